@@ -1,0 +1,8 @@
+//! The technique as data and maths, with no GPU and no files.
+//!
+//! Room space is in metres. The middle of the floor's front edge is the origin, Y is up and the
+//! front faces +Z, so a room of size (W, H, D) spans x in ±W/2, y in 0..H and z in -D..0.
+
+pub mod hash;
+pub mod schedule;
+pub mod window;

@@ -1,0 +1,4 @@
+//! Lamplight draws a furnished room behind every window of a city.
+
+mod interior;
+mod scene;

@@ -1,0 +1,121 @@
+//! A scene with everything placed: what the renderer is given.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, Vec2, Vec3};
+
+use super::mesh::{Light, Mesh};
+use super::room::RoomKind;
+use crate::interior::schedule::Schedule;
+use crate::interior::window::Dressing;
+
+/// How many tints an instance has.
+pub const TINTS: usize = 3;
+
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    /// Only those that are placed.
+    pub room_kinds: Vec<Arc<RoomKind>>,
+    pub rooms: Vec<Room>,
+    pub windows: Vec<Window>,
+    pub shapes: Vec<Shape>,
+    pub instances: Vec<Instance>,
+    pub lights: Vec<OutdoorLight>,
+    pub vehicles: Vec<Vehicle>,
+}
+
+/// An outdoor mesh that instances share.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    /// Emission is in cd/m².
+    pub mesh: Mesh,
+    /// For each triangle, the window that it is glass of, counted from [`Instance::first_window`].
+    /// Such a triangle is counter-clockwise seen from the open air, and is drawn from that side
+    /// only, whatever its material.
+    pub window_of_triangle: Vec<Option<u32>>,
+    /// What to draw instead when far away.
+    pub simpler: Option<Simpler>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Simpler {
+    /// An index into [`World::shapes`], with the same windows in the same order.
+    pub shape: u32,
+    /// The size, in the mesh's units, of the largest detail that it lacks.
+    pub error: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Instance {
+    pub shape: u32,
+    /// May scale unevenly and mirror.
+    pub world_from_shape: DAffine3,
+    pub first_window: u32,
+    pub tints: [Vec3; TINTS],
+    /// When its emissive materials shine.
+    pub glow: Schedule,
+}
+
+/// A flat piece of glass that looks into one room. Its measures are in that room's own space, so
+/// they are mirrored and scaled with it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Window {
+    pub room: u32,
+    /// The middle of the upright rectangle around the glass; on or inside the room's box.
+    pub centre: Vec3,
+    /// Level, of unit length and towards the open air: +Z for a window in the room's front.
+    pub normal: Vec3,
+    /// The rectangle's width and height.
+    pub size: Vec2,
+    pub dressing: Dressing,
+}
+
+/// A kind of room, put behind some windows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Room {
+    pub kind: u32,
+    /// Where the middle of the floor's front edge is.
+    pub position: DVec3,
+    /// Radians from +Z towards +X: the way that its front faces.
+    pub yaw: f32,
+    /// World metres for each metre of room space.
+    pub scale: f32,
+    /// Whether room-space X is negated, before scale and yaw.
+    pub mirrored: bool,
+    /// Multiplies the light of its lamps.
+    pub lamp_tint: Vec3,
+    /// Multiplies all that is seen in it.
+    pub tint: Vec3,
+    pub schedule: Schedule,
+    /// A hash of building, facade, storey and bay.
+    pub id: u32,
+}
+
+impl Room {
+    pub fn world_from_room(&self) -> DAffine3 {
+        let scale = f64::from(self.scale);
+        let across = if self.mirrored { -scale } else { scale };
+        DAffine3::from_translation(self.position)
+            * DAffine3::from_rotation_y(f64::from(self.yaw))
+            * DAffine3::from_scale(DVec3::new(across, scale, scale))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OutdoorLight {
+    /// The instance in whose shape's space `light` is given, and whose `glow` it follows.
+    pub instance: u32,
+    pub light: Light,
+}
+
+/// An instance that drives round a closed route, facing along its own +Z.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Vehicle {
+    pub instance: u32,
+    /// Points on the road; the last joins the first.
+    pub route: Arc<[DVec3]>,
+    /// Metres along the route at second 0.
+    pub start: f64,
+    /// Metres a second.
+    pub speed: f64,
+}
