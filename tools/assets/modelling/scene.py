@@ -1,0 +1,42 @@
+"""Named nodes, with their lights and motions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from .material import WHITE, Colour
+from .mesh import Mesh, Vec3
+
+
+@dataclass(frozen=True)
+class Light:
+    """A point light, or with `cone` a spot."""
+
+    candela: float
+    colour: Colour = WHITE
+    cone: tuple[float, float] | None = None
+    """Degrees from the axis at which the fall-off starts and ends."""
+    direction: Vec3 = (0, -1, 0)
+
+
+@dataclass(frozen=True)
+class Turning:
+    """A looping rotation about an axis through the node's origin."""
+
+    axis: Vec3
+    seconds: float
+    degrees: Sequence[float] = (0, 90, 180, 270, 360)
+    """Evenly spaced keys, under 180 degrees apart."""
+
+
+@dataclass(frozen=True)
+class Node:
+    """A mesh, a light or an empty marker, with children in its own space."""
+
+    name: str
+    mesh: Mesh = field(default_factory=Mesh)
+    position: Vec3 = (0, 0, 0)
+    light: Light | None = None
+    turning: Turning | None = None
+    children: Sequence[Node] = ()
