@@ -127,3 +127,9 @@ pub struct Spot {
     pub inner_angle: f32,
     pub outer_angle: f32,
 }
+
+/// The sRGB transfer function of IEC 61966-2-1, undone.
+pub fn linear_from_srgb(byte: u8) -> f32 {
+    let value = f32::from(byte) / 255.0;
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}

@@ -1,8 +1,15 @@
 //! What is drawn: scene files, glTF import, panes to rooms, cameras and the sun.
 
+pub mod clock;
+pub mod file;
+mod gltf;
+pub mod limits;
 pub mod mesh;
+pub mod model;
+pub mod names;
 pub mod room;
 pub mod shot;
+pub mod source;
 pub mod world;
 
 use shot::{CameraPath, Shot};

@@ -1,6 +1,11 @@
 //! A kind of room: the triangles that many windows share.
 
+mod build;
+mod catalogue;
+
 use glam::Vec3;
+
+pub use catalogue::{BUILT_IN_ROOMS, Catalogue, Offer};
 
 use super::mesh::{Light, Mesh};
 

@@ -1,0 +1,1 @@
+//! Scene files, clean and not.

@@ -1,0 +1,22 @@
+//! How much input is accepted. Each limit is checked before the memory for it is taken.
+
+const MIB: u64 = 1 << 20;
+
+/// The size of a model, buffer or image file, and of a buffer once decompressed.
+pub const FILE_BYTES: u64 = 2048 * MIB;
+pub const SCENE_FILE_BYTES: u64 = 16 * MIB;
+/// In one model or room, instances counted.
+pub const TRIANGLES: usize = 20_000_000;
+pub const VERTICES: usize = 3 * TRIANGLES;
+/// In one model, instances counted.
+pub const NODES: usize = 2_000_000;
+/// Texels along a side of one image.
+pub const TEXTURE_SIDE: u32 = 16_384;
+/// All the decoded images of one model.
+pub const TEXTURE_BYTES: u64 = 8192 * MIB;
+/// City blocks along a side.
+pub const BLOCKS: u32 = 256;
+/// The magnitude of any number in a scene file, and of a coordinate in a model.
+pub const MAGNITUDE: f64 = 1e9;
+/// Metres along a side of a room.
+pub const ROOM_SIDE: std::ops::RangeInclusive<f32> = 0.1..=200.0;
