@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# What building, showing and testing Lamplight take. Source it from bash under `set -euo pipefail`.
+# need_* functions note missing system packages; provide_* functions install and export variables.
+
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+# shellcheck source=tools/setup/install.sh
+source "$root/tools/setup/install.sh"
+
+need_build_packages() {
+    need_command cc gcc
+    need_command c++ g++
+    need_library libvulkan.so.1 libvulkan1
+    [[ -e /etc/ssl/certs/ca-certificates.crt ]] || need_command update-ca-trust ca-certificates
+    "$system_python" -c 'import ensurepip' 2>/dev/null || missing_packages+=(python3-venv)
+}
+
+# winit opens these at run time, so the linker never asks for them.
+need_x11_packages() {
+    need_library libX11.so.6 libx11-6
+    need_library libX11-xcb.so.1 libx11-xcb1
+    need_library libXcursor.so.1 libxcursor1
+    need_library libXi.so.6 libxi6
+    need_library libxkbcommon-x11.so.0 libxkbcommon-x11-0
+}
+
+need_wayland_packages() {
+    need_library libwayland-client.so.0 libwayland-client0
+    need_library libxkbcommon.so.0 libxkbcommon0
+}
+
+need_test_packages() {
+    need_x11_packages
+    need_command Xvfb xvfb
+    need_command xauth xauth
+    need_command xdotool xdotool
+    need_command import imagemagick
+}
+
+# rust_will_do MINIMUM SUBCOMMAND...
+rust_will_do() {
+    local minimum=$1 version subcommand
+    shift
+    version=$(cd "$root" && rustc --version 2>/dev/null | cut -d ' ' -f 2) || return 1
+    printf '%s\n' "$minimum" "$version" | sort --version-sort --check=quiet || return 1
+    for subcommand in "$@"; do
+        (cd "$root" && cargo "$subcommand" --help &>/dev/null) || return 1
+    done
+}
+
+# provide_rust SUBCOMMAND...   the cargo subcommands that the caller will use
+provide_rust() {
+    local minimum rustup_bin=${CARGO_HOME:-$HOME/.cargo}/bin
+    minimum=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+    # Left off PATH, this folder would be missed by us, and searched first by cargo for subcommands.
+    [[ ! -d $rustup_bin || :$PATH: == *:"$rustup_bin":* ]] || PATH+=:$rustup_bin
+    rust_will_do "$minimum" "$@" && return
+    conda_prefix rust "rust=$minimum"
+    expose PATH "$tools_cache/rust/bin" 'cargo*' 'clippy*' 'rust*'
+}
+
+# Left to itself, the shaderc crate takes Debian 12's library, which does not link, or else spends
+# a quarter of an hour building one.
+provide_shaderc() {
+    local lib=$tools_cache/shaderc/lib
+    [[ ${SHADERC_LIB_DIR:-$lib} == "$lib" && -z ${VULKAN_SDK:-} ]] || return 0
+    conda_prefix shaderc shaderc=2026.3
+    export SHADERC_LIB_DIR=$lib
+    expose LD_LIBRARY_PATH "$lib" \
+        'libshaderc.so*' 'libglslang.so*' 'libSPIRV-Tools*.so' libstdc++.so.6 libgcc_s.so.1
+}
+
+# Makes lavapipe, Mesa's software driver, the only Vulkan device, with the validation layer on offer.
+provide_lavapipe() {
+    local prefix=$tools_cache/lavapipe
+    conda_prefix lavapipe mesa-lavapipe=26.2 vulkan-validation-layers=1.4.341 vulkan-tools=1.4.341
+    local manifests=("$prefix"/share/vulkan/icd.d/lvp_icd.*.json)
+    # Ubuntu 22.04's loader knows only the second, older name.
+    export VK_DRIVER_FILES=${manifests[0]} VK_ICD_FILENAMES=${manifests[0]}
+    export VK_LAYER_PATH=$prefix/share/vulkan/explicit_layer.d
+    # The layer's manifest names its library without a path. The driver needs a newer C++ runtime
+    # than the system's, which a program that has C++ in it would otherwise have loaded already.
+    expose LD_LIBRARY_PATH "$prefix/lib" \
+        libVkLayer_khronos_validation.so 'libSPIRV-Tools*.so' libstdc++.so.6 libgcc_s.so.1
+    expose PATH "$prefix/bin" vulkaninfo
+}
+
+# provide_test_environment SUBCOMMAND...   as for provide_rust
+provide_test_environment() {
+    need_build_packages
+    need_test_packages
+    install_missing_packages
+    provide_rust "$@"
+    provide_shaderc
+    provide_lavapipe
+    python_environment test-python flip-evaluator==1.7 numpy
+    export LAMPLIGHT_TEST_PYTHON=$tools_cache/test-python/bin/python
+}
