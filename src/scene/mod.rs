@@ -10,6 +10,7 @@ pub mod names;
 pub mod room;
 pub mod shot;
 pub mod source;
+pub mod tenancy;
 pub mod world;
 
 use shot::{CameraPath, Shot};
