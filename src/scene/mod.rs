@@ -1,5 +1,6 @@
 //! What is drawn: scene files, glTF import, panes to rooms, cameras and the sun.
 
+pub mod building;
 pub mod clock;
 pub mod file;
 mod gltf;
