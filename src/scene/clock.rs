@@ -17,7 +17,7 @@ fn seconds_since_midnight(text: &str) -> Option<u32> {
     let field = |digits: &str, least_digits: usize, below: u32| {
         let well_formed = (least_digits..=2).contains(&digits.len())
             && digits.bytes().all(|b| b.is_ascii_digit());
-        digits.parse().ok().filter(|&value| well_formed && value < below)
+        digits.parse::<u32>().ok().filter(|&value| well_formed && value < below)
     };
     let (hours, minutes, seconds) = match text.split(':').collect::<Vec<_>>()[..] {
         [hours, minutes] => (hours, minutes, "00"),
