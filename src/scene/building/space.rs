@@ -53,9 +53,10 @@ impl Space {
         let middle =
             Vec2::new(low.x.midpoint(high.x), (high.y + 1.0).min(high.y.midpoint(far_side)));
         let inside = right * middle.x - front * middle.y + Vec3::Y * bottom.midpoint(top);
+        let is_glazed = |side: Vec3| glass.iter().any(|glass| glass.normal.dot(side) > 0.9);
         let [left_wall, right_wall] = [-right, right].map(|side| {
-            let is_glazed = glass.iter().any(|glass| glass.normal.dot(side) > 0.9);
-            if is_glazed { 0.0 } else { solid.way_out(inside, side, 0.0) }
+            let is_corner = is_glazed(side) && !is_glazed(-side);
+            if is_corner { 0.0 } else { solid.way_out(inside, side, 0.0) }
         });
         let outer_low = Vec2::new((middle.x - left_wall).min(low.x), low.y);
         let outer_high = Vec2::new((middle.x + right_wall).max(high.x), far_side);

@@ -8,9 +8,6 @@ use super::{Purpose, Slot, Tenancy};
 use crate::interior::hash::Chance;
 use crate::scene::room::Offer;
 
-/// Beyond this strain, a room that repeats its neighbour is the lesser fault.
-const TOLERABLE_STRAIN: f32 = 1.4;
-
 /// The factor in strain that separates one grade of misfit from the next.
 const GRADE_STEP: f32 = 1.12;
 
@@ -130,7 +127,8 @@ impl Chooser<'_> {
         let weight = self.usages[offer].frequency(slot) / fit.strain.powi(4);
         Faults {
             out_of_place: suitability == Suitability::OutOfPlace,
-            gross_misfit: grade(fit.strain / TOLERABLE_STRAIN),
+            // Beyond twice the leeway, repeating a neighbour is the lesser fault.
+            gross_misfit: grade(fit.strain * self.tenancy.least_scale.powi(2)),
             repeats_neighbour: repeats,
             unwanted: suitability != Suitability::Wanted,
             misfit: grade(fit.strain * self.tenancy.least_scale),
