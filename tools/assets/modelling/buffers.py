@@ -28,6 +28,7 @@ class Buffers:
         self.views: list[Json] = []
         self.accessors: list[Json] = []
         self._unpacked_length = 0
+        self._stored: dict[tuple[str, str, tuple[int, ...], bytes], int] = {}
 
     def describe(self) -> list[Json]:
         stored: Json = {"byteLength": len(self.blob)}
@@ -50,9 +51,20 @@ class Buffers:
         kept = first[np.argsort(remap)[:count]]
         column = indices.astype(np.uint16 if count < 0xFFFF else np.uint32).reshape(-1, 1)
         return {
-            "attributes": {key: self._attribute(key, a[kept]) for key, a in attributes.items()},
-            "indices": self._accessor(column, self._view(column, INDICES)),
+            "attributes": {key: self._once(key, a[kept]) for key, a in attributes.items()},
+            "indices": self._once("indices", column),
         }
+
+    def _once(self, key: str, rows: NDArray[Any]) -> int:
+        """Equal arrays share an accessor, whose JSON outweighs a small part's data."""
+        content = (key, rows.dtype.name, rows.shape, rows.tobytes())
+        if content not in self._stored:
+            self._stored[content] = (
+                self._accessor(rows, self._view(rows, INDICES))
+                if key == "indices"
+                else self._attribute(key, rows)
+            )
+        return self._stored[content]
 
     def _attributes(self, part: Part) -> dict[str, NDArray[Any]]:
         found: dict[str, NDArray[Any]] = {}
