@@ -1,0 +1,3 @@
+//! Instruments: picture comparison, frame statistics and their reports.
+
+pub mod flip;
