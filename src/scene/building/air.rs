@@ -82,6 +82,12 @@ pub fn exposed(solid: &Solid, facets: Vec<Facet>) -> Vec<Facet> {
     (0..open.len()).filter(|&n| !is_back_face(n)).map(|n| open[n].0.clone()).collect()
 }
 
+/// Whether a level facet can be seen from straight above or below.
+pub fn is_in_sight(solid: &Solid, facet: &Facet) -> bool {
+    let is_open = |point: Vec3, way: Vec3| solid.escapes(point + way * CLEARANCE, way);
+    facet.samples(solid, 4).iter().any(|&point| is_open(point, Vec3::Y) || is_open(point, -Vec3::Y))
+}
+
 fn turn_outwards(solid: &Solid, facet: Facet) -> Option<(Facet, Outlook)> {
     let [front, back] = RAY_COUNTS.into_iter().find_map(|count| {
         let points = facet.samples(solid, count);

@@ -8,6 +8,9 @@ use super::tree::{Tree, flood};
 /// Glass up to this many metres out of plane is in one wall.
 const WALL_OFFSET: f32 = 0.35;
 
+/// A room may reach across a step in its wall of this many metres.
+const WALL_STEP: f32 = 0.75;
+
 /// Glass whose ends are within this many metres is joined by a post.
 pub const POST_WIDTH: f32 = 0.6;
 
@@ -90,7 +93,7 @@ fn link(from: Rectangle, to: Rectangle) -> Option<Link> {
     if cosine > PARALLEL_COSINE {
         let follows = (to.centre - from.centre).dot(right) > 0.0;
         let length = step.dot(right).max(0.0) + step.dot(from.normal).abs();
-        return (follows && from.is_flush_with(to, WALL_OFFSET))
+        return (follows && from.is_flush_with(to, WALL_STEP))
             .then_some(Link { length, turn: 0.0 });
     }
     if sine <= 0.0 || cosine < -0.1 {

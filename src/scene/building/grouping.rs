@@ -127,7 +127,12 @@ fn judge(members: &[Member]) -> Option<(Vec3, f32)> {
     // The middle of a bay, or the wall with more glass at a corner; failing that, the other wall.
     let mean: Vec3 = rectangles().map(|rectangle| rectangle.normal * rectangle.size.x).sum();
     let normals = || rectangles().map(|rectangle| rectangle.normal);
-    let main = normals().reduce(|a, b| if b.dot(mean) > a.dot(mean) + 1e-3 { b } else { a })?;
+    let better = |a: Vec3, b: Vec3| if b.dot(mean) > a.dot(mean) + 1e-3 { b } else { a };
+    let ends = [0, members.len() - 1].map(|end| members[end].rectangle.normal);
+    let makes_corner =
+        |normal: &Vec3| !is_curve && ends.iter().any(|end| end.dot(*normal).abs() < 0.1);
+    let main =
+        normals().filter(makes_corner).reduce(better).or_else(|| normals().reduce(better))?;
     let other = normals().find(|normal| !is_curve && normal.dot(main).abs() < 0.1).and_then(cost);
     match (cost(main), other) {
         (Some(main), Some(other)) if other.1 < main.1 - 0.3 => Some(other),

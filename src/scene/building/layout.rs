@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::chain::{self, Column};
@@ -84,7 +84,8 @@ pub fn survey(
         for facet in stack.panes.iter().flat_map(|pane| &pane.facets) {
             let glass = facet.rectangle(&solid);
             let storey = storeys::spanned(&stack.storeys, glass.bottom(), glass.top())[0];
-            let room_width = style.typical.x * typical_scale(&solid, &style, storey, glass);
+            let depth = space::depth_behind(&solid, glass);
+            let room_width = style.typical.x * typical_scale(&style, storey, glass, depth);
             for sheet in cutter.cut(facet, &stack.storeys, room_width) {
                 levels.entry((sheet.storey.stack, sheet.storey.number)).or_default().push(sheet);
             }
@@ -103,7 +104,6 @@ pub fn survey(
 }
 
 fn glass_triangles(model: &Model, entry: &BuildingEntry) -> Result<Vec<bool>> {
-    use anyhow::Context;
     let materials =
         model.materials_named(entry.glass.as_deref().unwrap_or_default()).context("in `glass`")?;
     let excepted = model.nodes_under(&entry.not_glass).context("in `not_glass`")?;
@@ -138,14 +138,14 @@ fn check_size(solid: &Solid, panes: &[Pane], given: Given, style: &Style) -> Res
     Ok(())
 }
 
-/// The scale at which a typical room would stand behind some glass.
-fn typical_scale(solid: &Solid, style: &Style, storey: Storey, glass: Rectangle) -> f32 {
+/// The scale at which a typical room would stand behind glass that has `depth` metres behind it.
+fn typical_scale(style: &Style, storey: Storey, glass: Rectangle, depth: f32) -> f32 {
     let head = glass.top().min(storey.ceiling);
     let by_height = ((storey.ceiling - storey.floor) / style.typical.y)
         .min(1.0)
         .max((head - storey.floor) / style.typical.y);
     let least = (head - glass.bottom()) / style.typical.y;
-    by_height.min(space::depth_behind(solid, glass) / style.typical.z).max(least)
+    by_height.min(depth / style.typical.z).max(least)
 }
 
 /// Groups the sheets from `first` on, which are those of one storey.
@@ -160,7 +160,13 @@ fn group_level(
     let storey = sheets[first].storey;
     let rectangles: Vec<Rectangle> = sheets[first..].iter().map(|sheet| sheet.rectangle).collect();
     let columns = chain::columns(&rectangles, style.typical.x);
-    let scale = |column: &Column| typical_scale(solid, style, storey, column.rectangle);
+    let scale = |column: &Column| {
+        let glass = column.rectangle;
+        let others = columns.iter().map(|other| other.rectangle);
+        let depth =
+            space::depth_behind(solid, glass).min(space::half_way(glass, others, style.typical.x));
+        typical_scale(style, storey, glass, depth)
+    };
     let scales: Vec<f32> = columns.iter().map(scale).collect();
     for chain in chain::chains(&columns, style.typical.x + style.typical.z) {
         let members: Vec<Member> = (chain.iter())

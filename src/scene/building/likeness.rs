@@ -7,7 +7,7 @@ use super::air;
 use super::facet::{Facet, facets};
 use super::rectangle::{Rectangle, rightwards};
 use super::solid::Solid;
-use crate::scene::mesh::{Alpha, Material};
+use crate::scene::mesh::{Alpha, Material, Mesh};
 use crate::scene::model::Model;
 
 /// The model is measured as if its bounds' diagonal were this many metres.
@@ -45,14 +45,14 @@ pub fn pane_likeness(model: &Model) -> Vec<Likeness> {
         Likeness {
             area: facets.iter().map(|facet| facet.area).sum::<f32>() / (scale * scale),
             pieces: facets.iter().map(|facet| facet.piece + 1).max().unwrap_or(0),
-            score: shape_score(&solid, &facets) * surface_score(material),
+            score: shape_score(mesh, &solid, &facets) * surface_score(material),
         }
     };
     triangles.into_par_iter().zip(&mesh.materials).map(measure).collect()
 }
 
 /// Panes are upright sheets, or thin boxes, that fill a frame and face the open air.
-fn shape_score(solid: &Solid, facets: &[Facet]) -> f32 {
+fn shape_score(mesh: &Mesh, solid: &Solid, facets: &[Facet]) -> f32 {
     let area =
         |facets: &mut dyn Iterator<Item = &Facet>| facets.map(|facet| facet.area).sum::<f32>();
     let is_sheet = |facet: &&Facet| facet.is_upright() && !facet.is_rim;
@@ -73,31 +73,41 @@ fn shape_score(solid: &Solid, facets: &[Facet]) -> f32 {
     if total == 0.0 {
         return 0.0;
     }
-    let pane_like: f32 = seen.iter().map(|facet| weight(facet) * facet_score(solid, facet)).sum();
-    // A building has much glass, and a door or a sign little area.
-    let plenty = (total / 8.0).min(1.0).powf(0.3);
+    let pane_like: f32 =
+        seen.iter().map(|facet| weight(facet) * facet_score(mesh, solid, facet)).sum();
+    // A building has many panes, and few doors or signs.
+    let plenty = ((total / 8.0).min(1.0) * (seen.len() as f32 / 8.0).min(1.0)).powf(0.3);
     pane_like / total * upright / (upright + level) * plenty
 }
 
-fn facet_score(solid: &Solid, facet: &Facet) -> f32 {
+fn facet_score(mesh: &Mesh, solid: &Solid, facet: &Facet) -> f32 {
     let rectangle = facet.rectangle(solid);
     let size = rectangle.size;
     let filled = (facet.area / size.element_product() / 0.75).min(1.0).powi(2);
     let squat = (size.min_element() / size.max_element() * 4.0).min(1.0);
     let plumb = 1.0 - facet.normal.y.abs();
-    filled * squat * plumb * framed(solid, rectangle).powi(2)
+    let is_door = rectangle.bottom() < solid.bounds[0].y + 0.25 * size.y;
+    let is_other = |triangle: usize| {
+        mesh.triangles[triangle].material != mesh.triangles[facet.triangles[0]].material
+    };
+    filled
+        * squat
+        * plumb
+        * (if is_door { 0.5 } else { 1.0 })
+        * framed(solid, rectangle, is_other).powi(2)
 }
 
-/// The share of its four edges at which something stands proud of it, or half for flush.
-fn framed(solid: &Solid, glass: Rectangle) -> f32 {
+/// The share of its four edges that are bordered, best by another material that stands proud.
+fn framed(solid: &Solid, glass: Rectangle, is_other: impl Fn(usize) -> bool) -> f32 {
     let (reach, margin) = (0.15 + 0.3 * glass.size.min_element(), 0.02 * glass.size.min_element());
     let across = rightwards(glass.normal) * (glass.size.x / 2.0 + margin);
     let up = Vec3::Y * (glass.size.y / 2.0 + margin);
     let edge = |offset: Vec3| {
         let origin = glass.centre + offset + glass.normal * reach;
         match solid.hits(origin, -glass.normal, reach + 0.03).first() {
+            Some(&(_, triangle)) if !is_other(triangle) => 0.5,
             Some(&(distance, _)) if distance < reach - 0.003 => 1.0,
-            Some(_) => 0.6,
+            Some(_) => 0.85,
             None => 0.0,
         }
     };
@@ -113,6 +123,8 @@ fn surface_score(material: &Material) -> f32 {
         (material.alpha == Alpha::Blend, 0.9),
         (material.emissive != Vec3::ZERO, 0.7),
         (colour.z > 1.15 * colour.x, 0.7),
+        // Stylised models paint their lit windows yellow.
+        (colour.x > 0.7 && colour.y > 0.5 * colour.x && colour.z < 0.4 * colour.x, 0.7),
         (material.roughness < 0.25, 0.6),
         (name.contains("window"), 0.5),
     ];

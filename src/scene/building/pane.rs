@@ -24,7 +24,11 @@ pub fn find(solid: &Solid, glass: Vec<usize>, warnings: &mut Vec<String>) -> Vec
     let (upright, level): (Vec<Facet>, Vec<Facet>) = (facets(solid, glass).into_iter())
         .filter(|facet| !facet.is_rim)
         .partition(Facet::is_upright);
-    let mut level_pieces: Vec<usize> = level.iter().map(|facet| facet.piece).collect();
+    let mut level_pieces: Vec<usize> = level
+        .iter()
+        .filter(|facet| air::is_in_sight(solid, facet))
+        .map(|facet| facet.piece)
+        .collect();
     level_pieces.sort_unstable();
     level_pieces.dedup();
     warn(warnings, level_pieces.len(), "level");

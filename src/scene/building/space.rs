@@ -33,6 +33,18 @@ pub fn depth_behind(solid: &Solid, glass: Rectangle) -> f32 {
     solid.way_out(glass.centre, -glass.normal, BOX_THICKNESS + glass.bulge) + glass.bulge
 }
 
+/// Metres from glass half way to the nearest of `others` that backs on to it, for rooms of
+/// this `width`. Nearer glass than that may look into the same room, as across a bay.
+pub fn half_way(glass: Rectangle, others: impl Iterator<Item = Rectangle>, width: f32) -> f32 {
+    others
+        .filter(|other| other.normal.dot(glass.normal) < -0.99)
+        .map(|other| glass.centre - other.centre)
+        .filter(|apart| apart.dot(rightwards(glass.normal)).abs() < width / 2.0)
+        .map(|apart| apart.dot(glass.normal) / 2.0)
+        .filter(|&depth| depth > 0.6 * width)
+        .fold(f32::INFINITY, f32::min)
+}
+
 impl Space {
     /// The least space that holds `glass`, and the walls around it.
     pub fn behind(solid: &Solid, storey: Storey, front: Vec3, glass: &[Rectangle]) -> Self {

@@ -150,7 +150,7 @@ fn rows(solid: &Solid, panes: &[Pane], usual: f32) -> Vec<Row> {
         if end - first > 1 {
             continue;
         } else if let Some(host) = hosts.find(|&n| takes_in(rows[n])) {
-            rows[host] = rows[host].joined(row);
+            rows[host] = Row { area: rows[host].area, ..rows[host].joined(row) };
         } else if first == end && !rows[around].iter().any(crowds) {
             rows.insert(first, row);
         }
@@ -240,12 +240,12 @@ impl Inference {
             let (below, head_below) = *marks.last().unwrap_or(&(self.ground, f32::NEG_INFINITY));
             let regular = below + ((row.sill + BELOW_FLOOR - below) / pitch).floor() * pitch;
             let stated = self.given.ground_floor == Some(regular);
-            let suits = regular >= head_below - BELOW_FLOOR
-                && row.sill - regular <= HIGHEST_SILL
-                && row.head <= regular + pitch + ABOVE_CEILING;
+            let suits =
+                row.sill - regular <= HIGHEST_SILL && row.head <= regular + pitch + ABOVE_CEILING;
             let sill = (0.65 * (pitch - row.height())).clamp(0.0, USUAL_SILL);
             let natural = (row.sill - sill).max(head_below).min(row.sill);
-            marks.push((if stated || suits { regular } else { natural }, row.head));
+            let is_regular = (stated || suits) && regular >= head_below - BELOW_FLOOR;
+            marks.push((if is_regular { regular } else { natural }, row.head));
         }
         marks
     }

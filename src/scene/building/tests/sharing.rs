@@ -60,6 +60,18 @@ fn a_glazed_stairwell_is_cut_at_the_floors_of_its_neighbours() {
 }
 
 #[test]
+fn a_wall_of_small_sheets_is_parted_along_its_bars() {
+    let cells = (0..12).flat_map(|x| (0..9).map(move |y| (x as f32 - 6.0, y as f32)));
+    let placed = cells
+        .fold(Sketch::house(12.0, 9.0, 8.0), |sketch, (x, y)| {
+            sketch.pane([x, x + 0.95], [y, y + 0.95])
+        })
+        .place("");
+    assert_eq!((placed.world.windows.len(), placed.floors()), (9, vec![0.0, 3.0, 6.0]));
+    assert_eq!(placed.world.shapes[0].mesh.triangles.len(), 12 + 2 * 12 * 9);
+}
+
+#[test]
 fn two_panes_on_a_corner_look_into_one_room() {
     let placed = (Sketch::house(12.0, 3.0, 12.0).pane([3.5, 5.5], HEIGHTS))
         .upright(GLASS, &[[6.0, -0.5], [6.0, -2.0]], HEIGHTS)
@@ -83,6 +95,16 @@ fn a_bay_is_one_room_whose_front_is_its_outermost_pane() {
         assert!(room.position.abs_diff_eq(DVec3::Z * 0.7, 1e-3), "{room:?}");
         assert_eq!(room.scale, 1.0);
     }
+}
+
+#[test]
+fn a_bay_by_a_corner_keeps_its_room_square_to_the_walls() {
+    let bay = [[2.6, 0.0], [3.5, 0.6], [4.7, 0.6], [5.6, 0.0]];
+    let placed = (Sketch::house(12.0, 3.0, 8.0).upright(GLASS, &bay, HEIGHTS))
+        .upright(GLASS, &[[6.0, -0.7], [6.0, -2.2]], HEIGHTS)
+        .place("");
+    assert_eq!((placed.world.rooms.len(), placed.world.windows.len()), (1, 4));
+    assert!(placed.world.rooms[0].position.abs_diff_eq(DVec3::new(4.0, 0.0, 0.6), 1e-3));
 }
 
 #[test]
