@@ -20,3 +20,8 @@ pub const BLOCKS: u32 = 256;
 pub const MAGNITUDE: f64 = 1e9;
 /// Metres along a side of a room.
 pub const ROOM_SIDE: std::ops::RangeInclusive<f32> = 0.1..=200.0;
+
+pub fn check_triangles(count: usize) -> anyhow::Result<()> {
+    anyhow::ensure!(count <= TRIANGLES, "it has {count} triangles, and the limit is {TRIANGLES}");
+    Ok(())
+}

@@ -1,18 +1,25 @@
 //! What is drawn: scene files, glTF import, panes to rooms, cameras and the sun.
 
 pub mod building;
+mod cameras;
 pub mod clock;
 pub mod file;
 mod gltf;
+pub mod inspect;
 pub mod limits;
 pub mod mesh;
 pub mod model;
 pub mod names;
+mod picture;
 pub mod room;
 pub mod shot;
 pub mod source;
+mod stand;
 pub mod tenancy;
+mod transform;
 pub mod world;
+
+use anyhow::Result;
 
 use shot::{CameraPath, Shot};
 use world::World;
@@ -28,4 +35,59 @@ pub struct Scene {
     pub(crate) warnings: Vec<String>,
     /// The files on disk that it was read from, for whoever watches them.
     pub(crate) files: Vec<std::path::PathBuf>,
+}
+
+impl Scene {
+    pub(crate) fn new(world: World, shot: Shot) -> Self {
+        Self {
+            world,
+            shots: vec![shot],
+            paths: Vec::new(),
+            warnings: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+
+    /// Its shots; the first is the default, and there always is one.
+    pub fn shots(&self) -> &[Shot] {
+        &self.shots
+    }
+
+    /// Its camera paths.
+    pub fn paths(&self) -> &[CameraPath] {
+        &self.paths
+    }
+
+    /// The shot called `name`.
+    ///
+    /// # Errors
+    ///
+    /// If there is none; the message lists those that exist.
+    pub fn shot(&self, name: &str) -> Result<&Shot> {
+        names::find("shot", name, &self.shots, |shot| &shot.name)
+    }
+
+    /// The path called `name`.
+    ///
+    /// # Errors
+    ///
+    /// If there is none; the message lists those that exist.
+    pub fn path(&self, name: &str) -> Result<&CameraPath> {
+        names::find("path", name, &self.paths, |path| &path.name)
+    }
+
+    /// What the user should hear about the way that it was loaded.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// How many windows have a room behind them.
+    pub fn window_count(&self) -> usize {
+        self.world.windows.len()
+    }
+
+    /// How many rooms are placed. Several windows may share one.
+    pub fn room_count(&self) -> usize {
+        self.world.rooms.len()
+    }
 }

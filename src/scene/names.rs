@@ -38,3 +38,16 @@ pub fn unknown<'a>(
     }
     anyhow!("there is no {kind} `{name}`; choose from {list}")
 }
+
+/// The one of `items` that is called `name`.
+pub fn find<'a, T>(
+    kind: &str,
+    name: &str,
+    items: &'a [T],
+    name_of: fn(&T) -> &str,
+) -> anyhow::Result<&'a T> {
+    items
+        .iter()
+        .find(|item| name_of(item) == name)
+        .ok_or_else(|| unknown(kind, name, items.iter().map(name_of)))
+}

@@ -24,6 +24,20 @@ pub struct World {
     pub vehicles: Vec<Vehicle>,
 }
 
+impl World {
+    /// The least and greatest corner of a box around all instances, or `None` if nothing is there.
+    pub fn bounds(&self) -> Option<[DVec3; 2]> {
+        let boxes: Vec<_> = self.shapes.iter().map(|shape| shape.mesh.bounds()).collect();
+        let placed = |instance: &Instance| {
+            let [low, high] = boxes[instance.shape as usize]?.map(|corner| corner.as_dvec3());
+            let centre = instance.world_from_shape.transform_point3(low.midpoint(high));
+            let reach = instance.world_from_shape.matrix3.abs() * (high - low) / 2.0;
+            Some([centre - reach, centre + reach])
+        };
+        self.instances.iter().filter_map(placed).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+}
+
 /// An outdoor mesh that instances share.
 #[derive(Clone, Debug)]
 pub struct Shape {

@@ -1,37 +1,224 @@
 //! A `[[room]]` table to a kind of room.
 
-use anyhow::{Context, Result};
-use glam::Vec3;
+use std::sync::Arc;
 
-use super::RoomKind;
-use crate::scene::file::RoomEntry;
-use crate::scene::model::ModelCache;
+use anyhow::{Context, Result, ensure};
+use glam::{Affine2, DAffine3, DMat3, DVec3, Vec2, Vec3};
+
+use super::close::{self, Finishes};
+use super::{RoomKind, SHELL_THICKNESS, clip, lighting, shell, tidy, walls};
+use crate::scene::file::{ItemEntry, LightEntry, RoomEntry, Side, SurfaceEntry};
+use crate::scene::mesh::{Material, Mesh, Texture, Triangle, Wrap};
+use crate::scene::model::{Model, ModelCache};
 use crate::scene::source::Source;
+use crate::scene::transform::Transform;
+use crate::scene::{limits, picture};
 
-pub fn settle(
-    entry: &mut RoomEntry,
-    _: &Source,
-    _: &mut ModelCache,
-    _: &mut Vec<String>,
-) -> Result<Vec3> {
-    entry
-        .size
-        .or(entry.bounds.map(|[low, high]| high - low))
-        .context("rooms from models are not built yet")
+/// Where a room is in its model, and how large.
+#[derive(Clone, Copy, Debug)]
+pub struct Siting {
+    /// Width, height and depth in metres.
+    pub size: Vec3,
+    room_from_model: DAffine3,
 }
 
-pub fn room(
-    entry: &RoomEntry,
-    _: &Source,
-    _: &mut ModelCache,
-    _: &mut Vec<String>,
-) -> Result<RoomKind> {
-    let size = entry.size.context("rooms from models are not built yet")?;
-    Ok(RoomKind {
-        name: entry.name.clone(),
-        size,
-        mesh: Default::default(),
-        is_shell: Vec::new(),
-        lamps: Vec::new(),
-    })
+impl Siting {
+    /// `bounds` are in model units, each of which is `scale` metres.
+    fn new(bounds: [Vec3; 2], front: Side, scale: f32) -> Self {
+        let [low, high] = bounds.map(|corner| corner.as_dvec3());
+        let outward = front.outward().as_dvec3();
+        let turn = DMat3::from_cols(DVec3::Y.cross(outward), DVec3::Y, outward).transpose()
+            * f64::from(scale);
+        let origin = (low.midpoint(high) + outward * (high - low) / 2.0).with_y(low.y);
+        Self {
+            size: (turn * (high - low)).abs().as_vec3(),
+            room_from_model: DAffine3::from_mat3(turn) * DAffine3::from_translation(-origin),
+        }
+    }
+}
+
+/// Builds one table of the scene file `source`.
+pub struct Builder<'a> {
+    pub entry: &'a RoomEntry,
+    pub source: &'a Source,
+    pub models: &'a mut ModelCache,
+    /// The start of any message about the table.
+    pub place: &'a str,
+}
+
+impl Builder<'_> {
+    /// Loads the model only if `bounds` or `front` must be found from it.
+    pub fn site(&mut self) -> Result<Siting> {
+        let entry = self.entry;
+        let siting = match (&entry.model, entry.bounds, entry.front) {
+            (None, ..) => {
+                Siting { size: entry.size.unwrap_or_default(), room_from_model: DAffine3::IDENTITY }
+            }
+            (_, Some(bounds), Some(front)) => Siting::new(bounds, front, entry.scale),
+            (Some(path), ..) => self.site_by_looking(path)?,
+        };
+        let [width, height, depth] = siting.size.to_array();
+        ensure!(
+            [width, height, depth].iter().all(|side| limits::ROOM_SIDE.contains(side)),
+            "it would be {width:.2} m wide, {height:.2} m high and {depth:.2} m deep, and each side must be from {} to {} m{}",
+            limits::ROOM_SIDE.start(),
+            limits::ROOM_SIDE.end(),
+            if entry.model.is_some() {
+                "; set `scale` to the metres in one of the model's units, or give `bounds`"
+            } else {
+                ""
+            }
+        );
+        if entry.model.is_some() && !(1.5..=12.0).contains(&height) {
+            self.notify(format!("it is {height:.2} m high; if that is wrong, set `scale`"));
+        }
+        Ok(siting)
+    }
+
+    fn site_by_looking(&mut self, path: &str) -> Result<Siting> {
+        let entry = self.entry;
+        let model = self.models.get(&self.source.sibling(path), &entry.hide)?;
+        let bounds = entry
+            .bounds
+            .or(model.mesh.bounds())
+            .with_context(|| format!("{path} has no triangles"))?;
+        let inside = walls::inside(&model.mesh, bounds);
+        let inset = (inside[0] - bounds[0]).max(bounds[1] - inside[1]).max_element() * entry.scale;
+        if entry.bounds.is_none() && inset > SHELL_THICKNESS {
+            self.notify(format!(
+                "its walls stand up to {inset:.2} m inside the model's bounds; it will look better with `bounds = [{:.3}, {:.3}]`",
+                inside[0], inside[1]
+            ));
+        }
+        let front = entry.front.unwrap_or_else(|| {
+            let front = walls::likely_front(&model.mesh, entry.bounds.unwrap_or(inside));
+            self.notify(format!("no `front` is given; using the most open side, \"{front}\""));
+            front
+        });
+        Ok(Siting::new(bounds, front, entry.scale))
+    }
+
+    pub fn build(&mut self, siting: Siting) -> Result<RoomKind> {
+        let entry = self.entry;
+        let lamps = entry.lamps.iter().map(LightEntry::light).collect();
+        let mut room = RoomKind {
+            name: entry.name.clone(),
+            size: siting.size,
+            mesh: Mesh::default(),
+            is_shell: Vec::new(),
+            lamps,
+        };
+        let bounds = room.bounds();
+        let kept = [bounds[0] - SHELL_THICKNESS, (bounds[1] + SHELL_THICKNESS).with_z(0.0)];
+        if let Some(path) = &entry.model {
+            let model = self.models.get(&self.source.sibling(path), &entry.hide)?;
+            let added = add(&mut room, &model, siting.room_from_model, kept)?;
+            ensure!(
+                added > 0,
+                "none of {path} is inside `bounds`, which are in the model's own units"
+            );
+            shell::open_front(&mut room.mesh, bounds);
+        }
+        for (index, item) in entry.items.iter().enumerate() {
+            self.add_item(&mut room, item, kept).with_context(|| format!("item {}", index + 1))?;
+        }
+        tidy::simplify_materials(&mut room.mesh, entry.emission);
+        room.mesh = tidy::compact(&room.mesh);
+        room.is_shell = shell::classify(&room.mesh, bounds);
+        let finishes = Finishes {
+            wall: self.finish(entry.wall.as_ref()).context("in `wall`")?,
+            floor: self.finish(entry.floor.as_ref()).context("in `floor`")?,
+            ceiling: self.finish(entry.ceiling.as_ref()).context("in `ceiling`")?,
+        };
+        close::close(&mut room, &finishes);
+        self.light(&mut room, kept);
+        Ok(room)
+    }
+
+    fn add_item(&mut self, room: &mut RoomKind, item: &ItemEntry, kept: [Vec3; 2]) -> Result<()> {
+        let model = self.models.get(&self.source.sibling(&item.model), &item.hide)?;
+        let room_from_model = DAffine3::from_translation(item.position.as_dvec3())
+            * DAffine3::from_rotation_y(f64::from(item.yaw).to_radians())
+            * DAffine3::from_scale(item.scale.as_dvec3());
+        if add(room, &model, room_from_model, kept)? == 0 && !model.mesh.triangles.is_empty() {
+            let [low, high] = room.bounds();
+            self.notify(format!(
+                "{} is outside the room, which runs from {low} to {high}",
+                item.model
+            ));
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, surface: Option<&SurfaceEntry>) -> Result<Option<Material>> {
+        let Some(surface) = surface else { return Ok(None) };
+        let mut material =
+            Material { base_colour: surface.colour.extend(1.0), ..Material::default() };
+        if let Some(path) = &surface.texture {
+            let source = self.source.sibling(path);
+            let image = picture::decode(&source.read()?).with_context(|| source.to_string())?;
+            self.models.files.extend(source.path().map(Into::into));
+            let repeats =
+                Vec2::new(1.0, image.width() as f32 / image.height() as f32) / surface.tile;
+            let texture_from_uv = Affine2::from_scale(repeats);
+            material.base_colour_texture =
+                Some(Texture { image: Arc::new(image), wrap: [Wrap::Repeat; 2], texture_from_uv });
+        }
+        Ok(Some(material))
+    }
+
+    fn light(&mut self, room: &mut RoomKind, [low, high]: [Vec3; 2]) {
+        let count = room.lamps.len();
+        room.lamps.retain(|lamp| lamp.position.cmpge(low).all() && lamp.position.cmple(high).all());
+        if room.lamps.len() < count {
+            self.notify(format!(
+                "lights outside the room are left out: {} of {count}",
+                count - room.lamps.len()
+            ));
+        }
+        if room.lamps.is_empty() {
+            let lux = lighting::emitted_lux(room);
+            if lux < lighting::DARK_LUX {
+                self.notify(format!(
+                    "it has no lamp and only {lux:.0} lux, so it gets a ceiling light"
+                ));
+                room.lamps = lighting::ceiling_lights(room);
+            }
+        }
+        // A lamp of 0 candela is how a scene file asks for a dark room.
+        room.lamps.retain(|lamp| lamp.candela != Vec3::ZERO);
+    }
+
+    fn notify(&mut self, notice: String) {
+        self.models.warnings.push(format!("{}: {notice}", self.place));
+    }
+}
+
+/// Adds a model's lights, and the parts of its triangles that are within `kept`, which it counts.
+fn add(
+    room: &mut RoomKind,
+    model: &Model,
+    room_from_model: DAffine3,
+    kept: [Vec3; 2],
+) -> Result<usize> {
+    let transform = Transform::new(room_from_model);
+    room.lamps.extend(model.lights.iter().map(|(_, light)| transform.light(light)));
+    let mut part = Mesh {
+        vertices: model.mesh.vertices.iter().map(|vertex| transform.vertex(vertex)).collect(),
+        triangles: (model.mesh.triangles.iter())
+            .map(|&triangle| Triangle { corners: transform.winding(triangle.corners), ..triangle })
+            .collect(),
+        materials: model.mesh.materials.clone(),
+    };
+    clip::clip(&mut part, kept);
+    let mesh = &mut room.mesh;
+    limits::check_triangles(mesh.triangles.len() + part.triangles.len())?;
+    let part = tidy::compact(&part);
+    mesh.triangles.extend(part.triangles.iter().map(|triangle| Triangle {
+        corners: triangle.corners.map(|corner| corner + mesh.vertices.len() as u32),
+        material: triangle.material + mesh.materials.len() as u32,
+    }));
+    mesh.vertices.extend(part.vertices);
+    mesh.materials.extend(part.materials);
+    Ok(part.triangles.len())
 }

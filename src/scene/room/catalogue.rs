@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::Vec3;
 
-use super::{RoomKind, build};
+use super::RoomKind;
+use super::build::{Builder, Siting};
 use crate::scene::file::{RoomEntry, SceneFile};
 use crate::scene::model::ModelCache;
 use crate::scene::names;
@@ -33,6 +34,7 @@ struct Recipe {
     source: Source,
     /// The start of any message about it.
     place: String,
+    siting: Siting,
     /// Its index in [`World::room_kinds`], once placed.
     kind: Option<u32>,
 }
@@ -64,14 +66,13 @@ impl Catalogue {
                 continue;
             }
             let place = format!("{}: room `{}`", file.place(entry.line), entry.name);
-            let mut entry = entry.clone();
-            let mut notices = Vec::new();
-            let size = build::settle(&mut entry, &file.source, &mut self.models, &mut notices)
-                .context(place.clone())?;
-            self.report(&place, notices);
+            let mut builder =
+                Builder { entry, source: &file.source, models: &mut self.models, place: &place };
+            let siting = builder.site().context(place.clone())?;
             let (name, usage, sets) = (entry.name.clone(), entry.usage.clone(), entry.sets.clone());
-            self.offers.push(Offer { name, size, usage, sets });
-            self.recipes.push(Recipe { entry, source: file.source.clone(), place, kind: None });
+            self.offers.push(Offer { name, size: siting.size, usage, sets });
+            let (entry, source) = (entry.clone(), file.source.clone());
+            self.recipes.push(Recipe { entry, source, place, siting, kind: None });
         }
         Ok(())
     }
@@ -110,16 +111,8 @@ impl Catalogue {
 
     /// Builds a room without placing it.
     pub fn load(&mut self, offer: usize) -> Result<Arc<RoomKind>> {
-        let Recipe { entry, source, place, .. } = &self.recipes[offer];
-        let place = place.clone();
-        let mut notices = Vec::new();
-        let kind =
-            build::room(entry, source, &mut self.models, &mut notices).context(place.clone())?;
-        self.report(&place, notices);
-        Ok(Arc::new(kind))
-    }
-
-    fn report(&mut self, place: &str, notices: Vec<String>) {
-        self.models.warnings.extend(notices.iter().map(|notice| format!("{place}: {notice}")));
+        let Recipe { entry, source, place, siting, .. } = &self.recipes[offer];
+        let mut builder = Builder { entry, source, models: &mut self.models, place };
+        builder.build(*siting).map(Arc::new).context(place.clone())
     }
 }

@@ -2,6 +2,17 @@
 
 mod build;
 mod catalogue;
+mod clip;
+mod close;
+mod colour;
+mod face;
+mod gaps;
+mod lighting;
+mod shell;
+#[cfg(test)]
+mod tests;
+mod tidy;
+pub mod walls;
 
 use glam::Vec3;
 
@@ -9,7 +20,7 @@ pub use catalogue::{BUILT_IN_ROOMS, Catalogue, Offer};
 
 use super::mesh::{Light, Mesh};
 
-/// A triangle is shell when it lies wholly within this many metres of one face of the box.
+/// Shell lies wholly within this many metres of one face of the box.
 pub const SHELL_THICKNESS: f32 = 0.05;
 
 /// A furnished room in room space, closed on all sides but the front.
@@ -24,4 +35,12 @@ pub struct RoomKind {
     /// rather than furniture.
     pub is_shell: Vec<bool>,
     pub lamps: Vec<Light>,
+}
+
+impl RoomKind {
+    /// The least and greatest corner of its box.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        let Vec3 { x, y, z } = self.size;
+        [Vec3::new(-x / 2.0, 0.0, -z), Vec3::new(x / 2.0, y, 0.0)]
+    }
 }

@@ -1,0 +1,141 @@
+//! From a scene's name to a [`Scene`]: first its file is read, then that is expanded.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use glam::DVec3;
+
+use crate::interior::hash::Chance;
+use crate::scene::building::{Buildings, pane_likeness};
+use crate::scene::file::{BuildingEntry, SceneFile};
+use crate::scene::inspect::guess;
+use crate::scene::room::{BUILT_IN_ROOMS, Catalogue, RoomKind};
+use crate::scene::shot::Shot;
+use crate::scene::source::Source;
+use crate::scene::world::World;
+use crate::scene::{Scene, names};
+
+const BUILT_IN_SCENES: [&str; 2] = ["street", "city"];
+
+impl Scene {
+    /// Loads a TOML scene file, or one of the built-in scenes: `street`, `city` or `room:NAME`.
+    ///
+    /// A `seed` replaces the scene's own.
+    ///
+    /// # Errors
+    ///
+    /// If the scene or a file that it names is missing or wrong. Print the error with `{:#}` to
+    /// get the file, the place and the cause.
+    pub fn load(source: &str, seed: Option<u64>) -> Result<Self> {
+        let mut file = read_scene_file(source)?;
+        file.seed = seed.unwrap_or(file.seed);
+        Self::expand(&file)
+    }
+
+    /// Loads and places all that a scene file describes.
+    pub(crate) fn expand(file: &SceneFile) -> Result<Self> {
+        let mut catalogue = Catalogue::new(file)?;
+        let mut warnings = Vec::new();
+        let mut scene = if file.buildings.is_empty() && file.city.is_none() {
+            ensure!(
+                !file.rooms.is_empty(),
+                "{}: there is nothing to show; add a [[room]], a [[building]] or a [city]",
+                file.source
+            );
+            Self::stand(catalogue.load(0)?)
+        } else {
+            let world = outdoors(file, &mut catalogue, &mut warnings)?;
+            let shot = Shot::overlooking(world.bounds().unwrap_or([DVec3::NEG_ONE, DVec3::ONE]));
+            Self::new(world, shot)
+        };
+        scene.add_cameras(file)?;
+        scene.warnings = distinct(catalogue.models.warnings.into_iter().chain(warnings));
+        scene.files =
+            distinct(file.source.path().map(Into::into).into_iter().chain(catalogue.models.files));
+        Ok(scene)
+    }
+}
+
+/// The file behind a scene's name, with nothing loaded. For `room:NAME` it holds that room alone.
+pub(crate) fn read_scene_file(source: &str) -> Result<SceneFile> {
+    if let Some(name) = source.strip_prefix("room:") {
+        let mut file = SceneFile::read(&Source::asset(BUILT_IN_ROOMS))?;
+        file.rooms =
+            vec![names::find("built-in room", name, &file.rooms, |room| &room.name)?.clone()];
+        return Ok(file);
+    }
+    if BUILT_IN_SCENES.contains(&source) {
+        return SceneFile::read(&Source::asset(&format!("scenes/{source}.toml")));
+    }
+    let path = Path::new(source);
+    ensure!(
+        !is_model(path),
+        "{source} is a model, not a scene; `lamplight inspect` prints a scene file for it"
+    );
+    ensure!(
+        path.exists() || path.extension().is_some(),
+        "there is no file `{source}`; the built-in scenes are `street`, `city` and `room:NAME`"
+    );
+    SceneFile::read(&Source::disk(path))
+}
+
+pub(crate) fn is_model(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        ["glb", "gltf", "vrm"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
+/// Every room that a scene has, with the warnings from loading them: the file's own, placed or
+/// not, then the built-in ones that it places.
+pub(crate) fn all_rooms(file: &SceneFile) -> Result<(Vec<Arc<RoomKind>>, Vec<String>)> {
+    let mut catalogue = Catalogue::new(file)?;
+    let mut warnings = Vec::new();
+    let mut world = World::default();
+    if !file.buildings.is_empty() || file.city.is_some() {
+        world = outdoors(file, &mut catalogue, &mut warnings)?;
+    }
+    for offer in 0..file.rooms.len() {
+        catalogue.kind_index(offer, &mut world)?;
+    }
+    world.room_kinds.sort_by_cached_key(|kind| catalogue.find(&kind.name).ok());
+    Ok((world.room_kinds, distinct(catalogue.models.warnings.into_iter().chain(warnings))))
+}
+
+fn outdoors(
+    file: &SceneFile,
+    catalogue: &mut Catalogue,
+    warnings: &mut Vec<String>,
+) -> Result<World> {
+    let mut world = World::default();
+    let chance = Chance::new(file.seed);
+    ensure!(file.city.is_none(), "{}: cities are not built yet", file.source);
+    let mut buildings = Buildings::default();
+    for (index, entry) in file.buildings.iter().enumerate() {
+        let place = format!("{}: building {}", file.place(entry.line), entry.model);
+        let chance = chance.about("building").part(index as i64);
+        let mut notices = Vec::new();
+        let mut add = || {
+            let model = catalogue.models.get(&file.source.sibling(&entry.model), &entry.hide)?;
+            ensure!(!model.mesh.triangles.is_empty(), "it has no triangles");
+            let glass = entry.glass.clone().unwrap_or_else(|| {
+                let glass = guess::glass(&model, &pane_likeness(&model));
+                notices.push(format!(
+                    "no `glass` is given; using the most pane-like materials, {glass:?}"
+                ));
+                glass
+            });
+            let entry = BuildingEntry { glass: Some(glass), ..entry.clone() };
+            buildings.place(&mut world, &model, &entry, catalogue, chance, &mut notices)
+        };
+        add().context(place.clone())?;
+        warnings.extend(notices.iter().map(|notice| format!("{place}: {notice}")));
+    }
+    Ok(world)
+}
+
+fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.filter(|item| seen.insert(item.clone())).collect()
+}
