@@ -1,0 +1,155 @@
+//! What each physical device can do, and the choice of one.
+
+use std::ffi::CStr;
+
+use anyhow::{Context, Result, bail, ensure};
+use ash::{khr, vk};
+use serde::Serialize;
+
+use super::instance::{Instance, NO_DRIVER};
+
+/// The way in which rays are traced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Backend {
+    /// `VK_KHR_ray_query`, from compute shaders.
+    RayQuery,
+    /// `VK_KHR_ray_tracing_pipeline`.
+    RayPipeline,
+}
+
+impl Backend {
+    /// Every back end, in order of preference.
+    pub const ALL: &[Self] = &[Self::RayQuery, Self::RayPipeline];
+
+    /// Its name on the command line and in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::RayQuery => "ray-query",
+            Self::RayPipeline => "ray-pipeline",
+        }
+    }
+
+    pub(super) fn extensions(self) -> Vec<&'static CStr> {
+        let own = match self {
+            Self::RayQuery => khr::ray_query::NAME,
+            Self::RayPipeline => khr::ray_tracing_pipeline::NAME,
+        };
+        vec![khr::acceleration_structure::NAME, khr::deferred_host_operations::NAME, own]
+    }
+}
+
+/// A Vulkan device.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// As the driver gives it.
+    pub name: String,
+    /// The driver's name and version.
+    pub driver: String,
+    /// Whether it runs on the CPU.
+    pub software: bool,
+    /// The back ends that it can run, best first.
+    pub backends: Vec<Backend>,
+}
+
+/// Every Vulkan device, in the order that `--device` counts them.
+pub fn list_devices() -> Result<Vec<DeviceInfo>> {
+    let instance = Instance::new(None, &[])?;
+    Ok(adapters(&instance)?.into_iter().map(|adapter| adapter.info).collect())
+}
+
+pub struct Adapter {
+    pub raw: vk::PhysicalDevice,
+    pub info: DeviceInfo,
+    pub queue_family: u32,
+    pub limits: vk::PhysicalDeviceLimits,
+    is_discrete: bool,
+}
+
+fn adapters(instance: &Instance) -> Result<Vec<Adapter>> {
+    // SAFETY: the instance is alive.
+    let devices = unsafe { instance.raw.enumerate_physical_devices() }.context(NO_DRIVER)?;
+    ensure!(!devices.is_empty(), NO_DRIVER);
+    devices.into_iter().map(|device| describe(&instance.raw, device)).collect()
+}
+
+fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice) -> Result<Adapter> {
+    let mut driver = vk::PhysicalDeviceDriverProperties::default();
+    let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+    // SAFETY: `raw` came from this instance, and these calls only read.
+    let (extensions, families) = unsafe {
+        instance.get_physical_device_properties2(raw, &mut chain);
+        (
+            instance.enumerate_device_extension_properties(raw)?,
+            instance.get_physical_device_queue_family_properties(raw),
+        )
+    };
+    let properties = chain.properties;
+    let queue_family = families.iter().position(|family| {
+        family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
+    });
+    let is_usable = properties.api_version >= vk::API_VERSION_1_3 && queue_family.is_some();
+    let has =
+        |name: &CStr| extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(name));
+    let text = |name: Result<&CStr, _>| name.unwrap_or_default().to_string_lossy().into_owned();
+    let info = DeviceInfo {
+        name: text(properties.device_name_as_c_str()),
+        driver: format!(
+            "{} {}",
+            text(driver.driver_name_as_c_str()),
+            text(driver.driver_info_as_c_str())
+        ),
+        software: properties.device_type == vk::PhysicalDeviceType::CPU,
+        backends: Backend::ALL
+            .iter()
+            .copied()
+            .filter(|backend| is_usable && backend.extensions().into_iter().all(has))
+            .collect(),
+    };
+    Ok(Adapter {
+        raw,
+        info,
+        queue_family: queue_family.unwrap_or(0) as u32,
+        limits: properties.limits,
+        is_discrete: properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
+    })
+}
+
+/// Picks the device with the given index or part of a name, or else the best that can run.
+pub fn choose(
+    instance: &Instance,
+    wanted: Option<&str>,
+    backend: Option<Backend>,
+) -> Result<(Adapter, Backend)> {
+    let mut found = adapters(instance)?;
+    let listing: Vec<String> = found
+        .iter()
+        .enumerate()
+        .map(|(index, one)| format!("{index}: {}", one.info.name))
+        .collect();
+    let backend_of = |adapter: &Adapter| {
+        adapter.info.backends.iter().copied().find(|&has| backend.is_none_or(|named| named == has))
+    };
+    let index = match wanted {
+        Some(wanted) => wanted.parse().ok().filter(|&index| index < found.len()).or_else(|| {
+            let wanted = wanted.to_lowercase();
+            found.iter().position(|one| one.info.name.to_lowercase().contains(&wanted))
+        }),
+        None => (0..found.len()).min_by_key(|&index| {
+            let one = &found[index];
+            (backend_of(one).is_none(), one.info.software, !one.is_discrete)
+        }),
+    };
+    let Some(index) = index else {
+        bail!("no device matches `{}`; there are {}", wanted.unwrap_or(""), listing.join(", "))
+    };
+    let adapter = found.swap_remove(index);
+    let name = &adapter.info.name;
+    match (backend_of(&adapter), backend) {
+        (Some(backend), _) => Ok((adapter, backend)),
+        (None, Some(named)) => bail!("{name} cannot run the {} back end", named.name()),
+        (None, None) => bail!("{name} lacks Vulkan 1.3 with ray queries or ray-tracing pipelines"),
+    }
+}

@@ -1,0 +1,123 @@
+//! The Vulkan loader, the instance and the validation layer.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use ash::vk;
+
+const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+pub const NO_DRIVER: &str = "no Vulkan 1.3 driver was found: install your GPU's, or Mesa 24.1 or \
+    later for a software one (mesa-vulkan-drivers on Debian and Ubuntu)";
+
+/// The warnings and errors of the validation layer. Clones share one list, which outlives the
+/// device, so that leaks found at shutdown are in it too.
+#[derive(Clone, Debug, Default)]
+pub struct ValidationLog(Arc<Mutex<Vec<String>>>);
+
+impl ValidationLog {
+    /// Every message so far.
+    pub fn messages(&self) -> Vec<String> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+pub struct Instance {
+    pub raw: ash::Instance,
+    pub entry: ash::Entry,
+    pub has_labels: bool,
+    messenger: Option<(ash::ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
+    /// The messenger's callback points into this.
+    _log: Option<ValidationLog>,
+}
+
+impl Instance {
+    /// With a `log`, the validation layer must be there, and checks synchronization too.
+    pub fn new(log: Option<ValidationLog>, extensions: &[&CStr]) -> Result<Self> {
+        // SAFETY: loading the system's Vulkan loader runs only its own initialisation.
+        let entry = unsafe { ash::Entry::load() }.map_err(|_| {
+            anyhow!("no Vulkan loader was found: install it (libvulkan1 on Debian and Ubuntu)")
+        })?;
+        // SAFETY: the loader is loaded, and these calls only read from it.
+        let (layers, offered) = unsafe {
+            (
+                entry.enumerate_instance_layer_properties()?,
+                entry.enumerate_instance_extension_properties(None)?,
+            )
+        };
+        let mut names: Vec<*const c_char> = extensions.iter().map(|name| name.as_ptr()).collect();
+        let labels = ash::ext::debug_utils::NAME;
+        let has_labels = offered.iter().any(|found| found.extension_name_as_c_str() == Ok(labels));
+        names.extend(has_labels.then_some(labels.as_ptr()));
+
+        let application = vk::ApplicationInfo::default()
+            .engine_name(c"Lamplight")
+            .api_version(vk::API_VERSION_1_3);
+        let layer_names = [VALIDATION_LAYER.as_ptr()];
+        let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
+        let mut features =
+            vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        if log.is_some() {
+            ensure!(
+                layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)),
+                "validation was asked for, but VK_LAYER_KHRONOS_validation is not installed"
+            );
+            names.push(ash::ext::validation_features::NAME.as_ptr());
+            info = info.enabled_layer_names(&layer_names).push_next(&mut features);
+        }
+        // SAFETY: everything that `info` points to lives until the call returns.
+        let raw = unsafe { entry.create_instance(&info.enabled_extension_names(&names), None) }
+            .map_err(|error| match error {
+                vk::Result::ERROR_INCOMPATIBLE_DRIVER => anyhow!(NO_DRIVER),
+                other => anyhow!(other).context("could not start Vulkan"),
+            })?;
+        let mut instance = Self { raw, entry, has_labels, messenger: None, _log: log.clone() };
+        if let Some(log) = log {
+            instance.listen(&log).context("could not listen to the validation layer")?;
+        }
+        Ok(instance)
+    }
+
+    fn listen(&mut self, log: &ValidationLog) -> Result<()> {
+        use vk::{
+            DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type,
+        };
+        let functions = ash::ext::debug_utils::Instance::new(&self.entry, &self.raw);
+        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+            .message_severity(Severity::WARNING | Severity::ERROR)
+            .message_type(Type::VALIDATION | Type::PERFORMANCE)
+            .pfn_user_callback(Some(record_message))
+            .user_data(Arc::as_ptr(&log.0).cast_mut().cast());
+        // SAFETY: `_log` keeps the user data alive for as long as the messenger.
+        let messenger = unsafe { functions.create_debug_utils_messenger(&info, None) }?;
+        self.messenger = Some((functions, messenger));
+        Ok(())
+    }
+}
+
+unsafe extern "system" fn record_message(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
+    log: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: the layer passes valid data, and `log` is the pointer given in `listen`.
+    let (text, log) = unsafe { ((*data).message_as_c_str(), &*log.cast::<Mutex<Vec<String>>>()) };
+    let text = text.unwrap_or_default().to_string_lossy().into_owned();
+    log.lock().unwrap_or_else(PoisonError::into_inner).push(text);
+    vk::FALSE
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: whatever was made from the instance holds it, and so is gone by now.
+        unsafe {
+            if let Some((functions, messenger)) = &self.messenger {
+                functions.destroy_debug_utils_messenger(*messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Vulkan made safe. It knows nothing of buildings.
+//!
+//! Work is recorded and awaited in [`Gpu::run`], so outside that call the GPU is past every
+//! resource and each can free itself on drop. Images stay in the GENERAL layout, shaders reach
+//! buffers by address and images through one bindless set, and all pipelines share one layout.
+
+mod acceleration;
+mod adapter;
+mod bindless;
+mod buffer;
+mod commands;
+mod device;
+mod image;
+mod instance;
+mod pipeline;
+mod raster;
+#[cfg(test)]
+mod tests;
+
+pub use acceleration::{Placement, Structure, Triangles};
+pub use adapter::{Backend, DeviceInfo, list_devices};
+pub use ash::vk::Format;
+pub use bindless::{Addressing, Slot};
+pub use buffer::Buffer;
+pub use commands::{Commands, LaunchSize, PassTime, Spent};
+pub use device::{Gpu, GpuOptions};
+pub use image::{Image, ImageShape};
+pub use instance::ValidationLog;
+pub use pipeline::{ComputeShader, TracingShader};
+pub use raster::{Blend, DepthUse, Draw, Faces, RasterShader};

@@ -1,0 +1,182 @@
+//! Compute and ray-tracing pipelines, made on first use and kept by name.
+
+use std::collections::HashMap;
+use std::io::Cursor;
+
+use anyhow::{Context, Result};
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::Allocator;
+
+use super::adapter::Backend;
+use super::buffer::RawBuffer;
+use super::device::{Gpu, lock};
+
+pub struct ComputeShader {
+    pub name: &'static str,
+    pub spirv: &'static [u8],
+}
+
+/// One source, compiled for each back end.
+pub struct TracingShader {
+    pub name: &'static str,
+    pub ray_query: &'static [u8],
+    /// Ray generation, miss, closest hit and any hit.
+    pub ray_pipeline: [&'static [u8]; 4],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pipeline {
+    pub raw: vk::Pipeline,
+    /// For a ray-tracing pipeline, where its generation, miss and hit groups are.
+    pub table: Option<[vk::StridedDeviceAddressRegionKHR; 3]>,
+}
+
+#[derive(Default)]
+pub(super) struct Pipelines {
+    by_name: HashMap<&'static str, Pipeline>,
+    tables: Vec<RawBuffer>,
+}
+
+impl Pipelines {
+    /// # Safety
+    /// The device must be idle.
+    pub unsafe fn destroy(&mut self, device: &ash::Device, allocator: &mut Allocator) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.by_name
+                .drain()
+                .for_each(|(_, pipeline)| device.destroy_pipeline(pipeline.raw, None));
+            self.tables.drain(..).for_each(|mut table| table.destroy(device, allocator));
+        }
+    }
+}
+
+pub(super) struct Module<'a> {
+    device: &'a ash::Device,
+    raw: vk::ShaderModule,
+}
+
+impl<'a> Module<'a> {
+    pub fn new(device: &'a ash::Device, spirv: &[u8]) -> Result<Self> {
+        let words = ash::util::read_spv(&mut Cursor::new(spirv))?;
+        let info = vk::ShaderModuleCreateInfo::default().code(&words);
+        // SAFETY: the words come from the shader compiler.
+        Ok(Self { device, raw: unsafe { device.create_shader_module(&info, None) }? })
+    }
+
+    pub fn stage(&self, stage: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'static> {
+        vk::PipelineShaderStageCreateInfo::default().stage(stage).module(self.raw).name(c"main")
+    }
+}
+
+impl Drop for Module<'_> {
+    fn drop(&mut self) {
+        // SAFETY: a pipeline does not need its modules once it is made.
+        unsafe { self.device.destroy_shader_module(self.raw, None) };
+    }
+}
+
+impl Gpu {
+    pub(super) fn cached_pipeline(
+        &self,
+        name: &'static str,
+        create: impl FnOnce(&mut Vec<RawBuffer>) -> Result<Pipeline>,
+    ) -> Result<Pipeline> {
+        let mut pipelines = lock(&self.pipelines);
+        if let Some(&pipeline) = pipelines.by_name.get(name) {
+            return Ok(pipeline);
+        }
+        let pipeline = create(&mut pipelines.tables)
+            .with_context(|| format!("the driver could not compile the `{name}` shader"))?;
+        pipelines.by_name.insert(name, pipeline);
+        Ok(pipeline)
+    }
+
+    pub(super) fn compute_pipeline(&self, name: &'static str, spirv: &[u8]) -> Result<Pipeline> {
+        self.cached_pipeline(name, |_| {
+            let module = Module::new(&self.device, spirv)?;
+            let info = vk::ComputePipelineCreateInfo::default()
+                .stage(module.stage(vk::ShaderStageFlags::COMPUTE))
+                .layout(self.bindless.layout);
+            // SAFETY: the module and the layout outlive the call.
+            let made =
+                unsafe { self.device.create_compute_pipelines(Default::default(), &[info], None) };
+            Ok(Pipeline { raw: made.map_err(|(_, error)| error)?[0], table: None })
+        })
+    }
+
+    pub(super) fn tracing_pipeline(&self, shader: &TracingShader) -> Result<Pipeline> {
+        match self.backend() {
+            Backend::RayQuery => self.compute_pipeline(shader.name, shader.ray_query),
+            Backend::RayPipeline => self.cached_pipeline(shader.name, |tables| {
+                let raw = self.create_ray_pipeline(shader)?;
+                Ok(Pipeline { raw, table: Some(self.create_shader_table(raw, tables)?) })
+            }),
+        }
+    }
+
+    fn create_ray_pipeline(&self, shader: &TracingShader) -> Result<vk::Pipeline> {
+        use vk::{RayTracingShaderGroupTypeKHR as Group, ShaderStageFlags as Stage};
+        let modules = shader.ray_pipeline.iter().map(|spirv| Module::new(&self.device, spirv));
+        let modules = modules.collect::<Result<Vec<_>>>()?;
+        let kinds =
+            [Stage::RAYGEN_KHR, Stage::MISS_KHR, Stage::CLOSEST_HIT_KHR, Stage::ANY_HIT_KHR];
+        let stages: Vec<_> =
+            modules.iter().zip(kinds).map(|(module, kind)| module.stage(kind)).collect();
+        let group = vk::RayTracingShaderGroupCreateInfoKHR::default()
+            .ty(Group::GENERAL)
+            .general_shader(vk::SHADER_UNUSED_KHR)
+            .closest_hit_shader(vk::SHADER_UNUSED_KHR)
+            .any_hit_shader(vk::SHADER_UNUSED_KHR)
+            .intersection_shader(vk::SHADER_UNUSED_KHR);
+        let groups = [
+            group.general_shader(0),
+            group.general_shader(1),
+            group.ty(Group::TRIANGLES_HIT_GROUP).closest_hit_shader(2).any_hit_shader(3),
+        ];
+        let info = vk::RayTracingPipelineCreateInfoKHR::default()
+            .stages(&stages)
+            .groups(&groups)
+            .max_pipeline_ray_recursion_depth(1)
+            .layout(self.bindless.layout);
+        // SAFETY: this back end enabled the extension, and the modules outlive the call.
+        let made = unsafe {
+            let (deferred, cache) = Default::default();
+            self.ray_pipelines.create_ray_tracing_pipelines(deferred, cache, &[info], None)
+        };
+        Ok(made.map_err(|(_, error)| error)?[0])
+    }
+
+    fn create_shader_table(
+        &self,
+        pipeline: vk::Pipeline,
+        tables: &mut Vec<RawBuffer>,
+    ) -> Result<[vk::StridedDeviceAddressRegionKHR; 3]> {
+        let handle_size = self.ray_limits.handle_size as usize;
+        let stride = self.ray_limits.handle_size.next_multiple_of(self.ray_limits.table_alignment);
+        // SAFETY: the pipeline has three groups.
+        let handles = unsafe {
+            self.ray_pipelines.get_ray_tracing_shader_group_handles(pipeline, 0, 3, 3 * handle_size)
+        }?;
+        let mut table = RawBuffer::new(
+            &self.device,
+            &mut lock(&self.allocator),
+            4 * stride,
+            vk::BufferUsageFlags::SHADER_BINDING_TABLE_KHR,
+            MemoryLocation::CpuToGpu,
+        )?;
+        let start = table.address.next_multiple_of(self.ray_limits.table_alignment);
+        let skipped = (start - table.address) as usize;
+        let entries = table.mapped()?[skipped..].chunks_mut(stride as usize);
+        for (entry, handle) in entries.zip(handles.chunks(handle_size)) {
+            entry[..handle_size].copy_from_slice(handle);
+        }
+        tables.push(table);
+        Ok([0, 1, 2].map(|group| vk::StridedDeviceAddressRegionKHR {
+            device_address: start + group * stride,
+            stride,
+            size: stride,
+        }))
+    }
+}
