@@ -1,11 +1,38 @@
 //! Lamplight draws a furnished room behind every window of a city.
+//!
+//! Load a [`Scene`], open a [`Device`], and draw with a [`Renderer`]:
+//!
+//! ```no_run
+//! use lamplight::{Device, DeviceOptions, Renderer, RendererOptions, Scene, Settings};
+//!
+//! let scene = Scene::load("street", None)?;
+//! let device = Device::open(&DeviceOptions::default())?;
+//! let mut renderer = Renderer::new(&device, &scene, RendererOptions::default())?;
+//! let picture = renderer.still(scene.shot("night")?, &Settings::default(), [1280, 720], 4)?;
+//! picture.save("night.png")?;
+//! # anyhow::Ok(())
+//! ```
 
+mod bake;
+mod cli;
 mod engine;
+mod files;
+mod gpu;
 mod interior;
 mod measure;
+mod render;
 mod scene;
 
+pub use cli::run_command_line;
+pub use engine::capture::{Aov, Capture};
+pub use engine::device::{Device, DeviceOptions};
+pub use engine::event::{Event, Listener};
+pub use engine::renderer::{FrameTimes, Renderer, RendererOptions, View};
+pub use gpu::{Backend, DeviceInfo, PassTime, ValidationLog, list_devices};
 pub use measure::flip::{FlipMap, flip};
+pub use render::{Mode, ParallaxStage, Settings};
 pub use scene::Scene;
 pub use scene::clock::{format_time, parse_time};
 pub use scene::shot::{CameraPath, Shot};
+// Their types are in this API.
+pub use {glam, image};

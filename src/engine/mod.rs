@@ -1,3 +1,8 @@
-//! The public face: loads, expands, bakes and streams a scene.
+//! The public face: loads and bakes a scene, and hands plain data to `render`.
 
-pub(crate) mod load;
+mod bakery;
+pub mod capture;
+pub mod device;
+pub mod event;
+pub mod load;
+pub mod renderer;

@@ -4,5 +4,6 @@
 //! front faces +Z, so a room of size (W, H, D) spans x in ±W/2, y in 0..H and z in -D..0.
 
 pub mod hash;
+pub mod layers;
 pub mod schedule;
 pub mod window;

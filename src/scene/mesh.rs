@@ -89,6 +89,13 @@ pub struct Material {
     pub tint: Option<u8>,
 }
 
+impl Material {
+    /// Whether it is a television or a monitor, whose light flickers as a term of its own.
+    pub fn is_screen(&self) -> bool {
+        self.emissive != Vec3::ZERO && self.name.to_lowercase().starts_with("screen")
+    }
+}
+
 impl Default for Material {
     /// Matt white.
     fn default() -> Self {

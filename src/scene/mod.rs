@@ -13,9 +13,11 @@ pub mod names;
 mod picture;
 pub mod room;
 pub mod shot;
+pub mod sky;
 pub mod source;
 mod stand;
 pub mod tenancy;
+mod traffic;
 mod transform;
 pub mod world;
 

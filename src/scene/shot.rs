@@ -63,6 +63,11 @@ impl CameraPath {
         Ok(Self { name: name.into(), shots, seconds })
     }
 
+    /// `count` shots, evenly spaced in time, with both ends among them.
+    pub fn frames(&self, count: u32) -> impl Iterator<Item = Shot> {
+        (0..count).map(move |index| self.at(f64::from(index) / f64::from(count.max(2) - 1)))
+    }
+
     /// The shot at `progress`, from 0 at the first shot to 1 at the last.
     ///
     /// The curve never overshoots a shot, and is a straight line at constant speed if there are

@@ -1,0 +1,109 @@
+// Outdoor surfaces, and the lamps that shine on them.
+
+#ifndef BOUND_OUTDOOR_SURFACE
+#define BOUND_OUTDOOR_SURFACE
+
+#include "bound/frame.glsl"
+#include "lib/lights.glsl"
+#include "lib/reflectance.glsl"
+#include "lib/sky.glsl"
+
+// In world space, with normals on the side that the ray came from.
+struct OutdoorSurface {
+    uint window; // or NONE; a window has no finish
+    vec3 face_normal;
+    Finish finish;
+    float alpha;
+    vec3 emission;
+};
+
+// The inverse transpose, but for its scale. It may flip the normal.
+vec3 world_normal(GpuInstance instance, vec3 normal) {
+    mat3 cofactors = mat3(cross(instance.axis_y, instance.axis_z), cross(instance.axis_z, instance.axis_x),
+                          cross(instance.axis_x, instance.axis_y));
+    return normalize(cofactors * normal);
+}
+
+vec3 instance_tint(uint instance, uint tint) {
+    return tint == NONE ? vec3(1.0) : Instances(frame.world.instances).at[instance].tints[tint];
+}
+
+vec3 bumped(vec3 normal, vec3 along_u, vec3 along_v, vec3 texel, float strength) {
+    vec3 tangent = along_u - normal * dot(normal, along_u);
+    if (dot(tangent, tangent) < 1e-24) return normal;
+    tangent = normalize(tangent);
+    vec3 up = cross(normal, tangent);
+    // Green points up the picture, against v.
+    if (dot(up, along_v) > 0.0) up = -up;
+    vec3 slope = 2.0 * texel - 1.0;
+    return normalize((tangent * slope.x + up * slope.y) * strength + normal * max(slope.z, 0.05));
+}
+
+// `width` is the ray's footprint in metres.
+OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
+    GpuInstance instance = Instances(frame.world.instances).at[hit.instance];
+    GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
+    GpuTriangle triangle = Triangles(mesh.triangles).at[hit.triangle];
+    vec3 face = world_normal(instance, unpack_direction(triangle.normal));
+    float side = dot(face, direction) < 0.0 ? 1.0 : -1.0;
+    OutdoorSurface surface = OutdoorSurface(NONE, side * face, Finish(vec3(0.0), 1.0, 0.0, side * face), 1.0, vec3(0.0));
+    if ((triangle.tag & TAG_WINDOW) != 0u) {
+        surface.window = instance.first_window + (triangle.tag & TAG_INDEX);
+        return surface;
+    }
+    MeshPoint point = mesh_point(mesh, hit.triangle, hit.barycentrics);
+    GpuMaterial material = material_of(mesh, point.tag);
+    width = slanted_footprint(width, direction, face) / length(instance.axis_y);
+    vec4 base = base_colour_at(material, point, width);
+    vec4 worn = read_texture(material.surface_texture, point.uv, width * point.uv_per_unit);
+    vec3 normal = side * world_normal(instance, point.normal);
+    if (material.normal_texture.index != NONE) {
+        vec3 texel = read_texture(material.normal_texture, point.uv, width * point.uv_per_unit).rgb;
+        mat3 axes = instance_axes(instance);
+        normal = bumped(normal, axes * point.along_u, axes * point.along_v, texel, material.normal_scale);
+    }
+    surface.finish = Finish(base.rgb * instance_tint(hit.instance, material.tint), material.roughness * worn.g, material.metallic * worn.b, normal);
+    surface.alpha = base.a;
+    surface.emission = emission_at(material, point, width) * instance.glow;
+    return surface;
+}
+
+// The range of `entries` for the column that holds a point.
+uvec2 lights_near(vec3 position) {
+    vec2 cell = floor((position.xz - frame.lights.corner) / frame.lights.cell_size);
+    if (any(lessThan(cell, vec2(0.0))) || any(greaterThanEqual(cell, vec2(frame.lights.cells)))) return uvec2(0u);
+    uint index = uint(cell.y) * frame.lights.cells.x + uint(cell.x);
+    return uvec2(Uints(frame.lights.starts).at[index], Uints(frame.lights.starts).at[index + 1u]);
+}
+
+// The cd/m² that outdoor lamps give a surface. They cast no shadows.
+vec3 lamplit(Finish finish, vec3 position, vec3 to_eye) {
+    vec3 radiance = vec3(0.0);
+    uvec2 run = lights_near(position);
+    for (uint entry = run.x; entry < run.y; entry++) {
+        GpuLight lamp = Lights(frame.lights.lights).at[Uints(frame.lights.entries).at[entry]];
+        vec3 offset = (lamp.position - position) / lamp.range;
+        float near = dot(offset, offset);
+        if (near >= 1.0) continue;
+        Incoming light = light_at(lamp, position);
+        // The window of KHR_lights_punctual, which ends the light smoothly at its range.
+        radiance += light.lux * (1.0 - near * near) * reflected_share(finish, to_eye, light.direction);
+    }
+    return radiance;
+}
+
+vec3 directly_lit(Finish finish, vec3 position, vec3 to_eye, float sun_visibility) {
+    return frame.sky.sun_lux * sun_visibility * reflected_share(finish, to_eye, frame.sky.to_sun) + lamplit(finish, position, to_eye);
+}
+
+// `ambient` is the mean radiance over the hemisphere, and `mirrored` that around the mirror direction.
+vec3 surrounded(Finish finish, vec3 to_eye, vec3 ambient, vec3 mirrored) {
+    return diffuse_colour(finish) * ambient + specular_colour(finish, dot(finish.normal, to_eye)) * mirrored;
+}
+
+// How far a surface shows a sharp reflection rather than its ambient light.
+float mirror_share(float roughness) {
+    return 1.0 - smoothstep(0.15, 0.35, roughness);
+}
+
+#endif

@@ -1,0 +1,214 @@
+// A plain path tracer over the outdoors and the rooms, joined at their windows. It reads no bake.
+
+#ifndef BOUND_PATH
+#define BOUND_PATH
+
+#include "bound/outdoor_rays.glsl"
+#include "bound/room_surface.glsl"
+#include "bound/screens.glsl"
+#include "bound/window.glsl"
+
+const uint MAX_PATH_STEPS = 64;
+// Paths are not cut short before this many bounces.
+const uint SURE_BOUNCES = 3;
+
+struct Path {
+    uint room; // or NONE outdoors; `origin` and `direction` are in its space
+    vec3 origin;
+    vec3 direction;
+    vec3 throughput;
+    uint bounces;      // diffuse ones
+    bool seeks_lamps;  // whether the last vertex sampled the room's emitters itself
+    float cosine;      // at that vertex
+    bool has_left;     // the room that it began in
+    vec3 radiance;
+    vec3 lamps;        // the first room's own light, before schedule and tint
+    GpuSeen first;     // the first vertex, in the path's own space
+};
+
+uint random_state;
+// Stratified over the pixel's samples, for the first bounce.
+vec2 first_bounce_choice;
+
+Path begin_path(uint room, vec3 origin, vec3 direction) {
+    return Path(room, origin, direction, vec3(1.0), 0u, false, 0.0, room == NONE, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u));
+}
+
+void scatter(inout Path path, vec3 origin, vec3 normal) {
+    path.origin = origin;
+    path.direction = cosine_direction(normal, path.bounces == 0u ? first_bounce_choice : random2(random_state));
+    path.cosine = dot(path.direction, normal);
+    path.seeks_lamps = false;
+    path.bounces++;
+}
+
+void add_room_light(inout Path path, GpuRoom room, vec3 radiance, bool is_screen) {
+    vec3 lamps = Vec3s(frame.world.room_lamps).at[path.room];
+    radiance *= path.throughput;
+    path.radiance += radiance * (is_screen ? screen_light(room, lamps) : lamps);
+    if (!path.has_left) path.lamps += radiance;
+}
+
+// Lights a vertex from the room's lamps, its emitters and the sun. The throughput holds the albedo.
+void light_room_vertex(inout Path path, GpuRoom room, GpuRoomKind kind, vec3 origin, vec3 normal, float width) {
+    // The first vertex tries every lamp, and later ones one.
+    uint count = path.bounces == 0u && kind.lamp_count <= 2u * TRACED_LAMPS ? kind.lamp_count : min(kind.lamp_count, 1u);
+    uint first = uint(random(random_state) * float(kind.lamp_count));
+    for (uint index = 0u; index < count; index++) {
+        vec3 lux = lamp_irradiance(kind, (first + index) % kind.lamp_count, origin, normal);
+        add_room_light(path, room, lux * float(kind.lamp_count) / (float(count) * PI), false);
+    }
+    if (kind.emitter_count > 0u) {
+        float choice = random(random_state);
+        EmitterSample found = sample_emitters(kind, origin, normal, choice, random2(random_state));
+        add_room_light(path, room, found.lux_per_steradian / (PI * found.density + found.cosine), found.is_screen);
+    }
+    vec3 to_sun = room_direction(room, frame.sky.to_sun);
+    if (!sun_is_up() || !has_feature(FEATURE_SUN_IN_ROOMS) || dot(normal, to_sun) <= 0.0) return;
+    Exit exit = find_exit(room, origin, to_sun);
+    if (exit.window == NONE || is_blocked(room_space(kind), origin, to_sun, exit.clear_distance)) return;
+    vec3 outwards = world_direction(room, Windows(frame.world.windows).at[exit.window].normal);
+    float sunlit = sun_visibility(lifted(world_position(room, origin + to_sun * exit.distance), outwards, 0.03), outwards, frame.sky.to_sun);
+    path.radiance += path.throughput * frame.sky.sun_lux * sunlit * sunbeam_transparency(room, exit, origin, to_sun, width)
+        * dot(normal, to_sun) / PI * (path.bounces > 0u ? daylight_gain(room) : 1.0);
+}
+
+// Takes a room-space ray through a window's layers, in either direction. Returns the side that it
+// goes on to: 1 outdoors, -1 the room, 0 neither. Light from within is not reflected back.
+int cross_window(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
+    bool is_leaving = dot(path.direction, window.normal) > 0.0;
+    int onwards = is_leaving ? 1 : -1;
+    WindowLayers layers = window_layers(window, room.scale, point, path.direction, 0.0);
+    float reflectance = glass_reflectance(abs(dot(path.direction, window.normal)), layers.frame.coating, is_leaving ? 0.0 : frame.grazing_boost);
+    if (random(random_state) < layers.frame.coverage) {
+        path.throughput *= layers.frame.albedo;
+        scatter(path, point, window.normal);
+        return is_leaving ? 0 : 1;
+    }
+    if (is_leaving) {
+        path.throughput *= 1.0 - reflectance;
+    } else if (random(random_state) < reflectance) {
+        path.direction = reflect(path.direction, window.normal);
+        return 1;
+    }
+    path.throughput *= layers.frame.glass_colour;
+    if (random(random_state) < layers.curtain.coverage) {
+        bool passes = is_leaving || random(random_state) < 0.5;
+        path.throughput *= (passes ? layers.curtain.transmission : layers.curtain.albedo) * (is_leaving ? 1.0 : 2.0);
+        if (!passes) onwards = 1;
+        scatter(path, point, window.normal * float(onwards));
+    }
+    return onwards;
+}
+
+void go_outdoors(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
+    path.origin = lifted(world_position(room, point), world_direction(room, window.normal), 0.03);
+    path.direction = world_direction(room, path.direction);
+    path.room = NONE;
+    path.has_left = true;
+}
+
+// Each step returns whether the path goes on.
+bool step_in_room(inout Path path, float width) {
+    GpuRoom room = Rooms(frame.world.rooms).at[path.room];
+    GpuRoomKind kind = Kinds(frame.world.kinds).at[room.kind];
+    Exit exit = find_exit(room, path.origin, path.direction);
+    if (path.bounces == 0u && !has_feature(FEATURE_SEE_THROUGH)) exit = Exit(NONE, ENDLESS, ENDLESS);
+    Hit hit = nearest_hit(room_space(kind), path.origin, path.direction, min(exit.clear_distance, ENDLESS));
+    if (hit.distance < 0.0 && exit.window != NONE) {
+        GpuWindow window = Windows(frame.world.windows).at[exit.window];
+        vec3 point = path.origin + path.direction * exit.distance;
+        if (path.first.distance < 0.0) path.first.distance = exit.clear_distance;
+        if (path.bounces > 0u) path.throughput *= daylight_gain(room);
+        if (cross_window(path, room, window, point) == 0) return false;
+        go_outdoors(path, room, window, point);
+        return true;
+    }
+    RoomSurface surface;
+    if (hit.distance >= 0.0) {
+        surface = room_surface(kind, hit, path.direction, width);
+    } else {
+        // The front wall is there to be seen, and bounces nothing, as in the bake.
+        if (path.bounces > 0u) return false;
+        hit.distance = far_shell(kind.size, path.origin, path.direction).distance;
+        vec3 position = path.origin + path.direction * hit.distance, inwards = vec3(0.0, 0.0, -1.0);
+        surface = RoomSurface(position, inwards, inwards, position + inwards * ROOM_RAY_OFFSET, FRONT_WALL_ALBEDO, vec3(0.0), TAG_SHELL);
+    }
+    if (path.first.distance < 0.0) path.first = GpuSeen(hit.distance, uint((surface.tag & TAG_SHELL) == 0u));
+    if ((surface.tag & TAG_EMITS) != 0u) {
+        float density = emitter_density(kind, surface.tag, hit.distance, abs(dot(path.direction, surface.face_normal)));
+        float share = path.seeks_lamps ? path.cosine / (path.cosine + PI * density) : 1.0;
+        add_room_light(path, room, surface.emission * share, (surface.tag & TAG_SCREEN) != 0u);
+    }
+    path.throughput *= surface.albedo;
+    light_room_vertex(path, room, kind, surface.ray_origin, surface.normal, width);
+    scatter(path, surface.ray_origin, surface.normal);
+    path.seeks_lamps = true;
+    // A smooth normal can aim a ray into its own triangle.
+    if (dot(path.direction, surface.face_normal) <= 0.0) path.direction = reflect(path.direction, surface.face_normal);
+    return true;
+}
+
+// `slack` is how many metres the surface may lie inside the one that rays meet.
+void leave_outdoor_surface(inout Path path, OutdoorSurface surface, vec3 position, float slack) {
+    Finish finish = surface.finish;
+    vec3 origin = lifted(position, surface.face_normal, slack), to_eye = -path.direction;
+    float sunlit = sun_visibility(origin, surface.face_normal, frame.sky.to_sun);
+    path.radiance += path.throughput * (surface.emission + directly_lit(finish, position, to_eye, sunlit));
+    vec3 specular = specular_colour(finish, dot(finish.normal, to_eye));
+    float chance = clamp(luminance(specular) / (luminance(specular + diffuse_colour(finish)) + 1e-6), 0.05, 0.95);
+    if (random(random_state) < chance) {
+        vec2 u = random2(random_state);
+        float slope = finish.roughness * finish.roughness * sqrt(u.x / (1.0 - u.x));
+        vec3 facet = normalize(basis_around(finish.normal) * vec3(slope * cos(2.0 * PI * u.y), slope * sin(2.0 * PI * u.y), 1.0));
+        path.origin = origin;
+        path.direction = reflect(path.direction, facet);
+        path.throughput *= specular / chance;
+        if (mirror_share(finish.roughness) == 0.0) path.bounces++;
+    } else {
+        path.throughput *= diffuse_colour(finish) / (1.0 - chance);
+        scatter(path, origin, finish.normal);
+    }
+    if (dot(path.direction, surface.face_normal) <= 0.0) path.direction = reflect(path.direction, surface.face_normal);
+}
+
+bool step_outdoors(inout Path path, float width) {
+    Hit hit = nearest_hit(outdoor_space(), path.origin, path.direction, ENDLESS);
+    if (hit.distance < 0.0) {
+        path.radiance += path.throughput * (path.bounces == 0u ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));
+        return false;
+    }
+    OutdoorSurface surface = outdoor_surface(hit, path.direction, width);
+    vec3 position = path.origin + path.direction * hit.distance;
+    if (surface.window == NONE) {
+        leave_outdoor_surface(path, surface, position, 0.0);
+        return true;
+    }
+    RoomRay ray = enter_window(surface.window, from_eye(position), path.direction);
+    // From inside a building's walls there is nothing to see.
+    if (dot(ray.direction, ray.window.normal) >= 0.0) return false;
+    path.direction = ray.direction;
+    if (cross_window(path, ray.room, ray.window, ray.on_pane) > 0) {
+        go_outdoors(path, ray.room, ray.window, ray.on_pane);
+    } else {
+        path.room = ray.window.room;
+        path.origin = ray.origin;
+        path.throughput *= ray.room.tint;
+        path.seeks_lamps = false;
+    }
+    return true;
+}
+
+// `width` is the footprint in metres until the first bounce; after it textures are read coarsely.
+void follow(inout Path path, float width) {
+    for (uint step = 0u; step < MAX_PATH_STEPS; step++) {
+        if (path.bounces > 0u) width = 0.03;
+        if (!(path.room == NONE ? step_outdoors(path, width) : step_in_room(path, width))) return;
+        if (path.bounces < SURE_BOUNCES) continue;
+        float survival = min(2.0 * max(path.throughput.r, max(path.throughput.g, path.throughput.b)), 1.0);
+        if (random(random_state) >= survival) return;
+        path.throughput /= survival;
+    }
+}
+
+#endif

@@ -1,0 +1,100 @@
+// What the tiers share: their pixel lists, the sun's way in, and the end of every sample.
+
+#ifndef BOUND_TIER
+#define BOUND_TIER
+
+#include "bound/window.glsl"
+#include "bound/baked_room.glsl"
+#include "bound/light_volume.glsl"
+
+// False past the end of the list.
+bool tier_pixel(uint tier, uint thread, out ivec2 pixel) {
+    if (thread >= Uints(frame.pixels.tier_counts).at[tier]) return false;
+    uint entry = Uints(frame.pixels.tier_pixels[tier]).at[thread];
+    pixel = ivec2(entry & 0xFFFFu, entry >> 16);
+    return true;
+}
+
+// Also chooses the room's bake.
+GpuRoomLight begin_tier(RoomRay ray) {
+    bake = Bakes(frame.world.bakes).at[ray.room.kind];
+    return RoomLights(frame.world.room_lights).at[ray.window.room];
+}
+
+bool is_sunlit(GpuRoomLight light) {
+    return light.sun_bounce.r > 0.0;
+}
+
+RoomSample front_wall(vec3 position, uint terms) {
+    RoomSample seen = lit_front(position, terms);
+    for (uint term = 0u; term < TERMS; term++) seen.terms[term] *= FRONT_WALL_ALBEDO;
+    seen.albedo = FRONT_WALL_ALBEDO;
+    return seen;
+}
+
+// The share of the sun that the outdoors leaves on this part of a window.
+float window_sunlit(uint window, vec2 uv) {
+    uvec2 bits = WindowLights(frame.world.window_lights).at[window].sunlit;
+    vec2 place = clamp(uv * 8.0 - 0.5, 0.0, 6.999);
+    uvec2 low = uvec2(place);
+    uvec2 rows = uvec2(low.y, low.y + 1u);
+    rows = mix(bits.xx, bits.yy, greaterThanEqual(rows, uvec2(4u))) >> (rows % 4u * 8u + low.x);
+    vec2 across = mix(vec2(rows & 1u), vec2(rows >> 1 & 1u), fract(place.x));
+    // Sharpened, since the shadow that the points sample has an edge.
+    return smoothstep(0.25, 0.75, mix(across.x, across.y, fract(place.y)));
+}
+
+// The sun's way to a point, but for the furniture, which each tier tests in its own way.
+struct Sunbeam {
+    vec3 to_sun;
+    float reach;
+    vec3 share;
+};
+
+Sunbeam sunbeam_at(RoomRay ray, GpuRoomLight light, RoomSample seen, float width) {
+    Sunbeam beam = Sunbeam(room_direction(ray.room, frame.sky.to_sun), 0.0, vec3(0.0));
+    if (!is_sunlit(light) || dot(seen.normal, beam.to_sun) <= 0.0) return beam;
+    Exit exit = find_exit(ray.room, seen.position, beam.to_sun);
+    if (exit.window == NONE) return beam;
+    vec2 uv = window_uv(Windows(frame.world.windows).at[exit.window], seen.position + beam.to_sun * exit.distance);
+    beam.reach = exit.clear_distance;
+    beam.share = window_sunlit(exit.window, uv) * sunbeam_transparency(ray.room, exit, seen.position, beam.to_sun, width);
+    return beam;
+}
+
+// Returns what this tier adds to the pixel's interior, exposed, and notes the point for the AOVs and TAA.
+vec3 finish_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, RoomSample seen) {
+    vec3 sunlight = vec3(0.0);
+    if (is_sunlit(light)) {
+        vec3 to_sun = room_direction(ray.room, frame.sky.to_sun);
+        sunlight = frame.sky.sun_lux * seen.sun_visibility * max(dot(seen.normal, to_sun), 0.0)
+            + light.sun_bounce * bounced_sunlight(bake, to_sun, seen.position, seen.normal);
+    }
+    vec3 radiance = room_radiance(seen, light, ray.room.tint, sunlight) * frame.exposure;
+    vec3 lamps = seen.terms[TERM_LAMPS] + seen.terms[TERM_SCREENS];
+    float distance = dot(seen.position - ray.origin, ray.direction);
+
+    uint index = pixel_index(pixel);
+    if (ray.room.faces_several_ways != 0u) {
+        GpuOutdoorLight outdoors = OutdoorLights(frame.pixels.outdoor_light).at[index];
+        if (distance >= outdoors.beyond_distance) {
+            radiance = unpack_colour(outdoors.beyond);
+            lamps = vec3(0.0);
+            distance = outdoors.beyond_distance;
+            seen.is_furniture = false;
+        }
+    }
+    float weight = light.tiers[tier];
+    // Of equal tiers the later one writes last, so the choice is the same on every run.
+    if (tier != TIER_FLAT && weight >= max(light.tiers.x, max(light.tiers.y, light.tiers.z))) {
+        SeenPoints(frame.pixels.seen).at[index] = GpuSeen(ray.distance + distance * ray.room.scale, uint(seen.is_furniture));
+    }
+    if (has_feature(FEATURE_LAMPS_AOV)) MutableVec3s(frame.pixels.lamps).at[index] += lamps * weight * frame.sample_weight;
+    return min(radiance, BRIGHTEST) * weight;
+}
+
+void add_interior(ivec2 pixel, vec3 radiance) {
+    imageStore(half_images[frame.pixels.interior_image], pixel, imageLoad(half_images[frame.pixels.interior_image], pixel) + vec4(radiance, 0.0));
+}
+
+#endif

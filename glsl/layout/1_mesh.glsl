@@ -1,0 +1,71 @@
+// Meshes and materials. The build writes every structure and constant in this folder again in
+// Rust, reading the files in the order of their names.
+
+#ifndef LAYOUT_MESH
+#define LAYOUT_MESH
+
+#define Address uvec2
+
+const uint NONE = 0xFFFFFFFF;
+
+// The low bits of a triangle's tag are its material, or with TAG_WINDOW its window.
+const uint TAG_INDEX = 0x0FFFFFFF;
+const uint TAG_WINDOW = 0x10000000;
+const uint TAG_SHELL = 0x20000000;
+const uint TAG_EMITS = 0x40000000;
+const uint TAG_SCREEN = 0x80000000;
+
+struct GpuVertex {
+    vec3 position;
+    uint normal; // octahedral
+    vec2 uv;
+    uint colour; // square roots of RGB, and alpha, in 8 bits each
+};
+
+struct GpuTriangle {
+    uint tag;
+    uint normal; // octahedral, of the front face
+};
+
+struct GpuTexture {
+    uint index; // or NONE
+    float texels_per_uv;
+    vec2 axis_u;
+    vec2 axis_v;
+    vec2 offset;
+};
+
+struct GpuMaterial {
+    vec3 base_colour;
+    float alpha;
+    float alpha_cutoff;
+    vec3 mean_colour; // with the texture averaged in, for rays that only bounce
+    vec3 emissive;    // cd/m²
+    float metallic;
+    float roughness;
+    float normal_scale;
+    uint tint; // which of the instance's, or NONE
+    GpuTexture base_texture;
+    GpuTexture surface_texture; // roughness in G, metalness in B
+    GpuTexture normal_texture;
+    GpuTexture emissive_texture;
+};
+
+struct GpuMesh {
+    Address vertices;
+    Address indices;
+    Address triangles;
+    Address materials;
+    uint first_cut_out;
+};
+
+struct GpuLight {
+    vec3 position;
+    float range; // metres; outdoors only
+    vec3 candela;
+    vec3 direction;
+    float cone_scale; // the spot's fall-off is (cosine * scale + offset)², clamped
+    float cone_offset;
+};
+
+#endif

@@ -1,0 +1,81 @@
+// Kinds of room and their bakes. Positions are in room space.
+
+#ifndef LAYOUT_ROOM
+#define LAYOUT_ROOM
+
+#include "layout/1_mesh.glsl"
+
+// The linear terms of a room's light. The first two are for unit luminance over the upper and the
+// lower half of all that lies beyond the front; the others are in cd/m².
+const uint TERM_SKY = 0;
+const uint TERM_GROUND = 1;
+const uint TERM_LAMPS = 2;
+const uint TERM_SCREENS = 3;
+const uint TERMS = 4;
+const uint ALL_TERMS = 15;
+
+// A sheet of the far tier has a picture for each term, and then these.
+const uint CHANNEL_ALBEDO = 4;
+const uint CHANNEL_NORMAL = 5;
+const uint CHANNELS = 6;
+
+// Back, left, right, floor and ceiling.
+const uint SHELL_FACES = 5;
+
+// Bounced sunlight is baked for a grid of sun directions.
+const uint SUN_AZIMUTHS = 5;
+const uint SUN_ELEVATIONS = 3;
+const uint SUN_TERMS = 15;
+
+// The flat tier's table: places on the front, by view directions, then one slice of irradiance.
+const uint FLAT_COLUMNS = 6;
+const uint FLAT_ROWS = 4;
+const uint FLAT_DIRECTIONS = 7;
+const uint FLAT_SLICES = 50;
+
+// So many lamps get shadow rays; the light of any others is baked.
+const uint TRACED_LAMPS = 8;
+
+struct GpuEmitter {
+    uint triangle;
+    float cumulative_share;
+};
+
+struct GpuRoomKind {
+    Address structure;
+    Address mesh;
+    Address lamps; // strongest first
+    Address emitters;
+    uint lamp_count;
+    uint emitter_count;
+    float emitter_weight; // the sum of area times luminance
+    uint terms;           // a bit for each term that is not black
+    vec3 size;
+};
+
+// What the march through the depth layers needs to know.
+struct FarRoom {
+    vec3 size;
+    float camera_distance; // of the bake camera from the front
+    vec3 furniture_low;
+    vec3 furniture_high;
+    uint texels; // along each side of a depth layer
+    uint pairs;
+};
+
+struct GpuBake {
+    FarRoom far;
+    Address depth;
+    Address mask;
+    Address whole_depth;    // of furniture and shell together, for the `single` baseline
+    uint furniture_texture; // a sheet for each pair, then the whole room for the baselines
+    uint shell_texture;
+    uint shell_texels;
+    uint flat_texture;
+    uint light_texture;
+    uint sun_texture;
+    uvec3 light_nodes;
+    uvec3 sun_nodes;
+};
+
+#endif

@@ -1,0 +1,26 @@
+// Point and spot lights, as KHR_lights_punctual defines them.
+
+#ifndef LIB_LIGHTS
+#define LIB_LIGHTS
+
+#include "layout/1_mesh.glsl"
+
+// Nearer than this, in metres, a lamp gets no brighter.
+const float LAMP_RADIUS = 0.03;
+
+struct Incoming {
+    vec3 direction; // towards the light
+    float distance;
+    vec3 lux; // on a surface that faces it
+};
+
+Incoming light_at(GpuLight light, vec3 point) {
+    vec3 offset = light.position - point;
+    float distance = max(length(offset), 1e-6);
+    vec3 direction = offset / distance;
+    float cone = clamp(dot(-direction, light.direction) * light.cone_scale + light.cone_offset, 0.0, 1.0);
+    float reach = max(distance, LAMP_RADIUS);
+    return Incoming(direction, distance, light.candela * (cone * cone / (reach * reach)));
+}
+
+#endif

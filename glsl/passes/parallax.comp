@@ -1,0 +1,10 @@
+#version 460
+// The parallax tier, over its list of pixels.
+#include "bound/bindings.glsl"
+#include "bound/launch.glsl"
+#include "bound/parallax.glsl"
+
+void run(uint thread) {
+    ivec2 pixel;
+    if (tier_pixel(TIER_PARALLAX, thread, pixel)) add_interior(pixel, shade_parallax(pixel));
+}

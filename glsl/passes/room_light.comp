@@ -1,0 +1,68 @@
+#version 460
+// Gives each placed room the weights of its light terms and of its tiers.
+#include "bound/bindings.glsl"
+#include "bound/launch.glsl"
+#include "bound/window.glsl"
+#include "bound/baked_room.glsl"
+#include "bound/screens.glsl"
+
+MUTABLE_TABLE(MutableRoomLights, GpuRoomLight);
+
+// Terms that add less than this to the exposed picture are not fetched.
+const float NEGLIGIBLE = 2e-4;
+// The share of the sunlight let in that a room sends back out, for its mean glow.
+const float SUNLIGHT_RETURNED = 0.2;
+
+// The bands are logarithmic, so a steady zoom fades at a steady rate.
+float band(vec2 ends, float size) {
+    return smoothstep(log2(ends.x), log2(ends.y) + 1e-4, log2(size));
+}
+
+vec3 tier_weights(GpuRoom room, vec3 size) {
+    if (frame.forced_tiers != vec3(0.0)) return frame.forced_tiers;
+    vec3 eye;
+    float on_screen = pixels_per_metre(room, size, eye);
+    // The bake camera sees the tops of furniture edge-on, so a view from above is traced sooner.
+    float looking_down = max(normalize(eye - vec3(0.0, 0.5 * size.y, -0.5 * size.z) + 1e-6).y, 0.0);
+    float traced = band(frame.traced_band, on_screen * (1.0 + looking_down));
+    float parallax = (1.0 - traced) * band(frame.flat_band, on_screen);
+    return vec3(traced, parallax, max(1.0 - traced - parallax, 0.0));
+}
+
+void run(uint index) {
+    GpuRoom room = Rooms(frame.world.rooms).at[index];
+    GpuRoomKind kind = Kinds(frame.world.kinds).at[room.kind];
+    vec3 to_sun = room_direction(room, frame.sky.to_sun);
+    vec3 sky = vec3(0.0), ground = vec3(0.0), sun = vec3(0.0);
+    for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
+        uint window_index = Uints(frame.world.room_windows).at[entry];
+        GpuWindow window = Windows(frame.world.windows).at[window_index];
+        GpuWindowLight seen = WindowLights(frame.world.window_lights).at[window_index];
+        vec3 opening = seen.passed * window.size.x * window.size.y;
+        sky += opening * seen.sky;
+        ground += opening * seen.ground;
+        float cosine = max(dot(to_sun, window.normal), 0.0);
+        sun += opening * cosine * (1.0 - pane_reflectance(cosine)) * float(bitCount(seen.sunlit.x) + bitCount(seen.sunlit.y)) / 64.0;
+    }
+    float daylight = daylight_gain(room) / (kind.size.x * kind.size.y);
+    vec3 lamps = Vec3s(frame.world.room_lamps).at[index];
+
+    GpuRoomLight light;
+    light.weights[TERM_SKY] = sky * daylight * GLASS_DIFFUSE_TRANSMISSION;
+    light.weights[TERM_GROUND] = ground * daylight * GLASS_DIFFUSE_TRANSMISSION;
+    light.weights[TERM_LAMPS] = lamps;
+    light.weights[TERM_SCREENS] = screen_light(room, lamps);
+    light.sun_bounce = has_feature(FEATURE_SUN_IN_ROOMS) ? sun * daylight * frame.sky.sun_lux : vec3(0.0);
+    light.tiers = tier_weights(room, kind.size);
+    light.terms = has_feature(FEATURE_LAMPS_AOV) ? 1u << TERM_LAMPS | 1u << TERM_SCREENS : 0u;
+    for (uint term = 0u; term < TERMS; term++) {
+        float least = term < TERM_LAMPS ? NEGLIGIBLE / frame.exposure : 0.0;
+        if (luminance(light.weights[term]) > least) light.terms |= 1u << term;
+    }
+    light.terms &= kind.terms;
+
+    bake = Bakes(frame.world.bakes).at[room.kind];
+    RoomSample front = lit_front(vec3(0.0, 0.5 * kind.size.y, 0.0), light.terms);
+    light.glow = room.tint * (weigh_terms(light, front.terms) + light.sun_bounce * SUNLIGHT_RETURNED / PI);
+    MutableRoomLights(frame.world.room_lights).at[index] = light;
+}

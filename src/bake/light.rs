@@ -1,0 +1,122 @@
+//! Bakes the irradiance that the traced tier reads: radiosity between surfels, whose links are
+//! traced once and then serve every bounce of every term.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{UVec3, Vec3};
+
+use crate::gpu::{Buffer, Commands, Gpu};
+use crate::render::layout::{
+    BATCH_LINKS, BATCHES, BakeCounts, BakeJob, BounceArgs, DirectLight, NONE, SUN_TERMS,
+    SURFEL_POINTS, SurfacePoint, Surfel, TERMS, VolumeArgs, WALK_STEPS,
+};
+use crate::render::{LightVolumes, shaders};
+
+/// Random walks for each cell that the box's faces cover. Furniture takes its share of them.
+const WALKS_PER_CELL: u32 = 4;
+const THREADS_AT_ONCE: u32 = 1 << 17;
+
+/// How many links each bounce follows. Early bounces are averaged by the later ones, so need few.
+const ROOM_BOUNCES: &[u32] = &[0, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 32, 32, 64, 256];
+const SUN_BOUNCES: &[u32] = &[0, 8, 8, 8, 8, 8, 8, 16, 64];
+
+/// The texels of the light volume and of the sun's.
+pub fn solve(gpu: &Arc<Gpu>, mut job: BakeJob, counts: &Buffer) -> Result<(Vec<u32>, Vec<u32>)> {
+    let _surfels = find_surfels(gpu, &mut job)?;
+    job.surfel_count = counts.read::<BakeCounts>()?[0].surfels;
+    let surfels = job.surfel_count;
+    let values = ((TERMS + SUN_TERMS) * surfels) as usize;
+    let links = Buffer::new::<u32>(gpu, (surfels * BATCHES * BATCH_LINKS) as usize)?;
+    let direct = Buffer::new::<DirectLight>(gpu, (surfels * BATCHES) as usize)?;
+    let lux = || Buffer::new::<Vec3>(gpu, values);
+    let (baked_direct, all_direct, irradiance) = (lux()?, lux()?, lux()?);
+    let outgoing = [Buffer::new::<u32>(gpu, values)?, Buffer::new::<u32>(gpu, values)?];
+    let job = BakeJob {
+        links: (&links).into(),
+        direct: (&direct).into(),
+        baked_direct: (&baked_direct).into(),
+        all_direct: (&all_direct).into(),
+        irradiance: (&irradiance).into(),
+        ..job
+    };
+    let (room_terms, sun_terms) = (0..TERMS, TERMS..TERMS + SUN_TERMS);
+    gpu.run(|commands| {
+        commands.set_constants(&job);
+        commands.barrier();
+        commands.in_pieces(0..surfels * BATCHES, THREADS_AT_ONCE, |commands, piece| {
+            commands.trace(&shaders::BAKE_LINKS, piece, &())
+        })?;
+        commands.barrier();
+        commands.compute(&shaders::BAKE_SOURCES, 0..values as u32, &())
+    })?;
+    gpu.run(|commands| bounce(commands, surfels, &outgoing, &room_terms, ROOM_BOUNCES))?;
+    gpu.run(|commands| bounce(commands, surfels, &outgoing, &sun_terms, SUN_BOUNCES))?;
+    Ok((
+        fill_volume(gpu, job.bake.light_nodes, room_terms, 1)?,
+        fill_volume(gpu, job.bake.sun_nodes, sun_terms, 2)?,
+    ))
+}
+
+/// Returns the buffers that it gave the job.
+fn find_surfels(gpu: &Arc<Gpu>, job: &mut BakeJob) -> Result<[Buffer; 4]> {
+    let nodes = job.bake.light_nodes;
+    let slots = nodes.element_product() * LightVolumes::AXES;
+    let walks = WALKS_PER_CELL * 2 * (nodes.x * nodes.y + nodes.y * nodes.z + nodes.z * nodes.x);
+    let points = Buffer::new::<SurfacePoint>(gpu, (walks * WALK_STEPS) as usize)?;
+    let keys = Buffer::new::<u32>(gpu, (slots * SURFEL_POINTS) as usize)?;
+    let slot_surfels = Buffer::new::<u32>(gpu, slots as usize)?;
+    let node_axes = Buffer::new::<u32>(gpu, nodes.element_product() as usize)?;
+    let surfels = Buffer::new::<Surfel>(gpu, slots.min(walks * WALK_STEPS) as usize)?;
+    (job.points, job.point_keys) = ((&points).into(), (&keys).into());
+    (job.slot_surfels, job.node_axes, job.surfels) =
+        ((&slot_surfels).into(), (&node_axes).into(), (&surfels).into());
+    gpu.run(|commands| {
+        commands.set_constants(job);
+        commands.fill(&keys, NONE);
+        commands.fill(&node_axes, 0);
+        commands.barrier();
+        commands.trace(&shaders::BAKE_SCATTER, 0..walks, &())?;
+        commands.barrier();
+        commands.compute(&shaders::BAKE_SURFELS, 0..slots, &())
+    })?;
+    Ok([points, slot_surfels, node_axes, surfels])
+}
+
+fn bounce(
+    commands: &mut Commands,
+    surfels: u32,
+    outgoing: &[Buffer; 2],
+    terms: &Range<u32>,
+    link_counts: &[u32],
+) -> Result<()> {
+    let mut first_link: u32 = 0;
+    for (round, &link_count) in link_counts.iter().enumerate() {
+        // Only aligned runs of links are stratified.
+        first_link = first_link.next_multiple_of(link_count.max(1));
+        let args = BounceArgs {
+            outgoing: (&outgoing[round % 2]).into(),
+            next_outgoing: (&outgoing[(round + 1) % 2]).into(),
+            first_term: terms.start,
+            first_link,
+            link_count,
+        };
+        commands.compute(&shaders::BAKE_BOUNCE, 0..surfels * terms.len() as u32, &args)?;
+        commands.barrier();
+        first_link += link_count;
+    }
+    Ok(())
+}
+
+fn fill_volume(gpu: &Arc<Gpu>, nodes: UVec3, terms: Range<u32>, reach: u32) -> Result<Vec<u32>> {
+    let (slots, term_count) = (nodes.element_product() * LightVolumes::AXES, terms.len() as u32);
+    let texels = Buffer::new::<u32>(gpu, (slots * term_count) as usize)?;
+    let args =
+        VolumeArgs { texels: (&texels).into(), nodes, first_term: terms.start, term_count, reach };
+    // A thread fills as many terms as a room has of its own.
+    gpu.run(|commands| {
+        commands.compute(&shaders::BAKE_VOLUME, 0..slots * term_count.div_ceil(TERMS), &args)
+    })?;
+    texels.read()
+}

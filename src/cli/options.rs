@@ -1,0 +1,259 @@
+//! The options that several commands share.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use glam::DVec3;
+
+use super::messages;
+use crate::{
+    Backend, Device, DeviceOptions, Mode, ParallaxStage, RendererOptions, Scene, Settings, Shot,
+};
+
+#[derive(Args)]
+pub struct SceneOptions {
+    /// A TOML file, or a built-in name: street, city or room:NAME.
+    #[arg(default_value = "street")]
+    pub scene: String,
+    /// Replace the scene's seed.
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl SceneOptions {
+    /// Also prints its warnings.
+    pub fn load(&self) -> Result<Scene> {
+        let scene = Scene::load(&self.scene, self.seed)?;
+        scene.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        Ok(scene)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Camera")]
+pub struct ShotOptions {
+    /// A camera and hour from the scene.
+    #[arg(long, value_name = "NAME")]
+    pub shot: Option<String>,
+    /// The camera's position, in metres.
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    eye: Option<DVec3>,
+    /// A point that it looks at.
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    target: Option<DVec3>,
+    /// The vertical field of view.
+    #[arg(long, value_name = "DEG", value_parser = within(0.001, 179.0), allow_negative_numbers = true)]
+    fov: Option<f32>,
+    /// The hour.
+    #[arg(long, value_name = "HH:MM", value_parser = crate::scene::clock::parse_time)]
+    time: Option<f32>,
+    /// The sun's place, instead of the hour's; azimuth runs from +Z towards +X.
+    #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = numbers::<2>, allow_hyphen_values = true)]
+    sun: Option<[f64; 2]>,
+    /// Seconds on the clock that moves traffic and rooms.
+    #[arg(long, value_name = "S", value_parser = within(0.0, 1e6), allow_negative_numbers = true)]
+    clock: Option<f32>,
+}
+
+impl ShotOptions {
+    /// The named shot or the scene's first, with the overrides.
+    pub fn shot_of(&self, scene: &Scene) -> Result<Shot> {
+        let shot =
+            self.shot.as_ref().map_or_else(|| Ok(&scene.shots()[0]), |name| scene.shot(name))?;
+        Ok(self.applied_to(shot))
+    }
+
+    pub fn applied_to(&self, shot: &Shot) -> Shot {
+        // Another hour moves the sun, even where the shot had fixed it.
+        let sun = shot.sun.filter(|_| self.time.is_none());
+        Shot {
+            name: shot.name.clone(),
+            eye: self.eye.unwrap_or(shot.eye),
+            target: self.target.unwrap_or(shot.target),
+            fov: self.fov.unwrap_or(shot.fov),
+            hour: self.time.unwrap_or(shot.hour),
+            sun: self.sun.map(|angles| angles.map(|angle| angle as f32)).or(sun),
+            seconds: shot.seconds + self.clock.map_or(0.0, f64::from),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Stage {
+    Compute,
+    Fragment,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Feature {
+    Sun,
+    Reflections,
+    Spill,
+    SeeThrough,
+    Motion,
+}
+
+/// All of [`Settings`] but the mode, which some commands take several of.
+#[derive(Args)]
+#[command(next_help_heading = "Look")]
+pub struct LookOptions {
+    /// Where the parallax tier runs.
+    #[arg(long, value_name = "STAGE", default_value = "compute")]
+    parallax_stage: Stage,
+    /// Fix the exposure, which otherwise follows the hour.
+    #[arg(long, value_name = "EV100", value_parser = within(-20.0, 40.0), allow_negative_numbers = true)]
+    exposure: Option<f32>,
+    /// Pixels per metre from which a room is wholly traced; the fade starts at half of it.
+    #[arg(long, value_name = "PX_PER_M", value_parser = within(0.0, 1e6), default_value_t = Settings::default().traced_above)]
+    traced_above: f32,
+    /// Pixels per metre under which a room is wholly flat; the fade ends at twice that.
+    #[arg(long, value_name = "PX_PER_M", value_parser = within(0.0, 1e6), default_value_t = Settings::default().flat_below)]
+    flat_below: f32,
+    /// Raise reflections at grazing angles: 0 is real glass, 1 the most.
+    #[arg(long, value_name = "SHARE", value_parser = within(0.0, 1.0), default_value_t = Settings::default().grazing_boost)]
+    grazing_boost: f32,
+    /// Raise daylight behind small windows: 0 is physical, 1 as if the whole front were glass.
+    #[arg(long, value_name = "POWER", value_parser = within(0.0, 2.0), default_value_t = Settings::default().daylight_lift)]
+    daylight_lift: f32,
+    /// The share of light that spreads as bloom.
+    #[arg(long, value_name = "SHARE", value_parser = within(0.0, 1.0), default_value_t = Settings::default().bloom)]
+    bloom: f32,
+    /// Switch features off.
+    #[arg(long, value_name = "a,b,..", value_delimiter = ',')]
+    without: Vec<Feature>,
+    /// Colour panes by tier: traced red, parallax green, flat blue.
+    #[arg(long)]
+    tier_colours: bool,
+}
+
+impl LookOptions {
+    pub fn settings(&self, mode: Mode) -> Settings {
+        let has = |feature| !self.without.contains(&feature);
+        Settings {
+            mode,
+            parallax_stage: match self.parallax_stage {
+                Stage::Compute => ParallaxStage::Compute,
+                Stage::Fragment => ParallaxStage::Fragment,
+            },
+            traced_above: self.traced_above,
+            flat_below: self.flat_below,
+            exposure: self.exposure,
+            grazing_boost: self.grazing_boost,
+            daylight_lift: self.daylight_lift,
+            bloom: self.bloom,
+            sun_in_rooms: has(Feature::Sun),
+            reflections: has(Feature::Reflections),
+            spill: has(Feature::Spill),
+            see_through: has(Feature::SeeThrough),
+            motion: has(Feature::Motion),
+            tier_colours: self.tier_colours,
+            lamps_aov: false,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Device")]
+pub struct GpuOptions {
+    /// A device's index, or part of its name.
+    #[arg(long, value_name = "NAME|INDEX")]
+    device: Option<String>,
+    /// How rays are traced; auto takes the first that the device has.
+    #[arg(long, default_value = "auto", value_parser = ["auto", "ray-query", "ray-pipeline", "compute"])]
+    backend: String,
+    /// Texels along each side of a room's depth layers.
+    #[arg(long, value_name = "N", value_parser = bake_size, default_value_t = RendererOptions::default().bake_size)]
+    bake_size: u32,
+    /// Run the Vulkan validation layer, and fail on any message from it.
+    #[arg(long)]
+    validate: bool,
+}
+
+impl GpuOptions {
+    /// Runs `work` with the options for a device, which it must have closed when it returns.
+    pub fn with_options(&self, work: impl FnOnce(&DeviceOptions) -> Result<()>) -> Result<()> {
+        let backend = match Backend::ALL.iter().find(|backend| backend.name() == self.backend) {
+            None if self.backend != "auto" => {
+                bail!("this version has no {} back end", self.backend)
+            }
+            found => found.copied(),
+        };
+        let options = DeviceOptions {
+            device: self.device.clone(),
+            backend,
+            validation: self.validate.then(Default::default),
+        };
+        let outcome = work(&options);
+        let messages = options.validation.map(|log| log.messages()).unwrap_or_default();
+        messages.iter().for_each(|message| eprintln!("validation: {message}"));
+        outcome?;
+        ensure!(messages.is_empty(), "the validation layer had {} messages", messages.len());
+        Ok(())
+    }
+
+    /// Opens the device, says which it is, and runs `work` on it.
+    pub fn with_device(&self, work: impl FnOnce(&Device) -> Result<()>) -> Result<()> {
+        self.with_options(|options| {
+            let device = Device::open(options)?;
+            eprintln!("{}, {} back end", device.info().name, device.backend().name());
+            work(&device)
+        })
+    }
+
+    pub fn renderer_options(&self) -> RendererOptions {
+        RendererOptions {
+            bake_size: self.bake_size,
+            listener: messages::listener(),
+            ..RendererOptions::default()
+        }
+    }
+}
+
+/// Parses one of `all` by its name, and lists them in the help.
+pub fn named<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(move |&one| name(one))).try_map(move |text| {
+        all.iter().copied().find(|&one| name(one) == text).context("unknown name")
+    })
+}
+
+pub fn mode() -> impl TypedValueParser<Value = Mode> {
+    named(Mode::ALL, Mode::name)
+}
+
+pub fn size(text: &str) -> Result<[u32; 2]> {
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    sides
+        .filter(|sides| !sides.contains(&0))
+        .context("write a width and a height above zero, such as 1920x1080")
+}
+
+fn bake_size(text: &str) -> Result<u32> {
+    let side = text.parse()?;
+    crate::bake::check_side(side).map(|()| side)
+}
+
+fn numbers<const N: usize>(text: &str) -> Result<[f64; N]> {
+    let parts: Option<Vec<f64>> = text
+        .split(',')
+        .map(|part| part.trim().parse().ok().filter(|number: &f64| number.abs() < 1e9))
+        .collect();
+    parts
+        .and_then(|parts| parts.try_into().ok())
+        .with_context(|| format!("write {N} numbers with commas between them"))
+}
+
+fn point(text: &str) -> Result<DVec3> {
+    numbers(text).map(DVec3::from)
+}
+
+fn within(least: f32, most: f32) -> impl Fn(&str) -> Result<f32> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| anyhow!("write a number from {least} to {most}"))
+    }
+}

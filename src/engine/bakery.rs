@@ -1,0 +1,61 @@
+//! Getting each room's bake: from the cache, or by baking it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::renderer::RendererOptions;
+use crate::bake::{bake, cache};
+use crate::gpu::Gpu;
+use crate::interior::layers::Bake;
+use crate::render::{BakeOnGpu, WorldOnGpu};
+
+/// One for each kind of room in the world, in order.
+pub fn bakes_for(
+    gpu: &Arc<Gpu>,
+    world: &WorldOnGpu,
+    options: &RendererOptions,
+) -> Result<Vec<BakeOnGpu>> {
+    let kinds = &world.source.room_kinds;
+    let entries: Vec<Option<PathBuf>> = kinds
+        .iter()
+        .map(|kind| {
+            options.cache.as_ref().map(|folder| cache::entry(folder, gpu, kind, options.bake_size))
+        })
+        .collect();
+    let mut bakes = Vec::new();
+    let mut has_baked = false;
+    for ((kind, room), entry) in kinds.iter().zip(&world.kinds).zip(&entries) {
+        let baked = match entry.as_deref().and_then(|entry| cached(entry, &kind.name, options)) {
+            Some(found) => found,
+            None => {
+                has_baked = true;
+                options.listener.progress(TASK, bakes.len(), kinds.len());
+                let fresh = bake(gpu, kind, room, options.bake_size)
+                    .with_context(|| format!("could not bake the room `{}`", kind.name))?;
+                if let Some(Err(error)) = entry.as_deref().map(|entry| cache::store(entry, &fresh))
+                {
+                    options.listener.warn(&format!("{error:#}"));
+                }
+                fresh
+            }
+        };
+        bakes.push(BakeOnGpu::new(gpu, &baked)?);
+    }
+    if has_baked {
+        options.listener.progress(TASK, kinds.len(), kinds.len());
+    }
+    Ok(bakes)
+}
+
+const TASK: &str = "baking rooms";
+
+fn cached(entry: &Path, name: &str, options: &RendererOptions) -> Option<Bake> {
+    cache::load(entry).unwrap_or_else(|error| {
+        options.listener.warn(&format!(
+            "the cached bake of `{name}` is damaged ({error}), so it is baked again"
+        ));
+        None
+    })
+}

@@ -1,0 +1,325 @@
+//! Drawing a scene: stills, and frames that build on each other.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use glam::{UVec2, Vec2};
+
+use super::bakery::bakes_for;
+use super::capture::Capture;
+use super::device::Device;
+use super::event::Listener;
+use crate::bake;
+use crate::gpu::PassTime;
+use crate::render::{FramePlan, INTERIOR_PASSES, Mode, Sample, Settings, Targets, WorldOnGpu};
+use crate::scene::Scene;
+use crate::scene::shot::Shot;
+
+/// The most that a picture may have along a side, and in all.
+const LONGEST_SIDE: u32 = 16_384;
+const MOST_PIXELS: u64 = 8192 * 8192;
+const MOST_SAMPLES: u32 = 1 << 20;
+/// TAA's jitter repeats after this many frames.
+const JITTER_PERIOD: u32 = 16;
+
+/// What is fixed for a renderer's life.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RendererOptions {
+    /// Texels along each side of a room's depth layers: a power of two from 32 to 1024.
+    pub bake_size: u32,
+    /// The folder that keeps bakes; `None` keeps none. The default is `LAMPLIGHT_CACHE`, or else
+    /// `lamplight` in the user's cache folder.
+    pub cache: Option<PathBuf>,
+    /// Hears of progress and warnings.
+    pub listener: Listener,
+}
+
+impl Default for RendererOptions {
+    fn default() -> Self {
+        Self {
+            bake_size: bake::DEFAULT_SIDE,
+            cache: Some(bake::cache::default_folder()),
+            listener: Listener::default(),
+        }
+    }
+}
+
+/// A picture on the GPU, and the history that one frame leaves for the next.
+pub struct View {
+    pub(crate) targets: Targets,
+    /// How many have been drawn since the history was dropped.
+    frames: u32,
+    latest: Option<Drawn>,
+}
+
+struct Drawn {
+    shot: Shot,
+    settings: Settings,
+    is_centred: bool,
+}
+
+impl View {
+    /// Its width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.targets.size.to_array()
+    }
+
+    /// Makes the next frame start afresh, as after a cut.
+    pub fn drop_history(&mut self) {
+        self.targets.drop_history();
+        self.frames = 0;
+    }
+}
+
+/// What a frame cost.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct FrameTimes {
+    /// Each pass that ran, in order.
+    pub passes: Vec<PassTime>,
+    /// Milliseconds of the CPU's own work, without its wait for the GPU.
+    pub cpu_ms: f64,
+}
+
+impl FrameTimes {
+    /// Milliseconds on the GPU.
+    pub fn gpu_ms(&self) -> f64 {
+        self.passes.iter().map(|pass| pass.milliseconds).sum()
+    }
+
+    /// The part of that which exists because of interiors: classification and the tiers.
+    pub fn interior_ms(&self) -> f64 {
+        self.passes
+            .iter()
+            .filter(|pass| INTERIOR_PASSES.contains(&pass.name))
+            .map(|pass| pass.milliseconds)
+            .sum()
+    }
+
+    fn add(&mut self, more: Self) {
+        self.cpu_ms += more.cpu_ms;
+        for pass in more.passes {
+            match self.passes.iter_mut().find(|known| known.name == pass.name) {
+                Some(known) => known.milliseconds += pass.milliseconds,
+                None => self.passes.push(pass),
+            }
+        }
+    }
+}
+
+/// A scene on a device. Its rooms are baked when a mode first needs them.
+pub struct Renderer {
+    device: Device,
+    world: WorldOnGpu,
+    options: RendererOptions,
+}
+
+impl Renderer {
+    /// Uploads a scene.
+    ///
+    /// # Errors
+    ///
+    /// If the options are out of range, or the device runs out of memory.
+    pub fn new(device: &Device, scene: &Scene, options: RendererOptions) -> Result<Self> {
+        bake::check_side(options.bake_size)?;
+        let world = WorldOnGpu::new(&device.gpu, scene.world.clone().into())?;
+        Ok(Self { device: device.clone(), world, options })
+    }
+
+    /// The device that it draws with.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// Bakes the rooms now, or reads them from the cache, so that the first frame need not.
+    ///
+    /// # Errors
+    ///
+    /// If the device fails.
+    pub fn bake(&mut self) -> Result<()> {
+        if !self.world.is_baked() {
+            let bakes = bakes_for(&self.device.gpu, &self.world, &self.options)?;
+            self.world.set_bakes(&self.device.gpu, bakes)?;
+        }
+        Ok(())
+    }
+
+    /// A still, with `samples` box-filtered samples in each pixel; 1 is the pixel's centre.
+    ///
+    /// # Errors
+    ///
+    /// If the size, the samples or the camera are out of range, or the device fails.
+    pub fn still(
+        &mut self,
+        shot: &Shot,
+        settings: &Settings,
+        size: [u32; 2],
+        samples: u32,
+    ) -> Result<Capture> {
+        let mut view = self.view(size)?;
+        self.draw(&mut view, shot, settings, samples, false)?;
+        self.capture(&mut view)
+    }
+
+    /// Somewhere to draw frames.
+    ///
+    /// # Errors
+    ///
+    /// If the size is zero or too large.
+    pub fn view(&self, [width, height]: [u32; 2]) -> Result<View> {
+        let longest = LONGEST_SIDE.min(self.device.gpu.largest_image_side());
+        ensure!(
+            width.min(height) > 0
+                && width.max(height) <= longest
+                && u64::from(width) * u64::from(height) <= MOST_PIXELS,
+            "a picture of {width}x{height} is out of range: each side may be 1 to {longest}, with at most {MOST_PIXELS} pixels"
+        );
+        Ok(View {
+            targets: Targets::new(&self.device.gpu, UVec2::new(width, height))?,
+            frames: 0,
+            latest: None,
+        })
+    }
+
+    /// The next frame of a sequence, which TAA blends with those before it. `reference` stays
+    /// unblended, being ground truth.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::still`].
+    pub fn frame(
+        &mut self,
+        view: &mut View,
+        shot: &Shot,
+        settings: &Settings,
+        samples: u32,
+    ) -> Result<FrameTimes> {
+        self.draw(view, shot, settings, samples, settings.mode != Mode::Reference)
+    }
+
+    /// Adds one sample to the mean of all since the view's history was dropped.
+    pub(crate) fn refine(
+        &mut self,
+        view: &mut View,
+        shot: &Shot,
+        settings: &Settings,
+    ) -> Result<FrameTimes> {
+        let index = view.frames;
+        view.frames += 1;
+        let sample = Sample {
+            jitter: halton(index),
+            sequence: index,
+            index,
+            count: index + 1,
+            uses_history: false,
+        };
+        self.draw_sample(view, shot, settings, sample)
+    }
+
+    /// Reads back the latest frame, with its AOVs.
+    ///
+    /// # Errors
+    ///
+    /// If nothing was drawn, or the device fails.
+    pub fn capture(&mut self, view: &mut View) -> Result<Capture> {
+        let Some(Drawn { shot, settings, is_centred }) = &view.latest else {
+            anyhow::bail!("nothing has been drawn in this view")
+        };
+        if !is_centred {
+            FramePlan { shot, settings }.find_facts(
+                &self.device.gpu,
+                &mut self.world,
+                &mut view.targets,
+            )?;
+        }
+        Capture::read(&view.targets, shot, settings)
+    }
+
+    fn draw(
+        &mut self,
+        view: &mut View,
+        shot: &Shot,
+        settings: &Settings,
+        count: u32,
+        uses_history: bool,
+    ) -> Result<FrameTimes> {
+        ensure!(
+            (1..=MOST_SAMPLES).contains(&count),
+            "the number of samples must be 1 to {MOST_SAMPLES}, not {count}"
+        );
+        let frame = if uses_history { view.frames } else { 0 };
+        view.frames = view.frames.wrapping_add(1);
+        let mut times = FrameTimes::default();
+        for index in 0..count {
+            let sequence = frame.wrapping_mul(count).wrapping_add(index);
+            let jitter = if uses_history {
+                halton(sequence % (JITTER_PERIOD * count))
+            } else {
+                hammersley(index, count)
+            };
+            times.add(self.draw_sample(
+                view,
+                shot,
+                settings,
+                Sample { jitter, sequence, index, count, uses_history },
+            )?);
+            if count > 1 && !uses_history {
+                self.options.listener.progress("sampling", index as usize + 1, count as usize);
+            }
+        }
+        Ok(times)
+    }
+
+    fn draw_sample(
+        &mut self,
+        view: &mut View,
+        shot: &Shot,
+        settings: &Settings,
+        sample: Sample,
+    ) -> Result<FrameTimes> {
+        if settings.mode != Mode::Reference {
+            self.bake()?;
+        }
+        let start = Instant::now();
+        let spent = FramePlan { shot, settings }.draw(
+            &self.device.gpu,
+            &mut self.world,
+            &mut view.targets,
+            sample,
+        )?;
+        view.latest = Some(Drawn {
+            shot: shot.clone(),
+            settings: settings.clone(),
+            is_centred: sample.jitter == Vec2::ZERO,
+        });
+        Ok(FrameTimes {
+            passes: spent.passes,
+            cpu_ms: start.elapsed().as_secs_f64() * 1e3 - spent.waited,
+        })
+    }
+}
+
+/// The digits of `index` in `base`, mirrored about the point.
+fn radical_inverse(mut index: u32, base: u32) -> f32 {
+    let (mut sum, mut place) = (0.0, 1.0);
+    while index > 0 {
+        place /= base as f32;
+        sum += place * (index % base) as f32;
+        index /= base;
+    }
+    sum
+}
+
+/// Pixels from the centre, for a sequence of any length. The first is the centre.
+fn halton(index: u32) -> Vec2 {
+    (Vec2::new(radical_inverse(index, 2), radical_inverse(index, 3)) + 0.5).fract() - 0.5
+}
+
+/// Pixels from the centre, for a known number of samples. Their mean is the centre.
+fn hammersley(index: u32, count: u32) -> Vec2 {
+    let row = (0..count.min(256)).map(|other| radical_inverse(other, 2)).sum::<f32>()
+        / count.min(256) as f32;
+    Vec2::new((index as f32 + 0.5) / count as f32 - 0.5, radical_inverse(index, 2) - row)
+}

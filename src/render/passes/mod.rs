@@ -1,0 +1,16 @@
+//! The passes. Each launches the shaders of `glsl/passes/` that it names.
+
+pub mod interiors;
+pub mod outdoors;
+pub mod post;
+pub mod raster;
+pub mod reference;
+
+use std::ops::Range;
+
+use glam::UVec2;
+
+/// The threads that `pixel_of` in `glsl/bound/launch.glsl` spreads over a picture.
+fn pixel_threads(size: UVec2) -> Range<u32> {
+    0..size.x.next_multiple_of(8) * size.y.next_multiple_of(8)
+}

@@ -1,0 +1,133 @@
+//! How a picture is made.
+
+use serde::{Deserialize, Serialize};
+
+/// The way in which rooms are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Mode {
+    /// Each room by the tier that suits its size on screen.
+    #[default]
+    Hybrid,
+    /// Rays into the real triangles.
+    Traced,
+    /// A march through the baked depth layers.
+    Parallax,
+    /// The room's mean light, with no march.
+    Flat,
+    /// Baseline: one picture on a box.
+    Classic,
+    /// Baseline: one depth map.
+    Single,
+    /// Baseline: one front and rear pair, tested at points.
+    Dual,
+    /// A path tracer that uses no baked data.
+    Reference,
+}
+
+impl Mode {
+    /// Every mode.
+    pub const ALL: &[Self] = &[
+        Self::Hybrid,
+        Self::Traced,
+        Self::Parallax,
+        Self::Flat,
+        Self::Classic,
+        Self::Single,
+        Self::Dual,
+        Self::Reference,
+    ];
+
+    /// Its name on the command line and in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hybrid => "hybrid",
+            Self::Traced => "traced",
+            Self::Parallax => "parallax",
+            Self::Flat => "flat",
+            Self::Classic => "classic",
+            Self::Single => "single",
+            Self::Dual => "dual",
+            Self::Reference => "reference",
+        }
+    }
+}
+
+/// Where the parallax tier runs. The pictures are the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ParallaxStage {
+    /// Over a list of pixels.
+    #[default]
+    Compute,
+    /// Drawn over the panes, as in a game.
+    Fragment,
+}
+
+/// All that may change from one frame to the next but the camera and the hour.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How rooms are drawn.
+    pub mode: Mode,
+    /// Where the parallax tier runs.
+    pub parallax_stage: ParallaxStage,
+    /// Pixels per metre from which a room is wholly traced. The cross-fade starts at half of it.
+    pub traced_above: f32,
+    /// Pixels per metre under which a room is wholly flat. The cross-fade ends at twice that.
+    pub flat_below: f32,
+    /// EV100; `None` follows the hour.
+    pub exposure: Option<f32>,
+    /// How far reflections are raised at grazing angles: 0 is real glass, and 1 the most.
+    pub grazing_boost: f32,
+    /// How far daylight is raised in rooms with small windows: 0 is physical, and at 1 a room is
+    /// as bright as if its whole front were glass.
+    pub daylight_lift: f32,
+    /// The share of light that spreads as bloom.
+    pub bloom: f32,
+    /// Whether the sun shines into rooms.
+    pub sun_in_rooms: bool,
+    /// Whether glass reflects the real street, and not the sky alone.
+    pub reflections: bool,
+    /// Whether lit windows light what is outside them.
+    pub spill: bool,
+    /// Whether the outdoors shows through a corner room's second window.
+    pub see_through: bool,
+    /// Whether things move and screens flicker in rooms.
+    pub motion: bool,
+    /// Whether panes are coloured by tier: traced red, parallax green and flat blue.
+    pub tier_colours: bool,
+    /// Whether to gather the `lamps` AOV, which costs a little.
+    pub lamps_aov: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            mode: Mode::default(),
+            parallax_stage: ParallaxStage::default(),
+            traced_above: 64.0,
+            flat_below: 2.0,
+            exposure: None,
+            grazing_boost: 0.25,
+            daylight_lift: 1.0,
+            bloom: 0.05,
+            sun_in_rooms: true,
+            reflections: true,
+            spill: true,
+            see_through: true,
+            motion: true,
+            tier_colours: false,
+            lamps_aov: false,
+        }
+    }
+}
+
+impl Settings {
+    /// These settings in another mode.
+    #[must_use]
+    pub fn with_mode(&self, mode: Mode) -> Self {
+        Self { mode, ..self.clone() }
+    }
+}

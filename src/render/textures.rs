@@ -1,0 +1,142 @@
+//! Material textures on the GPU, each uploaded once with its mips.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::Result;
+use glam::{UVec2, Vec4};
+use image::{Rgba, RgbaImage};
+
+use super::layout::{GpuTexture, NONE};
+use crate::gpu::{Addressing, Format, Gpu, Image, ImageShape, Slot};
+use crate::scene::mesh::{Texture, Wrap};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Encoding {
+    Srgb,
+    Linear,
+}
+
+struct Uploaded {
+    slots: HashMap<[Wrap; 2], Slot>,
+    image: Image,
+    mean: Vec4,
+    /// Keeps the address that is its key from being used again.
+    _source: Arc<RgbaImage>,
+}
+
+pub struct Textures {
+    gpu: Arc<Gpu>,
+    uploaded: HashMap<(usize, Encoding), Uploaded>,
+}
+
+impl Textures {
+    pub fn new(gpu: &Arc<Gpu>) -> Self {
+        Self { gpu: gpu.clone(), uploaded: HashMap::new() }
+    }
+
+    /// How a shader reads it, and its mean linear colour.
+    pub fn bind(
+        &mut self,
+        texture: Option<&Texture>,
+        encoding: Encoding,
+    ) -> Result<(GpuTexture, Vec4)> {
+        let Some(texture) = texture else {
+            return Ok((GpuTexture { index: NONE, ..GpuTexture::default() }, Vec4::ONE));
+        };
+        let uploaded = match self.uploaded.entry((Arc::as_ptr(&texture.image).addr(), encoding)) {
+            Entry::Occupied(found) => found.into_mut(),
+            Entry::Vacant(free) => free.insert(upload(&self.gpu, &texture.image, encoding)?),
+        };
+        let slot = match uploaded.slots.entry(texture.wrap) {
+            Entry::Occupied(found) => found.into_mut(),
+            Entry::Vacant(free) => {
+                free.insert(uploaded.image.sampled(texture.wrap.map(addressing))?)
+            }
+        };
+        let transform = texture.texture_from_uv;
+        let texels = uploaded.image.size().as_vec2().element_product();
+        let bound = GpuTexture {
+            index: slot.index(),
+            texels_per_uv: (texels * transform.matrix2.determinant().abs()).sqrt(),
+            axis_u: transform.matrix2.x_axis,
+            axis_v: transform.matrix2.y_axis,
+            offset: transform.translation,
+        };
+        Ok((bound, uploaded.mean))
+    }
+}
+
+fn addressing(wrap: Wrap) -> Addressing {
+    match wrap {
+        Wrap::Repeat => Addressing::Repeat,
+        Wrap::Mirror => Addressing::Mirror,
+        Wrap::Clamp => Addressing::Clamp,
+    }
+}
+
+fn upload(gpu: &Arc<Gpu>, source: &Arc<RgbaImage>, encoding: Encoding) -> Result<Uploaded> {
+    let size = UVec2::from(source.dimensions());
+    let levels = size.max_element().ilog2() + 1;
+    let mut texels = source.to_vec();
+    let mut level: Option<RgbaImage> = None;
+    for _ in 1..levels {
+        let smaller = halve(level.as_ref().unwrap_or(source), encoding);
+        texels.extend_from_slice(&smaller);
+        level = Some(smaller);
+    }
+    let format = match encoding {
+        Encoding::Srgb => Format::R8G8B8A8_SRGB,
+        Encoding::Linear => Format::R8G8B8A8_UNORM,
+    };
+    Ok(Uploaded {
+        slots: HashMap::new(),
+        image: Image::texture(gpu, ImageShape::Flat(size), levels, format, &texels)?,
+        mean: encoding.decode(level.as_ref().unwrap_or(source)[(0, 0)]),
+        _source: source.clone(),
+    })
+}
+
+/// Averages in linear light, so that a pattern keeps its brightness at a distance.
+fn halve(image: &RgbaImage, encoding: Encoding) -> RgbaImage {
+    let (width, height) = image.dimensions();
+    RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
+        let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| {
+            image[((2 * x + right).min(width - 1), (2 * y + down).min(height - 1))]
+        });
+        encoding.encode(corners.map(|texel| encoding.decode(texel)).iter().sum::<Vec4>() / 4.0)
+    })
+}
+
+/// IEC 61966-2-1, for each byte.
+static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|byte| match byte as f32 / 255.0 {
+        dark @ ..=0.04045 => dark / 12.92,
+        light => ((light + 0.055) / 1.055).powf(2.4),
+    })
+});
+
+impl Encoding {
+    fn decode(self, Rgba(bytes): Rgba<u8>) -> Vec4 {
+        let plain = Vec4::from(bytes.map(f32::from)) / 255.0;
+        match self {
+            Self::Linear => plain,
+            Self::Srgb => {
+                Vec4::from(bytes.map(|byte| LINEAR_FROM_SRGB[usize::from(byte)])).with_w(plain.w)
+            }
+        }
+    }
+
+    fn encode(self, colour: Vec4) -> Rgba<u8> {
+        let srgb = |linear: f32| match linear {
+            ..=0.003_130_8 => 12.92 * linear,
+            _ => 1.055 * linear.powf(1.0 / 2.4) - 0.055,
+        };
+        let stored = match self {
+            Self::Linear => colour,
+            Self::Srgb => colour.truncate().map(srgb).extend(colour.w),
+        };
+        Rgba((stored * 255.0).round().as_u8vec4().to_array())
+    }
+}
