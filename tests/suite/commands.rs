@@ -1,0 +1,165 @@
+//! `render` and `devices`, and the bake cache, as a script would use them.
+
+use std::fs;
+
+use crate::support::model::{STUDY, furniture};
+use crate::support::{Folder, ended_with};
+
+const SHOTS: &str = "
+[[shot]]\nname = 'far'\neye = [-3, 2, 60]\ntarget = [0, 1, 0]\nfov = 30
+[[shot]]\nname = 'near'\neye = [1, 2, 4]\ntarget = [0, 1, 0]\nfov = 30
+[[path]]\nname = 'there and back'\nshots = ['far', 'near', 'far']";
+
+fn study() -> Folder {
+    let folder = Folder::new();
+    furniture().save(&folder.path("furniture.gltf"));
+    folder.scene(&format!("{STUDY}{SHOTS}"));
+    folder
+}
+
+fn names_in(folder: &std::path::Path) -> Vec<String> {
+    let mut names: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn a_still_comes_with_its_aovs() {
+    let folder = study();
+    let aovs = "--aov mask,furniture,tier,room,depth,lamps";
+    ended_with(0, &folder.run(&format!("render scene.toml -o out/a.exr --size 33x21 --eye -1,1.5,6 --exposure -2 --validate {aovs}")));
+    let expected = [
+        "a.depth.exr",
+        "a.exr",
+        "a.furniture.png",
+        "a.lamps.exr",
+        "a.mask.png",
+        "a.room.png",
+        "a.tier.png",
+    ];
+    assert_eq!(names_in(&folder.path("out")), expected);
+    for name in expected {
+        let picture = image::open(folder.path("out").join(name)).unwrap().to_rgb32f();
+        assert_eq!(picture.dimensions(), (33, 21));
+        assert!(picture.iter().any(|&value| value > 0.0), "{name} is black");
+    }
+}
+
+#[test]
+fn a_path_includes_both_ends_and_crosses_every_tier() {
+    let folder = study();
+    let mut command = folder.command();
+    command.args("render scene.toml -o film --frames 5 --size 160x120 --flat-below 4 --traced-above 40 --aov tier --validate --path".split(' '));
+    ended_with(0, &command.arg("there and back").output().unwrap());
+    assert_eq!(names_in(&folder.path("film")).len(), 10);
+    let tier = |frame: u32| {
+        let picture =
+            image::open(folder.path(&format!("film/{frame:05}.tier.png"))).unwrap().to_rgb8();
+        picture[(80, 60)].0
+    };
+    assert_eq!([tier(0), tier(2), tier(4)], [[0, 0, 255], [255, 0, 0], [0, 0, 255]]);
+}
+
+#[test]
+fn the_cache_never_changes_a_picture_and_mends_itself() {
+    let folder = study();
+    let render = |size: u32| {
+        let arguments = format!(
+            "render scene.toml -o a.exr --shot near --mode parallax --size 48x32 --bake-size {size} --validate"
+        );
+        let output = folder
+            .command()
+            .env("LAMPLIGHT_CACHE", folder.path("cache"))
+            .args(arguments.split(' '))
+            .output()
+            .unwrap();
+        (ended_with(0, &output), fs::read(folder.path("a.exr")).unwrap())
+    };
+    let (messages, cold) = render(32);
+    assert!(messages.contains("baking rooms"), "{messages}");
+    let (messages, warm) = render(32);
+    assert!(!messages.contains("baking") && warm == cold, "{messages}");
+
+    let [entry] = &names_in(&folder.path("cache"))[..] else {
+        panic!("there must be one entry and no leftovers")
+    };
+    let entry = folder.path("cache").join(entry);
+    let intact = fs::read(&entry).unwrap();
+    let mut damaged = intact.clone();
+    damaged[intact.len() / 2] ^= 1;
+    fs::write(&entry, damaged).unwrap();
+    let (messages, mended) = render(32);
+    assert!(
+        messages.contains("damaged") && mended == cold && fs::read(&entry).unwrap() == intact,
+        "{messages}"
+    );
+
+    folder.scene(&format!("{}{SHOTS}", STUDY.replace("150", "300")));
+    let (messages, brighter) = render(32);
+    assert!(messages.contains("baking rooms") && brighter != cold, "{messages}");
+}
+
+#[test]
+fn mistakes_are_named_and_leave_no_file() {
+    let folder = study();
+    let cases = [
+        (2, "-o a.jpg", ".png or .exr"),
+        (2, "-o a.png --size 0x4", "1920x1080"),
+        (2, "-o a.png --mode best", "hybrid"),
+        (2, "-o a.png --eye 1,2", "3 numbers"),
+        (2, "-o a.png --time 25:00", "HH:MM"),
+        (2, "-o a.png --frames 3", "--path"),
+        (1, "-o a.png --shot middle", "near"),
+        (1, "-o a.png --device nonesuch", "llvmpipe"),
+        (1, "-o a.png --size 90000x90000", "out of range"),
+        (1, "-o a.png --eye 1,1,1 --target 1,1,1", "two different points"),
+        (1, "-o scene.toml/a.png --size 8x8", "could not write"),
+    ];
+    for (status, arguments, hint) in cases {
+        let messages = ended_with(status, &folder.run(&format!("render scene.toml {arguments}")));
+        assert!(messages.contains(hint), "{arguments}: {messages}");
+    }
+    assert_eq!(names_in(&folder.path("")), ["furniture.bin", "furniture.gltf", "scene.toml"]);
+}
+
+#[test]
+fn devices_lists_the_back_ends_or_says_what_to_install() {
+    let folder = Folder::new();
+    let devices: Vec<serde_json::Value> =
+        serde_json::from_slice(&folder.run("devices --json").stdout).unwrap();
+    let software = devices
+        .iter()
+        .find(|device| device["name"].as_str().unwrap().contains("llvmpipe"))
+        .unwrap();
+    assert_eq!(software["backends"].as_array().unwrap()[..2], ["ray-query", "ray-pipeline"]);
+
+    let without_driver = |argument| {
+        folder
+            .command()
+            .env("VK_DRIVER_FILES", folder.path("none.json"))
+            .arg(argument)
+            .output()
+            .unwrap()
+    };
+    assert!(ended_with(1, &without_driver("devices")).contains("install"));
+    ended_with(0, &without_driver("--help"));
+}
+
+#[test]
+fn a_missing_validation_layer_fails_only_those_who_ask_for_it() {
+    let folder = study();
+    let run = |more: &[&str]| {
+        let mut command = folder.command();
+        command.env("VK_LAYER_PATH", folder.path("")).env_remove("VK_ADD_LAYER_PATH");
+        command
+            .args("render scene.toml -o a.png --size 8x8".split(' '))
+            .args(more)
+            .output()
+            .unwrap()
+    };
+    ended_with(0, &run(&[]));
+    assert!(ended_with(1, &run(&["--validate"])).contains("not installed"));
+}

@@ -1,0 +1,114 @@
+//! What the tests share: a validated device, small scenes, and measures of pictures.
+
+pub mod model;
+pub mod pictures;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use lamplight::glam::DVec3;
+use lamplight::{
+    Backend, Device, DeviceOptions, Mode, Renderer, RendererOptions, Scene, Settings, Shot,
+    ValidationLog,
+};
+use tempfile::TempDir;
+
+/// Bakes are shared by all tests, and kept from one run to the next.
+pub fn cache() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("bakes")
+}
+
+/// A file of the third-party test data.
+pub fn shared(path: &str) -> String {
+    let folder = std::env::var("LAMPLIGHT_SHARED").expect("LAMPLIGHT_SHARED names the test data");
+    format!("{folder}/{path}")
+}
+
+/// The software driver under the validation layer. Either missing fails the test, and so does any
+/// message, up to and including the device's destruction.
+pub struct Lab {
+    device: Option<Device>,
+    log: ValidationLog,
+}
+
+impl Lab {
+    pub fn new() -> Self {
+        Self::on(Backend::RayQuery)
+    }
+
+    pub fn on(backend: Backend) -> Self {
+        let (mut options, log) = (DeviceOptions::default(), ValidationLog::default());
+        options.device = Some("llvmpipe".to_owned());
+        options.backend = Some(backend);
+        options.validation = Some(log.clone());
+        Self { device: Some(Device::open(&options).unwrap()), log }
+    }
+
+    pub fn device(&self) -> &Device {
+        self.device.as_ref().unwrap()
+    }
+
+    pub fn renderer(&self, scene: &Scene) -> Renderer {
+        let mut options = RendererOptions::default();
+        options.cache = Some(cache());
+        Renderer::new(self.device(), scene, options).unwrap()
+    }
+}
+
+impl Drop for Lab {
+    fn drop(&mut self) {
+        self.device = None;
+        let messages = self.log.messages();
+        assert!(messages.is_empty() || std::thread::panicking(), "validation: {messages:#?}");
+    }
+}
+
+pub fn settings(mode: Mode) -> Settings {
+    Settings::default().with_mode(mode)
+}
+
+pub fn shot(eye: [f64; 3], target: [f64; 3], fov: f32, hour: f32) -> Shot {
+    let mut shot = Shot::new("test", DVec3::from(eye), DVec3::from(target));
+    (shot.fov, shot.hour) = (fov, hour);
+    shot
+}
+
+/// A folder for a test's own files.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Writes `scene.toml`, with the version before `text`, and loads it.
+    pub fn scene(&self, text: &str) -> Scene {
+        let path = self.path("scene.toml");
+        std::fs::write(&path, format!("version = 1\n{text}")).unwrap();
+        Scene::load(path.to_str().unwrap(), None).unwrap()
+    }
+
+    /// The binary, in this folder and with the shared cache.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lamplight"));
+        command.current_dir(self.0.path()).env("LAMPLIGHT_CACHE", cache());
+        command
+    }
+
+    /// Runs the binary with arguments that hold no spaces.
+    pub fn run(&self, arguments: &str) -> Output {
+        self.command().args(arguments.split_whitespace()).output().unwrap()
+    }
+}
+
+/// Checks a command's exit status, and returns its standard error.
+#[track_caller]
+pub fn ended_with(status: i32, output: &Output) -> String {
+    let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert_eq!(output.status.code(), Some(status), "{messages}");
+    messages
+}

@@ -1,0 +1,220 @@
+//! The far tiers against the traced one.
+
+use lamplight::glam::DVec3;
+use lamplight::{Aov, Capture, Mode, ParallaxStage, Renderer, Scene, Shot, flip};
+
+use crate::support::model::{STUDY, block, furniture};
+use crate::support::pictures::{
+    aov, assert_near, depths, flags, selected, share, window_luminance,
+};
+use crate::support::{Folder, Lab, settings, shot};
+
+/// Degrees to the side and above.
+const VIEWS: [(f64, f64); 8] =
+    [(0., 0.), (15., 0.), (30., 0.), (45., 0.), (60., 0.), (75., 0.), (0., 30.), (0., -30.)];
+
+/// The names and sizes of the built-in rooms.
+fn built_in_rooms() -> Vec<(String, DVec3)> {
+    let file: toml::Table = include_str!("../../assets/rooms.toml").parse().unwrap();
+    let rooms = file["room"].as_array().unwrap().iter().map(|room| {
+        let [low, high]: [DVec3; 2] = room["bounds"].clone().try_into().unwrap();
+        (room["name"].as_str().unwrap().to_owned(), high - low)
+    });
+    rooms.collect()
+}
+
+/// From 15 m, with the room `pixels` wide when seen head-on, and a picture that just holds it.
+fn view_of(size: DVec3, (side, above): (f64, f64), pixels: f64) -> (Shot, [u32; 2]) {
+    let (target, side, above) = (DVec3::Y * size.y / 2.0, side.to_radians(), above.to_radians());
+    let eye =
+        target + 15.0 * DVec3::new(side.sin() * above.cos(), above.sin(), side.cos() * above.cos());
+    let picture = [pixels * (side.cos() + 0.1), pixels * size.y / size.x * 1.25].map(f64::ceil);
+    let fov = 2.0 * (picture[1] / pixels * size.x / 30.0).atan().to_degrees();
+    (shot(eye.into(), target.into(), fov as f32, 21.0), picture.map(|side| side as u32))
+}
+
+/// The shares of window pixels, and of those that show furniture, that land within 5 cm of `traced`.
+pub fn agreement(far: &Capture, traced: &Capture) -> [Option<f64>; 2] {
+    let close: Vec<bool> = depths(far)
+        .iter()
+        .zip(depths(traced))
+        .map(|(far, traced)| (far - traced).abs() <= 0.05)
+        .collect();
+    [Aov::Mask, Aov::Furniture].map(|which| {
+        let flags = flags(traced, which);
+        flags.contains(&true).then(|| share(selected(close.iter().copied(), &flags)))
+    })
+}
+
+pub fn window_flip(capture: &Capture, against: &Capture) -> f64 {
+    let mask = against.aov(Aov::Mask).unwrap().to_luma8();
+    flip(against.display(), capture.display()).unwrap().mean_where(&mask).unwrap().unwrap()
+}
+
+fn average(values: impl IntoIterator<Item = f64>) -> f64 {
+    let values: Vec<f64> = values.into_iter().collect();
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+#[test]
+fn parallax_lands_where_traced_does_in_each_built_in_room() {
+    let (lab, rooms) = (Lab::new(), built_in_rooms());
+    assert!(rooms.len() >= 4);
+    let mut failed = Vec::new();
+    for (name, size) in rooms {
+        let mut renderer = lab.renderer(&Scene::load(&format!("room:{name}"), None).unwrap());
+        let found = VIEWS.map(|view| {
+            let (shot, picture) = view_of(size, view, 128.0);
+            let [far, traced] = [Mode::Parallax, Mode::Traced]
+                .map(|mode| renderer.still(&shot, &settings(mode), picture, 1).unwrap());
+            agreement(&far, &traced)
+        });
+        let [window, furniture] =
+            [0, 1].map(|which| average(found.iter().filter_map(|shares| shares[which])));
+        println!("{name}: {window:.3} of window pixels, {furniture:.3} of furniture");
+        failed.extend((window < 0.95 || furniture < 0.85).then_some(name));
+    }
+    assert!(failed.is_empty(), "{failed:?}");
+}
+
+#[test]
+fn parallax_looks_like_traced_and_beats_the_baselines() {
+    let lab = Lab::new();
+    let mut errors = Vec::new();
+    for (name, size) in built_in_rooms()
+        .into_iter()
+        .filter(|(name, _)| ["living", "office"].contains(&name.as_str()))
+    {
+        let mut renderer = lab.renderer(&Scene::load(&format!("room:{name}"), None).unwrap());
+        errors.extend(VIEWS.map(|view| {
+            let (shot, picture) = view_of(size, view, 64.0);
+            let mut draw = |mode| renderer.still(&shot, &settings(mode), picture, 16).unwrap();
+            let traced = draw(Mode::Traced);
+            [Mode::Parallax, Mode::Dual, Mode::Classic]
+                .map(|mode| window_flip(&draw(mode), &traced))
+        }));
+    }
+    let [parallax, dual, classic] =
+        [0, 1, 2].map(|mode| average(errors.iter().map(|view| view[mode])));
+    println!("window FLIP: parallax {parallax:.4}, dual {dual:.4}, classic {classic:.4}");
+    assert!(parallax <= 0.05 && parallax <= 0.7 * dual && parallax <= 0.4 * classic);
+}
+
+#[test]
+fn traced_looks_like_the_path_tracer_at_noon_and_at_night() {
+    let lab = Lab::new();
+    let scene = Scene::load("room:living", None).unwrap();
+    let mut renderer = lab.renderer(&scene);
+    for hour in [12.0, 21.0] {
+        let mut shot = scene.shots()[0].clone();
+        shot.hour = hour;
+        let [traced, reference] =
+            [(Mode::Traced, 16), (Mode::Reference, 128)].map(|(mode, samples)| {
+                renderer.still(&shot, &settings(mode), [80, 56], samples).unwrap()
+            });
+        let error = window_flip(&traced, &reference);
+        println!("at {hour}: window FLIP {error:.4}");
+        assert!(error <= 0.10);
+    }
+}
+
+/// The test block with a study behind each pane.
+pub fn studies(lab: &Lab, building_keys: &str) -> Renderer {
+    let folder = Folder::new();
+    furniture().save(&folder.path("furniture.gltf"));
+    block().save(&folder.path("block.gltf"));
+    let building = "[[building]]\nmodel = 'block.gltf'\nglass = ['glass']\noccupancy = 1\n";
+    let curtains = if building_keys.contains("curtains") { "" } else { "curtains = 'none'" };
+    lab.renderer(&folder.scene(&format!("{STUDY}\n{building}{curtains}\n{building_keys}")))
+}
+
+#[test]
+fn lamps_and_fresnel_change_both_tiers_alike() {
+    let lab = Lab::new();
+    let mut by_case = Vec::new();
+    for power in [true, false] {
+        let mut renderer = studies(&lab, &format!("power = {power}"));
+        for degrees in [0.0_f64, 80.0] {
+            let (across, out) = degrees.to_radians().sin_cos();
+            let shot = shot([15.0 * across, 4.7, 15.0 * out], [0.0, 4.7, 0.0], 8.0, 21.0);
+            let [parallax, traced] = [Mode::Parallax, Mode::Traced].map(|mode| {
+                window_luminance(&renderer.still(&shot, &settings(mode), [128, 128], 4).unwrap())
+            });
+            println!(
+                "power {power}, {degrees} degrees: parallax {parallax:.3}, traced {traced:.3} cd/m²"
+            );
+            assert_near(parallax, traced, 0.03, "parallax against traced");
+            by_case.push(traced);
+        }
+    }
+    let [lit, lit_grazing, dark, dark_grazing] = by_case[..] else { unreachable!() };
+    assert!(lit > 10.0 * dark, "the lamps must show");
+    assert!(
+        lit_grazing < 0.7 * lit && dark_grazing > 2.0 * dark,
+        "grazing glass must trade the room for the sky"
+    );
+}
+
+#[test]
+fn the_fragment_pass_draws_what_the_compute_pass_does() {
+    let lab = Lab::new();
+    let mut renderer = studies(&lab, "curtains = 'mixed'");
+    for (mode, hour) in [(Mode::Parallax, 21.0), (Mode::Hybrid, 13.0)] {
+        let shot = shot([5.0, 3.0, 7.0], [0.0, 3.0, 0.0], 45.0, hour);
+        let [compute, fragment] = [ParallaxStage::Compute, ParallaxStage::Fragment].map(|stage| {
+            let mut settings = settings(mode);
+            settings.parallax_stage = stage;
+            renderer.still(&shot, &settings, [320, 240], 1).unwrap()
+        });
+        assert!(aov(&compute, Aov::Tier).iter().any(|weights| weights.y > 0.2));
+        assert!(
+            compute
+                .display()
+                .iter()
+                .zip(fragment.display().iter())
+                .all(|(a, b)| a.abs_diff(*b) <= 1)
+        );
+        assert!(depths(&compute).iter().zip(depths(&fragment)).all(|(a, b)| (a - b).abs() < 1e-3));
+    }
+}
+
+#[test]
+fn tiers_follow_size_on_screen_and_fade_into_each_other() {
+    let lab = Lab::new();
+    let mut renderer = studies(&lab, "");
+    let mut weights_at = |pixels_per_metre: f32| {
+        let fov = 2.0 * (16.0 / (pixels_per_metre * 20.0)).atan().to_degrees();
+        let shot = shot([0.0, 1.45, 20.0], [0.0, 1.45, 0.0], fov, 21.0);
+        aov(&renderer.still(&shot, &settings(Mode::Hybrid), [31, 32], 1).unwrap(), Aov::Tier)
+            [15 * 31 + 15]
+    };
+    let expected = [
+        (1.5, [0.0, 0.0, 1.0]),
+        (2.83, [0.0, 0.5, 0.5]),
+        (12.0, [0.0, 1.0, 0.0]),
+        (45.25, [0.5, 0.5, 0.0]),
+        (70.0, [1.0, 0.0, 0.0]),
+    ];
+    for (size, weights) in expected {
+        let found = weights_at(size);
+        assert!(found.abs_diff_eq(weights.into(), 0.03), "{found} at {size} px/m");
+    }
+}
+
+#[test]
+fn thin_legs_do_not_smear() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    furniture().save(&folder.path("furniture.gltf"));
+    let mut renderer = lab.renderer(&folder.scene(STUDY));
+    for degrees in [0.0, 45.0, 70.0] {
+        let (shot, picture) = view_of(DVec3::new(4.0, 2.9, 4.0), (-degrees, 10.0), 192.0);
+        let mut draw = |mode| renderer.still(&shot, &settings(mode), picture, 1).unwrap();
+        let traced = draw(Mode::Traced);
+        let [parallax, single, classic] = [Mode::Parallax, Mode::Single, Mode::Classic]
+            .map(|mode| agreement(&draw(mode), &traced)[0].unwrap());
+        assert!(
+            parallax > 0.98 && parallax >= single.max(classic),
+            "{parallax}, {single}, {classic} at {degrees} degrees"
+        );
+    }
+}
