@@ -14,6 +14,7 @@
 //! ```
 
 mod bake;
+mod city;
 mod cli;
 mod engine;
 mod files;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 
+use crate::city;
 use crate::interior::hash::Chance;
 use crate::scene::building::{Buildings, pane_likeness};
 use crate::scene::file::{BuildingEntry, SceneFile};
@@ -110,7 +111,10 @@ fn outdoors(
 ) -> Result<World> {
     let mut world = World::default();
     let chance = Chance::new(file.seed);
-    ensure!(file.city.is_none(), "{}: cities are not built yet", file.source);
+    if let Some(entry) = &file.city {
+        city::generate(&mut world, entry, catalogue, chance, warnings)
+            .with_context(|| format!("{}: [city]", file.source))?;
+    }
     let mut buildings = Buildings::default();
     for (index, entry) in file.buildings.iter().enumerate() {
         let place = format!("{}: building {}", file.place(entry.line), entry.model);

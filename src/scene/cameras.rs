@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 
 use super::Scene;
-use super::file::{PathEntry, SceneFile, ShotEntry};
+use super::file::{PathEntry, SceneFile, ShotEntry, Stop};
 use super::shot::{CameraPath, Shot};
 
 impl Scene {
@@ -27,10 +27,12 @@ impl Scene {
     }
 
     fn follow(&self, entry: &PathEntry) -> Result<CameraPath> {
+        let resolve = |stop: &Stop| match stop {
+            Stop::Named(name) => self.shot(name).cloned(),
+            Stop::Inline(entry) => shot(entry, &self.shots[0]),
+        };
         let shots = match &entry.shots {
-            Some(names) => {
-                names.iter().map(|name| self.shot(name).cloned()).collect::<Result<_>>()?
-            }
+            Some(stops) => stops.iter().map(resolve).collect::<Result<_>>()?,
             None => self.shots.clone(),
         };
         CameraPath::new(&entry.name, shots, entry.seconds)
@@ -51,4 +53,27 @@ fn shot(entry: &ShotEntry, default: &Shot) -> Result<Shot> {
         sun: entry.sun,
         seconds: entry.seconds,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::source::Source;
+    use crate::scene::world::World;
+
+    fn scene(path: &str) -> Result<Scene> {
+        let text = format!("version = 1\n[[shot]]\nname = 'a'\n[[path]]\nname = 'p'\n{path}");
+        let mut scene = Scene::new(World::default(), Shot::new("", DVec3::Z, DVec3::ZERO));
+        scene.add_cameras(&SceneFile::parse(&text, &Source::disk("scene.toml"))?)?;
+        Ok(scene)
+    }
+
+    #[test]
+    fn a_path_may_give_shots_inline_and_they_are_not_the_scenes() {
+        let loaded = scene("shots = ['a', { eye = [0, 0, 9], fov = 20 }]").unwrap();
+        let end = loaded.paths[0].at(1.0);
+        assert_eq!((loaded.shots.len(), end.eye.z, end.fov), (1, 9.0, 20.0));
+        let error = format!("{:#}", scene("shots = ['a', { eyes = [0, 0, 9] }]").unwrap_err());
+        assert!(error.contains("line 6") && error.contains("known key is `eye`"), "{error}");
+    }
 }

@@ -35,10 +35,18 @@ pub struct PathEntry {
     pub line: usize,
     pub name: String,
     /// `None` is all of the scene's, in order.
-    #[serde(default, deserialize_with = "values::names")]
-    pub shots: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "values::stops")]
+    pub shots: Option<Vec<Stop>>,
     #[serde(default = "default_seconds", deserialize_with = "values::duration")]
     pub seconds: f64,
+}
+
+/// One of a path's shots.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stop {
+    Named(String),
+    /// A table in the path's own list. It needs no name, and is not one of the scene's shots.
+    Inline(ShotEntry),
 }
 
 fn default_seconds() -> f64 {

@@ -15,7 +15,7 @@ use glam::Vec3;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use camera::{PathEntry, ShotEntry};
+pub use camera::{PathEntry, ShotEntry, Stop};
 pub use light::LightEntry;
 pub use outdoors::{BuildingEntry, CityEntry, OutageEntry, WindowEntry};
 pub use room::{ItemEntry, RoomEntry, Side, SurfaceEntry};

@@ -5,6 +5,7 @@ use serde::de::{DeserializeOwned, Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 use toml::Value;
 
+use super::Stop;
 use crate::interior::window::Curtain;
 use crate::scene::clock::parse_time;
 use crate::scene::limits;
@@ -66,6 +67,9 @@ reader!(names: Vec<String> = |value| {
     let name = |value: &Value| value.as_str().map(str::to_owned).ok_or_else(|| expected("a name in quotes", value));
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(name).collect()
 });
+reader!(stops: Vec<Stop> = |value| {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(to_stop).collect()
+});
 reader!(curtains: Option<Curtain> = |value| match value.as_str() {
     Some("mixed") => Ok(None),
     Some(name) => to_variant(name).map(Some).map_err(|error| format!("{error}, `mixed`")),
@@ -78,6 +82,18 @@ fn expected(what: &str, found: &Value) -> String {
 
 fn to_variant<T: DeserializeOwned>(name: &str) -> Result<T, serde::de::value::Error> {
     T::deserialize(name.into_deserializer())
+}
+
+fn to_stop(value: &Value) -> Read<Stop> {
+    match value {
+        Value::String(name) => Ok(Stop::Named(name.clone())),
+        Value::Table(table) => {
+            let mut table = table.clone();
+            table.entry("name").or_insert("".into());
+            table.try_into().map(Stop::Inline).map_err(|error| error.message().to_owned())
+        }
+        other => Err(expected("a shot's name in quotes, or a table such as { eye = .. }", other)),
+    }
 }
 
 fn to_number(value: &Value) -> Read<f64> {

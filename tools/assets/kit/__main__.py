@@ -1,0 +1,51 @@
+"""Makes assets/kit. Run `python -m kit` in tools/assets."""
+
+from pathlib import Path
+
+from . import (
+    backs,
+    cars,
+    dressing,
+    furniture,
+    georgian,
+    greenery,
+    grounds,
+    kirk,
+    office,
+    roofs,
+    shops,
+    signs,
+    streets,
+    tenement,
+)
+from .manifest import write_kit
+
+FOLDER = Path(__file__).resolve().parents[3] / "assets" / "kit"
+
+
+def main() -> None:
+    # Modules that share a texture share a file, so that the texture is loaded once.
+    groups = {
+        "buildings": [
+            *georgian.modules(),
+            *tenement.modules(),
+            *shops.modules(),
+            *signs.modules(),
+            *roofs.modules(),
+            *backs.modules(),
+            *office.modules(),
+            *kirk.modules(),
+        ],
+        "dressing": [
+            *dressing.modules(),
+            *furniture.modules(),
+            *greenery.modules(),
+            *cars.modules(),
+        ],
+        "streets": [*streets.modules(), *grounds.modules()],
+    }
+    write_kit(FOLDER, groups, [georgian.STYLE, tenement.STYLE])
+
+
+if __name__ == "__main__":
+    main()
