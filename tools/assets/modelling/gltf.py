@@ -86,7 +86,8 @@ class _Document:
 
     def node(self, node: Node) -> int:
         entry: Json = {"name": node.name}
-        children = [self.node(child) for child in node.children]
+        bulbs = [Node("lamp", position=light.position, light=light) for light in node.mesh.lights]
+        children = [self.node(child) for child in [*node.children, *bulbs]]
         if any(node.position):
             entry["translation"] = _rounded(node.position)
         if node.mesh.parts and self.buffers.packed:

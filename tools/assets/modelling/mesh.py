@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .material import Finish, Material, Paint
+from .material import WHITE, Colour, Finish, Material, Paint
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -56,11 +56,31 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Light:
+    """A point light, or with `cone` a spot."""
+
+    candela: float
+    colour: Colour = WHITE
+    cone: tuple[float, float] | None = None
+    """Degrees from the axis at which the fall-off starts and ends."""
+    direction: Vec3 = (0, -1, 0)
+    position: Vec3 = (0, 0, 0)
+    """Within the mesh that carries it."""
+
+    def carried(self, matrix: Floats, offset: Vec3 = (0, 0, 0)) -> Light:
+        x, y, z = matrix @ floats(self.position) + floats(offset)
+        dx, dy, dz = matrix @ floats(self.direction)
+        return replace(self, position=(x, y, z), direction=(dx, dy, dz))
+
+
+@dataclass(frozen=True)
 class Mesh:
     parts: tuple[Part, ...] = ()
+    lights: tuple[Light, ...] = ()
+    """They move with the triangles, so that a lamp keeps its bulb."""
 
     def __add__(self, other: Mesh) -> Mesh:
-        return Mesh(self.parts + other.parts)
+        return Mesh(self.parts + other.parts, self.lights + other.lights)
 
     @property
     def triangle_count(self) -> int:
@@ -72,16 +92,19 @@ class Mesh:
         return positions.min(axis=0), positions.max(axis=0)
 
     def each(self, change: Callable[[Part], Part]) -> Mesh:
-        return Mesh(tuple(change(part) for part in self.parts))
+        return Mesh(tuple(change(part) for part in self.parts), self.lights)
 
     def moved(self, x: float = 0, y: float = 0, z: float = 0) -> Mesh:
-        return self.each(lambda part: replace(part, positions=part.positions + floats((x, y, z))))
+        return Mesh(
+            tuple(replace(p, positions=p.positions + floats((x, y, z))) for p in self.parts),
+            tuple(light.carried(np.eye(3), (x, y, z)) for light in self.lights),
+        )
 
     def transformed(self, matrix: Floats) -> Mesh:
         """Applies a 3x3 matrix. One that mirrors leaves the triangles facing outwards."""
         inverse = np.linalg.inv(matrix)
         order = [0, 1, 2] if np.linalg.det(matrix) > 0 else [0, 2, 1]
-        return self.each(
+        return Mesh(self.parts, tuple(light.carried(matrix) for light in self.lights)).each(
             lambda part: replace(
                 part,
                 positions=part.positions @ matrix.T,
@@ -115,6 +138,11 @@ class Mesh:
         """Projects the textures afresh from where the mesh now stands, so that courses line up."""
         return self.each(lambda part: replace(part, uvs=box_uvs(part.positions, part.normals)))
 
+    def fitted(self) -> Mesh:
+        """Stretches the unit square of texture over the mesh, as seen from +Z."""
+        low, high = self.bounds
+        return self.each(lambda p: replace(p, uvs=(p.positions - low)[:, :2] / (high - low)[:2]))
+
     def shaded(self, factor: Callable[[Floats], Floats]) -> Mesh:
         """Multiplies vertex colours by a function of position, which returns N or Nx3 values."""
         return self.each(
@@ -125,7 +153,7 @@ class Mesh:
 
 
 def join(meshes: Iterable[Mesh]) -> Mesh:
-    return Mesh(tuple(part for mesh in meshes for part in mesh.parts))
+    return sum(meshes, Mesh())
 
 
 def box_uvs(positions: Floats, normals: Floats) -> Floats:

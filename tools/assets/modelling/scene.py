@@ -5,19 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .material import WHITE, Colour
-from .mesh import Mesh, Vec3
+from .mesh import Light, Mesh, Vec3
 
-
-@dataclass(frozen=True)
-class Light:
-    """A point light, or with `cone` a spot."""
-
-    candela: float
-    colour: Colour = WHITE
-    cone: tuple[float, float] | None = None
-    """Degrees from the axis at which the fall-off starts and ends."""
-    direction: Vec3 = (0, -1, 0)
+__all__ = ["Light", "Node", "Turning"]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The built-in rooms: their textures, their furniture and the plans that arrange it."""

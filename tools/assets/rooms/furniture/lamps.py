@@ -1,0 +1,177 @@
+"""Lamps. Each carries a punctual light if it is given candela, and otherwise only glows.
+
+Nothing is translucent, so a pendant's light sits above its shade and in front of its cord: there
+it reaches the ceiling and the upper walls, which are what the street sees.
+"""
+
+from __future__ import annotations
+
+from modelling.material import Colour, Finish, Material
+from modelling.mesh import Light, Mesh, Vec2, Vec3, join
+from modelling.solids import ball, bezier, box, cylinder, lathe, tube
+
+from ..finishes import BRASS, CREAM_SHADE, DIFFUSER, IRON, MATT, METAL, OPAL, SATIN
+
+WARM_WHITE: Colour = (1.0, 0.94, 0.84)
+
+
+def bulb(candela: float, y: float = 0) -> Mesh:
+    return Mesh(lights=(Light(candela, WARM_WHITE, position=(0, y, 0)),) if candela else ())
+
+
+def spot(candela: float, cone: Vec2 = (35, 75), direction: Vec3 = (0, -1, 0)) -> Mesh:
+    return Mesh(lights=(Light(candela, WARM_WHITE, cone, direction),) if candela else ())
+
+
+def _shade(lower: float, upper: float, height: float, glow: Material) -> Mesh:
+    """Open at both ends. The lining is dark, or it would flood the bounced light."""
+    outline = [(lower, 0), (upper, height), (upper - 0.008, height), (lower - 0.008, 0), (lower, 0)]
+    lining = [
+        (lower - 0.012, 0.003),
+        (lower - 0.006, 0.003),
+        (upper - 0.006, height - 0.003),
+        (upper - 0.012, height - 0.003),
+        (lower - 0.012, 0.003),
+    ]
+    return lathe(outline, glow, 16).fitted() + lathe(lining, MATT("#6c6050"), 16)
+
+
+def table_lamp(base: Finish, glow: Material = CREAM_SHADE, candela: float = 0) -> Mesh:
+    urn = [(0.07, 0), (0.05, 0.03), (0.1, 0.13), (0.09, 0.21), (0.025, 0.29), (0.016, 0.36)]
+    return lathe(urn, base, 10) + _shade(0.21, 0.14, 0.25, glow).moved(y=0.35) + bulb(candela, 0.49)
+
+
+def floor_lamp(stem: Finish, glow: Material = CREAM_SHADE, candela: float = 0) -> Mesh:
+    pole = [
+        (0.16, 0),
+        (0.15, 0.03),
+        (0.025, 0.07),
+        (0.018, 0.7),
+        (0.035, 0.76),
+        (0.018, 0.82),
+        (0.017, 1.45),
+    ]
+    return lathe(pole, stem, 8) + _shade(0.27, 0.18, 0.32, glow).moved(y=1.44) + bulb(candela, 1.61)
+
+
+def _candle_shade(glow: Material) -> Mesh:
+    return lathe([(0.075, 0), (0.042, 0.12)], glow, 8).fitted()
+
+
+def small_lamp(glow: Material) -> Mesh:
+    return lathe([(0.055, 0), (0.016, 0.03), (0.016, 0.2)], BRASS, 6) + _candle_shade(glow).scaled(
+        1.2
+    ).moved(y=0.19)
+
+
+def sconce(glow: Material = CREAM_SHADE) -> Mesh:
+    arm = tube(
+        bezier([(0, 0, 0.02), (0.05, -0.12, 0.1), (0.13, -0.08, 0.12), (0.13, 0.07, 0.12)], 4),
+        0.014,
+        BRASS,
+        4,
+    )
+    plate = ball(0.05, BRASS, 6).scaled(0.9, 2, 0.4).moved(z=0.02)
+    return plate + (arm + _candle_shade(glow).moved(0.13, 0.06, 0.12)).paired()
+
+
+def _cord(drop: float, finish: Finish) -> Mesh:
+    return lathe([(0.005, -drop), (0.005, -0.06), (0.055, -0.03), (0.055, 0)], finish, 6)
+
+
+def chandelier(
+    drop: float, candela: float, glow: Material = CREAM_SHADE, arms: int = 6, metal: Finish = BRASS
+) -> Mesh:
+    sweep = [(0.03, -0.2, 0), (0.2, -0.08, 0), (0.2, -0.42, 0), (0.42, -0.36, 0), (0.4, -0.13, 0)]
+    arm = tube(bezier(sweep, 7), 0.014, metal, 4) + _candle_shade(glow).moved(0.4, -0.14)
+    baluster = [
+        (0.01, -0.4),
+        (0.075, -0.33),
+        (0.03, -0.25),
+        (0.06, -0.19),
+        (0.02, -0.1),
+        (0.035, -0.03),
+        (0.01, 0.02),
+    ]
+    body = join(arm.turned(360 * (n + 0.5) / arms) for n in range(arms)) + lathe(
+        baluster, metal, 8, 70
+    )
+    return _slung(body, drop, candela)
+
+
+def _slung(body: Mesh, drop: float, candela: float) -> Mesh:
+    """Hangs a fitting whose top is at y = 0."""
+    return _cord(drop + 0.02, BRASS) + (body + bulb(candela, 0.15).moved(z=0.16)).moved(y=-drop)
+
+
+def _dark_lid(radius: float, finish: Finish) -> Mesh:
+    return lathe([(radius, -0.02), (radius + 0.008, -0.008), (radius, 0.006)], finish, 16)
+
+
+def bowl_pendant(drop: float, candela: float, glow: Material = OPAL, radius: float = 0.28) -> Mesh:
+    bowl = lathe(
+        [(0.02, -0.17), (radius * 0.55, -0.145), (radius * 0.88, -0.08), (radius, -0.01)], glow, 16
+    )
+    body = (
+        bowl.fitted()
+        + _dark_lid(radius + 0.004, METAL("#6c5428"))
+        + ball(0.03, BRASS, 6).moved(y=-0.18)
+    )
+    return _slung(body, drop, candela)
+
+
+def drum_pendant(
+    drop: float, candela: float, glow: Material, radius: float = 0.27, flare: float = 1
+) -> Mesh:
+    drum = lathe([(radius * flare, -0.22), (radius, -0.01)], glow, 16).fitted()
+    drum += cylinder(radius * flare - 0.025, 0.02, DIFFUSER, 16).moved(y=-0.23)
+    return _slung(drum + _dark_lid(radius, MATT("#40362c")), drop, candela)
+
+
+def globe_pendant(
+    drop: float, radius: float = 0.15, candela: float = 0, glow: Material = OPAL
+) -> Mesh:
+    cap = lathe([(radius * 0.45, radius * 0.85), (0.02, radius + 0.05)], BRASS, 8)
+    globe = ball(radius, glow, 12).fitted() + cap + spot(candela, (60, 90)).moved(y=-radius - 0.13)
+    return _cord(drop - radius, BRASS) + globe.moved(y=-drop)
+
+
+def dome_pendant(drop: float, finish: Finish, candela: float = 0) -> Mesh:
+    dome = lathe([(0.21, 0), (0.19, 0.07), (0.12, 0.15), (0.04, 0.18), (0.035, 0.25)], finish, 12)
+    lens = lathe([(0.05, -0.05), (0.13, -0.03), (0.19, 0.01)], DIFFUSER, 12)
+    return _cord(drop - 0.24, IRON) + (dome + lens + spot(candela).moved(y=-0.18)).moved(y=-drop)
+
+
+def light_panel(width: float = 0.56, length: float = 1.16) -> Mesh:
+    trim = box((width + 0.05, 0.012, length + 0.05), SATIN("#c8c8c4")).moved(y=-0.012)
+    return trim + box((width, 0.012, length), DIFFUSER).moved(y=-0.02)
+
+
+def downlight() -> Mesh:
+    return cylinder(0.07, 0.015, DIFFUSER, 8).moved(y=-0.015)
+
+
+def halo(radius: float, drop: float, candela: float) -> Mesh:
+    """A luminous hoop."""
+    section = [
+        (radius, -0.06),
+        (radius, 0),
+        (radius - 0.05, 0),
+        (radius - 0.05, -0.06),
+        (radius, -0.06),
+    ]
+    bar = box((2 * radius - 0.06, 0.03, 0.03), IRON).moved(y=-0.04)
+    return _slung(lathe(section, DIFFUSER, 24) + bar, drop, candela)
+
+
+def fan_blades(finish: Finish) -> Mesh:
+    """To turn about Y, a little below the ceiling."""
+    blade = box((0.5, 0.03, 0.14), finish, 0.014).turned(pitch=10).moved(0.39) + box(
+        (0.14, 0.03, 0.04), BRASS
+    ).moved(0.11, 0.004)
+    motor = lathe(
+        [(0.03, -0.08), (0.1, -0.05), (0.11, 0.06), (0.02, 0.1), (0.02, 0.24), (0.07, 0.295)],
+        BRASS,
+        10,
+    )
+    return motor + join(blade.turned(90 * n + 25) for n in range(4))

@@ -1,0 +1,50 @@
+"""What the renderer needs of a built-in room."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from modelling.mesh import Floats, floats, unit
+
+from .room import Room
+
+SHELL_THICKNESS = 0.05
+CLEAR_FRONT = 0.3
+LIGHT_CLEARANCE = 0.12
+LIGHTS = range(2, 5)
+TRIANGLES = range(4_000, 15_001)
+
+
+def faults(room: Room) -> Iterator[str]:
+    mesh = room.at_rest()
+    corners = np.concatenate([part.positions[part.triangles] for part in mesh.parts])
+    low, high = floats((-room.width / 2, 0, -room.depth)), floats((room.width / 2, room.height, 0))
+    outside = np.any((corners < low - 1e-4) | (corners > high + 1e-4), axis=2)
+    if outside.any():
+        yield f"geometry leaves the box at {corners[outside][0].round(2)}"
+    near_low = np.all(corners < low + SHELL_THICKNESS, axis=1).any(axis=1)
+    near_high = np.all(corners > high - SHELL_THICKNESS, axis=1)[:, :2].any(axis=1)
+    furniture = corners[~(near_low | near_high)].reshape(-1, 3)
+    foremost = furniture[np.argmax(furniture[:, 2])]
+    if foremost[2] > -CLEAR_FRONT + 1e-4:
+        yield f"furniture is within {CLEAR_FRONT} m of the front at {foremost.round(2)}"
+    if len(corners) not in TRIANGLES:
+        yield f"{len(corners)} triangles, not {TRIANGLES[0]} to {TRIANGLES[-1]}"
+    if len(mesh.lights) not in LIGHTS:
+        yield f"{len(mesh.lights)} lights, not {LIGHTS[0]} to {LIGHTS[-1]}"
+    for light in mesh.lights:
+        distance = _distance(floats(light.position), corners)
+        if distance < LIGHT_CLEARANCE:
+            yield f"the light at {np.round(light.position, 2)} is {distance:.3f} m from a surface"
+
+
+def _distance(point: Floats, corners: Floats) -> float:
+    """To the nearest triangle: to its plane where the point is over it, or else to an edge."""
+    edges = np.roll(corners, -1, axis=1) - corners
+    offsets = point - corners
+    along = np.clip(np.sum(offsets * edges, axis=2) / np.sum(edges**2, axis=2), 0, 1)
+    to_edges = np.linalg.norm(offsets - edges * along[..., None], axis=2).min(axis=1)
+    normals = unit(floats(np.cross(edges[:, 0], edges[:, 1])))
+    over = np.all(np.sum(np.cross(edges, offsets) * normals[:, None], axis=2) > 0, axis=1)
+    return float(np.where(over, np.abs(np.sum(offsets[:, 0] * normals, axis=1)), to_edges).min())
