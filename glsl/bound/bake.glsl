@@ -14,7 +14,6 @@ layout(binding = 0, scalar) uniform Constants { BakeJob job; };
 MUTABLE_TABLE(SurfacePoints, SurfacePoint);
 MUTABLE_TABLE(Surfels, Surfel);
 MUTABLE_TABLE(DirectLights, DirectLight);
-MUTABLE_TABLE(Counts, BakeCounts);
 
 const uint SURFEL_LINKS = BATCHES * BATCH_LINKS;
 // Links that end on no surfel: out by the front, or on something too small to have one.

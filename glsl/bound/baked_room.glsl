@@ -18,6 +18,16 @@ uint far_fetch_mask(ivec2 tile) {
     return Uints(bake.mask).at[uint(tile.y) * (bake.far.texels / uint(FAR_TILE)) + uint(tile.x)];
 }
 
+float far_fetch_relief(ivec2 texel, uint face) {
+    uint index = (face * bake.far.shell_texels + uint(texel.y)) * bake.far.shell_texels + uint(texel.x);
+    return (float(Uints(bake.relief).at[index / 4u] >> index % 4u * 8u & 0xFFu) - float(RELIEF_ZERO)) * RELIEF_STEP;
+}
+
+vec3 baseline_fetch_first_pair(ivec2 texel) {
+    uint bytes = Uints(bake.first_pair).at[uint(texel.y) * bake.far.texels + uint(texel.x)];
+    return vec3(unpackUnorm4x8(bytes).xy, bytes >> 16);
+}
+
 float baseline_fetch_whole_depth(ivec2 texel) {
     return Floats(bake.whole_depth).at[uint(texel.y) * bake.far.texels + uint(texel.x)];
 }
@@ -25,8 +35,8 @@ float baseline_fetch_whole_depth(ivec2 texel) {
 // A hit on furniture and one on the shell differ only in the layers that are read.
 RoomSample read_sheet(FarHit hit, bool is_shell, vec3 position, float width, uint terms, bool is_sunlit) {
     uint source = is_shell ? bake.shell_texture : bake.furniture_texture;
-    uint sheets = is_shell ? SHELL_FACES : bake.far.pairs + 1u;
-    float level = log2(max(width * float(is_shell ? bake.shell_texels : bake.far.texels) / hit.texel_metres, 1.0));
+    uint sheets = is_shell ? SHELL_FACES : FURNITURE_SHEETS;
+    float level = log2(max(width * float(is_shell ? bake.far.shell_texels : bake.far.texels) / hit.texel_metres, 1.0));
     RoomSample seen = black_sample(position, vec3(0.0, 1.0, 0.0));
 #define READ(channel) textureLod(texture_arrays[nonuniformEXT(source)], vec3(hit.uv, (channel) * sheets + hit.sheet), level).rgb
     for (uint term = 0u; term < TERMS; term++) {

@@ -35,7 +35,7 @@ vec3 far_sun_visibility(RoomRay ray, GpuRoomLight light, RoomSample seen, bool h
 vec3 shade_parallax(ivec2 pixel) {
     RoomRay ray = pixel_room_ray(pixel);
     GpuRoomLight light = begin_tier(ray);
-    FarHit shell = far_shell(ray.size, ray.origin, ray.direction);
+    FarHit shell = far_shell(bake.far, ray.origin, ray.direction);
     RoomSample seen = far_sample(ray, light, far_march(bake.far, ray.origin, ray.direction, shell.distance), shell);
     seen.sun_visibility = far_sun_visibility(ray, light, seen, true);
     return finish_tier(TIER_PARALLAX, pixel, ray, light, seen);

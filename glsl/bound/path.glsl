@@ -130,7 +130,7 @@ bool step_in_room(inout Path path, float width) {
     } else {
         // The front wall is there to be seen, and bounces nothing, as in the bake.
         if (path.bounces > 0u) return false;
-        hit.distance = far_shell(kind.size, path.origin, path.direction).distance;
+        hit.distance = far_box_exit(kind.size, path.origin, path.direction).distance;
         vec3 position = path.origin + path.direction * hit.distance, inwards = vec3(0.0, 0.0, -1.0);
         surface = RoomSurface(position, inwards, inwards, position + inwards * ROOM_RAY_OFFSET, FRONT_WALL_ALBEDO, vec3(0.0), TAG_SHELL);
     }

@@ -19,6 +19,15 @@ const uint CHANNEL_ALBEDO = 4;
 const uint CHANNEL_NORMAL = 5;
 const uint CHANNELS = 6;
 
+// The furniture has a sheet for each front and rear pair, then one of the whole room for the baselines.
+const uint PAIRS = 4;
+const uint WHOLE_ROOM_SHEET = 4;
+const uint FURNITURE_SHEETS = 5;
+
+// Relief is stored as a byte: this value on the box's face, and so many metres a step towards the room.
+const uint RELIEF_ZERO = 128;
+const float RELIEF_STEP = 0.0005;
+
 // Back, left, right, floor and ceiling.
 const uint SHELL_FACES = 5;
 
@@ -60,17 +69,18 @@ struct FarRoom {
     vec3 furniture_low;
     vec3 furniture_high;
     uint texels; // along each side of a depth layer
-    uint pairs;
+    uint shell_texels;
 };
 
 struct GpuBake {
     FarRoom far;
     Address depth;
     Address mask;
+    Address relief;         // a byte for each texel of the shell
+    Address first_pair;     // front, rear and sheet in a byte each, for the `dual` baseline
     Address whole_depth;    // of furniture and shell together, for the `single` baseline
-    uint furniture_texture; // a sheet for each pair, then the whole room for the baselines
+    uint furniture_texture;
     uint shell_texture;
-    uint shell_texels;
     uint flat_texture;
     uint light_texture;
     uint sun_texture;

@@ -9,7 +9,6 @@ const uint WALK_STEPS = 8;
 const uint SURFEL_POINTS = 4;
 const uint BATCHES = 16;
 const uint BATCH_LINKS = 16;
-const uint MAX_PAIRS = 4;
 
 // A point that light can reach.
 struct SurfacePoint {
@@ -37,16 +36,11 @@ struct DirectLight {
     float sun; // for the batch's own sun direction
 };
 
-struct BakeCounts {
-    uint surfels;
-    uint texels_by_spans[5];
-};
-
 struct BakeJob {
     GpuRoomKind kind;
     GpuBake bake;
     uint surfel_count;
-    Address counts;
+    Address surfel_counter;
     Address points;
     Address point_keys;  // for each slot and quadrant, its best point
     Address slot_surfels; // for each node and axis

@@ -8,19 +8,25 @@
 
 // The depth of furniture and shell together.
 float baseline_fetch_whole_depth(ivec2 texel);
+// The front and rear of the nearest furniture, and the sheet that has its colour.
+vec3 baseline_fetch_first_pair(ivec2 texel);
 
 const int BASELINE_STEPS = 32;
 const int BASELINE_REFINEMENTS = 5;
 
 // Interior mapping (van Dongen 2008) with one perspective picture of the furnished room.
 FarHit classic_hit(FarRoom room, vec3 origin, vec3 direction, float exit) {
-    return far_hit_between(room, origin, direction, vec2(0.0, exit), 1.0, room.pairs);
+    return far_hit_between(room, origin, direction, vec2(0.0, exit), 1.0, WHOLE_ROOM_SHEET);
+}
+
+ivec2 baseline_texel(FarRoom room, vec2 uv) {
+    return clamp(ivec2(uv * float(room.texels)), ivec2(0), ivec2(room.texels - 1u));
 }
 
 bool baseline_is_solid(FarRoom room, vec3 at, bool dual) {
-    ivec2 texel = clamp(ivec2(at.xy * float(room.texels)), ivec2(0), ivec2(room.texels - 1u));
+    ivec2 texel = baseline_texel(room, at.xy);
     if (!dual) return at.z >= baseline_fetch_whole_depth(texel);
-    vec2 pair = far_fetch_depth(texel, 0u).xy;
+    vec2 pair = baseline_fetch_first_pair(texel).xy;
     return at.z >= pair.x && at.z <= pair.y;
 }
 
@@ -46,7 +52,7 @@ float relief_search(FarRoom room, vec3 origin, vec3 direction, vec2 span, bool d
 // One depth map of the whole room: everything is solid behind its front.
 FarHit single_hit(FarRoom room, vec3 origin, vec3 direction, float exit) {
     float along = relief_search(room, origin, direction, vec2(0.0, exit), false);
-    return far_hit_between(room, origin, direction, vec2(0.0, exit), along < 0.0 ? 1.0 : along, room.pairs);
+    return far_hit_between(room, origin, direction, vec2(0.0, exit), along < 0.0 ? 1.0 : along, WHOLE_ROOM_SHEET);
 }
 
 // Dual-depth relief (Policarpo and Oliveira 2006): one front and rear pair, with all the steps
@@ -56,7 +62,11 @@ FarHit dual_hit(FarRoom room, vec3 origin, vec3 direction, float exit) {
     span = vec2(max(span.x, 0.0), min(span.y, exit));
     float along = span.x < span.y ? relief_search(room, origin, direction, span, true) : -1.0;
     if (along < 0.0) return FarHit(-1.0, 0u, vec2(0.0), 0.0);
-    return far_hit_between(room, origin, direction, span, along, 0u);
+    FarHit hit = far_hit_between(room, origin, direction, span, along, 0u);
+    ivec2 texel = baseline_texel(room, hit.uv);
+    hit.sheet = uint(baseline_fetch_first_pair(texel).z);
+    hit.uv = far_keep_on_surface(room, hit.uv, texel, hit.sheet);
+    return hit;
 }
 
 #endif

@@ -11,7 +11,7 @@ void run(uint tile) {
     ivec2 corner = ivec2(int(tile) % (side / TILE), int(tile) / (side / TILE)) * TILE;
     ivec2 low = max(corner - TILE / 2, 0), end = min(corner + TILE + TILE / 2, side);
     uint bins = 0u;
-    for (int layer = 0; layer < int(job.bake.far.pairs) / 2; layer++) {
+    for (int layer = 0; layer < int(PAIRS) / 2; layer++) {
         for (int y = low.y; y < end.y; y++) for (int x = low.x; x < end.x; x++) {
             vec4 pairs = unpackUnorm4x8(Uints(job.bake.depth).at[(layer * side + y) * side + x]);
             if (pairs.x <= pairs.y) bins |= far_depth_bins(pairs.xy);

@@ -17,8 +17,8 @@ const float LIKELY_SOLID = 0.45;
 
 uint texel, span_count = 0u;
 vec3 origin, direction;
-vec2 span = vec2(-1.0);
-uint packed_spans[2] = uint[](0x00FF00FFu, 0x00FF00FFu);
+// In metres along the ray: the open span, and those before it.
+vec2 span = vec2(-1.0), spans[PAIRS];
 
 float depth_at(float distance) {
     return clamp(far_project(job.bake.far, origin + direction * distance).z, 0.0, 1.0);
@@ -29,20 +29,33 @@ void set_front(uint sheet, float distance) {
 }
 
 void store_span() {
-    if (span.x < 0.0) return;
-    if (span_count < MAX_PAIRS) {
-        uint bytes = packUnorm4x8(vec4(depth_at(span.x), depth_at(span.y), 0.0, 0.0));
-        if (span_count < 2u) packed_spans[0] = bitfieldInsert(packed_spans[0], bytes, int(span_count) * 16, 16);
-        else packed_spans[1] = bitfieldInsert(packed_spans[1], bytes, int(span_count - 2u) * 16, 16);
-        set_front(span_count, span.x);
+    if (span.x >= 0.0 && span_count < PAIRS) spans[span_count++] = span;
+}
+
+// Each pair takes a quarter of the furniture's depth, as far as the spans' order allows. Neighbouring
+// texels of a sheet then show things that stand together, and its mips mix no lamp into a far wall.
+void write_pairs() {
+    const uint EMPTY = 0x00FFu;
+    FarRoom far = job.bake.far;
+    uint pairs[PAIRS] = uint[](EMPTY, EMPTY, EMPTY, EMPTY), first_pair = EMPTY, first_free = 0u;
+    for (uint index = 0u; index < span_count; index++) {
+        float z = origin.z + direction.z * spans[index].x;
+        float share = max(far.furniture_high.z - z, 0.0) / max(far.furniture_high.z - far.furniture_low.z, 1e-3);
+        uint pair = clamp(uint(share * float(PAIRS)), first_free, PAIRS - span_count + index);
+        pairs[pair] = packUnorm4x8(vec4(depth_at(spans[index].x), depth_at(spans[index].y), 0.0, 0.0));
+        set_front(pair, spans[index].x);
+        if (index == 0u) first_pair = pairs[pair] | pair << 16;
+        first_free = pair + 1u;
     }
-    span_count++;
+    MutableUints(job.bake.depth).at[texel] = pairs[0] | pairs[1] << 16;
+    MutableUints(job.bake.depth).at[far.texels * far.texels + texel] = pairs[2] | pairs[3] << 16;
+    MutableUints(job.bake.first_pair).at[texel] = first_pair;
 }
 
 void run(uint thread) {
     texel = thread;
     texel_ray(texel, origin, direction);
-    for (uint sheet = 0u; sheet <= MAX_PAIRS; sheet++) set_front(sheet, -1.0);
+    for (uint sheet = 0u; sheet < FURNITURE_SHEETS; sheet++) set_front(sheet, -1.0);
     float travelled = 0.0, whole_depth = 1.0;
     int open_solids = 0;
     for (int crossing = 0; crossing < MAX_CROSSINGS; crossing++) {
@@ -51,7 +64,7 @@ void run(uint thread) {
         float distance = travelled + hit.distance;
         travelled = distance + 1e-4;
         if (crossing == 0) {
-            set_front(MAX_PAIRS, distance);
+            set_front(WHOLE_ROOM_SHEET, distance);
             whole_depth = depth_at(distance);
         }
         GpuTriangle triangle = room_triangle(job.kind, hit);
@@ -70,9 +83,6 @@ void run(uint thread) {
         open_solids = max(open_solids + (enters ? 1 : -1), 0);
     }
     store_span();
-    uint texels = job.bake.far.texels * job.bake.far.texels;
-    MutableUints(job.bake.depth).at[texel] = packed_spans[0];
-    MutableUints(job.bake.depth).at[texels + texel] = packed_spans[1];
+    write_pairs();
     MutableFloats(job.bake.whole_depth).at[texel] = whole_depth;
-    atomicAdd(Counts(job.counts).at[0].texels_by_spans[min(span_count, MAX_PAIRS)], 1u);
 }

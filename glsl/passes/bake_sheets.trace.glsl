@@ -13,7 +13,7 @@ const float SHELL_CLEARANCE = 0.06;
 const uint SHELL_SAMPLES = 2;
 const int MAX_SKIPPED = 6;
 
-// The inverse of `far_shell`.
+// The inverse of `far_face_hit`.
 void shell_ray(uint face, vec2 uv, out vec3 origin, out vec3 direction) {
     vec3 at;
     switch (face) {
@@ -41,7 +41,7 @@ void run(uint thread) {
     uint sheet_texels = args.side * args.side, sheet = thread / sheet_texels, texel = thread % sheet_texels;
     bool is_shell = args.is_shell != 0u;
     vec3 channels[CHANNELS] = BLACK_CHANNELS;
-    float count = 0.0;
+    float count = 0.0, relief = 0.0;
     for (uint index = 0u; index < (is_shell ? SHELL_SAMPLES : 1u); index++) {
         vec3 origin, direction;
         float width = sqrt(job.kind.size.x * job.kind.size.y) / float(args.side);
@@ -50,7 +50,7 @@ void run(uint thread) {
             shell_ray(sheet, (vec2(texel % args.side, texel / args.side) + within) / float(args.side), origin, direction);
             width *= 0.6;
         } else {
-            float front = Floats(job.fronts).at[(sheet < job.bake.far.pairs ? sheet : MAX_PAIRS) * sheet_texels + texel];
+            float front = Floats(job.fronts).at[thread];
             if (front < 0.0) break;
             texel_ray(texel, origin, direction);
             origin += direction * (front - 5e-4);
@@ -58,8 +58,14 @@ void run(uint thread) {
         }
         Hit hit = find_surface(origin, direction, is_shell);
         if (hit.distance < 0.0) continue;
-        add_channels(channels, shade_room(job.kind, job.bake, room_surface(job.kind, hit, direction, width), job.kind.terms));
+        RoomSurface surface = room_surface(job.kind, hit, direction, width);
+        add_channels(channels, shade_room(job.kind, job.bake, surface, job.kind.terms));
+        relief += SHELL_CLEARANCE - distance(origin, surface.position);
         count += 1.0;
+    }
+    if (is_shell) {
+        uint height = uint(clamp(round(relief / max(count, 1.0) / RELIEF_STEP) + float(RELIEF_ZERO), 0.0, 255.0));
+        atomicOr(MutableUints(job.bake.relief).at[thread / 4u], height << thread % 4u * 8u);
     }
     MutableFloats(args.coverage).at[thread] = min(count, 1.0);
     for (uint channel = 0u; channel < CHANNELS; channel++) {

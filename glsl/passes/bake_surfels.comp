@@ -21,7 +21,7 @@ void run(uint slot) {
             surfel.albedo += unpack_colour(point.albedo) / float(SURFEL_POINTS);
         }
         surfel.normal = normalize(surfel.normal);
-        index = atomicAdd(Counts(job.counts).at[0].surfels, 1u);
+        index = atomicAdd(MutableUints(job.surfel_counter).at[0], 1u);
         Surfels(job.surfels).at[index] = surfel;
         atomicOr(MutableUints(job.node_axes).at[slot / AXES], 1u << (slot % AXES));
     }

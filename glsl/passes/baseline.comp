@@ -10,7 +10,7 @@ void run(uint thread) {
     if (!tier_pixel(TIER_PARALLAX, thread, pixel)) return;
     RoomRay ray = pixel_room_ray(pixel);
     GpuRoomLight light = begin_tier(ray);
-    FarHit hit, shell = far_shell(ray.size, ray.origin, ray.direction);
+    FarHit hit, shell = far_box_exit(ray.size, ray.origin, ray.direction);
     if (args == BASELINE_CLASSIC) hit = classic_hit(bake.far, ray.origin, ray.direction, shell.distance);
     else if (args == BASELINE_SINGLE) hit = single_hit(bake.far, ray.origin, ray.direction, shell.distance);
     else hit = dual_hit(bake.far, ray.origin, ray.direction, shell.distance);

@@ -12,7 +12,7 @@ void run(uint thread) {
     RoomRay ray = pixel_room_ray(pixel);
     GpuRoomLight light = begin_tier(ray);
     // The sun is taken to light the empty box.
-    FarHit shell = far_shell(ray.size, ray.origin, ray.direction);
+    FarHit shell = far_box_exit(ray.size, ray.origin, ray.direction);
     RoomSample seen = black_sample(ray.origin + ray.direction * shell.distance, FACE_NORMALS[shell.sheet]);
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(light.terms, term)) seen.terms[term] = read_flat(term, ray.origin, ray.direction);

@@ -14,7 +14,7 @@ void run(uint thread) {
     Hit hit = nearest_hit(room_space(kind), ray.origin, ray.direction, ENDLESS);
     RoomSample seen;
     if (hit.distance < 0.0) {
-        seen = front_wall(ray.origin + ray.direction * far_shell(ray.size, ray.origin, ray.direction).distance, light.terms);
+        seen = front_wall(ray.origin + ray.direction * far_box_exit(ray.size, ray.origin, ray.direction).distance, light.terms);
     } else {
         float width = footprint_in_room(ray, hit.distance);
         RoomSurface surface = room_surface(kind, hit, ray.direction, width);

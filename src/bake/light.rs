@@ -9,8 +9,8 @@ use glam::{UVec3, Vec3};
 
 use crate::gpu::{Buffer, Commands, Gpu};
 use crate::render::layout::{
-    BATCH_LINKS, BATCHES, BakeCounts, BakeJob, BounceArgs, DirectLight, NONE, SUN_TERMS,
-    SURFEL_POINTS, SurfacePoint, Surfel, TERMS, VolumeArgs, WALK_STEPS,
+    BATCH_LINKS, BATCHES, BakeJob, BounceArgs, DirectLight, NONE, SUN_TERMS, SURFEL_POINTS,
+    SurfacePoint, Surfel, TERMS, VolumeArgs, WALK_STEPS,
 };
 use crate::render::{LightVolumes, shaders};
 
@@ -23,9 +23,8 @@ const ROOM_BOUNCES: &[u32] = &[0, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16
 const SUN_BOUNCES: &[u32] = &[0, 8, 8, 8, 8, 8, 8, 16, 64];
 
 /// The texels of the light volume and of the sun's.
-pub fn solve(gpu: &Arc<Gpu>, mut job: BakeJob, counts: &Buffer) -> Result<(Vec<u32>, Vec<u32>)> {
+pub fn solve(gpu: &Arc<Gpu>, mut job: BakeJob) -> Result<(Vec<u32>, Vec<u32>)> {
     let _surfels = find_surfels(gpu, &mut job)?;
-    job.surfel_count = counts.read::<BakeCounts>()?[0].surfels;
     let surfels = job.surfel_count;
     let values = ((TERMS + SUN_TERMS) * surfels) as usize;
     let links = Buffer::new::<u32>(gpu, (surfels * BATCHES * BATCH_LINKS) as usize)?;
@@ -69,6 +68,8 @@ fn find_surfels(gpu: &Arc<Gpu>, job: &mut BakeJob) -> Result<[Buffer; 4]> {
     let slot_surfels = Buffer::new::<u32>(gpu, slots as usize)?;
     let node_axes = Buffer::new::<u32>(gpu, nodes.element_product() as usize)?;
     let surfels = Buffer::new::<Surfel>(gpu, slots.min(walks * WALK_STEPS) as usize)?;
+    let counter = Buffer::with(gpu, &[0_u32])?;
+    job.surfel_counter = (&counter).into();
     (job.points, job.point_keys) = ((&points).into(), (&keys).into());
     (job.slot_surfels, job.node_axes, job.surfels) =
         ((&slot_surfels).into(), (&node_axes).into(), (&surfels).into());
@@ -81,6 +82,7 @@ fn find_surfels(gpu: &Arc<Gpu>, job: &mut BakeJob) -> Result<[Buffer; 4]> {
         commands.barrier();
         commands.compute(&shaders::BAKE_SURFELS, 0..slots, &())
     })?;
+    job.surfel_count = counter.read()?[0];
     Ok([points, slot_surfels, node_axes, surfels])
 }
 

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::{UVec3, Vec3};
 
-use crate::gpu::{Buffer, Gpu};
+use crate::gpu::Gpu;
 use crate::interior::layers::{Bake, BakeShape};
-use crate::render::layout::{BakeCounts, BakeJob, GpuBake};
+use crate::render::layout::{BakeJob, GpuBake, PAIRS};
 use crate::render::{LightVolumes, RoomOnGpu, far_room};
 use crate::scene::room::RoomKind;
 
@@ -35,8 +35,7 @@ pub fn check_side(side: u32) -> Result<()> {
 
 /// `room` is `kind` on the GPU.
 pub fn bake(gpu: &Arc<Gpu>, kind: &RoomKind, room: &RoomOnGpu, side: u32) -> Result<Bake> {
-    let mut shape = shape_of(kind, side);
-    let counts = Buffer::with(gpu, &[BakeCounts::default()])?;
+    let shape = shape_of(kind, side);
     let mut job = BakeJob {
         kind: room.record,
         bake: GpuBake {
@@ -45,25 +44,23 @@ pub fn bake(gpu: &Arc<Gpu>, kind: &RoomKind, room: &RoomOnGpu, side: u32) -> Res
             sun_nodes: shape.sun_nodes,
             ..GpuBake::default()
         },
-        counts: (&counts).into(),
         ..BakeJob::default()
     };
-    let (light, sun) = light::solve(gpu, job, &counts)?;
+    let (light, sun) = light::solve(gpu, job)?;
     let volumes = LightVolumes::new(gpu, &shape, &light, &sun)?;
     job.bake.light_texture = volumes.light.texture_index();
 
-    let layers = sheets::peel(gpu, &mut job, &counts)?;
-    shape.pairs = job.bake.far.pairs;
-    let mut depth = layers.depth.read()?;
-    depth.truncate((side * side * shape.pairs / 2) as usize);
+    let layers = sheets::peel(gpu, &mut job)?;
     Ok(Bake {
         shape,
-        depth,
-        mask: layers.mask.read()?,
-        whole_depth: layers.whole_depth.read()?,
         furniture: sheets::shade(gpu, &job, &shape, false)?,
         shell: sheets::shade(gpu, &job, &shape, true)?,
         flat: sheets::flat_table(gpu, &job)?,
+        depth: layers.depth.read()?,
+        mask: layers.mask.read()?,
+        relief: layers.relief.read()?,
+        first_pair: layers.first_pair.read()?,
+        whole_depth: layers.whole_depth.read()?,
         light,
         sun,
     })
@@ -79,10 +76,10 @@ fn shape_of(kind: &RoomKind, side: u32) -> BakeShape {
     BakeShape {
         size,
         // A shallow display is not to be seen through a fish-eye.
-        camera_distance: (CAMERA_DEPTHS * size.z).max(size.x),
+        camera_distance: CAMERA_DEPTHS * size.z.max(size.x / 2.0),
         furniture_bounds: furniture_bounds(kind),
         side,
-        pairs: 2,
+        pairs: PAIRS,
         light_nodes: cells + 1,
         sun_nodes: cells / 2 + 1,
     }
@@ -97,6 +94,6 @@ fn furniture_bounds(kind: &RoomKind) -> [Vec3; 2] {
     let bounds = corners
         .map(|point| [point - MARGIN, point + MARGIN])
         .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-    let low = Vec3::new(-0.5 * kind.size.x, 0.0, -kind.size.z);
-    bounds.unwrap_or([low; 2]).map(|corner| corner.clamp(low, low + kind.size))
+    let [low, high] = kind.bounds();
+    bounds.unwrap_or([low; 2]).map(|corner| corner.clamp(low, high))
 }

@@ -7,52 +7,49 @@ use anyhow::Result;
 use crate::gpu::{Buffer, Gpu};
 use crate::interior::layers::BakeShape;
 use crate::render::layout::{
-    Address, BakeCounts, BakeJob, CHANNELS, FLAT_COLUMNS, FLAT_ROWS, FLAT_SLICES, MAX_PAIRS,
+    Address, BakeJob, CHANNELS, FLAT_COLUMNS, FLAT_ROWS, FLAT_SLICES, FURNITURE_SHEETS, PAIRS,
     SHELL_FACES, SheetArgs,
 };
 use crate::render::shaders;
 
 /// Texels along each side of a tile of the mask.
 const TILE: u32 = 8;
-/// A room gets four pairs when more than this share of its furniture's texels has a third span.
-const THIRD_SPAN_SHARE: f32 = 0.03;
 const TEXELS_AT_ONCE: u32 = 1 << 19;
 
 pub struct DepthLayers {
-    /// All four pairs, whether or not the room needs them.
     pub depth: Buffer,
     pub mask: Buffer,
+    /// Filled when the shell is shaded.
+    pub relief: Buffer,
+    pub first_pair: Buffer,
     pub whole_depth: Buffer,
     _fronts: Buffer,
 }
 
-/// Gives the job its layers, and chooses its number of pairs.
-pub fn peel(gpu: &Arc<Gpu>, job: &mut BakeJob, counts: &Buffer) -> Result<DepthLayers> {
+/// Gives the job its layers.
+pub fn peel(gpu: &Arc<Gpu>, job: &mut BakeJob) -> Result<DepthLayers> {
     let texels = job.bake.far.texels.pow(2);
     let tiles = texels / TILE.pow(2);
-    let depth = Buffer::new::<u32>(gpu, (texels * MAX_PAIRS / 2) as usize)?;
-    let mask = Buffer::new::<u32>(gpu, tiles as usize)?;
-    let whole_depth = Buffer::new::<f32>(gpu, texels as usize)?;
-    let fronts = Buffer::new::<f32>(gpu, (texels * (MAX_PAIRS + 1)) as usize)?;
-    (job.bake.depth, job.bake.mask) = ((&depth).into(), (&mask).into());
-    (job.bake.whole_depth, job.fronts) = ((&whole_depth).into(), (&fronts).into());
+    let words = |count: u32| Buffer::new::<u32>(gpu, count as usize);
+    let (depth, mask) = (words(texels * PAIRS / 2)?, words(tiles)?);
+    let relief = words(SHELL_FACES * job.bake.far.shell_texels.pow(2) / 4)?;
+    let (first_pair, whole_depth, fronts) =
+        (words(texels)?, words(texels)?, words(texels * FURNITURE_SHEETS)?);
+    (job.bake.depth, job.bake.mask, job.bake.relief) =
+        ((&depth).into(), (&mask).into(), (&relief).into());
+    (job.bake.first_pair, job.bake.whole_depth, job.fronts) =
+        ((&first_pair).into(), (&whole_depth).into(), (&fronts).into());
     gpu.run(|commands| {
         commands.set_constants(job);
+        commands.fill(&relief, 0);
         commands.barrier();
         commands.in_pieces(0..texels, TEXELS_AT_ONCE, |commands, piece| {
             commands.trace(&shaders::BAKE_PEEL, piece, &())
-        })
-    })?;
-    let [empty, _, _, three, more] = counts.read::<BakeCounts>()?[0].texels_by_spans;
-    if (three + more) as f32 > THIRD_SPAN_SHARE * (texels - empty) as f32 {
-        job.bake.far.pairs = MAX_PAIRS;
-    }
-    gpu.run(|commands| {
-        commands.set_constants(job);
+        })?;
         commands.barrier();
         commands.compute(&shaders::BAKE_MASK, 0..tiles, &())
     })?;
-    Ok(DepthLayers { depth, mask, whole_depth, _fronts: fronts })
+    Ok(DepthLayers { depth, mask, relief, first_pair, whole_depth, _fronts: fronts })
 }
 
 /// The shell's sheets or the furniture's, with their mips.

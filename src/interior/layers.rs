@@ -15,7 +15,7 @@ pub struct BakeShape {
     pub furniture_bounds: [Vec3; 2],
     /// Texels along each side of the depth layers and of the furniture's sheets.
     pub side: u32,
-    /// How many front and rear pairs there are: 2 or 4.
+    /// How many front and rear pairs there are.
     pub pairs: u32,
     pub light_nodes: UVec3,
     pub sun_nodes: UVec3,
@@ -44,7 +44,12 @@ pub struct Bake {
     /// RGBA8, two pairs a layer.
     pub depth: Vec<u32>,
     pub mask: Vec<u32>,
-    /// The bits of floats.
+    /// A byte for each texel of the shell: 128 on the box's face, and one more for each half
+    /// millimetre towards the room.
+    pub relief: Vec<u32>,
+    /// For the `dual` baseline.
+    pub first_pair: Vec<u32>,
+    /// For the `single` baseline: the bits of floats.
     pub whole_depth: Vec<u32>,
     /// By mip level, channel, sheet, row and column, as is the shell.
     pub furniture: Vec<u32>,
@@ -58,13 +63,25 @@ pub struct Bake {
 #[derive(Serialize, Deserialize)]
 struct Header {
     shape: BakeShape,
-    words: [usize; 8],
+    words: [usize; 10],
 }
 
 impl Bake {
-    fn parts(&self) -> [&[u32]; 8] {
-        let Self { shape: _, depth, mask, whole_depth, furniture, shell, flat, light, sun } = self;
-        [depth, mask, whole_depth, furniture, shell, flat, light, sun]
+    fn parts(&self) -> [&[u32]; 10] {
+        let Self {
+            shape: _,
+            depth,
+            mask,
+            relief,
+            first_pair,
+            whole_depth,
+            furniture,
+            shell,
+            flat,
+            light,
+            sun,
+        } = self;
+        [depth, mask, relief, first_pair, whole_depth, furniture, shell, flat, light, sun]
     }
 
     /// What it takes on the GPU.
@@ -98,7 +115,20 @@ impl Bake {
         for part in &mut parts {
             frame.read_exact(bytemuck::cast_slice_mut(part))?;
         }
-        let [depth, mask, whole_depth, furniture, shell, flat, light, sun] = parts;
-        Ok(Self { shape, depth, mask, whole_depth, furniture, shell, flat, light, sun })
+        let [depth, mask, relief, first_pair, whole_depth, furniture, shell, flat, light, sun] =
+            parts;
+        Ok(Self {
+            shape,
+            depth,
+            mask,
+            relief,
+            first_pair,
+            whole_depth,
+            furniture,
+            shell,
+            flat,
+            light,
+            sun,
+        })
     }
 }

@@ -36,7 +36,7 @@ pub struct BakeOnGpu {
     pub record: GpuBake,
     _volumes: LightVolumes,
     _images: [Image; 3],
-    _buffers: [Buffer; 3],
+    _buffers: [Buffer; 5],
 }
 
 impl BakeOnGpu {
@@ -56,15 +56,18 @@ impl BakeOnGpu {
         let flat = colours(gpu, table, 1, &bake.flat)?;
         let volumes = LightVolumes::new(gpu, shape, &bake.light, &bake.sun)?;
         let (depth, mask) = (Buffer::with(gpu, &bake.depth)?, Buffer::with(gpu, &bake.mask)?);
+        let (relief, first_pair) =
+            (Buffer::with(gpu, &bake.relief)?, Buffer::with(gpu, &bake.first_pair)?);
         let whole_depth = Buffer::with(gpu, &bake.whole_depth)?;
         let record = GpuBake {
             far: far_room(shape),
             depth: (&depth).into(),
             mask: (&mask).into(),
+            relief: (&relief).into(),
+            first_pair: (&first_pair).into(),
             whole_depth: (&whole_depth).into(),
             furniture_texture: furniture.texture_index(),
             shell_texture: shell.texture_index(),
-            shell_texels: shape.shell_side(),
             flat_texture: flat.texture_index(),
             light_texture: volumes.light.texture_index(),
             sun_texture: volumes.sun.texture_index(),
@@ -75,7 +78,7 @@ impl BakeOnGpu {
             record,
             _volumes: volumes,
             _images: [furniture, shell, flat],
-            _buffers: [depth, mask, whole_depth],
+            _buffers: [depth, mask, relief, first_pair, whole_depth],
         })
     }
 }
@@ -87,7 +90,7 @@ pub fn far_room(shape: &BakeShape) -> FarRoom {
         furniture_low: shape.furniture_bounds[0],
         furniture_high: shape.furniture_bounds[1],
         texels: shape.side,
-        pairs: shape.pairs,
+        shell_texels: shape.shell_side(),
     }
 }
 

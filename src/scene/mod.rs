@@ -83,6 +83,11 @@ impl Scene {
         &self.warnings
     }
 
+    /// The width, height and depth in metres of each kind of room that is placed.
+    pub fn room_sizes(&self) -> impl Iterator<Item = [f32; 3]> {
+        self.world.room_kinds.iter().map(|kind| kind.size.to_array())
+    }
+
     /// How many windows have a room behind them.
     pub fn window_count(&self) -> usize {
         self.world.windows.len()

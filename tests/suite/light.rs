@@ -19,7 +19,7 @@ fn a_furnace_sums_its_bounces() {
     let (lab, folder) = (Lab::new(), Folder::new());
     let mut hot = paint("hot", [0.7, 0.5, 0.2]);
     hot["emissiveFactor"] = json!([1, 1, 1]);
-    // A wall just inside the front, with a peephole of a ten-thousandth of the box's area.
+    // A wall across the room, with a peephole of a ten-thousandth of the box's area.
     let wall = [
         ([-1.5, -0.03], [0.0, 3.0]),
         ([0.03, 1.5], [0.0, 3.0]),
@@ -28,7 +28,7 @@ fn a_furnace_sums_its_bounces() {
     ];
     let model = Model::default().cuboid(hot.clone(), [-1.5, 0.0, -3.0], [1.5, 3.0, 0.0]);
     wall.into_iter()
-        .fold(model, |model, (x, y)| model.sheet(hot.clone(), x, y, -0.5))
+        .fold(model, |model, (x, y)| model.sheet(hot.clone(), x, y, -1.2))
         .save(&folder.path("furnace.gltf"));
     let mut renderer =
         lab.renderer(&folder.scene(
