@@ -23,6 +23,7 @@ mod interior;
 mod measure;
 mod render;
 mod scene;
+mod viewer;
 
 pub use cli::run_command_line;
 pub use engine::capture::{Aov, Capture};

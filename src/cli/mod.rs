@@ -3,7 +3,9 @@
 mod devices;
 mod messages;
 mod options;
+mod recipe;
 mod render;
+mod view;
 
 use std::process::ExitCode;
 
@@ -15,11 +17,13 @@ use clap::{Parser, Subcommand};
 #[command(name = "lamplight", version)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Fly through a scene in a window; also what plain `lamplight` does.
+    View(view::Arguments),
     /// Render a still, or the frames of a path.
     Render(render::Arguments),
     /// List each Vulkan device and the back ends that it can run.
@@ -41,8 +45,12 @@ pub fn run_command_line() -> ExitCode {
     }
 }
 
-fn run(command: Command) -> Result<()> {
+fn run(command: Option<Command>) -> Result<()> {
+    let Some(command) = command else {
+        return run(Arguments::parse_from(["lamplight", "view"]).command);
+    };
     match command {
+        Command::View(arguments) => view::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Devices(arguments) => devices::run(&arguments),
     }

@@ -251,7 +251,7 @@ fn point(text: &str) -> Result<DVec3> {
     numbers(text).map(DVec3::from)
 }
 
-fn within(least: f32, most: f32) -> impl Fn(&str) -> Result<f32> + Clone {
+pub fn within(least: f32, most: f32) -> impl Fn(&str) -> Result<f32> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| (least..=most).contains(number));
         number.ok_or_else(|| anyhow!("write a number from {least} to {most}"))

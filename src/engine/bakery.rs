@@ -6,16 +6,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::renderer::RendererOptions;
-use crate::bake::{bake, cache};
+use crate::bake::cache;
 use crate::gpu::Gpu;
 use crate::interior::layers::Bake;
-use crate::render::{BakeOnGpu, WorldOnGpu};
+use crate::render::{BakeOnGpu, RoomOnGpu, WorldOnGpu};
+use crate::scene::room::RoomKind;
 
-/// One for each kind of room in the world, in order.
+/// One for each kind of room in the world, in order. `bake` makes those that the cache lacks.
 pub fn bakes_for(
     gpu: &Arc<Gpu>,
     world: &WorldOnGpu,
     options: &RendererOptions,
+    mut bake: impl FnMut(&RoomKind, &RoomOnGpu) -> Result<Bake>,
 ) -> Result<Vec<BakeOnGpu>> {
     let kinds = &world.source.room_kinds;
     let entries: Vec<Option<PathBuf>> = kinds
@@ -32,7 +34,7 @@ pub fn bakes_for(
             None => {
                 has_baked = true;
                 options.listener.progress(TASK, bakes.len(), kinds.len());
-                let fresh = bake(gpu, kind, room, options.bake_size)
+                let fresh = bake(kind, room)
                     .with_context(|| format!("could not bake the room `{}`", kind.name))?;
                 if let Some(Err(error)) = entry.as_deref().map(|entry| cache::store(entry, &fresh))
                 {
@@ -49,7 +51,7 @@ pub fn bakes_for(
     Ok(bakes)
 }
 
-const TASK: &str = "baking rooms";
+pub const TASK: &str = "baking rooms";
 
 fn cached(entry: &Path, name: &str, options: &RendererOptions) -> Option<Bake> {
     cache::load(entry).unwrap_or_else(|error| {

@@ -6,3 +6,5 @@ pub mod device;
 pub mod event;
 pub mod load;
 pub mod renderer;
+
+pub use bakery::TASK as BAKING_TASK;

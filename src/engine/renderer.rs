@@ -1,6 +1,7 @@
 //! Drawing a scene: stills, and frames that build on each other.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -8,11 +9,13 @@ use glam::{UVec2, Vec2};
 
 use super::bakery::bakes_for;
 use super::capture::Capture;
-use super::device::Device;
+use super::device::{Device, DeviceOptions};
 use super::event::Listener;
 use crate::bake;
 use crate::gpu::PassTime;
-use crate::render::{FramePlan, INTERIOR_PASSES, Mode, Sample, Settings, Targets, WorldOnGpu};
+use crate::render::{
+    FramePlan, INTERIOR_PASSES, Mode, RoomOnGpu, Sample, Settings, Targets, Textures, WorldOnGpu,
+};
 use crate::scene::Scene;
 use crate::scene::shot::Shot;
 
@@ -140,10 +143,29 @@ impl Renderer {
     /// If the device fails.
     pub fn bake(&mut self) -> Result<()> {
         if !self.world.is_baked() {
-            let bakes = bakes_for(&self.device.gpu, &self.world, &self.options)?;
-            self.world.set_bakes(&self.device.gpu, bakes)?;
+            let (gpu, side) = (&self.device.gpu, self.options.bake_size);
+            let bakes = bakes_for(gpu, &self.world, &self.options, |kind, room| {
+                bake::bake(gpu, kind, room, side)
+            })?;
+            self.world.set_bakes(gpu, bakes)?;
         }
         Ok(())
+    }
+
+    /// As [`Self::bake`], but on a second opening of the device, so that another thread may go on
+    /// drawing with this one: the two share no constants and no queue. `options` are those that
+    /// this one was opened with. It gives up between rooms once `stop` is set.
+    pub(crate) fn bake_aside(&mut self, options: &DeviceOptions, stop: &AtomicBool) -> Result<()> {
+        let mut opened: Option<Device> = None;
+        let bakes = bakes_for(&self.device.gpu, &self.world, &self.options, |kind, _| {
+            ensure!(!stop.load(Ordering::Relaxed), "the bake was called off");
+            let device = opened.take().map_or_else(|| Device::open(options), Ok)?;
+            let gpu = &opened.insert(device).gpu;
+            let mut textures = Textures::new(gpu);
+            let room = RoomOnGpu::new(gpu, &mut textures, kind)?;
+            bake::bake(gpu, kind, &room, self.options.bake_size)
+        })?;
+        self.world.set_bakes(&self.device.gpu, bakes)
     }
 
     /// A still, with `samples` box-filtered samples in each pixel; 1 is the pixel's centre.

@@ -12,8 +12,10 @@ mod commands;
 mod device;
 mod image;
 mod instance;
+mod overlay;
 mod pipeline;
 mod raster;
+mod swapchain;
 #[cfg(test)]
 mod tests;
 
@@ -26,5 +28,7 @@ pub use commands::{Commands, LaunchSize, PassTime, Spent};
 pub use device::{Gpu, GpuOptions};
 pub use image::{Image, ImageShape};
 pub use instance::ValidationLog;
+pub use overlay::Overlay;
 pub use pipeline::{ComputeShader, TracingShader};
 pub use raster::{Blend, DepthUse, Draw, Faces, RasterShader};
+pub use swapchain::{Swapchain, surface_extensions};

@@ -21,4 +21,5 @@ pub use passes::interiors::NAMES as INTERIOR_PASSES;
 pub use room::RoomOnGpu;
 pub use settings::{Mode, ParallaxStage, Settings};
 pub use targets::Targets;
+pub use textures::Textures;
 pub use world::WorldOnGpu;

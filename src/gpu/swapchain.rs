@@ -1,0 +1,388 @@
+//! A window's images: acquiring, filling and presenting them, through every change of size.
+
+use std::any::Any;
+use std::ffi::CStr;
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use ash::prelude::VkResult;
+use ash::{khr, vk};
+use glam::UVec2;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use super::commands::Commands;
+use super::device::{Gpu, lock};
+use super::image::Image;
+
+/// Pictures arrive sRGB-encoded, so these store them unchanged.
+const FORMATS: [vk::Format; 2] = [vk::Format::B8G8R8A8_UNORM, vk::Format::R8G8B8A8_UNORM];
+const COLOUR: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
+    aspect_mask: vk::ImageAspectFlags::COLOR,
+    base_mip_level: 0,
+    level_count: 1,
+    base_array_layer: 0,
+    layer_count: 1,
+};
+
+/// The instance extensions that windows on this display need.
+pub fn surface_extensions(display: &impl HasDisplayHandle) -> Result<Vec<&'static CStr>> {
+    let names = ash_window::enumerate_required_extensions(display.display_handle()?.as_raw())?;
+    // SAFETY: these point to ash's constant names.
+    Ok(names.iter().map(|&name| unsafe { CStr::from_ptr(name) }).collect())
+}
+
+/// One image of a swapchain. While it is being filled it is in the GENERAL layout.
+pub struct Canvas {
+    raw: vk::Image,
+    pub(super) view: vk::ImageView,
+    pub(super) extent: vk::Extent2D,
+    /// Each image has its own, since only acquiring it again shows that its wait is over.
+    filled: vk::Semaphore,
+}
+
+pub struct Swapchain {
+    gpu: Arc<Gpu>,
+    surfaces: khr::surface::Instance,
+    swapchains: khr::swapchain::Device,
+    surface: vk::SurfaceKHR,
+    pub(super) format: vk::Format,
+    raw: vk::SwapchainKHR,
+    canvases: Vec<Canvas>,
+    /// The window's size when the images were made; `None` if they must be made again.
+    made_for: Option<UVec2>,
+    /// One is enough, since `Gpu::run` outlasts the wait for it.
+    acquired: vk::Semaphore,
+    /// The window, which must outlive its surface.
+    _window: Arc<dyn Any>,
+}
+
+impl Swapchain {
+    /// The GPU must have been opened with the window's [`surface_extensions`].
+    pub fn new<W>(gpu: &Arc<Gpu>, window: Arc<W>) -> Result<Self>
+    where
+        W: HasDisplayHandle + HasWindowHandle + 'static,
+    {
+        let (display, handle) =
+            (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+        let (entry, instance) = (&gpu.instance.entry, &gpu.instance.raw);
+        // SAFETY: the handles are those of a window that is kept for as long as the surface.
+        let surface = unsafe { ash_window::create_surface(entry, instance, display, handle, None) };
+        Self::over(gpu, surface.context("could not draw in the window")?, window)
+    }
+
+    fn over(gpu: &Arc<Gpu>, surface: vk::SurfaceKHR, window: Arc<dyn Any>) -> Result<Self> {
+        let mut swapchain = Self {
+            gpu: gpu.clone(),
+            surfaces: khr::surface::Instance::new(&gpu.instance.entry, &gpu.instance.raw),
+            swapchains: khr::swapchain::Device::new(&gpu.instance.raw, &gpu.device),
+            surface,
+            format: vk::Format::UNDEFINED,
+            raw: vk::SwapchainKHR::null(),
+            canvases: Vec::new(),
+            made_for: None,
+            acquired: vk::Semaphore::null(),
+            _window: window,
+        };
+        swapchain.format = swapchain.choose_format()?;
+        // SAFETY: the description is complete and valid.
+        swapchain.acquired = unsafe { gpu.device.create_semaphore(&Default::default(), None) }?;
+        Ok(swapchain)
+    }
+
+    fn choose_format(&self) -> Result<vk::Format> {
+        let (adapter, surface) = (&self.gpu.adapter, self.surface);
+        let (device, family, name) = (adapter.raw, adapter.queue_family, &adapter.info.name);
+        // SAFETY: the surface and the device are of one instance, and these calls only read.
+        let offered = unsafe {
+            ensure!(
+                self.surfaces.get_physical_device_surface_support(device, family, surface)?,
+                "{name} cannot draw on this display; choose another device with --device"
+            );
+            self.surfaces.get_physical_device_surface_formats(device, surface)?
+        };
+        let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
+        let is_offered =
+            |&format: &_| offered.contains(&vk::SurfaceFormatKHR { format, color_space });
+        FORMATS
+            .into_iter()
+            .find(is_offered)
+            .with_context(|| format!("{name} offers this window no format of 8 bits a channel"))
+    }
+
+    /// Lets `fill` record the window's next image, and presents it. Returns whether that went
+    /// well; otherwise the window has no area or is changing size, and a later call will do.
+    pub fn show(
+        &mut self,
+        window_size: UVec2,
+        fill: impl FnOnce(&mut Commands, &Canvas) -> Result<()>,
+    ) -> Result<bool> {
+        if self.made_for != Some(window_size) && !self.remake(window_size)? {
+            return Ok(false);
+        }
+        let no_fence = vk::Fence::null();
+        // SAFETY: the semaphore is unsignalled, and no image is held.
+        let acquired = unsafe {
+            self.swapchains.acquire_next_image(self.raw, u64::MAX, self.acquired, no_fence)
+        };
+        self.heed(acquired.map(|(_, is_suboptimal)| is_suboptimal))?;
+        // A suboptimal image has been acquired all the same, so it must be presented.
+        let Ok((index, _)) = acquired else { return Ok(false) };
+        let canvas = &self.canvases[index as usize];
+        self.gpu.run(|commands| {
+            use vk::ImageLayout as Layout;
+            commands.waits.push(self.acquired);
+            commands.signals.push(canvas.filled);
+            commands.transition(canvas.raw, COLOUR, Layout::UNDEFINED, Layout::GENERAL);
+            fill(commands, canvas)?;
+            commands.transition(canvas.raw, COLOUR, Layout::GENERAL, Layout::PRESENT_SRC_KHR);
+            Ok(())
+        })?;
+        let (waits, swapchains, indices) = ([canvas.filled], [self.raw], [index]);
+        let info = vk::PresentInfoKHR::default()
+            .wait_semaphores(&waits)
+            .swapchains(&swapchains)
+            .image_indices(&indices);
+        // SAFETY: the queue is locked, and the image is acquired and in the layout for presenting.
+        let presented = unsafe { self.swapchains.queue_present(*lock(&self.gpu.queue), &info) };
+        self.heed(presented)?;
+        Ok(self.made_for.is_some())
+    }
+
+    /// Takes what an acquire or a present said of whether the images have become suboptimal.
+    fn heed(&mut self, is_suboptimal: VkResult<bool>) -> Result<()> {
+        match is_suboptimal {
+            Ok(false) => {}
+            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.made_for = None,
+            Err(error) => return Err(error).context("could not draw in the window"),
+        }
+        Ok(())
+    }
+
+    /// Returns whether the window has any area.
+    fn remake(&mut self, window_size: UVec2) -> Result<bool> {
+        self.made_for = None;
+        // SAFETY: the call only reads.
+        let limits = unsafe {
+            self.surfaces
+                .get_physical_device_surface_capabilities(self.gpu.adapter.raw, self.surface)
+        }?;
+        let Some(extent) = extent_for(&limits, window_size) else { return Ok(false) };
+        let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_DST;
+        ensure!(limits.supported_usage_flags.contains(usage), "this window cannot be copied to");
+        // The lowest bit is OPAQUE. Every pixel's alpha is 1, so any other does as well.
+        let alphas = limits.supported_composite_alpha.as_raw();
+        let info = vk::SwapchainCreateInfoKHR::default()
+            .surface(self.surface)
+            .min_image_count(limits.min_image_count)
+            .image_format(self.format)
+            .image_color_space(vk::ColorSpaceKHR::SRGB_NONLINEAR)
+            .image_extent(extent)
+            .image_array_layers(1)
+            .image_usage(usage)
+            .pre_transform(limits.current_transform)
+            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
+            .present_mode(vk::PresentModeKHR::FIFO)
+            .clipped(true)
+            .old_swapchain(self.raw);
+        // SAFETY: the description is within the surface's limits.
+        let made = unsafe { self.swapchains.create_swapchain(&info, None) };
+        // The old one is retired even if that failed.
+        self.destroy_images();
+        self.heed(made.map(|_| false))?;
+        let Ok(raw) = made else { return Ok(false) };
+        self.raw = raw;
+        // SAFETY: the swapchain was just made.
+        for image in unsafe { self.swapchains.get_swapchain_images(raw) }? {
+            self.add_canvas(image, extent)?;
+        }
+        self.made_for = Some(window_size);
+        Ok(true)
+    }
+
+    fn add_canvas(&mut self, raw: vk::Image, extent: vk::Extent2D) -> Result<()> {
+        let info = vk::ImageViewCreateInfo::default()
+            .image(raw)
+            .view_type(vk::ImageViewType::TYPE_2D)
+            .format(self.format)
+            .subresource_range(COLOUR);
+        let (view, filled) = Default::default();
+        let canvas = self.canvases.push_mut(Canvas { raw, view, extent, filled });
+        // SAFETY: the descriptions are complete and valid.
+        unsafe {
+            canvas.view = self.gpu.device.create_image_view(&info, None)?;
+            canvas.filled = self.gpu.device.create_semaphore(&Default::default(), None)?;
+        }
+        Ok(())
+    }
+
+    fn destroy_images(&mut self) {
+        let device = &self.gpu.device;
+        // SAFETY: once the queue is idle, or the device lost, nothing uses these. Null handles
+        // may be destroyed.
+        unsafe {
+            let _ = device.queue_wait_idle(*lock(&self.gpu.queue));
+            for canvas in &self.canvases {
+                device.destroy_image_view(canvas.view, None);
+            }
+            self.swapchains.destroy_swapchain(std::mem::take(&mut self.raw), None);
+            for canvas in self.canvases.drain(..) {
+                device.destroy_semaphore(canvas.filled, None);
+            }
+        }
+    }
+}
+
+impl Drop for Swapchain {
+    fn drop(&mut self) {
+        self.destroy_images();
+        // SAFETY: the queue is idle, and the swapchain is gone.
+        unsafe {
+            self.gpu.device.destroy_semaphore(self.acquired, None);
+            self.surfaces.destroy_surface(self.surface, None);
+        }
+    }
+}
+
+/// `None` if the window has no area, as when it is minimised.
+fn extent_for(limits: &vk::SurfaceCapabilitiesKHR, window_size: UVec2) -> Option<vk::Extent2D> {
+    let sides = |extent: vk::Extent2D| UVec2::new(extent.width, extent.height);
+    let size = match sides(limits.current_extent) {
+        // On Wayland the swapchain sets the surface's size.
+        UVec2::MAX => {
+            window_size.max(sides(limits.min_image_extent)).min(sides(limits.max_image_extent))
+        }
+        current => current,
+    };
+    (size.min(window_size).min_element() > 0)
+        .then_some(vk::Extent2D { width: size.x, height: size.y })
+}
+
+impl Commands<'_> {
+    /// Makes a canvas opaque black.
+    pub fn clear(&mut self, canvas: &Canvas) {
+        let (layout, black) =
+            (vk::ImageLayout::GENERAL, vk::ClearColorValue { float32: [0.0, 0.0, 0.0, 1.0] });
+        // SAFETY: the buffer is recording, and the canvas is in that layout.
+        unsafe {
+            self.gpu.device.cmd_clear_color_image(self.raw(), canvas.raw, layout, &black, &[COLOUR])
+        };
+        self.barrier();
+    }
+
+    /// Copies some columns of a picture to where they would lie if it were stretched over the canvas.
+    pub fn stretch(&mut self, picture: &Image, columns: Range<u32>, canvas: &Canvas) {
+        let (size, extent) = (picture.size(), canvas.extent);
+        let columns = [columns.start, columns.end].map(|column| column.min(size.x));
+        let stretched = columns.map(|column| (column * extent.width + size.x / 2) / size.x);
+        if stretched[0] >= stretched[1] {
+            return;
+        }
+        let corners = |[left, right]: [u32; 2], height: u32| {
+            [
+                vk::Offset3D { x: left as i32, y: 0, z: 0 },
+                vk::Offset3D { x: right as i32, y: height as i32, z: 1 },
+            ]
+        };
+        let layers =
+            vk::ImageSubresourceLayers::default().aspect_mask(COLOUR.aspect_mask).layer_count(1);
+        let regions = [vk::ImageBlit {
+            src_subresource: layers,
+            src_offsets: corners(columns, size.y),
+            dst_subresource: layers,
+            dst_offsets: corners(stretched, extent.height),
+        }];
+        let (layout, filter) = (vk::ImageLayout::GENERAL, vk::Filter::LINEAR);
+        // SAFETY: the region lies inside both images, which are in that layout.
+        unsafe {
+            self.gpu.device.cmd_blit_image(
+                self.raw(),
+                picture.raw,
+                layout,
+                canvas.raw,
+                layout,
+                &regions,
+                filter,
+            );
+        }
+        self.barrier();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ash::ext::headless_surface;
+
+    use super::*;
+    use crate::gpu::{GpuOptions, ValidationLog};
+
+    /// A headless surface has no size of its own, like one of Wayland's.
+    fn with_headless_swapchain(test: impl FnOnce(&mut Swapchain)) {
+        let log = ValidationLog::default();
+        let gpu = Gpu::open(&GpuOptions {
+            validation: Some(log.clone()),
+            surface_extensions: vec![khr::surface::NAME, headless_surface::NAME],
+            ..GpuOptions::default()
+        })
+        .unwrap();
+        let functions = headless_surface::Instance::new(&gpu.instance.entry, &gpu.instance.raw);
+        // SAFETY: the extension is enabled.
+        let surface = unsafe { functions.create_headless_surface(&Default::default(), None) };
+        test(&mut Swapchain::over(&gpu, surface.unwrap(), Arc::new(())).unwrap());
+        drop(gpu);
+        assert_eq!(log.messages(), [""; 0]);
+    }
+
+    /// The size of the image that was shown.
+    fn show(swapchain: &mut Swapchain, size: [u32; 2]) -> Option<[u32; 2]> {
+        let mut extent = None;
+        let was_shown = swapchain.show(size.into(), |commands, canvas| {
+            commands.clear(canvas);
+            extent = Some([canvas.extent.width, canvas.extent.height]);
+            Ok(())
+        });
+        assert_eq!(was_shown.unwrap(), extent.is_some());
+        extent
+    }
+
+    #[test]
+    fn a_surface_without_a_size_takes_the_windows() {
+        with_headless_swapchain(|swapchain| {
+            let quick = (1..=100).map(|step| [3 * step, 101 - step]);
+            for size in [[1, 1], [1279, 719]].into_iter().chain(quick) {
+                assert_eq!(show(swapchain, [0, 0]), None);
+                assert_eq!(show(swapchain, size), Some(size));
+            }
+            // More frames than images, so that each semaphore is used again.
+            (0..20).for_each(|_| assert_eq!(show(swapchain, [7, 5]), Some([7, 5])));
+        });
+    }
+
+    #[test]
+    fn stale_images_are_made_again_and_a_lost_device_is_an_error() {
+        with_headless_swapchain(|swapchain| {
+            show(swapchain, [8, 8]);
+            for stale in [Err(vk::Result::ERROR_OUT_OF_DATE_KHR), Ok(true)] {
+                let old = swapchain.raw;
+                swapchain.heed(stale).unwrap();
+                assert_eq!(show(swapchain, [8, 8]), Some([8, 8]));
+                assert_ne!(swapchain.raw, old);
+            }
+            let error = swapchain.heed(Err(vk::Result::ERROR_DEVICE_LOST)).unwrap_err();
+            assert!(format!("{error:#}").contains("device has been lost"), "{error:#}");
+        });
+    }
+
+    #[test]
+    fn a_surface_with_a_size_keeps_it() {
+        let extent = |width, height| {
+            let current_extent = vk::Extent2D { width, height };
+            extent_for(
+                &vk::SurfaceCapabilitiesKHR { current_extent, ..Default::default() },
+                UVec2::splat(50),
+            )
+        };
+        assert_eq!(extent(31, 17), Some(vk::Extent2D { width: 31, height: 17 }));
+        assert_eq!(extent(0, 0), None);
+    }
+}

@@ -1,0 +1,160 @@
+//! The thread that bakes the scene, watches its files and loads it again.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::watch::Watch;
+use crate::{Device, DeviceOptions, Event, Listener, Renderer, RendererOptions, Scene};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(150);
+
+/// What it takes to get from a scene's name to its renderer.
+pub struct Source {
+    pub name: String,
+    pub seed: Option<u64>,
+    pub device: Device,
+    pub device_options: DeviceOptions,
+    pub renderer_options: RendererOptions,
+}
+
+pub enum News {
+    Loading,
+    Baking { done: u64, total: u64 },
+    Ready(Box<(Scene, Renderer)>),
+    Failed(anyhow::Error),
+}
+
+#[derive(Default)]
+struct Wishes {
+    reload: AtomicBool,
+    stop: AtomicBool,
+}
+
+pub struct Loader {
+    news: Receiver<News>,
+    wishes: Arc<Wishes>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Loader {
+    /// Begins by baking `scene`, which was just loaded from the source.
+    pub fn start(mut source: Source, scene: Scene) -> Result<Self> {
+        let ((sender, news), wishes) = (channel(), Arc::<Wishes>::default());
+        source.renderer_options.listener =
+            also_to(sender.clone(), source.renderer_options.listener);
+        let worker = Worker {
+            source,
+            news: sender,
+            wishes: wishes.clone(),
+            files: Vec::new(),
+            watch: Watch::default(),
+        };
+        let thread =
+            std::thread::Builder::new().name("loader".into()).spawn(|| worker.run(scene))?;
+        Ok(Self { news, wishes, thread: Some(thread) })
+    }
+
+    pub fn news(&self) -> Result<Option<News>> {
+        match self.news.try_recv() {
+            Ok(news) => Ok(Some(news)),
+            Err(TryRecvError::Empty)
+                if self.thread.as_ref().is_some_and(|thread| !thread.is_finished()) =>
+            {
+                Ok(None)
+            }
+            Err(_) => bail!("the thread that loads the scene has stopped"),
+        }
+    }
+
+    pub fn reload(&self) {
+        self.wishes.reload.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Drop for Loader {
+    /// Waits for the room that is being baked: a process that ends inside a driver may crash.
+    fn drop(&mut self) {
+        self.wishes.stop.store(true, Ordering::Relaxed);
+        if let Some(thread) = self.thread.take() {
+            thread.thread().unpark();
+            // Its panic has been printed already.
+            let _ = thread.join();
+        }
+    }
+}
+
+/// Passes the baker's progress to the window, as well as everything to `listener`.
+fn also_to(window: Sender<News>, listener: Listener) -> Listener {
+    Listener::new(move |event| match event {
+        Event::Warning(text) => listener.warn(text),
+        Event::Progress { task, done, total } => {
+            listener.progress(task, done as usize, total as usize);
+            if task == crate::engine::BAKING_TASK {
+                let _ = window.send(News::Baking { done, total });
+            }
+        }
+    })
+}
+
+struct Worker {
+    source: Source,
+    news: Sender<News>,
+    wishes: Arc<Wishes>,
+    /// Those of the last scene that loaded.
+    files: Vec<PathBuf>,
+    watch: Watch,
+}
+
+impl Worker {
+    fn run(mut self, first: Scene) {
+        self.deliver(Ok(first));
+        while !self.wishes.stop.load(Ordering::Relaxed) {
+            if self.watch.has_settled_change() | self.wishes.reload.swap(false, Ordering::Relaxed) {
+                self.tell(News::Loading);
+                self.deliver(Scene::load(&self.source.name, self.source.seed));
+            }
+            std::thread::park_timeout(WATCH_INTERVAL);
+        }
+    }
+
+    fn deliver(&mut self, loaded: Result<Scene>) {
+        match &loaded {
+            Ok(scene) => {
+                self.files.clone_from(&scene.files);
+                self.watch.follow(self.files.clone());
+            }
+            // The broken scene may name a model that is yet to be exported, and the cure is
+            // then a new file in one of these folders.
+            Err(_) => {
+                let folders = self.files.iter().filter_map(|file| folder_of(file));
+                self.watch.follow(folders.chain(self.files.clone()));
+            }
+        }
+        let ready = loaded.and_then(|scene| {
+            self.renderer_for(&scene).map(|renderer| Box::new((scene, renderer)))
+        });
+        self.tell(ready.map_or_else(News::Failed, News::Ready));
+    }
+
+    fn renderer_for(&self, scene: &Scene) -> Result<Renderer> {
+        let Source { device, device_options, renderer_options, .. } = &self.source;
+        let mut renderer = Renderer::new(device, scene, renderer_options.clone())?;
+        renderer.bake_aside(device_options, &self.wishes.stop)?;
+        Ok(renderer)
+    }
+
+    fn tell(&self, news: News) {
+        // The window keeps its end until this thread has ended.
+        let _ = self.news.send(news);
+    }
+}
+
+fn folder_of(file: &Path) -> Option<PathBuf> {
+    Some(std::path::absolute(file).ok()?.parent()?.to_owned())
+}
