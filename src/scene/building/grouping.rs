@@ -14,6 +14,9 @@ const OVERSIZE_COST: f32 = 14.0;
 const PARTED_WINDOW_COST: f32 = 1.0;
 const PARTED_CORNER_COST: f32 = 3.0;
 
+/// The cost of a room that has no width to itself, and so lies wholly behind its neighbours' glass.
+const CRAMPED_COST: f32 = 5.0;
+
 /// The most columns in one room, which bounds the search.
 const LONGEST_RUN: usize = 96;
 
@@ -23,6 +26,8 @@ pub struct Member {
     pub rectangle: Rectangle,
     /// The width and depth of a typical room behind it.
     pub room: Vec2,
+    /// The width of that room when shrunk as far as its glass allows.
+    pub least_width: f32,
     pub link: Option<Link>,
 }
 
@@ -44,7 +49,7 @@ pub fn runs(chain: &[Member]) -> Vec<Run> {
     let options: Vec<Vec<Run>> = (0..count)
         .map(|start| {
             let most = LONGEST_RUN.min(if is_ring { count } else { count - start });
-            options_from(&twice[start..start + most], start)
+            options_from(&twice[start..start + most], start, twice[start + count - 1].link)
         })
         .collect();
     // Some wall falls within the longest run of any point of a ring.
@@ -55,7 +60,8 @@ pub fn runs(chain: &[Member]) -> Vec<Run> {
         .map_or(Vec::new(), |(_, runs)| runs)
 }
 
-fn options_from(members: &[Member], start: usize) -> Vec<Run> {
+/// The runs that begin with the first of `members`, to which `link_in` leads.
+fn options_from(members: &[Member], start: usize, link_in: Option<Link>) -> Vec<Run> {
     let room = members[0].room;
     let within_reach = |member: &&Member| {
         member.rectangle.ends()[1].distance(members[0].rectangle.ends()[0])
@@ -63,7 +69,7 @@ fn options_from(members: &[Member], start: usize) -> Vec<Run> {
     };
     (1..=members.iter().take_while(within_reach).count().max(1))
         .filter_map(|length| {
-            let (front, cost) = judge(&members[..length])?;
+            let (front, cost) = judge(&members[..length], link_in)?;
             let wall = members[length - 1].link.map_or(0.0, |link| wall_cost(link, room));
             Some(Run { start, length, front, cost: cost + wall })
         })
@@ -101,12 +107,18 @@ fn wall_cost(link: Link, room: Vec2) -> f32 {
 }
 
 /// The front and cost of one room for all of `members`, if they can share one. A lone member can.
-fn judge(members: &[Member]) -> Option<(Vec3, f32)> {
+fn judge(members: &[Member], link_in: Option<Link>) -> Option<(Vec3, f32)> {
     let rectangles = || members.iter().map(|member| member.rectangle);
     let room = members.iter().map(|member| member.room).reduce(Vec2::min)?;
     // Only curved glass may carry on round to the back of a room, as in a turret.
     let is_curve = (members[..members.len() - 1].iter().filter_map(|member| member.link))
         .all(|link| link.turn < 1.2 && link.length < POST_WIDTH);
+    let least_width = members.iter().map(|member| member.least_width).fold(0.0, f32::max);
+    // Half of the wall between two rooms' glass is each one's.
+    let flanks: f32 = [link_in, members[members.len() - 1].link]
+        .iter()
+        .map(|link| link.map_or(f32::INFINITY, |link| link.length / 2.0))
+        .sum();
     let cost = |front: Vec3| {
         let extent = |axis| {
             let [low, high] = joint_span(rectangles(), axis);
@@ -117,8 +129,10 @@ fn judge(members: &[Member]) -> Option<(Vec3, f32)> {
         let is_behind = rectangles().any(|rectangle| rectangle.normal.dot(front) < -0.2);
         let fits = filled.max_element() <= MOST_OVERSIZE && (is_curve || !is_behind);
         let slack = (1.0 - filled).max(Vec2::ZERO).powf(2.0);
+        let cramped = (1.0 - (filled + flanks / room) * room.x / least_width).max(Vec2::ZERO);
         let cost = 1.0
             + OVERSIZE_COST * (filled.max_element() - 1.0).max(0.0)
+            + CRAMPED_COST * (cramped.x + if is_turned { cramped.y } else { 0.0 })
             + 0.5 * slack.x
             + if is_turned { 0.2 * slack.y } else { 0.0 };
         (fits || members.len() == 1).then_some((front, cost))

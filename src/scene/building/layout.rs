@@ -173,6 +173,8 @@ fn group_level(
             .map(|&(n, link)| Member {
                 rectangle: columns[n].rectangle,
                 room: style.typical.xz() * scales[n],
+                least_width: style.typical.x
+                    * scales[n].min((columns[n].rectangle.top() - storey.floor) / style.typical.y),
                 link,
             })
             .collect();

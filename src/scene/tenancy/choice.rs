@@ -8,7 +8,7 @@ use super::{Purpose, Slot, Tenancy};
 use crate::interior::hash::Chance;
 use crate::scene::room::Offer;
 
-/// The factor in strain that separates one grade of misfit from the next.
+/// The least factor in strain that separates one grade of misfit from the next.
 const GRADE_STEP: f32 = 1.12;
 
 /// Metres by which two slots must overlap to be one above the other.
@@ -125,20 +125,21 @@ impl Chooser<'_> {
     fn faults(&self, slot: &Slot, offer: usize, fit: Fit, repeats: bool, lot: Chance) -> Faults {
         let suitability = self.usages[offer].suitability(slot);
         let weight = self.usages[offer].frequency(slot) / fit.strain.powi(4);
+        let leeway = 1.0 / self.tenancy.least_scale;
         Faults {
             out_of_place: suitability == Suitability::OutOfPlace,
             // Beyond twice the leeway, repeating a neighbour is the lesser fault.
-            gross_misfit: grade(fit.strain * self.tenancy.least_scale.powi(2)),
+            gross_misfit: grade(fit.strain, leeway.powi(2)),
             repeats_neighbour: repeats,
             unwanted: suitability != Suitability::Wanted,
-            misfit: grade(fit.strain * self.tenancy.least_scale),
+            misfit: grade(fit.strain, leeway),
             // The least of exponential variates falls to each in proportion to its rate.
             lot: -(1.0 - lot.unit()).ln() / weight,
         }
     }
 }
 
-/// 0 up to 1, then one more for each [`GRADE_STEP`].
-fn grade(excess: f32) -> u32 {
-    if excess <= 1.0 { 0 } else { excess.log(GRADE_STEP).ceil() as u32 }
+/// 0 for a strain within `leeway`, then one more for each such factor again.
+fn grade(strain: f32, leeway: f32) -> u32 {
+    if strain <= leeway { 0 } else { (strain / leeway).log(leeway.max(GRADE_STEP)).ceil() as u32 }
 }
