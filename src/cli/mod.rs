@@ -1,6 +1,9 @@
 //! The command line: arguments and messages only.
 
+mod bench;
+mod compare;
 mod devices;
+mod measuring;
 mod messages;
 mod options;
 mod recipe;
@@ -26,6 +29,10 @@ enum Command {
     View(view::Arguments),
     /// Render a still, or the frames of a path.
     Render(render::Arguments),
+    /// Measure how far modes look from the truth, from each other or from an earlier run.
+    Compare(compare::Arguments),
+    /// Measure frame times, pass by pass.
+    Bench(bench::Arguments),
     /// List each Vulkan device and the back ends that it can run.
     Devices(devices::Arguments),
 }
@@ -52,6 +59,8 @@ fn run(command: Option<Command>) -> Result<()> {
     match command {
         Command::View(arguments) => view::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
+        Command::Compare(arguments) => compare::run(&arguments),
+        Command::Bench(arguments) => bench::run(&arguments),
         Command::Devices(arguments) => devices::run(&arguments),
     }
 }

@@ -166,7 +166,7 @@ pub struct GpuOptions {
     bake_size: u32,
     /// Run the Vulkan validation layer, and fail on any message from it.
     #[arg(long)]
-    validate: bool,
+    pub validate: bool,
 }
 
 impl GpuOptions {
@@ -232,7 +232,7 @@ pub fn size(text: &str) -> Result<[u32; 2]> {
         .context("write a width and a height above zero, such as 1920x1080")
 }
 
-fn bake_size(text: &str) -> Result<u32> {
+pub fn bake_size(text: &str) -> Result<u32> {
     let side = text.parse()?;
     crate::bake::check_side(side).map(|()| side)
 }

@@ -1,0 +1,96 @@
+//! Single frames' times, and `frames.csv`, which lists them in the order drawn.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Case;
+use crate::engine::renderer::FrameTimes;
+use crate::files::write_whole;
+
+/// 0 if the pass did not run in this frame.
+pub fn pass_ms(frame: &FrameTimes, name: &str) -> f64 {
+    frame.passes.iter().find(|pass| pass.name == name).map_or(0.0, |pass| pass.milliseconds)
+}
+
+/// Every name in some lists of passes, each after the one that it follows where it first appears.
+pub fn merged(
+    lists: impl Iterator<Item = impl Iterator<Item = &'static str>>,
+) -> Vec<&'static str> {
+    let mut names = Vec::new();
+    for list in lists {
+        let mut next = 0;
+        for name in list {
+            let place = names.iter().position(|&known| known == name).unwrap_or_else(|| {
+                names.insert(next, name);
+                next
+            });
+            next = place + 1;
+        }
+    }
+    names
+}
+
+pub fn pass_names<'a>(frames: impl Iterator<Item = &'a FrameTimes>) -> Vec<&'static str> {
+    merged(frames.map(|frame| frame.passes.iter().map(|pass| pass.name)))
+}
+
+pub fn write_csv(folder: &Path, cases: &[Case], sweep: Option<&str>, software: bool) -> Result<()> {
+    let mut runs: Vec<_> = cases
+        .iter()
+        .flat_map(|case| case.runs.iter().enumerate().map(move |(number, run)| (case, number, run)))
+        .collect();
+    runs.sort_by_key(|(_, _, run)| run.turn);
+    let passes = pass_names(runs.iter().flat_map(|(_, _, run)| &run.frames));
+    let times = ["gpu", "interior", "cpu"].iter().chain(&passes).map(|name| format!("{name}_ms"));
+    let labels =
+        ["shot", "mode"].into_iter().chain(sweep).chain(["software", "run", "frame", "seconds"]);
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(labels.map(String::from).chain(times))?;
+    for (case, number, run) in runs {
+        for (index, (frame, shot)) in run.frames.iter().zip(&case.subject.frames).enumerate() {
+            let names = [as_text(&case.subject.name).into_owned(), case.mode.name().to_owned()];
+            let place = [software.to_string(), number.to_string(), index.to_string()];
+            let figures = [shot.seconds, frame.gpu_ms(), frame.interior_ms(), frame.cpu_ms]
+                .into_iter()
+                .chain(passes.iter().map(|name| pass_ms(frame, name)))
+                // Adding zero turns the negative zero of an empty sum positive.
+                .map(|figure| format!("{:.6}", figure + 0.0));
+            let value = case.variant.value.clone();
+            writer.write_record(names.into_iter().chain(value).chain(place).chain(figures))?;
+        }
+    }
+    write_whole(&folder.join("frames.csv"), &writer.into_inner()?)
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn as_text(name: &str) -> Cow<'_, str> {
+    if name.starts_with(['\t', '\r', '\n']) || name.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{name}").into()
+    } else {
+        name.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_names_that_start_like_formulas_are_changed() {
+        for name in ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\tx"] {
+            assert_eq!(as_text(name), format!("'{name}"));
+        }
+        for name in ["curtain-wall", "<b>&\"", "a=b"] {
+            assert_eq!(as_text(name), name);
+        }
+    }
+
+    #[test]
+    fn passes_keep_their_order_in_the_frame() {
+        let lists = [&["classify", "traced", "taa"][..], &["update", "classify", "flat", "taa"]];
+        let names = merged(lists.iter().map(|list| list.iter().copied()));
+        assert_eq!(names, ["update", "classify", "flat", "traced", "taa"]);
+    }
+}

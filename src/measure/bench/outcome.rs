@@ -1,0 +1,78 @@
+//! The result for one variant, subject and mode.
+
+use serde::{Serialize, Serializer};
+
+use super::frames::{pass_ms, pass_names};
+use super::{Case, Run};
+use crate::engine::renderer::FrameTimes;
+use crate::measure::statistics::Percentiles;
+use crate::measure::subject::Kind;
+use crate::measure::windows::Coverage;
+use crate::render::Mode;
+
+const BYTES_IN_MIB: f64 = (1 << 20) as f64;
+
+/// Percentiles are over the frames of all runs.
+#[derive(Debug, Serialize)]
+pub struct Outcome {
+    pub shot: String,
+    pub kind: Kind,
+    pub mode: Mode,
+    pub sweep_value: Option<String>,
+    pub size: [u32; 2],
+    /// In each run.
+    pub frames: usize,
+    pub windows: usize,
+    pub gpu_ms: Percentiles,
+    /// Each run's median.
+    pub run_gpu_ms: Vec<f64>,
+    pub cpu_ms: Percentiles,
+    pub interior_ms: Percentiles,
+    #[serde(serialize_with = "as_map")]
+    pub passes: Vec<(&'static str, Percentiles)>,
+    #[serde(flatten)]
+    pub coverage: Coverage,
+    pub cells_missing: u32,
+    pub gpu_memory_mib: f64,
+    pub flip_windows: Option<f64>,
+}
+
+impl Outcome {
+    pub(super) fn of(case: &Case) -> Self {
+        let frames = || case.runs.iter().flat_map(|run| &run.frames);
+        let over_all = |time: &dyn Fn(&FrameTimes) -> f64| {
+            Percentiles::of(frames().map(time)).unwrap_or_default()
+        };
+        let median =
+            |run: &Run| Some(Percentiles::of(run.frames.iter().map(FrameTimes::gpu_ms))?.p50);
+        let pass = |name| (name, over_all(&|frame| pass_ms(frame, name)));
+        let bytes = case.runs.iter().map(|run| run.allocated_bytes).max().unwrap_or(0);
+        Self {
+            shot: case.subject.name.clone(),
+            kind: case.subject.kind,
+            mode: case.mode,
+            sweep_value: case.variant.value.clone(),
+            size: case.variant.size,
+            frames: case.subject.frames.len(),
+            windows: case.variant.scene.window_count(),
+            gpu_ms: over_all(&FrameTimes::gpu_ms),
+            run_gpu_ms: case.runs.iter().filter_map(median).collect(),
+            cpu_ms: over_all(&|frame| frame.cpu_ms),
+            interior_ms: over_all(&|frame| frame.interior_ms() + 0.0),
+            passes: pass_names(frames()).into_iter().map(pass).collect(),
+            coverage: case.survey.coverage,
+            // A renderer holds its whole world, so no frame lacks a part of it.
+            cells_missing: 0,
+            gpu_memory_mib: bytes as f64 / BYTES_IN_MIB,
+            flip_windows: case.survey.flip_windows,
+        }
+    }
+
+    pub fn pass(&self, name: &str) -> Option<Percentiles> {
+        self.passes.iter().find(|(known, _)| *known == name).map(|&(_, times)| times)
+    }
+}
+
+fn as_map<S: Serializer>(passes: &[(&str, Percentiles)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(passes.iter().copied())
+}

@@ -1,0 +1,140 @@
+//! The folder of an earlier comparison, as something to compare against.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use image::DynamicImage;
+use serde::Deserialize;
+
+use super::Quality;
+use super::score::{Picture, Place};
+use crate::measure::report::{FILE, FORMAT};
+use crate::measure::subject::{Kind, Subject};
+use crate::measure::table::printable;
+use crate::render::Mode;
+
+pub struct Earlier {
+    folder: PathBuf,
+    report: Report,
+}
+
+/// The part of `report.json` that is read back. Files' names are worked out, not read.
+#[derive(Deserialize)]
+struct Report {
+    size: [u32; 2],
+    samples: u32,
+    reference_samples: u32,
+    results: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    shot: String,
+    kind: Kind,
+    mode: Mode,
+    window_luminance: Option<f64>,
+    /// Empty for a shot.
+    #[serde(default)]
+    frames: Vec<Frame>,
+}
+
+#[derive(Deserialize)]
+struct Frame {
+    window_luminance: Option<f64>,
+}
+
+impl Earlier {
+    pub fn open(folder: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let file = folder.join(FILE);
+        let read = || {
+            let bytes = std::fs::read(&file)?;
+            let Versioned { format } = serde_json::from_slice(&bytes)?;
+            ensure!(format == FORMAT, "it has format {format}, and this version reads {FORMAT}");
+            let report: Report = serde_json::from_slice(&bytes)?;
+            ensure!(!report.results.is_empty(), "it has no results");
+            Ok(report)
+        };
+        let report = read().with_context(|| {
+            format!("could not read {} as a report of `compare`", file.display())
+        })?;
+        Ok(Self { folder: folder.to_owned(), report })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn quality(&self) -> Quality {
+        let Report { size, samples, reference_samples, .. } = self.report;
+        Quality { size, samples, reference_samples }
+    }
+
+    /// That of each result.
+    pub fn modes(&self) -> Vec<Mode> {
+        self.report.results.iter().map(|entry| entry.mode).collect()
+    }
+
+    /// Finds out, before anything is drawn, whether it has a counterpart for every picture.
+    pub fn check(&self, subjects: &[Subject], modes: &[Mode], size: [u32; 2]) -> Result<()> {
+        let (folder, [width, height]) = (self.folder.display(), self.report.size);
+        ensure!(
+            size == self.report.size,
+            "the pictures in {folder} are {width}x{height}; pass --size {width}x{height}"
+        );
+        for subject in subjects {
+            for &mode in modes {
+                let frames = self.entry(subject, mode)?.frames.len().max(1);
+                ensure!(
+                    frames == subject.frames.len(),
+                    "the path in {folder} has {frames} frames; pass --frames {frames}"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Named for its place in the new report's folder.
+    pub(super) fn picture(&self, place: Place, mode: Mode) -> Result<Picture> {
+        let (entry, stem) = (self.entry(place.subject, mode)?, place.stem(mode.name()));
+        let frame = entry.frames.get(place.frame);
+        Ok(Picture {
+            stem: place.stem(&format!("earlier-{}", mode.name())),
+            display: self.read(&stem.picture())?.into_rgb8(),
+            mask: self.read(&stem.mask())?.into_luma8(),
+            window_luminance: frame.map_or(entry.window_luminance, |frame| frame.window_luminance),
+        })
+    }
+
+    fn entry(&self, subject: &Subject, mode: Mode) -> Result<&Entry> {
+        let is_wanted = |entry: &&Entry| {
+            (&entry.shot, entry.kind, entry.mode) == (&subject.name, subject.kind, mode)
+        };
+        let describe = |kind: Kind, name: &str, mode: Mode| {
+            format!("{} `{}` in {}", kind.name(), printable(name), mode.name())
+        };
+        let entries = &self.report.results;
+        entries.iter().find(is_wanted).with_context(|| {
+            let held: Vec<String> =
+                entries.iter().map(|entry| describe(entry.kind, &entry.shot, entry.mode)).collect();
+            let wanted = describe(subject.kind, &subject.name, mode);
+            format!("{} has no {wanted}; it has {}", self.folder.display(), held.join(", "))
+        })
+    }
+
+    fn read(&self, name: &str) -> Result<DynamicImage> {
+        let file = self.folder.join(name);
+        let picture =
+            image::open(&file).with_context(|| format!("could not read {}", file.display()))?;
+        let [width, height] = self.report.size;
+        ensure!(
+            [picture.width(), picture.height()] == self.report.size,
+            "{} is not {width}x{height}, as its report says",
+            file.display()
+        );
+        Ok(picture)
+    }
+}
