@@ -29,12 +29,14 @@ pub use cli::run_command_line;
 pub use engine::capture::{Aov, Capture};
 pub use engine::device::{Device, DeviceOptions};
 pub use engine::event::{Event, Listener};
+pub use engine::inspect::inspect;
 pub use engine::renderer::{FrameTimes, Renderer, RendererOptions, View};
 pub use gpu::{Backend, DeviceInfo, PassTime, ValidationLog, list_devices};
 pub use measure::flip::{FlipMap, flip};
 pub use render::{Mode, ParallaxStage, Settings};
 pub use scene::Scene;
 pub use scene::clock::{format_time, parse_time};
+pub use scene::inspect::Inspection;
 pub use scene::shot::{CameraPath, Shot};
 // Their types are in this API.
 pub use {glam, image};

@@ -38,24 +38,16 @@ impl Scene {
     /// Loads and places all that a scene file describes.
     pub(crate) fn expand(file: &SceneFile) -> Result<Self> {
         let mut catalogue = Catalogue::new(file)?;
-        let mut warnings = Vec::new();
-        let mut scene = if file.buildings.is_empty() && file.city.is_none() {
-            ensure!(
-                !file.rooms.is_empty(),
-                "{}: there is nothing to show; add a [[room]], a [[building]] or a [city]",
-                file.source
-            );
-            Self::stand(catalogue.load(0)?)
-        } else {
-            let world = outdoors(file, &mut catalogue, &mut warnings)?;
-            let shot = Shot::overlooking(world.bounds().unwrap_or([DVec3::NEG_ONE, DVec3::ONE]));
-            Self::new(world, shot)
-        };
-        scene.add_cameras(file)?;
-        scene.warnings = distinct(catalogue.models.warnings.into_iter().chain(warnings));
-        scene.files =
-            distinct(file.source.path().map(Into::into).into_iter().chain(catalogue.models.files));
+        let mut scene = place(file, &mut catalogue)?;
+        scene.take_messages(file, catalogue);
         Ok(scene)
+    }
+
+    fn take_messages(&mut self, file: &SceneFile, catalogue: Catalogue) {
+        self.warnings =
+            distinct(catalogue.models.warnings.into_iter().chain(self.warnings.drain(..)));
+        self.files =
+            distinct(file.source.path().map(Into::into).into_iter().chain(catalogue.models.files));
     }
 }
 
@@ -88,20 +80,38 @@ pub(crate) fn is_model(path: &Path) -> bool {
     })
 }
 
-/// Every room that a scene has, with the warnings from loading them: the file's own, placed or
-/// not, then the built-in ones that it places.
-pub(crate) fn all_rooms(file: &SceneFile) -> Result<(Vec<Arc<RoomKind>>, Vec<String>)> {
+/// A scene and every kind of room that it has: the file's own, placed or not, then the built-in
+/// ones that it places. The scene's warnings cover them all.
+pub(crate) fn load_rooms(file: &SceneFile) -> Result<(Scene, Vec<Arc<RoomKind>>)> {
     let mut catalogue = Catalogue::new(file)?;
-    let mut warnings = Vec::new();
-    let mut world = World::default();
-    if !file.buildings.is_empty() || file.city.is_some() {
-        world = outdoors(file, &mut catalogue, &mut warnings)?;
+    let mut scene = place(file, &mut catalogue)?;
+    let mut kinds = scene.world.room_kinds.clone();
+    for (offer, entry) in file.rooms.iter().enumerate() {
+        if kinds.iter().all(|kind| kind.name != entry.name) {
+            kinds.push(catalogue.load(offer)?);
+        }
     }
-    for offer in 0..file.rooms.len() {
-        catalogue.kind_index(offer, &mut world)?;
-    }
-    world.room_kinds.sort_by_cached_key(|kind| catalogue.find(&kind.name).ok());
-    Ok((world.room_kinds, distinct(catalogue.models.warnings.into_iter().chain(warnings))))
+    kinds.sort_by_cached_key(|kind| catalogue.find(&kind.name).ok());
+    scene.take_messages(file, catalogue);
+    Ok((scene, kinds))
+}
+
+fn place(file: &SceneFile, catalogue: &mut Catalogue) -> Result<Scene> {
+    let mut scene = if file.is_stand() {
+        ensure!(
+            !file.rooms.is_empty(),
+            "{}: there is nothing to show; add a [[room]], a [[building]] or a [city]",
+            file.source
+        );
+        Scene::stand(catalogue.load(0)?)
+    } else {
+        let mut warnings = Vec::new();
+        let world = outdoors(file, catalogue, &mut warnings)?;
+        let shot = Shot::overlooking(world.bounds().unwrap_or([DVec3::NEG_ONE, DVec3::ONE]));
+        Scene { warnings, ..Scene::new(world, shot) }
+    };
+    scene.add_cameras(file)?;
+    Ok(scene)
 }
 
 fn outdoors(
@@ -143,3 +153,6 @@ fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> 
     let mut seen = HashSet::new();
     items.filter(|item| seen.insert(item.clone())).collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,6 +4,7 @@ mod bakery;
 pub mod capture;
 pub mod device;
 pub mod event;
+pub mod inspect;
 pub mod load;
 pub mod renderer;
 

@@ -4,7 +4,7 @@ pub mod building;
 mod cameras;
 pub mod clock;
 pub mod file;
-mod gltf;
+pub mod gltf;
 pub mod inspect;
 pub mod limits;
 pub mod mesh;

@@ -3,6 +3,8 @@
 use anyhow::{Result, ensure};
 use glam::DVec3;
 
+use super::sky::sun_angles;
+
 /// A camera and an hour.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -85,6 +87,7 @@ impl CameraPath {
             DVec3::from([0, 1, 2].map(|axis| curve(&|shot| field(shot)[axis])))
         };
         let (eye, target) = (point(|shot| shot.eye), point(|shot| shot.target));
+        let sun = |shot: &Shot| shot.sun.unwrap_or_else(|| sun_angles(shot.hour));
         let hours = f64::from(to.hour - from.hour).rem_euclid(24.0);
         Shot {
             name: self.name.clone(),
@@ -97,11 +100,7 @@ impl CameraPath {
             },
             fov: curve(&|shot| shot.fov.into()) as f32,
             hour: ((f64::from(from.hour) + hours * share) as f32).rem_euclid(24.0),
-            sun: from
-                .sun
-                .zip(to.sun)
-                .map(|(from, to)| sun_between(from, to, share as f32))
-                .or(nearer.sun),
+            sun: from.sun.or(to.sun).map(|_| sun_between(sun(from), sun(to), share as f32)),
             seconds: shots[0].seconds + progress * self.seconds,
         }
     }
@@ -164,6 +163,14 @@ mod tests {
         assert!(eyes.iter().all(|eye| eye.x <= 5.0 && eye.y <= 3.0));
         let (before, after) = (eyes[500] - eyes[499], eyes[501] - eyes[500]);
         assert!(before.distance(after) < 0.1 * before.length());
+    }
+
+    #[test]
+    fn a_placed_sun_moves_to_where_the_next_shots_hour_has_it() {
+        let mut path = path(&[[0.0; 3], [1.0; 3]]);
+        (path.shots[0].sun, path.shots[1].hour) = (Some([40.0, 5.0]), 12.0);
+        let [azimuth, elevation] = path.at(0.5).sun.unwrap();
+        assert!((azimuth - 20.0).abs() < 1e-3 && (elevation - 25.0).abs() < 1e-3);
     }
 
     #[test]

@@ -107,6 +107,12 @@ fn sun_at_hour(hour: f32) -> Vec3 {
     )
 }
 
+/// The azimuth and elevation, in degrees, of the sun at an hour.
+pub fn sun_angles(hour: f32) -> [f32; 2] {
+    let to_sun = sun_at_hour(hour);
+    [to_sun.x.atan2(to_sun.z), to_sun.y.asin()].map(f32::to_degrees)
+}
+
 fn sun_at_angles([azimuth, elevation]: [f32; 2]) -> Vec3 {
     let ((sin_azimuth, cos_azimuth), (up, level)) =
         (azimuth.to_radians().sin_cos(), elevation.to_radians().sin_cos());

@@ -34,6 +34,7 @@ use crate::interior::hash::Chance;
 use crate::interior::schedule::Schedule;
 use layout::Layout;
 pub use likeness::{Likeness, pane_likeness};
+pub use solid::Solid;
 
 /// When outdoor lights come on and go off, unless the scene file says.
 const LIGHTS_ON: f32 = 18.25;

@@ -3,6 +3,7 @@
 mod camera;
 mod light;
 mod outdoors;
+mod paths;
 mod room;
 #[cfg(test)]
 mod tests;
@@ -63,8 +64,8 @@ impl SceneFile {
 
     pub fn parse(text: &str, source: &Source) -> Result<Self> {
         let lines = Lines::of(text);
-        let tables: Tables =
-            toml::from_str(text).map_err(|error| explain(&error, &lines, source))?;
+        let tables: Tables = toml::from_str(&paths::with_forward_slashes(text))
+            .map_err(|error| explain(&error, &lines, source))?;
         ensure!(
             tables.version.is_some(),
             "{source}: `version` is missing; start the file with `version = 1`"
@@ -86,6 +87,11 @@ impl SceneFile {
                 .with_context(|| format!("{}: room `{}`", file.place(room.line), room.name))?;
         }
         Ok(file)
+    }
+
+    /// Whether it shows its first room alone.
+    pub fn is_stand(&self) -> bool {
+        self.buildings.is_empty() && self.city.is_none()
     }
 
     /// A line of this file, for messages.

@@ -1,3 +1,135 @@
 //! What is in a model or a scene, and what to write about it in a scene file.
 
 pub mod guess;
+mod model;
+mod scene;
+mod snippet;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::DVec3;
+use serde::Serialize;
+
+use super::Scene;
+use super::model::Model;
+use super::room::RoomKind;
+use model::ModelFacts;
+use scene::SceneFacts;
+
+/// Raised when a key of the JSON changes its meaning or goes.
+const VERSION: u32 = 1;
+
+/// A report on a model or a scene: `Display` is for people, and `Serialize` for programs.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Inspection {
+    /// The version of the serialised form.
+    pub version: u32,
+    /// The file or built-in name that was inspected.
+    pub source: String,
+    /// How many triangles there are, with every instance counted.
+    pub triangles: usize,
+    /// The least and greatest corner, in a model's own units or a scene's metres.
+    pub bounds: Option<[DVec3; 2]>,
+    #[serde(flatten)]
+    facts: Facts,
+    /// What was ignored, guessed or supplied.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Facts {
+    Model(ModelFacts),
+    Scene(SceneFacts),
+}
+
+impl Inspection {
+    pub(crate) fn of_model(source: &str, model: &Model) -> Self {
+        let empty = model
+            .mesh
+            .triangles
+            .is_empty()
+            .then(|| "its default scene has no triangles".to_owned());
+        Self {
+            version: VERSION,
+            source: source.to_owned(),
+            triangles: model.mesh.triangles.len(),
+            bounds: model.mesh.bounds().map(|corners| corners.map(|corner| corner.as_dvec3())),
+            facts: Facts::Model(ModelFacts::new(source, model)),
+            warnings: model.warnings.iter().cloned().chain(empty).collect(),
+        }
+    }
+
+    /// On the stand, the triangles and bounds are the room's; elsewhere they are the outdoors'.
+    pub(crate) fn of_scene(
+        source: &str,
+        scene: &Scene,
+        kinds: &[Arc<RoomKind>],
+        is_stand: bool,
+    ) -> Self {
+        let world = &scene.world;
+        let (triangles, bounds) = if is_stand {
+            (kinds[0].mesh.triangles.len(), Some(kinds[0].bounds().map(|corner| corner.as_dvec3())))
+        } else {
+            let shapes =
+                world.instances.iter().map(|instance| &world.shapes[instance.shape as usize]);
+            (shapes.map(|shape| shape.mesh.triangles.len()).sum(), world.bounds())
+        };
+        Self {
+            version: VERSION,
+            source: source.to_owned(),
+            triangles,
+            bounds,
+            facts: Facts::Scene(SceneFacts::new(scene, kinds)),
+            warnings: scene.warnings.clone(),
+        }
+    }
+
+    /// For a model with triangles, a whole scene file that shows it.
+    pub fn snippet(&self) -> Option<&str> {
+        match &self.facts {
+            Facts::Model(facts) => facts.snippet(),
+            Facts::Scene(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Inspection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.source)?;
+        line(f, "triangles", self.triangles)?;
+        if let Some([low, high]) = self.bounds {
+            let size = high - low;
+            line(f, "size", format_args!("{:.2} x {:.2} x {:.2}", size.x, size.y, size.z))?;
+            line(f, "bounds", format_args!("{low:.3} to {high:.3}"))?;
+        }
+        match &self.facts {
+            Facts::Model(facts) => facts.fmt(f)?,
+            Facts::Scene(facts) => facts.fmt(f)?,
+        }
+        if !self.warnings.is_empty() {
+            writeln!(f, "\nWarnings")?;
+            self.warnings.iter().try_for_each(|warning| writeln!(f, "  {warning}"))?;
+        }
+        self.snippet().map_or(Ok(()), |snippet| {
+            write!(f, "\n# A scene file to start from; save it in this folder.\n{snippet}")
+        })
+    }
+}
+
+fn line(f: &mut fmt::Formatter<'_>, label: &str, value: impl fmt::Display) -> fmt::Result {
+    writeln!(f, "  {label:<14}{value}")
+}
+
+/// A name as TOML writes it, so that it can be pasted into a scene file.
+fn quoted(name: &str) -> String {
+    toml::Value::from(name).to_string()
+}
+
+fn listed(names: &[String]) -> String {
+    format!("[{}]", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", "))
+}

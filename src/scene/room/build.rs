@@ -7,6 +7,7 @@ use glam::{Affine2, DAffine3, DMat3, DVec3, Vec2, Vec3};
 
 use super::close::{self, Finishes};
 use super::{RoomKind, SHELL_THICKNESS, clip, lighting, shell, tidy, walls};
+use crate::scene::building::Solid;
 use crate::scene::file::{ItemEntry, LightEntry, RoomEntry, Side, SurfaceEntry};
 use crate::scene::mesh::{Material, Mesh, Texture, Triangle, Wrap};
 use crate::scene::model::{Model, ModelCache};
@@ -177,12 +178,13 @@ impl Builder<'_> {
             ));
         }
         if room.lamps.is_empty() {
-            let lux = lighting::emitted_lux(room);
+            let solid = Solid::new(&room.mesh, Vec3::ONE, |_| false);
+            let lux = lighting::emitted_lux(room, &solid);
             if lux < lighting::DARK_LUX {
                 self.notify(format!(
                     "it has no lamp and only {lux:.0} lux, so it gets a ceiling light"
                 ));
-                room.lamps = lighting::ceiling_lights(room);
+                room.lamps = lighting::ceiling_lights(room, &solid);
             }
         }
         // A lamp of 0 candela is how a scene file asks for a dark room.

@@ -34,10 +34,15 @@ fn mean_texel(mesh: &Mesh, triangle: &Triangle, texture: Option<&Texture>) -> Ve
     let span = texture.texture_from_uv.transform_vector2(a.max(b).max(c) - a.min(b).min(c));
     let count = ((span.length() * 64.0) as usize).clamp(1, 64);
     let texel = |index: usize| {
-        // Steps of 1/p and 1/p², where p³ = p + 1, fill a square evenly; it is folded to a triangle.
-        let square = (Vec2::new(0.754_877_7, 0.569_840_3) * index as f32 + 1.0 / 3.0).fract();
-        let weights = if square.element_sum() > 1.0 { 1.0 - square } else { square };
+        let weights = spread_over_triangle(index);
         colour_at(texture, a + (b - a) * weights.x + (c - a) * weights.y).truncate()
     };
     (0..count).map(texel).sum::<Vec3>() / count as f32
+}
+
+/// The weights of the second and third corner at one of a run of points that fill a triangle evenly.
+pub fn spread_over_triangle(index: usize) -> Vec2 {
+    // Steps of 1/p and 1/p², where p³ = p + 1, fill a square evenly; its far half is folded back.
+    let square = (Vec2::new(0.754_877_7, 0.569_840_3) * index as f32 + 1.0 / 3.0).fract();
+    if square.element_sum() > 1.0 { 1.0 - square } else { square }
 }

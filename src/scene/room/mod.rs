@@ -1,5 +1,6 @@
 //! A kind of room: the triangles that many windows share.
 
+mod alpha_map;
 mod build;
 mod catalogue;
 mod clip;

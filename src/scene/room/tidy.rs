@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::alpha_map::AlphaMap;
 use super::face::vector_area;
-use crate::scene::mesh::{Alpha, Material, Mesh};
+use crate::scene::mesh::{Alpha, Mesh};
 
 const BLEND_CUTOFF: f32 = 0.5;
 
@@ -18,32 +19,25 @@ pub fn simplify_materials(mesh: &mut Mesh, emission: f32) {
             material.alpha = Alpha::Mask(BLEND_CUTOFF);
         }
     }
-    let ranges: Vec<[f32; 2]> = mesh.materials.iter().map(alpha_range).collect();
-    let mut has_holes = vec![false; mesh.materials.len()];
     let Mesh { vertices, triangles, materials } = mesh;
+    let maps: Vec<Option<AlphaMap>> = materials.iter().map(AlphaMap::of).collect();
+    let mut has_holes = vec![false; materials.len()];
     triangles.retain(|triangle| {
         let index = triangle.material as usize;
         let Alpha::Mask(cutoff) = materials[index].alpha else { return true };
-        let painted = Vec3::from(triangle.corners.map(|corner| vertices[corner as usize].colour.w));
-        let is_seen = ranges[index][1] * painted.max_element() >= cutoff;
-        has_holes[index] |= is_seen && ranges[index][0] * painted.min_element() < cutoff;
+        let corners = triangle.corners.map(|corner| vertices[corner as usize]);
+        let painted =
+            Vec3::from(corners.map(|corner| corner.colour.w)) * materials[index].base_colour.w;
+        let [least, most] =
+            maps[index].as_ref().map_or([1.0; 2], |map| map.range(corners.map(|corner| corner.uv)));
+        let is_seen = most * painted.max_element() >= cutoff;
+        has_holes[index] |= is_seen && least * painted.min_element() < cutoff;
         is_seen
     });
     // A cut-out costs a texture fetch at every candidate hit.
     for (material, _) in materials.iter_mut().zip(has_holes).filter(|(_, has_holes)| !has_holes) {
         material.alpha = Alpha::Opaque;
     }
-}
-
-/// The least and greatest alpha anywhere on a cut-out material.
-fn alpha_range(material: &Material) -> [f32; 2] {
-    let texture = material.base_colour_texture.as_ref().filter(|_| material.alpha != Alpha::Opaque);
-    let bytes = texture.map(|texture| &texture.image).map_or([255; 2], |image| {
-        image
-            .pixels()
-            .fold([255, 0], |[least, most], texel| [texel[3].min(least), texel[3].max(most)])
-    });
-    bytes.map(|byte| f32::from(byte) / 255.0 * material.base_colour.w)
 }
 
 /// Drops triangles of no area, and the vertices and materials that no triangle uses.

@@ -82,3 +82,24 @@ fn normals_agree_with_winding_when_mirrored_compressed_or_skinned() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs LAMPLIGHT_SHARED"]
+fn damaged_draco_and_meshopt_streams_never_panic() {
+    use crate::interior::hash::Chance;
+
+    let folder = tempfile::tempdir().unwrap();
+    let draco = folder.path().join("Box.gltf");
+    std::fs::copy(shared("models/khronos/Box-Draco/Box.gltf"), &draco).unwrap();
+    let meshopt = folder.path().join("BoxTextured_meshopt.glb");
+    for (model, damaged) in [(&draco, "Box-Draco/Box.bin"), (&meshopt, "BoxTextured_meshopt.glb")] {
+        let damaged = shared(&format!("models/khronos/{damaged}"));
+        let original = std::fs::read(&damaged).unwrap();
+        for chance in (0..1000).map(Chance::new) {
+            let mut bytes = original.clone();
+            bytes[chance.index(original.len())] = chance.part(1).bits() as u8;
+            std::fs::write(folder.path().join(damaged.file_name().unwrap()), bytes).unwrap();
+            super::bad::assert_sound(Model::load(&Source::disk(model)));
+        }
+    }
+}
