@@ -16,9 +16,6 @@ use super::{Report, Request, photo};
 use crate::Device;
 use crate::gpu::surface_extensions;
 
-/// How many pixels a software driver draws unless told otherwise.
-const SOFTWARE_PIXELS: f32 = 512.0 * 288.0;
-
 pub struct App<'a> {
     controls: Controls,
     interface: Interface,
@@ -38,9 +35,7 @@ impl<'a> App<'a> {
         (request.report)(Report::Opened(&device))?;
         let title = format!("Lamplight: {}", request.scene_name);
         let screen = Screen::open(events, &device, &title, request.size)?;
-        let budget = if device.info().software { SOFTWARE_PIXELS } else { f32::INFINITY };
-        let fitting_scale = (budget / screen.size().as_vec2().element_product()).sqrt().min(1.0);
-        let controls = Controls::new(&request, request.scale.unwrap_or(fitting_scale));
+        let controls = Controls::new(&request, device.info().software);
         let status = Status::new(&request.scene_name, &request.scene, &device);
         let source = Source {
             name: request.scene_name,
@@ -100,8 +95,11 @@ impl<'a> App<'a> {
                 }
                 News::Failed(error) if self.stage.is_none() => return Err(error),
                 News::Failed(error) => {
-                    (self.status.work, self.status.error) = (None, Some(format!("{error:#}")));
-                    (self.report)(Report::Failed(&error))?;
+                    self.status.work = None;
+                    let text = format!("{error:#}");
+                    if self.status.error.replace(text.clone()) != Some(text) {
+                        (self.report)(Report::Failed(&error))?;
+                    }
                 }
             }
             self.screen.redraw();
@@ -122,6 +120,7 @@ impl<'a> App<'a> {
         if size.min_element() == 0 {
             return Ok(());
         }
+        self.controls.fit_scale_to(size);
         self.interact();
         let seconds =
             std::mem::replace(&mut self.last_turn, Instant::now()).elapsed().as_secs_f32();

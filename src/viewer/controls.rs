@@ -1,11 +1,15 @@
 //! All that the user can set, and how it moves on with time.
 
+use glam::UVec2;
+
 use super::Request;
 use super::flight::Flight;
 use crate::{CameraPath, Mode, Scene, Settings, Shot};
 
 /// After a longer frame the scene falls behind the wall clock, rather than leaping.
 const LONGEST_STEP_SECONDS: f32 = 0.5;
+/// How many pixels a software driver draws unless told otherwise.
+const SOFTWARE_PIXELS: f32 = 512.0 * 288.0;
 /// In a time lapse.
 const HOURS_A_SECOND: f32 = 0.1;
 
@@ -38,6 +42,8 @@ pub struct Controls {
     pub split_share: f32,
     /// The picture's size as a share of the window's.
     pub scale: f32,
+    /// Whether the scale follows the window's size, to keep a software driver's work the same.
+    pub is_scale_fitted: bool,
     pub is_paused: bool,
     pub is_time_lapse: bool,
     pub shows_panels: bool,
@@ -50,7 +56,7 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn new(request: &Request, scale: f32) -> Self {
+    pub fn new(request: &Request, is_software: bool) -> Self {
         Self {
             shot: request.shot.clone(),
             flight: Flight::suiting(&request.shot),
@@ -58,7 +64,8 @@ impl Controls {
             is_split: request.split.is_some(),
             right_mode: request.split.unwrap_or(Mode::Classic),
             split_share: 0.5,
-            scale,
+            scale: request.scale.unwrap_or(1.0),
+            is_scale_fitted: is_software && request.scale.is_none(),
             is_paused: false,
             is_time_lapse: false,
             shows_panels: true,
@@ -114,6 +121,13 @@ impl Controls {
     /// Another hour moves the sun, even where the shot had fixed it.
     pub fn set_hour(&mut self, hour: f32) {
         (self.shot.hour, self.shot.sun) = (hour.rem_euclid(24.0), None);
+    }
+
+    pub fn fit_scale_to(&mut self, window_size: UVec2) {
+        if self.is_scale_fitted {
+            self.scale =
+                (SOFTWARE_PIXELS / window_size.as_vec2().element_product()).sqrt().min(1.0);
+        }
     }
 
     /// The settings of each side, from the left.

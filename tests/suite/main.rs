@@ -5,3 +5,4 @@ mod light;
 mod support;
 mod tiers;
 mod truth;
+mod view;

@@ -51,10 +51,7 @@ impl Interface {
         stage: Option<&Stage>,
     ) {
         let (context, window) = (ui.ctx().clone(), ui.max_rect());
-        // egui may run a pass again to settle its layout, and must not repeat what the keys did.
-        if context.current_pass_index() == 0 {
-            context.input(|input| self.keyboard.read(input, self.was_typing, controls));
-        }
+        context.input(|input| self.keyboard.read(input, self.was_typing, controls));
         let Some(stage) = stage else { return splash::show(ui, status) };
 
         let picture = ui.interact(window, "picture".into(), Sense::DRAG);

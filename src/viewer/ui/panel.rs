@@ -189,7 +189,7 @@ fn picture(ui: &mut Ui, controls: &mut Controls) {
         .custom_parser(|text| {
             text.trim_end_matches('%').parse().ok().map(|percent: f64| percent / 100.0)
         });
-    slider(ui, "Render scale", scale);
+    controls.is_scale_fitted &= !slider(ui, "Render scale", scale);
     ui.horizontal(|ui| {
         if chip(ui, "Auto exposure", exposure.is_none()) {
             *exposure = exposure.is_none().then_some(of_the_hour);

@@ -19,9 +19,10 @@ pub fn show(ui: &Ui, status: &Status) {
     let work = status.work.unwrap_or(Work::Loading);
     let (lit, hint) = match work {
         Work::Loading => (0, ""),
-        Work::Baking { done, total } => {
-            (BAYS * STOREYS * done / total.max(1), "Bakes are kept, so the next start is quick.")
-        }
+        Work::Baking { done, total } => (
+            BAYS * STOREYS * (done + 1) / (total + 1),
+            "Bakes are kept, so the next start is quick.",
+        ),
     };
     painter.rect_filled(window, 0, NIGHT);
     let doorstep = window.center() + vec2(0.0, 20.0);

@@ -1,5 +1,6 @@
 //! What the tests share: a validated device, small scenes, and measures of pictures.
 
+pub mod desktop;
 pub mod model;
 pub mod pictures;
 

@@ -1,0 +1,124 @@
+//! The binary in a window on an X server of its own, with a keyboard, a mouse and screenshots.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use image::RgbImage;
+
+use super::Folder;
+
+const PATIENCE: Duration = Duration::from_secs(90);
+const POLL_INTERVAL: Duration = Duration::from_millis(40);
+
+/// Ends with the test, even a failed one.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+pub struct Desktop {
+    viewer: Process,
+    _server: Process,
+    display: String,
+    window: String,
+    output: PathBuf,
+    messages: PathBuf,
+}
+
+impl Desktop {
+    /// Runs `viewer` until its window is up and has the keyboard. What it writes goes to `folder`.
+    pub fn open(folder: &Folder, viewer: &mut Command) -> Self {
+        let server = Command::new("Xvfb")
+            .args("-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -terminate 10".split(' '))
+            .stdout(Stdio::piped())
+            .spawn();
+        let mut server = Process(server.expect("Xvfb is installed"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
+        let display = format!(":{}", number.expect("Xvfb started").unwrap());
+
+        let (output, messages) = (folder.path("stdout.txt"), folder.path("stderr.txt"));
+        viewer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
+        viewer.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        viewer.stdout(File::create(&output).unwrap()).stderr(File::create(&messages).unwrap());
+        let viewer = Process(viewer.spawn().unwrap());
+        let mut desktop =
+            Self { viewer, _server: server, display, window: String::new(), output, messages };
+        desktop.window = desktop.wait_for("the window", |desktop| {
+            let found = desktop.tool("xdotool", "search --onlyvisible --name ^Lamplight")?;
+            Some(String::from_utf8(found).unwrap().trim().to_owned())
+        });
+        desktop.act("windowfocus --sync WINDOW");
+        desktop
+    }
+
+    /// What the program printed, if it succeeded. `WINDOW` stands for the viewer's.
+    fn tool(&self, program: &str, arguments: &str) -> Option<Vec<u8>> {
+        let arguments = arguments.replace("WINDOW", &self.window);
+        let ran = Command::new(program)
+            .args(arguments.split_whitespace())
+            .env("DISPLAY", &self.display)
+            .output();
+        let output = ran.unwrap_or_else(|error| panic!("{program}: {error}"));
+        output.status.success().then_some(output.stdout)
+    }
+
+    /// Runs a chain of `xdotool` commands. The window's corner is at the screen's.
+    pub fn act(&self, commands: &str) {
+        assert!(
+            self.tool("xdotool", commands).is_some(),
+            "xdotool {commands}\n{}",
+            self.messages()
+        );
+    }
+
+    pub fn output(&self) -> String {
+        std::fs::read_to_string(&self.output).unwrap()
+    }
+
+    pub fn messages(&self) -> String {
+        std::fs::read_to_string(&self.messages).unwrap()
+    }
+
+    fn screenshot(&self) -> Option<RgbImage> {
+        let png = self.tool("import", "-silent -window WINDOW -quality 10 png24:-")?;
+        Some(image::load_from_memory(&png).unwrap().to_rgb8())
+    }
+
+    /// The first screenshot that passes the check.
+    #[track_caller]
+    pub fn wait_to_see(&mut self, what: &str, check: impl Fn(&RgbImage) -> bool) -> RgbImage {
+        self.wait_for(what, |desktop| desktop.screenshot().filter(&check))
+    }
+
+    #[track_caller]
+    pub fn wait_for<T>(&mut self, what: &str, mut find: impl FnMut(&mut Self) -> Option<T>) -> T {
+        let start = Instant::now();
+        loop {
+            let has_ended = self.viewer.0.try_wait().unwrap().is_some();
+            if let Some(found) = find(self) {
+                return found;
+            }
+            if has_ended || start.elapsed() > PATIENCE {
+                let file = format!("{}/{what}.png", env!("CARGO_TARGET_TMPDIR"));
+                let seen = self.screenshot().map(|picture| picture.save(&file).map(|()| &file));
+                panic!("waited in vain for {what}; screenshot: {seen:?}\n{}", self.messages());
+            }
+            std::thread::sleep(POLL_INTERVAL);
+        }
+    }
+
+    /// Presses Escape, and checks that the viewer ends well and with no validation message.
+    #[track_caller]
+    pub fn quit(mut self) {
+        self.act("key Escape");
+        let status = self.wait_for("the exit", |desktop| desktop.viewer.0.try_wait().unwrap());
+        let messages = self.messages();
+        assert!(status.success() && !messages.contains("validation"), "{status}\n{messages}");
+    }
+}

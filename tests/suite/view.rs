@@ -1,0 +1,208 @@
+//! `lamplight view`, used as a person would, under Xvfb.
+
+use std::ops::Range;
+use std::process::Command;
+
+use image::RgbImage;
+
+use crate::support::desktop::Desktop;
+use crate::support::model::{Model, paint};
+use crate::support::{Folder, cache, ended_with};
+
+/// A name that a shell would trip over.
+const SCENE: &str = "Ann's $room.toml";
+const RED: usize = 0;
+const GREEN: usize = 1;
+const BLUE: usize = 2;
+
+/// A room on the stand, whose pane fills the picture, and whose back wall is behind a screen.
+const ROOM: &str = r#"version = 1
+[[room]]
+name = "study"
+size = [4, 2.6, 2]
+item = [{ model = "screen.gltf" }]
+lamp = [{ position = [0, 1.6, -0.5], candela = 60 }]
+
+[[shot]]
+name = "near"
+eye = [0, 1.3, 3]
+target = [0, 1.3, 0]
+fov = 30
+time = "21:00"
+
+[[shot]]
+name = "sky"
+eye = [0, 1.3, 3]
+target = [0, 30, 20]
+time = "21:00"
+
+[[path]]
+name = "return"
+shots = ["sky", "near"]
+seconds = 0.5
+"#;
+
+fn paint_screen(folder: &Folder, channel: usize) {
+    let colour = [0, 1, 2].map(|index| if index == channel { 0.7 } else { 0.02 });
+    let screen =
+        Model::default().cuboid(paint("screen", colour), [-1.9, 0.0, -1.6], [1.9, 2.5, -1.4]);
+    screen.save(&folder.path("screen.gltf"));
+}
+
+fn viewer(folder: &Folder, options: &str) -> Command {
+    std::fs::write(folder.path(SCENE), ROOM).unwrap();
+    paint_screen(folder, GREEN);
+    let mut command = folder.command();
+    command.args(["view", SCENE, "--validate", "--bake-size", "32", "--device", "llvmpipe"]);
+    command.args(options.split(' '));
+    command
+}
+
+/// Whether one channel is well above the others over most of some columns, along a row that
+/// no label crosses.
+fn is_tinted(picture: &RgbImage, columns: Range<u32>, channel: usize) -> bool {
+    let tinted = columns
+        .clone()
+        .filter_map(|x| picture.get_pixel_checked(x, picture.height() * 2 / 3))
+        .filter(|pixel| {
+            let own = u32::from(pixel[channel]);
+            own > 30
+                && (0..3).all(|other| other == channel || 3 * u32::from(pixel[other]) < 2 * own)
+        });
+    10 * tinted.count() > 9 * columns.len()
+}
+
+fn has_pixels_of(picture: &RgbImage, colour: [u8; 3]) -> bool {
+    let is_near = |pixel: &&image::Rgb<u8>| {
+        (0..3).all(|channel| pixel[channel].abs_diff(colour[channel]) <= 2)
+    };
+    picture.pixels().filter(is_near).count() > 100
+}
+
+fn mean_difference(one: &RgbImage, other: &RgbImage) -> f64 {
+    assert_eq!(one.dimensions(), other.dimensions());
+    one.iter().zip(other.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>()
+        / one.len() as f64
+}
+
+#[test]
+fn without_a_display_it_names_render() {
+    let folder = Folder::new();
+    for arguments in [&["view"][..], &[]] {
+        let mut command = folder.command();
+        command.args(arguments);
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+            command.env_remove(name);
+        }
+        let messages = ended_with(1, &command.output().unwrap());
+        assert!(
+            messages.contains("no display") && messages.contains("lamplight render"),
+            "{messages}"
+        );
+    }
+}
+
+#[test]
+fn keys_and_mouse_work_through_any_resize() {
+    const LIT_BUTTON: [u8; 3] = [255, 193, 104];
+    let folder = Folder::new();
+    let mut desktop = Desktop::open(&folder, &mut viewer(&folder, "--size 640x400 --scale 0.2"));
+    let shows_room = |picture: &RgbImage| is_tinted(picture, 340..600, GREEN);
+    desktop.wait_to_see("the room and the panel", |picture| {
+        shows_room(picture) && has_pixels_of(picture, LIT_BUTTON)
+    });
+
+    // In tier colours `traced` is red and `flat` is blue. The click is on the panel's `flat`.
+    desktop.act("key t mousemove 268 108 click 1");
+    desktop.wait_to_see("flat", |picture| is_tinted(picture, 340..600, BLUE));
+    desktop.act("key h 2 shift+4");
+    let is_split_at = |x: u32| {
+        move |picture: &RgbImage| {
+            is_tinted(picture, 0..x - 8, RED) && is_tinted(picture, x + 8..640, BLUE)
+        }
+    };
+    desktop.wait_to_see("the split", is_split_at(320));
+    desktop.act("mousemove 320 60 mousedown 1 mousemove 120 70 mouseup 1");
+    desktop.wait_to_see("the dragged split", is_split_at(120));
+
+    desktop.act("key x t n");
+    desktop.wait_to_see("the night sky", |picture| {
+        is_tinted(picture, 340..600, BLUE) && !is_split_at(120)(picture)
+    });
+    desktop.act("key f");
+    desktop.wait_to_see("the end of the path", shows_room);
+
+    desktop.act("key h windowsize --sync WINDOW 1 1");
+    desktop.wait_to_see("one pixel of the room", |picture| {
+        picture.dimensions() == (1, 1) && is_tinted(picture, 0..1, GREEN)
+    });
+    let resizes = (1..=100)
+        .map(|step| format!("windowsize WINDOW {} {} sleep 0.01 ", 9 * step, 3 + 37 * step % 500));
+    desktop.act(&resizes.collect::<String>());
+    desktop.act("windowunmap --sync WINDOW windowmap --sync WINDOW windowfocus --sync WINDOW");
+    desktop.act("windowsize --sync WINDOW 1279 719");
+    desktop.wait_to_see("the room in the larger window", |picture| {
+        picture.dimensions() == (1279, 719) && is_tinted(picture, 700..1279, GREEN)
+    });
+    desktop.quit();
+}
+
+#[test]
+fn the_printed_command_makes_the_saved_picture_again() {
+    let folder = Folder::new();
+    std::fs::write(folder.path("lamplight-001.png"), "taken").unwrap();
+    let options = "--size 161x91 --scale 1 --seed 5 --exposure 6.5 --without sun,spill";
+    let mut desktop = Desktop::open(&folder, &mut viewer(&folder, options));
+    let start = desktop.wait_to_see("the room", |picture| is_tinted(picture, 0..161, GREEN));
+    desktop
+        .act("key 3 bracketright mousemove 60 40 mousedown 1 mousemove 85 30 mouseup 1 keydown s");
+    desktop.wait_to_see("the room from afar", |picture| {
+        !is_tinted(picture, 0..161, GREEN) && mean_difference(picture, &start) > 25.0
+    });
+    desktop.act("keyup s key p");
+    let command = desktop.wait_for("the command", |desktop| {
+        Some(desktop.output()).filter(|text| text.ends_with('\n'))
+    });
+    desktop.quit();
+
+    for part in ["--mode parallax", "--time 21:15", "--exposure 6.5", "--seed 5", "sun,spill"] {
+        assert!(command.contains(part), "{command}");
+    }
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &command]).current_dir(folder.path("")).env("LAMPLIGHT_CACHE", cache());
+    ended_with(0, &shell.output().unwrap());
+    let [saved, again] = ["png", "render.png"].map(|ending| {
+        image::open(folder.path(&format!("lamplight-002.{ending}"))).unwrap().to_rgb8()
+    });
+    assert!(mean_difference(&saved, &start) > 10.0, "the camera did not move");
+    assert_eq!(mean_difference(&saved, &again), 0.0, "{command}");
+    assert_eq!(std::fs::read(folder.path("lamplight-001.png")).unwrap(), b"taken");
+}
+
+#[test]
+fn it_follows_saves_and_outlives_a_broken_one() {
+    const ERROR_BORDER: [u8; 3] = [255, 112, 100];
+    let folder = Folder::new();
+    let mut command = viewer(&folder, "--size 400x300 --scale 0.2");
+    let mut desktop =
+        Desktop::open(&folder, command.env("LAMPLIGHT_CACHE", folder.path("cold/bakes")));
+    let bakes = |desktop: &Desktop| desktop.messages().matches("baking rooms: 0 of").count();
+    let shows = |channel, has_error| {
+        move |picture: &RgbImage| {
+            is_tinted(picture, 0..400, channel) && has_pixels_of(picture, ERROR_BORDER) == has_error
+        }
+    };
+    desktop.wait_to_see("the green room", shows(GREEN, false));
+
+    std::fs::write(folder.path(SCENE), ROOM.replace("size =", "sise =")).unwrap();
+    desktop.wait_to_see("the error over the last good room", shows(GREEN, true));
+    assert!(desktop.messages().contains("sise"), "{}", desktop.messages());
+    std::fs::write(folder.path(SCENE), ROOM.replace("fov = 30", "fov = 25")).unwrap();
+    desktop.wait_to_see("the mended scene", shows(GREEN, false));
+    assert_eq!(bakes(&desktop), 1, "the room was the same");
+
+    paint_screen(&folder, RED);
+    desktop.wait_to_see("the repainted model", shows(RED, false));
+    assert_eq!(bakes(&desktop), 2);
+    desktop.quit();
+}
