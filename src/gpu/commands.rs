@@ -168,6 +168,10 @@ impl<'a> Commands<'a> {
             let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
             device.cmd_write_timestamp2(self.raw(), stage, timestamps, self.passes.len() as u32);
         }
+        // Lavapipe reads the clock at the next barrier, which would charge each pass to the one before.
+        if self.gpu.info().software {
+            self.barrier();
+        }
     }
 
     /// Lets what follows, and the CPU, see all that came before.

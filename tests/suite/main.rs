@@ -1,6 +1,8 @@
 //! Every integration test, in one binary, since linking is slow.
 
+mod bench;
 mod commands;
+mod compare;
 mod light;
 mod support;
 mod tiers;

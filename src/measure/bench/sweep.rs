@@ -77,3 +77,17 @@ fn with_blocks(file: &SceneFile, blocks: [u32; 2]) -> Result<Scene> {
     changed.city.as_mut().with_context(missing)?.blocks = blocks;
     Scene::expand(&changed)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::source::Source;
+
+    #[test]
+    fn more_blocks_have_more_windows() {
+        let text = "version = 1\n[city]\n[[room]]\nname = 'bare'\nsize = [4, 2.7, 4]";
+        let file = SceneFile::parse(text, &Source::disk("town.toml")).unwrap();
+        let windows = |blocks| with_blocks(&file, blocks).unwrap().window_count();
+        assert!(0 < windows([1, 1]) && windows([1, 1]) < windows([2, 2]));
+    }
+}

@@ -3,6 +3,7 @@
 pub mod desktop;
 pub mod model;
 pub mod pictures;
+pub mod reports;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
