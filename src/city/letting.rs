@@ -10,7 +10,7 @@ use super::kit::{Kit, Pane, RoomSpace};
 use super::wishes::Wishes;
 use crate::interior::window::Curtain;
 use crate::scene::room::{Catalogue, Offer};
-use crate::scene::tenancy::{Opening, Purpose, Rooms, Slot, Tenancy};
+use crate::scene::tenancy::{Opening, Purpose, Slot, Tenancy};
 use crate::scene::world::World;
 
 const COMMERCIAL: &str = "commercial";
@@ -51,7 +51,7 @@ impl Letting<'_> {
                 power,
                 frame: building.frame,
                 frame_colour: building.tints[2],
-                ..Tenancy::new(building.chance, Rooms::Listed(&rooms))
+                ..Tenancy::new(building.chance, &rooms)
             };
             let occupied = tenancy.move_in(world, catalogue, &lease.slots, &lease.openings)?;
             for (piece, first_opening) in lease.pieces {

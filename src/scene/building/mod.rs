@@ -28,7 +28,7 @@ use glam::{DQuat, Vec3};
 use super::file::BuildingEntry;
 use super::model::Model;
 use super::room::Catalogue;
-use super::tenancy::{Opening, Purpose, Rooms, Slot, Tenancy};
+use super::tenancy::{Opening, Purpose, Slot, Tenancy};
 use super::world::{Instance, OutdoorLight, Room, TINTS, World};
 use crate::interior::hash::Chance;
 use crate::interior::schedule::Schedule;
@@ -135,7 +135,7 @@ fn furnish(
         power: entry.power,
         frame: entry.frame,
         curtain: entry.curtains,
-        ..Tenancy::new(chance, Rooms::Listed(&style.rooms))
+        ..Tenancy::new(chance, &style.rooms)
     };
     let first_room = tenancy.move_in(world, catalogue, &slots, &openings)?.first_room as usize;
     warn_of_misfits(world, &world.rooms[first_room..], layout, tenancy.least_scale, warnings);

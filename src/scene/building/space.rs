@@ -146,7 +146,7 @@ pub fn grow(spaces: &mut [Space], goals: &[[Vec2; 2]]) {
         })
         .collect();
     let mut obstacles = Vec::new();
-    for stage in 0..2 {
+    for stage in [0, 1] {
         let mut growing: Vec<usize> = (0..spaces.len()).collect();
         for _ in 0..STEPS + 1 {
             growing.retain(|&n| {

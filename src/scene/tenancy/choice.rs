@@ -42,12 +42,12 @@ struct Faults {
 pub fn choose(
     tenancy: &Tenancy,
     offers: &[Offer],
-    pool: &[usize],
+
     slots: &[Slot],
     extents: &[Extent],
 ) -> Vec<Choice> {
     let usages = offers.iter().map(|offer| Usage::named(&offer.usage)).collect();
-    let chooser = Chooser { tenancy, offers, usages, pool };
+    let chooser = Chooser { tenancy, offers, usages };
     let mut order: Vec<usize> = (0..slots.len()).collect();
     order.sort_unstable_by_key(|&n| (slots[n].facade, slots[n].storey, slots[n].bay, n));
 
@@ -95,8 +95,6 @@ struct Chooser<'a> {
     tenancy: &'a Tenancy<'a>,
     offers: &'a [Offer],
     usages: Vec<Usage>,
-    /// Not empty.
-    pool: &'a [usize],
 }
 
 impl Chooser<'_> {
@@ -106,7 +104,7 @@ impl Chooser<'_> {
             .fold(self.tenancy.chance, |chance, part| chance.part(i64::from(part)));
         let candidates = match &slot.purpose {
             Purpose::Exactly(offer) => std::slice::from_ref(offer),
-            _ => self.pool,
+            _ => self.tenancy.rooms,
         };
         let lots = chance.about("room");
         let judge = |offer: usize| {

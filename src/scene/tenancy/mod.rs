@@ -24,20 +24,12 @@ use choice::Choice;
 use fit::Extent;
 pub use lighting::Hours;
 
-/// The rooms that a building draws on.
-#[derive(Clone, Copy, Debug)]
-pub enum Rooms<'a> {
-    /// Those in any of these sets: `town`, `rural`, `office`, `commercial`.
-    Sets(&'a [&'a str]),
-    /// Indices into [`Catalogue::entries`].
-    Listed(&'a [usize]),
-}
-
 /// What holds for a whole building.
 #[derive(Clone, Copy, Debug)]
 pub struct Tenancy<'a> {
     pub chance: Chance,
-    pub rooms: Rooms<'a>,
+    /// The rooms that it draws on, as indices into [`Catalogue::entries`].
+    pub rooms: &'a [usize],
     /// Pairs of slots that are neighbours although on different facades, as round a corner.
     pub adjoining: &'a [[usize; 2]],
     /// The least scale at which a room still counts as fitting its slot.
@@ -135,7 +127,7 @@ pub struct Occupied {
 
 impl<'a> Tenancy<'a> {
     /// A powered building, mostly lived in, with its own hours, mixed curtains and no frames.
-    pub fn new(chance: Chance, rooms: Rooms<'a>) -> Self {
+    pub fn new(chance: Chance, rooms: &'a [usize]) -> Self {
         Self {
             chance,
             rooms,
@@ -181,10 +173,12 @@ impl<'a> Tenancy<'a> {
         slots: &[Slot],
         openings: &[Opening],
     ) -> Result<(Vec<Room>, Vec<Window>)> {
-        let pool = self.pool(offers);
-        ensure!(slots.is_empty() || !pool.is_empty(), "there is no room to put behind the windows");
+        ensure!(
+            slots.is_empty() || !self.rooms.is_empty(),
+            "there is no room to put behind the windows"
+        );
         let extents = Extent::of_slots(slots.len(), openings);
-        let choices = choice::choose(self, offers, &pool, slots, &extents);
+        let choices = choice::choose(self, offers, slots, &extents);
         let lived_in = lighting::lived_in(self, slots, &choices);
         let rooms = (0..slots.len()).map(|n| self.room(&slots[n], &choices[n], lived_in[n]));
         let windows = openings.iter().map(|opening| {
@@ -192,15 +186,6 @@ impl<'a> Tenancy<'a> {
             self.window(opening, &choices[slot], &extents[slot])
         });
         Ok((rooms.collect(), windows.collect()))
-    }
-
-    fn pool(&self, offers: &[Offer]) -> Vec<usize> {
-        match self.rooms {
-            Rooms::Listed(listed) => listed.to_vec(),
-            Rooms::Sets(sets) => (0..offers.len())
-                .filter(|&n| offers[n].sets.iter().any(|set| sets.contains(&set.as_str())))
-                .collect(),
-        }
     }
 
     fn room(&self, slot: &Slot, choice: &Choice, lived_in: bool) -> Room {

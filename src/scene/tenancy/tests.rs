@@ -5,7 +5,11 @@ use super::*;
 
 const STOREYS: i32 = 5;
 const BAYS: i32 = 6;
-const FLATS_OVER_SHOPS: Rooms = Rooms::Sets(&["town", "commercial"]);
+
+/// Indices into [`offers`].
+const HOMES: &[usize] = &[0, 1, 2, 3, 4, 5, 6];
+const FLATS_OVER_SHOPS: &[usize] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const OFFICES: &[usize] = &[10];
 
 fn offer(usage: &str, set: &str, size: [f32; 3]) -> Offer {
     Offer { name: usage.into(), size: size.into(), usage: usage.into(), sets: vec![set.into()] }
@@ -41,7 +45,7 @@ fn block() -> (Vec<Slot>, Vec<Opening>) {
     (slots, openings)
 }
 
-fn tenancies(rooms: Rooms<'static>) -> impl Iterator<Item = Tenancy<'static>> {
+fn tenancies(rooms: &'static [usize]) -> impl Iterator<Item = Tenancy<'static>> {
     (0..200).map(move |seed| Tenancy::new(Chance::new(seed), rooms))
 }
 
@@ -50,7 +54,7 @@ fn plan(tenancy: &Tenancy) -> (Vec<Room>, Vec<Window>) {
     tenancy.plan(&offers(), &slots, &openings).unwrap()
 }
 
-fn share_lit(rooms: Rooms<'static>, occupancy: f32, hour: f32) -> f32 {
+fn share_lit(rooms: &'static [usize], occupancy: f32, hour: f32) -> f32 {
     let rooms: Vec<Room> =
         tenancies(rooms).flat_map(|tenancy| plan(&Tenancy { occupancy, ..tenancy }).0).collect();
     rooms.iter().map(|room| room.schedule.level(hour)).sum::<f32>() / rooms.len() as f32
@@ -60,7 +64,7 @@ fn share_lit(rooms: Rooms<'static>, occupancy: f32, hour: f32) -> f32 {
 fn lone_room(seed: u64, offers: &[Offer], space: Vec3) -> Room {
     let listed: Vec<usize> = (0..offers.len()).collect();
     let opening = Opening::new(0, Vec3::Y * 1.2, Vec2::ONE);
-    let tenancy = Tenancy::new(Chance::new(seed), Rooms::Listed(&listed));
+    let tenancy = Tenancy::new(Chance::new(seed), &listed);
     tenancy.plan(offers, &[Slot { space, ..Slot::default() }], &[opening]).unwrap().0[0]
 }
 
@@ -77,7 +81,7 @@ fn each_use_keeps_to_its_storeys() {
         }
     }
     assert_eq!(seen.len(), 20, "every room of the two sets, both ways round");
-    for tenancy in tenancies(Rooms::Sets(&["town"])) {
+    for tenancy in tenancies(HOMES) {
         for room in &plan(&tenancy).0[..BAYS as usize] {
             assert!(!["bedroom", "landing"].contains(&offers[room.kind as usize].usage.as_str()));
         }
@@ -105,7 +109,7 @@ fn rooms_that_meet_at_a_corner_differ() {
 
 #[test]
 fn a_room_that_must_repeat_is_mirrored() {
-    for tenancy in tenancies(Rooms::Listed(&[0])) {
+    for tenancy in tenancies(&[0]) {
         for row in plan(&tenancy).0.chunks(BAYS as usize) {
             assert!(row.windows(2).all(|pair| pair[0].mirrored != pair[1].mirrored));
         }
@@ -184,13 +188,13 @@ fn a_room_that_fits_is_preferred_and_otherwise_one_is_shrunk() {
 #[test]
 fn a_building_with_no_room_to_draw_on_is_an_error() {
     let (slots, openings) = block();
-    let tenancy = Tenancy::new(Chance::new(0), Rooms::Sets(&["rural"]));
+    let tenancy = Tenancy::new(Chance::new(0), &[]);
     assert!(tenancy.plan(&offers(), &slots, &openings).is_err());
 }
 
 #[test]
 fn the_share_lit_at_nine_is_the_occupancy() {
-    for rooms in [FLATS_OVER_SHOPS, Rooms::Sets(&["office"])] {
+    for rooms in [FLATS_OVER_SHOPS, OFFICES] {
         assert_eq!(share_lit(rooms, 0.0, 21.0), 0.0);
         assert_eq!(share_lit(rooms, 1.0, 21.0), 1.0);
         for occupancy in [0.25, 0.5, 0.8] {
@@ -201,7 +205,7 @@ fn the_share_lit_at_nine_is_the_occupancy() {
 
 #[test]
 fn homes_come_on_through_dusk_and_go_off_through_the_night() {
-    let homes = |hour| share_lit(Rooms::Sets(&["town"]), 1.0, hour);
+    let homes = |hour| share_lit(HOMES, 1.0, hour);
     assert_eq!([12.0, 18.0, 20.05, 21.95, 2.0].map(homes), [0.0, 0.0, 1.0, 1.0, 0.0]);
     assert!([18.0, 18.5, 19.0, 19.5, 20.0].map(homes).is_sorted_by(|a, b| a < b));
     assert!([22.0, 23.0, 0.0, 1.0, 2.0].map(homes).is_sorted_by(|a, b| a > b));
@@ -209,16 +213,16 @@ fn homes_come_on_through_dusk_and_go_off_through_the_night() {
 
 #[test]
 fn shops_and_offices_are_lit_by_day() {
-    assert_eq!(share_lit(Rooms::Sets(&["office"]), 1.0, 12.0), 1.0);
+    assert_eq!(share_lit(OFFICES, 1.0, 12.0), 1.0);
     assert_eq!(share_lit(FLATS_OVER_SHOPS, 0.5, 12.0), 1.0 / STOREYS as f32);
 }
 
 #[test]
 fn offices_are_lit_by_the_floor_and_homes_by_the_flat() {
     let lit = |room: &Room| room.schedule.level(21.0);
-    for (set, together) in [("office", BAYS as usize), ("town", 2)] {
+    for (set, together) in [(OFFICES, BAYS as usize), (HOMES, 2)] {
         for tenancy in tenancies(FLATS_OVER_SHOPS) {
-            let rooms = plan(&Tenancy { rooms: Rooms::Sets(&[set]), ..tenancy }).0;
+            let rooms = plan(&Tenancy { rooms: set, ..tenancy }).0;
             for row in rooms.chunks(BAYS as usize) {
                 assert!(row[..together].iter().all(|room| lit(room) == lit(&row[0])));
             }
@@ -245,7 +249,7 @@ fn lamps_are_warm_at_home_and_cool_at_work() {
         let all = tenancies(rooms).flat_map(|tenancy| plan(&tenancy).0);
         all.map(|room| room.lamp_tint).sum::<Vec3>() / (200 * STOREYS * BAYS) as f32
     };
-    let (home, work) = (mean(Rooms::Sets(&["town"])), mean(Rooms::Sets(&["office"])));
+    let (home, work) = (mean(HOMES), mean(OFFICES));
     assert!(home.x > 2.0 * home.z && work.z > work.x, "{home} {work}");
     assert!([home, work].iter().all(|tint| (tint.dot(LUMINANCE) - 1.0).abs() < 0.05));
 }
