@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+import kit.__main__
 import rooms.catalogue
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
 
 if __name__ == "__main__":
     rooms.catalogue.build(ASSETS)
+    kit.__main__.main()

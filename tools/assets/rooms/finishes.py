@@ -50,7 +50,7 @@ LINEN, SOOT = MATT("#e8e2d4"), MATT("#161412")
 
 WOOD = pattern("wood", surfaces.wood, 0.9, 0.45)
 PINE, OAK, TEAK = WOOD("#e0b878"), WOOD("#c4935a"), WOOD("#b06c36")
-WALNUT, MAHOGANY, BOG_OAK = WOOD("#80522f"), WOOD("#82402a"), WOOD("#573a24")
+WALNUT, MAHOGANY, BOG_OAK = WOOD("#906038"), WOOD("#945034"), WOOD("#573a24")
 
 PLASTER = pattern("plaster", surfaces.plaster, 1.5)
 MARBLE = pattern("marble", surfaces.marble, 1.1, 0.15)

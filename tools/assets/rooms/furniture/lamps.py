@@ -1,6 +1,6 @@
 """Lamps. Each carries a punctual light if it is given candela, and otherwise only glows.
 
-Nothing is translucent, so a pendant's light sits above its shade and in front of its cord: there
+Nothing is translucent, so a pendant's light sits above its shade and beside its cord: there
 it reaches the ceiling and the upper walls, which are what the street sees.
 """
 
@@ -10,7 +10,7 @@ from modelling.material import Colour, Finish, Material
 from modelling.mesh import Light, Mesh, Vec2, Vec3, join
 from modelling.solids import ball, bezier, box, cylinder, lathe, tube
 
-from ..finishes import BRASS, CREAM_SHADE, DIFFUSER, IRON, MATT, METAL, OPAL, SATIN
+from ..finishes import BRASS, CREAM_SHADE, DIFFUSER, IRON, MATT, METAL, OPAL, SATIN, darker
 
 WARM_WHITE: Colour = (1.0, 0.94, 0.84)
 
@@ -76,7 +76,9 @@ def sconce(glow: Material = CREAM_SHADE) -> Mesh:
 
 
 def _cord(drop: float, finish: Finish) -> Mesh:
-    return lathe([(0.005, -drop), (0.005, -0.06), (0.055, -0.03), (0.055, 0)], finish, 6)
+    """A strap, edge-on to a light beside it: a round cord would draw a bar of shadow on the wall."""
+    strap = box((0.016, drop - 0.02, 0.001), darker(finish, 0.4)).moved(0, -drop, 0.0005)
+    return strap + lathe([(0.012, -0.07), (0.055, -0.03), (0.055, 0)], finish, 6)
 
 
 def chandelier(
@@ -101,7 +103,9 @@ def chandelier(
 
 def _slung(body: Mesh, drop: float, candela: float) -> Mesh:
     """Hangs a fitting whose top is at y = 0."""
-    return _cord(drop + 0.02, BRASS) + (body + bulb(candela, 0.15).moved(z=0.16)).moved(y=-drop)
+    return _cord(drop + 0.02, BRASS) + (body + bulb(candela, 0.2).moved(0.14, 0, 0.0005)).moved(
+        y=-drop
+    )
 
 
 def _dark_lid(radius: float, finish: Finish) -> Mesh:
@@ -161,7 +165,10 @@ def halo(radius: float, drop: float, candela: float) -> Mesh:
         (radius, -0.06),
     ]
     bar = box((2 * radius - 0.06, 0.03, 0.03), IRON).moved(y=-0.04)
-    return _slung(lathe(section, DIFFUSER, 24) + bar, drop, candela)
+    # One light each way, since the hoop would throw a band of shadow from a single one.
+    down, up = spot(candela, (75, 90)), spot(candela / 3, (55, 90), (0, 1, 0))
+    lights = down.moved(y=-0.17) + up.moved(0.14, 0.12, 0.0005)
+    return _slung(lathe(section, DIFFUSER, 24) + bar + lights, drop, 0)
 
 
 def fan_blades(finish: Finish) -> Mesh:

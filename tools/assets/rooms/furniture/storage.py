@@ -12,10 +12,18 @@ from modelling.solids import box, moulding, span
 
 from ..finishes import BRASS, darker
 from ..textures.graphics import SPINES
-from .joinery import at_corners, fronts, slab, tapered_leg
+from .joinery import at_corners, fielded, fronts, slab, tapered_leg
 
 Stock = Callable[[float, float, Random], Mesh]
 """Fills a shelf of a width and a headroom, centred on the origin."""
+
+
+def _end_panels(size: Vec3, low: float, finish: Finish) -> Mesh:
+    """A piece against a side wall shows the street its end, which would otherwise be blank."""
+    width, height, depth = size
+    return (
+        fielded(depth - 0.1, height - low - 0.14, finish).at(width / 2, low + 0.06, 0, 90).paired()
+    )
 
 
 def cabinet(
@@ -29,7 +37,11 @@ def cabinet(
     )
     if legs:
         body += at_corners(tapered_leg(legs + 0.01, finish, 0.032), width - 0.1, depth - 0.1)
-    return body + slab(width + 0.04, depth + 0.04, height, top or finish, 0.035)
+    return (
+        body
+        + _end_panels(size, legs, finish)
+        + slab(width + 0.04, depth + 0.04, height, top or finish, 0.035)
+    )
 
 
 def crown(width: float, depth: float, finish: Finish) -> Mesh:
@@ -44,7 +56,11 @@ def wardrobe(width: float, finish: Finish, height: float = 2.05) -> Mesh:
     body = box((width, height, 0.56), finish, 0.006)
     body += fronts(width - 0.08, height - 0.5, (2, 1), finish, BRASS).moved(0, 0.44, 0.28)
     body += fronts(width - 0.08, 0.3, (2, 1), finish, BRASS).moved(0, 0.12, 0.28)
-    return body + crown(width, 0.56, finish).moved(y=height - 0.01)
+    return (
+        body
+        + _end_panels((width, height, 0.56), 0.1, finish)
+        + crown(width, 0.56, finish).moved(y=height - 0.01)
+    )
 
 
 def shelving(
@@ -79,7 +95,9 @@ def shelving(
         case += stock[level % len(stock)](width - 0.1, step - 0.04, random).moved(
             0, y - 0.002, 0.02
         )
-    return case + crown(width, depth, finish).moved(y=height - 0.1)
+    return (
+        case + _end_panels(size, 0.05, finish) + crown(width, depth, finish).moved(y=height - 0.1)
+    )
 
 
 def shelf(width: float, finish: Finish, stock: Stock, seed: int = 0, depth: float = 0.24) -> Mesh:

@@ -3,6 +3,14 @@
 from collections.abc import Callable
 
 from ..room import Room
-from . import bedrooms, offices, shops, town
+from . import bedrooms, halls, hospitality, offices, rural, shops, town
 
-PLANS: list[Callable[[], Room]] = [town.living, bedrooms.bedroom, offices.office, shops.shop]
+PLANS: list[Callable[[], Room]] = [
+    *(town.living, town.lounge, town.parlour, town.dining, town.kitchen, town.library),
+    *(bedrooms.bedroom, bedrooms.master_bedroom, bedrooms.nursery, bedrooms.bathroom),
+    *(halls.stair, halls.landing),
+    *(rural.cottage, rural.farm_kitchen, rural.cottage_bedroom),
+    *(offices.office, offices.boardroom, offices.studio, offices.lobby),
+    *(shops.shop, shops.bookshop, shops.dress_display, shops.cake_display),
+    *(hospitality.restaurant, hospitality.pub, hospitality.cafe),
+]

@@ -49,11 +49,11 @@ def vines(ground: str, leaves: Sequence[str], petals: Sequence[str], count: int 
 
 def sprigs(ground: str, leaf: str, petals: Sequence[str]) -> Image:
     canvas = Canvas(ground, 128, tiling=True)
-    for x, y in ((0.25, 0.25), (0.75, 0.75)):
-        for angle in (60, 170, 285):
-            canvas.leaf(x, y, 0.22, angle, leaf, 30)
-        canvas.flower(x, y, 0.095, petals)
-        canvas.disc(x + 0.5, y, 0.022, petals[0])
+    for x, y, turn in ((0.25, 0.25, 10), (0.75, 0.75, 50)):
+        for angle in (0, 50, 150, 200, 275):
+            canvas.leaf(x, y, 0.26, angle + turn, leaf, 35)
+        canvas.flower(x, y, 0.15, (*petals, petals[0]))
+        canvas.flower(x + 0.5, y, 0.06, petals)
     return canvas.finish()
 
 

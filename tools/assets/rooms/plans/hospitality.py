@@ -1,0 +1,189 @@
+"""Places to eat and drink."""
+
+from __future__ import annotations
+
+from modelling.solids import span
+
+from .. import finishes as f
+from ..furniture import (
+    architecture,
+    joinery,
+    lamps,
+    ornaments,
+    seating,
+    storage,
+    tables,
+    trade,
+)
+from ..furniture.joinery import spread
+from ..furniture.ornaments import mounted_print, picture, vase
+from ..room import Room, topped
+from ..textures import papers
+
+
+def restaurant() -> Room:
+    """A brasserie: white cloths, red banquettes and tall mirrors."""
+    room = Room("restaurant", "restaurant", ["commercial"], 6.4, 3.4, 5.4)
+    paper = f.pattern("fans-gold", lambda: papers.fans("#c89c50", "#f0dca0"), 0.55)
+    red = f.MATT("#b02c30")
+    room.line(f.PARQUET("#a87444"), paper, f.PLASTER("#5c8488"))
+    architecture.wainscot(room, 1.2, f.MAHOGANY)
+    architecture.cornice(room, "#e0c888")
+    architecture.coffers(room, ornaments.GILT, 4, 3)
+    room.back(seating.banquette(5.6, red, f.MAHOGANY), 0)
+    for x in (-2.0, 2.0):
+        room.back(picture(f.MIRROR, 1.1, 1.4, border=0.09), x, 2.1)
+    room.back(picture(f.SUNSET, 1.6, 1.3, border=0.1), 0, 2.1)
+    for x in (-1.13, 1.13):
+        room.back(lamps.sconce(), x, 2.1)
+    places = [(trade.place_setting().turned(yaw), x) for x, yaw in ((-0.24, -90), (0.24, 90))]
+    table = topped(
+        joinery.draped(0.82, 0.82, 0.76, 0.12, f.LINEN, 2),
+        (lamps.small_lamp(f.ROSE_SHADE), 0),
+        *places,
+    )
+    chair = seating.dining_chair(f.BOG_OAK, red)
+    for x in (-1.9, 0, 1.9):
+        room.put(table, x, 4.35)
+    for x, depth, yaw in ((-2.05, 1.5, 15), (0, 2.5, 0), (2.05, 1.5, -15)):
+        room.put(table + chair.at(-0.62, 0, 0, 80).paired(), x, depth, yaw)
+    wine = storage.row_of(trade.BOTTLES[:3], 0.2, 2)
+    room.right(
+        storage.shelving(
+            (1.4, 2.6, 0.32), f.MAHOGANY, [wine], base=1.0, pitch=0.38, lining=f.MATT("#e0b060")
+        ),
+        3.3,
+    )
+    room.right(picture(f.LADY, 0.95, 1.25, border=0.09), 1.5, 2.1)
+    for depth, art in ((1.4, f.ROSES), (3.4, f.SHIP)):
+        room.left(picture(art, 1.05, 1.25, border=0.09), depth, 2.1)
+    room.left(lamps.sconce(), 2.4, 2.1)
+    room.put(ornaments.fig(2.0, f.BRASS), -2.65, 3.3)
+    for x in (-1.5, 1.5):
+        room.hang(lamps.chandelier(1.1, 2800), x, 2.7)
+    return room
+
+
+def pub() -> Room:
+    """A mahogany bar with a lit gantry, under a red tin ceiling."""
+    room = Room("pub", "pub", ["commercial"], 6.4, 3.4, 5.0)
+    paper = f.pattern("damask-green", lambda: papers.damask("#5c8c58", "#98b070"), 0.65)
+    leather = f.SATIN("#a0302c")
+    room.line(f.BOARDS("#a87444"), paper, f.TIN("#b85840"))
+    architecture.wainscot(room, 1.35, f.TEAK)
+    architecture.cornice(room, "#dcb870")
+    bottles = [storage.row_of(trade.BOTTLES, 0.17, 2)]
+    backlight = f.luminous("gantry", "#ffb860", 110)
+    for index, x in enumerate((-0.55, 0.87, 2.29)):
+        room.back(
+            storage.shelving(
+                (1.4, 2.6 + index % 2 * 0.2, 0.3),
+                f.MAHOGANY,
+                bottles,
+                base=1.15,
+                pitch=0.46,
+                lining=backlight,
+            ),
+            x,
+        )
+    pumps = [
+        (trade.beer_pump(colour), x)
+        for x, colour in zip(
+            spread(0.8, 4), ("#d03028", "#e8c040", "#3868b0", "#e8e0c8"), strict=True
+        )
+    ]
+    bar = topped(
+        tables.counter(4.2, f.MAHOGANY, f.TEAK, 1.1),
+        *pumps,
+        (trade.till(), 1.6),
+        (trade.pint(), -1.2, 0.15),
+        (trade.pint(), 0.8, 0.15),
+    )
+    room.put(bar + span((-2.1, 0.2, 0.31), (2.1, 0.24, 0.4), f.BRASS), 0.95, 3.4)
+    for x in (-0.6, 0.35, 1.4, 2.4):
+        room.put(seating.stool(0.78, f.BOG_OAK, leather), x, 2.7)
+    for x, candela in ((-0.5, 0), (0.95, 800), (2.4, 0)):
+        room.hang(lamps.globe_pendant(0.7, 0.15, candela, f.AMBER_SHADE), x, 3.4)
+    room.back(
+        architecture.roundel(0.42, f.BOG_OAK)
+        + architecture.roundel(0.26, f.DARTBOARD).moved(z=0.006),
+        -2.25,
+        1.9,
+    )
+    room.put(topped(trade.barrel(), (lamps.table_lamp(f.BRASS, f.AMBER_SHADE, 350), 0)), -2.75, 4.2)
+    room.left(seating.banquette(2.6, f.TARTAN, f.MAHOGANY), 2.1)
+    table = topped(
+        tables.pedestal_table(0.36, 0.73, f.TEAK, f.IRON),
+        (trade.pint(), 0.12),
+        (trade.pint(), -0.1, 0.12),
+    )
+    for x, depth in ((-2.2, 1.4), (-2.2, 2.7), (2.5, 1.1)):
+        room.put(table, x, depth)
+        room.put(seating.stool(0.48, f.BOG_OAK, leather), x * 0.7, depth - 0.1)
+    for depth, art in ((1.2, f.SHIP), (3.0, f.LOCH)):
+        room.left(picture(art, 1.0, 0.75), depth, 2.15)
+    room.left(lamps.sconce(f.AMBER_SHADE), 2.1, 2.1)
+    room.right(picture(f.CHALKBOARD, 0.8, 1.1, f.OAK, 0.05), 1.1, 2.2)
+    room.right(picture(f.MIRROR, 1.2, 0.9, f.MAHOGANY), 2.6, 2.2)
+    for x in (-1.4, 1.5):
+        room.hang(lamps.chandelier(1.1, 2500, f.AMBER_SHADE, 5), x, 2.0)
+    return room
+
+
+def cafe() -> Room:
+    """Mint tiles, cakes and hanging plants."""
+    room = Room("cafe", "restaurant", ["commercial"], 5.4, 3.4, 4.6)
+    coral = f.SATIN("#e07858")
+    room.line(f.ENCAUSTIC, f.PLASTER("#e8c0a0"), f.SLATS("#d0a470"), f.BRICK)
+    architecture.dado(room, 1.45, f.METRO("#88c8b0"), f.OAK)
+    architecture.skirting(room, f.IRON)
+    for x in (-0.2, 0.8, 1.8):
+        room.back(picture(f.CHALKBOARD, 0.8, 0.95, f.OAK, 0.04), x, 2.6)
+    room.back(
+        storage.shelf(2.9, f.OAK, storage.row_of([*trade.JARS, ornaments.teapot(f.CHINA)], 0.26)),
+        0.8,
+        1.68,
+    )
+    room.back(
+        storage.shelving(
+            (1.4, 2.6, 0.32),
+            f.OAK,
+            [storage.row_of([trade.LOAF], 0.3), storage.cartons(f.PACKETS)],
+            base=0.9,
+            pitch=0.38,
+            lining=f.LINEN,
+        ),
+        -1.8,
+    )
+    cakes = [(trade.cake("#603820", "#e8d0a0"), -1.1), (trade.cake("#f4ecdc", "#e07890", 2), -0.6)]
+    room.put(
+        topped(
+            tables.counter(3.0, f.SATIN("#388478"), f.MARBLE, 1.0),
+            *cakes,
+            (trade.coffee_machine(), 0.95),
+            (trade.till(), 0.15),
+        ),
+        0.9,
+        3.3,
+    )
+    table = topped(
+        tables.pedestal_table(0.35, 0.74, f.MARBLE, f.IRON),
+        (ornaments.teapot(f.CHINA), 0.08),
+        (vase(coral, 0.16), -0.15),
+    )
+    chair = seating.kitchen_chair(coral)
+    room.put(table + chair.at(-0.55, 0, 0, 80).paired(), 1.6, 1.3, -10)
+    room.left(seating.banquette(2.4, f.MATT("#e0ac38"), f.OAK, 0.95), 2.0)
+    for depth in (1.4, 2.6):
+        room.put(table + chair.at(0.55, 0, 0, -75), -1.7, depth)
+    for depth, art in ((1.1, f.TILES), (2.1, f.SUNFLOWERS), (3.1, f.PEAKS)):
+        room.left(mounted_print(art, 0.72, 0.95, f.OAK), depth, 2.2)
+    room.right(ornaments.round_mirror(0.55, f.OAK), 1.6, 2.2)
+    room.right(ornaments.wall_clock(0.22), 3.1, 2.4)
+    for x, depth, drop in ((-2.2, 0.7, 0.85), (2.2, 0.7, 0.95), (-0.9, 3.9, 0.7)):
+        room.hang(ornaments.trailing_plant(f.CHINA, drop), x, depth)
+    for x in (0.3, 1.3):
+        room.hang(lamps.dome_pendant(1.2, f.COPPER, 450), x, 3.3)
+    for x in (-1.2, 1.2):
+        room.hang(lamps.drum_pendant(1.15, 1750, f.AMBER_SHADE, 0.14, 2), x, 1.8)
+    return room
