@@ -15,6 +15,12 @@ use crate::interior::hash::Chance;
 /// The square takes this block and the one north of it, and so closes the street along z = 0.
 const SQUARE: IVec2 = IVec2::new(1, 0);
 
+/// Where bunting crosses the high street, in metres.
+const BUNTING: [f64; 3] = [38.0, 54.0, 70.0];
+const BUNTING_HEIGHT: f64 = 7.9;
+
+/// The kit's hills suit a town that reaches this many metres from its middle.
+const COUNTRY_REACH: f64 = 300.0;
 /// Metres by which the country lies under the roads, whose edges it passes beneath.
 const COUNTRY_DROP: f64 = 0.1;
 
@@ -84,6 +90,12 @@ impl<'a> Plan<'a> {
         };
         let streets = ground.add(kit, streets, world_from_block)?;
         ground.add(kit, inside, world_from_block)?;
+        // Bunting needs a wall on both sides, which only the fixed centre can promise.
+        if land == Land::Terraces(Quarter::HighStreet) {
+            for x in BUNTING {
+                ground.add(kit, "bunting", pose(DVec3::new(x, BUNTING_HEIGHT, 0.0), 0.0))?;
+            }
+        }
         Ok(Block { ground, buildings, cars: traffic::round(kit, &streets, chance)? })
     }
 
@@ -126,7 +138,8 @@ impl<'a> Plan<'a> {
         put("edge-corner", high.x, high.y, 180.0)?;
         put("edge-corner", high.x, low.y, 270.0)?;
         let middle = self.point((low + high) / 2.0).with_y(kit.grid.road_level - COUNTRY_DROP);
-        let stretch = DAffine3::from_scale(self.point((high - low) / 2.0).with_y(1.0));
+        let reach = self.point((high - low) / 2.0);
+        let stretch = DAffine3::from_scale(reach.with_y(reach.x.min(reach.z) / COUNTRY_REACH));
         outskirts.add(kit, "country", pose(middle, 0.0) * stretch)?;
         Ok(outskirts)
     }

@@ -108,8 +108,8 @@ impl<'a> Terrace<'a> {
     fn shell(&self, kit: &Kit, index: usize) -> Result<Assembly> {
         let chance = self.chance.about("house").part(index as i64);
         let mut shell = Assembly::new(kit, chance)?;
-        let stone = self.stone.lerp(shell.tints[0], 0.35);
-        shell.tints[0] = stone * chance.about("soot").between(0.78, 1.05);
+        let stone = self.stone.lerp(shell.tints[0], 0.55);
+        shell.tints[0] = stone * chance.about("soot").between(0.7, 1.1);
         shell.frame = *chance.about("bars").pick(&self.style.frames);
         Ok(shell)
     }

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-import kit.__main__
+import kit.catalogue
 import rooms.catalogue
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
 
 if __name__ == "__main__":
     rooms.catalogue.build(ASSETS)
-    kit.__main__.main()
+    kit.catalogue.build(ASSETS)

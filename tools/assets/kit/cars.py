@@ -108,12 +108,14 @@ def _section(car: Car, z: float, detail: int) -> list[Vec3]:
     low += 0.1 * (abs(z) / car.half_length) ** 12
     flank = [(0.95, low), (1, max(low + 0.02, 0.55 * top)), (0.985, max(low + 0.04, top - 0.13))]
     side = [*flank, (0.91, top - 0.02), (0.55, top + 0.025)]
-    kept = side if detail == NEAR else [side[0], side[2], side[3]]
+    kept = side if detail == NEAR else [side[0], *side[detail + 1 : 4]]
     return [(half * x, y, z) for x, y in kept] + [(-half * x, y, z) for x, y in kept[::-1]]
 
 
 def _body(car: Car, detail: int) -> Mesh:
     stations = {z for z, _ in car.waist}
+    if detail == FAR:
+        stations = {z for z, _ in (*car.waist[:2], *car.waist[-3::2])}
     if detail == NEAR:
         stations |= {way * (car.half_length - gap) for way in (-1, 1) for gap in (0.02, 0.26)}
     if detail != FAR:
@@ -139,6 +141,7 @@ def _cabin(car: Car, detail: int) -> Mesh:
     feet, edge = _cabin_rows(car)
     crown = edge * (0.55, 1, 1) + (0, 0.065, 0)
     top = np.stack([edge, crown, crown * (-1, 1, 1), edge * (-1, 1, 1)], axis=1)
+    top = top[:, ::3] if detail == FAR else top
     mesh = sheet(top[:2], BODY if car.panelled else WINDOWS) + sheet(top[1:-1], BODY)
     mesh += sheet(top[-2:], WINDOWS)
     rows = np.stack([feet, edge], axis=1)
@@ -218,14 +221,15 @@ def _car(car: Car, detail: int) -> Mesh:
 
 
 def modules() -> list[Module]:
-    dipped = Light(3200, linear("#fff1dc"), (12, 34), (0, -0.2, 1))
+    dipped = Light(6000, linear("#fff1dc"), (12, 34), (0, -0.2, 1))
     tail = Light(5, linear("#ff2010"), (40, 85), (0, -0.4, -1))
     return [
         Module(
             car.name,
             ["car"] * (1 if car.panelled else 2),
             detailed(partial(_car, car)),
-            errors=[0.04, 0.2],
+            errors=[0.04, 0.12],
+            thickness=0.45,
             palette="car",
             lights=[((0, 0.8, car.half_length), dipped), ((0, 0.8, -car.half_length - 0.1), tail)],
         )

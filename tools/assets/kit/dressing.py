@@ -46,6 +46,10 @@ def _basket(detail: int) -> Mesh:
     return mesh.moved(0, -0.1, 0.45)
 
 
+def _lamp_baskets(detail: int) -> Mesh:
+    return _basket(detail) + _basket(detail).turned(180)
+
+
 def _door_plant(detail: int) -> Mesh:
     """A pair of clipped bay trees, the socket being under the right-hand one."""
     mesh = lathe([(0.13, 0), (0.19, 0.36)], TERRACOTTA, sides=(8, 3)[detail])
@@ -101,24 +105,33 @@ def _levels(build: Callable[[int], Mesh]) -> list[Mesh]:
 
 
 def modules() -> list[Module]:
-    uplight = Light(420, WARM_LIGHT, (12, 42), (0, 1, -0.16))
+    uplight = Light(1100, WARM_LIGHT, (12, 42), (0, 1, -0.16))
     return [
-        Module("window-box", ["sill"], _levels(_window_box), palette="flower"),
-        Module("basket", ["basket"], _levels(_basket), palette="flower"),
-        Module("door-plant", ["door-plant"], _levels(_door_plant)),
+        Module("window-box", ["sill"], _levels(_window_box), palette="flower", thickness=0.18),
+        Module("basket", ["basket"], _levels(_basket), palette="flower", thickness=0.2),
+        Module(
+            "lamp-baskets",
+            ["lamp-baskets"],
+            _levels(_lamp_baskets),
+            palette="flower",
+            thickness=0.2,
+        ),
+        Module("door-plant", ["door-plant"], _levels(_door_plant), thickness=0.15),
         Module(
             "door-lamp",
             ["door-lamp"],
             _levels(_door_lamp),
-            lights=[((0, 0.15, 0.5), Light(22, WARM_LIGHT))],
+            lights=[((0, 0.15, 0.5), Light(45, WARM_LIGHT))],
+            thickness=0.15,
         ),
-        Module("alarm", ["alarm"], [_alarm()], palette="cloth"),
-        Module("aerial", ["aerial"], _levels(_aerial), errors=[0.08]),
-        Module("drainpipe", ["drainpipe"], _levels(_drainpipe)),
+        Module("alarm", ["alarm"], [_alarm()], palette="cloth", thickness=0.1),
+        Module("aerial", ["aerial"], _levels(_aerial), errors=[0.08], thickness=0.12),
+        Module("drainpipe", ["drainpipe"], _levels(_drainpipe), thickness=0.12),
         Module(
             "wash",
             ["wash"],
             [box((0.16, 0.1, 0.12), IRON) + span((-0.02, 0, -0.3), (0.02, 0.03, 0), IRON)],
             lights=[((0, 0.1, 0.35), uplight)],
+            thickness=0.06,
         ),
     ]

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import math
+from itertools import pairwise
+
+import numpy as np
 from modelling.material import linear
-from modelling.mesh import Mesh, join
+from modelling.mesh import Mesh, floats, join
 from modelling.scene import Light
-from modelling.solids import ball, box, cylinder, lathe, span, tube
+from modelling.solids import arc, ball, box, cylinder, face, lathe, span, tube
 
 from .dressing import lantern
 from .greenery import bush
 from .ironwork import railing
-from .module import FAR, NEAR, Module, detailed
-from .surfaces import BRASS, GLOSS, IRON, MATT, SHADOW, glowing
+from .measures import HALF_STREET
+from .module import FAR, NEAR, Module, Socket, detailed
+from .surfaces import BRASS, GLOSS, IRON, LANTERN, MATT, SHADOW, TINTED, glowing
 from .walls import upright
 
 TIMBER = MATT("#7a5636")
@@ -20,13 +25,14 @@ FENCE_LENGTH = 4.6
 
 
 def _street_lamp(detail: int) -> Mesh:
+    if detail == FAR:
+        glass = lathe([(0, 0), (0.36, 0.6)], LANTERN, sides=3).moved(y=LAMP_HEIGHT)
+        return lathe([(0.14, 0), (0, LAMP_HEIGHT + 0.2)], IRON, sides=3) + glass
     foot = [(0.19, 0), (0.19, 0.16), (0.14, 0.22), (0.13, 0.95), (0.16, 1.0), (0.085, 1.2)]
     head = [(0.048, 4.2), (0.085, 4.26), (0.04, 4.36), (0.11, LAMP_HEIGHT)]
     profile = [*foot, *head] if detail == NEAR else [(0.12, 0), (0.04, LAMP_HEIGHT)]
-    mesh = lathe(profile, IRON, sides=(8, 4, 3)[detail]) + lantern(0.95, detail).moved(
-        y=LAMP_HEIGHT
-    )
-    return mesh if detail == FAR else mesh + tube([(-0.36, 4.2, 0), (0.36, 4.2, 0)], 0.02, IRON, 4)
+    mesh = lathe(profile, IRON, sides=(8, 4)[detail]) + lantern(0.95, detail).moved(y=LAMP_HEIGHT)
+    return mesh + tube([(-0.36, 4.2, 0), (0.36, 4.2, 0)], 0.02, IRON, 4)
 
 
 def _beacon(detail: int) -> Mesh:
@@ -98,6 +104,50 @@ def _planter(detail: int) -> Mesh:
     return box((0.8, 0.6, 0.8), MATT("#45474a")) + plants
 
 
+def _kiosk(detail: int) -> Mesh:
+    red, half = GLOSS("#b01c1c"), 0.45
+    dome = [(0.68, 2.25), (0.68, 2.32), (0.5, 2.47), (0, 2.55)]
+    side = upright(-0.32, 0.32, 0.35, 1.98, half + 0.003, GLOSS("#2b3236"))
+    side += upright(-0.3, 0.3, 2.08, 2.18, half + 0.003, LANTERN)
+    if detail == NEAR:
+        bars = [((-0.32, 0.32), (0.35 + 0.204 * n, 0.375 + 0.204 * n)) for n in range(1, 8)]
+        bars += [((x - 0.012, x + 0.012), (0.35, 1.98)) for x in (-0.2, 0.2)]
+        side += join(upright(*xs, *ys, half + 0.01, red) for xs, ys in bars)
+    shell = box((2 * half, 2.25, 2 * half), red) + lathe(dome, red, sides=4)
+    return (shell + join(side.turned(90 * n) for n in range(4))).moved(0.3, 0, 0.3)
+
+
+def _bicycle(detail: int) -> Mesh:
+    """Locked to a hoop, along X."""
+    hoop = [(-0.4, 0, 0.12), (-0.4, 0.75, 0.12), (0.4, 0.75, 0.12), (0.4, 0, 0.12)]
+    mesh = tube(hoop, 0.028, IRON, sides=(5, 3)[detail])
+    rim = [(x, y, 0) for x, y in arc((0.53, 0.34), 0.32, 0, 360, (14, 6)[detail])]
+    mesh += tube(rim, 0.022, IRON, sides=3).paired()
+    if detail != NEAR:
+        return mesh
+    hub, crank, seat, head = (-0.53, 0.34, 0), (-0.1, 0.3, 0), (-0.24, 0.8, 0), (0.36, 0.84, 0)
+    stem = (0.32, 1.0, 0)
+    tubes = [(hub, crank), (hub, seat), (crank, (-0.27, 0.92, 0)), (crank, head), (seat, head)]
+    mesh += join(tube(ends, 0.018, TINTED, 4) for ends in [*tubes, ((0.53, 0.34, 0), stem)])
+    mesh += tube([(0.32, 1.0, -0.26), (0.32, 1.0, 0.26)], 0.014, IRON, 4)
+    return mesh + box((0.26, 0.05, 0.12), IRON).moved(-0.28, 0.92)
+
+
+def _bunting() -> Mesh:
+    """Pennants and bulbs strung along Z from wall to wall, with its ends level with the origin."""
+    hues = [MATT(hue) for hue in ("#b82a2a", "#e8e2d2", "#24488c", "#e0ac30", "#2c7a5a")]
+    bulb = ball(0.035, glowing("bulb", "#ffc880", 2500, "#d8d4c8"), sides=3)
+    line = [(0, 1.3 * (t * t - 1), t * HALF_STREET) for t in np.linspace(-1, 1, 51)]
+    mesh = tube(line[::5], 0.007, IRON, sides=3)
+    for n, (a, b) in enumerate(pairwise(floats(line))):
+        tip = (a + b) / 2 + floats((0.07 * math.sin(2.1 * n), -0.36, 0))
+        pennant = face([a + (b - a) * 0.15, tip, a + (b - a) * 0.85], hues[n % len(hues)])
+        mesh += (
+            pennant + pennant.inside_out() + (bulb.moved(*a).moved(y=-0.04) if n % 2 else Mesh())
+        )
+    return mesh
+
+
 def _fence(detail: int) -> Mesh:
     half = FENCE_LENGTH / 2
     wall = span((-half, 0, -0.15), (half, 0.35, 0.15), MATT("#8b8171"))
@@ -105,21 +155,39 @@ def _fence(detail: int) -> Mesh:
 
 
 def modules() -> list[Module]:
-    mantle = Light(520, linear("#ffcf94"))
+    mantle = Light(1500, linear("#ffcf94"))
     return [
         Module(
             "street-lamp",
             ["street-lamp"],
             detailed(_street_lamp),
             lights=[((0, LAMP_HEIGHT + 0.3, 0), mantle)],
+            sockets=[Socket("lamp-baskets", (0, 3.55, 0), 0.45, yaw=90)],
         ),
-        Module("beacon", ["beacon"], detailed(_beacon, 2)),
-        Module("bollard", ["bollard"], detailed(_bollard, 2)),
-        Module("pillar-box", ["kerbside"], detailed(_pillar_box, 2)),
-        Module("bin", ["kerbside"] * 3, detailed(_bin, 2)),
-        Module("bench", ["bench"], detailed(_bench, 2), errors=[0.12]),
-        Module("table", ["table"], detailed(_table, 2), errors=[0.1]),
-        Module("a-board", ["a-board"], [_a_board()]),
-        Module("planter", ["planter"], detailed(_planter, 2), errors=[0.1], palette="leaf"),
+        Module("beacon", ["beacon"], detailed(_beacon, 2), thickness=0.2),
+        Module("bollard", ["bollard"], detailed(_bollard, 2), thickness=0.12),
+        Module("pillar-box", ["kerbside"], detailed(_pillar_box, 2), thickness=0.25),
+        Module("bin", ["kerbside"] * 2, detailed(_bin, 2), thickness=0.2),
+        Module("bench", ["bench"], detailed(_bench, 2), errors=[0.12], thickness=0.2),
+        Module("table", ["table"], detailed(_table, 2), errors=[0.1], thickness=0.15),
+        Module("a-board", ["a-board"], [_a_board()], thickness=0.12),
+        Module(
+            "planter",
+            ["planter"],
+            detailed(_planter, 2),
+            errors=[0.1],
+            palette="leaf",
+            thickness=0.25,
+        ),
+        Module("kiosk", ["kerbside"], detailed(_kiosk, 2), errors=[0.08], thickness=0.4),
+        Module(
+            "bicycle",
+            ["kerbside"] * 3,
+            detailed(_bicycle, 2),
+            errors=[0.04],
+            palette="cloth",
+            thickness=0.1,
+        ),
+        Module("bunting", ["bunting"], [_bunting()], thickness=0.3),
         Module("fence", ["fence"], detailed(_fence)),
     ]

@@ -21,6 +21,7 @@ from .walls import (
     block,
     darkened,
     dwelling,
+    glazing,
     hood,
     level,
     lining,
@@ -76,13 +77,21 @@ def _pit(width: float) -> Mesh:
     return end.paired() + front + level(-half, half, 0, APRON, AREA_FLOOR, stone)
 
 
+def _covered_area(width: float) -> Mesh:
+    """From afar, an area is a dark strip along the foot of the wall."""
+    half, dark = width / 2, ASHLAR((0.25, 0.25, 0.25))
+    return wall(width, (0, FLOOR)) + level(-half, half, 0, APRON, 0, dark)
+
+
 def _fence(left: float, right: float, detail: int) -> Mesh:
     z = APRON - 0.12
     kerb = span((left, -0.05, z - 0.12), (right, 0.14, z + 0.13), SOOTY)
-    return kerb if detail == FAR else kerb + railing((left, 0.14, z), (right, 0.14, z), detail)
+    return kerb + railing((left, 0.14, z), (right, 0.14, z), detail)
 
 
 def _area(width: float, openings: Sequence[Opening], detail: int) -> Mesh:
+    if detail == FAR:
+        return _covered_area(width) + join(glazing(o, detail) for o in openings)
     front = wall(width, (AREA_FLOOR, FLOOR), openings) + join(window(o, detail) for o in openings)
     front = darkened(front, (AREA_FLOOR, 0.55), (FLOOR, 0.8))
     return front + _pit(width) + _fence(-width / 2, width / 2, detail)
@@ -90,18 +99,15 @@ def _area(width: float, openings: Sequence[Opening], detail: int) -> Mesh:
 
 def _steps(width: float, detail: int) -> Mesh:
     """A platt that bridges the area, with four steps down to the pavement."""
+    if detail == FAR:
+        return _covered_area(width)
     half, tread, platt = 0.95, 0.3, APRON - 0.8
     mesh = darkened(wall(width, (AREA_FLOOR, FLOOR)), (AREA_FLOOR, 0.55), (FLOOR, 0.8))
     mesh += _pit(width) + _fence(half, width / 2, detail).paired()
     for n in range(4):
         top, front = FLOOR * (1 - n / 4), platt + n * tread
         mesh += block((-half, half), (-0.1, top - 0.05), front, SOOTY, -RECESS)
-        if detail != FAR:
-            mesh += block(
-                (-half - 0.02, half + 0.02), (top - 0.05, top), front + 0.03, DRESSED, -0.2
-            )
-    if detail == FAR:
-        return mesh
+        mesh += block((-half - 0.02, half + 0.02), (top - 0.05, top), front + 0.03, DRESSED, -0.2)
     x, foot = half - 0.06, APRON - 0.08
     side = railing((x, FLOOR, 0), (x, FLOOR, platt - 0.15), detail)
     side += railing((x, FLOOR, platt - 0.15), (x, 0.17, foot), detail)
@@ -110,8 +116,6 @@ def _steps(width: float, detail: int) -> Mesh:
 
 def _area_end(detail: int) -> Mesh:
     kerb = span((-0.08, -0.05, 0), (0.08, 0.135, APRON), SOOTY)
-    if detail == FAR:
-        return kerb
     post = standard(detail).moved(0, 0.14, APRON - 0.12)
     return kerb + post + railing((0, 0.14, 0), (0, 0.14, APRON - 0.15), detail)
 
@@ -150,7 +154,7 @@ def _porch(detail: int, *, pediment: bool) -> Mesh:
     base = [(0.19, 0), (0.19, 0.1), (0.15, 0.16)]
     capital = [(0.12, top - 0.22), (0.145, top - 0.19), (0.125, top - 0.15), (0.19, top - 0.07)]
     profile = [*base, (0.148, 1), *capital] if detail == NEAR else [(0.15, 0), (0.13, top)]
-    column = lathe(profile, DRESSED, sides=(12, 6, 3)[detail], crease=40).moved(1.08, 0, 0.22)
+    column = lathe(profile, DRESSED, sides=(12, 6)[detail], crease=40).moved(1.08, 0, 0.22)
     column += block((0.88, 1.28), (top - 0.07, top), 0.42, DRESSED)
     column += block((0.86, 1.3), (-0.5, 0), 0.44, SOOTY)
     mesh = column.paired() + block((-1.25, 1.25), (top, top + 0.36), 0.38, DRESSED)
@@ -240,17 +244,19 @@ def _column(column: str, width: float, xs: Sequence[float]) -> list[Module]:
 def modules() -> list[Module]:
     found = [m for name, (units, xs) in COLUMNS.items() for m in _column(name, units * UNIT, xs)]
     guard = [balcony(WINDOW_WIDTH + 0.3, detail) for detail in (NEAR, MIDDLE)]
-    guard.append(upright(-0.85, 0.85, 0.72, 0.8, 0.42, SOOTY))
     downlight = ((0, 2.9, 0.3), Light(14, WARM_LIGHT))
     return [
         *found,
-        Module("area-end", ["georgian.area-end"], detailed(_area_end)),
-        Module("balcony", ["balcony"], guard),
-        Module("porch-flat", ["porch"], detailed(partial(_porch, pediment=False))),
+        Module("area-end", ["georgian.area-end"], detailed(_area_end, 2), thickness=0.2),
+        Module("balcony", ["balcony"], guard, thickness=0.18),
+        Module(
+            "porch-flat", ["porch"], detailed(partial(_porch, pediment=False), 2), thickness=0.25
+        ),
         Module(
             "porch-pedimented",
             ["porch"],
-            detailed(partial(_porch, pediment=True)),
+            detailed(partial(_porch, pediment=True), 2),
             lights=[downlight],
+            thickness=0.25,
         ),
     ]

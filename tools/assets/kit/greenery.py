@@ -69,7 +69,7 @@ def _tree(height: float, spread: float, seed: int, detail: int) -> Mesh:
     girth = height * floats((0.034, 0.023, 0.018, 0.004))
     mesh = tube(trunk, girth, BARK, sides=(8, 4, 3)[detail])
     if detail == FAR:
-        return mesh + join(ball(spread * 0.55, LEAF_GREEN, 4).moved(*b) for b in boughs[::2])
+        return mesh + join(ball(spread * 0.62, LEAF_GREEN, 4).moved(*b) for b in boughs[1::3])
     for bough in boughs[: 10 if detail == NEAR else 0]:
         fork = (0.08, max(0.24 * height, bough[1] - 0.3 * height), 0.03)
         limb = bezier([fork, (bough[0] * 0.7, fork[1] + 0.6, bough[2] * 0.7), bough], 3)
@@ -96,11 +96,14 @@ def modules() -> list[Module]:
             name,
             roles,
             detailed(partial(_tree, height, spread, seed)),
-            errors=[0.08, 0.4],
+            errors=[0.08, 0.28],
             palette="leaf",
             loose=True,
         )
         for seed, (name, roles, height, spread) in enumerate(kinds)
     ]
     shrub = [bush((1.1, 0.7, 1.1), n, size, 5).moved(y=0.8) for n, size in ((36, 1.2), (8, 2.0))]
-    return [*trees, Module("shrub", ["shrub"], shrub, [0.1], palette="leaf", loose=True)]
+    return [
+        *trees,
+        Module("shrub", ["shrub"], shrub, [0.1], palette="leaf", loose=True, thickness=0.5),
+    ]

@@ -87,7 +87,7 @@ def _edge(name: str, length: float, *, asphalt: bool) -> Module:
     """The far half of an outermost street, and trees that close every view along the others.
     The middle of the road is z = 0 and the town lies towards +Z."""
     half = length / 2 + 0.002
-    carriageway = road(-half, half, ASPHALT if asphalt else SETTS)
+    carriageway = road(half, KERB, ASPHALT if asphalt else SETTS)
     if not asphalt:
         carriageway = carriageway.turned(90).box_mapped().turned(-90)
     mesh = carriageway.box_mapped() + markings(PLOT[0]) if asphalt else carriageway
@@ -99,6 +99,7 @@ def _edge(name: str, length: float, *, asphalt: bool) -> Module:
         xs + 5, floats((-25,)), 0.7, 6
     )
     sockets += [Socket("shrub", (float(x) - 3, 0, -HALF_STREET), 0.8) for x in xs]
+    sockets += [Socket("shrub", (float(x) + 2, 0, -HALF_STREET - 1)) for x in xs]
     lamps = (-length / 3, 0, length / 3)
     sockets += [Socket("street-lamp", (x, 0, KERB - 0.65 - HALF_STREET)) for x in lamps]
     return Module(name, [name], [mesh.moved(z=-HALF_STREET)], sockets=sockets)
@@ -125,15 +126,15 @@ def _edge_corner() -> Module:
 def _country() -> Module:
     """Fields and hills round a square hole from -1 to 1, which the generator stretches over the
     town. Heights are in metres."""
-    reaches, around = floats((1, 1.6, 3, 5, 7, 9, 11.5, 14, 17, 22, 40, 150)), 96
+    reaches, around = floats((1, 1.6, 2.4, 3.2, 4, 5, 6, 7.5, 9, 12, 20, 150)), 96
     relief = fractal(around, 4, 9, octaves=3)
     rows = []
     for row, reach in enumerate(reaches):
         angles = np.arange(around + 1) * math.tau / around
         ring = np.stack([np.sin(angles), np.zeros_like(angles), np.cos(angles)], axis=1)
         ring /= np.abs(ring).max(axis=1, keepdims=True) if row < 2 else 0.9
-        upland = float(np.interp(reach, (5, 14, 22, 40), (0, 1, 0.7, 0)))
-        heights = np.maximum(relief[row * 2, np.arange(around + 1) % around] + 0.9, 0) * 75 * upland
+        upland = float(np.interp(reach, (1.6, 6, 12, 20), (0, 1, 1, 0)))
+        heights = np.maximum(relief[row * 2, np.arange(around + 1) % around] + 1.3, 0) * 55 * upland
         rows.append(ring * reach + np.outer(heights, (0, 1, 0)))
     mesh = sheet(floats(rows[::-1]), FIELDS, crease=180)
     from_above = mesh.each(lambda part: replace(part, uvs=part.positions[:, ::2]))

@@ -134,10 +134,10 @@ def _floodlights() -> list[tuple[Vec3, Light]]:
         x, y, z = (t - a for t, a in zip(target, at, strict=True))
         return at, Light(candela, colour, (spread / 2, spread), (x, y, z))
 
-    lights = [aimed((x, 0.4, 12), (x / 2, 9, 4), 7000, 50) for x in (-5.0, 5.0)]
+    lights = [aimed((x, 0.4, 12), (x / 2, 9, 4), 16000, 50) for x in (-5.0, 5.0)]
     for x, z in ((-9.0, 5.0), (9.0, 5.0), (-9.0, -13.6), (9.0, -13.6)):
-        lights.append(aimed((x, 13, z), (0, 26, -4.3), 22000, 30))
-        lights.append(aimed((x, 22, z), (0, 46, -4.3), 36000, 20))
+        lights.append(aimed((x, 13, z), (0, 26, -4.3), 50000, 30))
+        lights.append(aimed((x, 22, z), (0, 46, -4.3), 110000, 20))
     return lights
 
 

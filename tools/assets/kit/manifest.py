@@ -11,11 +11,12 @@ import numpy as np
 from modelling.gltf import write_glb
 from modelling.mesh import Mesh
 from modelling.scene import Node
+from modelling.solids import face
 
 from .measures import DEPTH, PITCH, PLOT, ROAD_LEVEL, UNIT
 from .module import Module, Style
 from .palettes import PALETTES
-from .surfaces import ASHLAR
+from .surfaces import ASHLAR, SHADOW
 
 HEADING = "# Made by tools/assets/kit; docs/city.md explains the keys.\n"
 UNPACKED = {"streets"}
@@ -35,11 +36,20 @@ def write_kit(
     }
     tables = [HEADING, _table("[grid]", grid), _table("[palettes]", PALETTES)]
     tables += [_table("[[style]]", _given(style)) for style in styles]
-    for group, modules in groups.items():
+    for group, listed in groups.items():
+        modules = [_with_speck(module) for module in listed]
         nodes = [node for module in modules for node in _nodes(module)]
         write_glb(folder / f"{group}.glb", nodes, packed=group not in UNPACKED)
         tables += [_table("[[module]]", _described(module, group)) for module in modules]
     (folder / "kit.toml").write_text("\n".join(tables), encoding="utf-8")
+
+
+def _with_speck(module: Module) -> Module:
+    errors = module.errors[: len(module.meshes) - 1]
+    if not module.thickness:
+        return dataclasses.replace(module, errors=errors)
+    meshes = [*module.meshes, face([(0, 0, 0), (0.01, 0, 0), (0, 0.01, 0)], SHADOW)]
+    return dataclasses.replace(module, meshes=meshes, errors=[*errors, module.thickness])
 
 
 def _nodes(module: Module) -> list[Node]:
@@ -59,9 +69,9 @@ def _centred(mesh: Mesh) -> Node:
 
 
 def _described(module: Module, group: str) -> dict[str, object]:
-    stored_in_model = ("meshes", "lights")
+    stored_in_model = ("meshes", "lights", "thickness")
     keys = {key: value for key, value in _given(module).items() if key not in stored_in_model}
-    return keys | {"model": f"{group}.glb", "errors": module.errors[: len(module.meshes) - 1]}
+    return keys | {"model": f"{group}.glb"}
 
 
 def _given(record: object) -> dict[str, object]:

@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from modelling.mesh import Mesh, Vec2, Vec3
-from modelling.scene import Light
+from modelling.mesh import Light, Mesh, Vec2, Vec3
 
 NEAR, MIDDLE, FAR = 0, 1, 2
 """Levels of detail."""
@@ -59,8 +58,10 @@ class Module:
     roles: Sequence[str]
     meshes: Sequence[Mesh]
     """From the most detailed to the least."""
-    errors: Sequence[float] = (0.05, 0.3)
+    errors: Sequence[float] = (0.05, 0.18)
     """The size of the largest detail that each mesh after the first lacks."""
+    thickness: float = 0
+    """If given, it is drawn as a mere speck once this many metres are less than a pixel."""
     width: float = 0
     height: float = 0
     """How far above it the next storey stands."""

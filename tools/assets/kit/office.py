@@ -94,7 +94,7 @@ def _column(bays: int) -> list[Module]:
         room=Room((0, 0.05, -LOBBY_RECESS), (width, 4, 6.05), "commercial", uses),
         panes=[Pane((0, entrance.sill + tall / 2, -LOBBY_RECESS), (entrance.width, tall))],
         sockets=[Socket("planter", (width / 2, 0, 0.7), 0.5)],
-        lights=[((0, 3.0, 0.4), Light(160, WARM_LIGHT, (40, 80)))],
+        lights=[((0, 3.0, 0.4), Light(350, WARM_LIGHT, (40, 80)))],
     )
     crown = detailed(partial(_crown, width), 2)
     roles = [f"{name}.roof", *(["office-pier.roof"] if bays == 4 else [])]

@@ -3,7 +3,7 @@
 from modelling.material import linear
 
 _SRGB = {
-    "stone": "#e2cfae #dcc9ab #d3c3a8 #e6d0a6 #c6b9a5 #d8bf9b #b5aa9b #cfb898",
+    "stone": "#ecd8b4 #e2cfb0 #d6cab6 #f0d8a8 #c4bbae #e0c09c #b0a89c #d8bc98 #d9b198",
     "door": "#14161a #14161a #8c1a1c #17365e #1d4a36 #c9a02e #2d7080 #58222e #8fa9b8 #d9d5c9",
     "shop": "#1b4a39 #7d1c20 #1b3358 #17191c #246670 #5c2338 #7e9c8c #b98a2c #3f6d9b #ddd6c2",
     "frame": "#ecebe4 #ecebe4 #e9e4d4",

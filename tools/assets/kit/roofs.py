@@ -40,6 +40,8 @@ COLUMNS = {
 def _eaves(path: Sequence[Vec2], detail: int) -> Mesh:
     """A cornice under a low parapet."""
     profile = [*cornice_profile(0.42, CORNICE, detail), (0, PARAPET), (-0.3, PARAPET), (-0.3, 0)]
+    if detail == FAR:
+        profile = [(0, 0), (0.35, CORNICE), (-0.15, PARAPET)]
     mesh = moulding(profile, path, DRESSED).box_mapped()
     return darkened(mesh, (0, 0.72), (0.3, 0.9), (CORNICE, 0.62), (PARAPET, 0.8))
 
@@ -73,11 +75,17 @@ def _dormer(opening: Opening, detail: int) -> Mesh:
     """Slate cheeks and a piended roof round one window, whose face is at z = 0."""
     outer = replace(opening.inset(-0.14), sill=0.6)
     left, right, top = outer.left, outer.right, outer.head
-    mesh = wall(outer.width, (0.6, top), [replace(opening, x=0)], FRAME).moved(opening.x)
-    mesh += glazing(opening, detail) + lining(opening, 0, opening, -RECESS - 0.02, FRAME)
     back, ridge = -2.9, top + 0.55
+    mesh = glazing(opening, detail)
     mesh += face([(right, 0.6, 0), (right, top, back), (right, top, 0)], SLATE)
     mesh += face([(left, 0.6, 0), (left, top, 0), (left, top, back)], SLATE)
+    if detail == FAR:
+        mesh += upright(left, right, 0.6, top, -RECESS - 0.02, FRAME)
+        return mesh + face(
+            [(left, top, 0), (right, top, 0), (right, ridge, back), (left, ridge, back)], SLATE
+        )
+    mesh += wall(outer.width, (0.6, top), [replace(opening, x=0)], FRAME).moved(opening.x)
+    mesh += lining(opening, 0, opening, -RECESS - 0.02, FRAME)
     eaves = [(left - 0.12, top, back), (left - 0.12, top, 0.14)]
     eaves += [(right + 0.12, top, 0.14), (right + 0.12, top, back)]
     peak, end = (opening.x, ridge, -0.7), (opening.x, ridge, back - 0.3)

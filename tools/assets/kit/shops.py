@@ -160,12 +160,15 @@ def modules() -> list[Module]:
                     panes=_panes(width, trade),
                     sockets=_sockets(width, trade),
                     palette="shop",
-                    lights=[((0, 2.4, 0.1), Light(55, WARM_LIGHT, (35, 80), (0, -0.6, 1)))],
+                    lights=[((0, 2.4, 0.1), Light(140, WARM_LIGHT, (35, 80), (0, -0.6, 1)))],
                 )
             )
     for name, striped in (("awning-plain", False), ("awning-striped", True)):
         meshes = detailed(partial(_awning, striped=striped), 1 if striped else 2)
-        found.append(Module(name, ["awning"], meshes, palette="cloth"))
-    beam = Light(26, WARM_LIGHT, (35, 75), (0, -0.8, -0.7))
+        found.append(Module(name, ["awning"], meshes, thickness=0.3, palette="cloth"))
+    beam = Light(50, WARM_LIGHT, (35, 75), (0, -0.8, -0.7))
     beams = [((x, -0.16, 0.7), beam) for x in (-1.3, 1.3)]
-    return [*found, Module("sign-lamps", ["sign-lamps"], detailed(_sign_lamps, 2), lights=beams)]
+    return [
+        *found,
+        Module("sign-lamps", ["sign-lamps"], detailed(_sign_lamps, 2), lights=beams, thickness=0.1),
+    ]

@@ -84,4 +84,6 @@ def modules() -> list[Module]:
         board = panel(4.8, 0.62, SIGN, uv).moved(z=0.015)
         found.append(Module(f"sign-{n}", [f"sign-{trade}"], [board]))
     hanging = range(len(EMBLEMS))
-    return found + [Module(f"hanging-{n}", ["hanging-sign"], [_hanging(n)]) for n in hanging]
+    return found + [
+        Module(f"hanging-{n}", ["hanging-sign"], [_hanging(n)], thickness=0.2) for n in hanging
+    ]

@@ -64,12 +64,13 @@ def rounded(plot: Vec2, margin: float, radius: float, steps: int) -> list[Vec2]:
     return [p for n, c in enumerate(centres) for p in arc(c, radius, 90 - 90 * n, -90 * n, steps)]
 
 
-def road(left: float, right: float, finish: Finish) -> Mesh:
-    """Half a road, grimy at the gutter and polished in the wheel tracks."""
-    wear = [(KERB - KERB_RADIUS, 0.7), (KERB, 0.7), (PARKING + 0.9, 0.92), (LANE - 0.8, 1.0)]
-    wear += [(LANE, 0.82), (LANE + 0.8, 1.0), (HALF_STREET + 0.002, 0.9)]
+def road(reach: float, start: float, finish: Finish) -> Mesh:
+    """Half a road, grimy at the gutter and polished in the wheel tracks. It spans `reach` to
+    either side, and starts at z = `start`, under the pavement if it must fill a rounded corner."""
+    wear = [(start, 0.7), (KERB, 0.7), (PARKING + 0.9, 0.92), (LANE - 0.8, 1.0)]
+    wear += [(LANE, 0.74), (LANE + 0.8, 1.0), (HALF_STREET + 0.002, 0.9)]
     zs, tones = floats(wear).T
-    grid = [[(left, ROAD_LEVEL, z), (right, ROAD_LEVEL, z)] for z in zs[::-1]]
+    grid = [[(-reach, ROAD_LEVEL, z), (reach, ROAD_LEVEL, z)] for z in zs[::-1]]
     return sheet(floats(grid), finish).shaded(lambda p: floats(np.interp(p[:, 2], zs, tones)))
 
 
@@ -82,13 +83,29 @@ def markings(length: float) -> Mesh:
     half = length / 2
     dashes = np.linspace(9 - half, half - 9, 9)
     mesh = join(_line(x - 1.8, x + 1.8, HALF_STREET - 0.03, 0.06, WHITE_LINE) for x in dashes)
-    bays = np.arange(9 - half, half - 9, 1.5)
-    mesh += join(_line(x, x + 0.7, KERB + 2.1, 0.08, WHITE_LINE) for x in bays)
     for z in (KERB + 0.55, KERB + 0.72):
         mesh += _line(half - 9, half - 5, z, 0.075, YELLOW_LINE).paired()
     for z in np.arange(KERB + 1.0, HALF_STREET, 1.11):
         mesh += _line(half - CROSSING - 1.5, half - CROSSING + 1.5, z, 0.55, WHITE_LINE).paired()
-    return mesh + _line(-half - 2.5, half + 2.5, KERB + 0.2, 0.4, SETTS).box_mapped()
+    gutter = _line(half - 9, half + 2.5, KERB + 0.2, 0.4, SETTS).paired()
+    return mesh + (gutter + _line(9 - half, half - 9, KERB + 1.05, 2.1, SETTS)).box_mapped()
+
+
+def _repairs(length: float, seed: int) -> Mesh:
+    """Patches of newer and older asphalt, each sealed round with tar."""
+    random, mesh = np.random.default_rng(seed), Mesh()
+    for x in np.arange(-length / 2 - 4, length / 2 + 4, 6.5) + random.uniform(-1, 1):
+        is_trench = random.uniform() < 0.35
+        long = random.uniform(0.5, 0.8) if is_trench else random.uniform(1, 4.5)
+        back = KERB + 2.2 + (0 if is_trench else random.uniform(0, 2.2))
+        front = HALF_STREET - 0.15 if is_trench else back + random.uniform(0.6, 1.4)
+        tone = float(random.choice([0.62, 0.72, 1.0]))
+        patch = level(x, x + long, back, front, ROAD_LEVEL + 0.005, ASPHALT((tone, tone, tone)))
+        tar = ASPHALT((0.42, 0.42, 0.42))
+        mesh += patch + level(
+            x - 0.04, x + long + 0.04, back - 0.04, front + 0.04, ROAD_LEVEL + 0.002, tar
+        )
+    return mesh
 
 
 def _ironwork(length: float) -> Mesh:
@@ -114,18 +131,15 @@ def _ground(plot: Vec2, detail: int) -> Mesh:
     mesh = moulding(KERB_PROFILE, [*ring, ring[0]], KERBSTONE)
     for side in sides(plot):
         half = side.length / 2
-        reach = half + (HALF_STREET + 0.002 if side.is_asphalt else KERB)
         if side.is_asphalt:
-            outer = road(-reach, reach, ASPHALT).each(
-                lambda part: replace(part, positions=np.maximum(part.positions, (-1e9, -1e9, KERB)))
-            )
+            outer = road(half + HALF_STREET + 0.002, KERB, ASPHALT)
         else:
-            outer = road(-reach, reach, SETTS)
+            outer = road(half + KERB, KERB - KERB_RADIUS, SETTS)
         mesh += side.place(outer).box_mapped()
         local = level(-half, half, APRON, KERB - KERB_WIDTH, 0, FLAGSTONES)
         local += _pavement_corner(steps).moved(half).box_mapped()
         if detail != FAR and side.is_asphalt:
-            local += markings(side.length)
+            local += markings(side.length) + _repairs(side.length, round(side.yaw))
         mesh += side.place(local + _ironwork(side.length) if detail == NEAR else local)
     return mesh
 
@@ -136,8 +150,8 @@ def _kerbside(side: Side) -> list[Socket]:
     # Lamps are set off centre, so that those on opposite sides alternate.
     lamps = [-half + (n + 0.25) * side.length / count for n in range(count)]
     sockets = [Socket("street-lamp", (x, 0, z)) for x in lamps]
-    sockets += [Socket("kerbside", (x + 1.6, 0, z), 0.35, yaw=180) for x in lamps]
-    sockets += [Socket("street-tree", (x + 9, 0, z - 0.2), 0.16) for x in lamps]
+    sockets += [Socket("kerbside", (x + 1.6, 0, z), 0.6, yaw=180) for x in lamps]
+    sockets += [Socket("street-tree", (x + 9, 0, z - 0.2), 0.22) for x in lamps]
     bays = np.arange(12 - half, half - 11, 5.6)
     sockets += [Socket("car", (float(x), ROAD_LEVEL, PARKING), 0.5, yaw=90) for x in bays]
     sockets += [

@@ -13,7 +13,7 @@ from modelling.solids import face, moulding
 from .doors import door
 from .measures import GROUND_STOREY, RECESS, STOREY, UNIT
 from .module import FAR, Module, Pane, Room, Socket, Style, detailed
-from .surfaces import ASHLAR, DRESSED, FRAME
+from .surfaces import DRESSED, FRAME
 from .walls import (
     SOOTY,
     Opening,
@@ -99,23 +99,32 @@ def _bay_opening(width: float) -> Opening:
     return Opening(0, width - 0.3, SILL, HEAD)
 
 
+def _distant_bay() -> Mesh:
+    """Each face is one sheet of stone, just behind its glass."""
+    mesh = wall(BAY_WIDTH, (0, STOREY))
+    for width, x, z, yaw in _bay_faces():
+        side = glazing(_bay_opening(width), FAR) + wall(width, (0, STOREY)).moved(z=-RECESS - 0.03)
+        mesh += side.moved(z=BAY_GLASS_FORWARD).at(x, 0, z, yaw)
+    return mesh
+
+
 def _bay(storey: str, detail: int) -> Mesh:
+    if detail == FAR:
+        return _distant_bay()
     foot = 0.42 if storey == "first" else 0
     mesh = wall(BAY_WIDTH, (0, STOREY), [Opening(0, 2 * BAY_HALF, foot, STOREY)])
     for width, x, z, yaw in _bay_faces():
         opening = _bay_opening(width)
         side = wall(width, (foot, STOREY), [opening]).moved(x).box_mapped().moved(-x)
         side += glazing(opening, detail).moved(z=BAY_GLASS_FORWARD)
-        reveal = DRESSED if detail != FAR else ASHLAR
-        side += lining(opening, 0, opening, BAY_GLASS_FORWARD - RECESS - 0.02, reveal)
+        side += lining(opening, 0, opening, BAY_GLASS_FORWARD - RECESS - 0.02, DRESSED)
         mesh += side.at(x, 0, z, yaw)
     mesh = darkened(mesh, (0, 1), (STOREY, 0.9))
     path = [(-BAY_WIDTH / 2, 0), *BAY_PLAN, (BAY_WIDTH / 2, 0)]
-    if detail != FAR:
-        band = [(0, -0.135), (0.07, -0.135), (0.07, -0.02), (0, 0.004)]
-        mesh += moulding(band, path, SOOTY).moved(y=SILL).box_mapped()
-        drip = [(0, 0), (0.05, 0.03), (0.11, 0.12), (0, 0.17)]
-        mesh += moulding(drip, BAY_PLAN, SOOTY).moved(y=HEAD + 0.22).box_mapped()
+    band = [(0, -0.135), (0.07, -0.135), (0.07, -0.02), (0, 0.004)]
+    mesh += moulding(band, path, SOOTY).moved(y=SILL).box_mapped()
+    drip = [(0, 0), (0.05, 0.03), (0.11, 0.12), (0, 0.17)]
+    mesh += moulding(drip, BAY_PLAN, SOOTY).moved(y=HEAD + 0.22).box_mapped()
     if foot:
         corbel = [
             (-0.5, -0.04),

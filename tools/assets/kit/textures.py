@@ -80,12 +80,12 @@ def ashlar() -> Relief:
     bedding = noise(size, (26, 1.3), 3) * _step(second, -0.5, 1.5)
     soot = _step(0.55 * fractal(size, 110, 4, 6) + 0.55 * bond.lots[..., 2] + 0.3 * clouds, 0.1, 2)
     streaks = _step(noise(size, (3, 90), 5) + 0.8 * noise(size, 70, 6), 0.4, 3)
-    worn = bond.joint + 0.55 * noise(size, 3, 7)
-    tone = 0.82 + 0.034 * first + 0.016 * clouds + 0.016 * bedding + 0.012 * noise(size, 0.7, 8)
-    tone *= (1 - 0.21 * soot) * (1 - 0.12 * streaks)
-    tone *= 1 - 0.26 * (1 - _step(worn, 0.2, 1.7)) - 0.04 * (1 - _step(worn, 0, 9))
+    worn = bond.joint - 1.2 * _step(fractal(size, 9, 7, 3), 0.8, 2.5)
+    tone = 0.83 + 0.042 * first + 0.016 * clouds + 0.016 * bedding + 0.016 * noise(size, 0.6, 8)
+    tone *= (1 - 0.3 * soot) * (1 - 0.17 * streaks)
+    tone *= 1 - 0.24 * (1 - _step(worn, 0.2, 1.5)) - 0.04 * (1 - _step(worn, 0, 9))
     warmth = 0.011 * second + 0.005 * clouds - 0.03 * soot
-    height = 1.1 * _step(worn, 0, 2.6) + bond.tilt(0.5) + 0.05 * bedding + 0.1 * noise(size, 4, 9)
+    height = 0.7 * _step(worn, 0, 2.2) + bond.tilt(0.5) + 0.05 * bedding + 0.1 * noise(size, 4, 9)
     return Relief(_coloured(tone, warmth, (1, 0.99, 0.98)), height)
 
 
@@ -107,7 +107,7 @@ def dressed() -> Relief:
     """Jointless stone for sills and mouldings."""
     size = 256
     streaks = _step(noise(size, (2, 22), 21) + noise(size, 20, 22), 0, 3)
-    tone = (0.82 + 0.028 * fractal(size, 16, 23, 5)) * (1 - 0.17 * streaks)
+    tone = (0.8 + 0.034 * fractal(size, 16, 23, 6)) * (1 - 0.24 * streaks)
     return Relief(_coloured(tone, -0.02 * streaks, (1, 0.99, 0.98)), 0.1 * fractal(size, 3, 24, 2))
 
 
@@ -129,8 +129,8 @@ def flagstones() -> Relief:
     face = _step(bond.joint + 0.4 * noise(size, 3, 42), 0.4, 2.2)
     riven = fractal(size, 14, 43)
     spots = _step(noise(size, 2, 44), 2.9, 3.5)
-    tone = 0.56 + 0.028 * bond.lots[..., 0] + 0.011 * riven + 0.016 * fractal(size, 60, 45)
-    tone = (tone + 0.01 * noise(size, 0.6, 46)) * (0.55 + 0.45 * face) * (1 - 0.2 * spots)
+    tone = 0.52 + 0.03 * bond.lots[..., 0] + 0.015 * riven + 0.024 * fractal(size, 60, 45)
+    tone = (tone + 0.01 * noise(size, 0.6, 46)) * (0.45 + 0.55 * face) * (1 - 0.25 * spots)
     colour = _coloured(tone, 0.011 * bond.lots[..., 1], (1, 0.975, 0.93))
     return Relief(colour, 1.2 * face + bond.tilt(1.2) + 0.25 * riven)
 
@@ -150,10 +150,10 @@ def setts() -> Relief:
 def asphalt() -> Relief:
     size = 640
     grit = noise(size, 0.55, 61)
-    cracks = (1 - _step(np.abs(fractal(size, 45, 62, 5)), 0, 0.035)) * _step(
+    cracks = (1 - _step(np.abs(fractal(size, 45, 62, 5)), 0, 0.05)) * _step(
         noise(size, 60, 63), 0.7, 1.4
     )
-    tone = (0.35 + 0.022 * grit + 0.011 * fractal(size, 50, 64, 6)) * (1 - 0.3 * cracks)
+    tone = (0.335 + 0.026 * grit + 0.02 * fractal(size, 50, 64, 6)) * (1 - 0.4 * cracks)
     return Relief(
         _coloured(tone, 0.004 * grit, (1, 0.995, 1)), 0.09 * noise(size, 1.2, 65) - cracks
     )

@@ -1,3 +1,5 @@
+mod shots;
+
 use std::collections::{HashMap, HashSet};
 
 use glam::{DVec3, IVec2, Vec3, Vec3Swizzles};

@@ -1,4 +1,4 @@
-"""Makes assets/kit. Run `python -m kit` in tools/assets."""
+"""Every module, and the file that it goes into."""
 
 from pathlib import Path
 
@@ -20,10 +20,8 @@ from . import (
 )
 from .manifest import write_kit
 
-FOLDER = Path(__file__).resolve().parents[3] / "assets" / "kit"
 
-
-def main() -> None:
+def build(assets: Path) -> None:
     # Modules that share a texture share a file, so that the texture is loaded once.
     groups = {
         "buildings": [
@@ -44,8 +42,4 @@ def main() -> None:
         ],
         "streets": [*streets.modules(), *grounds.modules()],
     }
-    write_kit(FOLDER, groups, [georgian.STYLE, tenement.STYLE])
-
-
-if __name__ == "__main__":
-    main()
+    write_kit(assets / "kit", groups, [georgian.STYLE, tenement.STYLE])
