@@ -68,7 +68,9 @@ pub fn bake(gpu: &Arc<Gpu>, kind: &RoomKind, room: &RoomOnGpu, side: u32) -> Res
 
 fn shape_of(kind: &RoomKind, side: u32) -> BakeShape {
     let size = kind.size;
-    let spacing = LIGHT_SPACING.max((size.element_product() / MOST_LIGHT_NODES).cbrt());
+    // A small bake is asked for to save time, most of which goes into the light.
+    let coarseness = (DEFAULT_SIDE as f32 / side as f32).max(1.0).powf(0.75);
+    let spacing = coarseness * LIGHT_SPACING.max((size.element_product() / MOST_LIGHT_NODES).cbrt());
     let cells = (size / spacing)
         .round()
         .as_uvec3()
