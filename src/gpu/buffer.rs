@@ -8,6 +8,7 @@ use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, Allocator};
 
+use super::commands::Commands;
 use super::device::{Gpu, allocate, lock};
 
 /// Enough for any structure, scratch space or shader table: Vulkan caps those alignments at 256.
@@ -83,6 +84,13 @@ impl Buffer {
     pub fn with<T: Pod>(gpu: &Arc<Gpu>, values: &[T]) -> Result<Self> {
         let buffer = Self::new::<T>(gpu, values.len())?;
         gpu.run(|commands| commands.write(&buffer, 0, values))?;
+        Ok(buffer)
+    }
+
+    /// As [`Self::with`], but filled when `commands` are submitted, which it must outlive.
+    pub fn recorded<T: Pod>(commands: &mut Commands, values: &[T]) -> Result<Self> {
+        let buffer = Self::new::<T>(commands.gpu, values.len())?;
+        commands.write(&buffer, 0, values)?;
         Ok(buffer)
     }
 

@@ -51,6 +51,66 @@ impl MeshOnGpu {
         mesh: &Mesh,
         tag_of: impl Fn(usize) -> u32,
     ) -> Result<Self> {
+        Ok(Self::all(gpu, textures, [(mesh, tag_of)])?.remove(0))
+    }
+
+    /// As [`Self::new`] for each mesh and its `tag_of`, in two submissions for them all.
+    pub fn all<'a>(
+        gpu: &Arc<Gpu>,
+        textures: &mut Textures,
+        meshes: impl IntoIterator<Item = (&'a Mesh, impl Fn(usize) -> u32)>,
+    ) -> Result<Vec<Self>> {
+        let packed = meshes.into_iter().map(|(mesh, tag_of)| Packed::new(textures, mesh, tag_of));
+        let (packed, solids): (Vec<_>, Vec<_>) = packed.collect::<Result<_>>()?;
+        let structures = Structure::of_triangles(gpu, &solids)?;
+        let mut uploaded = Vec::new();
+        gpu.run(|commands| {
+            for (mesh, structure) in packed.into_iter().zip(structures) {
+                uploaded.push(Self {
+                    indices: Buffer::recorded(commands, &mesh.corners)?,
+                    vertices: Buffer::recorded(commands, &mesh.vertices)?,
+                    triangles: Buffer::recorded(commands, &mesh.triangles)?,
+                    materials: Buffer::recorded(commands, &mesh.materials)?,
+                    runs: mesh.runs,
+                    order: mesh.order,
+                    first_cut_out: mesh.first_cut_out,
+                    structure,
+                });
+            }
+            Ok(())
+        })?;
+        Ok(uploaded)
+    }
+
+    pub fn record(&self) -> GpuMesh {
+        GpuMesh {
+            vertices: (&self.vertices).into(),
+            indices: (&self.indices).into(),
+            triangles: (&self.triangles).into(),
+            materials: (&self.materials).into(),
+            first_cut_out: self.first_cut_out,
+        }
+    }
+}
+
+/// The contents of a [`MeshOnGpu`], before they are uploaded.
+struct Packed {
+    runs: Vec<Run>,
+    order: Vec<u32>,
+    corners: Vec<[u32; 3]>,
+    vertices: Vec<GpuVertex>,
+    triangles: Vec<GpuTriangle>,
+    materials: Vec<GpuMaterial>,
+    first_cut_out: u32,
+}
+
+impl Packed {
+    /// Also gives the triangles that rays meet.
+    fn new(
+        textures: &mut Textures,
+        mesh: &Mesh,
+        tag_of: impl Fn(usize) -> u32,
+    ) -> Result<(Self, Triangles)> {
         let kind_of = |&index: &u32| {
             let material = &mesh.materials[mesh.triangles[index as usize].material as usize];
             match material.alpha {
@@ -79,34 +139,16 @@ impl MeshOnGpu {
             .iter()
             .map(|&index| gpu_triangle(mesh, index as usize, tag_of(index as usize)))
             .collect();
-        let (vertices, indices) =
-            (Buffer::with(gpu, &gpu_vertices(mesh))?, Buffer::with(gpu, &corners)?);
-        let structure = Structure::of_triangles(
-            gpu,
-            &Triangles {
-                vertices: &vertices,
-                vertex_bytes: size_of::<GpuVertex>(),
-                indices: &indices,
-                opaque: 0..first_cut_out,
-                cut_out: first_cut_out..first_blended,
-            },
-        )?;
+        let solid = Triangles {
+            positions: mesh.vertices.iter().map(|vertex| vertex.position).collect(),
+            corners: corners[..first_blended as usize].to_vec(),
+            first_cut_out,
+        };
         let materials = mesh.materials.iter().zip(mean_vertex_colours(mesh));
         let materials =
             materials.map(|(material, colour)| gpu_material(textures, material, colour));
-        let materials = Buffer::with(gpu, &materials.collect::<Result<Vec<_>>>()?)?;
-        let triangles = Buffer::with(gpu, &triangles)?;
-        Ok(Self { runs, order, structure, indices, vertices, triangles, materials, first_cut_out })
-    }
-
-    pub fn record(&self) -> GpuMesh {
-        GpuMesh {
-            vertices: (&self.vertices).into(),
-            indices: (&self.indices).into(),
-            triangles: (&self.triangles).into(),
-            materials: (&self.materials).into(),
-            first_cut_out: self.first_cut_out,
-        }
+        let (materials, vertices) = (materials.collect::<Result<_>>()?, gpu_vertices(mesh));
+        Ok((Self { runs, order, corners, vertices, triangles, materials, first_cut_out }, solid))
     }
 }
 

@@ -31,9 +31,8 @@ impl RoomOnGpu {
             (if kind.is_shell[index] { TAG_SHELL } else { 0 })
                 | if is_screen(index) { TAG_SCREEN } else { 0 }
         })?;
-        let placement =
-            Buffer::with(gpu, &[Placement::new(&mesh.structure, Affine3A::IDENTITY, 0)])?;
-        let structure = Structure::of_placements(gpu, &placement)?;
+        let placement = Placement::new(&mesh.structure, Affine3A::IDENTITY, 0);
+        let structure = Structure::of_placements(gpu, &[placement])?;
         let mut lamps: Vec<GpuLight> = kind.lamps.iter().map(GpuLight::from).collect();
         lamps.sort_by(|a, b| luminance(b.candela).total_cmp(&luminance(a.candela)));
         let (emitters, emitter_weight) = emitters(&kind.mesh, &mesh.order);

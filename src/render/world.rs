@@ -34,6 +34,7 @@ pub struct WorldOnGpu {
     pub extents: Vec<Extent>,
     /// The hour and the sun for which the windows' light was last found.
     pub(super) windows_lit_for: Option<(f32, Vec3)>,
+    gpu: Arc<Gpu>,
     structure: Structure,
     pub meshes: Vec<MeshOnGpu>,
     pub kinds: Vec<RoomOnGpu>,
@@ -49,7 +50,7 @@ pub struct WorldOnGpu {
 struct Tables {
     meshes: Buffer,
     instances: Buffer,
-    placements: Buffer,
+
     windows: Buffer,
     window_lights: Buffer,
     rooms: Buffer,
@@ -66,9 +67,9 @@ impl WorldOnGpu {
             let tag_of = |triangle: usize| {
                 shape.window_of_triangle[triangle].map_or(0, |window| TAG_WINDOW | window)
             };
-            MeshOnGpu::new(gpu, &mut textures, &shape.mesh, tag_of)
+            (&shape.mesh, tag_of)
         });
-        let meshes = meshes.collect::<Result<Vec<_>>>()?;
+        let meshes = MeshOnGpu::all(gpu, &mut textures, meshes)?;
         let kinds = source.room_kinds.iter().map(|kind| RoomOnGpu::new(gpu, &mut textures, kind));
         let kinds = kinds.collect::<Result<Vec<_>>>()?;
         let shape_bounds: Vec<_> =
@@ -87,7 +88,7 @@ impl WorldOnGpu {
         let tables = Tables {
             meshes: Buffer::with(gpu, &meshes.iter().map(MeshOnGpu::record).collect::<Vec<_>>())?,
             instances: Buffer::with(gpu, &instances)?,
-            placements: Buffer::with(gpu, &placements)?,
+
             windows: Buffer::with(gpu, &source.windows.iter().map(gpu_window).collect::<Vec<_>>())?,
             window_lights: Buffer::new::<GpuWindowLight>(gpu, source.windows.len())?,
             rooms: Buffer::with(gpu, &rooms)?,
@@ -97,7 +98,8 @@ impl WorldOnGpu {
             kinds: Buffer::with(gpu, &kinds.iter().map(|kind| kind.record).collect::<Vec<_>>())?,
         };
         Ok(Self {
-            structure: Structure::of_placements(gpu, &tables.placements)?,
+            structure: Structure::of_placements(gpu, &placements)?,
+            gpu: gpu.clone(),
             source,
             anchor,
             instances,
@@ -165,7 +167,7 @@ impl WorldOnGpu {
             }
         }
         if has_moved {
-            self.move_traffic(commands, shot.seconds)?;
+            self.move_traffic(shot.seconds)?;
         }
         if has_new_hour || has_moved {
             commands.write(&self.tables.instances, 0, &self.instances)?;
@@ -173,7 +175,7 @@ impl WorldOnGpu {
         Ok(())
     }
 
-    fn move_traffic(&mut self, commands: &mut Commands, seconds: f64) -> Result<()> {
+    fn move_traffic(&mut self, seconds: f64) -> Result<()> {
         for vehicle in &self.source.vehicles {
             let index = vehicle.instance as usize;
             let (instance, pose) = (
@@ -187,9 +189,8 @@ impl WorldOnGpu {
             self.placements[index] =
                 Placement::new(&self.meshes[shape].structure, pose, instance.shape);
         }
-        commands.write(&self.tables.placements, 0, &self.placements)?;
-        commands.barrier();
-        self.structure.rebuild(commands, &self.tables.placements)
+        self.structure = Structure::of_placements(&self.gpu, &self.placements)?;
+        Ok(())
     }
 }
 

@@ -1,0 +1,210 @@
+//! The structures that the driver builds, for ray queries and ray-tracing pipelines.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use ash::vk;
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3};
+
+use super::{Placement, Structure, Triangles};
+use crate::gpu::{Buffer, Commands, Gpu};
+
+/// `VkAccelerationStructureInstanceKHR`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Instance {
+    rows: [[f32; 4]; 3],
+    label_and_mask: u32,
+    flags: u32,
+    structure: u64,
+}
+
+impl From<&Placement> for Instance {
+    fn from(placement: &Placement) -> Self {
+        let [x, y, z, _] = Mat4::from(placement.parent_from_local).transpose().to_cols_array_2d();
+        Self {
+            rows: [x, y, z],
+            label_and_mask: placement.label | 0xFF << 24,
+            flags: 0,
+            structure: placement.address,
+        }
+    }
+}
+
+pub fn of_triangles(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Structure>> {
+    build(gpu, |commands| {
+        let positions: Vec<&[Vec3]> = meshes.iter().map(|mesh| &mesh.positions[..]).collect();
+        let corners: Vec<&[[u32; 3]]> = meshes.iter().map(|mesh| &mesh.corners[..]).collect();
+        let mut next_positions = commands.temporary(&positions.concat())?;
+        let mut next_corners = commands.temporary(&corners.concat())?;
+        let inputs = meshes.iter().map(|mesh| {
+            let input = Input::triangles(mesh, next_positions, next_corners);
+            next_positions += size_of_val(&mesh.positions[..]) as u64;
+            next_corners += size_of_val(&mesh.corners[..]) as u64;
+            input
+        });
+        Ok(inputs.collect())
+    })
+}
+
+pub fn of_placements(gpu: &Arc<Gpu>, placements: &[Placement]) -> Result<Structure> {
+    let instances: Vec<Instance> = placements.iter().map(Instance::from).collect();
+    let mut built = build(gpu, |commands| {
+        Ok(vec![Input::instances(commands.temporary(&instances)?, instances.len() as u32)])
+    })?;
+    Ok(built.remove(0))
+}
+
+/// What a structure is built from.
+struct Input {
+    level: vk::AccelerationStructureTypeKHR,
+    geometries: Vec<vk::AccelerationStructureGeometryKHR<'static>>,
+    ranges: Vec<vk::AccelerationStructureBuildRangeInfoKHR>,
+}
+
+impl Input {
+    /// Geometry 0 is the opaque triangles, and geometry 1 the cut-out ones.
+    fn triangles(mesh: &Triangles, positions: u64, corners: u64) -> Self {
+        let data = vk::AccelerationStructureGeometryTrianglesDataKHR::default()
+            .vertex_format(vk::Format::R32G32B32_SFLOAT)
+            .vertex_data(vk::DeviceOrHostAddressConstKHR { device_address: positions })
+            .vertex_stride(size_of::<Vec3>() as u64)
+            .max_vertex(mesh.positions.len().saturating_sub(1) as u32)
+            .index_type(vk::IndexType::UINT32)
+            .index_data(vk::DeviceOrHostAddressConstKHR { device_address: corners });
+        let geometry = vk::AccelerationStructureGeometryKHR::default()
+            .geometry_type(vk::GeometryTypeKHR::TRIANGLES)
+            .geometry(vk::AccelerationStructureGeometryDataKHR { triangles: data });
+        let range = |first: u32, end: u32| {
+            vk::AccelerationStructureBuildRangeInfoKHR::default()
+                .primitive_count(end - first)
+                .primitive_offset(first * size_of::<[u32; 3]>() as u32)
+        };
+        let mut input = Self {
+            level: vk::AccelerationStructureTypeKHR::BOTTOM_LEVEL,
+            geometries: vec![geometry.flags(vk::GeometryFlagsKHR::OPAQUE)],
+            ranges: vec![range(0, mesh.first_cut_out)],
+        };
+        let count = mesh.corners.len() as u32;
+        if mesh.first_cut_out < count {
+            input.geometries.push(geometry);
+            input.ranges.push(range(mesh.first_cut_out, count));
+        }
+        input
+    }
+
+    fn instances(device_address: u64, count: u32) -> Self {
+        let data = vk::AccelerationStructureGeometryInstancesDataKHR::default()
+            .data(vk::DeviceOrHostAddressConstKHR { device_address });
+        let geometry = vk::AccelerationStructureGeometryKHR::default()
+            .geometry_type(vk::GeometryTypeKHR::INSTANCES)
+            .geometry(vk::AccelerationStructureGeometryDataKHR { instances: data });
+        Self {
+            level: vk::AccelerationStructureTypeKHR::TOP_LEVEL,
+            geometries: vec![geometry],
+            ranges: vec![
+                vk::AccelerationStructureBuildRangeInfoKHR::default().primitive_count(count),
+            ],
+        }
+    }
+
+    fn info(&self) -> vk::AccelerationStructureBuildGeometryInfoKHR<'_> {
+        vk::AccelerationStructureBuildGeometryInfoKHR::default()
+            .ty(self.level)
+            .flags(vk::BuildAccelerationStructureFlagsKHR::PREFER_FAST_TRACE)
+            .geometries(&self.geometries)
+    }
+}
+
+pub struct Built {
+    gpu: Arc<Gpu>,
+    raw: vk::AccelerationStructureKHR,
+    scratch_bytes: u64,
+    _buffer: Buffer,
+}
+
+impl Built {
+    /// Sized for `input`, and yet to be filled.
+    fn new(gpu: &Arc<Gpu>, input: &Input) -> Result<Self> {
+        let counts: Vec<u32> = input.ranges.iter().map(|range| range.primitive_count).collect();
+        let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
+        // SAFETY: there is a count for each geometry, and the buffer has the size asked for.
+        unsafe {
+            gpu.structures.get_acceleration_structure_build_sizes(
+                vk::AccelerationStructureBuildTypeKHR::DEVICE,
+                &input.info(),
+                &counts,
+                &mut sizes,
+            );
+            let buffer = Buffer::new::<u8>(gpu, sizes.acceleration_structure_size as usize)?;
+            let info = vk::AccelerationStructureCreateInfoKHR::default()
+                .buffer(buffer.inner.raw)
+                .size(sizes.acceleration_structure_size)
+                .ty(input.level);
+            let raw = gpu.structures.create_acceleration_structure(&info, None)?;
+            let scratch_bytes = sizes.build_scratch_size;
+            Ok(Self { gpu: gpu.clone(), raw, scratch_bytes, _buffer: buffer })
+        }
+    }
+
+    fn address(&self) -> u64 {
+        let info = vk::AccelerationStructureDeviceAddressInfoKHR::default()
+            .acceleration_structure(self.raw);
+        // SAFETY: the structure is alive.
+        unsafe { self.gpu.structures.get_acceleration_structure_device_address(&info) }
+    }
+}
+
+impl Drop for Built {
+    fn drop(&mut self) {
+        // SAFETY: `Gpu::run` waits for its work, so the GPU is past the structure.
+        unsafe { self.gpu.structures.destroy_acceleration_structure(self.raw, None) };
+    }
+}
+
+/// One buffer that holds the scratch space of each build, and the address of each.
+pub(super) fn scratch_space(gpu: &Arc<Gpu>, sizes: &[u64]) -> Result<(Buffer, Vec<u64>)> {
+    let alignment = gpu.ray_limits.scratch_alignment;
+    let bytes: u64 = sizes.iter().map(|size| size + alignment).sum();
+    let buffer = Buffer::new::<u8>(gpu, bytes as usize)?;
+    let addresses = sizes.iter().scan(buffer.address(), |free, size| {
+        let address = free.next_multiple_of(alignment);
+        *free = address + size;
+        Some(address)
+    });
+    let addresses = addresses.collect();
+    Ok((buffer, addresses))
+}
+
+fn build(
+    gpu: &Arc<Gpu>,
+    upload: impl FnOnce(&mut Commands) -> Result<Vec<Input>>,
+) -> Result<Vec<Structure>> {
+    let mut built = Vec::new();
+    let spent = gpu.run(|commands| {
+        commands.pass("structures");
+        let inputs = upload(commands)?;
+        commands.barrier();
+        built = inputs.iter().map(|input| Built::new(gpu, input)).collect::<Result<_>>()?;
+        let sizes: Vec<u64> = built.iter().map(|one| one.scratch_bytes).collect();
+        let (scratch, addresses) = scratch_space(gpu, &sizes)?;
+        commands.temporaries.push(scratch);
+        let infos = inputs.iter().zip(&built).zip(addresses).map(|((input, one), scratch)| {
+            let scratch = vk::DeviceOrHostAddressKHR { device_address: scratch };
+            input.info().dst_acceleration_structure(one.raw).scratch_data(scratch)
+        });
+        let infos: Vec<_> = infos.collect();
+        let ranges: Vec<_> = inputs.iter().map(|input| &input.ranges[..]).collect();
+        if !infos.is_empty() {
+            // SAFETY: each structure was sized for its input, and inputs and scratch are kept.
+            unsafe {
+                gpu.structures.cmd_build_acceleration_structures(commands.raw(), &infos, &ranges)
+            };
+        }
+        Ok(())
+    })?;
+    let build_ms = spent.passes.iter().map(|pass| pass.milliseconds).sum();
+    let finish = |one: Built| Structure { build_ms, address: one.address(), _storage: one };
+    Ok(built.into_iter().map(finish).collect())
+}
