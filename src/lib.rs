@@ -25,13 +25,16 @@ mod render;
 mod scene;
 mod viewer;
 
+pub use bake::export::Export;
 pub use cli::run_command_line;
 pub use engine::capture::{Aov, Capture};
 pub use engine::device::{Device, DeviceOptions};
 pub use engine::event::{Event, Listener};
 pub use engine::inspect::inspect;
 pub use engine::renderer::{FrameTimes, Renderer, RendererOptions, View};
+pub use engine::rooms::Rooms;
 pub use gpu::{Backend, DeviceInfo, PassTime, ValidationLog, list_devices};
+pub use measure::bake::{BakeOptions, BakedRoom};
 pub use measure::flip::{FlipMap, flip};
 pub use render::{Mode, ParallaxStage, Settings};
 pub use scene::Scene;

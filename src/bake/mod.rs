@@ -1,6 +1,7 @@
 //! From a room's triangles to its layers, on the GPU.
 
 pub mod cache;
+pub mod export;
 mod light;
 mod sheets;
 
@@ -70,7 +71,8 @@ fn shape_of(kind: &RoomKind, side: u32) -> BakeShape {
     let size = kind.size;
     // A small bake is asked for to save time, most of which goes into the light.
     let coarseness = (DEFAULT_SIDE as f32 / side as f32).max(1.0).powf(0.75);
-    let spacing = coarseness * LIGHT_SPACING.max((size.element_product() / MOST_LIGHT_NODES).cbrt());
+    let spacing =
+        coarseness * LIGHT_SPACING.max((size.element_product() / MOST_LIGHT_NODES).cbrt());
     let cells = (size / spacing)
         .round()
         .as_uvec3()

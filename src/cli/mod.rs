@@ -1,8 +1,10 @@
 //! The command line: arguments and messages only.
 
+mod bake;
 mod bench;
 mod compare;
 mod devices;
+mod inspect;
 mod measuring;
 mod messages;
 mod options;
@@ -33,6 +35,10 @@ enum Command {
     Compare(compare::Arguments),
     /// Measure frame times, pass by pass.
     Bench(bench::Arguments),
+    /// Bake a scene's rooms into pictures and exports, and measure each bake.
+    Bake(bake::Arguments),
+    /// Say what is in a model or a scene, and what to write about it. Needs no GPU.
+    Inspect(inspect::Arguments),
     /// List each Vulkan device and the back ends that it can run.
     Devices(devices::Arguments),
 }
@@ -61,6 +67,8 @@ fn run(command: Option<Command>) -> Result<()> {
         Command::Render(arguments) => render::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
+        Command::Bake(arguments) => bake::run(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Devices(arguments) => devices::run(&arguments),
     }
 }

@@ -7,5 +7,6 @@ pub mod event;
 pub mod inspect;
 pub mod load;
 pub mod renderer;
+pub mod rooms;
 
 pub use bakery::TASK as BAKING_TASK;

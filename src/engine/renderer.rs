@@ -152,6 +152,11 @@ impl Renderer {
         Ok(())
     }
 
+    /// Takes one bake for each kind of room, instead of making them.
+    pub(crate) fn use_bakes(&mut self, bakes: Vec<crate::render::BakeOnGpu>) -> Result<()> {
+        self.world.set_bakes(&self.device.gpu, bakes)
+    }
+
     /// As [`Self::bake`], but on a second opening of the device, so that another thread may go on
     /// drawing with this one: the two share no constants and no queue. `options` are those that
     /// this one was opened with. It gives up between rooms once `stop` is set.

@@ -1,5 +1,6 @@
 //! Instruments: picture comparison, frame statistics and their reports.
 
+pub mod bake;
 pub mod bench;
 pub mod compare;
 pub mod flip;

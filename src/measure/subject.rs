@@ -41,19 +41,23 @@ impl Subject {
         Self { name: shot.name.clone(), kind: Kind::Shot, frames: (0..frames).map(frame).collect() }
     }
 
-    /// A folder's name that is safe on any file system and in a URL. It differs from that of any
-    /// other subject, even where case is ignored, and is the same in every run.
     pub fn folder(&self) -> String {
-        let safe = |letter: char| match letter.to_ascii_lowercase() {
-            letter @ ('a'..='z' | '0'..='9' | '-') => letter,
-            _ => '_',
-        };
-        let stem: String = self.name.chars().take(LONGEST_STEM).map(safe).collect();
-        if stem == self.name {
-            return format!("{}-{stem}", self.kind.name());
-        }
-        format!("{}-{stem}.{:.12}", self.kind.name(), blake3::hash(self.name.as_bytes()).to_hex())
+        safe_folder(self.kind.name(), &self.name)
     }
+}
+
+/// A folder's name that is safe on any file system and in a URL. It differs from that for any
+/// other `name`, even where case is ignored, and is the same in every run.
+pub fn safe_folder(prefix: &str, name: &str) -> String {
+    let safe = |letter: char| match letter.to_ascii_lowercase() {
+        letter @ ('a'..='z' | '0'..='9' | '-') => letter,
+        _ => '_',
+    };
+    let stem: String = name.chars().take(LONGEST_STEM).map(safe).collect();
+    if stem == name {
+        return format!("{prefix}-{stem}");
+    }
+    format!("{prefix}-{stem}.{:.12}", blake3::hash(name.as_bytes()).to_hex())
 }
 
 #[cfg(test)]

@@ -3,6 +3,8 @@
 mod bench;
 mod commands;
 mod compare;
+mod exports;
+mod inspect;
 mod light;
 mod support;
 mod tiers;

@@ -1,6 +1,7 @@
 //! What the tests share: a validated device, small scenes, and measures of pictures.
 
 pub mod desktop;
+pub mod letters;
 pub mod model;
 pub mod pictures;
 pub mod reports;

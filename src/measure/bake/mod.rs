@@ -1,0 +1,186 @@
+//! Bakes rooms into a folder, and measures each bake.
+
+mod error;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use image::RgbImage;
+use serde::Serialize;
+
+use super::report;
+use super::subject::safe_folder;
+use super::table::{Columns, Table, printable};
+use crate::bake::export::atlas::Atlas;
+use crate::bake::export::tracer::Tracer;
+use crate::bake::export::{Export, File, contact_sheet, cross, layers, pictures};
+use crate::engine::BAKING_TASK;
+use crate::engine::device::Device;
+use crate::engine::renderer::RendererOptions;
+use crate::engine::rooms::{FreshBake, Rooms};
+use crate::files::write_whole;
+use crate::scene::Scene;
+use crate::scene::room::RoomKind;
+
+pub const CONTACT_SHEET: &str = "contact-sheet.png";
+pub const TILE_SIDES: std::ops::RangeInclusive<u32> = 16..=2048;
+const MIB: f64 = 1024.0 * 1024.0;
+
+/// How [`Rooms::bake`] bakes, and what it writes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BakeOptions {
+    /// The size of the bakes, the cache that also gets them, and who hears of progress.
+    pub renderer: RendererOptions,
+    /// The layouts to write beside the pictures.
+    pub exports: Vec<Export>,
+    /// Texels along each side of a tile of [`Export::Atlas`] and [`Export::Cross`]: 16 to 2048.
+    pub tile: u32,
+}
+
+impl Default for BakeOptions {
+    fn default() -> Self {
+        Self { renderer: RendererOptions::default(), exports: Vec::new(), tile: 512 }
+    }
+}
+
+/// What a room's bake cost, and how well it stands in for the room.
+///
+/// The errors are those of `parallax` against `traced`, over eight views from 15 m at 21:00.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BakedRoom {
+    /// Its name.
+    pub room: String,
+    /// Where its files are, within the folder of the run.
+    pub folder: String,
+    /// Width, height and depth in metres.
+    pub size: [f32; 3],
+    /// How many triangles it has.
+    pub triangles: usize,
+    /// By the clock. The first room's includes compiling the baker's pipelines.
+    pub bake_seconds: f64,
+    /// GPU memory of the bake.
+    pub bake_memory_mib: f64,
+    /// GPU memory of the triangles, their textures and their acceleration structure.
+    pub mesh_memory_mib: f64,
+    /// The share of window pixels that land within 5 cm of the true point.
+    pub within_5_cm: f64,
+    /// The same among pixels that show furniture; `None` if there are none.
+    pub furniture_within_5_cm: Option<f64>,
+    /// The mean FLIP of window pixels.
+    pub flip_windows: f64,
+}
+
+impl Rooms {
+    /// Bakes each room afresh, and writes its pictures and exports into `folder`.
+    ///
+    /// # Errors
+    ///
+    /// If the options are out of range, a file cannot be written, or the device fails. No part of
+    /// a file is left.
+    pub fn bake(
+        &self,
+        device: &Device,
+        folder: impl AsRef<Path>,
+        options: &BakeOptions,
+    ) -> Result<Vec<BakedRoom>> {
+        crate::bake::check_side(options.renderer.bake_size)?;
+        ensure!(TILE_SIDES.contains(&options.tile), "a tile's side must be in {TILE_SIDES:?}");
+        let (folder, count) = (folder.as_ref(), self.kinds.len());
+        let has_atlas = options.exports.contains(&Export::Atlas);
+        let atlas = has_atlas.then(|| Atlas::new(count, options.tile)).transpose()?;
+        report::prepare(folder)?;
+        let mut run = Run { device, folder, options, atlas, overview: Vec::new() };
+        let mut results = Vec::new();
+        for kind in &self.kinds {
+            options.renderer.listener.progress(BAKING_TASK, results.len(), count);
+            results.push(run.bake(kind).with_context(|| format!("the room `{}`", kind.name))?);
+        }
+        options.renderer.listener.progress(BAKING_TASK, count, count);
+        write(folder, &[File::picture(CONTACT_SHEET, contact_sheet::of(&run.overview))?])?;
+        if let Some(atlas) = run.atlas {
+            write(folder, &atlas.files()?)?;
+        }
+        Ok(results)
+    }
+}
+
+struct Run<'a> {
+    device: &'a Device,
+    folder: &'a Path,
+    options: &'a BakeOptions,
+    atlas: Option<Atlas>,
+    /// A picture of each room so far, with its caption.
+    overview: Vec<(String, RgbImage)>,
+}
+
+impl Run<'_> {
+    fn bake(&mut self, kind: &Arc<RoomKind>) -> Result<BakedRoom> {
+        let name = safe_folder("room", &kind.name);
+        let folder = self.folder.join(&name);
+        let fresh = FreshBake::new(self.device, kind, &self.options.renderer)?;
+        self.export(&kind.name, &fresh, &folder)?;
+        let layers = pictures::of(&fresh.bake);
+        let (bake_seconds, baked_bytes, room_bytes) =
+            (fresh.seconds, fresh.baked_bytes, fresh.room_bytes);
+
+        let stand = Scene::stand(kind.clone());
+        let mut renderer =
+            fresh.onto_stand(self.device, &stand, self.options.renderer.bake_size)?;
+        let error = error::measure(&mut renderer, kind.size.as_dvec3())?;
+        let mut pictures = error::portraits(&mut renderer, kind.size.as_dvec3())?;
+        self.overview.push((printable(&kind.name), pictures[0].1.clone()));
+        pictures.extend(layers);
+        write(&folder, &[File::picture(CONTACT_SHEET, contact_sheet::of(&pictures))?])?;
+        for (stem, picture) in pictures {
+            write(&folder, &[File::picture(&format!("{stem}.png"), picture)?])?;
+        }
+        Ok(BakedRoom {
+            room: kind.name.clone(),
+            folder: name,
+            size: kind.size.to_array(),
+            triangles: kind.mesh.triangles.len(),
+            bake_seconds,
+            bake_memory_mib: baked_bytes as f64 / MIB,
+            mesh_memory_mib: room_bytes as f64 / MIB,
+            within_5_cm: error.within_5_cm,
+            furniture_within_5_cm: error.furniture_within_5_cm,
+            flip_windows: error.flip,
+        })
+    }
+
+    fn export(&mut self, room: &str, fresh: &FreshBake, folder: &Path) -> Result<()> {
+        let (gpu, side) = (&self.device.gpu, self.options.tile);
+        let tracer = Tracer { gpu, room: &fresh.room, bake: &fresh.baked, side };
+        if let Some(atlas) = &mut self.atlas {
+            atlas.add(room, &tracer)?;
+        }
+        if self.options.exports.contains(&Export::Cross) {
+            write(folder, &cross::files(room, &tracer)?)?;
+        }
+        if self.options.exports.contains(&Export::Layers) {
+            write(folder, &layers::files(room, &fresh.bake)?)?;
+        }
+        Ok(())
+    }
+}
+
+fn write(folder: &Path, files: &[File]) -> Result<()> {
+    files.iter().try_for_each(|file| write_whole(&folder.join(&file.name), &file.bytes))
+}
+
+pub fn table(results: &[BakedRoom], bake_size: u32) -> Table {
+    let percent = |share: f64| 100.0 * share;
+    Columns::of(results)
+        .words("room", |result| &result.room)
+        .figure("triangles", 0, |result| result.triangles as f64)
+        .figure("seconds", 2, |result| result.bake_seconds)
+        .figure("bake MiB", 2, |result| result.bake_memory_mib)
+        .figure("mesh MiB", 2, |result| result.mesh_memory_mib)
+        .figure("within 5 cm %", 1, |result| percent(result.within_5_cm))
+        .figure("of furniture %", 1, |result| result.furniture_within_5_cm.map(percent))
+        .figure("FLIP", 4, |result| result.flip_windows)
+        .titled(format!("Bakes of {bake_size} texels a side, with parallax against traced"))
+}
