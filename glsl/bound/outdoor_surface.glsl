@@ -101,9 +101,4 @@ vec3 surrounded(Finish finish, vec3 to_eye, vec3 ambient, vec3 mirrored) {
     return diffuse_colour(finish) * ambient + specular_colour(finish, dot(finish.normal, to_eye)) * mirrored;
 }
 
-// How far a surface shows a sharp reflection rather than its ambient light.
-float mirror_share(float roughness) {
-    return 1.0 - smoothstep(0.15, 0.35, roughness);
-}
-
 #endif

@@ -11,6 +11,8 @@
 const uint MAX_PATH_STEPS = 64;
 // Paths are not cut short before this many bounces.
 const uint SURE_BOUNCES = 3;
+// The first vertex tries every lamp of a room that has no more than this.
+const uint SURE_LAMPS = 16;
 
 struct Path {
     uint room; // or NONE outdoors; `origin` and `direction` are in its space
@@ -20,6 +22,7 @@ struct Path {
     uint bounces;      // diffuse ones
     bool seeks_lamps;  // whether the last vertex sampled the room's emitters itself
     float cosine;      // at that vertex
+    bool is_mirrored;  // by gloss in a room
     bool has_left;     // the room that it began in
     vec3 radiance;
     vec3 lamps;        // the first room's own light, before schedule and tint
@@ -31,7 +34,7 @@ uint random_state;
 vec2 first_bounce_choice;
 
 Path begin_path(uint room, vec3 origin, vec3 direction) {
-    return Path(room, origin, direction, vec3(1.0), 0u, false, 0.0, room == NONE, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u));
+    return Path(room, origin, direction, vec3(1.0), 0u, false, 0.0, false, room == NONE, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u));
 }
 
 void scatter(inout Path path, vec3 origin, vec3 normal) {
@@ -42,6 +45,13 @@ void scatter(inout Path path, vec3 origin, vec3 normal) {
     path.bounces++;
 }
 
+// Mirrors a direction in a facet drawn from the GGX distribution.
+vec3 rough_reflection(vec3 direction, Finish finish) {
+    vec2 u = random2(random_state);
+    float slope = finish.roughness * finish.roughness * sqrt(u.x / (1.0 - u.x));
+    return reflect(direction, normalize(basis_around(finish.normal) * vec3(slope * cos(2.0 * PI * u.y), slope * sin(2.0 * PI * u.y), 1.0)));
+}
+
 void add_room_light(inout Path path, GpuRoom room, vec3 radiance, bool is_screen) {
     vec3 lamps = Vec3s(frame.world.room_lamps).at[path.room];
     radiance *= path.throughput;
@@ -49,27 +59,27 @@ void add_room_light(inout Path path, GpuRoom room, vec3 radiance, bool is_screen
     if (!path.has_left) path.lamps += radiance;
 }
 
-// Lights a vertex from the room's lamps, its emitters and the sun. The throughput holds the albedo.
-void light_room_vertex(inout Path path, GpuRoom room, GpuRoomKind kind, vec3 origin, vec3 normal, float width) {
-    // The first vertex tries every lamp, and later ones one.
-    uint count = path.bounces == 0u && kind.lamp_count <= 2u * TRACED_LAMPS ? kind.lamp_count : min(kind.lamp_count, 1u);
+// Lights a vertex from the room's lamps, its emitters and the sun.
+void light_room_vertex(inout Path path, GpuRoom room, GpuRoomKind kind, RoomSurface surface, float width) {
+    vec3 origin = surface.ray_origin, normal = surface.normal;
+    uint count = path.bounces == 0u && kind.lamp_count <= SURE_LAMPS ? kind.lamp_count : min(kind.lamp_count, 1u);
     uint first = uint(random(random_state) * float(kind.lamp_count));
     for (uint index = 0u; index < count; index++) {
-        vec3 lux = lamp_irradiance(kind, (first + index) % kind.lamp_count, origin, normal);
-        add_room_light(path, room, lux * float(kind.lamp_count) / (float(count) * PI), false);
+        vec3 radiance = lamp_radiance(kind, (first + index) % kind.lamp_count, surface);
+        add_room_light(path, room, radiance * float(kind.lamp_count) / float(count), false);
     }
     if (kind.emitter_count > 0u) {
         float choice = random(random_state);
         EmitterSample found = sample_emitters(kind, origin, normal, choice, random2(random_state));
-        add_room_light(path, room, found.lux_per_steradian / (PI * found.density + found.cosine), found.is_screen);
+        add_room_light(path, room, surface.albedo * found.lux_per_steradian / (PI * found.density + found.cosine), found.is_screen);
     }
     vec3 to_sun = room_direction(room, frame.sky.to_sun);
     if (!sun_is_up() || !has_feature(FEATURE_SUN_IN_ROOMS) || dot(normal, to_sun) <= 0.0) return;
     Exit exit = find_exit(room, origin, to_sun);
-    if (exit.window == NONE || is_blocked(room_space(kind), origin, to_sun, exit.clear_distance)) return;
+    if (exit.window == NONE || is_blocked_in_room(kind, origin, to_sun, exit.clear_distance)) return;
     vec3 outwards = world_direction(room, Windows(frame.world.windows).at[exit.window].normal);
     float sunlit = sun_visibility(lifted(world_position(room, origin + to_sun * exit.distance), outwards, 0.03), outwards, frame.sky.to_sun);
-    path.radiance += path.throughput * frame.sky.sun_lux * sunlit * sunbeam_transparency(room, exit, origin, to_sun, width)
+    path.radiance += path.throughput * surface.albedo * frame.sky.sun_lux * sunlit * sunbeam_transparency(room, exit, origin, to_sun, width)
         * dot(normal, to_sun) / PI * (path.bounces > 0u ? daylight_gain(room) : 1.0);
 }
 
@@ -108,13 +118,32 @@ void go_outdoors(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
     path.has_left = true;
 }
 
+// Goes on by the glossy part of a surface or by the diffuse one.
+void leave_room_surface(inout Path path, RoomSurface surface) {
+    vec3 mirrored = mirrored_share(surface);
+    float chance = surface.gloss > 0.0 ? max(luminance(mirrored) / (luminance(mirrored + surface.albedo) + 1e-6), 0.1 * surface.gloss) : 0.0;
+    if (chance > 0.0 && random(random_state) < chance) {
+        path.throughput *= mirrored / chance;
+        path.origin = surface.ray_origin;
+        path.direction = rough_reflection(path.direction, surface.finish);
+        path.seeks_lamps = false;
+        path.is_mirrored = true;
+    } else {
+        path.throughput *= surface.albedo / (1.0 - chance);
+        scatter(path, surface.ray_origin, surface.normal);
+        path.seeks_lamps = true;
+    }
+    path.direction = above_face(surface, path.direction);
+}
+
 // Each step returns whether the path goes on.
 bool step_in_room(inout Path path, float width) {
     GpuRoom room = Rooms(frame.world.rooms).at[path.room];
     GpuRoomKind kind = Kinds(frame.world.kinds).at[room.kind];
+    if (has_feature(FEATURE_MOTION)) start_room_clock(room.id, frame.seconds);
     Exit exit = find_exit(room, path.origin, path.direction);
-    if (path.bounces == 0u && !has_feature(FEATURE_SEE_THROUGH)) exit = Exit(NONE, ENDLESS, ENDLESS);
-    Hit hit = nearest_hit(room_space(kind), path.origin, path.direction, min(exit.clear_distance, ENDLESS));
+    if (path.bounces == 0u && !path.is_mirrored && !has_feature(FEATURE_SEE_THROUGH)) exit = Exit(NONE, ENDLESS, ENDLESS);
+    Hit hit = trace_room(kind, path.origin, path.direction, min(exit.clear_distance, ENDLESS), false);
     if (hit.distance < 0.0 && exit.window != NONE) {
         GpuWindow window = Windows(frame.world.windows).at[exit.window];
         vec3 point = path.origin + path.direction * exit.distance;
@@ -127,25 +156,21 @@ bool step_in_room(inout Path path, float width) {
     RoomSurface surface;
     if (hit.distance >= 0.0) {
         surface = room_surface(kind, hit, path.direction, width);
+        if (has_feature(FEATURE_REFLECTIONS)) add_gloss(surface, 1.0);
     } else {
         // The front wall is there to be seen, and bounces nothing, as in the bake.
         if (path.bounces > 0u) return false;
         hit.distance = far_box_exit(kind.size, path.origin, path.direction).distance;
-        vec3 position = path.origin + path.direction * hit.distance, inwards = vec3(0.0, 0.0, -1.0);
-        surface = RoomSurface(position, inwards, inwards, position + inwards * ROOM_RAY_OFFSET, FRONT_WALL_ALBEDO, vec3(0.0), TAG_SHELL);
+        surface = plain_surface(path.origin + path.direction * hit.distance, vec3(0.0, 0.0, -1.0), FRONT_WALL_ALBEDO);
     }
     if (path.first.distance < 0.0) path.first = GpuSeen(hit.distance, uint((surface.tag & TAG_SHELL) == 0u));
     if ((surface.tag & TAG_EMITS) != 0u) {
         float density = emitter_density(kind, surface.tag, hit.distance, abs(dot(path.direction, surface.face_normal)));
-        float share = path.seeks_lamps ? path.cosine / (path.cosine + PI * density) : 1.0;
+        float share = path.seeks_lamps && !is_moving(hit.mesh) ? path.cosine / (path.cosine + PI * density) : 1.0;
         add_room_light(path, room, surface.emission * share, (surface.tag & TAG_SCREEN) != 0u);
     }
-    path.throughput *= surface.albedo;
-    light_room_vertex(path, room, kind, surface.ray_origin, surface.normal, width);
-    scatter(path, surface.ray_origin, surface.normal);
-    path.seeks_lamps = true;
-    // A smooth normal can aim a ray into its own triangle.
-    if (dot(path.direction, surface.face_normal) <= 0.0) path.direction = reflect(path.direction, surface.face_normal);
+    light_room_vertex(path, room, kind, surface, width);
+    leave_room_surface(path, surface);
     return true;
 }
 
@@ -158,11 +183,8 @@ void leave_outdoor_surface(inout Path path, OutdoorSurface surface, vec3 positio
     vec3 specular = specular_colour(finish, dot(finish.normal, to_eye));
     float chance = clamp(luminance(specular) / (luminance(specular + diffuse_colour(finish)) + 1e-6), 0.05, 0.95);
     if (random(random_state) < chance) {
-        vec2 u = random2(random_state);
-        float slope = finish.roughness * finish.roughness * sqrt(u.x / (1.0 - u.x));
-        vec3 facet = normalize(basis_around(finish.normal) * vec3(slope * cos(2.0 * PI * u.y), slope * sin(2.0 * PI * u.y), 1.0));
         path.origin = origin;
-        path.direction = reflect(path.direction, facet);
+        path.direction = rough_reflection(path.direction, finish);
         path.throughput *= specular / chance;
         if (mirror_share(finish.roughness) == 0.0) path.bounces++;
     } else {
@@ -175,7 +197,8 @@ void leave_outdoor_surface(inout Path path, OutdoorSurface surface, vec3 positio
 bool step_outdoors(inout Path path, float width) {
     Hit hit = nearest_hit(outdoor_space(), path.origin, path.direction, ENDLESS);
     if (hit.distance < 0.0) {
-        path.radiance += path.throughput * (path.bounces == 0u ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));
+        // The sun's disc, found by way of a glossy floor, would be all noise.
+        path.radiance += path.throughput * (path.bounces == 0u && !path.is_mirrored ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));
         return false;
     }
     OutdoorSurface surface = outdoor_surface(hit, path.direction, width);

@@ -21,14 +21,23 @@ RoomSample shade_room(GpuRoomKind kind, GpuBake bake, RoomSurface surface, uint 
     seen.albedo = surface.albedo;
     seen.is_furniture = (surface.tag & TAG_SHELL) == 0u;
     for (uint term = 0u; term < TERMS; term++) {
-        if (has_term(terms, term)) seen.terms[term] = baked_irradiance(bake, term, surface.position, surface.normal);
+        if (has_term(terms, term)) seen.terms[term] = baked_irradiance(bake, term, surface.baked_position, surface.normal) * surface.albedo / PI;
     }
-    if (has_term(terms, TERM_LAMPS)) {
-        seen.terms[TERM_LAMPS] += traced_lamp_irradiance(kind, surface.ray_origin, surface.normal);
+    for (uint lamp = 0u; has_term(terms, TERM_LAMPS) && lamp < min(kind.lamp_count, TRACED_LAMPS); lamp++) {
+        seen.terms[TERM_LAMPS] += lamp_radiance(kind, lamp, surface);
     }
-    for (uint term = 0u; term < TERMS; term++) seen.terms[term] *= surface.albedo / PI;
     if ((surface.tag & TAG_SCREEN) != 0u) seen.terms[TERM_SCREENS] += surface.emission;
     else seen.terms[TERM_LAMPS] += surface.emission;
+    return seen;
+}
+
+// The mean radiance around a direction, but for the traced lamps and the sun's own beam.
+RoomSample baked_surroundings(GpuBake bake, vec3 position, vec3 direction, uint terms) {
+    RoomSample seen = black_sample(position, direction);
+    seen.albedo = vec3(1.0);
+    for (uint term = 0u; term < TERMS; term++) {
+        if (has_term(terms, term)) seen.terms[term] = baked_irradiance(bake, term, position, direction) / PI;
+    }
     return seen;
 }
 

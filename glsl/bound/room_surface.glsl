@@ -3,51 +3,93 @@
 #ifndef BOUND_ROOM_SURFACE
 #define BOUND_ROOM_SURFACE
 
-#include "bound/trace.glsl"
-#include "layout/2_room.glsl"
+#include "bound/room_rays.glsl"
 #include "lib/lights.glsl"
-#include "lib/sampling.glsl"
+#include "lib/reflectance.glsl"
 
 TABLE(Emitters, GpuEmitter);
 
 // Metres by which a ray starts clear of its surface.
 const float ROOM_RAY_OFFSET = 0.001;
 
+// Light is baked only near the surfaces of the rest pose. A mover's is read this many metres from
+// there at most, towards where it is now.
+const float BAKED_LIGHT_REACH = 0.15;
+
 // Normals are on the side that the ray came from.
 struct RoomSurface {
     vec3 position;
+    vec3 baked_position; // where its baked light is read
     vec3 face_normal;
     vec3 normal;
     vec3 ray_origin;
-    vec3 albedo;
+    vec3 to_eye;
+    vec3 albedo; // of the diffuse part
     vec3 emission;
+    Finish finish;
+    float gloss; // from 0, which is purely diffuse, to 1
     uint tag;
 };
 
-Space room_space(GpuRoomKind kind) {
-    return Space(kind.structure, kind.mesh);
-}
-
-GpuMesh room_mesh(GpuRoomKind kind) {
-    return Meshes(kind.mesh).at[0];
+GpuMesh room_mesh(GpuRoomKind kind, uint mesh) {
+    return Meshes(kind.meshes).at[mesh];
 }
 
 GpuTriangle room_triangle(GpuRoomKind kind, Hit hit) {
-    return Triangles(room_mesh(kind).triangles).at[hit.triangle];
+    return Triangles(room_mesh(kind, hit.mesh).triangles).at[hit.triangle];
 }
 
-// `width` is the ray's footprint in metres.
+// A diffuse piece of shell that is not in the mesh.
+RoomSurface plain_surface(vec3 position, vec3 normal, vec3 albedo) {
+    return RoomSurface(position, position, normal, normal, position + normal * ROOM_RAY_OFFSET, normal, albedo, vec3(0.0),
+                       Finish(albedo, 1.0, 0.0, normal), 0.0, TAG_SHELL);
+}
+
+void move_point(inout MeshPoint point, mat4x3 to_rest) {
+    mat3 from_rest = inverse(mat3(to_rest));
+    point.position = from_rest * (point.position - to_rest[3]);
+    point.smooth_offset = from_rest * point.smooth_offset;
+    point.face_normal = normalize(point.face_normal * mat3(to_rest));
+    point.normal = normalize(point.normal * mat3(to_rest));
+}
+
+// Purely diffuse, until `add_gloss`. `width` is the ray's footprint in metres.
 RoomSurface room_surface(GpuRoomKind kind, Hit hit, vec3 direction, float width) {
-    GpuMesh mesh = room_mesh(kind);
+    GpuMesh mesh = room_mesh(kind, hit.mesh);
     MeshPoint point = mesh_point(mesh, hit.triangle, hit.barycentrics);
+    vec3 baked_position = point.position;
+    if (is_moving(hit.mesh)) {
+        move_point(point, rest_from_posed(Movers(kind.movers).at[hit.mesh - 1u]));
+        vec3 moved = point.position - baked_position;
+        baked_position += moved * (BAKED_LIGHT_REACH / max(length(moved), BAKED_LIGHT_REACH));
+    }
     GpuMaterial material = material_of(mesh, point.tag);
     float side = dot(direction, point.face_normal) < 0.0 ? 1.0 : -1.0;
     width = slanted_footprint(width, direction, point.face_normal);
     // The cap keeps a wall with careless normals from lifting its rays past the furniture.
     float lift = clamp(side * dot(point.smooth_offset, point.face_normal), 0.0, 0.01);
     vec3 face_normal = side * point.face_normal;
-    return RoomSurface(point.position, face_normal, side * point.normal, point.position + face_normal * (ROOM_RAY_OFFSET + lift),
-                       base_colour_at(material, point, width).rgb, emission_at(material, point, width), point.tag);
+    vec4 worn = read_texture(material.surface_texture, point.uv, width * point.uv_per_unit);
+    Finish finish = Finish(base_colour_at(material, point, width).rgb, material.roughness * worn.g, material.metallic * worn.b, side * point.normal);
+    return RoomSurface(point.position, baked_position, face_normal, finish.normal, point.position + face_normal * (ROOM_RAY_OFFSET + lift),
+                       -direction, finish.albedo, emission_at(material, point, width), finish, 0.0, point.tag);
+}
+
+// Gives a smooth surface `strength` of its gloss. What it then mirrors, its diffuse part loses.
+void add_gloss(inout RoomSurface surface, float strength) {
+    Finish finish = surface.finish;
+    surface.gloss = strength * mirror_share(finish.roughness);
+    vec3 varnish = specular_colour(Finish(finish.albedo, finish.roughness, 0.0, finish.normal), dot(finish.normal, surface.to_eye));
+    surface.albedo = mix(finish.albedo, diffuse_colour(finish) * (1.0 - varnish), surface.gloss);
+}
+
+vec3 mirrored_share(RoomSurface surface) {
+    return surface.gloss * specular_colour(surface.finish, dot(surface.normal, surface.to_eye));
+}
+
+// A smooth normal can aim a ray into its own triangle.
+vec3 above_face(RoomSurface surface, vec3 direction) {
+    return dot(direction, surface.face_normal) > 0.0 ? direction : reflect(direction, surface.face_normal);
 }
 
 // Lux from one lamp, shadowed.
@@ -55,12 +97,25 @@ vec3 lamp_irradiance(GpuRoomKind kind, uint lamp, vec3 origin, vec3 normal) {
     Incoming light = light_at(Lights(kind.lamps).at[lamp], origin);
     vec3 lux = light.lux * dot(normal, light.direction);
     if (luminance(lux) <= 0.0) return vec3(0.0);
-    return is_blocked(room_space(kind), origin, light.direction, light.distance - LAMP_RADIUS) ? vec3(0.0) : lux;
+    return is_blocked_in_room(kind, origin, light.direction, light.distance - LAMP_RADIUS) ? vec3(0.0) : lux;
+}
+
+// The cd/m² that one lamp gives a surface, with its glint. A point of light cannot be seen, so a
+// true mirror shows none.
+vec3 lamp_radiance(GpuRoomKind kind, uint lamp, RoomSurface surface) {
+    vec3 lux = lamp_irradiance(kind, lamp, surface.ray_origin, surface.normal), share = surface.albedo / PI;
+    if (surface.gloss > 0.0 && lux != vec3(0.0)) {
+        vec3 to_lamp = normalize(Lights(kind.lamps).at[lamp].position - surface.ray_origin);
+        vec3 glint = reflected_share(surface.finish, surface.to_eye, to_lamp) / max(dot(surface.normal, to_lamp), 1e-4)
+            - diffuse_colour(surface.finish) / PI;
+        share += max(glint, 0.0) * surface.gloss * smoothstep(0.04, 0.12, surface.finish.roughness);
+    }
+    return lux * share;
 }
 
 // For each steradian, the chance that `sample_emitters` picks a direction that ends on this triangle.
 float emitter_density(GpuRoomKind kind, uint tag, float distance, float cosine) {
-    float per_area = luminance(material_of(room_mesh(kind), tag).emissive) / kind.emitter_weight;
+    float per_area = luminance(material_of(room_mesh(kind, 0u), tag).emissive) / kind.emitter_weight;
     return per_area * distance * distance / max(cosine, 1e-4);
 }
 
@@ -71,7 +126,7 @@ struct EmitterSample {
     bool is_screen;
 };
 
-// A point on the room's emissive triangles, chosen by their power.
+// A point on the room's emissive triangles, chosen by their power. Those in motion are left for rays to find.
 EmitterSample sample_emitters(GpuRoomKind kind, vec3 origin, vec3 normal, float choice, vec2 u) {
     Emitters emitters = Emitters(kind.emitters);
     uint low = 0u, high = kind.emitter_count - 1u;
@@ -80,13 +135,13 @@ EmitterSample sample_emitters(GpuRoomKind kind, vec3 origin, vec3 normal, float 
         if (emitters.at[middle].cumulative_share > choice) high = middle;
         else low = middle + 1u;
     }
-    GpuMesh mesh = room_mesh(kind);
+    GpuMesh mesh = room_mesh(kind, emitters.at[low].mesh);
     MeshPoint point = mesh_point(mesh, emitters.at[low].triangle, u.x + u.y > 1.0 ? 1.0 - u : u);
     float distance = max(length(point.position - origin), 1e-5);
     vec3 direction = (point.position - origin) / distance;
     float cosine = dot(normal, direction);
     EmitterSample found = EmitterSample(vec3(0.0), 1.0, max(cosine, 0.0), (point.tag & TAG_SCREEN) != 0u);
-    if (cosine > 0.0 && !is_blocked(room_space(kind), origin, direction, distance - ROOM_RAY_OFFSET)) {
+    if (cosine > 0.0 && !is_moving(emitters.at[low].mesh) && !is_blocked_in_room(kind, origin, direction, distance - ROOM_RAY_OFFSET)) {
         found.lux_per_steradian = emission_at(material_of(mesh, point.tag), point, 0.0) * cosine;
         found.density = emitter_density(kind, point.tag, distance, abs(dot(direction, point.face_normal)));
     }

@@ -62,17 +62,30 @@ Sunbeam sunbeam_at(RoomRay ray, GpuRoomLight light, RoomSample seen, float width
     return beam;
 }
 
-// Returns what this tier adds to the pixel's interior, exposed, and notes the point for the AOVs and TAA.
-vec3 finish_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, RoomSample seen) {
+// What a tier found along a pixel's ray.
+struct TierResult {
+    vec3 radiance; // cd/m²
+    vec3 lamps;    // for the AOV
+    float distance; // in room space, from the ray's origin
+    bool is_furniture;
+};
+
+// `share` is how much of the point's light reaches the eye.
+void add_sample(inout TierResult result, RoomRay ray, GpuRoomLight light, RoomSample seen, vec3 share) {
     vec3 sunlight = vec3(0.0);
     if (is_sunlit(light)) {
         vec3 to_sun = room_direction(ray.room, frame.sky.to_sun);
         sunlight = frame.sky.sun_lux * seen.sun_visibility * max(dot(seen.normal, to_sun), 0.0)
             + light.sun_bounce * bounced_sunlight(bake, to_sun, seen.position, seen.normal);
     }
-    vec3 radiance = room_radiance(seen, light, ray.room.tint, sunlight) * frame.exposure;
-    vec3 lamps = seen.terms[TERM_LAMPS] + seen.terms[TERM_SCREENS];
-    float distance = dot(seen.position - ray.origin, ray.direction);
+    result.radiance += share * room_radiance(seen, light, ray.room.tint, sunlight);
+    result.lamps += share * (seen.terms[TERM_LAMPS] + seen.terms[TERM_SCREENS]);
+}
+
+// Returns what this tier adds to the pixel's interior, exposed, and notes the point for the AOVs and TAA.
+vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierResult seen) {
+    vec3 radiance = seen.radiance * frame.exposure, lamps = seen.lamps;
+    float distance = seen.distance;
 
     uint index = pixel_index(pixel);
     if (ray.room.faces_several_ways != 0u) {
@@ -91,6 +104,13 @@ vec3 finish_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, RoomSa
     }
     if (has_feature(FEATURE_LAMPS_AOV)) MutableVec3s(frame.pixels.lamps).at[index] += lamps * weight * frame.sample_weight;
     return min(radiance, BRIGHTEST) * weight;
+}
+
+// For a tier that sees one point.
+vec3 finish_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, RoomSample seen) {
+    TierResult result = TierResult(vec3(0.0), vec3(0.0), dot(seen.position - ray.origin, ray.direction), seen.is_furniture);
+    add_sample(result, ray, light, seen, vec3(1.0));
+    return store_tier(tier, pixel, ray, light, result);
 }
 
 void add_interior(ivec2 pixel, vec3 radiance) {

@@ -43,18 +43,40 @@ const uint FLAT_DIRECTIONS = 7;
 const uint FLAT_SLICES = 50;
 
 // So many lamps get shadow rays; the light of any others is baked.
-const uint TRACED_LAMPS = 8;
+const uint TRACED_LAMPS = 4;
 
 struct GpuEmitter {
+    uint mesh;
     uint triangle;
     float cumulative_share;
 };
 
-struct GpuRoomKind {
+// An affine map.
+struct GpuPose {
+    vec3 axis_x;
+    vec3 axis_y;
+    vec3 axis_z;
+    vec3 origin;
+};
+
+// A part of a room that moves. Its structure and its bounds are those at rest.
+struct GpuMover {
     Address structure;
-    Address mesh;
+    Address poses; // from the pose back to rest, at even steps through the loop
+    uint pose_count;
+    float seconds;
+    vec3 low;
+    vec3 high;
+};
+
+struct GpuRoomKind {
+    Address structure;       // of the whole room at rest
+    Address still_structure; // of all but the movers, if it has any
+    Address meshes;          // what stands still, then each mover; all have the same materials
+    Address movers;
     Address lamps; // strongest first
     Address emitters;
+    uint mover_count;
     uint lamp_count;
     uint emitter_count;
     float emitter_weight; // the sum of area times luminance

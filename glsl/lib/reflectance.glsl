@@ -44,6 +44,11 @@ vec3 specular_colour(Finish finish, float cosine) {
     return head_on + (max(vec3(1.0 - finish.roughness), head_on) - head_on) * rise;
 }
 
+// How far a surface shows a sharp reflection rather than its ambient light.
+float mirror_share(float roughness) {
+    return 1.0 - smoothstep(0.15, 0.35, roughness);
+}
+
 // Lambert and GGX (Walter et al. 2007) with Hammon's 2017 fit of the masking term, times the cosine.
 vec3 reflected_share(Finish finish, vec3 to_eye, vec3 to_light) {
     float light_cosine = dot(finish.normal, to_light);

@@ -51,7 +51,9 @@ void run(uint thread) {
         } else {
             path = begin_path(ray.window.room, ray.origin, ray.direction);
             if (leg == LEG_INSIDE) {
-                light_room_vertex(path, ray.room, Kinds(frame.world.kinds).at[ray.room.kind], ray.origin, -ray.window.normal, width);
+                if (has_feature(FEATURE_MOTION)) start_room_clock(ray.room.id, frame.seconds);
+                RoomSurface sheet = plain_surface(ray.origin, -ray.window.normal, vec3(1.0));
+                light_room_vertex(path, ray.room, Kinds(frame.world.kinds).at[ray.room.kind], sheet, width);
                 scatter(path, ray.origin, -ray.window.normal);
                 path.seeks_lamps = true;
             }

@@ -133,6 +133,9 @@ fn outdoors(
         let mut add = || {
             let model = catalogue.models.get(&file.source.sibling(&entry.model), &entry.hide)?;
             ensure!(!model.mesh.triangles.is_empty(), "it has no triangles");
+            if !model.animations.of_node.is_empty() {
+                notices.push("animations are ignored: a building is in its rest pose".to_owned());
+            }
             let glass = entry.glass.clone().unwrap_or_else(|| {
                 let glass = guess::glass(&model, &pane_likeness(&model));
                 notices.push(format!(

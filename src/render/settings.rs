@@ -88,7 +88,7 @@ pub struct Settings {
     pub bloom: f32,
     /// Whether the sun shines into rooms.
     pub sun_in_rooms: bool,
-    /// Whether glass reflects the real street, and not the sky alone.
+    /// Whether glass reflects the real street, and not the sky alone, and near rooms have gloss.
     pub reflections: bool,
     /// Whether lit windows light what is outside them.
     pub spill: bool,

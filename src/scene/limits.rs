@@ -10,6 +10,8 @@ pub const TRIANGLES: usize = 20_000_000;
 pub const VERTICES: usize = 3 * TRIANGLES;
 /// In one model, instances counted.
 pub const NODES: usize = 2_000_000;
+/// In all the channels of one model.
+pub const ANIMATION_KEYS: usize = 10_000_000;
 /// Texels along a side of one image.
 pub const TEXTURE_SIDE: u32 = 16_384;
 /// All the decoded images of one model.

@@ -1,5 +1,6 @@
 //! What is drawn: scene files, glTF import, panes to rooms, cameras and the sun.
 
+mod animation;
 pub mod building;
 mod cameras;
 pub mod clock;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::Affine3A;
 
+use super::animation::Animations;
 use super::mesh::{Light, Mesh};
 use super::names;
 use super::source::Source;
@@ -21,6 +22,7 @@ pub struct Model {
     pub nodes: Vec<Node>,
     /// Each with its node; in model space.
     pub lights: Vec<(u32, Light)>,
+    pub animations: Animations,
     pub warnings: Vec<String>,
     /// The files on disk that it was read from.
     pub files: Vec<PathBuf>,

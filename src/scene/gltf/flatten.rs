@@ -50,6 +50,7 @@ pub fn flatten(document: &Document) -> Result<Model> {
             .with_context(|| node_label(nodes, index))?;
         model.lights.extend(light.map(|light| (index as u32, light)));
     }
+    model.animations = super::animation::read(document, &hierarchy)?;
     Ok(model)
 }
 

@@ -1,7 +1,7 @@
 //! The tree of nodes: where each one is, and which are in the default scene.
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4, Mat4, Vec3, Vec4};
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4, Mat4, Quat, Vec3, Vec4};
 use gltf::json;
 
 use super::document::Document;
@@ -119,12 +119,24 @@ fn scene_roots(document: &Document) -> Result<Vec<bool>> {
 fn parent_from_node(node: &json::Node) -> DAffine3 {
     match node.matrix {
         Some(matrix) => DAffine3::from_mat4(Mat4::from_cols_array(&matrix).as_dmat4()),
-        None => compose(
-            node.scale.map_or(Vec3::ONE, Vec3::from).as_dvec3(),
-            node.rotation.map_or(Vec4::W, |rotation| Vec4::from(rotation.0)).as_dvec4(),
-            node.translation.map_or(Vec3::ZERO, Vec3::from).as_dvec3(),
-        ),
+        None => {
+            let [scale, rotation, translation] = rest_parts(node);
+            compose(scale.truncate(), rotation, translation.truncate())
+        }
     }
+}
+
+/// A node's own scale, rotation and translation.
+pub fn rest_parts(node: &json::Node) -> [DVec4; 3] {
+    let (scale, rotation, translation) = match node.matrix {
+        Some(matrix) => Mat4::from_cols_array(&matrix).to_scale_rotation_translation(),
+        None => (
+            node.scale.map_or(Vec3::ONE, Vec3::from),
+            node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
+            node.translation.map_or(Vec3::ZERO, Vec3::from),
+        ),
+    };
+    [scale.extend(0.0), Vec4::from(rotation), translation.extend(0.0)].map(|part| part.as_dvec4())
 }
 
 fn compose(scale: DVec3, rotation: DVec4, translation: DVec3) -> DAffine3 {

@@ -1,6 +1,7 @@
 //! glTF 2.0 import. Nothing in a file is trusted: every index and range is checked where it is used.
 
 mod accessor;
+mod animation;
 mod document;
 mod draco;
 mod flatten;
@@ -60,9 +61,6 @@ fn check_features(document: &Document) -> Result<()> {
     );
     for name in unknown(&root.extensions_used) {
         document.warn(format!("the extension {name} is ignored"));
-    }
-    if !root.animations.is_empty() {
-        document.warn("animations are ignored: the model is in its rest pose");
     }
     if !root.cameras.is_empty() {
         document.warn("cameras are ignored: write a [[shot]] in the scene file");

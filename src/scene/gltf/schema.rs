@@ -30,7 +30,7 @@ pub struct Root {
     pub textures: Vec<Texture>,
     pub samplers: Vec<json::texture::Sampler>,
     pub images: Vec<json::Image>,
-    pub animations: Vec<IgnoredAny>,
+    pub animations: Vec<Animation>,
     pub cameras: Vec<IgnoredAny>,
 }
 
@@ -149,6 +149,33 @@ pub struct Texture {
     pub source: Option<usize>,
     pub sampler: Option<usize>,
     pub extensions: Extensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Animation {
+    pub name: Option<String>,
+    pub channels: Vec<Channel>,
+    pub samplers: Vec<AnimationSampler>,
+}
+
+#[derive(Deserialize)]
+pub struct Channel {
+    pub sampler: usize,
+    pub target: Target,
+}
+
+#[derive(Deserialize)]
+pub struct Target {
+    pub node: Option<usize>,
+    pub path: String,
+}
+
+#[derive(Deserialize)]
+pub struct AnimationSampler {
+    pub input: usize,
+    pub output: usize,
+    pub interpolation: Option<String>,
 }
 
 #[derive(Deserialize)]

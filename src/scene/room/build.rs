@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use glam::{Affine2, DAffine3, DMat3, DVec3, Vec2, Vec3};
 
 use super::close::{self, Finishes};
+use super::movers::{Casting, MOST_MOVERS, Motion, Mover};
 use super::{RoomKind, SHELL_THICKNESS, clip, lighting, shell, tidy, walls};
 use crate::scene::building::Solid;
 use crate::scene::file::{ItemEntry, LightEntry, RoomEntry, Side, SurfaceEntry};
@@ -102,27 +103,29 @@ impl Builder<'_> {
     pub fn build(&mut self, siting: Siting) -> Result<RoomKind> {
         let entry = self.entry;
         let lamps = entry.lamps.iter().map(LightEntry::light).collect();
-        let mut room = RoomKind {
+        let room = RoomKind {
             name: entry.name.clone(),
             size: siting.size,
             mesh: Mesh::default(),
             is_shell: Vec::new(),
             lamps,
+            movers: Vec::new(),
         };
         let bounds = room.bounds();
         let kept = [bounds[0] - SHELL_THICKNESS, (bounds[1] + SHELL_THICKNESS).with_z(0.0)];
+        let mut assembly = Assembly { room, kept, movers: Vec::new() };
         if let Some(path) = &entry.model {
             let model = self.models.get(&self.source.sibling(path), &entry.hide)?;
-            let added = add(&mut room, &model, siting.room_from_model, kept)?;
             ensure!(
-                added > 0,
+                self.add(&mut assembly, &model, siting.room_from_model)?,
                 "none of {path} is inside `bounds`, which are in the model's own units"
             );
-            shell::open_front(&mut room.mesh, bounds);
+            shell::open_front(&mut assembly.room.mesh, bounds);
         }
         for (index, item) in entry.items.iter().enumerate() {
-            self.add_item(&mut room, item, kept).with_context(|| format!("item {}", index + 1))?;
+            self.add_item(&mut assembly, item).with_context(|| format!("item {}", index + 1))?;
         }
+        let Assembly { mut room, movers, .. } = assembly;
         tidy::simplify_materials(&mut room.mesh, entry.emission);
         room.mesh = tidy::compact(&room.mesh);
         room.is_shell = shell::classify(&room.mesh, bounds);
@@ -132,17 +135,65 @@ impl Builder<'_> {
             ceiling: self.finish(entry.ceiling.as_ref()).context("in `ceiling`")?,
         };
         close::close(&mut room, &finishes);
+        for (mut mesh, motion) in movers {
+            tidy::simplify_materials(&mut mesh, entry.emission);
+            let first = room.mesh.triangles.len();
+            append(&mut room.mesh, tidy::compact(&mesh))?;
+            let triangles = first..room.mesh.triangles.len();
+            room.movers.extend((!triangles.is_empty()).then_some(Mover { triangles, motion }));
+        }
+        room.is_shell.resize(room.mesh.triangles.len(), false);
         self.light(&mut room, kept);
         Ok(room)
     }
 
-    fn add_item(&mut self, room: &mut RoomKind, item: &ItemEntry, kept: [Vec3; 2]) -> Result<()> {
+    /// Adds a model's lights, and the parts of its triangles that are in the room. False if none is.
+    fn add(
+        &mut self,
+        assembly: &mut Assembly,
+        model: &Model,
+        room_from_model: DAffine3,
+    ) -> Result<bool> {
+        let Assembly { room, kept, movers } = assembly;
+        let transform = Transform::new(room_from_model);
+        room.lamps.extend(model.lights.iter().map(|(_, light)| transform.light(light)));
+        let mut placed = Mesh {
+            vertices: model.mesh.vertices.iter().map(|vertex| transform.vertex(vertex)).collect(),
+            triangles: (model.mesh.triangles.iter())
+                .map(|&triangle| Triangle {
+                    corners: transform.winding(triangle.corners),
+                    ..triangle
+                })
+                .collect(),
+            materials: model.mesh.materials.clone(),
+        };
+        let trim = |mesh: &mut Mesh| {
+            clip::clip(mesh, *kept);
+            tidy::compact(mesh)
+        };
+        let casting = Casting {
+            model,
+            room_from_model,
+            room_size: room.size,
+            vacancies: MOST_MOVERS - movers.len(),
+        };
+        let mut notices = Vec::new();
+        let moving = casting.take_movers(&mut placed, trim, &mut notices);
+        notices.into_iter().for_each(|notice| self.notify(notice));
+        let still = trim(&mut placed);
+        let is_inside = !still.triangles.is_empty() || !moving.is_empty();
+        movers.extend(moving);
+        append(&mut room.mesh, still)?;
+        Ok(is_inside)
+    }
+
+    fn add_item(&mut self, assembly: &mut Assembly, item: &ItemEntry) -> Result<()> {
         let model = self.models.get(&self.source.sibling(&item.model), &item.hide)?;
         let room_from_model = DAffine3::from_translation(item.position.as_dvec3())
             * DAffine3::from_rotation_y(f64::from(item.yaw).to_radians())
             * DAffine3::from_scale(item.scale.as_dvec3());
-        if add(room, &model, room_from_model, kept)? == 0 && !model.mesh.triangles.is_empty() {
-            let [low, high] = room.bounds();
+        if !self.add(assembly, &model, room_from_model)? && !model.mesh.triangles.is_empty() {
+            let [low, high] = assembly.room.bounds();
             self.notify(format!(
                 "{} is outside the room, which runs from {low} to {high}",
                 item.model
@@ -196,31 +247,22 @@ impl Builder<'_> {
     }
 }
 
-/// Adds a model's lights, and the parts of its triangles that are within `kept`, which it counts.
-fn add(
-    room: &mut RoomKind,
-    model: &Model,
-    room_from_model: DAffine3,
+/// A room while its models are added.
+struct Assembly {
+    room: RoomKind,
+    /// The box that triangles are clipped to.
     kept: [Vec3; 2],
-) -> Result<usize> {
-    let transform = Transform::new(room_from_model);
-    room.lamps.extend(model.lights.iter().map(|(_, light)| transform.light(light)));
-    let mut part = Mesh {
-        vertices: model.mesh.vertices.iter().map(|vertex| transform.vertex(vertex)).collect(),
-        triangles: (model.mesh.triangles.iter())
-            .map(|&triangle| Triangle { corners: transform.winding(triangle.corners), ..triangle })
-            .collect(),
-        materials: model.mesh.materials.clone(),
-    };
-    clip::clip(&mut part, kept);
-    let mesh = &mut room.mesh;
+    /// They join the room's mesh last, so that nothing takes them for part of a wall.
+    movers: Vec<(Mesh, Motion)>,
+}
+
+fn append(mesh: &mut Mesh, part: Mesh) -> Result<()> {
     limits::check_triangles(mesh.triangles.len() + part.triangles.len())?;
-    let part = tidy::compact(&part);
     mesh.triangles.extend(part.triangles.iter().map(|triangle| Triangle {
         corners: triangle.corners.map(|corner| corner + mesh.vertices.len() as u32),
         material: triangle.material + mesh.materials.len() as u32,
     }));
     mesh.vertices.extend(part.vertices);
     mesh.materials.extend(part.materials);
-    Ok(part.triangles.len())
+    Ok(())
 }

@@ -9,6 +9,7 @@ mod colour;
 mod face;
 mod gaps;
 mod lighting;
+mod movers;
 mod shell;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ pub mod walls;
 use glam::Vec3;
 
 pub use catalogue::{BUILT_IN_ROOMS, Catalogue, Offer};
+pub use movers::Mover;
 
 use super::mesh::{Light, Mesh};
 
@@ -36,6 +38,8 @@ pub struct RoomKind {
     /// rather than furniture.
     pub is_shell: Vec<bool>,
     pub lamps: Vec<Light>,
+    /// Their triangles come last in the mesh, in this order.
+    pub movers: Vec<Mover>,
 }
 
 impl RoomKind {

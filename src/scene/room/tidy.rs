@@ -1,20 +1,29 @@
 //! Leaves a room only what its renderer uses.
 
 use glam::Vec3;
+use image::Rgba;
 
 use super::alpha_map::AlphaMap;
 use super::face::vector_area;
-use crate::scene::mesh::{Alpha, Mesh};
+use crate::scene::mesh::{Alpha, Mesh, Texture};
 
 const BLEND_CUTOFF: f32 = 0.5;
+/// From here up a surface is purely diffuse, as in `mirror_share` in `glsl/lib/reflectance.glsl`.
+const MATT_ROUGHNESS: f32 = 0.35;
 
-/// Makes materials two-sided, diffuse and never blended, with `emission` cd/m² for a value of 1,
+/// Makes materials two-sided, without bumps and never blended, with `emission` cd/m² for a value of 1,
 /// and drops the triangles that then cannot be seen.
 pub fn simplify_materials(mesh: &mut Mesh, emission: f32) {
     for material in &mut mesh.materials {
         material.emissive *= emission;
         material.double_sided = true;
-        (material.normal_texture, material.metallic_roughness_texture) = (None, None);
+        material.normal_texture = None;
+        let factor = material.roughness;
+        let is_glossy = |texel: &Rgba<u8>| factor * f32::from(texel[1]) / 255.0 < MATT_ROUGHNESS;
+        let is_matt = |texture: &mut Texture| !texture.image.pixels().any(is_glossy);
+        if material.metallic_roughness_texture.take_if(is_matt).is_some() {
+            material.roughness = 1.0;
+        }
         if material.alpha == Alpha::Blend {
             material.alpha = Alpha::Mask(BLEND_CUTOFF);
         }

@@ -1,0 +1,73 @@
+// Rays through a room whose parts may move. No structure is ever rebuilt: a ray enters each mover
+// through the inverse of its pose, so every placed room can be at a phase of its own.
+
+#ifndef BOUND_ROOM_RAYS
+#define BOUND_ROOM_RAYS
+
+#include "bound/trace.glsl"
+#include "layout/2_room.glsl"
+
+TABLE(Movers, GpuMover);
+TABLE(Poses, GpuPose);
+
+// Seconds on the clock of the room being traced; negative for the rest pose, which is what is baked.
+float room_clock = -1.0;
+
+// Rooms are spread over this many seconds by their ids. The stand's is 0, and starts at 0.
+void start_room_clock(uint room_id, float seconds) {
+    const float SPREAD = 600.0;
+    room_clock = seconds + SPREAD * float((room_id * 2654435769u) >> 8) / 16777216.0;
+}
+
+// The whole room at rest. A hit's mesh is 0 for what stands still, and otherwise one past its mover.
+Space room_space(GpuRoomKind kind) {
+    return Space(kind.structure, kind.meshes);
+}
+
+bool is_moving(uint mesh) {
+    return mesh != 0u && room_clock >= 0.0;
+}
+
+// All zero while the mover has shrunk to nothing.
+mat4x3 rest_from_posed(GpuMover mover) {
+    uint index = uint(fract(room_clock / mover.seconds) * float(mover.pose_count) + 0.5) % mover.pose_count;
+    GpuPose pose = Poses(mover.poses).at[index];
+    return mat4x3(pose.axis_x, pose.axis_y, pose.axis_z, pose.origin);
+}
+
+bool meets_box(vec3 low, vec3 high, vec3 origin, vec3 direction, float reach) {
+    vec3 reciprocal = 1.0 / mix(direction, vec3(1e-8), lessThan(abs(direction), vec3(1e-8)));
+    vec3 a = (low - origin) * reciprocal, b = (high - origin) * reciprocal, near = min(a, b), far = max(a, b);
+    return max(max(near.x, near.y), max(near.z, 0.0)) <= min(min(far.x, far.y), min(far.z, reach));
+}
+
+// A ray keeps its parameter under an affine map, so distances in all parts compare. There is one call
+// of `trace`, since each is dear in a ray-tracing pipeline.
+Hit trace_room(GpuRoomKind kind, vec3 origin, vec3 direction, float reach, bool any_will_do) {
+    uint movers = room_clock < 0.0 ? 0u : kind.mover_count;
+    Hit nearest = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
+    for (uint part = 0u; part <= movers; part++) {
+        Space space = Space(movers == 0u ? kind.structure : kind.still_structure, kind.meshes);
+        vec3 start = origin, along = direction;
+        if (part > 0u) {
+            GpuMover mover = Movers(kind.movers).at[part - 1u];
+            mat4x3 pose = rest_from_posed(mover);
+            start = pose * vec4(origin, 1.0);
+            along = pose * vec4(direction, 0.0);
+            if (along == vec3(0.0) || !meets_box(mover.low, mover.high, start, along, reach)) continue;
+            space.structure = mover.structure;
+        }
+        Hit hit = trace(space, start, along, reach, any_will_do);
+        if (hit.distance < 0.0) continue;
+        nearest = hit;
+        reach = hit.distance;
+        if (any_will_do) break;
+    }
+    return nearest;
+}
+
+bool is_blocked_in_room(GpuRoomKind kind, vec3 origin, vec3 direction, float reach) {
+    return trace_room(kind, origin, direction, reach, true).distance >= 0.0;
+}
+
+#endif
