@@ -15,13 +15,20 @@ vec3 traced_lamp_irradiance(GpuRoomKind kind, vec3 origin, vec3 normal) {
     return lux;
 }
 
+// Light is baked only near the surfaces of the rest pose, so a part that has moved into empty air
+// finds none there. It keeps at least what it had at rest.
+vec3 baked_irradiance_on(RoomSurface surface, GpuBake bake, uint term) {
+    vec3 lux = baked_irradiance(bake, term, surface.position, surface.normal);
+    return surface.has_moved ? max(lux, baked_irradiance(bake, term, surface.rest_position, surface.rest_normal)) : lux;
+}
+
 // Fills in the terms whose bits are set.
 RoomSample shade_room(GpuRoomKind kind, GpuBake bake, RoomSurface surface, uint terms) {
     RoomSample seen = black_sample(surface.position, surface.normal);
     seen.albedo = surface.albedo;
     seen.is_furniture = (surface.tag & TAG_SHELL) == 0u;
     for (uint term = 0u; term < TERMS; term++) {
-        if (has_term(terms, term)) seen.terms[term] = baked_irradiance(bake, term, surface.baked_position, surface.normal) * surface.albedo / PI;
+        if (has_term(terms, term)) seen.terms[term] = baked_irradiance_on(surface, bake, term) * surface.albedo / PI;
     }
     for (uint lamp = 0u; has_term(terms, TERM_LAMPS) && lamp < min(kind.lamp_count, TRACED_LAMPS); lamp++) {
         seen.terms[TERM_LAMPS] += lamp_radiance(kind, lamp, surface);

@@ -12,14 +12,9 @@ TABLE(Emitters, GpuEmitter);
 // Metres by which a ray starts clear of its surface.
 const float ROOM_RAY_OFFSET = 0.001;
 
-// Light is baked only near the surfaces of the rest pose. A mover's is read this many metres from
-// there at most, towards where it is now.
-const float BAKED_LIGHT_REACH = 0.15;
-
 // Normals are on the side that the ray came from.
 struct RoomSurface {
     vec3 position;
-    vec3 baked_position; // where its baked light is read
     vec3 face_normal;
     vec3 normal;
     vec3 ray_origin;
@@ -29,6 +24,9 @@ struct RoomSurface {
     Finish finish;
     float gloss; // from 0, which is purely diffuse, to 1
     uint tag;
+    bool has_moved;
+    vec3 rest_position;
+    vec3 rest_normal;
 };
 
 GpuMesh room_mesh(GpuRoomKind kind, uint mesh) {
@@ -41,8 +39,8 @@ GpuTriangle room_triangle(GpuRoomKind kind, Hit hit) {
 
 // A diffuse piece of shell that is not in the mesh.
 RoomSurface plain_surface(vec3 position, vec3 normal, vec3 albedo) {
-    return RoomSurface(position, position, normal, normal, position + normal * ROOM_RAY_OFFSET, normal, albedo, vec3(0.0),
-                       Finish(albedo, 1.0, 0.0, normal), 0.0, TAG_SHELL);
+    return RoomSurface(position, normal, normal, position + normal * ROOM_RAY_OFFSET, normal, albedo, vec3(0.0),
+                       Finish(albedo, 1.0, 0.0, normal), 0.0, TAG_SHELL, false, position, normal);
 }
 
 void move_point(inout MeshPoint point, mat4x3 to_rest) {
@@ -57,12 +55,8 @@ void move_point(inout MeshPoint point, mat4x3 to_rest) {
 RoomSurface room_surface(GpuRoomKind kind, Hit hit, vec3 direction, float width) {
     GpuMesh mesh = room_mesh(kind, hit.mesh);
     MeshPoint point = mesh_point(mesh, hit.triangle, hit.barycentrics);
-    vec3 baked_position = point.position;
-    if (is_moving(hit.mesh)) {
-        move_point(point, rest_from_posed(Movers(kind.movers).at[hit.mesh - 1u]));
-        vec3 moved = point.position - baked_position;
-        baked_position += moved * (BAKED_LIGHT_REACH / max(length(moved), BAKED_LIGHT_REACH));
-    }
+    vec3 rest_position = point.position, rest_normal = point.normal;
+    if (is_moving(hit.mesh)) move_point(point, rest_from_posed(Movers(kind.movers).at[hit.mesh - 1u]));
     GpuMaterial material = material_of(mesh, point.tag);
     float side = dot(direction, point.face_normal) < 0.0 ? 1.0 : -1.0;
     width = slanted_footprint(width, direction, point.face_normal);
@@ -71,8 +65,9 @@ RoomSurface room_surface(GpuRoomKind kind, Hit hit, vec3 direction, float width)
     vec3 face_normal = side * point.face_normal;
     vec4 worn = read_texture(material.surface_texture, point.uv, width * point.uv_per_unit);
     Finish finish = Finish(base_colour_at(material, point, width).rgb, material.roughness * worn.g, material.metallic * worn.b, side * point.normal);
-    return RoomSurface(point.position, baked_position, face_normal, finish.normal, point.position + face_normal * (ROOM_RAY_OFFSET + lift),
-                       -direction, finish.albedo, emission_at(material, point, width), finish, 0.0, point.tag);
+    return RoomSurface(point.position, face_normal, finish.normal, point.position + face_normal * (ROOM_RAY_OFFSET + lift),
+                       -direction, finish.albedo, emission_at(material, point, width), finish, 0.0, point.tag,
+                       is_moving(hit.mesh), rest_position, side * rest_normal);
 }
 
 // Gives a smooth surface `strength` of its gloss. What it then mirrors, its diffuse part loses.

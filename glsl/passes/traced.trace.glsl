@@ -69,7 +69,8 @@ void run(uint thread) {
         if (beam.share.g > 0.0 && !is_blocked_in_room(kind, surface.ray_origin, beam.to_sun, beam.reach)) {
             seen.sun_visibility = beam.share;
         }
-        seen.position = surface.baked_position;
+        // Bounced sunlight, too, is baked only around the rest pose.
+        seen.position = surface.rest_position;
         add_sample(result, ray, light, seen, share);
         if (!is_mirrored) result.is_furniture = seen.is_furniture;
         if (surface.gloss <= 0.0) break;

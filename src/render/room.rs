@@ -59,10 +59,7 @@ impl RoomOnGpu {
             let place = |index: usize| {
                 Placement::new(&parts[index].mesh.structure, Affine3A::IDENTITY, index as u32)
             };
-            Structure::of_placements(
-                gpu,
-                &Buffer::with(gpu, &range.map(place).collect::<Vec<_>>())?,
-            )
+            Structure::of_placements(gpu, &range.map(place).collect::<Vec<_>>())
         };
         let (mut structures, mut tables) = (Vec::new(), Vec::new());
         let mut keep_structure = |structure: Structure| {

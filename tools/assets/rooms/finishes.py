@@ -35,14 +35,14 @@ def luminous(name: str, colour: str, luminance: float, texture: Texture | None =
 
 def _screen(picture: Material) -> Material:
     lit = luminous("screen", "#ffffff", 160, picture.texture)
-    return replace(lit, colour=(0.01, 0.01, 0.012), roughness=0.2)
+    return replace(lit, colour=(0.01, 0.01, 0.012), roughness=0.12)
 
 
 MATT = Material("matt", roughness=0.95)
 SATIN = Material("satin", roughness=0.45)
 GLAZE = Material("glaze", roughness=0.15)
 METAL = Material("metal", metallic=1, roughness=0.4)
-MIRROR = Material("mirror", linear("#8fa0b0"), metallic=1, roughness=0.02)
+MIRROR = Material("mirror", linear("#bcc6cc"), metallic=1, roughness=0.02)
 
 BRASS, COPPER, STEEL = METAL("#d2a650"), METAL("#cf7f52"), METAL("#b4b8bc")
 IRON, IVORY, CHINA = SATIN("#2a2a2c"), SATIN("#e6dfcc"), GLAZE("#ecebe4")
@@ -53,9 +53,10 @@ PINE, OAK, TEAK = WOOD("#e0b878"), WOOD("#c4935a"), WOOD("#b06c36")
 WALNUT, MAHOGANY, BOG_OAK = WOOD("#906038"), WOOD("#945034"), WOOD("#573a24")
 
 PLASTER = pattern("plaster", surfaces.plaster, 1.5)
-MARBLE = pattern("marble", surfaces.marble, 1.1, 0.15)
+MARBLE = pattern("marble", surfaces.marble, 1.1, 0.1)
 BOARDS = pattern("boards", surfaces.boards, 1.4, 0.4)
-PARQUET = pattern("parquet", surfaces.herringbone, 1.5, 0.28)
+PARQUET = pattern("parquet", surfaces.herringbone, 1.5, 0.22)
+POLISHED_BOARDS = replace(BOARDS, name="polished-boards", roughness=0.18)
 SLATS = pattern("slats", surfaces.slats, 0.9, 0.55)
 RUBBLE = pattern("rubble", surfaces.rubble, 1.6)
 TIN = pattern("pressed-tin", surfaces.pressed_tin, 0.6, 0.5)
@@ -75,9 +76,9 @@ METRO = pattern(
 SQUARES = pattern(
     "squares", lambda: surfaces.courses(("#f4f4f4", "#ebebeb"), "#a8a8a8", 4, 4, 0), 2.4
 )
-CHEQUER = pattern("chequer", lambda: surfaces.chequer("#e0d8c4", "#33302e"), 0.5, 0.2)
+CHEQUER = pattern("chequer", lambda: surfaces.chequer("#e0d8c4", "#33302e"), 0.5, 0.16)
 ENCAUSTIC = pattern(
-    "encaustic", lambda: surfaces.encaustic("#dfd2b4", "#2f5670", "#a8502f"), 0.35, 0.3
+    "encaustic", lambda: surfaces.encaustic("#dfd2b4", "#2f5670", "#a8502f"), 0.35, 0.22
 )
 
 FOLIAGE = pattern("foliage", papers.foliage, 0.35, 0.6)

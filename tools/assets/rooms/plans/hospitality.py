@@ -69,7 +69,7 @@ def pub() -> Room:
     room = Room("pub", "pub", ["commercial"], 6.4, 3.4, 5.0)
     paper = f.pattern("damask-green", lambda: papers.damask("#5c8c58", "#98b070"), 0.65)
     leather = f.SATIN("#a0302c")
-    room.line(f.BOARDS("#a87444"), paper, f.TIN("#b85840"))
+    room.line(f.POLISHED_BOARDS("#a87444"), paper, f.TIN("#b85840"))
     architecture.wainscot(room, 1.35, f.TEAK)
     architecture.cornice(room, "#dcb870")
     bottles = [storage.row_of(trade.BOTTLES, 0.17, 2)]
