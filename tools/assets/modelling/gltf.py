@@ -100,7 +100,7 @@ class _Document:
         if children:
             entry["children"] = children
         if node.turning:
-            self._animate(len(self._nodes), node.name, node.turning)
+            self._animate(len(self._nodes), node, node.turning)
         self._nodes.append(entry)
         return len(self._nodes) - 1
 
@@ -128,13 +128,19 @@ class _Document:
         self._lights.append(entry)
         return members
 
-    def _animate(self, node: int, name: str, turning: Turning) -> None:
+    def _animate(self, index: int, node: Node, turning: Turning) -> None:
         halves = np.radians(floats(turning.degrees))[:, None] / 2
         quaternions = np.hstack([np.sin(halves) * unit(floats(turning.axis)), np.cos(halves)])
-        times = np.linspace(0, turning.seconds, len(halves))[:, None]
-        sampler = {"input": self.buffers.keys(times), "output": self.buffers.keys(quaternions)}
-        channel = {"sampler": 0, "target": {"node": node, "path": "rotation"}}
-        self._animations.append({"name": name, "samplers": [sampler], "channels": [channel]})
+        times = self.buffers.keys(np.linspace(0, turning.seconds, len(halves))[:, None])
+        tracks = {"rotation": quaternions}
+        if node.route:
+            tracks["translation"] = floats(node.route) + floats(node.position)
+        samplers = [{"input": times, "output": self.buffers.keys(keys)} for keys in tracks.values()]
+        channels = [
+            {"sampler": sampler, "target": {"node": index, "path": path}}
+            for sampler, path in enumerate(tracks)
+        ]
+        self._animations.append({"name": node.name, "samplers": samplers, "channels": channels})
 
     def _slot(self, key: str, texture: Texture | None, **settings: float) -> Json:
         if not texture:

@@ -30,3 +30,5 @@ class Node:
     light: Light | None = None
     turning: Turning | None = None
     children: Sequence[Node] = ()
+    route: Sequence[Vec3] = ()
+    """Where it has moved to at each key of `turning`, from `position`."""

@@ -64,9 +64,11 @@ class Room:
         x, z = self.width / 2 - CLEARANCE, CLEARANCE - self.depth
         self.mesh += moulding(profile, [(-x, 0), (-x, z), (x, z), (x, 0)], finish).moved(y=y)
 
-    def turn(self, name: str, piece: Mesh, position: Vec3, turning: Turning) -> None:
-        """Adds a piece that turns about its own origin."""
-        self.moving.append(Node(name, piece, position, turning=turning))
+    def turn(
+        self, name: str, piece: Mesh, position: Vec3, turning: Turning, route: Sequence[Vec3] = ()
+    ) -> None:
+        """Adds a piece that turns about its own origin, which follows `route`."""
+        self.moving.append(Node(name, piece, position, turning=turning, route=route))
 
     def nodes(self) -> list[Node]:
         return [Node(self.name, self.mesh), *self.moving]

@@ -10,6 +10,7 @@ from ..furniture import (
     joinery,
     lamps,
     ornaments,
+    people,
     seating,
     storage,
     tables,
@@ -100,6 +101,9 @@ def pub() -> Room:
         (trade.pint(), 0.8, 0.15),
     )
     room.put(bar + span((-2.1, 0.2, 0.31), (2.1, 0.24, 0.4), f.BRASS), 0.95, 3.4)
+    to_the_till = [(0, 0, 0), (3, 0, 0), (3.7, 0, 80), (6.2, 1.65, 80), (6.9, 1.65, 0)]
+    and_back = [(10, 1.65, -10), (10.7, 1.65, -80), (13.3, 0, -80), (14, 0, 0)]
+    room.turn("barman", people.barman(), (0.2, 0, -4.22), *people.pacing(to_the_till + and_back))
     for x in (-0.6, 0.35, 1.4, 2.4):
         room.put(seating.stool(0.78, f.BOG_OAK, leather), x, 2.7)
     for x, candela in ((-0.5, 0), (0.95, 800), (2.4, 0)):
