@@ -6,12 +6,15 @@
 
 #include "bound/trace.glsl"
 #include "layout/2_room.glsl"
+#include "lib/sampling.glsl"
 
 TABLE(Movers, GpuMover);
 TABLE(Poses, GpuPose);
 
 // Seconds on the clock of the room being traced; negative for the rest pose, which is what is baked.
 float room_clock = -1.0;
+// From 1, where loops play in full, to 0, where each is held at its rest phase.
+float room_liveliness = 1.0;
 
 // Rooms are spread over this many seconds by their ids. The stand's is 0, and starts at 0.
 void start_room_clock(uint room_id, float seconds) {
@@ -28,9 +31,20 @@ bool is_moving(uint mesh) {
     return mesh != 0u && room_clock >= 0.0;
 }
 
+// The share of its loop that a mover has played. The loop is taken as a circle, which shrinks
+// towards the rest phase as liveliness falls, and the phase is the bearing from the old centre. So a
+// mover stays rigid and on its route: it first lingers near rest, then only sways about it.
+float loop_phase(GpuMover mover) {
+    float phase = fract(room_clock / mover.seconds);
+    if (room_liveliness >= 1.0) return phase;
+    float angle = 2.0 * PI * (phase - mover.rest_phase);
+    vec2 on_circle = mix(vec2(1.0, 0.0), vec2(cos(angle), sin(angle)), room_liveliness);
+    return fract(mover.rest_phase + atan(on_circle.y, on_circle.x + 1e-6) / (2.0 * PI));
+}
+
 // All zero while the mover has shrunk to nothing.
 mat4x3 rest_from_posed(GpuMover mover) {
-    uint index = uint(fract(room_clock / mover.seconds) * float(mover.pose_count) + 0.5) % mover.pose_count;
+    uint index = uint(loop_phase(mover) * float(mover.pose_count) + 0.5) % mover.pose_count;
     GpuPose pose = Poses(mover.poses).at[index];
     return mat4x3(pose.axis_x, pose.axis_y, pose.axis_z, pose.origin);
 }

@@ -22,19 +22,29 @@ vec3 baked_irradiance_on(RoomSurface surface, GpuBake bake, uint term) {
     return surface.has_moved ? max(lux, baked_irradiance(bake, term, surface.rest_position, surface.rest_normal)) : lux;
 }
 
-// Fills in the terms whose bits are set.
-RoomSample shade_room(GpuRoomKind kind, GpuBake bake, RoomSurface surface, uint terms) {
+// Fills in the terms whose bits are set, but for the direct light of the traced lamps.
+RoomSample shade_without_rays(GpuBake bake, RoomSurface surface, uint terms) {
     RoomSample seen = black_sample(surface.position, surface.normal);
     seen.albedo = surface.albedo;
     seen.is_furniture = (surface.tag & TAG_SHELL) == 0u;
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(terms, term)) seen.terms[term] = baked_irradiance_on(surface, bake, term) * surface.albedo / PI;
     }
-    for (uint lamp = 0u; has_term(terms, TERM_LAMPS) && lamp < min(kind.lamp_count, TRACED_LAMPS); lamp++) {
-        seen.terms[TERM_LAMPS] += lamp_radiance(kind, lamp, surface);
-    }
     if ((surface.tag & TAG_SCREEN) != 0u) seen.terms[TERM_SCREENS] += surface.emission;
     else seen.terms[TERM_LAMPS] += surface.emission;
+    return seen;
+}
+
+uint traced_lamp_count(GpuRoomKind kind, uint terms) {
+    return has_term(terms, TERM_LAMPS) ? min(kind.lamp_count, TRACED_LAMPS) : 0u;
+}
+
+// With a ray to each traced lamp.
+RoomSample shade_room(GpuRoomKind kind, GpuBake bake, RoomSurface surface, uint terms) {
+    RoomSample seen = shade_without_rays(bake, surface, terms);
+    for (uint lamp = 0u; lamp < traced_lamp_count(kind, terms); lamp++) {
+        seen.terms[TERM_LAMPS] += lamp_radiance(kind, lamp, surface);
+    }
     return seen;
 }
 

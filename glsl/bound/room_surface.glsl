@@ -87,25 +87,34 @@ vec3 above_face(RoomSurface surface, vec3 direction) {
     return dot(direction, surface.face_normal) > 0.0 ? direction : reflect(direction, surface.face_normal);
 }
 
+bool is_lamp_hidden(GpuRoomKind kind, uint lamp, vec3 origin) {
+    Incoming light = light_at(Lights(kind.lamps).at[lamp], origin);
+    return is_blocked_in_room(kind, origin, light.direction, light.distance - LAMP_RADIUS);
+}
+
 // Lux from one lamp, shadowed.
 vec3 lamp_irradiance(GpuRoomKind kind, uint lamp, vec3 origin, vec3 normal) {
     Incoming light = light_at(Lights(kind.lamps).at[lamp], origin);
     vec3 lux = light.lux * dot(normal, light.direction);
-    if (luminance(lux) <= 0.0) return vec3(0.0);
-    return is_blocked_in_room(kind, origin, light.direction, light.distance - LAMP_RADIUS) ? vec3(0.0) : lux;
+    return luminance(lux) <= 0.0 || is_lamp_hidden(kind, lamp, origin) ? vec3(0.0) : lux;
 }
 
-// The cd/m² that one lamp gives a surface, with its glint. A point of light cannot be seen, so a
-// true mirror shows none.
-vec3 lamp_radiance(GpuRoomKind kind, uint lamp, RoomSurface surface) {
-    vec3 lux = lamp_irradiance(kind, lamp, surface.ray_origin, surface.normal), share = surface.albedo / PI;
-    if (surface.gloss > 0.0 && lux != vec3(0.0)) {
-        vec3 to_lamp = normalize(Lights(kind.lamps).at[lamp].position - surface.ray_origin);
-        vec3 glint = reflected_share(surface.finish, surface.to_eye, to_lamp) / max(dot(surface.normal, to_lamp), 1e-4)
-            - diffuse_colour(surface.finish) / PI;
+// The cd/m² that one lamp would give a surface, with its glint. A point of light cannot be seen, so
+// a true mirror shows none.
+vec3 unshadowed_radiance(GpuRoomKind kind, uint lamp, RoomSurface surface) {
+    Incoming light = light_at(Lights(kind.lamps).at[lamp], surface.ray_origin);
+    float cosine = max(dot(surface.normal, light.direction), 0.0);
+    vec3 share = surface.albedo * cosine / PI;
+    if (surface.gloss > 0.0) {
+        vec3 glint = reflected_share(surface.finish, surface.to_eye, light.direction) - diffuse_colour(surface.finish) * cosine / PI;
         share += max(glint, 0.0) * surface.gloss * smoothstep(0.04, 0.12, surface.finish.roughness);
     }
-    return lux * share;
+    return light.lux * share;
+}
+
+vec3 lamp_radiance(GpuRoomKind kind, uint lamp, RoomSurface surface) {
+    vec3 radiance = unshadowed_radiance(kind, lamp, surface);
+    return luminance(radiance) <= 0.0 || is_lamp_hidden(kind, lamp, surface.ray_origin) ? vec3(0.0) : radiance;
 }
 
 // For each steradian, the chance that `sample_emitters` picks a direction that ends on this triangle.

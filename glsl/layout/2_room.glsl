@@ -65,6 +65,7 @@ struct GpuMover {
     Address poses; // from the pose back to rest, at even steps through the loop
     uint pose_count;
     float seconds;
+    float rest_phase; // the share of the loop at which it is nearest to rest
     vec3 low;
     vec3 high;
 };

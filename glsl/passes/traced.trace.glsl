@@ -9,6 +9,13 @@
 // Metres of blur at which a reflection has given way wholly to the baked light.
 const float WIDEST_BLUR = 0.4;
 
+// A lamp's light over the lamplight that a pixel is sure to have. Under the first it gets no ray and
+// counts as half hidden; its shadow fades in up to the second. Most of what a floor mirrors is this faint.
+const vec2 FAINT_LAMP = vec2(0.03, 0.06);
+
+// Among a surface's shadow rays, the sun's comes after the lamps'.
+const uint SUN_RAY = TRACED_LAMPS;
+
 // The bake shows every surface as diffuse, so gloss grows with the room's size on screen, from
 // where the cross-fade has ended.
 float gloss_strength(RoomRay ray) {
@@ -27,6 +34,42 @@ vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 dir
     return compose_window(layers, around, glass_reflectance(dot(direction, window.normal), layers.frame.coating, 0.0));
 }
 
+// Takes and returns a bit for each light. Every thread goes straight to its next ray, whichever light
+// that is for, so a subgroup waits for no more rays than its busiest thread has.
+uint unhidden_lights(GpuRoomKind kind, vec3 origin, Sunbeam beam, uint lights) {
+    for (uint left = lights; left != 0u; left &= left - 1u) {
+        uint light = uint(findLSB(left));
+        vec3 direction = beam.to_sun;
+        float reach = beam.reach;
+        if (light != SUN_RAY) {
+            Incoming lamp = light_at(Lights(kind.lamps).at[light], origin);
+            direction = lamp.direction;
+            reach = lamp.distance - LAMP_RADIUS;
+        }
+        if (is_blocked_in_room(kind, origin, direction, reach)) lights ^= 1u << light;
+    }
+    return lights;
+}
+
+// Adds the lamps and the sun. `share` of the surface's light joins the `lamplight` that the pixel has so far.
+void add_direct_light(inout RoomSample seen, GpuRoomKind kind, RoomSurface surface, uint lamp_count, Sunbeam beam, vec3 share, vec3 lamplight) {
+    float sure = luminance(lamplight + share * seen.terms[TERM_LAMPS]) + 1e-12;
+    uint lights = beam.share.g > 0.0 ? 1u << SUN_RAY : 0u;
+    vec3 at_stake[TRACED_LAMPS];
+    for (uint lamp = 0u; lamp < TRACED_LAMPS; lamp++) {
+        vec3 radiance = lamp < lamp_count ? unshadowed_radiance(kind, lamp, surface) : vec3(0.0);
+        float tested = smoothstep(FAINT_LAMP.x, FAINT_LAMP.y, luminance(share * radiance) / sure);
+        seen.terms[TERM_LAMPS] += radiance * 0.5 * (1.0 - tested);
+        at_stake[lamp] = radiance * tested;
+        if (tested > 0.0) lights |= 1u << lamp;
+    }
+    lights = unhidden_lights(kind, surface.ray_origin, beam, lights);
+    for (uint lamp = 0u; lamp < TRACED_LAMPS; lamp++) {
+        if ((lights & 1u << lamp) != 0u) seen.terms[TERM_LAMPS] += at_stake[lamp];
+    }
+    if ((lights & 1u << SUN_RAY) != 0u) seen.sun_visibility = beam.share;
+}
+
 void run(uint thread) {
     ivec2 pixel;
     if (!tier_pixel(TIER_TRACED, thread, pixel)) return;
@@ -34,6 +77,8 @@ void run(uint thread) {
     GpuRoomLight light = begin_tier(ray);
     GpuRoomKind kind = Kinds(frame.world.kinds).at[ray.room.kind];
     if (has_feature(FEATURE_MOTION)) start_room_clock(ray.room.id, frame.seconds);
+    // Squared, so that a mover is nearly home by the time that the bake's rest pose shows through.
+    room_liveliness = light.tiers[TIER_TRACED] * light.tiers[TIER_TRACED];
 
     TierResult result = TierResult(vec3(0.0), vec3(0.0), 0.0, false);
     vec3 origin = ray.origin, direction = ray.direction, share = vec3(1.0);
@@ -64,21 +109,23 @@ void run(uint thread) {
 
         RoomSurface surface = room_surface(kind, hit, direction, width);
         if (!is_mirrored) add_gloss(surface, gloss_strength(ray));
-        RoomSample seen = shade_room(kind, bake, surface, light.terms);
+        RoomSample seen = shade_without_rays(bake, surface, light.terms);
         Sunbeam beam = sunbeam_at(ray, light, seen, width);
-        if (beam.share.g > 0.0 && !is_blocked_in_room(kind, surface.ray_origin, beam.to_sun, beam.reach)) {
-            seen.sun_visibility = beam.share;
-        }
         // Bounced sunlight, too, is baked only around the rest pose.
         seen.position = surface.rest_position;
-        add_sample(result, ray, light, seen, share);
         if (!is_mirrored) result.is_furniture = seen.is_furniture;
-        if (surface.gloss <= 0.0) break;
-
-        share = mirrored_share(surface);
+        vec3 next_share = mirrored_share(surface);
         spread = 2.0 * surface.finish.roughness * surface.finish.roughness;
         origin = surface.ray_origin;
         direction = above_face(surface, reflect(direction, surface.normal));
+
+        add_direct_light(seen, kind, surface, traced_lamp_count(kind, light.terms), beam, share, result.lamps);
+        // A ray-tracing pipeline saves and restores all that is live around each ray, so these are read anew.
+        ray = pixel_room_ray(pixel);
+        light = begin_tier(ray);
+        add_sample(result, ray, light, seen, share);
+        if (next_share == vec3(0.0)) break;
+        share = next_share;
     }
     add_interior(pixel, store_tier(TIER_TRACED, pixel, ray, light, result));
 }

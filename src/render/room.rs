@@ -84,6 +84,7 @@ impl RoomOnGpu {
                 poses: keep(Buffer::with(gpu, &poses(mover))?),
                 pose_count: mover.motion.rest_from_posed.len() as u32,
                 seconds: mover.motion.seconds,
+                rest_phase: mover.motion.rest_phase([low, high]),
                 low: low - BOUNDS_MARGIN,
                 high: high + BOUNDS_MARGIN,
             });

@@ -34,6 +34,21 @@ pub struct Motion {
     pub rest_from_posed: Vec<Option<Affine3A>>,
 }
 
+impl Motion {
+    /// The share of the loop at which a mover with these bounds is nearest to its rest pose.
+    pub fn rest_phase(&self, [low, high]: [Vec3; 2]) -> f32 {
+        let corners = [low, low.with_x(high.x), low.with_y(high.y), low.with_z(high.z), high];
+        let strayed = |pose: &Option<Affine3A>| {
+            pose.map_or(f32::INFINITY, |pose| {
+                corners.iter().map(|&corner| pose.transform_point3(corner).distance(corner)).sum()
+            })
+        };
+        let distances = self.rest_from_posed.iter().map(strayed).enumerate();
+        let nearest = distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index);
+        nearest as f32 / self.rest_from_posed.len() as f32
+    }
+}
+
 /// Decides which of a model's animated nodes play.
 pub struct Casting<'a> {
     pub model: &'a Model,
