@@ -214,6 +214,7 @@ bool step_outdoors(inout Path path, float width) {
     if (cross_window(path, ray.room, ray.window, ray.on_pane) > 0) {
         go_outdoors(path, ray.room, ray.window, ray.on_pane);
     } else {
+        if (path.bounces > 0u && !has_feature(FEATURE_SPILL)) return false;
         path.room = ray.window.room;
         path.origin = ray.origin;
         path.throughput *= ray.room.tint;

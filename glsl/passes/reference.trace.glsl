@@ -44,6 +44,10 @@ void run(uint thread) {
             leave_outdoor_surface(path, surface, position, slack);
         } else if (leg == LEG_MIRROR) {
             path.direction = reflect(direction, leant(ray.room, ray.window, face, layers.frame.glass_slope));
+            if (!has_feature(FEATURE_REFLECTIONS)) {
+                found[leg] = visible_sky(frame.sky, path.direction);
+                continue;
+            }
         } else if (leg == LEG_OUTSIDE) {
             Finish white = Finish(vec3(1.0), 1.0, 0.0, bar_finish(ray, layers.frame, face).normal);
             path.radiance = directly_lit(white, position, -direction, sun_visibility(origin, face, frame.sky.to_sun));

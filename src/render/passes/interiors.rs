@@ -57,5 +57,7 @@ pub fn traced(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Re
         return Ok(());
     }
     commands.pass("traced");
-    commands.trace_counted(&shaders::TRACED, &targets.tier_launches, TIER_TRACED, &())
+    let is_plain = !pass.settings.reflections && !pass.settings.motion;
+    let shader = if is_plain { &shaders::TRACED_PLAIN } else { &shaders::TRACED };
+    commands.trace_counted(shader, &targets.tier_launches, TIER_TRACED, &())
 }

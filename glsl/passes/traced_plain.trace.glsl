@@ -1,0 +1,6 @@
+#version 460
+// The near tier with gloss and motion switched off. Their code would hold registers even unused.
+#include "bound/bindings.glsl"
+#include "bound/launch.glsl"
+const bool IS_PLAIN = true;
+#include "bound/traced.glsl"
