@@ -50,6 +50,14 @@ Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_will_d
     return payload.hit;
 }
 
+#elif defined(COMPUTE_RAYS)
+
+#include "bound/tree.glsl"
+
+Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_will_do) {
+    return walk_tree(space.structure, space.meshes, origin, direction, reach, any_will_do);
+}
+
 #endif
 
 Hit nearest_hit(Space space, vec3 origin, vec3 direction, float reach) {

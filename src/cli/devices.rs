@@ -18,7 +18,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     for (index, device) in devices.iter().enumerate() {
         let backends: Vec<_> = device.backends.iter().map(|backend| backend.name()).collect();
-        let backends = if backends.is_empty() { "none".to_owned() } else { backends.join(", ") };
+        let backends = if backends.is_empty() {
+            format!("none; it lacks {}", device.lacks.join(", "))
+        } else {
+            backends.join(", ")
+        };
         let software = if device.software { ", software" } else { "" };
         print(format!(
             "{index}: {} ({}{software})\n   back ends: {backends}",

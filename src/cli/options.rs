@@ -172,16 +172,12 @@ pub struct GpuOptions {
 impl GpuOptions {
     /// Runs `work` with the options for a device, which it must have closed when it returns.
     pub fn with_options(&self, work: impl FnOnce(&DeviceOptions) -> Result<()>) -> Result<()> {
-        let backend = match Backend::ALL.iter().find(|backend| backend.name() == self.backend) {
-            None if self.backend != "auto" => {
-                bail!("this version has no {} back end", self.backend)
-            }
-            found => found.copied(),
-        };
+        let backend = Backend::ALL.iter().copied().find(|backend| backend.name() == self.backend);
         let options = DeviceOptions {
             device: self.device.clone(),
             backend,
             validation: self.validate.then(Default::default),
+            ..DeviceOptions::default()
         };
         let outcome = work(&options);
         let messages = options.validation.map(|log| log.messages()).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! Opening a GPU.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -7,7 +8,7 @@ use anyhow::Result;
 use crate::gpu::{Backend, DeviceInfo, Gpu, GpuOptions, ValidationLog};
 
 /// Which device to open, and how.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DeviceOptions {
     /// An index from [`list_devices`](crate::list_devices), or part of a name. `None` takes the best.
@@ -16,6 +17,16 @@ pub struct DeviceOptions {
     pub backend: Option<Backend>,
     /// Turns the validation layer on, synchronization checks included, and gathers what it says.
     pub validation: Option<ValidationLog>,
+    /// The folder in which the driver's compiled pipelines are kept; `None` compiles them on each
+    /// run. The default is that of [`RendererOptions::cache`](crate::RendererOptions::cache).
+    pub cache: Option<PathBuf>,
+}
+
+impl Default for DeviceOptions {
+    fn default() -> Self {
+        let cache = Some(crate::bake::cache::default_folder());
+        Self { device: None, backend: None, validation: None, cache }
+    }
 }
 
 /// An open GPU. Clones share it; draw with one renderer at a time.
@@ -38,9 +49,9 @@ impl Device {
         options: &DeviceOptions,
         surface_extensions: Vec<&'static std::ffi::CStr>,
     ) -> Result<Self> {
-        let DeviceOptions { device, backend, validation } = options.clone();
+        let DeviceOptions { device, backend, validation, cache } = options.clone();
         Ok(Self {
-            gpu: Gpu::open(&GpuOptions { device, backend, validation, surface_extensions })?,
+            gpu: Gpu::open(&GpuOptions { device, backend, validation, cache, surface_extensions })?,
         })
     }
 

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use ash::{khr, vk};
 use serde::Serialize;
 
+use super::features::Features;
 use super::instance::{Instance, NO_DRIVER};
 
 /// The way in which rays are traced.
@@ -17,17 +18,20 @@ pub enum Backend {
     RayQuery,
     /// `VK_KHR_ray_tracing_pipeline`.
     RayPipeline,
+    /// Lamplight's own hierarchy, walked by compute shaders. It needs no extension.
+    Compute,
 }
 
 impl Backend {
     /// Every back end, in order of preference.
-    pub const ALL: &[Self] = &[Self::RayQuery, Self::RayPipeline];
+    pub const ALL: &[Self] = &[Self::RayQuery, Self::RayPipeline, Self::Compute];
 
     /// Its name on the command line and in reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::RayQuery => "ray-query",
             Self::RayPipeline => "ray-pipeline",
+            Self::Compute => "compute",
         }
     }
 
@@ -35,6 +39,7 @@ impl Backend {
         let own = match self {
             Self::RayQuery => khr::ray_query::NAME,
             Self::RayPipeline => khr::ray_tracing_pipeline::NAME,
+            Self::Compute => return Vec::new(),
         };
         vec![khr::acceleration_structure::NAME, khr::deferred_host_operations::NAME, own]
     }
@@ -52,6 +57,8 @@ pub struct DeviceInfo {
     pub software: bool,
     /// The back ends that it can run, best first.
     pub backends: Vec<Backend>,
+    /// If it can run none, the things that it lacks.
+    pub lacks: Vec<&'static str>,
 }
 
 /// Every Vulkan device, in the order that `--device` counts them.
@@ -65,6 +72,9 @@ pub struct Adapter {
     pub info: DeviceInfo,
     pub queue_family: u32,
     pub limits: vk::PhysicalDeviceLimits,
+    pub pipeline_cache_uuid: [u8; vk::UUID_SIZE],
+    /// Whether it is layered over another API, as MoltenVK is.
+    pub is_portability_subset: bool,
     is_discrete: bool,
 }
 
@@ -90,7 +100,11 @@ fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice) -> Result<Adapter
     let queue_family = families.iter().position(|family| {
         family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
     });
-    let is_usable = properties.api_version >= vk::API_VERSION_1_3 && queue_family.is_some();
+    let lacks = match queue_family {
+        _ if properties.api_version < vk::API_VERSION_1_3 => vec!["Vulkan 1.3"],
+        None => vec!["a queue for graphics and compute"],
+        Some(_) => Features::lacking(instance, raw),
+    };
     let has =
         |name: &CStr| extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(name));
     let text = |name: Result<&CStr, _>| name.unwrap_or_default().to_string_lossy().into_owned();
@@ -105,14 +119,17 @@ fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice) -> Result<Adapter
         backends: Backend::ALL
             .iter()
             .copied()
-            .filter(|backend| is_usable && backend.extensions().into_iter().all(has))
+            .filter(|backend| lacks.is_empty() && backend.extensions().into_iter().all(has))
             .collect(),
+        lacks,
     };
     Ok(Adapter {
         raw,
         info,
         queue_family: queue_family.unwrap_or(0) as u32,
         limits: properties.limits,
+        pipeline_cache_uuid: properties.pipeline_cache_uuid,
+        is_portability_subset: has(khr::portability_subset::NAME),
         is_discrete: properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
     })
 }
@@ -149,7 +166,12 @@ pub fn choose(
     let name = &adapter.info.name;
     match (backend_of(&adapter), backend) {
         (Some(backend), _) => Ok((adapter, backend)),
-        (None, Some(named)) => bail!("{name} cannot run the {} back end", named.name()),
-        (None, None) => bail!("{name} lacks Vulkan 1.3 with ray queries or ray-tracing pipelines"),
+        (None, Some(named)) if adapter.info.lacks.is_empty() => {
+            let others: Vec<_> = adapter.info.backends.iter().map(|has| has.name()).collect();
+            bail!("{name} cannot run the {} back end, only {}", named.name(), others.join(" and "))
+        }
+        (None, _) => {
+            bail!("{name} lacks {}; a newer driver may help", adapter.info.lacks.join(", "))
+        }
     }
 }

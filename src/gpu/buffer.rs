@@ -8,6 +8,7 @@ use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, Allocator};
 
+use super::adapter::Backend;
 use super::commands::Commands;
 use super::device::{Gpu, allocate, lock};
 
@@ -73,11 +74,11 @@ impl Buffer {
     /// Room for `count` values in the GPU's own memory, with undefined contents.
     pub fn new<T: Pod>(gpu: &Arc<Gpu>, count: usize) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
-        let usage = Usage::STORAGE_BUFFER
-            | Usage::INDEX_BUFFER
-            | Usage::INDIRECT_BUFFER
-            | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
-            | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
+        let mut usage = Usage::STORAGE_BUFFER | Usage::INDEX_BUFFER | Usage::INDIRECT_BUFFER;
+        if gpu.backend() != Backend::Compute {
+            usage |= Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
+                | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
+        }
         Self::create(gpu, (count * size_of::<T>()) as u64, usage, MemoryLocation::GpuOnly)
     }
 

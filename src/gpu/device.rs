@@ -2,6 +2,7 @@
 
 use std::ffi::CStr;
 use std::mem::ManuallyDrop;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
@@ -14,8 +15,10 @@ use gpu_allocator::vulkan::{
 use super::adapter::{Adapter, Backend, DeviceInfo, choose};
 use super::bindless::Bindless;
 use super::commands::Recorder;
+use super::features::Features;
 use super::instance::{Instance, ValidationLog};
 use super::pipeline::Pipelines;
+use super::pipeline_cache::PipelineCache;
 
 #[derive(Clone, Debug, Default)]
 pub struct GpuOptions {
@@ -23,6 +26,8 @@ pub struct GpuOptions {
     pub device: Option<String>,
     pub backend: Option<Backend>,
     pub validation: Option<ValidationLog>,
+    /// The folder for compiled pipelines.
+    pub cache: Option<PathBuf>,
     /// The instance extensions that a window's surface needs; empty without a window.
     pub surface_extensions: Vec<&'static CStr>,
 }
@@ -34,6 +39,7 @@ pub struct Gpu {
     pub(super) allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     pub(super) bindless: Bindless,
     pub(super) pipelines: Mutex<Pipelines>,
+    pub(super) pipeline_cache: vk::PipelineCache,
     pub(super) idle_recorders: Mutex<Vec<Recorder>>,
     pub(super) labels: Option<ash::ext::debug_utils::Device>,
     pub(super) structures: khr::acceleration_structure::Device,
@@ -66,12 +72,14 @@ impl Gpu {
             buffer_device_address: true,
             allocation_sizes: gpu_allocator::AllocationSizes::new(64 << 20, 32 << 20),
         })?;
+        let cache = PipelineCache::load(&device, &adapter, backend, options.cache.as_deref())?;
         Ok(Arc::new(Self {
             // SAFETY: the device was made with one queue of this family.
             queue: Mutex::new(unsafe { device.get_device_queue(adapter.queue_family, 0) }),
             bindless: Bindless::new(&device, &mut allocator)?,
             allocator: ManuallyDrop::new(Arc::new(Mutex::new(allocator))),
-            pipelines: Mutex::default(),
+            pipeline_cache: cache.raw,
+            pipelines: Mutex::new(Pipelines::new(cache)),
             idle_recorders: Mutex::default(),
             labels: instance
                 .has_labels
@@ -149,28 +157,9 @@ fn create_device(
 ) -> Result<ash::Device> {
     let mut extensions = backend.extensions();
     extensions.extend(presents.then_some(khr::swapchain::NAME));
+    extensions.extend(adapter.is_portability_subset.then_some(khr::portability_subset::NAME));
     let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
-    let core = vk::PhysicalDeviceFeatures::default()
-        // Gives fragment shaders gl_PrimitiveID.
-        .geometry_shader(true)
-        .fragment_stores_and_atomics(true)
-        .shader_sampled_image_array_dynamic_indexing(true)
-        .shader_storage_image_array_dynamic_indexing(true);
-    let mut core_12 = vk::PhysicalDeviceVulkan12Features::default()
-        .buffer_device_address(true)
-        .scalar_block_layout(true)
-        .runtime_descriptor_array(true)
-        .descriptor_binding_partially_bound(true)
-        .descriptor_binding_sampled_image_update_after_bind(true)
-        .descriptor_binding_storage_image_update_after_bind(true)
-        .descriptor_binding_update_unused_while_pending(true)
-        .shader_sampled_image_array_non_uniform_indexing(true);
-    let mut core_13 = vk::PhysicalDeviceVulkan13Features::default()
-        .dynamic_rendering(true)
-        .synchronization2(true)
-        .maintenance4(true)
-        .shader_demote_to_helper_invocation(true)
-        .shader_terminate_invocation(true);
+    let Features { core, mut core_12, mut core_13 } = Features::needed();
     let mut structures =
         vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
     let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
@@ -189,6 +178,7 @@ fn create_device(
     let info = match backend {
         Backend::RayQuery => info.push_next(&mut structures).push_next(&mut queries),
         Backend::RayPipeline => info.push_next(&mut structures).push_next(&mut pipelines),
+        Backend::Compute => info,
     };
     // SAFETY: everything that `info` points to lives until the call returns.
     Ok(unsafe { instance.create_device(adapter.raw, &info, None) }?)

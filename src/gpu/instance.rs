@@ -48,7 +48,8 @@ impl Instance {
         };
         let mut names: Vec<*const c_char> = extensions.iter().map(|name| name.as_ptr()).collect();
         let labels = ash::ext::debug_utils::NAME;
-        let has_labels = offered.iter().any(|found| found.extension_name_as_c_str() == Ok(labels));
+        let has = |name| offered.iter().any(|found| found.extension_name_as_c_str() == Ok(name));
+        let has_labels = has(labels);
         names.extend(has_labels.then_some(labels.as_ptr()));
 
         let application = vk::ApplicationInfo::default()
@@ -59,6 +60,11 @@ impl Instance {
         let mut features =
             vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        // Without this the loader hides MoltenVK.
+        if has(ash::khr::portability_enumeration::NAME) {
+            names.push(ash::khr::portability_enumeration::NAME.as_ptr());
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
         if log.is_some() {
             ensure!(
                 layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)),

@@ -10,10 +10,12 @@ mod bindless;
 mod buffer;
 mod commands;
 mod device;
+mod features;
 mod image;
 mod instance;
 mod overlay;
 mod pipeline;
+mod pipeline_cache;
 mod raster;
 mod swapchain;
 #[cfg(test)]

@@ -11,6 +11,7 @@ use gpu_allocator::vulkan::Allocator;
 use super::adapter::Backend;
 use super::buffer::RawBuffer;
 use super::device::{Gpu, lock};
+use super::pipeline_cache::PipelineCache;
 
 pub struct ComputeShader {
     pub name: &'static str,
@@ -21,6 +22,7 @@ pub struct ComputeShader {
 pub struct TracingShader {
     pub name: &'static str,
     pub ray_query: &'static [u8],
+    pub compute: &'static [u8],
     /// Ray generation, miss, closest hit and any hit.
     pub ray_pipeline: [&'static [u8]; 4],
 }
@@ -32,13 +34,17 @@ pub(super) struct Pipeline {
     pub table: Option<[vk::StridedDeviceAddressRegionKHR; 3]>,
 }
 
-#[derive(Default)]
 pub(super) struct Pipelines {
     by_name: HashMap<&'static str, Pipeline>,
     tables: Vec<RawBuffer>,
+    cache: PipelineCache,
 }
 
 impl Pipelines {
+    pub fn new(cache: PipelineCache) -> Self {
+        Self { by_name: HashMap::new(), tables: Vec::new(), cache }
+    }
+
     /// # Safety
     /// The device must be idle.
     pub unsafe fn destroy(&mut self, device: &ash::Device, allocator: &mut Allocator) {
@@ -48,6 +54,7 @@ impl Pipelines {
                 .drain()
                 .for_each(|(_, pipeline)| device.destroy_pipeline(pipeline.raw, None));
             self.tables.drain(..).for_each(|mut table| table.destroy(device, allocator));
+            device.destroy_pipeline_cache(self.cache.raw, None);
         }
     }
 }
@@ -90,6 +97,8 @@ impl Gpu {
         let pipeline = create(&mut pipelines.tables)
             .with_context(|| format!("the driver could not compile the `{name}` shader"))?;
         pipelines.by_name.insert(name, pipeline);
+        // Without its file the next start is slower, and no more.
+        let _ = pipelines.cache.save(&self.device);
         Ok(pipeline)
     }
 
@@ -101,7 +110,7 @@ impl Gpu {
                 .layout(self.bindless.layout);
             // SAFETY: the module and the layout outlive the call.
             let made =
-                unsafe { self.device.create_compute_pipelines(Default::default(), &[info], None) };
+                unsafe { self.device.create_compute_pipelines(self.pipeline_cache, &[info], None) };
             Ok(Pipeline { raw: made.map_err(|(_, error)| error)?[0], table: None })
         })
     }
@@ -109,6 +118,7 @@ impl Gpu {
     pub(super) fn tracing_pipeline(&self, shader: &TracingShader) -> Result<Pipeline> {
         match self.backend() {
             Backend::RayQuery => self.compute_pipeline(shader.name, shader.ray_query),
+            Backend::Compute => self.compute_pipeline(shader.name, shader.compute),
             Backend::RayPipeline => self.cached_pipeline(shader.name, |tables| {
                 let raw = self.create_ray_pipeline(shader)?;
                 Ok(Pipeline { raw, table: Some(self.create_shader_table(raw, tables)?) })
@@ -142,7 +152,7 @@ impl Gpu {
             .layout(self.bindless.layout);
         // SAFETY: this back end enabled the extension, and the modules outlive the call.
         let made = unsafe {
-            let (deferred, cache) = Default::default();
+            let (deferred, cache) = (Default::default(), self.pipeline_cache);
             self.ray_pipelines.create_ray_tracing_pipelines(deferred, cache, &[info], None)
         };
         Ok(made.map_err(|(_, error)| error)?[0])

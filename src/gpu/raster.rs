@@ -183,8 +183,9 @@ impl Gpu {
                 .layout(self.bindless.layout)
                 .push_next(&mut targets);
             // SAFETY: everything that `info` points to outlives the call.
-            let made =
-                unsafe { self.device.create_graphics_pipelines(Default::default(), &[info], None) };
+            let made = unsafe {
+                self.device.create_graphics_pipelines(self.pipeline_cache, &[info], None)
+            };
             Ok(Pipeline { raw: made.map_err(|(_, error)| error)?[0], table: None })
         })
     }

@@ -8,6 +8,8 @@ pub mod layout;
 mod light_grid;
 mod mesh;
 mod passes;
+#[cfg(test)]
+mod ray_tests;
 mod room;
 mod settings;
 pub mod shaders;

@@ -17,15 +17,6 @@ fn study() -> Folder {
     folder
 }
 
-fn names_in(folder: &std::path::Path) -> Vec<String> {
-    let mut names: Vec<_> = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .collect();
-    names.sort();
-    names
-}
-
 #[test]
 fn a_still_comes_with_its_aovs() {
     let folder = study();
@@ -40,7 +31,7 @@ fn a_still_comes_with_its_aovs() {
         "a.room.png",
         "a.tier.png",
     ];
-    assert_eq!(names_in(&folder.path("out")), expected);
+    assert_eq!(folder.names_in("out"), expected);
     for name in expected {
         let picture = image::open(folder.path("out").join(name)).unwrap().to_rgb32f();
         assert_eq!(picture.dimensions(), (33, 21));
@@ -54,7 +45,7 @@ fn a_path_includes_both_ends_and_crosses_every_tier() {
     let mut command = folder.command();
     command.args("render scene.toml -o film --frames 5 --size 160x120 --flat-below 4 --traced-above 40 --aov tier --validate --path".split(' '));
     ended_with(0, &command.arg("there and back").output().unwrap());
-    assert_eq!(names_in(&folder.path("film")).len(), 10);
+    assert_eq!(folder.names_in("film").len(), 10);
     let tier = |frame: u32| {
         let picture =
             image::open(folder.path(&format!("film/{frame:05}.tier.png"))).unwrap().to_rgb8();
@@ -83,9 +74,9 @@ fn the_cache_never_changes_a_picture_and_mends_itself() {
     let (messages, warm) = render(32);
     assert!(!messages.contains("baking") && warm == cold, "{messages}");
 
-    let [entry] = &names_in(&folder.path("cache"))[..] else {
-        panic!("there must be one entry and no leftovers")
-    };
+    let mut entries = folder.names_in("cache");
+    entries.retain(|name| !name.ends_with(".pipelines"));
+    let [entry] = &entries[..] else { panic!("there must be one entry and no leftovers") };
     let entry = folder.path("cache").join(entry);
     let intact = fs::read(&entry).unwrap();
     let mut damaged = intact.clone();
@@ -122,11 +113,11 @@ fn mistakes_are_named_and_leave_no_file() {
         let messages = ended_with(status, &folder.run(&format!("render scene.toml {arguments}")));
         assert!(messages.contains(hint), "{arguments}: {messages}");
     }
-    assert_eq!(names_in(&folder.path("")), ["furniture.bin", "furniture.gltf", "scene.toml"]);
+    assert_eq!(folder.names_in(""), ["furniture.bin", "furniture.gltf", "scene.toml"]);
 }
 
 #[test]
-fn devices_lists_the_back_ends_or_says_what_to_install() {
+fn devices_lists_the_back_ends() {
     let folder = Folder::new();
     let devices: Vec<serde_json::Value> =
         serde_json::from_slice(&folder.run("devices --json").stdout).unwrap();
@@ -134,32 +125,8 @@ fn devices_lists_the_back_ends_or_says_what_to_install() {
         .iter()
         .find(|device| device["name"].as_str().unwrap().contains("llvmpipe"))
         .unwrap();
-    assert_eq!(software["backends"].as_array().unwrap()[..2], ["ray-query", "ray-pipeline"]);
-
-    let without_driver = |argument| {
-        folder
-            .command()
-            .env("VK_DRIVER_FILES", folder.path("none.json"))
-            .arg(argument)
-            .output()
-            .unwrap()
-    };
-    assert!(ended_with(1, &without_driver("devices")).contains("install"));
-    ended_with(0, &without_driver("--help"));
-}
-
-#[test]
-fn a_missing_validation_layer_fails_only_those_who_ask_for_it() {
-    let folder = study();
-    let run = |more: &[&str]| {
-        let mut command = folder.command();
-        command.env("VK_LAYER_PATH", folder.path("")).env_remove("VK_ADD_LAYER_PATH");
-        command
-            .args("render scene.toml -o a.png --size 8x8".split(' '))
-            .args(more)
-            .output()
-            .unwrap()
-    };
-    ended_with(0, &run(&[]));
-    assert!(ended_with(1, &run(&["--validate"])).contains("not installed"));
+    assert_eq!(
+        software["backends"].as_array().unwrap()[..],
+        ["ray-query", "ray-pipeline", "compute"]
+    );
 }

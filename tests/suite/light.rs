@@ -85,7 +85,7 @@ fn a_lamp_follows_the_inverse_square_law_and_glass_follows_fresnel() {
 }
 
 #[test]
-fn rays_pass_through_cut_outs_on_both_back_ends() {
+fn rays_pass_through_cut_outs_on_every_back_end() {
     let folder = Folder::new();
     // The model has no texture coordinates, so each sheet reads its texture's one texel.
     let sheet = |alpha: f32| {
@@ -103,7 +103,7 @@ fn rays_pass_through_cut_outs_on_both_back_ends() {
     model.save(&folder.path("leaves.gltf"));
     let scene = folder
         .scene("[[room]]\nname = 'leaves'\nsize = [2, 2.5, 3]\nitem = [{ model = 'leaves.gltf' }]");
-    for backend in [Backend::RayQuery, Backend::RayPipeline] {
+    for &backend in Backend::ALL {
         let lab = Lab::on(backend);
         let mut renderer = lab.renderer(&scene);
         for mode in [Mode::Traced, Mode::Parallax] {

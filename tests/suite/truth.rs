@@ -58,19 +58,17 @@ fn mean_size(errors: &[f32]) -> f32 {
 
 #[test]
 #[ignore = "needs LAMPLIGHT_SHARED"]
-fn both_back_ends_find_the_exact_depth_and_the_same_picture() {
-    let pictures = [Backend::RayQuery, Backend::RayPipeline]
-        .map(|backend| render(&Lab::on(backend), Mode::Traced, 1));
-    for ((shot, query), (_, pipeline)) in pictures[0].iter().zip(&pictures[1]) {
-        let exact = truth(shot, "depth");
-        let close = [query, pipeline].map(|ours| {
-            share(
-                depths(ours).iter().zip(&exact).map(|(ours, exact)| (ours - exact.x).abs() <= 1e-3),
-            )
-        });
-        let difference = flip(query.display(), pipeline.display()).unwrap().mean();
-        println!("{shot}: within 1 mm {close:.5?}, FLIP between back ends {difference:.5}");
-        assert!(close[0].min(close[1]) >= 0.995 && difference < 0.005);
+fn every_back_end_finds_the_exact_depth_and_the_same_picture() {
+    let pictures = Backend::ALL.iter().map(|&backend| render(&Lab::on(backend), Mode::Traced, 1));
+    let pictures: Vec<_> = pictures.collect();
+    for (backend, captures) in Backend::ALL.iter().zip(&pictures) {
+        for ((shot, ours), (_, first)) in captures.iter().zip(&pictures[0]) {
+            let pairs = depths(ours).into_iter().zip(truth(shot, "depth"));
+            let close = share(pairs.map(|(ours, exact)| (ours - exact.x).abs() <= 1e-3));
+            let difference = flip(ours.display(), first.display()).unwrap().mean();
+            println!("{shot} on {backend:?}: within 1 mm {close:.5}, FLIP {difference:.5}");
+            assert!(close >= 0.995 && difference < 0.005);
+        }
     }
 }
 

@@ -15,6 +15,9 @@ pub fn compile(root: &Path, out: &Path) -> Result<String> {
         let file_name = file.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let (name, stage) = file_name.split_once('.').context("a shader's name needs a stage")?;
         let constant = name.to_uppercase();
+        if name.starts_with("test_") {
+            rust += "#[cfg(test)]\n";
+        }
         // Returns the Rust expression for the compiled bytes.
         let mut build = |kind, backend: &str| -> Result<String> {
             let spirv = compile_one(&compiler, root, &file, kind, backend)?;
@@ -36,11 +39,12 @@ pub fn compile(root: &Path, out: &Path) -> Result<String> {
             }
             "trace.glsl" => {
                 let query = build(ShaderKind::Compute, "RAY_QUERY")?;
+                let compute = build(ShaderKind::Compute, "COMPUTE_RAYS")?;
                 let generation = build(ShaderKind::RayGeneration, "RAY_PIPELINE")?;
                 writeln!(
                     rust,
                     "pub static {constant}: TracingShader = TracingShader {{ name: {name:?}, ray_query: {query}, \
-                     ray_pipeline: [{generation}, RAY_RMISS, RAY_RCHIT, RAY_RAHIT] }};"
+                     compute: {compute}, ray_pipeline: [{generation}, RAY_RMISS, RAY_RCHIT, RAY_RAHIT] }};"
                 )?;
                 continue;
             }

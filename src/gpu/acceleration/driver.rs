@@ -7,7 +7,7 @@ use ash::vk;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3};
 
-use super::{Placement, Structure, Triangles};
+use super::{Placement, Storage, Structure, Triangles};
 use crate::gpu::{Buffer, Commands, Gpu};
 
 /// `VkAccelerationStructureInstanceKHR`.
@@ -164,7 +164,7 @@ impl Drop for Built {
 }
 
 /// One buffer that holds the scratch space of each build, and the address of each.
-pub(super) fn scratch_space(gpu: &Arc<Gpu>, sizes: &[u64]) -> Result<(Buffer, Vec<u64>)> {
+fn scratch_space(gpu: &Arc<Gpu>, sizes: &[u64]) -> Result<(Buffer, Vec<u64>)> {
     let alignment = gpu.ray_limits.scratch_alignment;
     let bytes: u64 = sizes.iter().map(|size| size + alignment).sum();
     let buffer = Buffer::new::<u8>(gpu, bytes as usize)?;
@@ -205,6 +205,11 @@ fn build(
         Ok(())
     })?;
     let build_ms = spent.passes.iter().map(|pass| pass.milliseconds).sum();
-    let finish = |one: Built| Structure { build_ms, address: one.address(), _storage: one };
+    let finish = |one: Built| Structure {
+        build_ms,
+        address: one.address(),
+        bounds: None,
+        _storage: Storage::Driver { _built: one },
+    };
     Ok(built.into_iter().map(finish).collect())
 }

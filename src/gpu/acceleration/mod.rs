@@ -1,12 +1,17 @@
 //! Acceleration structures. Any thread may build one while another draws.
 
+mod compute;
 mod driver;
+mod tree;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Affine3A, Vec3};
+use obvhs::aabb::Aabb;
 
+use super::adapter::Backend;
+use super::buffer::Buffer;
 use super::device::Gpu;
 
 /// Indexed triangles. Shaders know each by its index in `corners`.
@@ -23,12 +28,13 @@ pub struct Placement {
     parent_from_local: Affine3A,
     label: u32,
     address: u64,
+    bounds: Option<Aabb>,
 }
 
 impl Placement {
     /// Shaders see `label`, which has 24 bits, as a hit's mesh.
     pub fn new(structure: &Structure, parent_from_local: Affine3A, label: u32) -> Self {
-        Self { parent_from_local, label, address: structure.address }
+        Self { parent_from_local, label, address: structure.address, bounds: structure.bounds }
     }
 }
 
@@ -37,19 +43,32 @@ pub struct Structure {
     #[allow(dead_code, reason = "for frame statistics")]
     pub build_ms: f64,
     address: u64,
-    _storage: driver::Built,
+    /// Of the triangles, if there are any. Only the compute back end keeps it.
+    bounds: Option<Aabb>,
+    _storage: Storage,
+}
+
+enum Storage {
+    Driver { _built: driver::Built },
+    Tree { _nodes: Buffer },
 }
 
 impl Structure {
     /// One structure for each of `meshes`, all in one submission.
     pub fn of_triangles(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Self>> {
-        driver::of_triangles(gpu, meshes)
+        match gpu.backend() {
+            Backend::Compute => compute::of_triangles(gpu, meshes),
+            _ => driver::of_triangles(gpu, meshes),
+        }
     }
 
     /// The placed structures must outlive this one. Shaders see a placement's index as a hit's
     /// instance. With no placements, every ray misses.
     pub fn of_placements(gpu: &Arc<Gpu>, placements: &[Placement]) -> Result<Self> {
-        driver::of_placements(gpu, placements)
+        match gpu.backend() {
+            Backend::Compute => compute::of_placements(gpu, placements),
+            _ => driver::of_placements(gpu, placements),
+        }
     }
 
     pub fn address(&self) -> u64 {

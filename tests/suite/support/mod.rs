@@ -1,6 +1,8 @@
 //! What the tests share: a validated device, small scenes, and measures of pictures.
 
 pub mod desktop;
+pub mod faults;
+mod faulty_driver;
 pub mod letters;
 pub mod model;
 pub mod pictures;
@@ -44,6 +46,7 @@ impl Lab {
         options.device = Some("llvmpipe".to_owned());
         options.backend = Some(backend);
         options.validation = Some(log.clone());
+        options.cache = Some(cache());
         Self { device: Some(Device::open(&options).unwrap()), log }
     }
 
@@ -100,6 +103,15 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lamplight"));
         command.current_dir(self.0.path()).env("LAMPLIGHT_CACHE", cache());
         command
+    }
+
+    /// The names of what is in one of its folders, in order.
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 
     /// Runs the binary with arguments that hold no spaces.

@@ -1,0 +1,248 @@
+//! A Vulkan driver that passes everything on to lavapipe, but for the faults that `FAULTS` lists.
+//! It lies below the validation layer, which so holds the program to what this driver claims.
+//! [`super::faults`] compiles this file alone, as a library.
+//!
+//! | Fault | Effect |
+//! |---|---|
+//! | `hide=WORD` | no device extension has this in its name |
+//! | `scratch=BYTES` | the scratch alignment that it asks for |
+//! | `lost=N` | the device is lost in the Nth submission |
+//! | `full=N` | the Nth allocation fails, and all after it |
+//! | `watchdog=RAYS` | the device is lost if a submission launches more; none is traced |
+//! | `stale-present=N`, `stale-acquire=N`, `suboptimal-acquire=N` | the Nth call says so |
+//! | `log=WORD` | it reports each `submission`, `allocation`, `frame` or `pipeline-cache` |
+
+#![allow(non_snake_case, clippy::too_many_arguments, reason = "Vulkan's names and signatures")]
+
+use std::collections::BTreeMap;
+use std::ffi::{CStr, CString, c_char, c_int};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex};
+
+/// A handle or a pointer that is only passed on.
+type Word = usize;
+
+const SUBOPTIMAL: i32 = 1_000_001_003;
+const OUT_OF_DEVICE_MEMORY: i32 = -2;
+const DEVICE_LOST: i32 = -4;
+const OUT_OF_DATE: i32 = -1_000_001_004;
+const ACCELERATION_STRUCTURE_PROPERTIES: u32 = 1_000_150_014;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct Extension([c_char; 256], u32);
+
+/// `VkPhysicalDeviceAccelerationStructurePropertiesKHR`; the first two fields begin any structure.
+#[repr(C)]
+struct Properties {
+    kind: u32,
+    next: *mut Properties,
+    _counts: [u64; 3],
+    _descriptor_counts: [u32; 4],
+    scratch_alignment: u32,
+}
+
+unsafe extern "C" {
+    fn dlopen(file: *const c_char, flags: c_int) -> Word;
+    fn dlsym(library: Word, name: *const c_char) -> Word;
+}
+
+static FAULTS: LazyLock<String> = LazyLock::new(|| std::env::var("FAULTS").unwrap());
+static REAL: Mutex<BTreeMap<&str, Word>> = Mutex::new(BTreeMap::new());
+static CALLS: Mutex<BTreeMap<&str, u64>> = Mutex::new(BTreeMap::new());
+static MEMORY: Mutex<BTreeMap<Word, u64>> = Mutex::new(BTreeMap::new());
+static OBJECTS: AtomicU64 = AtomicU64::new(0);
+static RAYS: AtomicU64 = AtomicU64::new(0);
+static LOSSES: AtomicU64 = AtomicU64::new(0);
+
+fn values(fault: &str) -> impl Iterator<Item = &'static str> {
+    FAULTS.split(' ').filter_map(move |word| word.strip_prefix(fault)?.strip_prefix('='))
+}
+
+fn number(fault: &str) -> Option<u64> {
+    values(fault).next().map(|value| value.parse().unwrap())
+}
+
+/// In one write, so that a reader finds whole lines.
+fn say(line: String) {
+    std::io::Write::write_all(&mut std::io::stderr(), format!("driver: {line}\n").as_bytes())
+        .unwrap();
+}
+
+/// Counts an event from 1, and reports it if asked to.
+fn count(event: &'static str, details: &str) -> u64 {
+    let total = *CALLS.lock().unwrap().entry(event).and_modify(|total| *total += 1).or_insert(1);
+    if values("log").any(|logged| logged == event) {
+        say(format!("{event} {total}{details}"));
+    }
+    total
+}
+
+fn strikes(fault: &str, is_due: impl Fn(u64) -> bool) -> bool {
+    number(fault).filter(|&limit| is_due(limit)).inspect(|_| say(fault.to_owned())).is_some()
+}
+
+/// Defines wrappers, in whose bodies the name between the bars is lavapipe's function.
+macro_rules! wrappers {
+    ($($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? = |$real:ident| $body:block)*) => {
+        $(unsafe extern "system" fn $name($($argument: $type),*) $(-> $result)? {
+            let address = REAL.lock().unwrap()[stringify!($name)];
+            // SAFETY: the signature is Vulkan's, and the caller's pointers are valid by its rules.
+            unsafe {
+                let $real: unsafe extern "system" fn($($type),*) $(-> $result)? =
+                    std::mem::transmute(address);
+                $body
+            }
+        })*
+
+        fn wrapped(name: &CStr, real: Word) -> Word {
+            $(if real != 0 && name.to_bytes() == stringify!($name).as_bytes() {
+                REAL.lock().unwrap().insert(stringify!($name), real);
+                return $name as *const () as Word;
+            })*
+            real
+        }
+    };
+}
+
+fn made(result: i32) -> i32 {
+    OBJECTS.fetch_add((result == 0).into(), Relaxed);
+    result
+}
+
+fn destroyed(object: Word) -> Word {
+    OBJECTS.fetch_sub((object != 0).into(), Relaxed);
+    object
+}
+
+wrappers! {
+    vkGetDeviceProcAddr(device: Word, name: *const c_char) -> Word = |real| {
+        wrapped(CStr::from_ptr(name), real(device, name))
+    }
+    vkEnumerateDeviceExtensionProperties(
+        device: Word, layer: Word, room: *mut u32, out: *mut Extension
+    ) -> i32 = |real| {
+        let (mut all, mut length) = (vec![Extension([0; 256], 0); 1024], 1024);
+        let result = real(device, layer, &mut length, all.as_mut_ptr());
+        all.truncate(length as usize);
+        all.retain(|one| {
+            let name = CStr::from_ptr(one.0.as_ptr()).to_string_lossy();
+            !values("hide").any(|word| name.contains(word))
+        });
+        if !out.is_null() {
+            all.truncate(*room as usize);
+            out.copy_from(all.as_ptr(), all.len());
+        }
+        *room = all.len() as u32;
+        result
+    }
+    vkGetPhysicalDeviceProperties2(device: Word, chain: *mut Properties) = |real| {
+        real(device, chain);
+        let mut link = chain;
+        while let (Some(bytes), false) = (number("scratch"), link.is_null()) {
+            if (*link).kind == ACCELERATION_STRUCTURE_PROPERTIES {
+                (*link).scratch_alignment = bytes as u32;
+                say("scratch".to_owned());
+            }
+            link = (*link).next;
+        }
+    }
+    vkCreatePipelineCache(device: Word, info: *const [Word; 5], host: Word, out: Word) -> i32 = |real| {
+        count("pipeline-cache", &format!(" of {} bytes", (*info)[3]));
+        real(device, info, host, out)
+    }
+    vkAllocateMemory(device: Word, info: *const [u64; 3], host: Word, out: *mut Word) -> i32 = |real| {
+        let call = count("allocation", "");
+        if strikes("full", |first| call >= first) {
+            return OUT_OF_DEVICE_MEMORY;
+        }
+        let result = real(device, info, host, out);
+        MEMORY.lock().unwrap().insert(*out, (*info)[2]);
+        result
+    }
+    vkFreeMemory(device: Word, memory: Word, host: Word) = |real| {
+        MEMORY.lock().unwrap().remove(&memory);
+        real(device, memory, host);
+    }
+    vkCmdTraceRaysKHR(
+        commands: Word, rays: Word, miss: Word, hit: Word, callable: Word, x: u32, y: u32, z: u32
+    ) = |real| {
+        match number("watchdog") {
+            Some(_) => drop(RAYS.fetch_add(u64::from(x * y * z), Relaxed)),
+            None => real(commands, rays, miss, hit, callable, x, y, z),
+        }
+    }
+    vkQueueSubmit(queue: Word, length: u32, work: Word, fence: Word) -> i32 = |real| {
+        if LOSSES.load(Relaxed) > 0 {
+            return DEVICE_LOST;
+        }
+        let (call, rays) = (count("submission", ""), RAYS.swap(0, Relaxed));
+        let is_lost = strikes("lost", |nth| call == nth) || strikes("watchdog", |most| rays > most);
+        LOSSES.fetch_add(is_lost.into(), Relaxed);
+        real(queue, length, work, fence)
+    }
+    vkWaitForFences(device: Word, length: u32, fences: Word, all: u32, patience: u64) -> i32 = |real| {
+        let result = real(device, length, fences, all, patience);
+        if LOSSES.load(Relaxed) > 0 { DEVICE_LOST } else { result }
+    }
+    vkAcquireNextImageKHR(
+        device: Word, swapchain: Word, patience: u64, semaphore: Word, fence: Word, out: Word
+    ) -> i32 = |real| {
+        let call = count("acquire", "");
+        if strikes("stale-acquire", |nth| call == nth) {
+            return OUT_OF_DATE;
+        }
+        let result = real(device, swapchain, patience, semaphore, fence, out);
+        if result == 0 && strikes("suboptimal-acquire", |nth| call == nth) { SUBOPTIMAL } else { result }
+    }
+    vkQueuePresentKHR(queue: Word, info: Word) -> i32 = |real| {
+        let bytes: u64 = MEMORY.lock().unwrap().values().sum();
+        let call = count("frame", &format!(" objects {} bytes {bytes}", OBJECTS.load(Relaxed)));
+        let result = real(queue, info);
+        if strikes("stale-present", |nth| call == nth) { OUT_OF_DATE } else { result }
+    }
+    vkCreateBuffer(device: Word, info: Word, host: Word, out: Word) -> i32 = |real| {
+        made(real(device, info, host, out))
+    }
+    vkDestroyBuffer(device: Word, buffer: Word, host: Word) = |real| {
+        real(device, destroyed(buffer), host);
+    }
+    vkCreateImageView(device: Word, info: Word, host: Word, out: Word) -> i32 = |real| {
+        made(real(device, info, host, out))
+    }
+    vkDestroyImageView(device: Word, view: Word, host: Word) = |real| {
+        real(device, destroyed(view), host);
+    }
+}
+
+/// One of lavapipe's own exports.
+fn export(name: &CStr) -> Word {
+    const LAZY: c_int = 1;
+    let file = CString::new(std::env::var("REAL_DRIVER").unwrap()).unwrap();
+    // SAFETY: both strings are terminated, and the library is never closed.
+    let address = unsafe { dlsym(dlopen(file.as_ptr(), LAZY), name.as_ptr()) };
+    assert_ne!(address, 0, "{file:?} has no {name:?}");
+    address
+}
+
+type Finder = unsafe extern "system" fn(Word, *const c_char) -> Word;
+
+#[unsafe(no_mangle)]
+unsafe extern "system" fn vk_icdNegotiateLoaderICDInterfaceVersion(version: *mut u32) -> i32 {
+    let real = export(c"vk_icdNegotiateLoaderICDInterfaceVersion");
+    // SAFETY: that is its signature, and the loader's pointer is valid.
+    unsafe {
+        // From version 7 on, the loader would ask lavapipe for the exports below.
+        *version = (*version).min(6);
+        std::mem::transmute::<Word, unsafe extern "system" fn(*mut u32) -> i32>(real)(version)
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "system" fn vk_icdGetInstanceProcAddr(instance: Word, name: *const c_char) -> Word {
+    let real = export(c"vk_icdGetInstanceProcAddr");
+    // SAFETY: that is its signature, and the loader's string is terminated.
+    unsafe {
+        wrapped(CStr::from_ptr(name), std::mem::transmute::<Word, Finder>(real)(instance, name))
+    }
+}
