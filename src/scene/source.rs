@@ -1,6 +1,7 @@
 //! Where a file is: on disk, or among the assets in the binary.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,16 @@ use include_dir::{Dir, include_dir};
 use super::limits;
 
 static ASSETS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+thread_local! {
+    static TRIED: RefCell<Option<Vec<PathBuf>>> = const { RefCell::new(None) };
+}
+
+/// Runs `load`, and lists each file that it tried to read on this thread, even if it failed.
+pub fn noting_files<T>(load: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
+    TRIED.set(Some(Vec::new()));
+    (load(), TRIED.take().unwrap_or_default())
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -73,6 +84,7 @@ impl Source {
 }
 
 fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    TRIED.with_borrow_mut(|tried| tried.as_mut().map(|tried| tried.push(path.to_owned())));
     let metadata = std::fs::metadata(path)?;
     // A pipe or a device has no length, and reading it may never end.
     ensure!(metadata.is_file(), "it is not an ordinary file");

@@ -1,6 +1,6 @@
 //! The thread that bakes the scene, watches its files and loads it again.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
@@ -10,6 +10,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::watch::Watch;
+use crate::scene::source::noting_files;
 use crate::{Device, DeviceOptions, Event, Listener, Renderer, RendererOptions, Scene};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(150);
@@ -113,29 +114,25 @@ struct Worker {
 
 impl Worker {
     fn run(mut self, first: Scene) {
-        self.deliver(Ok(first));
+        self.deliver(Ok(first), Vec::new());
         while !self.wishes.stop.load(Ordering::Relaxed) {
             if self.watch.has_settled_change() | self.wishes.reload.swap(false, Ordering::Relaxed) {
                 self.tell(News::Loading);
-                self.deliver(Scene::load(&self.source.name, self.source.seed));
+                let (loaded, tried) =
+                    noting_files(|| Scene::load(&self.source.name, self.source.seed));
+                self.deliver(loaded, tried);
             }
             std::thread::park_timeout(WATCH_INTERVAL);
         }
     }
 
-    fn deliver(&mut self, loaded: Result<Scene>) {
-        match &loaded {
-            Ok(scene) => {
-                self.files.clone_from(&scene.files);
-                self.watch.follow(self.files.clone());
-            }
-            // The broken scene may name a model that is yet to be exported, and the cure is
-            // then a new file in one of these folders.
-            Err(_) => {
-                let folders = self.files.iter().filter_map(|file| folder_of(file));
-                self.watch.follow(folders.chain(self.files.clone()));
-            }
+    /// A load that fails has `tried` files that no good scene has named, such as a model that is
+    /// yet to be exported. The cure may be in any of them.
+    fn deliver(&mut self, loaded: Result<Scene>, tried: Vec<PathBuf>) {
+        if let Ok(scene) = &loaded {
+            self.files.clone_from(&scene.files);
         }
+        self.watch.follow(self.files.iter().cloned().chain(tried));
         let ready = loaded.and_then(|scene| {
             self.renderer_for(&scene).map(|renderer| Box::new((scene, renderer)))
         });
@@ -153,8 +150,4 @@ impl Worker {
         // The window keeps its end until this thread has ended.
         let _ = self.news.send(news);
     }
-}
-
-fn folder_of(file: &Path) -> Option<PathBuf> {
-    Some(std::path::absolute(file).ok()?.parent()?.to_owned())
 }

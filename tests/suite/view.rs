@@ -6,6 +6,7 @@ use std::process::Command;
 use image::RgbImage;
 
 use crate::support::desktop::Desktop;
+use crate::support::faults::{latest, with_faults};
 use crate::support::model::{Model, paint};
 use crate::support::{Folder, cache, ended_with};
 
@@ -42,16 +43,14 @@ shots = ["sky", "near"]
 seconds = 0.5
 "#;
 
-fn paint_screen(folder: &Folder, channel: usize) {
+fn screen(channel: usize) -> Model {
     let colour = [0, 1, 2].map(|index| if index == channel { 0.7 } else { 0.02 });
-    let screen =
-        Model::default().cuboid(paint("screen", colour), [-1.9, 0.0, -1.6], [1.9, 2.5, -1.4]);
-    screen.save(&folder.path("screen.gltf"));
+    Model::default().cuboid(paint("screen", colour), [-1.9, 0.0, -1.6], [1.9, 2.5, -1.4])
 }
 
 fn viewer(folder: &Folder, options: &str) -> Command {
     std::fs::write(folder.path(SCENE), ROOM).unwrap();
-    paint_screen(folder, GREEN);
+    screen(GREEN).save(&folder.path("screen.gltf"));
     let mut command = folder.command();
     command.args(["view", SCENE, "--validate", "--bake-size", "32", "--device", "llvmpipe"]);
     command.args(options.split(' '));
@@ -201,8 +200,84 @@ fn it_follows_saves_and_outlives_a_broken_one() {
     desktop.wait_to_see("the mended scene", shows(GREEN, false));
     assert_eq!(bakes(&desktop), 1, "the room was the same");
 
-    paint_screen(&folder, RED);
+    screen(RED).save(&folder.path("screen.gltf"));
     desktop.wait_to_see("the repainted model", shows(RED, false));
     assert_eq!(bakes(&desktop), 2);
+
+    // The scene names a model that is missing, then half written, and at last whole.
+    std::fs::create_dir(folder.path("new")).unwrap();
+    std::fs::write(folder.path(SCENE), ROOM.replace("screen.gltf", "new/screen.gltf")).unwrap();
+    desktop.wait_to_see("the missing model's error", shows(RED, true));
+    std::fs::write(folder.path("new/screen.gltf"), "{").unwrap();
+    desktop.wait_for("the broken model's error", |desktop| {
+        desktop.messages().contains("not valid glTF").then_some(())
+    });
+    screen(BLUE).save(&folder.path("new/screen.gltf"));
+    desktop.wait_to_see("the new model", shows(BLUE, false));
     desktop.quit();
+}
+
+#[test]
+fn it_carries_on_past_stale_images_and_ends_with_a_message_on_a_lost_device() {
+    let folder = Folder::new();
+    let mut command = viewer(&folder, "--size 64x48");
+    let faults = ["stale-present=1", "suboptimal-acquire=2", "stale-acquire=3"];
+    with_faults(&mut command, &format!("log=frame log=submission {}", faults.join(" ")));
+    let mut desktop = Desktop::open(&folder, &mut command);
+    desktop.wait_to_see("the room", |picture| is_tinted(picture, 0..64, GREEN));
+    wait_for_frames(&mut desktop, 8);
+    let messages = desktop.messages();
+    desktop.quit();
+    for (fault, _) in faults.iter().filter_map(|fault| fault.split_once('=')) {
+        assert!(messages.contains(&format!("driver: {fault}")), "{messages}");
+    }
+
+    let fault = format!("lost={}", latest(&messages, "submission").unwrap()[0] + 50);
+    let mut command = viewer(&folder, "--size 64x48");
+    let (status, messages) = Desktop::start(&folder, with_faults(&mut command, &fault)).end();
+    let ending = messages.lines().last().unwrap();
+    assert!(status.code() == Some(1) && ending.contains("device has been lost"), "{messages}");
+}
+
+/// Returns how many the driver has presented in all, and its objects and bytes at the last.
+fn wait_for_frames(desktop: &mut Desktop, count: u64) -> Vec<u64> {
+    let goal = latest(&desktop.messages(), "frame").map_or(0, |report| report[0]) + count;
+    desktop.wait_for("more frames", |desktop| {
+        latest(&desktop.messages(), "frame").filter(|report| report[0] >= goal)
+    })
+}
+
+/// `LAMPLIGHT_SOAK_FRAMES=10000` makes it a long run.
+#[test]
+fn mode_switches_resizes_and_reloads_leave_memory_flat() {
+    const WARMING_ROUNDS: usize = 2;
+    const HOST_SLACK: u64 = 8 << 20;
+    let frames = std::env::var("LAMPLIGHT_SOAK_FRAMES").map_or(0, |text| text.parse().unwrap());
+    let folder = Folder::new();
+    let mut command = viewer(&folder, "--size 64x48 --scale 0.5");
+    let mut desktop = Desktop::open(&folder, with_faults(&mut command, "log=frame"));
+    desktop.wait_to_see("the room", |picture| is_tinted(picture, 0..64, GREEN));
+
+    // At the end of each: frames, the GPU's objects and bytes, and the host's bytes.
+    let mut rounds: Vec<[u64; 4]> = Vec::new();
+    while rounds.len() < WARMING_ROUNDS + 3 || rounds[rounds.len() - 1][0] < frames {
+        for mode in (1..=8).rev() {
+            let width = 64 + (mode - 1) * (5 + rounds.len() % 2);
+            desktop.act(&format!("key {mode} x windowsize --sync WINDOW {width} 48"));
+            wait_for_frames(&mut desktop, 3);
+        }
+        desktop.act("key F5");
+        desktop.wait_for("the reload", |desktop| {
+            (desktop.messages().matches("reloaded").count() > rounds.len()).then_some(())
+        });
+        let report = wait_for_frames(&mut desktop, 3);
+        rounds.push([report[0], report[1], report[2], desktop.resident_bytes()]);
+    }
+    desktop.quit();
+
+    println!("frames, GPU objects, GPU bytes, host bytes: {rounds:?}");
+    let (early, late) = rounds[WARMING_ROUNDS - 1..].split_at(2);
+    let most = |rounds: &[[u64; 4]], column: usize| rounds.iter().map(|row| row[column]).max();
+    assert!(most(late, 1) <= most(early, 1) && most(late, 2) <= most(early, 2));
+    assert!(most(late, 3) <= most(early, 3).map(|bytes| bytes + HOST_SLACK));
 }

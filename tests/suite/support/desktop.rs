@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use image::RgbImage;
@@ -32,8 +32,8 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    /// Runs `viewer` until its window is up and has the keyboard. What it writes goes to `folder`.
-    pub fn open(folder: &Folder, viewer: &mut Command) -> Self {
+    /// Starts `viewer`. What it writes goes to `folder`.
+    pub fn start(folder: &Folder, viewer: &mut Command) -> Self {
         let server = Command::new("Xvfb")
             .args("-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -terminate 10".split(' '))
             .stdout(Stdio::piped())
@@ -47,8 +47,12 @@ impl Desktop {
         viewer.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         viewer.stdout(File::create(&output).unwrap()).stderr(File::create(&messages).unwrap());
         let viewer = Process(viewer.spawn().unwrap());
-        let mut desktop =
-            Self { viewer, _server: server, display, window: String::new(), output, messages };
+        Self { viewer, _server: server, display, window: String::new(), output, messages }
+    }
+
+    /// As [`Self::start`], until its window is up and has the keyboard.
+    pub fn open(folder: &Folder, viewer: &mut Command) -> Self {
+        let mut desktop = Self::start(folder, viewer);
         desktop.window = desktop.wait_for("the window", |desktop| {
             let found = desktop.tool("xdotool", "search --onlyvisible --name ^Lamplight")?;
             Some(String::from_utf8(found).unwrap().trim().to_owned())
@@ -113,12 +117,26 @@ impl Desktop {
         }
     }
 
+    /// The viewer's share of the host's memory.
+    pub fn resident_bytes(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.viewer.0.id()));
+        let status = status.unwrap();
+        let (_, rest) = status.split_once("VmRSS:").unwrap();
+        1024 * rest.split_whitespace().next().unwrap().parse::<u64>().unwrap()
+    }
+
+    /// Waits for the viewer to end, and returns how it did and its messages.
+    #[track_caller]
+    pub fn end(mut self) -> (ExitStatus, String) {
+        let status = self.wait_for("the exit", |desktop| desktop.viewer.0.try_wait().unwrap());
+        (status, self.messages())
+    }
+
     /// Presses Escape, and checks that the viewer ends well and with no validation message.
     #[track_caller]
-    pub fn quit(mut self) {
+    pub fn quit(self) {
         self.act("key Escape");
-        let status = self.wait_for("the exit", |desktop| desktop.viewer.0.try_wait().unwrap());
-        let messages = self.messages();
+        let (status, messages) = self.end();
         assert!(status.success() && !messages.contains("validation"), "{status}\n{messages}");
     }
 }
