@@ -55,8 +55,13 @@ impl Lab {
     }
 
     pub fn renderer(&self, scene: &Scene) -> Renderer {
+        self.renderer_with_bakes_of(scene, RendererOptions::default().bake_size)
+    }
+
+    /// Small bakes are quick.
+    pub fn renderer_with_bakes_of(&self, scene: &Scene, bake_size: u32) -> Renderer {
         let mut options = RendererOptions::default();
-        options.cache = Some(cache());
+        (options.cache, options.bake_size) = (Some(cache()), bake_size);
         Renderer::new(self.device(), scene, options).unwrap()
     }
 }

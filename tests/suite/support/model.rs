@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 #[derive(Default)]
 pub struct Model {
     parts: Vec<(Value, Vec<Vec3>)>,
+    node_scale: Option<Vec3>,
+    mapping: Option<fn(Vec3) -> [f32; 2]>,
 }
 
 pub fn paint(name: &str, [red, green, blue]: [f32; 3]) -> Value {
@@ -55,6 +57,35 @@ impl Model {
         )
     }
 
+    /// Centred on `middle`.
+    pub fn ball(self, material: Value, middle: Vec3, radius: f32) -> Self {
+        let point = |(around, up): (u32, u32)| {
+            let [around, up] = [around, up].map(|step| (step as f32 * 15.0).to_radians());
+            middle + radius * Vec3::new(up.sin() * around.sin(), -up.cos(), up.sin() * around.cos())
+        };
+        let patch = |(x, y)| [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)].map(point);
+        self.quads(
+            material,
+            &(0..24 * 12).map(|index| patch((index % 24, index / 24))).collect::<Vec<_>>(),
+        )
+    }
+
+    /// The same shape in the same place, but as a node of this scale.
+    pub fn under_node_scale(mut self, scale: Vec3) -> Self {
+        for (_, corners) in &mut self.parts {
+            corners.iter_mut().for_each(|corner| *corner /= scale);
+            if scale.element_product() < 0.0 {
+                corners.reverse();
+            }
+        }
+        Self { node_scale: Some(scale), ..self }
+    }
+
+    /// Gives every corner the texture coordinates of its position.
+    pub fn mapped(self, mapping: fn(Vec3) -> [f32; 2]) -> Self {
+        Self { mapping: Some(mapping), ..self }
+    }
+
     /// Writes a `.gltf` and its `.bin`.
     pub fn save(&self, path: &Path) {
         let (mut bytes, mut accessors, mut primitives) = (Vec::new(), Vec::new(), Vec::new());
@@ -65,14 +96,25 @@ impl Model {
                 "bufferView": 0, "byteOffset": bytes.len(), "componentType": 5126, "type": "VEC3",
                 "count": corners.len(), "min": low, "max": high,
             }));
-            primitives.push(json!({ "attributes": { "POSITION": index }, "material": index }));
+            let mut attributes = json!({ "POSITION": accessors.len() - 1 });
             bytes.extend_from_slice(bytemuck::cast_slice(corners));
+            if let Some(mapping) = self.mapping {
+                attributes["TEXCOORD_0"] = accessors.len().into();
+                accessors.push(json!({
+                    "bufferView": 0, "byteOffset": bytes.len(), "componentType": 5126, "type": "VEC2",
+                    "count": corners.len(),
+                }));
+                for [u, v] in corners.iter().copied().map(mapping) {
+                    bytes.extend_from_slice(bytemuck::cast_slice(&[u, v, 0.0]));
+                }
+            }
+            primitives.push(json!({ "attributes": attributes, "material": index }));
         }
         let binary = path.with_extension("bin");
         let document = json!({
             "asset": { "version": "2.0" },
             "scenes": [{ "nodes": [0] }],
-            "nodes": [{ "mesh": 0 }],
+            "nodes": [{ "mesh": 0, "scale": self.node_scale.unwrap_or(Vec3::ONE) }],
             "meshes": [{ "primitives": primitives }],
             "materials": self.parts.iter().map(|(material, _)| material).collect::<Vec<_>>(),
             "accessors": accessors,
