@@ -18,6 +18,7 @@ use crate::{Mode, Scene};
 const SHOT_FRAMES: u32 = 120;
 /// One round of TAA's jitter.
 const WARMUP_FRAMES: u32 = 16;
+const SPIN_UP_SECONDS: f32 = 1.0;
 /// With fewer, one disturbed run cannot be told from the others.
 const RUNS: u32 = 3;
 
@@ -49,6 +50,10 @@ pub struct Arguments {
     /// Untimed frames before each run [default: 16, or --frames if that is fewer]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MOST_FRAMES)))]
     warmup: Option<u32>,
+    /// Seconds of untimed GPU work before the first run and after any reloading, to raise the
+    /// device's clock [default: 1, or 0 on a software driver]
+    #[arg(long, value_name = "S", value_parser = options::within(0.0, 600.0))]
+    spin_up: Option<f32>,
     /// Time each value of a setting, and measure its window FLIP against traced. The keys are
     /// traced-above and flat-below (pixels per metre), bake-size, blocks (the city's: 4 or 4x2)
     /// and size (WxH).
@@ -106,9 +111,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.runs < RUNS {
         eprintln!("warning: fewer than {RUNS} runs say little about the spread");
     }
-    let benchmark = arguments.benchmark(arguments.scene.load()?)?;
+    let mut benchmark = arguments.benchmark(arguments.scene.load()?)?;
     arguments.gpu.with_device(|device| {
         let origin = measuring::origin(device, &arguments.scene.scene)?;
+        if origin.is_software() && arguments.spin_up.is_none() {
+            benchmark.method.spin_up_seconds = 0.0;
+        }
         let report = benchmark.run(device, origin, &arguments.output)?;
         measuring::announce(&report.origin, &report.tables(), &arguments.output)
     })
@@ -120,6 +128,7 @@ impl Arguments {
             size: self.size,
             runs: self.runs,
             warmup: self.warmup.unwrap_or(WARMUP_FRAMES.min(self.frames.unwrap_or(u32::MAX))),
+            spin_up_seconds: self.spin_up.unwrap_or(SPIN_UP_SECONDS),
             samples: self.samples,
             sweep: self.sweep.as_ref().map(Sweep::key),
             flip_samples: self.sweep.is_some().then_some(self.flip_samples),

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::process::Output;
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
@@ -96,6 +97,15 @@ fn size_and_bake_size_are_swept() {
     let bakes = swept(&folder, "--shot near --modes parallax --sweep bake-size=64,32");
     assert!(memory(&bakes[0]) > memory(&bakes[1]), "each has only its own bakes on the device");
     assert_ne!(bakes[0]["flip_windows"], bakes[1]["flip_windows"]);
+}
+
+#[test]
+fn a_spin_up_lasts_its_time_and_is_not_recorded() {
+    let (folder, start) = (study(), Instant::now());
+    swept(&folder, "--shot near --modes flat --sweep bake-size=32,64 --runs 1 --spin-up 1");
+    assert!(start.elapsed().as_secs_f64() > 2.0, "each of the two renderers spins up");
+    assert_eq!(report(&folder, "out")["spin_up_seconds"], 1.0);
+    assert_eq!(frames(&folder).len(), 2);
 }
 
 #[test]

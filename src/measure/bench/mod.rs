@@ -8,6 +8,7 @@ mod tables;
 
 use std::path::Path;
 use std::rc::Rc;
+use std::time::Instant;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -27,6 +28,10 @@ use survey::Survey;
 
 /// The clock's step on a shot, and by default on a path.
 pub const STEP_SECONDS: f64 = 1.0 / 60.0;
+
+/// A spin-up ends after this many times its length by the wall clock, even if frames were so light
+/// that the device mostly waited.
+const SPIN_UP_PATIENCE: f64 = 10.0;
 
 /// All that a sweep can change.
 #[derive(Clone)]
@@ -55,6 +60,8 @@ pub struct Method {
     pub runs: u32,
     /// Untimed frames before each run of each mode.
     pub warmup: u32,
+    /// Seconds of untimed GPU work whenever the device has been idle, to raise its clock.
+    pub spin_up_seconds: f32,
     pub samples: u32,
     /// The swept setting's name.
     pub sweep: Option<&'static str>,
@@ -94,12 +101,18 @@ struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    fn renderer(&mut self, variant: &'a Variant) -> Result<&mut Renderer> {
-        let kept = self.current.take().filter(|(held, _)| {
+    fn has_renderer_for(&self, variant: &Variant) -> bool {
+        self.current.as_ref().is_some_and(|(held, _)| {
             Rc::ptr_eq(&held.scene, &variant.scene)
                 && held.options.bake_size == variant.options.bake_size
-        });
-        let renderer = match kept {
+        })
+    }
+
+    fn renderer(&mut self, variant: &'a Variant) -> Result<&mut Renderer> {
+        if !self.has_renderer_for(variant) {
+            self.current = None;
+        }
+        let renderer = match self.current.take() {
             Some((_, renderer)) => renderer,
             None => Renderer::new(self.device, &variant.scene, variant.options.clone())?,
         };
@@ -147,8 +160,13 @@ impl Benchmark {
         let (listener, total) = (&self.variants[0].options.listener, runs * cases.len());
         for run in 0..runs {
             for rivals in cases.chunks_mut(self.modes.len()) {
+                // The device idles while the CPU surveys or loads.
+                let was_idle = turn == 0 || !stage.has_renderer_for(rivals[0].variant);
                 let renderer = stage.renderer(rivals[0].variant)?;
                 let mut view = renderer.view(rivals[0].variant.size)?;
+                if was_idle {
+                    self.spin_up(renderer, &mut view, rivals)?;
+                }
                 for place in 0..rivals.len() {
                     listener.progress("timing", turn, total);
                     let case = &mut rivals[(run + place) % self.modes.len()];
@@ -160,6 +178,20 @@ impl Benchmark {
             }
         }
         listener.progress("timing", total, total);
+        Ok(())
+    }
+
+    /// A GPU takes some tenths of a second of work to reach its full clock, however many frames that is.
+    fn spin_up(&self, renderer: &mut Renderer, view: &mut View, rivals: &[Case]) -> Result<()> {
+        let (start, wanted) = (Instant::now(), f64::from(self.method.spin_up_seconds));
+        let mut worked = 0.0;
+        for case in rivals.iter().cycle() {
+            if worked >= wanted || start.elapsed().as_secs_f64() >= SPIN_UP_PATIENCE * wanted {
+                break;
+            }
+            let (shot, settings) = (&case.subject.frames[0], case.variant.settings.with_mode(case.mode));
+            worked += renderer.frame(view, shot, &settings, self.method.samples)?.gpu_ms() / 1000.0;
+        }
         Ok(())
     }
 
