@@ -189,7 +189,8 @@ impl Benchmark {
             if worked >= wanted || start.elapsed().as_secs_f64() >= SPIN_UP_PATIENCE * wanted {
                 break;
             }
-            let (shot, settings) = (&case.subject.frames[0], case.variant.settings.with_mode(case.mode));
+            let (shot, settings) =
+                (&case.subject.frames[0], case.variant.settings.with_mode(case.mode));
             worked += renderer.frame(view, shot, &settings, self.method.samples)?.gpu_ms() / 1000.0;
         }
         Ok(())
