@@ -90,7 +90,7 @@ fn pack_triangles(mesh: &Triangles) -> Result<Packed> {
     let areas = || boxes.iter().map(Aabb::half_area);
     let (mean, largest) = (areas().sum::<f32>() / boxes.len() as f32, areas().fold(0.0, f32::max));
     split_aabbs_preset(&mut boxes, &mut labels, &triangles, mean, largest);
-    let tree = tree::build(&boxes, labels, 3)?;
+    let tree = tree::build(&boxes, &labels, 3)?;
 
     let skipped = (tree.nodes.len() * size_of::<Node>()).div_ceil(size_of::<LeafTriangle>());
     let mut bytes =
@@ -129,7 +129,7 @@ fn pack_placements(placements: &[Placement]) -> Result<Packed> {
     let nodes = if let [only] = labels[..] {
         vec![instance(only)]
     } else {
-        let tree = tree::build(&boxes, labels, 1)?;
+        let tree = tree::build(&boxes, &labels, 1)?;
         let mut nodes = vec![Node::default()];
         let mut waiting = vec![(0, 0)];
         while let Some((from, to)) = waiting.pop() {

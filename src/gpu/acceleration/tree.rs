@@ -61,7 +61,7 @@ impl From<&CwBvhNode> for Node {
 }
 
 /// A tree over `boxes`, whose leaves hold up to `leaf_size` of the `labels`.
-pub fn build(boxes: &[Aabb], labels: Vec<u32>, leaf_size: u32) -> Result<CwBvh> {
+pub fn build(boxes: &[Aabb], labels: &[u32], leaf_size: u32) -> Result<CwBvh> {
     if boxes.is_empty() {
         return Ok(CwBvh { nodes: vec![CwBvhNode::default()], ..CwBvh::default() });
     }
@@ -70,9 +70,12 @@ pub fn build(boxes: &[Aabb], labels: Vec<u32>, leaf_size: u32) -> Result<CwBvh> 
         let wide = bvh2_to_cwbvh(binary, leaf_size, true, false);
         (levels(&wide) <= MOST_LEVELS).then_some(wide)
     };
-    (clustered(&boxes, labels.clone()).and_then(|binary| widen_if_shallow(&binary)))
-        .or_else(|| widen_if_shallow(&halved(&boxes, labels)))
-        .context("a mesh has too many triangles for the compute back end")
+    let mut tree = (clustered(&boxes).and_then(|binary| widen_if_shallow(&binary)))
+        .or_else(|| widen_if_shallow(&halved(&boxes)))
+        .context("a mesh has too many triangles for the compute back end")?;
+    // Not sooner, since `obvhs` looks the indices that it is given up in themselves.
+    tree.primitive_indices.iter_mut().for_each(|index| *index = labels[*index as usize]);
+    Ok(tree)
 }
 
 /// Covers the rounding of the triangle test, which grows with the triangle. Each box also grows by
@@ -87,10 +90,11 @@ fn widened(exact: Aabb, seed: u32) -> Aabb {
 
 /// Meister and Bittner 2018, "Parallel Locally-Ordered Clustering". `None` if the tree is so deep
 /// that recursing over it is unsafe.
-fn clustered(boxes: &[Aabb], labels: Vec<u32>) -> Option<Bvh2> {
+fn clustered(boxes: &[Aabb]) -> Option<Bvh2> {
+    let indices = (0..boxes.len() as u32).collect();
     let (distance, precision) = (PlocSearchDistance::Medium, SortPrecision::U64);
     let mut binary =
-        PlocBuilder::with_capacity(boxes.len()).build(distance, boxes, labels, precision, 2);
+        PlocBuilder::with_capacity(boxes.len()).build(distance, boxes, indices, precision, 2);
     (binary.max_depth <= 4 * DEFAULT_MAX_STACK_DEPTH).then(|| {
         ReinsertionOptimizer::default().run(&mut binary, REINSERTED_SHARE, None);
         binary
@@ -98,7 +102,7 @@ fn clustered(boxes: &[Aabb], labels: Vec<u32>) -> Option<Bvh2> {
 }
 
 /// A slower tree that is shallow whatever the boxes: each node is split at its median.
-fn halved(boxes: &[Aabb], labels: Vec<u32>) -> Bvh2 {
+fn halved(boxes: &[Aabb]) -> Bvh2 {
     let mut order: Vec<usize> = (0..boxes.len()).collect();
     let mut nodes = vec![Bvh2Node::default()];
     let mut waiting = vec![(0, &mut order[..])];
@@ -116,7 +120,7 @@ fn halved(boxes: &[Aabb], labels: Vec<u32>) -> Bvh2 {
         let (low, high) = members.split_at_mut(middle);
         waiting.extend([(first_child, low), (first_child + 1, high)]);
     }
-    Bvh2 { nodes, primitive_indices: labels, ..Bvh2::default() }
+    Bvh2 { nodes, primitive_indices: (0..boxes.len() as u32).collect(), ..Bvh2::default() }
 }
 
 fn levels(tree: &CwBvh) -> usize {
@@ -150,8 +154,8 @@ mod tests {
         let nested: Vec<_> = (0..300).map(|step| cube(1e-6 * 1.14_f32.powi(step))).collect();
         for boxes in [vec![cube(1.0); 20_000], nested] {
             let count = boxes.len() as u32;
-            assert_shallow_and_whole(&build(&boxes, (0..count).collect(), 1).unwrap(), count);
-            let binary = halved(&boxes, (0..count).collect());
+            assert_shallow_and_whole(&build(&boxes, &Vec::from_iter(0..count), 1).unwrap(), count);
+            let binary = halved(&boxes);
             assert_shallow_and_whole(&bvh2_to_cwbvh(&binary, 3, true, false), count);
         }
     }

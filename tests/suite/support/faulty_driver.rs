@@ -246,3 +246,14 @@ unsafe extern "system" fn vk_icdGetInstanceProcAddr(instance: Word, name: *const
         wrapped(CStr::from_ptr(name), std::mem::transmute::<Word, Finder>(real)(instance, name))
     }
 }
+
+/// Without this, the loader takes any function that it does not know for one of the device's.
+#[unsafe(no_mangle)]
+unsafe extern "system" fn vk_icdGetPhysicalDeviceProcAddr(
+    instance: Word,
+    name: *const c_char,
+) -> Word {
+    let real = export(c"vk_icdGetPhysicalDeviceProcAddr");
+    // SAFETY: that is its signature, and the loader's string is terminated.
+    unsafe { std::mem::transmute::<Word, Finder>(real)(instance, name) }
+}
