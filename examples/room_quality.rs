@@ -1,12 +1,16 @@
-//! Measures rooms on the stand, and prints the table of `docs/figures.md`.
+//! Measures rooms on the stand, and prints the tables of `docs/figures.md`.
 //!
 //!     cargo run --release --example room_quality -- room:living room:office
 //!
-//! Each room is seen from 15 m in eight directions, at 21:00, and then head-on against the path tracer.
+//! Each figure is a mean over eight views from 15 m, against `traced` and at 21:00 unless it says
+//! otherwise. `traced` itself is measured head-on, against the path tracer.
+
+use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
-use clap::Parser;
-use lamplight::glam::DVec3;
+use clap::{Parser, ValueEnum};
+use lamplight::glam::{DVec3, Vec3};
 use lamplight::{
     Aov, Capture, Device, DeviceOptions, Mode, Renderer, RendererOptions, Scene, Settings, Shot,
     flip,
@@ -15,7 +19,9 @@ use lamplight::{
 /// Degrees to the side and above.
 const VIEWS: [(f64, f64); 8] =
     [(0., 0.), (15., 0.), (30., 0.), (45., 0.), (60., 0.), (75., 0.), (0., 30.), (0., -30.)];
-const FAR_MODES: [Mode; 4] = [Mode::Parallax, Mode::Dual, Mode::Single, Mode::Classic];
+const BASELINES: [Mode; 3] = [Mode::Dual, Mode::Single, Mode::Classic];
+/// The sun's azimuth and elevation, where it is to shine in.
+const SUN: [f32; 2] = [25.0, 35.0];
 
 #[derive(Parser)]
 struct Arguments {
@@ -24,63 +30,141 @@ struct Arguments {
     scenes: Vec<String>,
     #[arg(long, default_value_t = 64)]
     samples: u32,
-    /// 0 leaves the path tracer out.
     #[arg(long, default_value_t = 1024)]
     reference_samples: u32,
+    /// Measures to leave out.
+    #[arg(long, value_delimiter = ',')]
+    skip: Vec<Measure>,
+    /// A folder for the pictures of `parallax` and `traced`, and the FLIP between them.
+    #[arg(long)]
+    pictures: Option<PathBuf>,
 }
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Measure {
+    Baselines,
+    Sun,
+    Luminance,
+    Reference,
+}
+
+/// Figures with their headings.
+type Row = Vec<(String, f64)>;
+type View = (Shot, [u32; 2]);
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let device = Device::open(&DeviceOptions::default())?;
-    println!("{}, {}", device.info().name, device.backend().name());
-    println!(
-        "| room | within 5 cm | of furniture | 64 px: parallax | dual | single | classic | 256 px: parallax | dual | single | classic | traced, noon | night |"
-    );
+    println!("{}, {}\n", device.info().name, device.backend().name());
     let mut rows = Vec::new();
     for name in &arguments.scenes {
-        rows.push(measure(&device, name, &arguments)?);
-        print_row(name, &rows[rows.len() - 1]);
+        let row = measure(&device, name, &arguments)?;
+        if rows.is_empty() {
+            let headings: Vec<&str> = row.iter().map(|(heading, _)| heading.as_str()).collect();
+            println!("| room | {} |\n|{}", headings.join(" | "), "---|".repeat(row.len() + 1));
+        }
+        print_row(name, &row);
+        rows.push(row);
     }
     print_row("mean", &means(&rows));
     Ok(())
 }
 
-fn measure(device: &Device, name: &str, arguments: &Arguments) -> Result<Vec<f64>> {
+fn measure(device: &Device, name: &str, arguments: &Arguments) -> Result<Row> {
     let scene = Scene::load(name, None)?;
-    let size =
-        DVec3::from(scene.room_sizes().next().context("the scene has no room")?.map(f64::from));
-    let mut renderer = Renderer::new(device, &scene, RendererOptions::default())?;
-    let mut draw = |(shot, picture): &(Shot, [u32; 2]), mode, samples| {
-        renderer.still(shot, &Settings::default().with_mode(mode), *picture, samples)
-    };
-    let mut views = Vec::new();
-    for angles in VIEWS {
-        let view = view_of(size, angles, 256.0);
-        let (far, traced) = (draw(&view, Mode::Parallax, 1)?, draw(&view, Mode::Traced, 1)?);
-        let mut row = vec![
-            within_5_cm(&far, &traced, Aov::Mask)?,
-            within_5_cm(&far, &traced, Aov::Furniture)?,
-        ];
-        for view in [view_of(size, angles, 64.0), view] {
-            let traced = draw(&view, Mode::Traced, arguments.samples)?;
-            for mode in FAR_MODES {
-                row.push(window_flip(&draw(&view, mode, arguments.samples)?, &traced)?);
-            }
+    let size = Vec3::from(scene.room_sizes().next().context("the scene has no room")?).as_dvec3();
+    let mut options = RendererOptions::default();
+    options.cache = None;
+    let mut renderer = Renderer::new(device, &scene, options)?;
+    let (start, before) = (Instant::now(), device.allocated_bytes());
+    renderer.bake()?;
+    let mut row = vec![
+        ("bake s".to_owned(), start.elapsed().as_secs_f64()),
+        ("MiB".to_owned(), (device.allocated_bytes() - before) as f64 / f64::from(1 << 20)),
+    ];
+    let mut stand = Stand { renderer, name, size, arguments };
+    let views = VIEWS.iter().map(|&angles| stand.measure_view(angles));
+    row.extend(means(&views.collect::<Result<Vec<_>>>()?));
+    for (heading, hour) in [("traced, noon", 12.0), ("traced, night", 21.0)] {
+        if stand.wants(Measure::Reference) {
+            let mut view = (scene.shots()[0].clone(), [384, 256]);
+            view.0.hour = hour;
+            let reference = stand.draw(&view, Mode::Reference, arguments.reference_samples)?;
+            let traced = stand.draw(&view, Mode::Traced, arguments.samples)?;
+            row.push((heading.to_owned(), window_flip(&traced, &reference)?));
         }
-        views.push(row);
-    }
-    let mut row = means(&views);
-    for hour in [12.0, 21.0].into_iter().filter(|_| arguments.reference_samples > 0) {
-        let mut view = (scene.shots()[0].clone(), [384, 256]);
-        view.0.hour = hour;
-        let reference = draw(&view, Mode::Reference, arguments.reference_samples)?;
-        row.push(window_flip(&draw(&view, Mode::Traced, arguments.samples)?, &reference)?);
     }
     Ok(row)
 }
 
+struct Stand<'a> {
+    renderer: Renderer,
+    name: &'a str,
+    size: DVec3,
+    arguments: &'a Arguments,
+}
+
+impl Stand<'_> {
+    fn wants(&self, measure: Measure) -> bool {
+        !self.arguments.skip.contains(&measure)
+    }
+
+    fn draw(&mut self, (shot, picture): &View, mode: Mode, samples: u32) -> Result<Capture> {
+        self.renderer.still(shot, &Settings::default().with_mode(mode), *picture, samples)
+    }
+
+    fn measure_view(&mut self, angles: (f64, f64)) -> Result<Row> {
+        let (mut row, samples) = (Row::new(), self.arguments.samples);
+        for (pixels, is_sunny) in [(64.0, false), (256.0, false), (256.0, true)] {
+            if is_sunny && !self.wants(Measure::Sun) {
+                continue;
+            }
+            let mut view = view_of(self.size, angles, pixels);
+            if is_sunny {
+                (view.0.hour, view.0.sun) = (12.0, Some(SUN));
+            }
+            let case = if is_sunny { "sun".to_owned() } else { format!("{pixels} px") };
+            let traced = self.draw(&view, Mode::Traced, samples)?;
+            let parallax = self.draw(&view, Mode::Parallax, samples)?;
+            self.save(&format!("{case}-{}-{}", angles.0, angles.1), &parallax, &traced)?;
+            row.push((format!("{case}: parallax"), window_flip(&parallax, &traced)?));
+            for mode in BASELINES {
+                if !is_sunny && self.wants(Measure::Baselines) {
+                    let error = window_flip(&self.draw(&view, mode, samples)?, &traced)?;
+                    row.push((mode.name().to_owned(), error));
+                }
+            }
+            if pixels < 256.0 {
+                continue;
+            }
+            if !is_sunny {
+                row.push(("within 5 cm".into(), within_5_cm(&parallax, &traced, Aov::Mask)?));
+                row.push(("of furniture".into(), within_5_cm(&parallax, &traced, Aov::Furniture)?));
+            }
+            if self.wants(Measure::Luminance) {
+                let flat = self.draw(&view, Mode::Flat, 1)?;
+                for (heading, far) in [("luminance error: parallax", parallax), ("flat", flat)] {
+                    let ratio = window_luminance(&far)? / window_luminance(&traced)?;
+                    row.push((heading.to_owned(), (ratio - 1.0).abs()));
+                }
+            }
+        }
+        Ok(row)
+    }
+
+    fn save(&self, case: &str, parallax: &Capture, traced: &Capture) -> Result<()> {
+        let Some(folder) = &self.arguments.pictures else { return Ok(()) };
+        std::fs::create_dir_all(folder)?;
+        let room = self.name.rsplit([':', '/', '\\']).next().unwrap_or_default();
+        let path = |what: &str| folder.join(format!("{room}-{case}-{what}.png").replace(' ', ""));
+        parallax.save(path("parallax"))?;
+        traced.save(path("traced"))?;
+        Ok(flip(traced.display(), parallax.display())?.heat_map().save(path("flip"))?)
+    }
+}
+
 /// With the room `pixels` wide when seen head-on, and a picture that just holds it.
-fn view_of(size: DVec3, (side, above): (f64, f64), pixels: f64) -> (Shot, [u32; 2]) {
+fn view_of(size: DVec3, (side, above): (f64, f64), pixels: f64) -> View {
     let (target, side, above) = (DVec3::Y * size.y / 2.0, side.to_radians(), above.to_radians());
     let eye =
         target + 15.0 * DVec3::new(side.sin() * above.cos(), above.sin(), side.cos() * above.cos());
@@ -93,6 +177,14 @@ fn view_of(size: DVec3, (side, above): (f64, f64), pixels: f64) -> (Shot, [u32; 
 fn window_flip(capture: &Capture, against: &Capture) -> Result<f64> {
     let mask = against.aov(Aov::Mask)?.to_luma8();
     flip(against.display(), capture.display())?.mean_where(&mask)?.context("no window is in view")
+}
+
+/// Summed over the pixels that look through glass, with Rec. 709's weights.
+fn window_luminance(capture: &Capture) -> Result<f64> {
+    let mask = capture.aov(Aov::Mask)?.to_luma8();
+    let through_glass = capture.radiance().pixels().zip(mask.iter()).filter(|(_, flag)| **flag > 0);
+    let sum: DVec3 = through_glass.map(|(pixel, _)| Vec3::from(pixel.0).as_dvec3()).sum();
+    Ok(sum.dot(DVec3::new(0.2126, 0.7152, 0.0722)))
 }
 
 /// Not a number where `among` is black throughout.
@@ -108,16 +200,16 @@ fn within_5_cm(far: &Capture, traced: &Capture, among: Aov) -> Result<f64> {
 }
 
 /// Of each column, over the rows that have a number there.
-fn means(rows: &[Vec<f64>]) -> Vec<f64> {
+fn means(rows: &[Row]) -> Row {
     let mean = |column: usize| {
         let values: Vec<f64> =
-            rows.iter().map(|row| row[column]).filter(|value| !value.is_nan()).collect();
-        values.iter().sum::<f64>() / values.len() as f64
+            rows.iter().map(|row| row[column].1).filter(|value| !value.is_nan()).collect();
+        (rows[0][column].0.clone(), values.iter().sum::<f64>() / values.len() as f64)
     };
     (0..rows[0].len()).map(mean).collect()
 }
 
-fn print_row(name: &str, row: &[f64]) {
-    let cells: Vec<String> = row.iter().map(|value| format!("{value:.3}")).collect();
+fn print_row(name: &str, row: &Row) {
+    let cells: Vec<String> = row.iter().map(|(_, value)| format!("{value:.4}")).collect();
     println!("| {name} | {} |", cells.join(" | "));
 }

@@ -22,18 +22,17 @@ const uint LINK_LOST = NONE;
 // A point's key is its distance from the ideal place, above this many bits of its index.
 const uint POINT_INDEX_BITS = 23;
 
-uint facing_axis(vec3 normal) {
-    vec3 size = abs(normal);
-    uint axis = size.x > max(size.y, size.z) ? 0u : size.y > size.z ? 1u : 2u;
-    return 2u * axis + uint(normal[axis] < 0.0);
-}
-
 uint node_index(uvec3 node) {
-    return (node.z * job.bake.light_nodes.y + node.y) * job.bake.light_nodes.x + node.x;
+    return (node.z * job.surfel_nodes.y + node.y) * job.surfel_nodes.x + node.x;
 }
 
 uint slot_of(vec3 position, vec3 normal) {
-    return node_index(uvec3(grid_position(job.kind.size, job.bake.light_nodes, position) + 0.5)) * AXES + facing_axis(normal);
+    return node_index(uvec3(grid_position(job.kind.size, job.surfel_nodes, position) + 0.5)) * AXES + facing_axis(normal);
+}
+
+// The inverse of `far_across`, given the third coordinate.
+vec3 share_on_face(uint face, vec2 uv, float level) {
+    return face < 2u ? vec3(level, uv.y, uv.x) : face < 4u ? vec3(uv.x, level, uv.y) : vec3(uv, level);
 }
 
 // `uv` runs right and down.
@@ -41,11 +40,11 @@ vec3 point_on_front(vec2 uv) {
     return vec3((uv.x - 0.5) * job.kind.size.x, (1.0 - uv.y) * job.kind.size.y, 0.0);
 }
 
-// The bake camera's ray through a texel, from the front on.
+// The ray of the baselines' camera through a texel, from the front on.
 void texel_ray(uint texel, out vec3 origin, out vec3 direction) {
-    FarRoom far = job.bake.far;
-    origin = point_on_front((vec2(texel % far.texels, texel / far.texels) + 0.5) / float(far.texels));
-    direction = normalize(origin - vec3(0.0, 0.5 * far.size.y, far.camera_distance));
+    uint side = job.baseline.texels;
+    origin = point_on_front((vec2(texel % side, texel / side) + 0.5) / float(side));
+    direction = normalize(origin - vec3(0.0, 0.5 * job.kind.size.y, job.baseline.camera_distance));
 }
 
 // The channels of a sheet or of the flat table.

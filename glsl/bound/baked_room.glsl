@@ -4,50 +4,52 @@
 #define BOUND_BAKED_ROOM
 
 #include "bound/bindings.glsl"
-#include "lib/baselines.glsl"
+#include "bound/light_volume.glsl"
+#include "lib/far.glsl"
 #include "lib/room_sample.glsl"
+#include "lib/sampling.glsl"
+
+layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Bricks { uvec4 at[]; };
 
 // The bake that the marches read. Set it before calling one.
 GpuBake bake;
 
-vec4 far_fetch_depth(ivec2 texel, uint layer) {
-    return unpackUnorm4x8(Uints(bake.depth).at[(layer * bake.far.texels + uint(texel.y)) * bake.far.texels + uint(texel.x)]);
+uint far_fetch_cell(uint index) {
+    return Uints(bake.cells).at[index];
 }
 
-uint far_fetch_mask(ivec2 tile) {
-    return Uints(bake.mask).at[uint(tile.y) * (bake.far.texels / uint(FAR_TILE)) + uint(tile.x)];
+uvec4 far_fetch_brick(uint index) {
+    return Bricks(bake.bricks).at[index];
 }
 
-float far_fetch_relief(ivec2 texel, uint face) {
-    uint index = (face * bake.far.shell_texels + uint(texel.y)) * bake.far.shell_texels + uint(texel.x);
-    return (float(Uints(bake.relief).at[index / 4u] >> index % 4u * 8u & 0xFFu) - float(RELIEF_ZERO)) * RELIEF_STEP;
+uint far_fetch_depths(uint index) {
+    return Uints(bake.depths).at[index / 4u] >> index % 4u * 8u & 0xFFu;
 }
 
-vec3 baseline_fetch_first_pair(ivec2 texel) {
-    uint bytes = Uints(bake.first_pair).at[uint(texel.y) * bake.far.texels + uint(texel.x)];
-    return vec3(unpackUnorm4x8(bytes).xy, bytes >> 16);
+vec3 read_atlas(FarTexel at, uint layer, float bias) {
+    vec3 fine = vec3(0.0), coarse = vec3(0.0);
+    if (at.coarseness < 1.0) fine = textureLod(texture_arrays[nonuniformEXT(bake.fine_texture)], vec3(at.fine, layer), 0.0).rgb;
+    if (at.coarseness > 0.0) coarse = textureLod(texture_arrays[nonuniformEXT(bake.coarse_texture)], vec3(at.coarse, layer), 0.0).rgb;
+    return mix(max(fine - bias, 0.0), coarse, at.coarseness);
 }
 
-float baseline_fetch_whole_depth(ivec2 texel) {
-    return Floats(bake.whole_depth).at[uint(texel.y) * bake.far.texels + uint(texel.x)];
-}
-
-// A hit on furniture and one on the shell differ only in the layers that are read.
-RoomSample read_sheet(FarHit hit, bool is_shell, vec3 position, float width, uint terms, bool is_sunlit) {
-    uint source = is_shell ? bake.shell_texture : bake.furniture_texture;
-    uint sheets = is_shell ? SHELL_FACES : FURNITURE_SHEETS;
-    float level = log2(max(width * float(is_shell ? bake.far.shell_texels : bake.far.texels) / hit.texel_metres, 1.0));
+// Only the lamps cast sharp shadows, so only their light is in the tiles. The other terms come from
+// the light volume, exactly as in the traced tier.
+RoomSample read_tile(FarHit hit, vec3 position, float width, uint terms, bool is_sunlit) {
+    FarTexel at = far_texel(hit, bake.atlas_tiles, width);
     RoomSample seen = black_sample(position, vec3(0.0, 1.0, 0.0));
-#define READ(channel) textureLod(texture_arrays[nonuniformEXT(source)], vec3(hit.uv, (channel) * sheets + hit.sheet), level).rgb
+    seen.is_furniture = hit.is_furniture;
+    if (terms >= 1u << TERM_LAMPS) seen.terms[TERM_LAMPS] = read_atlas(at, ATLAS_LIGHT, bake.light_bias);
+    if ((terms & ~(1u << TERM_LAMPS)) == 0u && !is_sunlit) return seen;
+
+    vec4 facts = textureLod(textures[nonuniformEXT(bake.normal_texture)], at.coarse, 0.0);
+    seen.normal = normalize(facts.xyz + vec3(0.0, 1e-4, 0.0));
+    seen.albedo = read_atlas(at, ATLAS_ALBEDO, ALBEDO_BIAS);
+    seen.terms[TERM_SCREENS] = seen.terms[TERM_LAMPS] * facts.w;
+    seen.terms[TERM_LAMPS] *= 1.0 - facts.w;
     for (uint term = 0u; term < TERMS; term++) {
-        if (has_term(terms, term)) seen.terms[term] = READ(term);
+        if (term != TERM_LAMPS && has_term(terms, term)) seen.terms[term] += seen.albedo / PI * baked_irradiance(bake, term, position, seen.normal);
     }
-    if (is_sunlit) {
-        seen.albedo = READ(CHANNEL_ALBEDO);
-        seen.normal = normalize(2.0 * READ(CHANNEL_NORMAL) - vec3(1.0, 0.999, 1.0));
-    }
-#undef READ
-    seen.is_furniture = !is_shell;
     return seen;
 }
 

@@ -14,21 +14,25 @@ const uint TERM_SCREENS = 3;
 const uint TERMS = 4;
 const uint ALL_TERMS = 15;
 
-// A sheet of the far tier has a picture for each term, and then these.
+// The flat tier's table and the baselines' sheets have a picture for each term, and then these.
 const uint CHANNEL_ALBEDO = 4;
 const uint CHANNEL_NORMAL = 5;
 const uint CHANNELS = 6;
 
-// The furniture has a sheet for each front and rear pair, then one of the whole room for the baselines.
-const uint PAIRS = 4;
-const uint WHOLE_ROOM_SHEET = 4;
-const uint FURNITURE_SHEETS = 5;
+// The layers of the far tier's atlases: the radiance due to lamps and screens, and albedo.
+const uint ATLAS_LIGHT = 0;
+const uint ATLAS_ALBEDO = 1;
+const uint ATLAS_LAYERS = 2;
+// Added to the fine atlas. BC6H is logarithmic, and would spend its bits on shades of black.
+const float ALBEDO_BIAS = 0.04;
 
-// Relief is stored as a byte: this value on the box's face, and so many metres a step towards the room.
-const uint RELIEF_ZERO = 128;
-const float RELIEF_STEP = 0.0005;
+// The baselines' pictures: of the nearest furniture, and of all that their camera sees.
+const uint FURNITURE_SHEET = 0;
+const uint WHOLE_ROOM_SHEET = 1;
+const uint SHEETS = 2;
 
-// Back, left, right, floor and ceiling.
+// Faces and axes are named by their normals: +X, -X, +Y, -Y, +Z and -Z. A room has no wall of the last.
+const uint AXES = 6;
 const uint SHELL_FACES = 5;
 
 // Bounced sunlight is baked for a grid of sun directions.
@@ -85,30 +89,42 @@ struct GpuRoomKind {
     vec3 size;
 };
 
-// What the march through the depth layers needs to know.
+// What the march needs to know.
 struct FarRoom {
     vec3 size;
-    float camera_distance; // of the bake camera from the front
-    vec3 furniture_low;
-    vec3 furniture_high;
-    uint texels; // along each side of a depth layer
-    uint shell_texels;
+    uvec3 cells;
 };
 
 struct GpuBake {
     FarRoom far;
-    Address depth;
-    Address mask;
-    Address relief;         // a byte for each texel of the shell
-    Address first_pair;     // front, rear and sheet in a byte each, for the `dual` baseline
-    Address whole_depth;    // of furniture and shell together, for the `single` baseline
-    uint furniture_texture;
+    Address cells;
+    Address bricks;
+    Address depths;
+    uvec2 atlas_tiles;
+    float light_bias; // as ALBEDO_BIAS, in cd/m²
+    uint fine_texture;
+    uint coarse_texture;
+    uint normal_texture; // with the screens' share of the light in alpha
+    uint light_terms;    // how many the next two textures hold
     uint shell_texture;
-    uint flat_texture;
     uint light_texture;
-    uint sun_texture;
+    uvec2 shell_nodes;
     uvec3 light_nodes;
+    uint sun_texture;
     uvec3 sun_nodes;
+    uint flat_texture;
+    Address baseline; // only once a baseline has been drawn
+};
+
+struct GpuBaseline {
+    vec3 size;
+    float camera_distance; // from the front
+    vec3 furniture_low;
+    vec3 furniture_high;
+    uint texels; // along each side
+    uint sheets;
+    Address pairs;       // front and rear in a byte each, for `dual`
+    Address whole_depth; // of furniture and shell together, for `single`
 };
 
 #endif

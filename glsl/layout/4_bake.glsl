@@ -17,7 +17,7 @@ struct SurfacePoint {
     uint albedo; // RGB9E5
 };
 
-// The surfaces in one cell of the light grid that face along one axis.
+// The surfaces in one cell of the surfels' grid that face along one axis.
 struct Surfel {
     vec3 position;
     vec3 normal;
@@ -39,6 +39,8 @@ struct DirectLight {
 struct BakeJob {
     GpuRoomKind kind;
     GpuBake bake;
+    GpuBaseline baseline;
+    uvec3 surfel_nodes;
     uint surfel_count;
     Address surfel_counter;
     Address points;
@@ -51,7 +53,37 @@ struct BakeJob {
     Address baked_direct; // by term, then surfel, as are the next two
     Address all_direct;
     Address irradiance;
-    Address fronts; // by sheet, then texel: metres along the bake ray
+    Address fronts; // by sheet, then texel: metres along the ray of the baselines' camera
+};
+
+// In cells. Shifts the grid off the round numbers at which modellers put their surfaces.
+const float GRID_OFFSET = 0.00137;
+
+// What a tile shows of the triangles in its box.
+const uint SHOWS_SHELL = 0;
+const uint SHOWS_FRONTS = 1;
+const uint SHOWS_BOTH_SIDES = 2;
+
+// A brick, or what a tile shows through one face.
+struct BakeBox {
+    vec3 low;
+    vec3 high;
+    uint face;
+    uint shows;
+};
+
+struct TileTexel {
+    uint light; // RGB9E5, as is the albedo
+    uint albedo;
+    uint normal; // signed bytes, the last for the screens' share of the light
+    float weight; // 0 where nothing was found
+};
+
+struct BoxArgs {
+    Address boxes;
+    Address results;
+    float flush;  // metres from a face of the room within which shell is in no brick
+    uint samples; // for each texel of a tile
 };
 
 struct BounceArgs {
@@ -64,21 +96,19 @@ struct BounceArgs {
 
 struct VolumeArgs {
     Address texels;
-    uvec3 nodes;
+    uvec3 nodes; // one deep for the faces of the shell
     uint first_term;
     uint term_count;
-    uint reach; // in nodes of the light grid
+    float filter_metres; // the Gaussian's deviation
 };
 
-// One mip level of a stack of sheets, and the level next to it.
+// One mip level of the baselines' sheets, and the level next to it.
 struct SheetArgs {
     Address texels;
     Address coverage;
     Address other_texels;
     Address other_coverage;
     uint side;
-    uint sheets;
-    uint is_shell;
     uint has_other;
 };
 

@@ -1,182 +1,182 @@
 // The far tier: where a ray meets a baked room. This file stands alone, so that it can be ported.
 //
 // Room space is in metres: x spans -W/2..W/2, y 0..H, and z runs from 0 at the front to -D.
-// The host declares `FarRoom` (size, camera_distance, furniture_low, furniture_high, texels,
-// shell_texels) and defines the three fetches below.
+// A grid of cells fills the room. A cell with something in it has a brick: a tight box with 8 x 8
+// pairs of front and rear depth. Colour lies in tiles of 8 x 8 texels, on the faces of the bricks
+// and of the room. A face is named by its normal: 0 to 5 are +X, -X, +Y, -Y, +Z and -Z.
+//
+// The host declares `FarRoom` (vec3 size, uvec3 cells) and defines the three fetches below.
 
 #ifndef LIB_FAR
 #define LIB_FAR
 
-// Front, rear, front and rear of pairs 2 * layer and 2 * layer + 1. Empty is front 1, rear 0.
-vec4 far_fetch_depth(ivec2 texel, uint layer);
-// A bit for each of 32 depth bins that is occupied in this 8 x 8 tile, or within 4 texels of it.
-uint far_fetch_mask(ivec2 tile);
-// Metres by which the shell stands proud of a face of the box: pictures, doors, cornices.
-float far_fetch_relief(ivec2 texel, uint face);
+// With bit 31, the index of a brick. Without, six counts of five bits: how far an empty box
+// reaches from this cell, in cells, towards -X, -Y, -Z, +X, +Y and +Z.
+uint far_fetch_cell(uint index);
+// x, y: the box's low and high corner, a byte for each axis, in 255ths of the cell.
+// z: the index of its depth map. w: its first tile << 9 | its main face << 6 | a bit for each face with a tile.
+uvec4 far_fetch_brick(uint index);
+// A byte: 64 for each map, by row. A column is solid from its low nibble (the rear) through its
+// high nibble (the front), in sixteenths of the box. An empty one has the rear before the front.
+uint far_fetch_depths(uint index);
 
-const float FAR_TILE = 8.0;
-const int FAR_STEPS_PER_TILE = 8;
-const int FAR_MAX_STEPS = 96;
-const float FAR_MAX_RELIEF = 0.05;
+const uint FAR_OCCUPIED = 0x80000000u;
+const uint FAR_IS_FURNITURE = 0x01000000u; // in a brick's x
+const uint FAR_FRONT_WALL = 5u;            // the one face of the room that has no tiles
+const int FAR_MAX_CELLS = 160;
 
 struct FarHit {
     float distance; // metres along the ray; negative for a miss
-    uint sheet;     // the pair that was hit, or the face of the shell
-    vec2 uv;
-    float texel_metres; // for a sheet one texel wide: divide by its side to choose a mip level
+    uint face;
+    uint tile;
+    vec2 uv;      // within the tile
+    float metres; // along its side
+    bool is_brick;
+    bool is_furniture;
 };
-
-// How much the bake camera shrinks things at this point.
-float far_shrink(FarRoom room, vec3 point) {
-    return room.camera_distance / (room.camera_distance - point.z);
-}
-
-// To (u, v, q), in which a straight ray stays straight. v runs down, and q from front to back.
-vec3 far_project(FarRoom room, vec3 point) {
-    float shrink = far_shrink(room, point);
-    vec2 uv = 0.5 + vec2(point.x, 0.5 * room.size.y - point.y) * shrink / room.size.xy;
-    return vec3(uv, (1.0 - shrink) * (room.camera_distance + room.size.z) / room.size.z);
-}
 
 vec3 far_reciprocal(vec3 direction) {
     return 1.0 / mix(direction, vec3(1e-8), lessThan(abs(direction), vec3(1e-8)));
+}
+
+float far_least(vec3 v) {
+    return min(min(v.x, v.y), v.z);
 }
 
 // Where a ray enters and leaves a box. It misses if the first is the greater.
 vec2 far_clip(vec3 low, vec3 high, vec3 origin, vec3 direction) {
     vec3 reciprocal = far_reciprocal(direction);
     vec3 a = (low - origin) * reciprocal, b = (high - origin) * reciprocal;
-    vec3 near = min(a, b), far = max(a, b);
-    return vec2(max(max(near.x, near.y), near.z), min(min(far.x, far.y), far.z));
+    return vec2(-far_least(-min(a, b)), far_least(max(a, b)));
 }
 
-// The faces are back, left, right, floor, ceiling and front. The walls' pictures are upright as seen
-// from inside, and the front has none.
-FarHit far_face_hit(vec3 size, vec3 origin, vec3 direction, int axis, float distance) {
-    vec3 at = (origin + direction * distance) / size + vec3(0.5, 0.0, 1.0);
-    bool is_low = direction[axis] < 0.0;
-    if (axis == 2) return FarHit(distance, is_low ? 0u : 5u, vec2(at.x, 1.0 - at.y), sqrt(size.x * size.y));
-    if (axis == 0) return FarHit(distance, is_low ? 1u : 2u, vec2(is_low ? 1.0 - at.z : at.z, 1.0 - at.y), sqrt(size.z * size.y));
-    return FarHit(distance, is_low ? 3u : 4u, vec2(at.x, is_low ? at.z : 1.0 - at.z), sqrt(size.x * size.z));
+// From 0 to 1 along each axis of the room.
+vec3 far_share(vec3 size, vec3 point) {
+    return point / size + vec3(0.5, 0.0, 1.0);
 }
 
-// Along a ray from inside, to the face ahead of it on each axis.
-vec3 far_face_distances(vec3 size, vec3 origin, vec3 direction) {
-    vec3 reciprocal = far_reciprocal(direction);
-    return max((size * (step(0.0, reciprocal) - vec3(0.5, 0.0, 1.0)) - origin) * reciprocal, 0.0);
+// The two coordinates that lie in a face.
+vec2 far_across(uint face, vec3 v) {
+    return face < 2u ? v.zy : face < 4u ? v.xz : v.xy;
 }
 
-// Where a ray from inside leaves the bare box.
+// Where a ray from inside leaves the bare box. It fills in the distance and the face.
 FarHit far_box_exit(vec3 size, vec3 origin, vec3 direction) {
-    vec3 distances = far_face_distances(size, origin, direction);
-    int axis = distances.z <= min(distances.x, distances.y) ? 2 : distances.x <= distances.y ? 0 : 1;
-    return far_face_hit(size, origin, direction, axis, distances[axis]);
+    vec3 reciprocal = far_reciprocal(direction), forwards = step(0.0, reciprocal);
+    vec3 distances = max((size * (forwards - vec3(0.5, 0.0, 1.0)) - origin) * reciprocal, 0.0);
+    float distance = far_least(distances);
+    float face = distance == distances.z ? 4.0 + forwards.z : distance == distances.x ? forwards.x : 2.0 + forwards.y;
+    return FarHit(distance, uint(face), 0u, vec2(0.0), 0.0, false, false);
 }
 
-// Where it meets the shell: a few steps through the relief of each face that it comes close to.
+// The same with its tile. The room's own tiles come first, by face and row, one for each cell.
+// Floor and ceiling are seen at a slant, so theirs are two cells deep.
 FarHit far_shell(FarRoom room, vec3 origin, vec3 direction) {
-    const float STEP_METRES = 0.04;
-    vec3 distances = far_face_distances(room.size, origin, direction);
-    FarHit nearest = far_box_exit(room.size, origin, direction);
-    float exit = nearest.distance, limit = 1e9;
-    for (int axis = 0; axis < 3; axis++) {
-        float slope = max(abs(direction[axis]), 1e-6);
-        vec2 span = vec2(max(distances[axis] - FAR_MAX_RELIEF / slope, 0.0), min(exit, limit));
-        if (span.x >= span.y || (axis == 2 && direction.z > 0.0)) continue;
-        float steps = clamp(ceil((span.y - span.x) / STEP_METRES), 1.0, 8.0), stride = (span.y - span.x) / steps;
-        for (float index = 0.0; index < steps; index++) {
-            float from = span.x + stride * index;
-            FarHit probe = far_face_hit(room.size, origin, direction, axis, from + 0.5 * stride);
-            ivec2 texel = clamp(ivec2(probe.uv * float(room.shell_texels)), ivec2(0), ivec2(room.shell_texels - 1u));
-            float distance = max(distances[axis] - far_fetch_relief(texel, probe.sheet) / slope, from);
-            // The face that the ray leaves by stops it even where it lies a little beyond the box.
-            bool is_last = distances[axis] == exit && index == steps - 1.0;
-            if (distance < limit && (distance <= from + stride || is_last)) {
-                limit = min(distance, exit + 2.0 * FAR_MAX_RELIEF);
-                nearest = far_face_hit(room.size, origin, direction, axis, limit);
-                break;
-            }
+    FarHit hit = far_box_exit(room.size, origin, direction);
+    vec3 cells = vec3(room.cells);
+    vec2 wall = cells.zy, level = vec2(cells.x, ceil(0.5 * cells.z));
+    vec2 tiles = hit.face < 2u ? wall : hit.face < 4u ? level : cells.xy;
+    float face = float(hit.face), first = min(face, 2.0) * wall.x * wall.y + clamp(face - 2.0, 0.0, 2.0) * level.x * level.y;
+    vec2 at = clamp(far_across(hit.face, far_share(room.size, origin + direction * hit.distance)), 0.0, 0.99999) * tiles;
+    hit.tile = uint(first + floor(at.y) * tiles.x + floor(at.x));
+    hit.uv = fract(at);
+    hit.metres = room.size.x / cells.x;
+    return hit;
+}
+
+vec3 far_corner(uint bytes) {
+    return vec3(uvec3(bytes, bytes >> 8, bytes >> 16) & 255u) / 255.0;
+}
+
+// Walks a brick's columns. The ray is at `start` + distance * `velocity`, in cells from the cell's
+// low corner, and `pace` is 1 / `velocity`. Returns the distance, or -1, and the axis of the hit.
+float far_enter_brick(uvec4 brick, vec3 start, vec3 velocity, vec3 pace, float reach, out uint axis) {
+    vec3 low = far_corner(brick.x) - start, size = far_corner(brick.y) - far_corner(brick.x);
+    vec3 forwards = step(0.0, pace);
+    vec3 entries = (low + size * (1.0 - forwards)) * pace, crossings = size * abs(pace);
+    float from = max(-far_least(-entries), 0.0), end = min(far_least((low + size * forwards) * pace), reach);
+    axis = from == entries.x ? 0u : from == entries.y ? 1u : 2u;
+    if (from > end) return -1.0;
+
+    vec2 column = clamp(floor((velocity.xy * from - low.xy) / size.xy * 8.0), 0.0, 7.0);
+    vec2 next = (low.xy + size.xy * (column + forwards.xy) / 8.0) * pace.xy;
+    int index = int(column.y * 8.0 + column.x);
+    ivec2 strides = ivec2(forwards.xy * vec2(2.0, 16.0)) - ivec2(1, 8);
+    float at_rear = low.z * pace.z, per_level = size.z * pace.z / 16.0;
+    for (int taken = 0; taken < 15; taken++) {
+        uint pair = far_fetch_depths(brick.z * 64u + uint(index & 63));
+        vec2 solid = at_rear + per_level * vec2(pair & 15u, (pair >> 4) + 1u);
+        if (pace.z < 0.0) solid = solid.yx;
+        // Testing the overlap of two ranges, and not a point, lets nothing thin slip through.
+        float to = min(min(next.x, next.y), end), distance = max(from, solid.x);
+        if (distance <= min(to, solid.y) && (pair & 15u) <= pair >> 4) {
+            if (solid.x > from + 1e-5) axis = 2u;
+            return distance;
         }
+        if (to >= end - 1e-5) break;
+        from = to;
+        axis = uint(next.y < next.x);
+        index += axis == 0u ? strides.x : strides.y;
+        next += axis == 0u ? vec2(crossings.x / 8.0, 0.0) : vec2(0.0, crossings.y / 8.0);
     }
-    return nearest;
+    return -1.0;
 }
 
-// The hit that lies a share `along` of the way between the projections of two points of a ray.
-FarHit far_hit_between(FarRoom room, vec3 origin, vec3 direction, vec2 span, float along, uint sheet) {
-    float first = far_shrink(room, origin + direction * span.x) * (1.0 - along);
-    float last = far_shrink(room, origin + direction * span.y) * along;
-    float distance = mix(span.x, span.y, last / (first + last));
-    vec2 uv = far_project(room, origin + direction * distance).xy;
-    return FarHit(distance, sheet, uv, sqrt(room.size.x * room.size.y) / (first + last));
-}
-
-uint far_depth_bins(vec2 depths) {
-    uvec2 bins = uvec2(clamp(depths * 32.0, 0.0, 31.0));
-    return (0xFFFFFFFFu << bins.x) & (0xFFFFFFFFu >> (31u - bins.y));
-}
-
-vec2 far_ordered(float a, float b) {
-    return vec2(min(a, b), max(a, b));
-}
-
-vec2 far_fetch_pair(FarRoom room, ivec2 texel, uint pair) {
-    vec4 layer = far_fetch_depth(clamp(texel, ivec2(0), ivec2(room.texels - 1u)), pair / 2u);
-    return pair % 2u == 0u ? layer.xy : layer.zw;
-}
-
-// Moves `uv` so that bilinear filtering stays on the thing that `texel` shows. Otherwise a lamp's
-// colour would leave its outline on whatever stands behind it.
-vec2 far_keep_on_surface(FarRoom room, vec2 uv, ivec2 texel, uint pair) {
-    const float SAME_SURFACE = 6.0 / 255.0;
-    vec2 centre = vec2(texel) + 0.5, offset = clamp(uv * float(room.texels) - centre, -0.5, 0.5);
-    ivec2 towards = ivec2(sign(offset));
-    vec3 fronts = vec3(far_fetch_pair(room, texel + ivec2(towards.x, 0), pair).x,
-                       far_fetch_pair(room, texel + ivec2(0, towards.y), pair).x, far_fetch_pair(room, texel + towards, pair).x);
-    // An empty neighbour has been given this surface's colour.
-    vec3 differs = step(SAME_SURFACE, abs(fronts - far_fetch_pair(room, texel, pair).x)) * step(fronts, vec3(0.999));
-    if (differs.x + differs.y == 0.0) differs.xy = differs.z * step(abs(offset), abs(offset.yx));
-    return (centre + offset * (1.0 - differs.xy)) / float(room.texels);
-}
-
-// The first furniture that a ray meets within `reach` metres. A step hits a pair when their depth
-// ranges overlap, so that thin things are not stepped over.
+// The first brick that a ray from inside meets within `reach` metres, which must end inside the room.
 FarHit far_march(FarRoom room, vec3 origin, vec3 direction, float reach) {
-    const FarHit MISS = FarHit(-1.0, 0u, vec2(0.0), 0.0);
-    vec2 span = far_clip(room.furniture_low, room.furniture_high, origin, direction);
-    span = vec2(max(span.x, 0.0), min(span.y, reach));
-    if (span.x >= span.y) return MISS;
+    vec3 cells = vec3(room.cells), cell_metres = room.size / cells;
+    vec3 start = far_share(room.size, origin) * cells, velocity = direction / cell_metres, pace = far_reciprocal(velocity);
+    vec3 heading = sign(pace);
+    // The nudge carries a point on a cell's side into the cell ahead.
+    vec3 nudged = start + 1e-4 * heading, to_side = (0.5 + 0.5 * heading - start) * pace;
+    uvec3 shifts = uvec3(0u, 5u, 10u) + 15u * uvec3(step(0.0, pace));
 
-    vec3 to_texels = vec3(vec2(room.texels), 1.0);
-    vec3 start = far_project(room, origin + direction * span.x) * to_texels;
-    vec3 travel = far_project(room, origin + direction * span.y) * to_texels - start;
-    int steps = max(int(ceil(max(abs(travel.x), abs(travel.y)) / FAR_TILE * float(FAR_STEPS_PER_TILE))), FAR_STEPS_PER_TILE);
-    vec3 stride = travel / float(steps);
-    ivec2 last_texel = ivec2(room.texels - 1u);
-
-    int taken = 0;
-    for (int first = 0; first < steps && taken < FAR_MAX_STEPS; first += FAR_STEPS_PER_TILE) {
-        int end = min(first + FAR_STEPS_PER_TILE, steps);
-        ivec2 middle = clamp(ivec2(start.xy + stride.xy * (0.5 * float(first + end))), ivec2(0), last_texel);
-        uint bins = far_fetch_mask(middle / int(FAR_TILE));
-        if ((bins & far_depth_bins(far_ordered(start.z + stride.z * float(first), start.z + stride.z * float(end)))) == 0u) continue;
-
-        for (int index = first; index < end; index++) {
-            vec3 from = start + stride * float(index);
-            vec2 depths = far_ordered(from.z, from.z + stride.z);
-            if ((bins & far_depth_bins(depths)) == 0u) continue;
-            taken++;
-            ivec2 texel = clamp(ivec2(from.xy + 0.5 * stride.xy), ivec2(0), last_texel);
-            vec4 near = far_fetch_depth(texel, 0u), far = far_fetch_depth(texel, 1u);
-            vec4 fronts = vec4(near.xz, far.xz), overlaps = step(fronts, depths.yyyy) * step(depths.xxxx, vec4(near.yw, far.yw));
-            if (overlaps == vec4(0.0)) continue;
-            uint pair = overlaps.x > 0.0 ? 0u : overlaps.y > 0.0 ? 1u : overlaps.z > 0.0 ? 2u : 3u;
-            float within = stride.z > 1e-7 ? clamp((fronts[pair] - from.z) / stride.z, 0.0, 1.0) : 0.5;
-            FarHit hit = far_hit_between(room, origin, direction, span, (float(index) + within) / float(steps), pair);
-            hit.uv = far_keep_on_surface(room, hit.uv, texel, pair);
-            return hit;
+    float travelled = 0.0, distance = -1.0;
+    vec3 cell;
+    uvec4 brick;
+    uint axis;
+    for (int taken = 0; taken < FAR_MAX_CELLS && travelled < reach - 1e-3; taken++) {
+        cell = clamp(floor(nudged + velocity * travelled), vec3(0.0), cells - 1.0);
+        uint entry = far_fetch_cell(uint((cell.z * cells.y + cell.y) * cells.x + cell.x));
+        if (entry >= FAR_OCCUPIED) {
+            brick = far_fetch_brick(entry - FAR_OCCUPIED);
+            distance = far_enter_brick(brick, start - cell, velocity, pace, reach, axis);
+            if (distance >= 0.0) break;
+            entry = 0u;
         }
+        travelled = far_least(to_side + (cell + heading * vec3(uvec3(entry) >> shifts & 31u)) * pace);
     }
-    return MISS;
+    if (distance < 0.0) return FarHit(-1.0, 0u, 0u, vec2(0.0), 0.0, false, false);
+
+    uint face = 2u * axis + uint((axis == 0u ? pace.x : axis == 1u ? pace.y : pace.z) > 0.0);
+    if ((brick.w >> face & 1u) == 0u) face = brick.w >> 6 & 7u;
+    vec3 low = far_corner(brick.x), size = far_corner(brick.y) - low;
+    vec2 sides = far_across(face, size * cell_metres);
+    return FarHit(distance, face, (brick.w >> 9) + uint(bitCount(brick.w & ((1u << face) - 1u))),
+                  far_across(face, (start - cell + velocity * distance - low) / size), max(sides.x, sides.y), true,
+                  (brick.x & FAR_IS_FURNITURE) != 0u);
+}
+
+// Where a bilinear sampler should read a tile, and how much of the result comes from the coarse
+// atlas, which has 2 x 2 texels a tile. No read reaches into another tile.
+struct FarTexel {
+    vec2 fine;
+    vec2 coarse;
+    float coarseness;
+};
+
+// An atlas holds `tiles.x` columns of `tiles.y` tiles, which is a power of two. `width` is the ray's
+// footprint in metres.
+FarTexel far_texel(FarHit hit, uvec2 tiles, float width) {
+    const float LEAST_BLUR = 0.5;
+    float blur = width * 8.0 / hit.metres; // in fine texels
+    vec2 corner = vec2(hit.tile >> findLSB(tiles.y), hit.tile & (tiles.y - 1u));
+    vec2 edge = round(hit.uv * 8.0);
+    // A box filter as wide as the footprint: full bilinear filtering would blur a second time.
+    vec2 fine = edge + clamp((hit.uv * 8.0 - edge) / clamp(blur, LEAST_BLUR, 1.0), -0.5, 0.5);
+    float slack = 0.25 * clamp(2.0 - blur / 6.0, 0.0, 1.0);
+    return FarTexel((corner + clamp(fine, 0.5, 7.5) / 8.0) / vec2(tiles),
+                    (corner + clamp(hit.uv, 0.5 - slack, 0.5 + slack)) / vec2(tiles), clamp((blur - 1.5) / 2.5, 0.0, 1.0));
 }
 
 #endif

@@ -8,7 +8,7 @@
 
 // Each quadrant of a slot keeps the point nearest to its middle.
 void offer_point(uint index, vec3 position, vec3 normal) {
-    vec3 at = grid_position(job.kind.size, job.bake.light_nodes, position);
+    vec3 at = grid_position(job.kind.size, job.surfel_nodes, position);
     at -= floor(at + 0.5);
     uint axis = facing_axis(normal) / 2u;
     vec2 across = axis == 0u ? at.yz : axis == 1u ? at.xz : at.xy;

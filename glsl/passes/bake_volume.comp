@@ -1,24 +1,29 @@
 #version 460
-// Fills a light volume from the surfels near each node. The filter also smooths what noise is left.
+// Fills a light volume, or the maps of the shell, from the surfels near each node. The filter also
+// smooths what noise is left.
 #include "bound/bindings.glsl"
 #include "layout/4_bake.glsl"
 #define ARGS VolumeArgs
 #include "bound/launch.glsl"
 #include "bound/bake.glsl"
 
-// The Gaussian's deviation, in this volume's cells.
-const float FILTER_WIDTH = 0.6;
+// Deviations of the filter beyond which surfels are left out.
+const float FILTER_REACH = 2.5;
 
 void run(uint thread) {
     uvec3 nodes = args.nodes;
+    bool is_shell = nodes.z == 1u;
+    uint axes_stored = is_shell ? SHELL_FACES : AXES;
     uvec3 node = uvec3(thread % nodes.x, thread / nodes.x % nodes.y, thread / (nodes.x * nodes.y) % nodes.z);
-    uint axis = thread / (nodes.x * nodes.y * nodes.z) % AXES;
-    uint first_term = thread / (nodes.x * nodes.y * nodes.z * AXES) * TERMS;
-    vec3 cell = job.kind.size / vec3(nodes - 1u);
-    vec3 position = room_low_corner(job.kind.size) + vec3(node) * cell;
+    uint axis = thread / (nodes.x * nodes.y * nodes.z) % axes_stored;
+    uint first_term = thread / (nodes.x * nodes.y * nodes.z * axes_stored) * TERMS;
+    vec3 share = vec3(node) / vec3(max(nodes - 1u, 1u));
+    if (is_shell) share = share_on_face(axis, share.xy, float(axis % 2u));
+    vec3 position = room_low_corner(job.kind.size) + share * job.kind.size;
     vec3 facing = vec3(equal(uvec3(axis / 2u), uvec3(0, 1, 2))) * (axis % 2u == 0u ? 1.0 : -1.0);
-    ivec3 middle = ivec3(grid_position(job.kind.size, job.bake.light_nodes, position) + 0.5);
-    ivec3 low = max(middle - int(args.reach), 0), high = min(middle + int(args.reach), ivec3(job.bake.light_nodes) - 1);
+    float reach = FILTER_REACH * args.filter_metres;
+    ivec3 low = ivec3(grid_position(job.kind.size, job.surfel_nodes, position - reach) + 0.25);
+    ivec3 high = ivec3(grid_position(job.kind.size, job.surfel_nodes, position + reach) + 0.75);
 
     vec3 sums[TERMS] = vec3[](vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
     float total = 0.0;
@@ -28,7 +33,7 @@ void run(uint thread) {
         uint axes = Uints(job.node_axes).at[near] & ~(1u << (axis ^ 1u));
         for (; axes != 0u; axes &= axes - 1u) {
             uint index = Uints(job.slot_surfels).at[near * AXES + uint(findLSB(axes))];
-            vec3 offset = (Surfels(job.surfels).at[index].position - position) / (cell * FILTER_WIDTH);
+            vec3 offset = (Surfels(job.surfels).at[index].position - position) / args.filter_metres;
             float alike = max(dot(Surfels(job.surfels).at[index].normal, facing), 0.0);
             alike *= alike;
             // Surfaces that face elsewhere stand in only where nothing faces this way.
@@ -42,7 +47,7 @@ void run(uint thread) {
     }
     for (uint term = 0u; term < TERMS; term++) {
         if (first_term + term >= args.term_count) break;
-        uint row = (node.z * args.term_count + first_term + term) * nodes.y + node.y;
-        MutableUints(args.texels).at[(row * AXES + axis) * nodes.x + node.x] = pack_colour(sums[term] / max(total, 1e-30));
+        uint row = ((is_shell ? axis : node.z) * args.term_count + first_term + term) * nodes.y + node.y;
+        MutableUints(args.texels).at[(is_shell ? row : row * AXES + axis) * nodes.x + node.x] = pack_colour(sums[term] / max(total, 1e-30));
     }
 }

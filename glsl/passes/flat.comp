@@ -4,7 +4,7 @@
 #include "bound/launch.glsl"
 #include "bound/tier.glsl"
 
-const vec3 FACE_NORMALS[6] = vec3[](vec3(0, 0, 1), vec3(1, 0, 0), vec3(-1, 0, 0), vec3(0, 1, 0), vec3(0, -1, 0), vec3(0, 0, -1));
+const vec3 FACE_NORMALS[6] = vec3[](vec3(1, 0, 0), vec3(-1, 0, 0), vec3(0, 1, 0), vec3(0, -1, 0), vec3(0, 0, 1), vec3(0, 0, -1));
 
 void run(uint thread) {
     ivec2 pixel;
@@ -13,7 +13,7 @@ void run(uint thread) {
     GpuRoomLight light = begin_tier(ray);
     // The sun is taken to light the empty box.
     FarHit shell = far_box_exit(ray.size, ray.origin, ray.direction);
-    RoomSample seen = black_sample(ray.origin + ray.direction * shell.distance, FACE_NORMALS[shell.sheet]);
+    RoomSample seen = black_sample(ray.origin + ray.direction * shell.distance, FACE_NORMALS[shell.face]);
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(light.terms, term)) seen.terms[term] = read_flat(term, ray.origin, ray.direction);
     }

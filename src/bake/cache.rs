@@ -14,11 +14,16 @@ use crate::scene::mesh::{Material, Texture};
 use crate::scene::room::RoomKind;
 
 /// The Rust that decides what a bake holds. Its text stands in for a version, which could be forgotten.
-const BAKER_SOURCE: [&str; 6] = [
+const BAKER_SOURCE: &[&str] = &[
     include_str!("mod.rs"),
+    include_str!("atlases.rs"),
+    include_str!("boxes.rs"),
+    include_str!("grid.rs"),
     include_str!("light.rs"),
-    include_str!("sheets.rs"),
+    include_str!("rays.rs"),
+    include_str!("tiles.rs"),
     include_str!("../interior/layers.rs"),
+    include_str!("../interior/texels.rs"),
     include_str!("../render/room.rs"),
     include_str!("../render/textures.rs"),
 ];

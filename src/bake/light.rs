@@ -5,14 +5,22 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{UVec3, Vec3};
+use glam::{UVec2, UVec3, Vec3};
 
 use crate::gpu::{Buffer, Commands, Gpu};
+use crate::interior::layers::{BakeShape, Irradiance};
 use crate::render::layout::{
-    BATCH_LINKS, BATCHES, BakeJob, BounceArgs, DirectLight, NONE, SUN_TERMS, SURFEL_POINTS,
-    SurfacePoint, Surfel, TERMS, VolumeArgs, WALK_STEPS,
+    AXES, BATCH_LINKS, BATCHES, BakeJob, BounceArgs, DirectLight, GpuRoomKind, NONE, SHELL_FACES,
+    SUN_TERMS, SURFEL_POINTS, SurfacePoint, Surfel, TERMS, VolumeArgs, WALK_STEPS,
 };
-use crate::render::{LightVolumes, shaders};
+use crate::render::shaders;
+
+/// At the default size, about how many cells the room is cut into: for surfels, which also sets the
+/// maps of the shell, for the light volume, and for that of the sun.
+const SURFEL_CELLS: f32 = 32_000.0;
+const VOLUME_CELLS: f32 = 3_400.0;
+const SUN_CELLS: f32 = 170.0;
+const MOST_CELLS_ALONG: u32 = 127;
 
 /// Random walks for each cell that the box's faces cover. Furniture takes its share of them.
 const WALKS_PER_CELL: u32 = 4;
@@ -22,8 +30,26 @@ const THREADS_AT_ONCE: u32 = 1 << 17;
 const ROOM_BOUNCES: &[u32] = &[0, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 32, 32, 64, 256];
 const SUN_BOUNCES: &[u32] = &[0, 8, 8, 8, 8, 8, 8, 16, 64];
 
-/// The texels of the light volume and of the sun's.
-pub fn solve(gpu: &Arc<Gpu>, mut job: BakeJob) -> Result<(Vec<u32>, Vec<u32>)> {
+/// `detail` is the bake's size over the default. The shape is given its numbers of nodes.
+pub fn solve(
+    gpu: &Arc<Gpu>,
+    kind: &GpuRoomKind,
+    detail: f32,
+    shape: &mut BakeShape,
+) -> Result<Irradiance> {
+    // A small bake is asked for to save time, most of which goes into the light.
+    let scale = if detail < 1.0 { detail.powf(0.65) } else { detail.sqrt() };
+    let grid = |cells: f32| {
+        let along = kind.size * scale * (cells / kind.size.element_product()).cbrt();
+        along.round().as_uvec3().clamp(UVec3::splat(2), UVec3::splat(MOST_CELLS_ALONG)) + 1
+    };
+    let spacing = |nodes: UVec3| (kind.size / (nodes - 1).as_vec3()).max_element();
+    let nodes = grid(SURFEL_CELLS);
+    shape.shell_nodes = UVec2::new(nodes.x.max(nodes.z), nodes.y.max(nodes.z));
+    (shape.light_nodes, shape.sun_nodes) = (grid(VOLUME_CELLS), grid(SUN_CELLS));
+    shape.light_terms = kind.terms.ilog2() + 1;
+
+    let mut job = BakeJob { kind: *kind, surfel_nodes: nodes, ..BakeJob::default() };
     let _surfels = find_surfels(gpu, &mut job)?;
     let surfels = job.surfel_count;
     let values = ((TERMS + SUN_TERMS) * surfels) as usize;
@@ -40,7 +66,7 @@ pub fn solve(gpu: &Arc<Gpu>, mut job: BakeJob) -> Result<(Vec<u32>, Vec<u32>)> {
         irradiance: (&irradiance).into(),
         ..job
     };
-    let (room_terms, sun_terms) = (0..TERMS, TERMS..TERMS + SUN_TERMS);
+    let (room_terms, sun_terms) = (0..shape.light_terms, TERMS..TERMS + SUN_TERMS);
     gpu.run(|commands| {
         commands.set_constants(&job);
         commands.barrier();
@@ -52,16 +78,19 @@ pub fn solve(gpu: &Arc<Gpu>, mut job: BakeJob) -> Result<(Vec<u32>, Vec<u32>)> {
     })?;
     gpu.run(|commands| bounce(commands, surfels, &outgoing, &room_terms, ROOM_BOUNCES))?;
     gpu.run(|commands| bounce(commands, surfels, &outgoing, &sun_terms, SUN_BOUNCES))?;
-    Ok((
-        fill_volume(gpu, job.bake.light_nodes, room_terms, 1)?,
-        fill_volume(gpu, job.bake.sun_nodes, sun_terms, 2)?,
-    ))
+    // A coarse volume is blurred again when it is read, so its filter is the narrower for its cells.
+    let volume_filter = |coarse: UVec3| (0.42 * spacing(coarse)).max(0.6 * spacing(nodes));
+    Ok(Irradiance {
+        shell: fill(gpu, shape.shell_nodes.extend(1), &room_terms, 0.6 * spacing(nodes))?,
+        volume: fill(gpu, shape.light_nodes, &room_terms, volume_filter(shape.light_nodes))?,
+        sun: fill(gpu, shape.sun_nodes, &sun_terms, volume_filter(shape.sun_nodes))?,
+    })
 }
 
 /// Returns the buffers that it gave the job.
 fn find_surfels(gpu: &Arc<Gpu>, job: &mut BakeJob) -> Result<[Buffer; 4]> {
-    let nodes = job.bake.light_nodes;
-    let slots = nodes.element_product() * LightVolumes::AXES;
+    let nodes = job.surfel_nodes;
+    let slots = nodes.element_product() * AXES;
     let walks = WALKS_PER_CELL * 2 * (nodes.x * nodes.y + nodes.y * nodes.z + nodes.z * nodes.x);
     let points = Buffer::new::<SurfacePoint>(gpu, (walks * WALK_STEPS) as usize)?;
     let keys = Buffer::new::<u32>(gpu, (slots * SURFEL_POINTS) as usize)?;
@@ -111,11 +140,18 @@ fn bounce(
     Ok(())
 }
 
-fn fill_volume(gpu: &Arc<Gpu>, nodes: UVec3, terms: Range<u32>, reach: u32) -> Result<Vec<u32>> {
-    let (slots, term_count) = (nodes.element_product() * LightVolumes::AXES, terms.len() as u32);
+/// A volume, or the maps of the shell if it is one node deep.
+fn fill(gpu: &Arc<Gpu>, nodes: UVec3, terms: &Range<u32>, filter_metres: f32) -> Result<Vec<u32>> {
+    let axes = if nodes.z == 1 { SHELL_FACES } else { AXES };
+    let (slots, term_count) = (nodes.element_product() * axes, terms.len() as u32);
     let texels = Buffer::new::<u32>(gpu, (slots * term_count) as usize)?;
-    let args =
-        VolumeArgs { texels: (&texels).into(), nodes, first_term: terms.start, term_count, reach };
+    let args = VolumeArgs {
+        texels: (&texels).into(),
+        nodes,
+        first_term: terms.start,
+        term_count,
+        filter_metres,
+    };
     // A thread fills as many terms as a room has of its own.
     gpu.run(|commands| {
         commands.compute(&shaders::BAKE_VOLUME, 0..slots * term_count.div_ceil(TERMS), &args)

@@ -1,30 +1,38 @@
-//! From a room's triangles to its layers, on the GPU.
+//! From a room's triangles to its bake. Rays run on the GPU, and the CPU sorts what they find.
 
+mod atlases;
+pub mod baselines;
+mod boxes;
 pub mod cache;
 pub mod export;
+mod grid;
 mod light;
-mod sheets;
+mod rays;
+mod tiles;
 
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::{UVec3, Vec3};
 
+use self::boxes::Cells;
+use self::rays::Rays;
 use crate::gpu::Gpu;
 use crate::interior::layers::{Bake, BakeShape};
-use crate::render::layout::{BakeJob, GpuBake, PAIRS};
-use crate::render::{LightVolumes, RoomOnGpu, far_room};
+use crate::render::layout::{BakeJob, GpuRoomKind};
+use crate::render::{BakeOnGpu, RoomOnGpu};
 use crate::scene::room::RoomKind;
 
-/// Metres between the nodes of the light grid, unless the room is too large for that.
-const LIGHT_SPACING: f32 = 0.1;
-const MOST_LIGHT_NODES: f32 = 110_000.0;
-const MOST_NODES_ALONG: u32 = 128;
-/// The bake camera's distance from the front, in depths of the room.
-const CAMERA_DEPTHS: f32 = 1.5;
-
-/// Texels along each side of the depth layers, unless a user asks for another number.
+/// Roughly the texels across a room, unless a user asks for another number.
 pub const DEFAULT_SIDE: u32 = 256;
+
+/// At the default size: the tiles that the five faces of a room take, which sets the size of a cell;
+const SHELL_TILES: f32 = 2600.0;
+/// the bytes that a bake may take, which leaves drivers some of 2 MiB for padding;
+const BUDGET_BYTES: f32 = 1.9e6;
+/// and the rays that find out what is worth a tile.
+const SURVEY_RAYS: f32 = 400_000.0;
+const MOST_CELLS_ALONG: u32 = 192;
 
 pub fn check_side(side: u32) -> Result<()> {
     ensure!(
@@ -36,68 +44,39 @@ pub fn check_side(side: u32) -> Result<()> {
 
 /// `room` is `kind` on the GPU.
 pub fn bake(gpu: &Arc<Gpu>, kind: &RoomKind, room: &RoomOnGpu, side: u32) -> Result<Bake> {
-    let shape = shape_of(kind, side);
-    let mut job = BakeJob {
-        kind: room.record,
-        bake: GpuBake {
-            far: far_room(&shape),
-            light_nodes: shape.light_nodes,
-            sun_nodes: shape.sun_nodes,
-            ..GpuBake::default()
-        },
-        ..BakeJob::default()
-    };
-    let (light, sun) = light::solve(gpu, job)?;
-    let volumes = LightVolumes::new(gpu, &shape, &light, &sun)?;
-    job.bake.light_texture = volumes.light.texture_index();
+    let detail = side as f32 / DEFAULT_SIDE as f32;
+    let mut shape = shape_of(&room.record, detail);
+    let irradiance = light::solve(gpu, &room.record, detail, &mut shape)?;
+    let lit = BakeOnGpu::of_irradiance(gpu, &shape, &irradiance)?;
+    let job = BakeJob { kind: room.record, bake: lit.record, ..BakeJob::default() };
+    let cells = Cells { size: shape.size, count: shape.cells };
+    let rays = Rays { gpu, job, flush: cells.flush() };
+    let flat = rays.flat_table()?;
 
-    let layers = sheets::peel(gpu, &mut job)?;
-    Ok(Bake {
-        shape,
-        furniture: sheets::shade(gpu, &job, &shape, false)?,
-        shell: sheets::shade(gpu, &job, &shape, true)?,
-        flat: sheets::flat_table(gpu, &job)?,
-        depth: layers.depth.read()?,
-        mask: layers.mask.read()?,
-        relief: layers.relief.read()?,
-        first_pair: layers.first_pair.read()?,
-        whole_depth: layers.whole_depth.read()?,
-        light,
-        sun,
-    })
+    let seen = rays.survey((SURVEY_RAYS * detail * detail) as u32)?;
+    let mut bricks = boxes::bricks(kind, cells);
+    bricks.retain(|brick| seen[brick.cell].iter().any(|face| face.total() > 0));
+    let (mut grid, bricks) = grid::carve(&rays, cells, bricks)?;
+
+    let spent = [&grid.cells, &grid.bricks, &grid.depths, &flat]
+        .into_iter()
+        .chain([&irradiance.shell, &irradiance.volume, &irradiance.sun])
+        .map(|words| size_of_val(&words[..]))
+        .sum();
+    let left = ((BUDGET_BYTES * detail * detail) as usize).saturating_sub(spent);
+    let tiles = tiles::paint(&rays, cells, &bricks, &seen, left / atlases::TILE_BYTES, &mut grid)?;
+    let atlases = atlases::pack(&tiles, &mut shape);
+    Ok(Bake { shape, grid, atlases, irradiance, flat })
 }
 
-fn shape_of(kind: &RoomKind, side: u32) -> BakeShape {
-    let size = kind.size;
-    // A small bake is asked for to save time, most of which goes into the light.
-    let coarseness = (DEFAULT_SIDE as f32 / side as f32).max(1.0).powf(0.75);
-    let spacing =
-        coarseness * LIGHT_SPACING.max((size.element_product() / MOST_LIGHT_NODES).cbrt());
-    let cells = (size / spacing)
-        .round()
-        .as_uvec3()
-        .clamp(UVec3::splat(2), UVec3::splat(MOST_NODES_ALONG - 1));
+fn shape_of(kind: &GpuRoomKind, detail: f32) -> BakeShape {
+    let Vec3 { x: width, y: height, z: depth } = kind.size;
+    // The tiles of floor and ceiling are two cells deep, so the two count as one.
+    let area = (2.0 * depth + width) * height + width * depth;
+    let cells = (kind.size * detail * (SHELL_TILES / area).sqrt()).round().as_uvec3();
     BakeShape {
-        size,
-        // A shallow display is not to be seen through a fish-eye.
-        camera_distance: CAMERA_DEPTHS * size.z.max(size.x / 2.0),
-        furniture_bounds: furniture_bounds(kind),
-        side,
-        pairs: PAIRS,
-        light_nodes: cells + 1,
-        sun_nodes: cells / 2 + 1,
+        size: kind.size,
+        cells: cells.clamp(UVec3::ONE, UVec3::splat(MOST_CELLS_ALONG)),
+        ..BakeShape::default()
     }
-}
-
-/// A little wide, for the thickness that open surfaces are given, and within the room.
-fn furniture_bounds(kind: &RoomKind) -> [Vec3; 2] {
-    const MARGIN: f32 = 0.03;
-    let furniture =
-        kind.mesh.triangles.iter().zip(&kind.is_shell).filter(|(_, is_shell)| !**is_shell);
-    let corners = furniture.flat_map(|(triangle, _)| kind.mesh.positions(triangle));
-    let bounds = corners
-        .map(|point| [point - MARGIN, point + MARGIN])
-        .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-    let [low, high] = kind.bounds();
-    bounds.unwrap_or([low; 2]).map(|corner| corner.clamp(low, high))
 }

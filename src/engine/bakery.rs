@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::renderer::RendererOptions;
-use crate::bake::cache;
+use crate::bake::{baselines, cache};
 use crate::gpu::Gpu;
 use crate::interior::layers::Bake;
 use crate::render::{BakeOnGpu, RoomOnGpu, WorldOnGpu};
@@ -49,6 +49,28 @@ pub fn bakes_for(
         options.listener.progress(TASK, kinds.len(), kinds.len());
     }
     Ok(bakes)
+}
+
+/// Gives the world's bakes what the baselines read, unless they have it. That is quick, and is not cached.
+pub fn add_baselines(
+    gpu: &Arc<Gpu>,
+    world: &mut WorldOnGpu,
+    options: &RendererOptions,
+) -> Result<()> {
+    const TASK: &str = "baking baselines";
+    if world.bakes().iter().all(BakeOnGpu::has_baseline) {
+        return Ok(());
+    }
+    let (mut bakes, kinds) = (world.take_bakes(), &world.source.room_kinds);
+    for (index, ((baked, kind), room)) in bakes.iter_mut().zip(kinds).zip(&world.kinds).enumerate()
+    {
+        options.listener.progress(TASK, index, kinds.len());
+        let baseline = baselines::bake(gpu, kind, room, baked, options.bake_size)
+            .with_context(|| format!("could not bake the baselines of the room `{}`", kind.name))?;
+        baked.set_baseline(baseline);
+    }
+    options.listener.progress(TASK, kinds.len(), kinds.len());
+    world.set_bakes(gpu, bakes)
 }
 
 pub const TASK: &str = "baking rooms";

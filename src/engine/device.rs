@@ -20,12 +20,15 @@ pub struct DeviceOptions {
     /// The folder in which the driver's compiled pipelines are kept; `None` compiles them on each
     /// run. The default is that of [`RendererOptions::cache`](crate::RendererOptions::cache).
     pub cache: Option<PathBuf>,
+    /// Whether bakes stay block-compressed on a device that can sample them so. `None` decodes
+    /// them for a software driver, which samples blocks slowly. The pictures are alike.
+    pub block_textures: Option<bool>,
 }
 
 impl Default for DeviceOptions {
     fn default() -> Self {
         let cache = Some(crate::bake::cache::default_folder());
-        Self { device: None, backend: None, validation: None, cache }
+        Self { device: None, backend: None, validation: None, cache, block_textures: None }
     }
 }
 
@@ -49,9 +52,16 @@ impl Device {
         options: &DeviceOptions,
         surface_extensions: Vec<&'static std::ffi::CStr>,
     ) -> Result<Self> {
-        let DeviceOptions { device, backend, validation, cache } = options.clone();
+        let DeviceOptions { device, backend, validation, cache, block_textures } = options.clone();
         Ok(Self {
-            gpu: Gpu::open(&GpuOptions { device, backend, validation, cache, surface_extensions })?,
+            gpu: Gpu::open(&GpuOptions {
+                device,
+                backend,
+                validation,
+                cache,
+                block_textures,
+                surface_extensions,
+            })?,
         })
     }
 

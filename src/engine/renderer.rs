@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2};
 
-use super::bakery::bakes_for;
+use super::bakery::{add_baselines, bakes_for};
 use super::capture::Capture;
 use super::device::{Device, DeviceOptions};
 use super::event::Listener;
@@ -30,7 +30,7 @@ const JITTER_PERIOD: u32 = 16;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RendererOptions {
-    /// Texels along each side of a room's depth layers: a power of two from 32 to 1024.
+    /// About how many texels a bake has across a room: a power of two from 32 to 1024.
     pub bake_size: u32,
     /// The folder that keeps bakes; `None` keeps none. The default is `LAMPLIGHT_CACHE`, or else
     /// `lamplight` in the user's cache folder.
@@ -308,6 +308,9 @@ impl Renderer {
     ) -> Result<FrameTimes> {
         if settings.mode != Mode::Reference {
             self.bake()?;
+        }
+        if matches!(settings.mode, Mode::Classic | Mode::Single | Mode::Dual) {
+            add_baselines(&self.device.gpu, &mut self.world, &self.options)?;
         }
         let start = Instant::now();
         let spent = FramePlan { shot, settings }.draw(

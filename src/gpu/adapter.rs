@@ -75,6 +75,7 @@ pub struct Adapter {
     pub pipeline_cache_uuid: [u8; vk::UUID_SIZE],
     /// Whether it is layered over another API, as MoltenVK is.
     pub is_portability_subset: bool,
+    pub has_block_textures: bool,
     is_discrete: bool,
 }
 
@@ -130,6 +131,10 @@ fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice) -> Result<Adapter
         limits: properties.limits,
         pipeline_cache_uuid: properties.pipeline_cache_uuid,
         is_portability_subset: has(khr::portability_subset::NAME),
+        // SAFETY: as above.
+        has_block_textures: unsafe { instance.get_physical_device_features(raw) }
+            .texture_compression_bc
+            == vk::TRUE,
         is_discrete: properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
     })
 }

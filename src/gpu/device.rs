@@ -28,6 +28,7 @@ pub struct GpuOptions {
     pub validation: Option<ValidationLog>,
     /// The folder for compiled pipelines.
     pub cache: Option<PathBuf>,
+    pub block_textures: Option<bool>,
     /// The instance extensions that a window's surface needs; empty without a window.
     pub surface_extensions: Vec<&'static CStr>,
 }
@@ -46,6 +47,7 @@ pub struct Gpu {
     pub(super) ray_pipelines: khr::ray_tracing_pipeline::Device,
     pub(super) ray_limits: RayLimits,
     backend: Backend,
+    samples_blocks: bool,
     pub(super) instance: Instance,
 }
 
@@ -87,6 +89,8 @@ impl Gpu {
             structures: khr::acceleration_structure::Device::new(&instance.raw, &device),
             ray_pipelines: khr::ray_tracing_pipeline::Device::new(&instance.raw, &device),
             ray_limits: ray_limits(&instance.raw, &adapter),
+            samples_blocks: adapter.has_block_textures
+                && options.block_textures.unwrap_or(!adapter.info.software),
             device,
             adapter,
             backend,
@@ -100,6 +104,11 @@ impl Gpu {
 
     pub fn backend(&self) -> Backend {
         self.backend
+    }
+
+    /// Whether block-compressed textures are to stay so.
+    pub fn samples_blocks(&self) -> bool {
+        self.samples_blocks
     }
 
     /// The longest side that a 2D image may have.
@@ -160,6 +169,7 @@ fn create_device(
     extensions.extend(adapter.is_portability_subset.then_some(khr::portability_subset::NAME));
     let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
     let Features { core, mut core_12, mut core_13 } = Features::needed();
+    let core = core.texture_compression_bc(adapter.has_block_textures);
     let mut structures =
         vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
     let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);

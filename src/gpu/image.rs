@@ -69,7 +69,7 @@ impl Image {
     }
 
     /// `texels` holds the largest mip level first, each with all its layers. The format has four
-    /// bytes a texel.
+    /// bytes a texel, or is BC6H with sides that are multiples of four.
     pub fn texture(
         gpu: &Arc<Gpu>,
         shape: ImageShape,
@@ -82,7 +82,7 @@ impl Image {
         let regions: Vec<_> = (0..levels)
             .map(|level| {
                 let start = end;
-                end += shape.texels(level) * 4;
+                end += shape.texels(level) * texel_bytes(format) as u64;
                 image.region(level).buffer_offset(start)
             })
             .collect();
@@ -225,6 +225,7 @@ impl Image {
 fn texel_bytes(format: vk::Format) -> usize {
     match format {
         vk::Format::R16G16B16A16_SFLOAT | vk::Format::R32G32_UINT => 8,
+        vk::Format::BC6H_UFLOAT_BLOCK => 1,
         _ => 4,
     }
 }

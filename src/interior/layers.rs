@@ -1,62 +1,71 @@
-//! A room's bake, and its form in the cache.
+//! A room's bake, and its form in the cache. `docs/porting.md` gives the layout of each part.
 
 use std::io::{Read, Write};
 
 use anyhow::{Result, ensure};
-use glam::{UVec3, Vec3};
+use glam::{UVec2, UVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-/// The measures of a bake. Positions are in room space.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// Texels along each side of a tile in the fine atlas and in the coarse one.
+pub const FINE_TEXELS: u32 = 8;
+pub const COARSE_TEXELS: u32 = 2;
+
+/// The measures of a bake.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BakeShape {
+    /// Of the room, in metres.
     pub size: Vec3,
-    /// Metres from the front to the bake camera.
-    pub camera_distance: f32,
-    pub furniture_bounds: [Vec3; 2],
-    /// Texels along each side of the depth layers and of the furniture's sheets.
-    pub side: u32,
-    /// How many front and rear pairs there are.
-    pub pairs: u32,
+    pub cells: UVec3,
+    /// Columns and rows.
+    pub atlas_tiles: UVec2,
+    /// The cd/m² that were added to the fine atlas's light.
+    pub light_bias: f32,
+    /// How many terms the irradiance has: the screens' is left out where there are none.
+    pub light_terms: u32,
+    pub shell_nodes: UVec2,
     pub light_nodes: UVec3,
     pub sun_nodes: UVec3,
 }
 
-impl BakeShape {
-    /// One for each pair, and one of the whole room for the baselines.
-    pub fn furniture_sheets(&self) -> u32 {
-        self.pairs + 1
-    }
-
-    pub fn shell_side(&self) -> u32 {
-        self.side * 3 / 4
-    }
-
-    /// Down to four texels of furniture and three of shell.
-    pub fn levels(&self) -> u32 {
-        self.side.ilog2() - 1
-    }
+/// Irradiance in RGB9E5, which every tier but the flat one reads.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Irradiance {
+    /// On the five faces of the room.
+    pub shell: Vec<u32>,
+    /// On all else.
+    pub volume: Vec<u32>,
+    /// Of bounced sunlight.
+    pub sun: Vec<u32>,
 }
 
-/// All that is baked for a kind of room. Colours are RGB9E5, laid out as `docs/method.md` says.
-#[derive(Clone, Debug, PartialEq)]
+/// The colours of the tiles.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Atlases {
+    /// BC6H: a layer of light, then one of albedo.
+    pub fine: Vec<u32>,
+    /// The same in RGB9E5.
+    pub coarse: Vec<u32>,
+    /// Signed bytes, as coarse. The last is the screens' share of the light.
+    pub normals: Vec<u32>,
+}
+
+/// What the march reads, as `glsl/lib/far.glsl` describes it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Grid {
+    pub cells: Vec<u32>,
+    pub bricks: Vec<u32>,
+    pub depths: Vec<u32>,
+}
+
+/// All that is baked for a kind of room.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bake {
     pub shape: BakeShape,
-    /// RGBA8, two pairs a layer.
-    pub depth: Vec<u32>,
-    pub mask: Vec<u32>,
-    /// A byte for each texel of the shell: 128 on the box's face, and one more for each half
-    /// millimetre towards the room.
-    pub relief: Vec<u32>,
-    /// For the `dual` baseline.
-    pub first_pair: Vec<u32>,
-    /// For the `single` baseline: the bits of floats.
-    pub whole_depth: Vec<u32>,
-    /// By mip level, channel, sheet, row and column, as is the shell.
-    pub furniture: Vec<u32>,
-    pub shell: Vec<u32>,
+    pub grid: Grid,
+    pub atlases: Atlases,
+    pub irradiance: Irradiance,
+    /// The flat tier's table, in RGB9E5.
     pub flat: Vec<u32>,
-    pub light: Vec<u32>,
-    pub sun: Vec<u32>,
 }
 
 /// The first line of a stored bake.
@@ -68,28 +77,13 @@ struct Header {
 
 impl Bake {
     fn parts(&self) -> [&[u32]; 10] {
-        let Self {
-            shape: _,
-            depth,
-            mask,
-            relief,
-            first_pair,
-            whole_depth,
-            furniture,
-            shell,
-            flat,
-            light,
-            sun,
-        } = self;
-        [depth, mask, relief, first_pair, whole_depth, furniture, shell, flat, light, sun]
+        let Grid { cells, bricks, depths } = &self.grid;
+        let Atlases { fine, coarse, normals } = &self.atlases;
+        let Irradiance { shell, volume, sun } = &self.irradiance;
+        [cells, bricks, depths, fine, coarse, normals, shell, volume, sun, &self.flat]
     }
 
-    /// What it takes on the GPU.
-    pub fn bytes(&self) -> usize {
-        self.parts().iter().map(|part| size_of_val(*part)).sum()
-    }
-
-    /// A checksum, then a line of JSON and the texels in one LZ4 frame.
+    /// A checksum, then a line of JSON and the parts in one LZ4 frame.
     pub fn encode(&self) -> Result<Vec<u8>> {
         let mut frame = lz4_flex::frame::FrameEncoder::new(Vec::new());
         serde_json::to_writer(
@@ -115,20 +109,13 @@ impl Bake {
         for part in &mut parts {
             frame.read_exact(bytemuck::cast_slice_mut(part))?;
         }
-        let [depth, mask, relief, first_pair, whole_depth, furniture, shell, flat, light, sun] =
-            parts;
+        let [cells, bricks, depths, fine, coarse, normals, shell, volume, sun, flat] = parts;
         Ok(Self {
             shape,
-            depth,
-            mask,
-            relief,
-            first_pair,
-            whole_depth,
-            furniture,
-            shell,
+            grid: Grid { cells, bricks, depths },
+            atlases: Atlases { fine, coarse, normals },
+            irradiance: Irradiance { shell, volume, sun },
             flat,
-            light,
-            sun,
         })
     }
 }

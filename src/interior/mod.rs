@@ -6,4 +6,5 @@
 pub mod hash;
 pub mod layers;
 pub mod schedule;
+pub mod texels;
 pub mod window;

@@ -3,97 +3,142 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{UVec2, UVec3};
+use bytemuck::cast_slice;
+use glam::UVec3;
 
 use super::layout::{
-    CHANNELS, FLAT_COLUMNS, FLAT_ROWS, FLAT_SLICES, FarRoom, GpuBake, SHELL_FACES, SUN_TERMS, TERMS,
+    ATLAS_LAYERS, AXES, Address, CHANNELS, FLAT_COLUMNS, FLAT_ROWS, FLAT_SLICES, FarRoom, GpuBake,
+    SHELL_FACES, SUN_TERMS,
 };
 use crate::gpu::{Buffer, Format, Gpu, Image, ImageShape};
-use crate::interior::layers::{Bake, BakeShape};
+use crate::interior::layers::{Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Irradiance};
+use crate::interior::texels;
 
-/// The irradiance that the traced tier reads, and so the baker too.
-pub struct LightVolumes {
-    pub light: Image,
-    pub sun: Image,
+/// A texture of a bake, as the GPU and the `layers` export both hold it.
+pub struct BakeTexture<'a> {
+    pub name: &'static str,
+    pub shape: ImageShape,
+    pub format: Format,
+    pub words: &'a [u32],
 }
 
-impl LightVolumes {
-    /// How many axes each node has.
-    pub const AXES: u32 = 6;
-
-    pub fn new(gpu: &Arc<Gpu>, shape: &BakeShape, light: &[u32], sun: &[u32]) -> Result<Self> {
-        let volume = |nodes: UVec3, terms, texels| {
-            colours(gpu, ImageShape::Volume(nodes * UVec3::new(Self::AXES, terms, 1)), 1, texels)
-        };
-        Ok(Self {
-            light: volume(shape.light_nodes, TERMS, light)?,
-            sun: volume(shape.sun_nodes, SUN_TERMS, sun)?,
-        })
+impl<'a> BakeTexture<'a> {
+    /// In RGB9E5.
+    fn colours(name: &'static str, shape: ImageShape, words: &'a [u32]) -> Self {
+        Self { name, shape, format: Format::E5B9G9R9_UFLOAT_PACK32, words }
     }
+
+    pub fn of_irradiance(shape: &BakeShape, irradiance: &'a Irradiance) -> [Self; 3] {
+        let volume = |nodes, terms| ImageShape::Volume(nodes * UVec3::new(AXES, terms, 1));
+        let faces = ImageShape::Array(shape.shell_nodes, SHELL_FACES * shape.light_terms);
+        [
+            Self::colours("shell-light", faces, &irradiance.shell),
+            Self::colours(
+                "light",
+                volume(shape.light_nodes, shape.light_terms),
+                &irradiance.volume,
+            ),
+            Self::colours("sun", volume(shape.sun_nodes, SUN_TERMS), &irradiance.sun),
+        ]
+    }
+
+    pub fn of_far_tiers(bake: &'a Bake) -> [Self; 4] {
+        let (atlases, tiles) = (&bake.atlases, bake.shape.atlas_tiles);
+        let layers = |texels: u32| ImageShape::Array(tiles * texels, ATLAS_LAYERS);
+        let table = UVec3::new(FLAT_COLUMNS, FLAT_ROWS, FLAT_SLICES * CHANNELS);
+        let texture = |name, shape, format, words| Self { name, shape, format, words };
+        let one_layer = ImageShape::Flat(tiles * COARSE_TEXELS);
+        [
+            texture("fine", layers(FINE_TEXELS), Format::BC6H_UFLOAT_BLOCK, &atlases.fine),
+            Self::colours("coarse", layers(COARSE_TEXELS), &atlases.coarse),
+            texture("normals", one_layer, Format::R8G8B8A8_SNORM, &atlases.normals),
+            Self::colours("flat", ImageShape::Volume(table), &bake.flat),
+        ]
+    }
+
+    fn upload(&self, gpu: &Arc<Gpu>) -> Result<Image> {
+        if let (Format::BC6H_UFLOAT_BLOCK, ImageShape::Array(size, _)) = (self.format, self.shape)
+            && !gpu.samples_blocks()
+        {
+            let colours = texels::decompress(self.words, size.x);
+            return BakeTexture::colours(self.name, self.shape, &colours).upload(gpu);
+        }
+        Image::texture(gpu, self.shape, 1, self.format, cast_slice(self.words))
+    }
+}
+
+/// What only the baselines read.
+pub struct BaselineOnGpu {
+    /// Holds its `GpuBaseline`.
+    pub record: Buffer,
+    pub _sheets: Image,
+    pub _depths: [Buffer; 2],
 }
 
 pub struct BakeOnGpu {
     pub record: GpuBake,
-    _volumes: LightVolumes,
-    _images: [Image; 3],
-    _buffers: [Buffer; 5],
+    images: Vec<Image>,
+    grid: Option<Buffer>,
+    baseline: Option<BaselineOnGpu>,
 }
 
 impl BakeOnGpu {
     pub fn new(gpu: &Arc<Gpu>, bake: &Bake) -> Result<Self> {
-        let shape = &bake.shape;
-        let sheets = |side, count: u32, texels| {
-            colours(
-                gpu,
-                ImageShape::Array(UVec2::splat(side), count * CHANNELS),
-                shape.levels(),
-                texels,
-            )
-        };
-        let furniture = sheets(shape.side, shape.furniture_sheets(), &bake.furniture)?;
-        let shell = sheets(shape.shell_side(), SHELL_FACES, &bake.shell)?;
-        let table = ImageShape::Volume(UVec3::new(FLAT_COLUMNS, FLAT_ROWS, FLAT_SLICES * CHANNELS));
-        let flat = colours(gpu, table, 1, &bake.flat)?;
-        let volumes = LightVolumes::new(gpu, shape, &bake.light, &bake.sun)?;
-        let (depth, mask) = (Buffer::with(gpu, &bake.depth)?, Buffer::with(gpu, &bake.mask)?);
-        let (relief, first_pair) =
-            (Buffer::with(gpu, &bake.relief)?, Buffer::with(gpu, &bake.first_pair)?);
-        let whole_depth = Buffer::with(gpu, &bake.whole_depth)?;
+        let mut baked = Self::of_irradiance(gpu, &bake.shape, &bake.irradiance)?;
+        let [fine, coarse, normals, flat] = BakeTexture::of_far_tiers(bake);
+        baked.record.fine_texture = baked.add(gpu, &fine)?;
+        baked.record.coarse_texture = baked.add(gpu, &coarse)?;
+        baked.record.normal_texture = baked.add(gpu, &normals)?;
+        baked.record.flat_texture = baked.add(gpu, &flat)?;
+        // Bricks come first, since shaders load each as one aligned vector.
+        let (bricks, depths) = (&bake.grid.bricks[..], &bake.grid.depths[..]);
+        let grid = Buffer::with(gpu, &[bricks, depths, &bake.grid.cells].concat())?;
+        let past = |words: usize| Address::from(grid.address() + 4 * words as u64);
+        baked.record.bricks = past(0);
+        baked.record.depths = past(bricks.len());
+        baked.record.cells = past(bricks.len() + depths.len());
+        baked.grid = Some(grid);
+        Ok(baked)
+    }
+
+    /// Only what the traced tier reads, which is all that the baker needs to shade the rest.
+    pub fn of_irradiance(
+        gpu: &Arc<Gpu>,
+        shape: &BakeShape,
+        irradiance: &Irradiance,
+    ) -> Result<Self> {
         let record = GpuBake {
-            far: far_room(shape),
-            depth: (&depth).into(),
-            mask: (&mask).into(),
-            relief: (&relief).into(),
-            first_pair: (&first_pair).into(),
-            whole_depth: (&whole_depth).into(),
-            furniture_texture: furniture.texture_index(),
-            shell_texture: shell.texture_index(),
-            flat_texture: flat.texture_index(),
-            light_texture: volumes.light.texture_index(),
-            sun_texture: volumes.sun.texture_index(),
+            far: FarRoom { size: shape.size, cells: shape.cells },
+            atlas_tiles: shape.atlas_tiles,
+            light_bias: shape.light_bias,
+            light_terms: shape.light_terms,
+            shell_nodes: shape.shell_nodes,
             light_nodes: shape.light_nodes,
             sun_nodes: shape.sun_nodes,
+            ..GpuBake::default()
         };
-        Ok(Self {
-            record,
-            _volumes: volumes,
-            _images: [furniture, shell, flat],
-            _buffers: [depth, mask, relief, first_pair, whole_depth],
-        })
+        let mut baked = Self { record, images: Vec::new(), grid: None, baseline: None };
+        let [shell, volume, sun] = BakeTexture::of_irradiance(shape, irradiance);
+        baked.record.shell_texture = baked.add(gpu, &shell)?;
+        baked.record.light_texture = baked.add(gpu, &volume)?;
+        baked.record.sun_texture = baked.add(gpu, &sun)?;
+        Ok(baked)
     }
-}
 
-pub fn far_room(shape: &BakeShape) -> FarRoom {
-    FarRoom {
-        size: shape.size,
-        camera_distance: shape.camera_distance,
-        furniture_low: shape.furniture_bounds[0],
-        furniture_high: shape.furniture_bounds[1],
-        texels: shape.side,
-        shell_texels: shape.shell_side(),
+    pub fn has_baseline(&self) -> bool {
+        self.baseline.is_some()
     }
-}
 
-fn colours(gpu: &Arc<Gpu>, shape: ImageShape, levels: u32, texels: &[u32]) -> Result<Image> {
-    Image::texture(gpu, shape, levels, Format::E5B9G9R9_UFLOAT_PACK32, bytemuck::cast_slice(texels))
+    pub fn set_baseline(&mut self, baseline: BaselineOnGpu) {
+        self.record.baseline = (&baseline.record).into();
+        self.baseline = Some(baseline);
+    }
+
+    /// Returns where shaders sample it.
+    fn add(&mut self, gpu: &Arc<Gpu>, texture: &BakeTexture) -> Result<u32> {
+        let image = texture.upload(gpu)?;
+        let index = image.texture_index();
+        self.images.push(image);
+        Ok(index)
+    }
 }

@@ -17,7 +17,7 @@ mod targets;
 mod textures;
 mod world;
 
-pub use baked::{BakeOnGpu, LightVolumes, far_room};
+pub use baked::{BakeOnGpu, BakeTexture, BaselineOnGpu};
 pub use frame::{FramePlan, Sample};
 pub use passes::interiors::NAMES as INTERIOR_PASSES;
 pub use room::RoomOnGpu;

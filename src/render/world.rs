@@ -128,6 +128,15 @@ impl WorldOnGpu {
         Ok(())
     }
 
+    pub fn bakes(&self) -> &[BakeOnGpu] {
+        self.bakes.as_ref().map_or(&[], |(bakes, _)| bakes)
+    }
+
+    /// For changing them, before they are set again.
+    pub fn take_bakes(&mut self) -> Vec<BakeOnGpu> {
+        self.bakes.take().map(|(bakes, _)| bakes).unwrap_or_default()
+    }
+
     pub fn has_windows(&self, shape: u32) -> bool {
         self.meshes[shape as usize].runs.first().is_some_and(|run| run.coverage == Coverage::Window)
     }

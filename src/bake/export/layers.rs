@@ -1,47 +1,56 @@
 //! The `layers` layout: the far tier's own textures, and a description of them.
 
 use anyhow::Result;
-use bytemuck::cast_slice;
-use ktx2::Format;
 use serde_json::json;
 
 use super::{File, ktx};
+use crate::gpu::{Format, ImageShape};
 use crate::interior::layers::Bake;
-use crate::render::layout::{CHANNELS, SHELL_FACES};
+use crate::render::BakeTexture;
+use crate::render::layout::ALBEDO_BIAS;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+const CHANNELS: [&str; 6] = ["sky", "ground", "lamps", "screens", "albedo", "normal"];
+/// Texels in a row of the textures that are really lists.
+const LIST_WIDTH: usize = 1024;
 
 pub fn files(room: &str, bake: &Bake) -> Result<Vec<File>> {
-    let shape = &bake.shape;
-    let texture = |name: &str, format, side: u32, layers: u32, levels: u32, mut words: &[u32]| {
-        let levels = (0..levels).filter_map(|level| {
-            words.split_off(..(layers * (side >> level).pow(2)) as usize).map(cast_slice)
+    let (shape, grid) = (&bake.shape, &bake.grid);
+    let [bricks, depths] =
+        [(&grid.bricks, 4 * LIST_WIDTH), (&grid.depths, LIST_WIDTH / 4)].map(|(words, row)| {
+            let (mut words, rows) = (words.clone(), words.len().div_ceil(row).max(1));
+            words.resize(rows * row, 0);
+            (ImageShape::Flat([LIST_WIDTH as u32, rows as u32].into()), words)
         });
-        let bytes = ktx::array(format, side, layers, &levels.collect::<Vec<_>>())?;
-        anyhow::Ok(File { name: format!("{name}.ktx2"), bytes })
-    };
-    let sheets = |name, side, sheets: u32, words| {
-        texture(
-            name,
-            Format::E5B9G9R9_UFLOAT_PACK32,
-            side,
-            sheets * CHANNELS,
-            shape.levels(),
-            words,
-        )
-    };
+    let texture = |name, format, shape, words| BakeTexture { name, shape, format, words };
+    let march = [
+        texture("cells", Format::R32_UINT, ImageShape::Volume(shape.cells), &grid.cells),
+        texture("bricks", Format::R32G32B32A32_UINT, bricks.0, &bricks.1),
+        texture("depths", Format::R8_UINT, depths.0, &depths.1),
+    ];
+    let textures = (march.into_iter())
+        .chain(BakeTexture::of_far_tiers(bake))
+        .chain(BakeTexture::of_irradiance(shape, &bake.irradiance));
+    let mut files = textures
+        .map(|texture| {
+            Ok(File { name: format!("{}.ktx2", texture.name), bytes: ktx::encode(&texture)? })
+        })
+        .collect::<Result<Vec<_>>>()?;
     let description = json!({
         "version": VERSION,
         "room": room,
-        "units": "metres",
+        "units": { "length": "m", "radiance": "cd/m²", "irradiance": "lx" },
+        "space": "x from -size[0] / 2 to size[0] / 2, y from 0 up to size[1], z from 0 at the front to -size[2]",
+        "projection": "each tile is a parallel view into one face of a box",
         "shape": shape,
-        "channels": ["sky", "ground", "lamps", "screens", "albedo", "normal"],
+        "albedo_bias": ALBEDO_BIAS,
+        "atlas_layers": ["light", "albedo"],
+        "normal_channels": ["x", "y", "z", "screen_share"],
+        "faces": ["+x", "-x", "+y", "-y", "+z", "-z"],
+        "terms": CHANNELS[..shape.light_terms as usize],
+        "flat_channels": CHANNELS,
+        "textures": files.iter().map(|file| &file.name).collect::<Vec<_>>(),
     });
-    Ok(vec![
-        texture("depth", Format::R8G8B8A8_UNORM, shape.side, shape.pairs / 2, 1, &bake.depth)?,
-        texture("mask", Format::R32_UINT, shape.side / 8, 1, 1, &bake.mask)?,
-        sheets("furniture", shape.side, shape.furniture_sheets(), &bake.furniture)?,
-        sheets("shell", shape.shell_side(), SHELL_FACES, &bake.shell)?,
-        File::json("layers.json", &description)?,
-    ])
+    files.push(File::json("layers.json", &description)?);
+    Ok(files)
 }

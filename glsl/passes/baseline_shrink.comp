@@ -7,7 +7,7 @@
 #include "bound/bake.glsl"
 
 void run(uint thread) {
-    uint level_texels = args.sheets * args.side * args.side;
+    uint level_texels = SHEETS * args.side * args.side;
     uint corner = thread / args.side * 4u * args.side + thread % args.side * 2u;
     vec3 channels[CHANNELS] = BLACK_CHANNELS;
     float total = 0.0;

@@ -10,7 +10,7 @@
 void run(uint thread) {
     if (Floats(args.coverage).at[thread] > 0.0) return;
     int side = int(args.side);
-    uint level_texels = args.sheets * args.side * args.side;
+    uint level_texels = SHEETS * args.side * args.side;
     ivec2 texel = ivec2(thread % args.side, thread / args.side % args.side);
     ivec2 low = max(texel - 1, 0) - texel, high = min(texel + 1, side - 1) - texel;
     vec3 channels[CHANNELS] = BLACK_CHANNELS;

@@ -1,0 +1,57 @@
+#version 460
+// Shades the texels of the tiles as the traced tier would, looking straight into each box.
+#include "bound/bindings.glsl"
+#include "layout/4_bake.glsl"
+#define ARGS BoxArgs
+#include "bound/launch.glsl"
+#include "bound/bake_boxes.glsl"
+#include "bound/room_shading.glsl"
+
+MUTABLE_TABLE(TileTexels, TileTexel);
+
+const int MAX_SKIPPED = 6;
+// Shell with furniture right against it is dark and hardly seen, and must not darken what is seen.
+const float HIDDEN_WEIGHT = 0.02;
+
+// Returns the weight of what it finds: 0 for nothing.
+float find_surface(BakeBox box, BoxRay ray, out Hit hit) {
+    float travelled = 0.0;
+    for (int skipped = 0; skipped < MAX_SKIPPED && travelled < ray.reach; skipped++) {
+        hit = nearest_hit(room_space(job.kind), ray.origin + ray.direction * travelled, ray.direction, ray.reach - travelled);
+        if (hit.distance < 0.0) break;
+        if (box.shows == SHOWS_SHELL) {
+            if (is_shell(hit)) return skipped == 0 ? 1.0 : HIDDEN_WEIGHT;
+        } else if (!is_flush(hit) && (box.shows == SHOWS_BOTH_SIDES || dot(face_normal_at(hit), ray.direction) < 0.0)) {
+            return 1.0;
+        }
+        travelled += hit.distance + 5e-5;
+    }
+    return 0.0;
+}
+
+void run(uint thread) {
+    BakeBox box = Boxes(args.boxes).at[thread / 64u];
+    vec2 texel = vec2(thread % 8u, thread / 8u % 8u), sides = far_across(box.face, box.high - box.low);
+    float width = sqrt(sides.x * sides.y / float(args.samples)) / 8.0;
+    vec3 light = vec3(0.0), albedo = vec3(0.0), normal = vec3(0.0);
+    float screen = 0.0, total = 0.0;
+    for (uint index = 0u; index < args.samples; index++) {
+        // A lattice with one sample in each row and column.
+        vec2 within = (vec2(index, (index * 2u + index / 2u * (1u - args.samples % 2u) + 1u) % args.samples) + 0.5) / float(args.samples);
+        if (args.samples == 2u) within = vec2(0.25 + 0.5 * float(index), 0.26 + 0.48 * float(index ^ (thread + thread / 8u & 1u)));
+        BoxRay ray = ray_through(box, box.face, (texel + within) / 8.0);
+        Hit hit;
+        float weight = find_surface(box, ray, hit);
+        if (weight == 0.0) continue;
+        RoomSample seen = shade_room(job.kind, job.bake, room_surface(job.kind, hit, ray.direction, width), 1u << TERM_LAMPS);
+        // Of the screens' term, only their own glow was asked for.
+        light += weight * (seen.terms[TERM_LAMPS] + seen.terms[TERM_SCREENS]);
+        screen += weight * luminance(seen.terms[TERM_SCREENS]);
+        albedo += weight * seen.albedo;
+        normal += weight * seen.normal;
+        total += weight;
+    }
+    float scale = 1.0 / max(total, 1e-9);
+    TileTexels(args.results).at[thread] = TileTexel(pack_colour(light * scale), pack_colour(albedo * scale),
+        packSnorm4x8(vec4(normal * scale, screen / max(luminance(light), 1e-9))), total);
+}

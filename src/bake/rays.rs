@@ -1,0 +1,94 @@
+//! The baker's questions to the room's triangles, once its light is solved.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use bytemuck::{Pod, Zeroable};
+
+use super::boxes::Brick;
+use crate::gpu::{Buffer, Gpu, TracingShader};
+use crate::render::layout::{
+    Address, BakeBox, BakeJob, BoxArgs, CHANNELS, FLAT_COLUMNS, FLAT_ROWS, FLAT_SLICES, TileTexel,
+};
+use crate::render::shaders;
+
+const THREADS_AT_ONCE: u32 = 1 << 19;
+
+/// How many of the survey's rays ended on one face of a cell.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sightings {
+    pub fronts: u32,
+    /// On the backs of triangles, which a mesh that is open or inside out shows.
+    pub backs: u32,
+}
+
+impl Sightings {
+    pub fn total(self) -> u32 {
+        self.fronts + self.backs
+    }
+}
+
+pub struct Rays<'a> {
+    pub gpu: &'a Arc<Gpu>,
+    pub job: BakeJob,
+    /// Metres from a face of the room within which shell is in no brick.
+    pub flush: f32,
+}
+
+impl Rays<'_> {
+    /// By cell and face.
+    pub fn survey(&self, rays: u32) -> Result<Vec<[Sightings; 6]>> {
+        let cells = self.job.bake.far.cells.element_product() as usize;
+        self.ask(&shaders::BAKE_SURVEY, rays, &[], cells)
+    }
+
+    /// For each column of each brick, the levels that are solid.
+    pub fn carve(&self, bricks: &[Brick]) -> Result<Vec<[u32; 64]>> {
+        let boxes: Vec<BakeBox> = (bricks.iter())
+            .map(|&Brick { bounds: [low, high], .. }| BakeBox { low, high, ..BakeBox::default() })
+            .collect();
+        self.ask(&shaders::BAKE_CARVE, 3 * 64 * boxes.len() as u32, &boxes, boxes.len())
+    }
+
+    pub fn shade(&self, boxes: &[BakeBox]) -> Result<Vec<[TileTexel; 64]>> {
+        self.ask(&shaders::BAKE_TILES, 64 * boxes.len() as u32, boxes, boxes.len())
+    }
+
+    pub fn flat_table(&self) -> Result<Vec<u32>> {
+        let entries = FLAT_COLUMNS * FLAT_ROWS * FLAT_SLICES;
+        let table = Buffer::new::<u32>(self.gpu, (entries * CHANNELS) as usize)?;
+        self.gpu.run(|commands| {
+            commands.set_constants(&self.job);
+            commands.barrier();
+            commands.trace(&shaders::BAKE_FLAT, 0..entries, &Address::from(&table))
+        })?;
+        table.read()
+    }
+
+    /// Returns `count` results, which start as zero.
+    fn ask<T: Pod>(
+        &self,
+        shader: &TracingShader,
+        threads: u32,
+        boxes: &[BakeBox],
+        count: usize,
+    ) -> Result<Vec<T>> {
+        let (boxes, results) = (Buffer::with(self.gpu, boxes)?, Buffer::new::<T>(self.gpu, count)?);
+        let args = BoxArgs {
+            boxes: (&boxes).into(),
+            results: (&results).into(),
+            flush: self.flush,
+            samples: 4,
+        };
+        self.gpu.run(|commands| {
+            commands.set_constants(&self.job);
+            commands.fill(&results, 0);
+            commands.barrier();
+            commands.in_pieces(0..threads, THREADS_AT_ONCE, |commands, piece| {
+                commands.trace(shader, piece, &args)
+            })
+        })?;
+        results.read()
+    }
+}
