@@ -93,9 +93,11 @@ pub fn schedule(tenancy: &Tenancy, slot: &Slot, choice: &Choice, lived_in: bool)
 pub fn lamp_tint(tenancy: &Tenancy, slot: &Slot, choice: &Choice) -> Vec3 {
     let own = choice.chance.about("lamp");
     let (kelvin, spread) = match choice.usage {
-        // A floor of offices has one kind of tube.
         Usage::Office => {
-            (household(tenancy.chance, slot, choice).about("lamp").between(4200.0, 6200.0), 0.2)
+            // A floor of offices has one kind of tube.
+            let tubes = household(tenancy.chance, slot, choice).about("lamp");
+            let stops = tubes.part(1).between(-0.5, 0.5) + own.between(-0.5, 0.5);
+            return lamp_colour(tubes.between(4000.0, 6800.0)) * stops.exp2();
         }
         Usage::Shop | Usage::Display | Usage::Lobby => (own.between(3200.0, 4600.0), 0.2),
         Usage::Kitchen | Usage::Bathroom => (own.between(3000.0, 4400.0), 0.4),

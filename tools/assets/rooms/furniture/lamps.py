@@ -76,7 +76,7 @@ def sconce(glow: Material = CREAM_SHADE) -> Mesh:
 
 
 def _cord(drop: float, finish: Finish) -> Mesh:
-    """A strap, edge-on to a light beside it: a round cord would draw a bar of shadow on the wall."""
+    """A strap, edge-on to a light beside it: a round cord would throw a bar of shadow."""
     strap = box((0.016, drop - 0.02, 0.001), darker(finish, 0.4)).moved(0, -drop, 0.0005)
     return strap + lathe([(0.012, -0.07), (0.055, -0.03), (0.055, 0)], finish, 6)
 

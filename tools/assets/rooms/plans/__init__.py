@@ -10,7 +10,8 @@ PLANS: list[Callable[[], Room]] = [
     *(bedrooms.bedroom, bedrooms.master_bedroom, bedrooms.nursery, bedrooms.bathroom),
     *(halls.stair, halls.landing),
     *(rural.cottage, rural.farm_kitchen, rural.cottage_bedroom),
-    *(offices.office, offices.boardroom, offices.studio, offices.lobby),
+    *(offices.office, offices.boardroom, offices.studio, offices.cubicles),
+    *(offices.chambers, offices.canteen, offices.archive, offices.lobby),
     *(shops.shop, shops.bookshop, shops.dress_display, shops.cake_display),
     *(hospitality.restaurant, hospitality.pub, hospitality.cafe),
 ]

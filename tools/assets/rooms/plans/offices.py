@@ -8,12 +8,14 @@ from modelling.solids import box
 from .. import finishes as f
 from ..furniture import (
     architecture,
+    cooking,
     joinery,
     lamps,
     ornaments,
     seating,
     storage,
     tables,
+    trade,
     workplace,
 )
 from ..furniture.ornaments import mounted_print, picture, rug, vase
@@ -61,7 +63,7 @@ def office() -> Room:
         for depth in (1.2, 2.7, 4.2):
             room.hang(lamps.light_panel(), x, depth, 90)
         for depth in (1.6, 3.8):
-            room.hang(lamps.spot(1100, (70, 90)).moved(y=-0.16), x, depth)
+            room.hang(lamps.spot(620, (70, 90)).moved(y=-0.16), x, depth)
     return room
 
 
@@ -103,7 +105,7 @@ def boardroom() -> Room:
     for x, height in ((-1.75, 1.9), (1.75, 2.1)):
         room.put(ornaments.fig(height, f.IRON), x, 4.5)
     for depth, radius, drop in ((1.6, 0.55, 0.7), (3.4, 0.42, 0.7)):
-        room.hang(lamps.halo(radius, drop, 1400), 0, depth)
+        room.hang(lamps.halo(radius, drop, 750), 0, depth)
     return room
 
 
@@ -141,7 +143,136 @@ def studio() -> Room:
     for x in (-2.5, 2.5):
         room.hang(ornaments.trailing_plant(f.CHINA, 0.75), x, 0.7)
     for x, depth in ((-1.0, 1.7), (1.5, 2.6)):
-        room.hang(lamps.drum_pendant(0.95, 1800, f.OPAL, 0.22), x, depth)
+        room.hang(lamps.drum_pendant(0.95, 1050, f.OPAL, 0.22), x, depth)
+    return room
+
+
+def cubicles() -> Room:
+    """After hours: one strip of light at the back, and a late worker's lamp."""
+    room = Room("cubicles", "office", ["office"], 6.0, 3.0, 5.4)
+    plum, felt = f.MATT("#7c4468"), f.MATT("#7c8894")
+    room.line(
+        f.SQUARES("#48505c"), f.PLASTER("#a8acb0"), f.SQUARES("#909498"), f.PLASTER("#b8b4a8")
+    )
+    architecture.skirting(room, f.IRON)
+    station = workplace.workstation(workplace.WHITE_LAMINATE, felt)
+    for x, depth, swivel in ((-2.2, 1.7, 200), (-0.7, 1.7, 150), (0.7, 3.5, 175), (2.2, 3.5, 220)):
+        room.put(station + seating.office_chair(plum).at(0.1, 0, 0.62, swivel), x, depth)
+        room.put(box((0.05, 1.25, 1.1), felt, 0.015), x + 0.74, depth - 0.15)
+    room.put(lamps.table_lamp(f.IRON, f.AMBER_SHADE, 260), -0.2, 1.72, y=0.74)
+    for x in (-2.6, -2.1, -1.6):
+        room.back(storage.cabinet((0.44, 1.35, 0.55), (1, 4), f.SATIN("#8c949c"), 0), x)
+    room.put(ornaments.fern(f.CHINA, 0.7), -2.1, 5.05, y=1.35)
+    room.back(architecture.door(f.SATIN("#7c4468"), rows=1), -0.5)
+    room.back(picture(f.CHART, 1.9, 1.1, f.STEEL, 0.03), 1.5, 1.85)
+    room.back(ornaments.wall_clock(), -2.1, 2.3)
+    room.left(picture(f.WHITEBOARD, 1.6, 1.0, f.STEEL, 0.03), 3.4, 1.7)
+    room.right(workplace.water_cooler(), 1.9)
+    room.right(mounted_print(f.DUNES, 1.1, 0.8), 1.1, 1.9)
+    room.put(ornaments.fig(1.7, f.IRON), 2.4, 0.9)
+    for x in (-1.5, 1.5):
+        room.hang(lamps.light_panel(), x, 4.3, 90)
+        room.hang(lamps.spot(750, (70, 90)).moved(y=-0.16), x, 4.3)
+        for depth in (1.2, 2.7):
+            room.hang(box((1.2, 0.02, 0.6), f.SATIN("#b8bcc0")).moved(y=-0.02), x, depth)
+    return room
+
+
+def chambers() -> Room:
+    """One partner's room, in walnut and green, lit by its own lamps."""
+    room = Room("chambers", "office", ["office"], 4.5, 3.0, 4.6)
+    leather = f.SATIN("#8c4428")
+    room.line(f.BOARDS("#a87848"), f.PLASTER("#587c68"), f.PLASTER("#b4ac98"))
+    architecture.wainscot(room, 1.0, f.WALNUT)
+    law = storage.books(f.OLD_BOOKS, [ornaments.bust(f.CHINA).scaled(0.55)])
+    room.back(storage.shelving((2.3, 2.6, 0.34), f.WALNUT, [law], base=0.8), -0.85)
+    room.back(architecture.door(f.WALNUT), 1.35)
+    room.put(rug(f.RED_RUG, 2.7, 2.3), -0.2, 2.4)
+    desk = topped(
+        tables.desk(f.MAHOGANY, 1.7),
+        (lamps.table_lamp(f.BRASS, f.GREEN_SHADE, 330), -0.6),
+        (workplace.monitor(0.5).turned(150), 0.45),
+        (storage.book_pile(f.OLD_BOOKS, 3), -0.1, 0.15),
+    )
+    room.put(desk, -0.5, 2.7)
+    room.put(seating.office_chair(leather), -0.6, 3.5, 12)
+    room.put(seating.modern_sofa(0.8, leather), 0.2, 1.5, 205)
+    room.right(seating.modern_sofa(1.7, leather, [f.TARTAN]), 2.6)
+    room.right(picture(f.SHIP, 1.4, 0.95, f.BRASS, 0.06), 2.6, 1.9)
+    room.left(picture(f.CAPTAIN, 0.75, 0.95, f.BRASS, 0.06), 2.6, 1.9)
+    room.left(ornaments.globe(), 1.2)
+    room.put(lamps.floor_lamp(f.BRASS, candela=450), 1.8, 1.2)
+    for x in (-1.3, 0, 1.3):
+        room.hang(lamps.downlight(), x, 3.7)
+    room.hang(lamps.spot(600, (50, 85)).moved(y=-0.16), 0, 3.7)
+    room.hang(lamps.bowl_pendant(0.9, 800, f.AMBER_SHADE), -0.3, 1.9)
+    return room
+
+
+def canteen() -> Room:
+    """A tiled kitchen corner, with stools and low pendants."""
+    room = Room("canteen", "office", ["office"], 4.5, 3.0, 4.8)
+    coral, navy = f.SATIN("#e06c50"), f.SATIN("#2c4468")
+    room.line(f.SQUARES("#a8a090"), f.PLASTER("#d8b450"), f.PLASTER("#585c60"), f.METRO("#d4dcd8"))
+    architecture.skirting(room, f.IRON)
+    room.hang(workplace.duct(4.46), 0, 3.3)
+    worktop = topped(
+        storage.cabinet((3.0, 0.9, 0.58), (5, 1), navy, 0, f.PINE),
+        (trade.coffee_machine(), -0.9),
+        (cooking.tap(f.STEEL), 0.3, -0.15),
+        (ornaments.fruit_bowl(), 1.05),
+    )
+    room.back(worktop, -0.6)
+    jars = storage.row_of([ornaments.jar(finish) for finish in (f.CHINA, coral, navy)], 0.3)
+    for y in (1.65, 2.1):
+        room.back(storage.shelf(2.6, f.PINE, jars), -0.6, y)
+    room.back(cooking.refrigerator(coral), 1.55)
+    room.back(ornaments.wall_clock(), 1.55, 2.25)
+    room.put(tables.modern_table(2.2, 0.7, f.PINE, f.IRON, 1.02), -0.3, 2.2)
+    for x, depth in ((-1.05, 1.55), (-0.2, 1.45), (0.45, 2.8), (-0.7, 2.85)):
+        room.put(seating.stool(0.74, f.PINE, coral), x, depth)
+    room.left(picture(f.CHALKBOARD, 1.3, 1.0, f.PINE, 0.04), 2.2, 1.75)
+    for depth, art in ((1.5, f.POPPY), (2.6, f.ARCS)):
+        room.right(mounted_print(art, 0.75, 0.95), depth, 1.8)
+    room.put(ornaments.fig(1.9, f.CHINA), 1.65, 1.0)
+    room.hang(ornaments.trailing_plant(f.CHINA, 0.75), -1.8, 0.8)
+    for x in (-0.9, 0.3):
+        room.hang(lamps.dome_pendant(0.95, coral, 260), x, 2.2)
+    room.hang(lamps.drum_pendant(0.85, 1300, f.OPAL, 0.2), 1.2, 2.6)
+    return room
+
+
+def archive() -> Room:
+    """Stacks of files, end on to the street, under strip lights."""
+    room = Room("archive", "office", ["office"], 6.0, 3.0, 5.0)
+    grey, red = f.SATIN("#8c98a0"), f.SATIN("#b8402c")
+    room.line(
+        f.SQUARES("#7c8078"), f.PLASTER("#b0b8b0"), f.PLASTER("#70787c"), f.PLASTER("#486c94")
+    )
+    architecture.skirting(room, f.IRON)
+    room.hang(workplace.duct(5.96), 0, 1.1)
+    stock = [storage.cartons(f.PACKETS), storage.books(f.NEW_BOOKS)]
+    stack = storage.shelving((2.2, 2.3, 0.36), grey, stock, pitch=0.44)
+    room.left(stack, 2.9)
+    for x, yaw in ((-1.35, -90), (-0.87, 90)):
+        room.put(stack, x, 3.3, yaw)
+    room.back(storage.shelving((1.8, 2.3, 0.36), grey, stock, pitch=0.44), 0.7)
+    room.back(architecture.door(red, rows=1), 2.3)
+    sorting = topped(
+        tables.modern_table(1.7, 0.8, f.PINE, f.IRON),
+        (storage.book_pile(f.NEW_BOOKS, 6), -0.55),
+        (box((0.42, 0.28, 0.32), f.MATT("#b88c58"), 0.01).turned(15), 0.1),
+        (storage.book_pile(f.OLD_BOOKS, 3), 0.6),
+    )
+    room.put(sorting + seating.office_chair(red).at(-0.3, 0, -0.7, 20), 1.3, 1.9)
+    room.right(picture(f.CHART, 1.8, 1.1, f.STEEL, 0.03), 2.2, 1.75)
+    room.back(ornaments.wall_clock(), 2.3, 2.45)
+    room.put(ornaments.fig(1.4, f.IRON), 2.4, 0.85)
+    room.right(storage.cabinet((0.9, 1.3, 0.5), (2, 4), grey, 0), 3.7)
+    for x, depth, candela in ((-2.0, 2.9, 700), (0.9, 3.0, 1000)):
+        room.hang(lamps.light_panel(0.2, 2.2), x, depth)
+        room.hang(lamps.spot(candela, (70, 90)).moved(y=-0.16), x, depth)
+    room.hang(lamps.drum_pendant(0.9, 700, f.OPAL, 0.18), 1.6, 1.7)
     return room
 
 
