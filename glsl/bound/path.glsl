@@ -83,6 +83,19 @@ void light_room_vertex(inout Path path, GpuRoom room, GpuRoomKind kind, RoomSurf
         * dot(normal, to_sun) / PI * (path.bounces > 0u ? daylight_gain(room) : 1.0);
 }
 
+// No ray can find a point, so a path that has come in from a diffuse surface outdoors takes each lamp
+// as a ball that sheds the same light. The pool on the pavement keeps its lumens and loses its edge.
+void meet_lamps(inout Path path, GpuRoom room) {
+    const float BALL_RADIUS = 0.5;
+    GpuRoomKind kind = Kinds(frame.world.kinds).at[room.kind];
+    for (uint lamp = 0u; lamp < kind.lamp_count; lamp++) {
+        Incoming light = light_at(Lights(kind.lamps).at[lamp], path.origin);
+        float edge_cosine = light.distance * inversesqrt(light.distance * light.distance + BALL_RADIUS * BALL_RADIUS);
+        if (dot(light.direction, path.direction) < edge_cosine || is_lamp_hidden(kind, lamp, path.origin)) continue;
+        add_room_light(path, room, light.lux / (2.0 * PI * max(1.0 - edge_cosine, 1e-6)), false);
+    }
+}
+
 // Takes a room-space ray through a window's layers, in either direction. Returns the side that it
 // goes on to: 1 outdoors, -1 the room, 0 neither. Light from within is not reflected back.
 int cross_window(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
@@ -149,6 +162,8 @@ bool step_in_room(inout Path path, float width) {
         vec3 point = path.origin + path.direction * exit.distance;
         if (path.first.distance < 0.0) path.first.distance = exit.clear_distance;
         if (path.bounces > 0u) path.throughput *= daylight_gain(room);
+        // The tint stands for the room's paint, which a ray that passes straight through has not met.
+        else if (!path.is_mirrored) path.throughput /= room.tint;
         if (cross_window(path, room, window, point) == 0) return false;
         go_outdoors(path, room, window, point);
         return true;
@@ -218,6 +233,8 @@ bool step_outdoors(inout Path path, float width) {
         path.room = ray.window.room;
         path.origin = ray.origin;
         path.throughput *= ray.room.tint;
+        if (has_feature(FEATURE_MOTION)) start_room_clock(ray.room.id, frame.seconds);
+        if (path.bounces > 0u) meet_lamps(path, ray.room);
         path.seeks_lamps = false;
     }
     return true;

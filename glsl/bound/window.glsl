@@ -9,6 +9,8 @@
 
 // Rays through a pane in a side wall start and end this many metres inside it, past the shell.
 const float SIDE_WALL_CLEARANCE = 0.06;
+// A ray that leaves by a front pane ends so far before it, or it would tie with the box's front.
+const float FRONT_CLEARANCE = 0.005;
 // The room's model has no front wall. From a side pane it is seen as plain paint.
 const vec3 FRONT_WALL_ALBEDO = vec3(0.55);
 
@@ -118,7 +120,7 @@ Exit find_exit(GpuRoom room, vec3 origin, vec3 direction) {
         float distance = dot(window.centre - origin, window.normal) / outwards;
         vec2 off_centre = abs(window_uv(window, origin + direction * distance) - 0.5);
         if (distance > -1e-3 && distance < exit.distance && max(off_centre.x, off_centre.y) <= 0.5) {
-            exit = Exit(index, distance, distance - (is_side_window(window) ? 2.0 * SIDE_WALL_CLEARANCE / outwards : 0.0));
+            exit = Exit(index, distance, distance - (is_side_window(window) ? 2.0 * SIDE_WALL_CLEARANCE : FRONT_CLEARANCE) / outwards);
         }
     }
     return exit;
