@@ -7,6 +7,7 @@ pub mod letters;
 pub mod model;
 pub mod pictures;
 pub mod reports;
+pub mod sight;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

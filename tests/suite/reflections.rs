@@ -1,0 +1,168 @@
+//! What glass and gloss mirror, and the light that windows give the street.
+
+use lamplight::glam::{Vec3, vec3};
+use lamplight::{Aov, Mode, Renderer};
+
+use crate::support::model::{Model, paint};
+use crate::support::pictures::{aov, assert_near, colours, luminance};
+use crate::support::sight::{
+    building, coarse_renderer, glowing, hut, is_mostly, mean_radiance, scenery, sight,
+};
+use crate::support::{Folder, Lab, settings, shot};
+
+const MODES: [Mode; 3] = [Mode::Traced, Mode::Parallax, Mode::Reference];
+const WHITE_ROOM: &str = "[[room]]\nname = 'white'\nsize = [4, 2.9, 4]\nwall = [0.7, 0.7, 0.7]\n\
+    lamp = [{ position = [0, 2.8, -3], candela = 600 }]\n";
+const BLACK_ROOM: &str = "[[room]]\nname = 'black'\nsize = [4, 2.9, 4]\nwall = [0, 0, 0]\n\
+    floor = [0, 0, 0]\nceiling = [0, 0, 0]\n";
+/// What a sheet of glass reflects head-on: 2F / (1 + F), with F = 4%.
+const GLASS: f32 = 0.08 / 1.04;
+
+/// A dark hut, and 10 m before it a green sign from x = 0 to 4.
+fn hut_and_sign(lab: &Lab, hut_keys: &str) -> Renderer {
+    let folder = Folder::new();
+    let green = glowing("sign", [0.0, 1.0, 0.0]);
+    let sign = Model::default().cuboid(green, [0.0, -3.0, 10.0], [4.0, 6.0, 10.1]);
+    let (hut, sign) = (building(&folder, "hut", &hut()), scenery(&folder, "sign", &sign));
+    coarse_renderer(
+        lab,
+        &folder.scene(&format!("{BLACK_ROOM}{hut}power = false\n{hut_keys}{sign}")),
+    )
+}
+
+#[test]
+fn near_glass_mirrors_the_street_and_far_glass_the_sky() {
+    let lab = Lab::new();
+    let mut renderer = hut_and_sign(&lab, "");
+    let towards = |x: f64, fov: f32| shot([0.0, 1.7, 5.0], [x, 1.7, 0.0], fov, 23.0);
+    for mode in MODES {
+        let mut settings = settings(mode);
+        let [sign, sky] =
+            [0.1, -0.1].map(|x| mean_radiance(&mut renderer, &towards(x, 1.0), &settings, 1));
+        assert_near(sign.y, 200.0 * GLASS, 0.05, &format!("the mirrored sign in {mode:?}"));
+        settings.reflections = false;
+        let off = mean_radiance(&mut renderer, &towards(0.1, 1.0), &settings, 1);
+        assert!(sky.y.max(off.y) < 0.05 * sign.y, "{sky} and {off} in {mode:?}");
+    }
+    // The middle pixel, as the pane shrinks by half an octave at a time.
+    let fading: Vec<f32> = (0..12)
+        .map(|step| {
+            let pixels_per_metre = 45.0 * 0.5_f32.powf(step as f32 / 2.0);
+            let fov = 2.0 * (4.5 / (5.0 * pixels_per_metre)).atan().to_degrees();
+            let capture = renderer.still(&towards(0.5, fov), &settings(Mode::Hybrid), [9, 9], 1);
+            colours(capture.unwrap().radiance())[40].y / (200.0 * GLASS)
+        })
+        .collect();
+    assert!(fading[0] > 0.95 && fading[11] < 0.05, "{fading:?}");
+    assert!(
+        fading.windows(2).all(|pair| (-0.02..0.7).contains(&(pair[0] - pair[1]))),
+        "{fading:?}"
+    );
+}
+
+#[test]
+fn each_antique_pane_bends_the_reflection_its_own_way() {
+    let lab = Lab::new();
+    let shot = shot([0.0, 1.7, 9.0], [0.0, 1.7, 0.0], 10.0, 23.0);
+    // For each row of pixels, the column at which the sign's edge is mirrored.
+    let edges = |renderer: &mut Renderer, mode| {
+        let capture = renderer.still(&shot, &settings(mode), [64, 64], 1).unwrap();
+        let is_sign = |&colour: &Vec3| is_mostly(1, colour) && (12.0..18.0).contains(&colour.y);
+        let picture = colours(capture.radiance());
+        [8, 24, 40, 56].map(|row| picture[64 * row..][..64].iter().position(is_sign).unwrap())
+    };
+    let mut plain = hut_and_sign(&lab, "");
+    let mut sash = hut_and_sign(&lab, "frame = 'sash'\n");
+    let exact = edges(&mut sash, Mode::Reference);
+    assert!(exact.iter().max().unwrap() - exact.iter().min().unwrap() >= 4, "{exact:?}");
+    for mode in [Mode::Traced, Mode::Parallax] {
+        assert!(edges(&mut plain, mode).iter().all(|edge| edge.abs_diff(32) <= 1));
+        let found = edges(&mut sash, mode);
+        assert!(found.iter().zip(exact).all(|(a, b)| a.abs_diff(b) <= 2), "{found:?}, {exact:?}");
+    }
+}
+
+#[test]
+fn glass_mirrors_the_lit_window_opposite() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let hut = building(&folder, "hut", &hut());
+    let opposite = format!("{hut}yaw = 180\nposition = [0, 0, 10]\n");
+    let scene = folder.scene(&format!("{WHITE_ROOM}{hut}power = false\n{opposite}"));
+    let mut renderer = coarse_renderer(&lab, &scene);
+    let [window, wall] = [0.0, 0.7].map(|x| shot([0.0, 1.5, 5.0], [x, 1.5, 0.0], 2.0, 21.0));
+    let mut seen = |shot, mode, samples| {
+        luminance(mean_radiance(&mut renderer, shot, &settings(mode), samples))
+    };
+    let exact = seen(&window, Mode::Reference, 16);
+    for mode in [Mode::Traced, Mode::Parallax] {
+        let (window, wall) = (seen(&window, mode, 1), seen(&wall, mode, 1));
+        println!("{mode:?}: {window:.2} cd/m², and {exact:.2} by paths; the wall {wall:.2}");
+        // A mirrored room is one colour, and not a view of its walls.
+        assert!(window > 5.0 * wall && (0.5..2.0).contains(&(window / exact)));
+    }
+}
+
+#[test]
+fn a_lit_window_spills_onto_its_sill_and_the_pavement() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let stone = || paint("stone", [0.5; 3]);
+    let shop = hut()
+        .cuboid(stone(), [-1.1, 0.7, -0.01], [1.1, 0.8, 0.3])
+        .cuboid(stone(), [1.0, 0.8, -0.01], [1.1, 2.6, 0.3])
+        .cuboid(stone(), [-8.0, -0.1, -0.01], [8.0, 0.0, 8.0]);
+    let scene = folder.scene(&format!("{WHITE_ROOM}{}", building(&folder, "shop", &shop)));
+    let mut renderer = coarse_renderer(&lab, &scene);
+    let places = [
+        ("sill", vec3(0.0, 0.8, 0.15)),
+        ("reveal", vec3(1.0, 1.7, 0.15)),
+        ("pavement", vec3(0.0, 0.0, 1.6)),
+    ];
+    for (what, place) in places {
+        let shot = sight(place + vec3(-1.0, 1.0, 0.5), place, 0.1, 0.08, 21.0);
+        let [traced, parallax, exact] = MODES.map(|mode| {
+            let [with, without] = [true, false].map(|spill| {
+                let mut settings = settings(mode);
+                settings.spill = spill;
+                luminance(mean_radiance(&mut renderer, &shot, &settings, 16))
+            });
+            assert!(with > 1.5 * without, "the {what} in {mode:?}: {with} and {without}");
+            with - without
+        });
+        println!("{what}: {traced:.2} cd/m² of spill, and {exact:.2} by paths");
+        assert_near(parallax, traced, 0.01, what);
+        assert_near(traced, exact, 0.35, what);
+    }
+}
+
+#[test]
+fn a_mirror_shows_the_room_and_fades_to_the_bake() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let mut silver = paint("mirror", [0.8; 3]);
+    silver["pbrMetallicRoughness"]["metallicFactor"] = 1.into();
+    silver["pbrMetallicRoughness"]["roughnessFactor"] = 0.into();
+    Model::default()
+        .sheet(silver, [-1.0, 1.0], [1.0, 2.0], -3.0)
+        .sheet(glowing("card", [1.0, 0.0, 0.0]), [0.6, 1.0], [1.3, 1.7], -1.0)
+        .save(&folder.path("mirror.gltf"));
+    let scene = folder.scene(&format!("{WHITE_ROOM}item = [{{ model = 'mirror.gltf' }}]"));
+    let mut renderer = coarse_renderer(&lab, &scene);
+    // The card's image is at z = -5.
+    let mut seen = |mode, reflections, pixels_per_metre: f32| {
+        let fov = 2.0 * (0.5 / (3.0 * pixels_per_metre)).atan().to_degrees();
+        let shot = shot([-2.0, 1.5, 3.0], [0.8, 1.5, -5.0], fov, 23.0);
+        let mut settings = settings(mode);
+        (settings.reflections, settings.lamps_aov) = (reflections, true);
+        let capture = renderer.still(&shot, &settings, [1, 1], 1).unwrap();
+        aov(&capture, Aov::Lamps)[0]
+    };
+    for mode in [Mode::Traced, Mode::Reference] {
+        let card = seen(mode, true, 200.0);
+        assert!(card.abs_diff_eq(Vec3::X * 0.8 * 200.0, 4.0), "{card} in {mode:?}");
+    }
+    let baked = seen(Mode::Parallax, true, 200.0);
+    for matt in [seen(Mode::Traced, false, 200.0), seen(Mode::Hybrid, true, 62.0)] {
+        assert!(matt.abs_diff_eq(baked, 0.08 * baked.x), "{matt} is not the bake's {baked}");
+    }
+    let between = seen(Mode::Hybrid, true, 90.0);
+    assert!((0.25..0.75).contains(&(between.y / baked.y)), "{between} is not half way");
+}
