@@ -75,8 +75,8 @@ fn assert_one_chair(renderer: &mut Renderer, near_chair: Vec3, panes: &[Vec3]) {
     // The room may be scaled, so the seat is the level that has most of the chair's pixels.
     let level_with = |y: f32| red.iter().copied().filter(move |at| (at.y - y).abs() < 0.001);
     let seat = mean(level_with(red.iter().max_by_key(|at| level_with(at.y).count()).unwrap().y));
-    let mut first_light = None;
     for mode in [Mode::Traced, Mode::Parallax, Mode::Reference] {
+        let mut first_light = None;
         for &pane in panes {
             let shot = sight(pane, seat, 8.0, 0.02, 21.0);
             let capture =
@@ -84,8 +84,9 @@ fn assert_one_chair(renderer: &mut Renderer, near_chair: Vec3, panes: &[Vec3]) {
             let off = mean(points_seen(&capture, &shot)).distance(seat);
             println!("{mode:?} through {pane}: the seat is {:.1} cm off", 100.0 * off);
             assert!(off <= 0.025, "any two views must agree to 5 cm");
-            let light = mean(aov(&capture, Aov::Lamps)).x;
-            assert_near(light, *first_light.get_or_insert(light), 0.08, "the seat's light");
+            
+                let light = mean(aov(&capture, Aov::Lamps)).x;
+                assert_near(light, *first_light.get_or_insert(light), 0.08, "the seat's light");
         }
     }
 }

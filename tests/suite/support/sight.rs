@@ -1,12 +1,12 @@
 //! Looking at chosen places of small buildings, and finding where pixels land.
 
 use lamplight::glam::Vec3;
-use lamplight::{Capture, Renderer, RendererOptions, Scene, Settings, Shot};
+use lamplight::{Capture, Renderer, Scene, Settings, Shot};
 use serde_json::{Value, json};
 
 use super::model::{Model, paint};
 use super::pictures::{colours, depths, mean};
-use super::{Folder, Lab, cache, shot};
+use super::{Folder, Lab, shot};
 
 /// Emits `colour` times the `emission` of the room or building, and reflects nothing.
 pub fn glowing(name: &str, colour: [f32; 3]) -> Value {
@@ -44,9 +44,7 @@ pub fn hut() -> Model {
 
 /// For tests that do not look at the detail of the far tier.
 pub fn coarse_renderer(lab: &Lab, scene: &Scene) -> Renderer {
-    let mut options = RendererOptions::default();
-    (options.cache, options.bake_size) = (Some(cache()), 64);
-    Renderer::new(lab.device(), scene, options).unwrap()
+    lab.renderer_with_bakes_of(scene, 64)
 }
 
 /// From `distance` metres before `through`, at `target`, where the picture is `span` metres high.
