@@ -84,9 +84,9 @@ fn assert_one_chair(renderer: &mut Renderer, near_chair: Vec3, panes: &[Vec3]) {
             let off = mean(points_seen(&capture, &shot)).distance(seat);
             println!("{mode:?} through {pane}: the seat is {:.1} cm off", 100.0 * off);
             assert!(off <= 0.025, "any two views must agree to 5 cm");
-            
-                let light = mean(aov(&capture, Aov::Lamps)).x;
-                assert_near(light, *first_light.get_or_insert(light), 0.08, "the seat's light");
+
+            let light = mean(aov(&capture, Aov::Lamps)).x;
+            assert_near(light, *first_light.get_or_insert(light), 0.08, "the seat's light");
         }
     }
 }

@@ -19,24 +19,25 @@ fn a_furnace_sums_its_bounces() {
     let (lab, folder) = (Lab::new(), Folder::new());
     let mut hot = paint("hot", [0.7, 0.5, 0.2]);
     hot["emissiveFactor"] = json!([1, 1, 1]);
-    // A wall across the room, with a peephole of 0.4% of the box's area. The baker finds
-    // surfaces by walks from the front, so it must let enough of them through.
-    let wall = [
-        ([-1.5, -0.2], [0.0, 3.0]),
-        ([0.2, 1.5], [0.0, 3.0]),
-        ([-0.2, 0.2], [0.0, 1.3]),
-        ([-0.2, 0.2], [1.7, 3.0]),
-    ];
-    let model = Model::default().cuboid(hot.clone(), [-1.5, 0.0, -3.0], [1.5, 3.0, 0.0]);
-    wall.into_iter()
-        .fold(model, |model, (x, y)| model.sheet(hot.clone(), x, y, -1.2))
-        .save(&folder.path("furnace.gltf"));
-    let mut renderer =
-        lab.renderer(&folder.scene(
-            "[[room]]\nname = 'furnace'\nmodel = 'furnace.gltf'\nfront = '+z'\nemission = 100",
-        ));
     let expected = 100.0 / (1.0 - Vec3::new(0.7, 0.5, 0.2));
-    for (mode, samples, tolerance) in [(Mode::Reference, 32, 0.01), (Mode::Traced, 1, 0.03)] {
+    // A wall crosses the room, with a peephole that reaches `r` metres to each side. The baker finds
+    // surfaces by walks from the front and needs a wider one, which lets out 1.5% of the light. Its
+    // grid also blends the two sides of the wall; it is held to the 5% that it has against Cycles.
+    let cases = [(Mode::Reference, 0.03, 32, 0.01), (Mode::Traced, 0.2, 1, 0.05)];
+    for (mode, r, samples, tolerance) in cases {
+        let wall = [
+            ([-1.5, -r], [0.0, 3.0]),
+            ([r, 1.5], [0.0, 3.0]),
+            ([-r, r], [0.0, 1.5 - r]),
+            ([-r, r], [1.5 + r, 3.0]),
+        ];
+        let model = Model::default().cuboid(hot.clone(), [-1.5, 0.0, -3.0], [1.5, 3.0, 0.0]);
+        wall.into_iter()
+            .fold(model, |model, (x, y)| model.sheet(hot.clone(), x, y, -1.2))
+            .save(&folder.path("furnace.gltf"));
+        let room =
+            "[[room]]\nname = 'furnace'\nmodel = 'furnace.gltf'\nfront = '+z'\nemission = 100";
+        let mut renderer = lab.renderer(&folder.scene(room));
         let mut settings = settings(mode);
         settings.lamps_aov = true;
         let capture = renderer
