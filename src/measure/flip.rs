@@ -124,7 +124,7 @@ mod tests {
             let x = x + shift;
             let colour = match (x / 25 + y / 22) % 4 {
                 0 => [x as u8, 2 * y as u8, 90],
-                1 => [if (x * 7 + y * 13) % 31 == 0 { 255 } else { 10 }; 3],
+                1 => [if (x * 7 + y * 13).is_multiple_of(31) { 255 } else { 10 }; 3],
                 2 => [255, 0, 255 * (x / 3 % 2) as u8],
                 _ => [240, 230, 200],
             };

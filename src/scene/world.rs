@@ -105,6 +105,7 @@ pub struct Room {
     pub id: u32,
 }
 
+#[cfg(test)]
 impl Room {
     pub fn world_from_room(&self) -> DAffine3 {
         let scale = f64::from(self.scale);

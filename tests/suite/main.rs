@@ -7,6 +7,7 @@ mod commands;
 mod compare;
 mod corners;
 mod exports;
+mod guide;
 mod inspect;
 mod light;
 mod motion;

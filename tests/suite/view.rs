@@ -126,7 +126,7 @@ fn keys_and_mouse_work_through_any_resize() {
 
     desktop.act("key x t n");
     desktop.wait_to_see("the night sky", |picture| {
-        is_tinted(picture, 340..600, BLUE) && !is_split_at(120)(picture)
+        picture.pixels().all(|pixel| pixel[BLUE] >= pixel[GREEN] && pixel[BLUE] < 128)
     });
     desktop.act("key f");
     desktop.wait_to_see("the end of the path", shows_room);

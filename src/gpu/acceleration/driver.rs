@@ -33,6 +33,10 @@ impl From<&Placement> for Instance {
 }
 
 pub fn of_triangles(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Structure>> {
+    // Instances of an empty structure spoil lavapipe's tree, and so do inactive ones. No ray meets this.
+    let speck = Triangles { positions: vec![Vec3::ZERO], corners: vec![[0; 3]], first_cut_out: 1 };
+    let meshes: Vec<&Triangles> =
+        meshes.iter().map(|mesh| if mesh.corners.is_empty() { &speck } else { mesh }).collect();
     build(gpu, |commands| {
         let positions: Vec<&[Vec3]> = meshes.iter().map(|mesh| &mesh.positions[..]).collect();
         let corners: Vec<&[[u32; 3]]> = meshes.iter().map(|mesh| &mesh.corners[..]).collect();

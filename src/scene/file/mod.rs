@@ -18,7 +18,7 @@ use toml::Spanned;
 
 pub use camera::{PathEntry, ShotEntry, Stop};
 pub use light::LightEntry;
-pub use outdoors::{BuildingEntry, CityEntry, OutageEntry, WindowEntry};
+pub use outdoors::{BuildingEntry, CityEntry, WindowEntry};
 pub use room::{ItemEntry, RoomEntry, Side, SurfaceEntry};
 
 use super::source::Source;

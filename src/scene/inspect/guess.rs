@@ -100,6 +100,9 @@ fn unit(length: f32, plausible: &RangeInclusive<f32>, usual: f32) -> (&'static s
 /// Whether, from most of the box, one sees a floor below and walls around, and is meant to.
 fn is_room(model: &Model, bounds: [Vec3; 2], [low, high]: [Vec3; 2]) -> bool {
     const STEPS: usize = 12;
+    /// As shares of the height: where a person's eye is, and above the arms of any chair.
+    const EYE: f32 = 0.55;
+    const HIGH: f32 = 0.85;
     let size = high - low;
     let is_hollow = (size / (bounds[1] - bounds[0])).element_product() > 0.6;
     if !is_hollow || !(0.05 * size.x.max(size.z)..2.0 * size.x.min(size.z)).contains(&size.y) {
@@ -107,21 +110,28 @@ fn is_room(model: &Model, bounds: [Vec3; 2], [low, high]: [Vec3; 2]) -> bool {
     }
     let solid = Solid::new(&model.mesh, Vec3::ONE, |_| false);
     let step = |index: usize| (index as f32 + 0.5) / STEPS as f32;
-    let eyes = (0..STEPS * STEPS)
-        .map(|index| low + size * Vec3::new(step(index % STEPS), 0.55, step(index / STEPS)));
-    let look = |direction: Vec3| -> Vec<Sighting> {
+    let look = |height: f32, direction: Vec3| -> Vec<Sighting> {
+        let eyes = (0..STEPS * STEPS)
+            .map(|index| low + size * Vec3::new(step(index % STEPS), height, step(index / STEPS)));
         let sight = |eye: Vec3| {
             let &(distance, triangle) = solid.hits(eye, direction, f32::MAX).first()?;
             let [a, b, c] = solid.triangles[triangle];
             Some(Sighting { distance, faces_eye: (b - a).cross(c - a).dot(direction) < 0.0 })
         };
-        eyes.clone().filter_map(sight).collect()
+        eyes.filter_map(sight).collect()
     };
-    let below = look(Vec3::NEG_Y);
-    let around = Side::ALL.map(|side| look(side.outward()));
+    let below = look(EYE, Vec3::NEG_Y);
+    let [around, above] =
+        [EYE, HIGH].map(|height| Side::ALL.map(|side| look(height, side.outward())));
     let share = |seen: &[Sighting]| seen.len() as f32 / (STEPS * STEPS) as f32;
-    let is_enclosed =
-        share(&below) > 0.5 && around.iter().filter(|seen| share(seen) > 0.55).count() >= 2;
+    let has_walls =
+        |sides: &[Vec<Sighting>]| sides.iter().filter(|seen| share(seen) > 0.55).count() >= 2;
+    // A seat or a mattress lies too high for a floor.
+    let on_floor = below.iter().filter(|seen| seen.distance > 0.6 * EYE * size.y).count();
+    let is_enclosed = share(&below) > 0.5
+        && 3 * on_floor > below.len()
+        && has_walls(&around)
+        && has_walls(&above);
     // From inside a building one sees the backs of faces. A room made from a plain cube shows them
     // too, but it has a floor everywhere, and furniture whose tops are at many heights.
     let (fronts, backs): (Vec<&Sighting>, Vec<_>) =

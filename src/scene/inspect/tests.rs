@@ -64,6 +64,12 @@ fn a_piece_of_furniture_is_stood_in_a_room() {
 }
 
 #[test]
+fn an_armchair_is_no_room_though_it_has_a_floor_and_three_walls() {
+    let armchair = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/guide/armchair.glb");
+    assert_eq!(report(armchair)["looks_like"], "item");
+}
+
+#[test]
 #[ignore = "needs LAMPLIGHT_SHARED"]
 fn the_sample_buildings_glass_and_scale_are_found_without_their_scene_files() {
     for name in ["4story", "bay-window-apartment", "house", "residential-tower", "skyscraper"] {
