@@ -3,7 +3,7 @@
 //!     cargo run --release --example room_quality -- room:living room:office
 //!
 //! Each figure is a mean over eight views from 15 m, against `traced` and at 21:00 unless it says
-//! otherwise. `traced` itself is measured head-on, against the path tracer.
+//! otherwise. `traced_quality` measures `traced` itself.
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -30,8 +30,6 @@ struct Arguments {
     scenes: Vec<String>,
     #[arg(long, default_value_t = 64)]
     samples: u32,
-    #[arg(long, default_value_t = 1024)]
-    reference_samples: u32,
     /// Measures to leave out.
     #[arg(long, value_delimiter = ',')]
     skip: Vec<Measure>,
@@ -45,7 +43,6 @@ enum Measure {
     Baselines,
     Sun,
     Luminance,
-    Reference,
 }
 
 /// Figures with their headings.
@@ -85,15 +82,6 @@ fn measure(device: &Device, name: &str, arguments: &Arguments) -> Result<Row> {
     let mut stand = Stand { renderer, name, size, arguments };
     let views = VIEWS.iter().map(|&angles| stand.measure_view(angles));
     row.extend(means(&views.collect::<Result<Vec<_>>>()?));
-    for (heading, hour) in [("traced, noon", 12.0), ("traced, night", 21.0)] {
-        if stand.wants(Measure::Reference) {
-            let mut view = (scene.shots()[0].clone(), [384, 256]);
-            view.0.hour = hour;
-            let reference = stand.draw(&view, Mode::Reference, arguments.reference_samples)?;
-            let traced = stand.draw(&view, Mode::Traced, arguments.samples)?;
-            row.push((heading.to_owned(), window_flip(&traced, &reference)?));
-        }
-    }
     Ok(row)
 }
 
