@@ -20,7 +20,7 @@ layout(binding = 1) uniform sampler2DArray texture_arrays[];
 layout(binding = 1) uniform sampler3D volumes[];
 layout(binding = 2, rgba16f) uniform image2D half_images[];
 layout(binding = 2, rgba8) uniform image2D byte_images[];
-layout(binding = 2, rg32ui) uniform uimage2D id_images[];
+layout(binding = 2, r32ui) uniform uimage2D id_images[];
 
 // `Name(address).at[index]` is one element of an array.
 #define TABLE(Name, Type) layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Name { Type at[]; }

@@ -9,7 +9,9 @@
 layout(binding = 0, scalar) uniform Constants { Frame frame; };
 
 TABLE(Instances, GpuInstance);
-TABLE(DrawnInstances, GpuDrawn);
+TABLE(Shapes, GpuShape);
+TABLE(HullFaces, GpuHullFace);
+TABLE(DrawnTriangles, GpuDrawn);
 TABLE(Windows, GpuWindow);
 TABLE(Rooms, GpuRoom);
 TABLE(Kinds, GpuRoomKind);
@@ -18,12 +20,15 @@ TABLE(WindowLights, GpuWindowLight);
 TABLE(RoomLights, GpuRoomLight);
 TABLE(Geometries, GpuGeometry);
 TABLE(Finishes, GpuFinish);
-TABLE(OutdoorLights, GpuOutdoorLight);
+MUTABLE_TABLE(Probes, GpuProbe);
+MUTABLE_TABLE(Beyonds, GpuBeyond);
 MUTABLE_TABLE(SeenPoints, GpuSeen);
 MUTABLE_TABLE(PixelFacts, GpuPixelFacts);
 
 // Just under the largest half-precision number.
 const float BRIGHTEST = 6e4;
+// Metres to the near plane. Depth is reversed, and there is no far plane.
+const float NEAR = 0.01;
 
 bool has_feature(uint feature) {
     return (frame.features & feature) != 0u;
@@ -35,6 +40,44 @@ bool sun_is_up() {
 
 uint pixel_index(ivec2 pixel) {
     return uint(pixel.y) * frame.size.x + uint(pixel.x);
+}
+
+uint list_length(uint list) {
+    return Uints(frame.pixels.list_counts).at[list];
+}
+
+ivec2 listed_pixel(uint list, uint place) {
+    uint entry = Uints(frame.pixels.lists[list]).at[place];
+    return ivec2(entry & 0xFFFFu, entry >> 16);
+}
+
+uint window_ray_count() {
+    return WINDOW_SKY_RAYS + (sun_is_up() ? WINDOW_SUN_RAYS : 0u);
+}
+
+// Rays that start this many metres from the edge of the near cells, or nearer, meet only hulls.
+const float DETAIL_MARGIN = 25.0;
+
+// How far a point is inside the circle from which rays meet the outdoors in full detail.
+float metres_in_detail(vec3 point) {
+    return frame.district.radius - DETAIL_MARGIN - distance(point.xz, frame.district.centre);
+}
+
+// From 0 to 1, as `Schedule::level`.
+float lamp_level(vec2 hours) {
+    const float FADE_HOURS = 0.02;
+    float since = mod(frame.hour - hours.x, 24.0);
+    return hours.y > 24.0 ? 1.0 : clamp(min(since, hours.y - since) / FADE_HOURS, 0.0, 1.0);
+}
+
+vec3 room_lamps(GpuRoom room) {
+    return room.lamp_tint * lamp_level(room.hours);
+}
+
+// The mean cd/m² that a window sees above the horizon, and below it.
+mat2x3 window_daylight(uint window) {
+    WindowLights lights = WindowLights(frame.world.window_lights);
+    return mat2x3(lights.at[window].sky, lights.at[window].ground) / (DAYLIGHT_STEPS * frame.exposure);
 }
 
 // Through a point given in pixels from the top left.
@@ -52,16 +95,20 @@ vec3 from_eye(vec3 world) {
     return (world - frame.eye) - frame.eye_residual;
 }
 
+vec4 clip_position(vec3 point_from_eye) {
+    float ahead = dot(point_from_eye, frame.camera.forward);
+    vec2 across = vec2(dot(point_from_eye, frame.camera.right), -dot(point_from_eye, frame.camera.up)) / frame.camera.half_extent;
+    return vec4(across - 2.0 * frame.jitter / vec2(frame.size) * ahead, NEAR, ahead);
+}
+
 mat3 instance_axes(GpuInstance instance) {
     return mat3(instance.axis_x, instance.axis_y, instance.axis_z);
 }
 
 // Where a pixel's ray meets the triangle that was rasterized there.
-Hit rasterized_hit(uint drawn_index, uint triangle, vec3 direction) {
-    GpuDrawn drawn = DrawnInstances(frame.drawn).at[drawn_index];
-    GpuInstance instance = Instances(frame.world.instances).at[drawn.instance];
-    mat3 corners = instance_axes(instance) * corner_positions(Meshes(frame.world.meshes).at[drawn.mesh], triangle);
-    vec3 first = corners[0] + from_eye(instance.origin), ab = corners[1] - corners[0], ac = corners[2] - corners[0];
+Hit rasterized_hit(uint drawn_index, vec3 direction) {
+    GpuDrawn drawn = DrawnTriangles(frame.pixels.drawn).at[drawn_index];
+    vec3 first = drawn.corners[0], ab = drawn.corners[1] - first, ac = drawn.corners[2] - first;
     // Möller and Trumbore 1997.
     vec3 p = cross(direction, ac), q = cross(ab, first);
     float determinant = dot(ab, p);
@@ -70,13 +117,13 @@ Hit rasterized_hit(uint drawn_index, uint triangle, vec3 direction) {
     vec2 inside = clamp(solved.xy, 0.0, 1.0);
     inside /= max(inside.x + inside.y, 1.0);
     float distance = inside == solved.xy ? solved.z : length(first + ab * inside.x + ac * inside.y);
-    return Hit(max(distance, 1e-4), drawn.instance, drawn.mesh, triangle, inside);
+    return Hit(max(distance, 1e-4), drawn.instance, drawn.mesh, drawn.triangle, inside);
 }
 
 Hit visible_hit(ivec2 pixel, vec3 direction) {
-    uvec2 ids = imageLoad(id_images[frame.pixels.visibility_image], pixel).xy;
-    if (ids.x == 0u) return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
-    return rasterized_hit(ids.x - 1u, ids.y, direction);
+    uint id = imageLoad(id_images[frame.pixels.visibility_image], pixel).x;
+    if (id == 0u) return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
+    return rasterized_hit(id - 1u, direction);
 }
 
 #endif

@@ -8,6 +8,12 @@
 #include "lib/reflectance.glsl"
 #include "lib/sky.glsl"
 
+TABLE(HullPanes, GpuHullPane);
+TABLE(Lamps, GpuLamp);
+
+// The cd/m² of white at the foot of a far wall, where street lamps would shine on it.
+const vec3 HULL_LAMPLIGHT = vec3(6.5, 4.4, 2.3);
+
 // In world space, with normals on the side that the ray came from.
 struct OutdoorSurface {
     uint window; // or NONE; a window has no finish
@@ -39,6 +45,31 @@ vec3 bumped(vec3 normal, vec3 along_u, vec3 along_v, vec3 texel, float strength)
     return normalize((tangent * slope.x + up * slope.y) * strength + normal * max(slope.z, 0.05));
 }
 
+// The window at a place on a hull's face, or NONE.
+uint hull_window(uint face_index, vec2 at) {
+    GpuHullFace face = HullFaces(frame.world.hull_faces).at[face_index];
+    HullPanes panes = HullPanes(frame.world.hull_panes);
+    uint low = face.first_pane, high = face.end_pane;
+    while (low < high) {
+        uint middle = (low + high) / 2u;
+        if (panes.at[middle].low.x < at.x - face.widest) low = middle + 1u;
+        else high = middle;
+    }
+    for (; low < face.end_pane && panes.at[low].low.x <= at.x; low++) {
+        if (at == clamp(at, panes.at[low].low, panes.at[low].high)) return panes.at[low].window;
+    }
+    return NONE;
+}
+
+// A hull has only the colours of its corners, whose alpha is their share of lamplight.
+void finish_hull(inout OutdoorSurface surface, MeshPoint point, float lamps) {
+    surface.window = hull_window(point.tag & TAG_INDEX, point.uv);
+    surface.finish.albedo = point.colour.rgb;
+    surface.emission = point.colour.rgb * HULL_LAMPLIGHT * point.colour.a * point.colour.a * lamps;
+    // A dormer is upright, though its roof is not.
+    if (surface.window != NONE) surface.face_normal = normalize(surface.face_normal * vec3(1.0, 0.0, 1.0));
+}
+
 // `width` is the ray's footprint in metres.
 OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
     GpuInstance instance = Instances(frame.world.instances).at[hit.instance];
@@ -52,7 +83,12 @@ OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
         return surface;
     }
     MeshPoint point = mesh_point(mesh, hit.triangle, hit.barycentrics);
+    if ((triangle.tag & TAG_HULL) != 0u) {
+        finish_hull(surface, point, lamp_level(instance.hours));
+        return surface;
+    }
     GpuMaterial material = material_of(mesh, point.tag);
+    if (material.slides != 0u) point.uv += instance.slide;
     width = slanted_footprint(width, direction, face) / length(instance.axis_y);
     vec4 base = base_colour_at(material, point, width);
     vec4 worn = read_texture(material.surface_texture, point.uv, width * point.uv_per_unit);
@@ -64,30 +100,34 @@ OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
     }
     surface.finish = Finish(base.rgb * instance_tint(hit.instance, material.tint), material.roughness * worn.g, material.metallic * worn.b, normal);
     surface.alpha = base.a;
-    surface.emission = emission_at(material, point, width) * instance.glow;
+    surface.emission = emission_at(material, point, width) * lamp_level(instance.hours);
     return surface;
 }
 
 // The range of `entries` for the column that holds a point.
-uvec2 lights_near(vec3 position) {
-    vec2 cell = floor((position.xz - frame.lights.corner) / frame.lights.cell_size);
-    if (any(lessThan(cell, vec2(0.0))) || any(greaterThanEqual(cell, vec2(frame.lights.cells)))) return uvec2(0u);
-    uint index = uint(cell.y) * frame.lights.cells.x + uint(cell.x);
-    return uvec2(Uints(frame.lights.starts).at[index], Uints(frame.lights.starts).at[index + 1u]);
+uvec2 lights_near(LightGrid grid, vec3 position) {
+    vec2 column = floor((position.xz - grid.corner) / grid.column_size);
+    if (any(lessThan(column, vec2(0.0))) || any(greaterThanEqual(column, vec2(grid.columns)))) return uvec2(0u);
+    uint index = uint(column.y) * grid.columns.x + uint(column.x);
+    return uvec2(Uints(grid.starts).at[index], Uints(grid.starts).at[index + 1u]);
 }
 
 // The cd/m² that outdoor lamps give a surface. They cast no shadows.
 vec3 lamplit(Finish finish, vec3 position, vec3 to_eye) {
     vec3 radiance = vec3(0.0);
-    uvec2 run = lights_near(position);
-    for (uint entry = run.x; entry < run.y; entry++) {
-        GpuLight lamp = Lights(frame.lights.lights).at[Uints(frame.lights.entries).at[entry]];
-        vec3 offset = (lamp.position - position) / lamp.range;
-        float near = dot(offset, offset);
-        if (near >= 1.0) continue;
-        Incoming light = light_at(lamp, position);
-        // The window of KHR_lights_punctual, which ends the light smoothly at its range.
-        radiance += light.lux * (1.0 - near * near) * reflected_share(finish, to_eye, light.direction);
+    for (uint which = 0u; which < 2u; which++) {
+        LightGrid grid = frame.lights[which];
+        uvec2 run = lights_near(grid, position);
+        for (uint entry = run.x; entry < run.y; entry++) {
+            uint index = Uints(grid.entries).at[entry];
+            Lamps lamps = Lamps(grid.lamps);
+            vec3 offset = (lamps.at[index].light.position - position) / lamps.at[index].light.range;
+            float near = dot(offset, offset);
+            if (near >= 1.0 || dot(offset, finish.normal) <= 0.0) continue;
+            Incoming light = light_at(lamps.at[index].light, position);
+            // The window of KHR_lights_punctual, which ends the light smoothly at its range.
+            radiance += light.lux * (1.0 - near * near) * lamp_level(lamps.at[index].hours) * reflected_share(finish, to_eye, light.direction);
+        }
     }
     return radiance;
 }

@@ -3,7 +3,8 @@
 #ifndef BOUND_PATH
 #define BOUND_PATH
 
-#include "bound/outdoor_rays.glsl"
+#include "bound/outdoor_surface.glsl"
+#include "bound/outdoor_trace.glsl"
 #include "bound/room_surface.glsl"
 #include "bound/screens.glsl"
 #include "bound/window.glsl"
@@ -53,7 +54,7 @@ vec3 rough_reflection(vec3 direction, Finish finish) {
 }
 
 void add_room_light(inout Path path, GpuRoom room, vec3 radiance, bool is_screen) {
-    vec3 lamps = Vec3s(frame.world.room_lamps).at[path.room];
+    vec3 lamps = room_lamps(room);
     radiance *= path.throughput;
     path.radiance += radiance * (is_screen ? screen_light(room, lamps) : lamps);
     if (!path.has_left) path.lamps += radiance;
@@ -210,7 +211,7 @@ void leave_outdoor_surface(inout Path path, OutdoorSurface surface, vec3 positio
 }
 
 bool step_outdoors(inout Path path, float width) {
-    Hit hit = nearest_hit(outdoor_space(), path.origin, path.direction, ENDLESS);
+    Hit hit = outdoor_trace(path.origin, path.direction, ENDLESS, false);
     if (hit.distance < 0.0) {
         // The sun's disc, found by way of a glossy floor, would be all noise.
         path.radiance += path.throughput * (path.bounces == 0u && !path.is_mirrored ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));

@@ -9,9 +9,8 @@
 
 // False past the end of the list.
 bool tier_pixel(uint tier, uint thread, out ivec2 pixel) {
-    if (thread >= Uints(frame.pixels.tier_counts).at[tier]) return false;
-    uint entry = Uints(frame.pixels.tier_pixels[tier]).at[thread];
-    pixel = ivec2(entry & 0xFFFFu, entry >> 16);
+    if (thread >= list_length(tier)) return false;
+    pixel = listed_pixel(tier, thread);
     return true;
 }
 
@@ -89,11 +88,11 @@ vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierRes
 
     uint index = pixel_index(pixel);
     if (ray.room.faces_several_ways != 0u) {
-        GpuOutdoorLight outdoors = OutdoorLights(frame.pixels.outdoor_light).at[index];
-        if (distance >= outdoors.beyond_distance) {
-            radiance = unpack_colour(outdoors.beyond);
+        GpuBeyond beyond = Beyonds(frame.pixels.beyond).at[index];
+        if (distance >= beyond.distance) {
+            radiance = unpack_colour(beyond.radiance);
             lamps = vec3(0.0);
-            distance = outdoors.beyond_distance;
+            distance = beyond.distance;
             seen.is_furniture = false;
         }
     }

@@ -8,8 +8,11 @@
 
 const uint NONE = 0xFFFFFFFF;
 
-// The low bits of a triangle's tag are its material, or with TAG_WINDOW its window.
-const uint TAG_INDEX = 0x0FFFFFFF;
+// The low bits of a triangle's tag are its material, with TAG_WINDOW its window, and with TAG_HULL
+// its face of a far cell.
+const uint TAG_INDEX = 0x03FFFFFF;
+const uint TAG_TWO_SIDED = 0x04000000;
+const uint TAG_HULL = 0x08000000;
 const uint TAG_WINDOW = 0x10000000;
 const uint TAG_SHELL = 0x20000000;
 const uint TAG_EMITS = 0x40000000;
@@ -44,7 +47,8 @@ struct GpuMaterial {
     float metallic;
     float roughness;
     float normal_scale;
-    uint tint; // which of the instance's, or NONE
+    uint tint;   // which of the instance's, or NONE
+    uint slides; // whether the instance moves its textures
     GpuTexture base_texture;
     GpuTexture surface_texture; // roughness in G, metalness in B
     GpuTexture normal_texture;

@@ -1,14 +1,41 @@
-// The placed world and one frame of it. World space is relative to an anchor in the scene's middle.
+// One frame of the world.
 
 #ifndef LAYOUT_FRAME
 #define LAYOUT_FRAME
 
-#include "layout/2_room.glsl"
+#include "layout/2_world.glsl"
 
 const uint TIER_TRACED = 0;
 const uint TIER_PARALLAX = 1;
 const uint TIER_FLAT = 2;
 const uint TIERS = 3;
+
+// Passes leave lists of work for later ones. The first are of pixels: one for each tier, and then
+// one for each kind of outdoor ray.
+const uint LIST_SUN = 3;
+const uint LIST_AMBIENT = 4;
+const uint LIST_MIRROR = 5;
+const uint LIST_BEYOND = 6;
+const uint PIXEL_LISTS = 7;
+const uint LIST_ROOMS = 7;
+const uint LIST_WINDOWS = 8;
+const uint LISTS = 9;
+
+// There is a launch size for each list, and then these.
+const uint LAUNCH_WINDOW_RAYS = 9;
+const uint LAUNCH_OUTDOOR_RAYS = 10;
+const uint LAUNCH_CLUSTERS = 11;
+const uint LAUNCHES = 12;
+
+// What was in view a frame ago is drawn early, and hides most of the rest.
+const uint PHASE_EARLY = 0;
+const uint PHASE_LATE = 1;
+const uint PHASES = 2;
+
+const uint CLUSTER_TRIANGLES = 32;
+const uint TALLY_RADIX = 16;
+// The depth pyramid's tiles are 8, 32 and 128 pixels wide.
+const uint DEPTH_LEVELS = 3;
 
 const uint BASELINE_CLASSIC = 0;
 const uint BASELINE_SINGLE = 1;
@@ -21,67 +48,6 @@ const uint FEATURE_SEE_THROUGH = 8;
 const uint FEATURE_MOTION = 16;
 const uint FEATURE_TIER_COLOURS = 32;
 const uint FEATURE_LAMPS_AOV = 64;
-
-struct GpuInstance {
-    vec3 axis_x;
-    vec3 axis_y;
-    vec3 axis_z;
-    vec3 origin;
-    uint mesh;
-    uint first_window;
-    float glow; // multiplies its emission
-    vec3 tints[3];
-};
-
-// An instance that is drawn, at the level of detail chosen for it.
-struct GpuDrawn {
-    uint instance;
-    uint mesh;
-};
-
-struct GpuWindow {
-    uint room;
-    vec3 centre; // room space, as are the next two
-    vec3 normal;
-    vec2 size;
-    uint frame;
-    vec3 frame_colour;
-    uint curtain;
-    vec3 curtain_colour;
-    float opening;
-    uint seed;
-};
-
-// What a window sees of the outdoors.
-struct GpuWindowLight {
-    vec3 sky;         // mean cd/m² above the horizon
-    vec3 ground;      // and below it
-    vec3 passed;      // the share of light that gets through bars and curtains
-    uvec2 sunlit;     // a bit for each of 8 x 8 points on the glass
-};
-
-struct GpuRoom {
-    vec3 position;
-    float scale;
-    vec2 front;   // world X and Z of the way it faces
-    float mirror; // 1 or -1
-    uint kind;
-    vec3 tint;
-    uint id;
-    uint first_window; // in the list of rooms' windows
-    uint window_count;
-    uint faces_several_ways;
-    float glazed_share; // glass over the area of the front
-};
-
-// A placed room in this frame.
-struct GpuRoomLight {
-    vec3 weights[4]; // of the terms
-    vec3 sun_bounce; // lux of sunlight let in, spread over the front
-    vec3 glow;       // its mean cd/m², as seen from outside
-    vec3 tiers;
-    uint terms; // a bit for each term that counts
-};
 
 struct Sky {
     vec3 to_sun;
@@ -102,14 +68,43 @@ struct Camera {
     vec2 half_extent; // of the picture, one metre ahead
 };
 
-// Outdoor lights, sorted into columns over the ground.
-struct LightGrid {
-    Address lights;
-    Address starts; // of each cell's run in `entries`, and one more
-    Address entries;
-    vec2 corner;
-    float cell_size;
-    uvec2 cells;
+// Counts, under a tree of their sums.
+struct Tally {
+    Address counts;
+    Address sums;
+    uint levels;
+    uint level_starts[8];
+};
+
+struct GpuCluster {
+    uint instance;
+    uint first_triangle;
+    uint survivors; // a bit for each triangle
+};
+
+struct CullTables {
+    Address was_seen; // for each instance, as is the next
+    Address chosen_meshes;
+    Address clusters;
+    uint most_clusters;
+    Tally cluster_tally;  // by instance
+    Tally triangle_tally; // by coverage, then cluster
+};
+
+// A triangle that is rasterized.
+struct GpuDrawn {
+    vec3 corners[3]; // from the eye
+    uint instance;
+    uint mesh;
+    uint triangle;
+};
+
+// `VkDrawIndirectCommand`.
+struct GpuDraw {
+    uint vertex_count;
+    uint instance_count;
+    uint first_vertex;
+    uint first_instance;
 };
 
 struct GpuGeometry {
@@ -125,13 +120,21 @@ struct GpuFinish {
     uint roughness_metallic; // two 16-bit fractions
 };
 
-// Radiance here is RGB9E5, and multiplied by the frame's exposure.
-struct GpuOutdoorLight {
-    uint ambient;
-    float sun_visibility;
-    uint reflected;
-    uint beyond;           // seen through a second window of the room
-    float beyond_distance; // of that window from the first, in room space
+// The light at a probe: a pixel that sends rays outdoors. Radiance here and in the next is RGB9E5,
+// and multiplied by the frame's exposure.
+struct GpuProbe {
+    uint ray_ambient;
+    uint ambient;         // averaged with the probes around
+    float sun_visibility; // negative where the surface faces away
+    uint reflected;       // first the ray's direction; NONE where there is no ray
+};
+
+// What a pixel sees through a second window of its room.
+struct GpuBeyond {
+    uint radiance;
+    uint transparency;
+    float distance;      // of that window from the first, in room space
+    float outdoor_start; // metres from the eye
 };
 
 // The point seen in a room.
@@ -151,31 +154,23 @@ const uint FACT_PANE = 0x01000000;
 const uint FACT_GLASS = 0x02000000;
 const uint FACT_FURNITURE = 0x04000000;
 
-struct WorldTables {
-    Address structure;
-    Address meshes;
-    Address instances;
-    Address windows;
-    Address window_lights;
-    Address rooms;
-    Address room_windows;
-    Address room_lamps; // the colour of each room's lamps at this hour
-    Address room_lights;
-    Address kinds;
-    Address bakes;
-};
-
 struct PixelTables {
     Address geometry;
     Address finish;
-    Address outdoor_light;
+    Address probes;
+    Address beyond;
     Address seen;
     Address lamps;
     Address sum;
     Address facts;
-    Address tier_counts;
-    Address tier_launches;
-    Address tier_pixels[3];
+    Address list_counts;
+    Address launches;
+    Address lists[7];
+    Address drawn;
+    uint most_drawn;
+    Address draws; // by phase, then coverage
+    Address farthest_depths[3];
+    uint depth_texture;
     uint visibility_image;
     uint interior_image;
     uint radiance_image;
@@ -193,6 +188,9 @@ struct Frame {
     float sample_weight;
     float exposure; // keeps radiance within half precision
     float seconds;
+    float hour;
+    uint stamp;  // differs from sample to sample
+    uint moment; // changes when the windows must be lit again
     Sky sky;
     vec3 forced_tiers; // all zero to choose by size on screen
     vec2 flat_band;    // pixels per metre
@@ -200,17 +198,21 @@ struct Frame {
     float grazing_boost;
     float daylight_lift;
     uint sky_rays;
+    uint probe_spacing; // 1 or 2 pixels
     uint features;
-    Address drawn;
-    LightGrid lights;
+    Address vehicles; // those near the camera
+    uint vehicle_count;
+    LightGrid lights[2]; // fixed and moving
+    DistrictTables district;
     WorldTables world;
+    CullTables cull;
     PixelTables pixels;
 };
 
 // Push constants.
 
 struct DrawArgs {
-    uint first_triangle;
+    uint only_windows;
 };
 
 struct AccumulateArgs {

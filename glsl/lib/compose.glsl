@@ -40,6 +40,12 @@ vec3 window_transparency(WindowLayers layers, float reflectance) {
     return layers.frame.glass_colour * (1.0 - layers.frame.coverage) * (1.0 - reflectance) * (1.0 - layers.curtain.coverage);
 }
 
+// The share of light from all sides that gets through, straight or by the cloth.
+vec3 diffuse_transparency(WindowLayers layers) {
+    return layers.frame.glass_colour * (1.0 - layers.frame.coverage) * (1.0 - layers.frame.coating)
+        * mix(vec3(1.0), layers.curtain.transmission, layers.curtain.coverage);
+}
+
 vec3 compose_window(WindowLayers layers, WindowLight light, float reflectance) {
     vec3 glass = layers.frame.glass_colour;
     vec3 cloth = layers.curtain.albedo * light.outside * glass * GLASS_DIFFUSE_TRANSMISSION

@@ -7,7 +7,7 @@
 #include "lib/sampling.glsl"
 
 const float SUN_RADIUS = 0.008; // radians
-const float HAZE_METRES = 2600.0; // over which contrast falls to 1/e
+const float HAZE_METRES = 5500.0; // over which contrast falls to 1/e
 
 // Without clouds or the sun's disc: what lights the scene.
 vec3 clear_sky(Sky sky, vec3 direction) {

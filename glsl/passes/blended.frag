@@ -1,16 +1,16 @@
 #version 460
 // Draws blended surfaces that are not panes over the composed picture. They get no rays.
 #include "bound/bindings.glsl"
-#include "bound/draw.glsl"
 #include "bound/outdoor_surface.glsl"
 
 const float LIKELY_SUNLIT = 0.5;
 
+layout(location = 0) flat in uint drawn_index;
 layout(location = 0) out vec4 premultiplied;
 
 void main() {
     vec3 direction = pixel_ray(ivec2(gl_FragCoord.xy));
-    Hit hit = rasterized_hit(drawn_index, drawn_triangle(), direction);
+    Hit hit = rasterized_hit(drawn_index, direction);
     OutdoorSurface surface = outdoor_surface(hit, direction, frame.footprint * hit.distance);
     vec3 mirrored = mix(frame.sky.street, clear_sky(frame.sky, reflect(direction, surface.finish.normal)), mirror_share(surface.finish.roughness));
     vec3 radiance = surface.emission + surrounded(surface.finish, -direction, frame.sky.street, mirrored)

@@ -3,7 +3,7 @@
 #extension GL_KHR_shader_subgroup_ballot : require
 #include "bound/bindings.glsl"
 #include "bound/launch.glsl"
-#include "bound/frame.glsl"
+#include "bound/append.glsl"
 
 void run(uint thread) {
     ivec2 pixel;
@@ -14,12 +14,5 @@ void run(uint thread) {
     SeenPoints(frame.pixels.seen).at[pixel_index(pixel)] = GpuSeen(geometry.distance, 0u);
 
     vec3 weights = RoomLights(frame.world.room_lights).at[Windows(frame.world.windows).at[geometry.window].room].tiers;
-    for (uint tier = 0u; tier < TIERS; tier++) {
-        // One reservation for the whole subgroup keeps neighbours together in the list.
-        uvec4 members = subgroupBallot(weights[tier] > 0.0);
-        uint count = subgroupBallotBitCount(members), first = 0u;
-        if (subgroupElect() && count > 0u) first = atomicAdd(MutableUints(frame.pixels.tier_counts).at[tier], count);
-        uint place = subgroupBroadcastFirst(first) + subgroupBallotExclusiveBitCount(members);
-        if (weights[tier] > 0.0) MutableUints(frame.pixels.tier_pixels[tier]).at[place] = uint(pixel.y << 16 | pixel.x);
-    }
+    for (uint tier = 0u; tier < TIERS; tier++) append_pixel(tier, pixel, weights[tier] > 0.0);
 }

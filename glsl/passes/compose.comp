@@ -5,27 +5,11 @@
 #include "bound/facts.glsl"
 #include "bound/baked_room.glsl"
 #include "bound/outdoor_surface.glsl"
+#include "bound/probes.glsl"
 
-// Averages the 4 x 4 block over which `outdoor_light` spread its directions, on this surface only.
-vec3 ambient_light(ivec2 pixel, vec3 direction, GpuGeometry centre) {
-    vec3 normal = unpack_direction(centre.normal);
-    float plane = dot(normal, direction) * centre.distance;
-    float tolerance = 0.01 + 2.0 * centre.distance / frame.focal_pixels;
-    // The block swaps sides from sample to sample, having no middle pixel.
-    ivec2 corner = clamp(pixel - 1 - ivec2(uvec2(frame.sample_index, frame.sample_index >> 1) & 1u), ivec2(0), max(ivec2(frame.size) - 4, 0));
-    vec3 sum = vec3(0.0);
-    float total = 0.0;
-    for (int member = 0; member < 16; member++) {
-        ivec2 other = min(corner + ivec2(member & 3, member >> 2), ivec2(frame.size) - 1);
-        GpuGeometry geometry = Geometries(frame.pixels.geometry).at[pixel_index(other)];
-        if (geometry.distance == 0.0 || geometry.window != NONE) continue;
-        float off_plane = abs(dot(normal, pixel_ray(other)) * geometry.distance - plane) / tolerance;
-        float alike = smoothstep(0.3, 0.9, dot(normal, unpack_direction(geometry.normal)));
-        float weight = (alike + 0.02) / (1.0 + off_plane * off_plane);
-        sum += weight * unpack_colour(OutdoorLights(frame.pixels.outdoor_light).at[pixel_index(other)].ambient);
-        total += weight;
-    }
-    return sum / (max(total, 1e-20) * frame.exposure);
+vec3 reflection(ProbedLight probed, float distance, vec3 mirrored) {
+    float real = scenery_share(distance) * probed.reflection_found;
+    return real < 1.0 ? mix(visible_sky(frame.sky, mirrored), probed.reflected, real) : probed.reflected;
 }
 
 void run(uint thread) {
@@ -39,9 +23,8 @@ void run(uint thread) {
         store_pixel(pixel, visible_sky(frame.sky, direction), 0.0, facts);
         return;
     }
-    GpuOutdoorLight outdoors = OutdoorLights(frame.pixels.outdoor_light).at[index];
+    ProbedLight outdoors = probed_light(pixel, geometry);
     vec3 position = frame.eye + direction * geometry.distance, face = unpack_direction(geometry.normal);
-    vec3 reflected = unpack_colour(outdoors.reflected) / frame.exposure;
     float motion_distance = geometry.distance;
     vec3 radiance;
     if (geometry.window == NONE) {
@@ -49,18 +32,20 @@ void run(uint thread) {
         vec2 surface = unpackUnorm2x16(stored.roughness_metallic);
         Finish finish = Finish(unpack_colour(stored.albedo), surface.x, surface.y, unpack_direction(stored.normal));
         // Most light comes from above, which is what lets a normal map show in the shade.
-        vec3 ambient = ambient_light(pixel, direction, geometry) * (1.0 + 0.6 * (finish.normal.y - face.y));
+        vec3 ambient = outdoors.ambient * (1.0 + 0.6 * (finish.normal.y - face.y)), mirrored = ambient;
+        float sharp = mirror_share(finish.roughness);
+        if (sharp > 0.0) mirrored = mix(ambient, reflection(outdoors, geometry.distance, mirror_direction(direction, finish.normal, face)), sharp);
         radiance = unpack_colour(stored.emission) / frame.exposure + directly_lit(finish, position, -direction, outdoors.sun_visibility)
-            + surrounded(finish, -direction, ambient, mix(ambient, reflected, mirror_share(finish.roughness)));
+            + surrounded(finish, -direction, ambient, mirrored);
     } else {
         RoomRay ray = enter_window(geometry.window, direction * geometry.distance, direction);
         WindowLayers layers = window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, frame.footprint * geometry.distance);
         GpuRoomLight room = RoomLights(frame.world.room_lights).at[ray.window.room];
+        vec3 reflected = reflection(outdoors, geometry.distance, mirror_direction(direction, leant(ray.room, ray.window, face, layers.frame.glass_slope), face));
         WindowLight light = WindowLight(imageLoad(half_images[frame.pixels.interior_image], pixel).rgb / frame.exposure,
                                         vec3(0.0), vec3(0.0), reflected, vec3(0.0));
         if (layers.frame.coverage + layers.curtain.coverage > 0.0) {
-            GpuWindowLight daylight = WindowLights(frame.world.window_lights).at[geometry.window];
-            vec3 ambient = 0.5 * (daylight.sky + daylight.ground);
+            vec3 ambient = window_daylight(geometry.window) * vec2(0.5);
             Finish bars = bar_finish(ray, layers.frame, face);
             vec3 white = directly_lit(Finish(vec3(1.0), 1.0, 0.0, bars.normal), position, -direction, outdoors.sun_visibility);
             light.outside = ambient + white;

@@ -1,20 +1,20 @@
 #version 460
-// Places a drawn instance's vertices. Depth is reversed and has no far plane.
+// Draws the triangles that culling has listed.
 #include "bound/bindings.glsl"
 #include "bound/frame.glsl"
 
-const float NEAR = 0.01; // metres
-
+layout(push_constant, scalar) uniform Push { DrawArgs args; };
 layout(location = 0) flat out uint drawn_index;
 invariant gl_Position;
 
 void main() {
-    drawn_index = gl_InstanceIndex;
-    GpuDrawn drawn = DrawnInstances(frame.drawn).at[gl_InstanceIndex];
-    GpuInstance instance = Instances(frame.world.instances).at[drawn.instance];
-    vec3 position = Vertices(Meshes(frame.world.meshes).at[drawn.mesh].vertices).at[gl_VertexIndex].position;
-    position = instance_axes(instance) * position + from_eye(instance.origin);
-    float ahead = dot(position, frame.camera.forward);
-    vec2 across = vec2(dot(position, frame.camera.right), -dot(position, frame.camera.up)) / frame.camera.half_extent;
-    gl_Position = vec4(across - 2.0 * frame.jitter / vec2(frame.size) * ahead, NEAR, ahead);
+    DrawnTriangles drawn = DrawnTriangles(frame.pixels.drawn);
+    uint index = gl_VertexIndex / 3, corner = gl_VertexIndex % 3;
+    if (args.only_windows != 0u) {
+        uint tag = Triangles(Meshes(frame.world.meshes).at[drawn.at[index].mesh].triangles).at[drawn.at[index].triangle].tag;
+        // Any other triangle shrinks to a point.
+        if ((tag & (TAG_WINDOW | TAG_HULL)) == 0u) corner = 0u;
+    }
+    drawn_index = index;
+    gl_Position = clip_position(drawn.at[index].corners[corner]);
 }

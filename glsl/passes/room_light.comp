@@ -1,5 +1,5 @@
 #version 460
-// Gives each placed room the weights of its light terms and of its tiers.
+// Gives each room in view the weights of its light terms and of its tiers.
 #include "bound/bindings.glsl"
 #include "bound/launch.glsl"
 #include "bound/window.glsl"
@@ -29,7 +29,9 @@ vec3 tier_weights(GpuRoom room, vec3 size) {
     return vec3(traced, parallax, max(1.0 - traced - parallax, 0.0));
 }
 
-void run(uint index) {
+void run(uint thread) {
+    if (thread >= list_length(LIST_ROOMS)) return;
+    uint index = Uints(frame.world.seen_rooms).at[thread];
     GpuRoom room = Rooms(frame.world.rooms).at[index];
     GpuRoomKind kind = Kinds(frame.world.kinds).at[room.kind];
     vec3 to_sun = room_direction(room, frame.sky.to_sun);
@@ -39,13 +41,14 @@ void run(uint index) {
         GpuWindow window = Windows(frame.world.windows).at[window_index];
         GpuWindowLight seen = WindowLights(frame.world.window_lights).at[window_index];
         vec3 opening = seen.passed * window.size.x * window.size.y;
-        sky += opening * seen.sky;
-        ground += opening * seen.ground;
+        mat2x3 daylight = window_daylight(window_index);
+        sky += opening * daylight[0];
+        ground += opening * daylight[1];
         float cosine = max(dot(to_sun, window.normal), 0.0);
         sun += opening * cosine * (1.0 - pane_reflectance(cosine)) * float(bitCount(seen.sunlit.x) + bitCount(seen.sunlit.y)) / 64.0;
     }
     float daylight = daylight_gain(room) / (kind.size.x * kind.size.y);
-    vec3 lamps = Vec3s(frame.world.room_lamps).at[index];
+    vec3 lamps = room_lamps(room);
 
     GpuRoomLight light;
     light.weights[TERM_SKY] = sky * daylight * GLASS_DIFFUSE_TRANSMISSION;

@@ -1,7 +1,9 @@
 #version 460
-// Turns each pixel's ids into its geometry and its finish.
+// Turns each pixel's ids into its geometry and its finish, and lists the rooms in view.
+#extension GL_KHR_shader_subgroup_ballot : require
 #include "bound/bindings.glsl"
 #include "bound/launch.glsl"
+#include "bound/append.glsl"
 #include "bound/outdoor_surface.glsl"
 
 MUTABLE_TABLE(MutableGeometries, GpuGeometry);
@@ -21,6 +23,8 @@ void run(uint thread) {
             MutableFinishes(frame.pixels.finish).at[pixel_index(pixel)] = GpuFinish(
                 pack_direction(finish.normal), pack_colour(finish.albedo), pack_colour(surface.emission * frame.exposure),
                 packUnorm2x16(vec2(finish.roughness, finish.metallic)));
+        } else {
+            append_room(Windows(frame.world.windows).at[surface.window].room);
         }
     }
     MutableGeometries(frame.pixels.geometry).at[pixel_index(pixel)] = geometry;

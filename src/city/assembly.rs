@@ -3,6 +3,7 @@
 use anyhow::Result;
 use glam::{DAffine3, DVec3, Vec3};
 
+use super::house::End;
 use super::kit::{Coursing, Kit};
 use crate::interior::hash::Chance;
 use crate::interior::window::Frame;
@@ -22,6 +23,18 @@ pub struct Assembly {
     pub tints: [Vec3; TINTS],
     pub frame: Frame,
     pub pieces: Vec<Piece>,
+    /// A building has one.
+    pub massing: Option<Massing>,
+}
+
+/// A building as a box with a roof. It stands over X from 0 and Z up to 0, and its front faces +Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Massing {
+    pub world_from_box: DAffine3,
+    /// Up to the eaves.
+    pub size: DVec3,
+    /// A house's, left and right. Without them it stands free and its roof is flat.
+    pub ends: Option<[End; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +68,13 @@ pub fn pose(position: DVec3, degrees: f64) -> DAffine3 {
 impl Assembly {
     pub fn new(kit: &Kit, chance: Chance) -> Result<Self> {
         let [stone, door, frame] = ["stone", "door", "frame"].map(|name| kit.colour(name, chance));
-        Ok(Self { chance, tints: [stone?, door?, frame?], frame: Frame::None, pieces: Vec::new() })
+        Ok(Self {
+            chance,
+            tints: [stone?, door?, frame?],
+            frame: Frame::None,
+            pieces: Vec::new(),
+            massing: None,
+        })
     }
 
     /// Adds a module that has no windows.
@@ -99,10 +118,13 @@ impl Assembly {
                 } else {
                     kit.choose(&socket.role, chance)
                 };
+                let mut world_from_module = piece.world_from_module * pose(socket.at, socket.yaw);
+                // A mirrored wall does not mirror the lettering on it.
+                world_from_module.x_axis *= world_from_module.matrix3.determinant().signum();
                 let attached = Piece {
                     module: module?,
-                    world_from_module: piece.world_from_module * pose(socket.at, socket.yaw),
-                    coursing: Coursing::default(),
+                    world_from_module,
+coursing: Coursing::default(),
                     wired: socket.role != CAR,
                     ..piece
                 };

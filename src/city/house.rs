@@ -7,7 +7,7 @@ use std::ops::Range;
 use anyhow::Result;
 use glam::{DAffine3, DVec3};
 
-use super::assembly::{Address, Assembly, pose};
+use super::assembly::{Address, Assembly, Massing, pose};
 use super::kit::{Coursing, Kit, Style};
 
 const FRONT: i32 = 0;
@@ -78,6 +78,9 @@ impl House<'_> {
             let pipe = pose(DVec3::new(left - PIPE_INSET, eaves, z), yaw);
             house.add(self.kit, "drainpipe", self.world_from_house * pipe)?;
         }
+        let size = DVec3::new(left, eaves, self.kit.grid.depth);
+        house.massing =
+            Some(Massing { world_from_box: self.world_from_house, size, ends: Some(self.ends) });
         Ok(house)
     }
 

@@ -9,9 +9,9 @@ use super::assembly::{Address, Assembly, Piece};
 use super::kit::{Kit, Pane, RoomSpace};
 use super::wishes::Wishes;
 use crate::interior::window::Curtain;
-use crate::scene::room::{Catalogue, Offer};
+use crate::scene::room::Offer;
 use crate::scene::tenancy::{Opening, Purpose, Slot, Tenancy};
-use crate::scene::world::World;
+use crate::scene::world::{Room, Window};
 
 const COMMERCIAL: &str = "commercial";
 
@@ -27,7 +27,15 @@ struct Lease {
 /// A set of rooms, and the uses that are allowed.
 type Terms<'a> = (&'a str, &'a [String]);
 
+/// A room's `kind` is an index into the offers, and a window's `room` one into `rooms`.
+#[derive(Default)]
+pub struct Tenants {
+    pub rooms: Vec<Room>,
+    pub windows: Vec<Window>,
+}
+
 pub struct Letting<'a> {
+    pub offers: &'a [Offer],
     pub kit: &'a Kit,
     pub wishes: &'a Wishes<'a>,
     pub occupancy: f32,
@@ -37,14 +45,13 @@ impl Letting<'_> {
     /// Adds the building's rooms and windows, and returns the first window of each piece.
     pub fn move_in(
         &self,
-        world: &mut World,
-        catalogue: &mut Catalogue,
+        tenants: &mut Tenants,
         building: &Assembly,
         power: bool,
     ) -> Result<Vec<u32>> {
         let mut first_windows = vec![0; building.pieces.len()];
         for ((set, uses), lease) in self.leases(building) {
-            let rooms = candidates(catalogue.entries(), set, uses);
+            let rooms = candidates(self.offers, set, uses);
             let tenancy = Tenancy {
                 // Shops are the last to fall empty.
                 occupancy: 1.0 - (1.0 - self.occupancy).powi(if set == COMMERCIAL { 4 } else { 1 }),
@@ -53,10 +60,15 @@ impl Letting<'_> {
                 frame_colour: building.tints[2],
                 ..Tenancy::new(building.chance, &rooms)
             };
-            let occupied = tenancy.move_in(world, catalogue, &lease.slots, &lease.openings)?;
+            let (rooms, windows) = tenancy.plan(self.offers, &lease.slots, &lease.openings)?;
             for (piece, first_opening) in lease.pieces {
-                first_windows[piece] = occupied.first_window + first_opening;
+                first_windows[piece] = tenants.windows.len() as u32 + first_opening;
             }
+            let first_room = tenants.rooms.len() as u32;
+            tenants.windows.extend(
+                windows.iter().map(|window| Window { room: first_room + window.room, ..*window }),
+            );
+            tenants.rooms.extend(rooms);
         }
         Ok(first_windows)
     }

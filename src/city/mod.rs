@@ -1,39 +1,45 @@
 //! Generated streets of the built-in kit.
 //!
-//! [`plan::Plan::block`] turns a seed and a block's coordinates into plain lists of modules, and
-//! [`generate`] adds each block in turn to a world.
+//! [`plan::Plan::block`] turns a seed and a block's coordinates into plain lists of modules.
+//! [`generate`] visits every block once for its rooms, windows and hull, and leaves a
+//! [`town::Town`], which makes a block's modules again when the camera comes near.
 
 mod assembly;
 mod house;
+mod hull;
 mod kit;
 mod letting;
 mod office;
 mod plan;
+mod survey;
 mod terrace;
 #[cfg(test)]
 mod tests;
+mod town;
 mod traffic;
 mod wishes;
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
+use glam::IVec2;
+use rayon::prelude::*;
 
 use crate::interior::hash::Chance;
-use crate::interior::schedule::Schedule;
+use crate::scene::cells::{Cell, Cells, Census};
 use crate::scene::file::CityEntry;
 use crate::scene::room::Catalogue;
-use crate::scene::world::{Instance, OutdoorLight, Vehicle, World};
-use assembly::{Assembly, Piece};
-use kit::{Kit, Shapes};
+use crate::scene::world::{OutdoorLight, Room, Window, World};
+use kit::{Form, Kit};
 use letting::Letting;
 use plan::Plan;
+use survey::Survey;
+use town::{Town, lighting};
 use wishes::Wishes;
 
-/// The whole city is held in memory, at about a quarter of a megabyte a block.
+/// Every window, room and hull is held in memory, at about 150 kB a block.
 const MOST_BLOCKS: u32 = 64 * 64;
-
-/// The hours between which outdoor lamps come on, and the hour at which they go off.
-const LIGHTING_UP: [f32; 2] = [18.15, 18.45];
-const LIGHTS_OUT: f32 = 5.8;
 
 pub fn generate(
     world: &mut World,
@@ -48,59 +54,56 @@ pub fn generate(
         "`blocks` asks for {along_x} x {along_z}, and a city has at most {MOST_BLOCKS} blocks"
     );
     let kit = Kit::built_in()?;
+    let forms = Form::load_all(&kit, warnings)?;
     let plan = Plan::new(&kit, entry.blocks, chance);
     let wishes = Wishes::find(&plan, entry, catalogue, warnings)?;
-    let letting = Letting { kit: &kit, wishes: &wishes, occupancy: entry.occupancy };
-    let mut site = Site { world, shapes: Shapes::load(&kit, warnings)? };
-    for cell in plan.cells() {
-        let block = plan.block(cell)?;
-        site.add_unglazed(&block.ground, entry.power);
-        for building in &block.buildings {
-            let power = entry.power && !wishes.outages.contains(&building.chance);
-            let first_windows = letting.move_in(site.world, catalogue, building, power)?;
-            for (piece, first_window) in building.pieces.iter().zip(first_windows) {
-                site.add(piece, first_window, lighting(building.chance, power));
-            }
-        }
-        for car in block.cars.into_iter().filter(|_| entry.traffic) {
-            let instance = site.add(&car.piece, 0, lighting(block.ground.chance, true));
-            let (route, start, speed) = (car.route, car.start, car.speed);
-            site.world.vehicles.push(Vehicle { instance, route, start, speed });
-        }
+    let offers = catalogue.entries();
+    let letting = Letting { offers, kit: &kit, wishes: &wishes, occupancy: entry.occupancy };
+    let cells: Vec<IVec2> = plan.cells().collect();
+    let surveys =
+        cells.par_iter().map(|&cell| Survey::of(plan.block(cell)?, &letting, &forms, entry));
+    let surveys: Vec<Survey> = surveys.collect::<Result<_>>()?;
+
+    let mut fixed: Vec<_> = surveys.iter().filter_map(|survey| survey.landmark.clone()).collect();
+    fixed.push(plan.outskirts()?);
+    let mut is_used = vec![false; forms.len()];
+    let in_fixed = fixed.iter().flat_map(|assembly| &assembly.pieces).map(|piece| &piece.module);
+    for &module in surveys.iter().flat_map(|survey| &survey.modules).chain(in_fixed) {
+        is_used[module] = true;
     }
-    site.add_unglazed(&plan.outskirts()?, entry.power);
+    let shapes: HashMap<usize, u32> = (0..forms.len())
+        .filter(|&module| is_used[module])
+        .map(|module| (module, forms[module].add_to(&mut world.shapes, &kit.modules[module])))
+        .collect();
+
+    let mut hull = hull::empty(lighting(chance, entry.power));
+    let (mut most, mut total, mut first_windows) =
+        (Census::default(), Census::default(), Vec::new());
+    for (survey, cell) in surveys.into_iter().zip(0..) {
+        let (first_room, first_window) = (world.rooms.len() as u32, world.windows.len() as u32);
+        for room in survey.tenants.rooms {
+            let kind = catalogue.kind_index(room.kind as usize, world)?;
+            world.rooms.push(Room { kind, ..room });
+        }
+        let placed = |window: Window| Window { room: first_room + window.room, ..window };
+        world.windows.extend(survey.tenants.windows.into_iter().map(placed));
+        first_windows.push(survey.first_windows.iter().map(|own| first_window + own).collect());
+        survey.hull.add_to(&mut hull, cell, first_window);
+        (most, total) =
+            (most.combined(survey.census, usize::max), total.combined(survey.census, |a, b| a + b));
+    }
+
+    let (corner, pitch) = (plan.corners()[0].as_dvec2() * kit.grid.pitch, kit.grid.pitch);
+    let (blocks, power, traffic, outages) =
+        (entry.blocks, entry.power, entry.traffic, wishes.outages);
+    let town = Town { kit, forms, blocks, chance, power, traffic, outages, shapes, first_windows };
+    let mut always = Cell::default();
+    fixed.iter().for_each(|assembly| town.add_unglazed(&mut always, assembly));
+    let first = world.instances.len() as u32;
+    let placed = |light: OutdoorLight| OutdoorLight { instance: first + light.instance, ..light };
+    world.lights.extend(always.lights.into_iter().map(placed));
+    world.instances.extend(always.instances);
+    let (counts, maker) = (blocks.into(), Box::new(town));
+    world.cells = Some(Arc::new(Cells { counts, corner, pitch, most, total, hull, maker }));
     Ok(())
-}
-
-fn lighting(owner: Chance, power: bool) -> Schedule {
-    let on = owner.about("lighting up").between(LIGHTING_UP[0], LIGHTING_UP[1]);
-    if power { Schedule::Daily { on, off: LIGHTS_OUT } } else { Schedule::Never }
-}
-
-/// The world under construction.
-struct Site<'a> {
-    world: &'a mut World,
-    shapes: Shapes<'a>,
-}
-
-impl Site<'_> {
-    fn add_unglazed(&mut self, assembly: &Assembly, power: bool) {
-        for piece in &assembly.pieces {
-            self.add(piece, 0, lighting(assembly.chance, power));
-        }
-    }
-
-    /// Adds an instance and its lights, and returns its index.
-    fn add(&mut self, piece: &Piece, first_window: u32, glow: Schedule) -> u32 {
-        let glow = if piece.wired { glow } else { Schedule::Never };
-        let instance = self.world.instances.len() as u32;
-        let shape = self.shapes.index(self.world, piece.module, piece.coursing);
-        let (world_from_shape, tints) = (piece.world_from_module, piece.tints);
-        self.world.instances.push(Instance { shape, world_from_shape, first_window, tints, glow });
-        if glow != Schedule::Never {
-            let lights = self.shapes.lights(piece.module).iter();
-            self.world.lights.extend(lights.map(|&light| OutdoorLight { instance, light }));
-        }
-        instance
-    }
 }

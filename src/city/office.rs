@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::{DAffine3, DVec3};
 
-use super::assembly::{Address, Assembly, pose};
+use super::assembly::{Address, Assembly, Massing, pose};
 use super::kit::{Coursing, Kit};
 use crate::interior::hash::Chance;
 use crate::interior::window::Frame;
@@ -78,6 +78,8 @@ impl Tower {
             let plant = pose(DVec3::X * way * size.x / 5.0, 45.0 + 45.0 * way);
             tower.add(kit, "plant", world_from_deck * plant)?;
         }
+        let world_from_box = world_from_tower * pose(size * DVec3::new(-0.5, 0.0, 0.5), 0.0);
+        tower.massing = Some(Massing { world_from_box, size: size.with_y(floor), ends: None });
         Ok(tower)
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 use glam::{DAffine3, DVec2, DVec3, IVec2};
 
-use super::assembly::{Assembly, pose};
+use super::assembly::{Assembly, Piece, pose};
 use super::kit::Kit;
 use super::office::Tower;
 use super::terrace::{self, Quarter};
@@ -36,6 +36,10 @@ pub struct Plan<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub ground: Assembly,
+    /// Whether the ground is drawn in detail from anywhere, as the square is for its church.
+    pub is_landmark: bool,
+    /// Of its pieces, the streets and what lies between them.
+    pub floors: Option<[Piece; 2]>,
     pub buildings: Vec<Assembly>,
     pub cars: Vec<Car>,
 }
@@ -61,6 +65,12 @@ impl<'a> Plan<'a> {
         self.along_z.clone().flat_map(|z| self.along_x.clone().map(move |x| IVec2::new(x, z)))
     }
 
+    /// The block that [`Self::cells`] gives in this place.
+    pub fn cell(&self, index: usize) -> IVec2 {
+        let across = self.along_x.len();
+        self.corners()[0] + IVec2::new((index % across) as i32, (index / across) as i32)
+    }
+
     /// The block that is nearest to a point, and those round it.
     pub fn cells_near(&self, point: DVec3) -> impl Iterator<Item = IVec2> {
         let [low, high] = self.corners();
@@ -77,6 +87,7 @@ impl<'a> Plan<'a> {
             cell.as_dvec2() + DVec2::new(0.5, if land == Land::Square { 0.0 } else { 0.5 });
         let world_from_block = pose(self.point(middle), 0.0);
         let mut ground = Assembly::new(kit, chance.about("ground"))?;
+        let is_landmark = matches!(land, Land::Square | Land::Taken);
         let (streets, inside, buildings) = match land {
             Land::Terraces(quarter) => {
                 ("streets", "court", terrace::block(kit, quarter, world_from_block, chance)?)
@@ -86,17 +97,26 @@ impl<'a> Plan<'a> {
             }
             Land::Gardens => ("streets", "gardens", Vec::new()),
             Land::Square => ("square-streets", "square", Vec::new()),
-            Land::Taken => return Ok(Block { ground, buildings: Vec::new(), cars: Vec::new() }),
+            Land::Taken => {
+                return Ok(Block {
+                    ground,
+                    is_landmark,
+                    floors: None,
+                    buildings: Vec::new(),
+                    cars: Vec::new(),
+                });
+            }
         };
         let streets = ground.add(kit, streets, world_from_block)?;
-        ground.add(kit, inside, world_from_block)?;
+        let inside = ground.add(kit, inside, world_from_block)?;
         // Bunting needs a wall on both sides, which only the fixed centre can promise.
         if land == Land::Terraces(Quarter::HighStreet) {
             for x in BUNTING {
                 ground.add(kit, "bunting", pose(DVec3::new(x, BUNTING_HEIGHT, 0.0), 0.0))?;
             }
         }
-        Ok(Block { ground, buildings, cars: traffic::round(kit, &streets, chance)? })
+        let cars = traffic::round(kit, &streets, chance)?;
+        Ok(Block { ground, is_landmark, floors: Some([streets, inside]), buildings, cars })
     }
 
     /// The town's centre is the same for every seed, so that its streets can be relied on in shots.
@@ -144,7 +164,7 @@ impl<'a> Plan<'a> {
         Ok(outskirts)
     }
 
-    fn corners(&self) -> [IVec2; 2] {
+    pub fn corners(&self) -> [IVec2; 2] {
         let (x, z) = (&self.along_x, &self.along_z);
         [IVec2::new(x.start, z.start), IVec2::new(x.end, z.end)]
     }

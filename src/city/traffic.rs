@@ -4,12 +4,13 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::DVec3;
 
-use super::assembly::{Assembly, CAR, Piece, pose};
+use super::assembly::{Assembly, CAR, Piece};
 use super::kit::Kit;
 use crate::interior::hash::Chance;
+use crate::scene::traffic::Route;
 
 /// Metres of lane for each car.
 const SPACING: f64 = 70.0;
@@ -18,7 +19,7 @@ const SPACING: f64 = 70.0;
 pub struct Car {
     /// Standing where it is at second 0.
     pub piece: Piece,
-    pub route: Arc<[DVec3]>,
+    pub route: Arc<Route>,
     /// Metres along the route at second 0.
     pub start: f64,
     /// Metres a second.
@@ -28,28 +29,19 @@ pub struct Car {
 /// The cars on the route of a piece of ground.
 pub fn round(kit: &Kit, streets: &Piece, chance: Chance) -> Result<Vec<Car>> {
     let chance = chance.about("traffic");
-    let route: Arc<[DVec3]> = (kit.modules[streets.module].route.iter())
+    let corners: Vec<DVec3> = (kit.modules[streets.module].route.iter())
         .map(|point| DVec3::new(point.x, kit.grid.road_level, point.y))
         .map(|point| streets.world_from_module.transform_point3(point))
         .collect();
-    let legs = || route.iter().zip(route.iter().cycle().skip(1));
-    let length: f64 = legs().map(|(from, to)| from.distance(*to)).sum();
-    let count = (length / SPACING).round();
+    let route = Arc::new(Route::through(&corners).context("a street has no lane")?);
+    let count = (route.length() / SPACING).round();
     let speed = chance.about("speed").between(6.5, 9.0).into();
     let mut fleet = Assembly::new(kit, chance)?;
-    let mut cars = Vec::new();
-    let mut travelled = 0.0;
-    let mut starts = (0..count as i32)
-        .map(|n| (f64::from(n) + 0.8 * f64::from(chance.part(n.into()).unit())) * length / count)
-        .peekable();
-    for (&from, &to) in legs() {
-        let (heading, leg) = (to - from).normalize_and_length();
-        while let Some(start) = starts.next_if(|&start| start < travelled + leg) {
-            let yaw = heading.x.atan2(heading.z).to_degrees();
-            let piece = fleet.add(kit, CAR, pose(from + heading * (start - travelled), yaw))?;
-            cars.push(Car { piece, route: Arc::clone(&route), start, speed });
-        }
-        travelled += leg;
-    }
-    Ok(cars)
+    let cars = (0..count as i32).map(|n| {
+        let place = f64::from(n) + 0.8 * f64::from(chance.part(n.into()).unit());
+        let start = place * route.length() / count;
+        let piece = fleet.add(kit, CAR, route.pose_at(start))?;
+        Ok(Car { piece, route: Arc::clone(&route), start, speed })
+    });
+    cars.collect()
 }

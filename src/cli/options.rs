@@ -109,6 +109,9 @@ pub struct LookOptions {
     /// Pixels per metre under which a room is wholly flat; the fade ends at twice that.
     #[arg(long, value_name = "PX_PER_M", value_parser = within(0.0, 1e6), default_value_t = Settings::default().flat_below)]
     flat_below: f32,
+    /// Milliseconds for the traced tier in each frame of a sequence; the hand-over moves to hold it.
+    #[arg(long, value_name = "MS", value_parser = within(0.001, 1e6))]
+    ray_budget: Option<f32>,
     /// Raise reflections at grazing angles: 0 is real glass, 1 the most.
     #[arg(long, value_name = "SHARE", value_parser = within(0.0, 1.0), default_value_t = Settings::default().grazing_boost)]
     grazing_boost: f32,
@@ -137,6 +140,7 @@ impl LookOptions {
             },
             traced_above: self.traced_above,
             flat_below: self.flat_below,
+            ray_budget: self.ray_budget,
             exposure: self.exposure,
             grazing_boost: self.grazing_boost,
             daylight_lift: self.daylight_lift,

@@ -68,6 +68,7 @@ impl Words {
             parallax_stage,
             traced_above,
             flat_below,
+            ray_budget,
             exposure,
             grazing_boost,
             daylight_lift,
@@ -86,6 +87,7 @@ impl Words {
             "--parallax-stage",
             (parallax_stage == ParallaxStage::Fragment).then_some("fragment"),
         );
+        self.optional("--ray-budget", ray_budget);
         self.optional("--exposure", exposure);
         self.unless_default("--traced-above", traced_above, default.traced_above);
         self.unless_default("--flat-below", flat_below, default.flat_below);
@@ -141,6 +143,7 @@ mod tests {
             parallax_stage: ParallaxStage::Fragment,
             traced_above: 100.1,
             flat_below: 0.3,
+            ray_budget: Some(1.5),
             exposure: Some(-1.5),
             grazing_boost: 0.7,
             daylight_lift: 0.1,

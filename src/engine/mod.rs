@@ -1,6 +1,7 @@
 //! The public face: loads and bakes a scene, and hands plain data to `render`.
 
 mod bakery;
+mod budget;
 pub mod capture;
 pub mod device;
 pub mod event;

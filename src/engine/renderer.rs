@@ -8,13 +8,15 @@ use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2};
 
 use super::bakery::{add_baselines, bakes_for};
+use super::budget::RayBudget;
 use super::capture::Capture;
 use super::device::{Device, DeviceOptions};
 use super::event::Listener;
 use crate::bake;
 use crate::gpu::PassTime;
 use crate::render::{
-    FramePlan, INTERIOR_PASSES, Mode, RoomOnGpu, Sample, Settings, Targets, Textures, WorldOnGpu,
+    FramePlan, INTERIOR_PASSES, Mode, RoomOnGpu, Sample, Settings, Streamed, Targets, Textures,
+    WorldOnGpu,
 };
 use crate::scene::Scene;
 use crate::scene::shot::Shot;
@@ -55,6 +57,8 @@ pub struct View {
     /// How many have been drawn since the history was dropped.
     frames: u32,
     latest: Option<Drawn>,
+    budget: RayBudget,
+    is_live: bool,
 }
 
 struct Drawn {
@@ -67,6 +71,13 @@ impl View {
     /// Its width and height in pixels.
     pub fn size(&self) -> [u32; 2] {
         self.targets.size.to_array()
+    }
+
+    /// Lets frames go on while the city's cells load, as in a game, instead of waiting for them.
+    /// Pictures then depend on timing. The first frame after a cut still waits.
+    #[must_use]
+    pub fn live(self) -> Self {
+        Self { is_live: true, ..self }
     }
 
     /// Makes the next frame start afresh, as after a cut.
@@ -84,6 +95,8 @@ pub struct FrameTimes {
     pub passes: Vec<PassTime>,
     /// Milliseconds of the CPU's own work, without its wait for the GPU.
     pub cpu_ms: f64,
+    /// Cells of the city that were due in detail and drawn as hulls, being still on their way.
+    pub cells_missing: u32,
 }
 
 impl FrameTimes {
@@ -103,6 +116,7 @@ impl FrameTimes {
 
     fn add(&mut self, more: Self) {
         self.cpu_ms += more.cpu_ms;
+        self.cells_missing = self.cells_missing.max(more.cells_missing);
         for pass in more.passes {
             match self.passes.iter_mut().find(|known| known.name == pass.name) {
                 Some(known) => known.milliseconds += pass.milliseconds,
@@ -127,7 +141,7 @@ impl Renderer {
     /// If the options are out of range, or the device runs out of memory.
     pub fn new(device: &Device, scene: &Scene, options: RendererOptions) -> Result<Self> {
         bake::check_side(options.bake_size)?;
-        let world = WorldOnGpu::new(&device.gpu, scene.world.clone().into())?;
+        let world = WorldOnGpu::new(&device.gpu, scene.world.clone())?;
         Ok(Self { device: device.clone(), world, options })
     }
 
@@ -207,6 +221,8 @@ impl Renderer {
             targets: Targets::new(&self.device.gpu, UVec2::new(width, height))?,
             frames: 0,
             latest: None,
+            budget: RayBudget::default(),
+            is_live: false,
         })
     }
 
@@ -255,6 +271,7 @@ impl Renderer {
             anyhow::bail!("nothing has been drawn in this view")
         };
         if !is_centred {
+            self.world.stream.follow(shot.eye, true)?;
             FramePlan { shot, settings }.find_facts(
                 &self.device.gpu,
                 &mut self.world,
@@ -278,6 +295,10 @@ impl Renderer {
         );
         let frame = if uses_history { view.frames } else { 0 };
         view.frames = view.frames.wrapping_add(1);
+        let budget = settings.ray_budget.filter(|_| uses_history && settings.mode == Mode::Hybrid);
+        let factor = budget.map_or(1.0, |_| view.budget.factor());
+        let settings =
+            &Settings { traced_above: settings.traced_above * factor, ..settings.clone() };
         let mut times = FrameTimes::default();
         for index in 0..count {
             let sequence = frame.wrapping_mul(count).wrapping_add(index);
@@ -296,6 +317,11 @@ impl Renderer {
                 self.options.listener.progress("sampling", index as usize + 1, count as usize);
             }
         }
+        if let Some((budget, traced)) =
+            budget.zip(times.passes.iter().find(|pass| pass.name == "traced"))
+        {
+            view.budget.observe(traced.milliseconds as f32, budget);
+        }
         Ok(times)
     }
 
@@ -313,6 +339,8 @@ impl Renderer {
             add_baselines(&self.device.gpu, &mut self.world, &self.options)?;
         }
         let start = Instant::now();
+        let may_wait = !view.is_live || sample.sequence == 0;
+        let Streamed { gpu_ms, cells_missing } = self.world.stream.follow(shot.eye, may_wait)?;
         let spent = FramePlan { shot, settings }.draw(
             &self.device.gpu,
             &mut self.world,
@@ -324,10 +352,15 @@ impl Renderer {
             settings: settings.clone(),
             is_centred: sample.jitter == Vec2::ZERO,
         });
-        Ok(FrameTimes {
-            passes: spent.passes,
+        let streaming = gpu_ms.map(|milliseconds| PassTime { name: "streaming", milliseconds });
+        let passes = streaming.into_iter().chain(spent.passes).collect();
+        let mut times = FrameTimes::default();
+        times.add(FrameTimes {
+            passes,
             cpu_ms: start.elapsed().as_secs_f64() * 1e3 - spent.waited,
-        })
+            cells_missing,
+        });
+        Ok(times)
     }
 }
 

@@ -74,7 +74,7 @@ impl Buffer {
     /// Room for `count` values in the GPU's own memory, with undefined contents.
     pub fn new<T: Pod>(gpu: &Arc<Gpu>, count: usize) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
-        let mut usage = Usage::STORAGE_BUFFER | Usage::INDEX_BUFFER | Usage::INDIRECT_BUFFER;
+        let mut usage = Usage::STORAGE_BUFFER | Usage::INDIRECT_BUFFER;
         if gpu.backend() != Backend::Compute {
             usage |= Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
                 | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
@@ -92,6 +92,16 @@ impl Buffer {
     pub fn recorded<T: Pod>(commands: &mut Commands, values: &[T]) -> Result<Self> {
         let buffer = Self::new::<T>(commands.gpu, values.len())?;
         commands.write(&buffer, 0, values)?;
+        Ok(buffer)
+    }
+
+    /// As [`Self::new`], and filled with zeroes.
+    pub fn zeroed<T: Pod>(gpu: &Arc<Gpu>, count: usize) -> Result<Self> {
+        let buffer = Self::new::<T>(gpu, count)?;
+        gpu.run(|commands| {
+            commands.fill(&buffer, 0);
+            Ok(())
+        })?;
         Ok(buffer)
     }
 
@@ -145,6 +155,28 @@ impl Buffer {
             // SAFETY: both buffers hold that many bytes.
             unsafe { self.gpu.device.cmd_copy_buffer(commands, self.inner.raw, target, &region) };
         })
+    }
+}
+
+/// The CPU's copy of a small buffer, which costs no submission of its own.
+pub struct Mirror(Buffer);
+
+impl Mirror {
+    pub fn of(source: &Buffer) -> Result<Self> {
+        let usage = vk::BufferUsageFlags::empty();
+        Buffer::create(&source.gpu, source.bytes, usage, MemoryLocation::GpuToCpu).map(Self)
+    }
+
+    /// The copy is there once `commands` have been submitted.
+    pub fn update(&mut self, commands: &mut Commands, source: &Buffer) {
+        let region = [vk::BufferCopy::default().size(source.bytes.min(self.0.bytes))];
+        let (from, to) = (source.inner.raw, self.0.inner.raw);
+        // SAFETY: both buffers hold that many bytes.
+        unsafe { commands.gpu.device.cmd_copy_buffer(commands.raw(), from, to, &region) };
+    }
+
+    pub fn read<T: Pod>(&mut self) -> Result<Vec<T>> {
+        Ok(bytemuck::pod_collect_to_vec(&self.0.inner.mapped()?[..self.0.bytes as usize]))
     }
 }
 

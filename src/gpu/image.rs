@@ -49,7 +49,7 @@ pub struct Image {
     allocation: Allocation,
     shape: ImageShape,
     levels: u32,
-    /// Clamped at the edges, and filled only for colour images.
+    /// Clamped at the edges, and filled for all but images of integers.
     texture: Option<Slot>,
     storage: Option<Slot>,
 }
@@ -60,7 +60,13 @@ impl Image {
         use vk::ImageUsageFlags as Usage;
         let shape = ImageShape::Flat(size);
         if format == vk::Format::D32_SFLOAT {
-            return Self::new(gpu, shape, 1, format, Usage::DEPTH_STENCIL_ATTACHMENT);
+            return Self::new(
+                gpu,
+                shape,
+                1,
+                format,
+                Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED,
+            );
         }
         let usage = Usage::COLOR_ATTACHMENT | Usage::STORAGE | Usage::SAMPLED;
         let mut image = Self::new(gpu, shape, 1, format, usage)?;
@@ -159,7 +165,7 @@ impl Image {
             commands.transition(image.raw, image.range(), from, to);
             Ok(())
         })?;
-        if usage.contains(vk::ImageUsageFlags::SAMPLED) && format != vk::Format::R32G32_UINT {
+        if usage.contains(vk::ImageUsageFlags::SAMPLED) && format != vk::Format::R32_UINT {
             image.texture = Some(image.sampled([Addressing::Clamp; 2])?);
         }
         Ok(image)
@@ -172,7 +178,7 @@ impl Image {
 
     /// Where shaders sample it, clamped at the edges.
     pub fn texture_index(&self) -> u32 {
-        self.texture.as_ref().expect("only colour images are sampled").index()
+        self.texture.as_ref().expect("images of integers are not sampled").index()
     }
 
     /// Where shaders load from and store to it.
@@ -224,7 +230,7 @@ impl Image {
 
 fn texel_bytes(format: vk::Format) -> usize {
     match format {
-        vk::Format::R16G16B16A16_SFLOAT | vk::Format::R32G32_UINT => 8,
+        vk::Format::R16G16B16A16_SFLOAT => 8,
         vk::Format::BC6H_UFLOAT_BLOCK => 1,
         _ => 4,
     }

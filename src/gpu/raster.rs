@@ -1,6 +1,4 @@
-//! Drawing indexed triangles. Vertex shaders fetch their own vertices, and depth is reversed.
-
-use std::ops::Range;
+//! Drawing triangles. Vertex shaders fetch their own vertices, and depth is reversed.
 
 use anyhow::Result;
 use ash::vk;
@@ -36,20 +34,14 @@ pub enum Blend {
     Over,
 }
 
-/// Which triangles are drawn, by their winding on screen.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Faces {
-    CounterClockwise,
-    Clockwise,
-    Both,
-}
+/// How many vertices to draw, as a shader writes it for a later pass: `VkDrawIndirectCommand`.
+const DRAW_BYTES: u64 = 16;
 
+/// Draws both faces of the triangles that entry `index` of `draws` names.
 pub struct Draw<'a, A> {
     pub shader: &'a RasterShader,
-    pub indices: &'a Buffer,
-    pub triangles: Range<u32>,
-    pub instances: Range<u32>,
-    pub faces: Faces,
+    pub draws: &'a Buffer,
+    pub index: u32,
     pub args: A,
 }
 
@@ -89,49 +81,18 @@ impl Commands<'_> {
             gpu.device.cmd_set_viewport(self.raw(), 0, &[viewport]);
             gpu.device.cmd_set_scissor(self.raw(), 0, &[area]);
         }
-        let mut bound = "";
-        for draw in draws.into_iter().filter(|draw| !draw.triangles.is_empty()) {
-            if bound != draw.shader.name {
-                bound = draw.shader.name;
-                let pipeline = gpu.raster_pipeline(draw.shader, colour.format)?;
-                self.bind(vk::PipelineBindPoint::GRAPHICS, pipeline.raw);
-            }
-            self.draw_one(&draw);
+        for Draw { shader, draws, index, args } in draws {
+            let pipeline = gpu.raster_pipeline(shader, colour.format)?;
+            self.bind(vk::PipelineBindPoint::GRAPHICS, pipeline.raw);
+            self.push(0, &args);
+            let offset = u64::from(index) * DRAW_BYTES;
+            assert!(offset + DRAW_BYTES <= draws.bytes(), "there is no draw {index}");
+            // SAFETY: a pipeline is bound, and the entry exists.
+            unsafe { gpu.device.cmd_draw_indirect(self.raw(), draws.inner.raw, offset, 1, 0) };
         }
         // SAFETY: rendering was begun above.
         unsafe { gpu.device.cmd_end_rendering(self.raw()) };
         Ok(())
-    }
-
-    fn draw_one<A: Pod>(&mut self, draw: &Draw<A>) {
-        assert!(u64::from(draw.triangles.end) * 12 <= draw.indices.bytes(), "too few indices");
-        self.push(0, &draw.args);
-        let culled = match draw.faces {
-            Faces::CounterClockwise => vk::CullModeFlags::BACK,
-            Faces::Clockwise => vk::CullModeFlags::FRONT,
-            Faces::Both => vk::CullModeFlags::NONE,
-        };
-        let device = &self.gpu.device;
-        // SAFETY: a pipeline is bound, and the indices exist, as checked above.
-        unsafe {
-            device.cmd_set_cull_mode(self.raw(), culled);
-            device.cmd_bind_index_buffer(
-                self.raw(),
-                draw.indices.inner.raw,
-                0,
-                vk::IndexType::UINT32,
-            );
-            let (indices, instances) =
-                (3 * draw.triangles.len() as u32, draw.instances.len() as u32);
-            device.cmd_draw_indexed(
-                self.raw(),
-                indices,
-                instances,
-                3 * draw.triangles.start,
-                0,
-                draw.instances.start,
-            );
-        }
     }
 }
 
@@ -149,9 +110,7 @@ impl Gpu {
                 .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
             let viewport =
                 vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-            let raster = vk::PipelineRasterizationStateCreateInfo::default()
-                .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
-                .line_width(1.0);
+            let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
             let samples = vk::PipelineMultisampleStateCreateInfo::default()
                 .rasterization_samples(vk::SampleCountFlags::TYPE_1);
             let depth = vk::PipelineDepthStencilStateCreateInfo::default()
@@ -160,11 +119,7 @@ impl Gpu {
                 .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
             let blends = [blend_state(shader.blend)];
             let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
-            let dynamic = [
-                vk::DynamicState::VIEWPORT,
-                vk::DynamicState::SCISSOR,
-                vk::DynamicState::CULL_MODE,
-            ];
+            let dynamic = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
             let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
             let formats = [format];
             let mut targets = vk::PipelineRenderingCreateInfo::default()

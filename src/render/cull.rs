@@ -1,60 +1,81 @@
-//! Which instances are drawn, and in how much detail.
+//! The tables in which the GPU culls instances and triangles.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use super::camera::Viewpoint;
-use super::layout::GpuDrawn;
-use super::world::WorldOnGpu;
+use anyhow::Result;
 
-/// A simpler mesh is drawn when what it lacks is under this many pixels.
-const TOLERATED_PIXELS: f32 = 1.0;
-/// An instance without windows is left out when its radius is under this many pixels.
-const SMALLEST_PIXELS: f32 = 0.5;
+use super::layout::{COVERAGES, CullTables, GpuCluster, TALLY_RADIX, Tally};
+use crate::gpu::{Buffer, Commands, Gpu};
 
-/// Instances of one mesh.
-pub struct Batch {
-    pub mesh: usize,
-    pub mirrored: bool,
-    /// Of [`Visible::drawn`].
-    pub instances: Range<u32>,
+/// The most that one phase draws. At 32 triangles each, this is over 250 million.
+const MOST_CLUSTERS: usize = 1 << 23;
+
+pub struct Culling {
+    pub instance_count: u32,
+    most_clusters: u32,
+    was_seen: Buffer,
+    chosen_meshes: Buffer,
+    clusters: Buffer,
+    cluster_tally: TallyOnGpu,
+    triangle_tally: TallyOnGpu,
 }
 
-pub struct Visible {
-    pub drawn: Vec<GpuDrawn>,
-    pub batches: Vec<Batch>,
-}
-
-/// The order is fixed, so that surfaces at equal depth are drawn the same way on every run.
-pub fn cull(world: &WorldOnGpu, view: &Viewpoint) -> Visible {
-    let eye = view.eye.as_vec3();
-    let mut seen = Vec::new();
-    for (index, (extent, instance)) in world.extents.iter().zip(&world.source.instances).enumerate()
-    {
-        let centre = extent.centre - eye;
-        if !view.sees(centre, extent.radius) {
-            continue;
-        }
-        let pixel_metres = (centre.length() - extent.radius).max(0.0) / view.focal_pixels;
-        let mut shape = instance.shape;
-        if extent.radius < SMALLEST_PIXELS * pixel_metres && !world.has_windows(shape) {
-            continue;
-        }
-        while let Some(simpler) = world.source.shapes[shape as usize].simpler
-            && simpler.error * extent.scale < TOLERATED_PIXELS * pixel_metres
-        {
-            shape = simpler.shape;
-        }
-        seen.push((shape, extent.mirrored, index as u32));
+impl Culling {
+    pub fn new(gpu: &Arc<Gpu>, instances: usize, clusters: usize) -> Result<Self> {
+        let clusters = clusters.clamp(1, MOST_CLUSTERS).next_multiple_of(TALLY_RADIX as usize);
+        Ok(Self {
+            instance_count: instances as u32,
+            most_clusters: clusters as u32,
+            was_seen: Buffer::zeroed::<u32>(gpu, instances)?,
+            chosen_meshes: Buffer::new::<u32>(gpu, instances)?,
+            clusters: Buffer::new::<GpuCluster>(gpu, clusters)?,
+            cluster_tally: TallyOnGpu::new(gpu, instances)?,
+            // The sum before the one extra count is the total.
+            triangle_tally: TallyOnGpu::new(gpu, COVERAGES as usize * clusters + 1)?,
+        })
     }
-    seen.sort_unstable();
-    let mut end = 0;
-    let batches = seen.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(|run| {
-        let start = end;
-        end += run.len() as u32;
-        Batch { mesh: run[0].0 as usize, mirrored: run[0].1, instances: start..end }
-    });
-    Visible {
-        batches: batches.collect(),
-        drawn: seen.iter().map(|&(mesh, _, instance)| GpuDrawn { instance, mesh }).collect(),
+
+    pub fn tables(&self) -> CullTables {
+        CullTables {
+            was_seen: (&self.was_seen).into(),
+            chosen_meshes: (&self.chosen_meshes).into(),
+            clusters: (&self.clusters).into(),
+            most_clusters: self.most_clusters,
+            cluster_tally: self.cluster_tally.record,
+            triangle_tally: self.triangle_tally.record,
+        }
+    }
+
+    pub fn forget_what_was_seen(&self, commands: &mut Commands) {
+        commands.fill(&self.was_seen, 0);
+    }
+
+    pub fn clear_tallies(&self, commands: &mut Commands) {
+        commands.fill(&self.cluster_tally.sums, 0);
+        commands.fill(&self.triangle_tally.sums, 0);
+    }
+}
+
+/// As `glsl/bound/tally.glsl` uses it.
+struct TallyOnGpu {
+    record: Tally,
+    sums: Buffer,
+    _counts: Buffer,
+}
+
+impl TallyOnGpu {
+    fn new(gpu: &Arc<Gpu>, capacity: usize) -> Result<Self> {
+        let radix = TALLY_RADIX as usize;
+        let (mut record, mut length, mut end) = (Tally::default(), capacity.max(1), 0);
+        while record.levels == 0 || length >= radix {
+            length = length.div_ceil(radix);
+            record.level_starts[record.levels as usize] = end as u32;
+            record.levels += 1;
+            end += length.next_multiple_of(radix);
+        }
+        let counts = Buffer::new::<u32>(gpu, capacity.next_multiple_of(radix))?;
+        let sums = Buffer::new::<u32>(gpu, end)?;
+        let record = Tally { counts: (&counts).into(), sums: (&sums).into(), ..record };
+        Ok(Self { record, sums, _counts: counts })
     }
 }

@@ -6,9 +6,7 @@ use anyhow::Result;
 use glam::{Vec2, Vec3};
 
 use super::camera::Viewpoint;
-use super::cull::{Visible, cull};
 use super::layout::{self, Frame, Sky};
-use super::light_grid;
 use super::passes::{interiors, outdoors, post, raster, reference};
 use super::settings::{Mode, Settings};
 use super::targets::Targets;
@@ -41,7 +39,6 @@ pub struct FramePlan<'a> {
 pub struct Pass<'a> {
     pub world: &'a WorldOnGpu,
     pub settings: &'a Settings,
-    pub visible: Visible,
     pub view: Viewpoint,
     pub constants: Frame,
 }
@@ -55,7 +52,11 @@ impl FramePlan<'_> {
         targets: &mut Targets,
         sample: Sample,
     ) -> Result<Spent> {
+        if sample.index == 0 && (!sample.uses_history || targets.history.is_none()) {
+            self.start_afresh(gpu, world, targets, sample)?;
+        }
         self.submit(gpu, world, targets, sample, |commands, pass, targets| {
+            shade(commands, pass, targets)?;
             post::accumulate(commands, targets, sample)?;
             if sample.index + 1 == sample.count {
                 post::taa(commands, pass, targets, sample.uses_history)?;
@@ -82,8 +83,29 @@ impl FramePlan<'_> {
         let settings = &Settings { lamps_aov: false, ..self.settings.clone() };
         let centre =
             Sample { jitter: Vec2::ZERO, sequence: 0, index: 0, count: 1, uses_history: false };
-        FramePlan { settings, ..*self }.submit(gpu, world, targets, centre, |_, _, _| Ok(()))?;
+        FramePlan { settings, ..*self }.submit(gpu, world, targets, centre, shade)?;
         Ok(())
+    }
+
+    /// Leaves no trace of earlier pictures, and finds what is in view, with room to list it all.
+    fn start_afresh(
+        &self,
+        gpu: &Arc<Gpu>,
+        world: &mut WorldOnGpu,
+        targets: &mut Targets,
+        sample: Sample,
+    ) -> Result<()> {
+        world.lit_for = None;
+        loop {
+            gpu.run(|commands| {
+                world.culling.forget_what_was_seen(commands);
+                Ok(())
+            })?;
+            self.run(gpu, world, targets, sample, |_, _, _| Ok(()))?;
+            if !targets.make_room(gpu)? {
+                return Ok(());
+            }
+        }
     }
 
     fn submit(
@@ -92,49 +114,47 @@ impl FramePlan<'_> {
         world: &mut WorldOnGpu,
         targets: &mut Targets,
         sample: Sample,
-        finish: impl FnOnce(&mut Commands, &Pass, &mut Targets) -> Result<()>,
+        rest: impl FnOnce(&mut Commands, &Pass, &mut Targets) -> Result<()>,
     ) -> Result<Spent> {
-        let view = Viewpoint::new(self.shot, world.anchor, targets.size)?;
-        let is_reference = self.settings.mode == Mode::Reference;
-        let moment = Some((self.shot.hour, Daylight::of(self.shot).to_sun));
-        let relights_windows =
-            !is_reference && std::mem::replace(&mut world.windows_lit_for, moment) != moment;
+        let spent = self.run(gpu, world, targets, sample, rest)?;
+        targets.make_room(gpu)?;
+        Ok(spent)
+    }
+
+    /// Finds the triangle at each pixel, and goes on with `rest`.
+    fn run(
+        &self,
+        gpu: &Arc<Gpu>,
+        world: &mut WorldOnGpu,
+        targets: &mut Targets,
+        sample: Sample,
+        rest: impl FnOnce(&mut Commands, &Pass, &mut Targets) -> Result<()>,
+    ) -> Result<Spent> {
+        let view = Viewpoint::new(self.shot, world.scenery.anchor, targets.size)?;
         gpu.run(|commands| {
             commands.pass("update");
-            world.advance(commands, self.shot)?;
             let pass = self.begin(commands, world, targets, view, sample)?;
-
             raster::visibility(commands, &pass, targets)?;
-            if is_reference {
-                reference::trace(commands, targets)?;
-            } else {
-                outdoors::surfaces(commands, targets)?;
-                if relights_windows {
-                    outdoors::window_light(commands, &pass)?;
-                }
-                interiors::classify(commands, &pass, targets)?;
-                outdoors::light(commands, targets)?;
-                interiors::flat(commands, &pass, targets)?;
-                interiors::parallax(commands, &pass, targets)?;
-                interiors::traced(commands, &pass, targets)?;
-                outdoors::compose(commands, targets)?;
-            }
-            raster::blended(commands, &pass, targets)?;
-            finish(commands, &pass, targets)
+            rest(commands, &pass, targets)
         })
     }
 
-    /// Culls, and uploads what is new in this sample.
+    /// Uploads what is new in this sample.
     fn begin<'a>(
         &'a self,
         commands: &mut Commands,
-        world: &'a WorldOnGpu,
+        world: &'a mut WorldOnGpu,
         targets: &Targets,
         view: Viewpoint,
         sample: Sample,
     ) -> Result<Pass<'a>> {
         let (settings, daylight) = (self.settings, Daylight::of(self.shot));
-        let visible = cull(world, &view);
+        world.stream.upload(commands)?;
+        let traffic =
+            world.traffic.advance(commands, &world.scenery, &world.stream, self.shot, &view)?;
+        let (district, light) = (world.stream.district(), Some((self.shot.hour, daylight.to_sun)));
+        world.moment += u32::from(std::mem::replace(&mut world.lit_for, light) != light);
+        world.stamp = world.stamp.wrapping_add(1);
         // Many samples filter a pixel themselves, so each may read sharper textures.
         let samples = sample.count as f32 * if sample.uses_history { 2.0 } else { 1.0 };
         let constants = Frame {
@@ -149,6 +169,9 @@ impl FramePlan<'_> {
             sample_weight: 1.0 / sample.count as f32,
             exposure: 1.0 / daylight.white,
             seconds: self.shot.seconds.rem_euclid(3600.0) as f32,
+            hour: self.shot.hour,
+            stamp: world.stamp,
+            moment: world.moment,
             sky: sky(&daylight),
             forced_tiers: forced_tiers(settings.mode),
             flat_band: Vec2::new(1.0, 2.0) * settings.flat_below.max(1e-6),
@@ -157,18 +180,40 @@ impl FramePlan<'_> {
             daylight_lift: settings.daylight_lift,
             sky_rays: if sample.uses_history { 1 } else { (4 / sample.count).max(1) },
             features: features(settings),
-            drawn: commands.temporary(&visible.drawn)?.into(),
-            lights: light_grid::build(commands, world, &view)?,
+            // TAA makes up for the pixels that send no rays outdoors.
+            probe_spacing: if sample.uses_history && sample.count == 1 { 2 } else { 1 },
+            vehicles: traffic.vehicles,
+            vehicle_count: traffic.vehicle_count,
+            lights: [district.lamps_at(self.shot.hour), traffic.headlights],
+            district: district.tables,
+            cull: world.culling.tables(),
             world: world.tables(),
             pixels: targets.tables(),
         };
         commands.set_constants(&constants);
-        commands.fill(&targets.tier_counts, 0);
+        commands.fill(&targets.list_counts, 0);
         if settings.lamps_aov && sample.index == 0 {
             commands.fill(&targets.lamps, 0);
         }
-        Ok(Pass { world, settings, visible, view, constants })
+        Ok(Pass { world, settings, view, constants })
     }
+}
+
+/// From the triangle at each pixel to its radiance.
+fn shade(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
+    if pass.settings.mode == Mode::Reference {
+        reference::trace(commands, targets)?;
+    } else {
+        outdoors::surfaces(commands, targets)?;
+        outdoors::window_light(commands, targets)?;
+        interiors::classify(commands, targets)?;
+        outdoors::light(commands, pass, targets)?;
+        interiors::flat(commands, pass, targets)?;
+        interiors::parallax(commands, pass, targets)?;
+        interiors::traced(commands, pass, targets)?;
+        outdoors::compose(commands, targets)?;
+    }
+    raster::blended(commands, pass, targets)
 }
 
 fn sky(daylight: &Daylight) -> Sky {

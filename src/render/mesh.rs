@@ -1,66 +1,69 @@
 //! A mesh on the GPU, with its triangles sorted by how they are drawn.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Vec3, Vec4};
+use rayon::prelude::*;
 
 use super::layout::{
-    GpuMaterial, GpuMesh, GpuTriangle, GpuVertex, NONE, TAG_EMITS, TAG_WINDOW, luminance,
-    pack_direction, pack_vertex_colour,
+    GpuMaterial, GpuMesh, GpuTriangle, GpuVertex, NONE, TAG_EMITS, TAG_HULL, TAG_TWO_SIDED,
+    TAG_WINDOW, luminance, pack_direction, pack_vertex_colour,
 };
 use super::textures::{Encoding, Textures};
 use crate::gpu::{Buffer, Gpu, Structure, Triangles};
 use crate::scene::mesh::{Alpha, Material, Mesh};
 
-/// In the order of the index buffer. Rays meet all but the blended ones.
+/// In the order of the index buffer. Rays meet all but the blended ones. Windows follow the opaque
+/// triangles, so that they win where a model has another face in the same plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Coverage {
-    Window,
+enum Coverage {
     Opaque,
+    Window,
     CutOut,
     Blended,
 }
 
-/// Triangles that one draw call can take.
-#[derive(Clone, Debug)]
-pub struct Run {
-    pub coverage: Coverage,
-    pub double_sided: bool,
-    pub triangles: Range<u32>,
+/// What goes into a [`MeshOnGpu`].
+pub struct MeshSource<'a> {
+    pub mesh: &'a Mesh,
+    /// Gives a triangle's own `TAG_` bits, with its window or its face of a hull if it has one.
+    pub tag_of: Box<dyn Fn(usize) -> u32 + Sync + 'a>,
+    /// If not, its structure is empty.
+    pub meets_rays: bool,
 }
 
 pub struct MeshOnGpu {
-    pub runs: Vec<Run>,
+    /// Of the solid triangles, the cut-out ones and the blended ones.
+    pub ends: [u32; 3],
     /// For each triangle on the GPU, its index in the mesh.
     pub order: Vec<u32>,
     pub structure: Structure,
-    pub indices: Buffer,
+    indices: Buffer,
     vertices: Buffer,
     triangles: Buffer,
     materials: Buffer,
-    first_cut_out: u32,
 }
 
 impl MeshOnGpu {
-    /// `tag_of` gives a triangle's own `TAG_` bits, with its window if it has one.
+    /// `tag_of` is as in [`MeshSource`].
     pub fn new(
         gpu: &Arc<Gpu>,
         textures: &mut Textures,
         mesh: &Mesh,
-        tag_of: impl Fn(usize) -> u32,
+        tag_of: impl Fn(usize) -> u32 + Sync,
     ) -> Result<Self> {
-        Ok(Self::all(gpu, textures, [(mesh, tag_of)])?.remove(0))
+        let source = MeshSource { mesh, tag_of: Box::new(tag_of), meets_rays: true };
+        Ok(Self::all(gpu, textures, [source])?.remove(0))
     }
 
-    /// As [`Self::new`] for each mesh and its `tag_of`, in two submissions for them all.
+    /// In two submissions for them all.
     pub fn all<'a>(
         gpu: &Arc<Gpu>,
         textures: &mut Textures,
-        meshes: impl IntoIterator<Item = (&'a Mesh, impl Fn(usize) -> u32)>,
+        meshes: impl IntoIterator<Item = MeshSource<'a>>,
     ) -> Result<Vec<Self>> {
-        let packed = meshes.into_iter().map(|(mesh, tag_of)| Packed::new(textures, mesh, tag_of));
+        let packed = meshes.into_iter().map(|source| Packed::new(textures, source));
         let (packed, solids): (Vec<_>, Vec<_>) = packed.collect::<Result<_>>()?;
         let structures = Structure::of_triangles(gpu, &solids)?;
         let mut uploaded = Vec::new();
@@ -71,9 +74,9 @@ impl MeshOnGpu {
                     vertices: Buffer::recorded(commands, &mesh.vertices)?,
                     triangles: Buffer::recorded(commands, &mesh.triangles)?,
                     materials: Buffer::recorded(commands, &mesh.materials)?,
-                    runs: mesh.runs,
+                    ends: mesh.ends,
                     order: mesh.order,
-                    first_cut_out: mesh.first_cut_out,
+
                     structure,
                 });
             }
@@ -88,57 +91,48 @@ impl MeshOnGpu {
             indices: (&self.indices).into(),
             triangles: (&self.triangles).into(),
             materials: (&self.materials).into(),
-            first_cut_out: self.first_cut_out,
+            first_cut_out: self.ends[0],
         }
     }
 }
 
 /// The contents of a [`MeshOnGpu`], before they are uploaded.
 struct Packed {
-    runs: Vec<Run>,
+    ends: [u32; 3],
     order: Vec<u32>,
     corners: Vec<[u32; 3]>,
     vertices: Vec<GpuVertex>,
     triangles: Vec<GpuTriangle>,
     materials: Vec<GpuMaterial>,
-    first_cut_out: u32,
 }
 
 impl Packed {
     /// Also gives the triangles that rays meet.
     fn new(
         textures: &mut Textures,
-        mesh: &Mesh,
-        tag_of: impl Fn(usize) -> u32,
+        MeshSource { mesh, tag_of, meets_rays }: MeshSource,
     ) -> Result<(Self, Triangles)> {
-        let kind_of = |&index: &u32| {
-            let material = &mesh.materials[mesh.triangles[index as usize].material as usize];
-            match material.alpha {
-                _ if tag_of(index as usize) & TAG_WINDOW != 0 => (Coverage::Window, false),
-                Alpha::Opaque => (Coverage::Opaque, material.double_sided),
-                Alpha::Mask(_) => (Coverage::CutOut, material.double_sided),
-                Alpha::Blend => (Coverage::Blended, material.double_sided),
-            }
+        let coverage = |&index: &u32| match mesh.materials
+            [mesh.triangles[index as usize].material as usize]
+            .alpha
+        {
+            _ if tag_of(index as usize) & TAG_WINDOW != 0 => Coverage::Window,
+            Alpha::Opaque => Coverage::Opaque,
+            Alpha::Mask(_) => Coverage::CutOut,
+            Alpha::Blend => Coverage::Blended,
         };
         let mut order: Vec<u32> = (0..mesh.triangles.len() as u32).collect();
-        order.sort_by_cached_key(kind_of);
-        let mut end = 0;
-        let runs = order.chunk_by(|a, b| kind_of(a) == kind_of(b)).map(|run| {
-            let ((coverage, double_sided), start) = (kind_of(&run[0]), end);
-            end += run.len() as u32;
-            Run { coverage, double_sided, triangles: start..end }
-        });
-        let runs = runs.collect();
-        let first_of = |coverage| order.partition_point(|index| kind_of(index).0 < coverage) as u32;
-        let (first_cut_out, first_blended) =
-            (first_of(Coverage::CutOut), first_of(Coverage::Blended));
+        order.sort_by_key(coverage);
+        let ends = [Coverage::Window, Coverage::CutOut, Coverage::Blended]
+            .map(|last| order.partition_point(|index| coverage(index) <= last) as u32);
 
         let corners: Vec<[u32; 3]> =
             order.iter().map(|&index| mesh.triangles[index as usize].corners).collect();
         let triangles: Vec<_> = order
-            .iter()
+            .par_iter()
             .map(|&index| gpu_triangle(mesh, index as usize, tag_of(index as usize)))
             .collect();
+        let [first_cut_out, first_blended, _] = if meets_rays { ends } else { [0; 3] };
         let solid = Triangles {
             positions: mesh.vertices.iter().map(|vertex| vertex.position).collect(),
             corners: corners[..first_blended as usize].to_vec(),
@@ -148,12 +142,12 @@ impl Packed {
         let materials =
             materials.map(|(material, colour)| gpu_material(textures, material, colour));
         let (materials, vertices) = (materials.collect::<Result<_>>()?, gpu_vertices(mesh));
-        Ok((Self { runs, order, corners, vertices, triangles, materials, first_cut_out }, solid))
+        Ok((Self { ends, order, corners, vertices, triangles, materials }, solid))
     }
 }
 
 fn gpu_vertices(mesh: &Mesh) -> Vec<GpuVertex> {
-    let packed = mesh.vertices.iter().map(|vertex| GpuVertex {
+    let packed = mesh.vertices.par_iter().map(|vertex| GpuVertex {
         position: vertex.position,
         normal: pack_direction(vertex.normal),
         uv: vertex.uv,
@@ -164,9 +158,11 @@ fn gpu_vertices(mesh: &Mesh) -> Vec<GpuVertex> {
 
 fn gpu_triangle(mesh: &Mesh, index: usize, mut tag: u32) -> GpuTriangle {
     let triangle = &mesh.triangles[index];
-    if tag & TAG_WINDOW == 0 {
-        let emits = luminance(mesh.materials[triangle.material as usize].emissive) > 0.0;
-        tag |= triangle.material | if emits { TAG_EMITS } else { 0 };
+    if tag & (TAG_WINDOW | TAG_HULL) == 0 {
+        let material = &mesh.materials[triangle.material as usize];
+        tag |= triangle.material
+            | if luminance(material.emissive) > 0.0 { TAG_EMITS } else { 0 }
+            | if material.double_sided { TAG_TWO_SIDED } else { 0 };
     }
     let [a, b, c] = mesh.positions(triangle);
     GpuTriangle { tag, normal: pack_direction((b - a).cross(c - a)) }
@@ -200,6 +196,7 @@ fn gpu_material(
         roughness: material.roughness,
         normal_scale: material.normal_scale,
         tint: material.tint.map_or(NONE, u32::from),
+        slides: material.slides.into(),
         base_texture,
         surface_texture: textures
             .bind(material.metallic_roughness_texture.as_ref(), Encoding::Linear)?

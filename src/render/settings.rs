@@ -77,6 +77,10 @@ pub struct Settings {
     pub traced_above: f32,
     /// Pixels per metre under which a room is wholly flat. The cross-fade ends at twice that.
     pub flat_below: f32,
+    /// Milliseconds that the traced tier may take in a frame of a sequence. `traced_above` then
+    /// drifts to hold it, down to a quarter of its value.
+    pub ray_budget: Option<f32>,
+
     /// EV100; `None` follows the hour.
     pub exposure: Option<f32>,
     /// How far reflections are raised at grazing angles: 0 is real glass, and 1 the most.
@@ -109,6 +113,8 @@ impl Default for Settings {
             parallax_stage: ParallaxStage::default(),
             traced_above: 64.0,
             flat_below: 2.0,
+            ray_budget: None,
+
             exposure: None,
             grazing_boost: 0.25,
             daylight_lift: 1.0,

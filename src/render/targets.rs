@@ -7,12 +7,22 @@ use glam::{UVec2, Vec3};
 
 use super::camera::Viewpoint;
 use super::layout::{
-    GpuFinish, GpuGeometry, GpuOutdoorLight, GpuPixelFacts, GpuSeen, PixelTables, TIERS,
+    COVERAGES, DEPTH_LEVELS, GpuBeyond, GpuDraw, GpuDrawn, GpuFinish, GpuGeometry, GpuPixelFacts,
+    GpuProbe, GpuSeen, LAUNCHES, LISTS, PHASES, PIXEL_LISTS, PixelTables,
 };
-use crate::gpu::{Buffer, Format, Gpu, Image, LaunchSize};
+use crate::gpu::{Buffer, Format, Gpu, Image, LaunchSize, Mirror};
 
 /// The smallest level of the bloom pyramid is about this many pixels high, whatever the picture's size.
 const BLOOM_FLOOR: u32 = 8;
+/// The list of drawn triangles starts with this many places and one for every four pixels. It
+/// doubles when it is nearly full.
+const FEWEST_DRAWN: usize = 1 << 17;
+const MOST_DRAWN: u32 = 1 << 25;
+
+/// How many a level of the depth pyramid has; as in `glsl/bound/culling.glsl`.
+pub fn depth_tiles(size: UVec2, level: u32) -> u32 {
+    size.map(|side| side.div_ceil(8 << (2 * level))).element_product()
+}
 
 pub struct Targets {
     pub size: UVec2,
@@ -32,12 +42,17 @@ pub struct Targets {
     pub display: Image,
     pub facts: Buffer,
     pub lamps: Buffer,
-    pub tier_counts: Buffer,
-    pub(super) tier_launches: Buffer,
-    tier_pixels: [Buffer; 3],
+    pub(super) list_counts: Buffer,
+    pub(super) launches: Buffer,
+    pub(super) draws: Buffer,
+    pub(super) latest_draws: Mirror,
+    lists: Vec<Buffer>,
+    drawn: Buffer,
+    farthest_depths: Vec<Buffer>,
+    beyond: Buffer,
     geometry: Buffer,
     finish: Buffer,
-    outdoor_light: Buffer,
+    probes: Buffer,
     seen: Buffer,
     sum: Buffer,
 }
@@ -46,11 +61,12 @@ impl Targets {
     pub fn new(gpu: &Arc<Gpu>, size: UVec2) -> Result<Self> {
         let pixels = size.element_product() as usize;
         let colour = |size| Image::target(gpu, size, Format::R16G16B16A16_SFLOAT);
-        let list = || Buffer::new::<u32>(gpu, pixels);
+        let draws = Buffer::zeroed::<GpuDraw>(gpu, (PHASES * COVERAGES) as usize)?;
+        let depths = |level| Buffer::new::<f32>(gpu, depth_tiles(size, level) as usize);
         let bloom_levels = (size.y / BLOOM_FLOOR).max(2).ilog2();
         Ok(Self {
             size,
-            visibility: Image::target(gpu, size, Format::R32G32_UINT)?,
+            visibility: Image::target(gpu, size, Format::R32_UINT)?,
             depth: Image::target(gpu, size, Format::D32_SFLOAT)?,
             interior: colour(size)?,
             radiance: colour(size)?,
@@ -63,12 +79,19 @@ impl Targets {
             display: Image::target(gpu, size, Format::R8G8B8A8_UNORM)?,
             facts: Buffer::new::<GpuPixelFacts>(gpu, pixels)?,
             lamps: Buffer::new::<Vec3>(gpu, pixels)?,
-            tier_counts: Buffer::new::<u32>(gpu, TIERS as usize)?,
-            tier_launches: Buffer::new::<LaunchSize>(gpu, TIERS as usize)?,
-            tier_pixels: [list()?, list()?, list()?],
+            list_counts: Buffer::new::<u32>(gpu, LISTS as usize)?,
+            launches: Buffer::new::<LaunchSize>(gpu, LAUNCHES as usize)?,
+            latest_draws: Mirror::of(&draws)?,
+            draws,
+            lists: (0..PIXEL_LISTS)
+                .map(|_| Buffer::new::<u32>(gpu, pixels))
+                .collect::<Result<_>>()?,
+            drawn: Buffer::new::<GpuDrawn>(gpu, FEWEST_DRAWN + pixels / 4)?,
+            farthest_depths: (0..DEPTH_LEVELS).map(depths).collect::<Result<_>>()?,
+            beyond: Buffer::new::<GpuBeyond>(gpu, pixels)?,
             geometry: Buffer::new::<GpuGeometry>(gpu, pixels)?,
             finish: Buffer::new::<GpuFinish>(gpu, pixels)?,
-            outdoor_light: Buffer::new::<GpuOutdoorLight>(gpu, pixels)?,
+            probes: Buffer::new::<GpuProbe>(gpu, pixels)?,
             seen: Buffer::new::<GpuSeen>(gpu, pixels)?,
             sum: Buffer::new::<Vec3>(gpu, pixels)?,
         })
@@ -79,18 +102,41 @@ impl Targets {
         self.history = None;
     }
 
+    /// Lengthens the list of drawn triangles if the latest sample came near its end, and returns
+    /// whether it did.
+    pub(super) fn make_room(&mut self, gpu: &Arc<Gpu>) -> Result<bool> {
+        let draws: Vec<GpuDraw> = self.latest_draws.read()?;
+        let (drawn, most) =
+            (draws.iter().map(|draw| draw.vertex_count / 3).sum::<u32>(), self.most_drawn());
+        let is_tight = drawn > most - most / 8 && most < MOST_DRAWN;
+        if is_tight {
+            self.drawn = Buffer::new::<GpuDrawn>(gpu, 2 * most as usize)?;
+        }
+        Ok(is_tight)
+    }
+
+    fn most_drawn(&self) -> u32 {
+        (self.drawn.bytes() / size_of::<GpuDrawn>() as u64) as u32
+    }
+
     pub(super) fn tables(&self) -> PixelTables {
         PixelTables {
             geometry: (&self.geometry).into(),
             finish: (&self.finish).into(),
-            outdoor_light: (&self.outdoor_light).into(),
+            probes: (&self.probes).into(),
+            beyond: (&self.beyond).into(),
             seen: (&self.seen).into(),
             lamps: (&self.lamps).into(),
             sum: (&self.sum).into(),
             facts: (&self.facts).into(),
-            tier_counts: (&self.tier_counts).into(),
-            tier_launches: (&self.tier_launches).into(),
-            tier_pixels: self.tier_pixels.each_ref().map(Into::into),
+            list_counts: (&self.list_counts).into(),
+            launches: (&self.launches).into(),
+            lists: std::array::from_fn(|list| (&self.lists[list]).into()),
+            drawn: (&self.drawn).into(),
+            most_drawn: self.most_drawn(),
+            draws: (&self.draws).into(),
+            farthest_depths: std::array::from_fn(|level| (&self.farthest_depths[level]).into()),
+            depth_texture: self.depth.texture_index(),
             visibility_image: self.visibility.storage_index(),
             interior_image: self.interior.storage_index(),
             radiance_image: self.radiance.storage_index(),

@@ -87,6 +87,8 @@ pub struct Material {
     pub double_sided: bool,
     /// Which of an instance's tints is multiplied into the base colour.
     pub tint: Option<u8>,
+    /// Whether an instance moves its textures.
+    pub slides: bool,
 }
 
 impl Material {
@@ -113,6 +115,7 @@ impl Default for Material {
             alpha: Alpha::Opaque,
             double_sided: false,
             tint: None,
+            slides: false,
         }
     }
 }

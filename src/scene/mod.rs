@@ -3,6 +3,7 @@
 mod animation;
 pub mod building;
 mod cameras;
+pub mod cells;
 pub mod clock;
 pub mod file;
 pub mod gltf;
@@ -18,9 +19,11 @@ pub mod sky;
 pub mod source;
 mod stand;
 pub mod tenancy;
-mod traffic;
+pub mod traffic;
 mod transform;
 pub mod world;
+
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -30,7 +33,7 @@ use world::World;
 /// A loaded scene: everything placed, and the ways to look at it.
 #[derive(Clone, Debug)]
 pub struct Scene {
-    pub(crate) world: World,
+    pub(crate) world: Arc<World>,
     /// At least one.
     pub(crate) shots: Vec<Shot>,
     pub(crate) paths: Vec<CameraPath>,
@@ -43,7 +46,7 @@ pub struct Scene {
 impl Scene {
     pub(crate) fn new(world: World, shot: Shot) -> Self {
         Self {
-            world,
+            world: Arc::new(world),
             shots: vec![shot],
             paths: Vec::new(),
             warnings: Vec::new(),

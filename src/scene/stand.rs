@@ -48,6 +48,7 @@ impl Scene {
                 first_window: 0,
                 tints: [Vec3::ONE; TINTS],
                 glow: Schedule::Never,
+                slide: Vec2::ZERO,
             }],
             ..World::default()
         };

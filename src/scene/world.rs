@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 
+use super::cells::Cells;
 use super::mesh::{Light, Mesh};
 use super::room::RoomKind;
 use crate::interior::schedule::Schedule;
@@ -19,9 +20,11 @@ pub struct World {
     pub rooms: Vec<Room>,
     pub windows: Vec<Window>,
     pub shapes: Vec<Shape>,
+    /// These are always drawn.
     pub instances: Vec<Instance>,
     pub lights: Vec<OutdoorLight>,
-    pub vehicles: Vec<Vehicle>,
+    /// These come and go with the camera.
+    pub cells: Option<Arc<Cells>>,
 }
 
 impl World {
@@ -68,6 +71,8 @@ pub struct Instance {
     pub tints: [Vec3; TINTS],
     /// When its emissive materials shine.
     pub glow: Schedule,
+    /// Added to the UVs of the materials that slide.
+    pub slide: Vec2,
 }
 
 /// A flat piece of glass that looks into one room. Its measures are in that room's own space, so
@@ -121,16 +126,4 @@ pub struct OutdoorLight {
     /// The instance in whose shape's space `light` is given, and whose `glow` it follows.
     pub instance: u32,
     pub light: Light,
-}
-
-/// An instance that drives round a closed route, facing along its own +Z.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Vehicle {
-    pub instance: u32,
-    /// Points on the road; the last joins the first.
-    pub route: Arc<[DVec3]>,
-    /// Metres along the route at second 0.
-    pub start: f64,
-    /// Metres a second.
-    pub speed: f64,
 }

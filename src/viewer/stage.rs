@@ -55,7 +55,7 @@ impl Stage {
         self.sides.retain(|side| side.view.size() == size);
         self.sides.truncate(wanted.len());
         while self.sides.len() < wanted.len() {
-            let view = self.renderer.view(size)?;
+            let view = self.renderer.view(size)?.live();
             self.sides.push(Side { view, timings: Timings::default(), repeats: 0, drawn: None });
         }
         let frame_ms: f64 = self.sides.iter().map(|side| side.timings.mean().gpu_ms()).sum();

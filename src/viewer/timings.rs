@@ -43,7 +43,7 @@ mod tests {
         let mut timings = Timings::default();
         for milliseconds in std::iter::once(5000.0).chain([1.0, 3.0].repeat(20)) {
             let passes = vec![PassTime { name: "traced", milliseconds }];
-            timings.add(FrameTimes { passes, cpu_ms: 0.0 });
+            timings.add(FrameTimes { passes, ..FrameTimes::default() });
         }
         assert!((timings.mean().gpu_ms() - 2.0).abs() < 0.05, "{:?}", timings.mean());
     }

@@ -1,6 +1,7 @@
 //! The building kit: what its modules are for, and their meshes.
 
 mod manifest;
+mod outline;
 mod shapes;
 
 use std::collections::HashMap;
@@ -12,7 +13,8 @@ use crate::interior::hash::Chance;
 use crate::scene::source::Source;
 use manifest::Manifest;
 pub use manifest::{Grid, Module, Pane, RoomSpace, Style};
-pub use shapes::{Coursing, Shapes};
+pub use outline::{Outline, Swatch};
+pub use shapes::{Coursing, Form};
 
 #[derive(Debug)]
 pub struct Kit {

@@ -1,21 +1,21 @@
-//! The kit's meshes, cut out of its glTF files and added to a world as they are needed.
+//! The kit's meshes, cut out of its glTF files.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3};
 
-use super::{Kit, Module};
+use super::outline::Outline;
+use super::{Grid, Kit, Module};
 use crate::scene::mesh::{Light, Material, Mesh, Triangle};
 use crate::scene::model::Model;
-use crate::scene::world::{Shape, Simpler, TINTS, World};
+use crate::scene::world::{Shape, Simpler, TINTS};
 
 /// The material that marks panes.
 const GLASS: &str = "glass";
 /// The material whose texture is slid by a [`Coursing`].
 const ASHLAR: &str = "ashlar.tint0";
-/// Levels of detail from this one on are too far away for their masonry to be told apart.
-const FIRST_PLAIN_LEVEL: usize = 2;
 
 /// Which part of the ashlar texture a module shows. Neighbours continue each other's courses, so
 /// that a wall neither repeats with its modules nor has seams between them.
@@ -27,20 +27,28 @@ pub struct Coursing {
     pub up: usize,
 }
 
-/// Serves one [`World`].
-pub struct Shapes<'a> {
-    kit: &'a Kit,
-    /// For each module, its levels of detail.
-    levels: Vec<Vec<Shape>>,
-    lights: Vec<Vec<Light>>,
-    /// Indices into [`World::shapes`], by module, level and coursing.
-    added: HashMap<(usize, usize, Coursing), u32>,
+impl Coursing {
+    /// In the ashlar's UVs.
+    pub fn slide(self, grid: Grid) -> Vec2 {
+        let repeat = 2 * grid.units(grid.masonry_tile);
+        Vec2::new((self.across % repeat) as f32 / repeat as f32, (self.up % 3) as f32 / 3.0)
+    }
 }
 
-impl<'a> Shapes<'a> {
-    pub fn load(kit: &'a Kit, warnings: &mut Vec<String>) -> Result<Self> {
+/// All that the glTF files hold of one module.
+#[derive(Debug)]
+pub struct Form {
+    /// The most detailed first.
+    levels: Vec<Shape>,
+    pub lights: Arc<[Light]>,
+    pub outline: Outline,
+}
+
+impl Form {
+    /// One for each of the kit's modules.
+    pub fn load_all(kit: &Kit, warnings: &mut Vec<String>) -> Result<Vec<Self>> {
         let mut files = HashMap::new();
-        let (mut levels, mut lights) = (Vec::new(), Vec::new());
+        let mut forms = Vec::new();
         for module in &kit.modules {
             let source = kit.source.sibling(&module.model);
             if !files.contains_key(&module.model) {
@@ -49,52 +57,28 @@ impl<'a> Shapes<'a> {
                 files.insert(&module.model, Roots::of(&model));
             }
             let roots = files.get_mut(&module.model).expect("it has just been loaded");
-            let shapes = (0..=module.errors.len()).map(|level| roots.shape(module, level));
-            levels.push(shapes.collect::<Result<_>>().with_context(|| format!("in {source}"))?);
-            lights.push(roots.lights.remove(&format!("{}.0", module.name)).unwrap_or_default());
+            let levels = (0..=module.errors.len()).map(|level| roots.shape(module, level));
+            let levels: Vec<Shape> =
+                levels.collect::<Result<_>>().with_context(|| format!("in {source}"))?;
+            let lights = roots.lights.remove(&format!("{}.0", module.name)).unwrap_or_default();
+            let outline = Outline::of(&levels[levels.len() - 1]);
+            forms.push(Self { levels, lights: lights.into(), outline });
         }
-        Ok(Self { kit, levels, lights, added: HashMap::new() })
+        Ok(forms)
     }
 
-    pub fn lights(&self, module: usize) -> &[Light] {
-        &self.lights[module]
+    pub fn triangles(&self) -> usize {
+        self.levels[0].mesh.triangles.len()
     }
 
-    /// The index in `world.shapes` of the module's most detailed mesh.
-    pub fn index(&mut self, world: &mut World, module: usize, coursing: Coursing) -> u32 {
-        self.level_index(world, module, 0, coursing)
-    }
-
-    fn level_index(&mut self, world: &mut World, module: usize, level: usize, at: Coursing) -> u32 {
-        let grid = self.kit.grid;
-        let repeat = 2 * grid.units(grid.masonry_tile);
-        let is_ashlar = |material: &Material| material.name == ASHLAR;
-        let slides = level < FIRST_PLAIN_LEVEL
-            && self.levels[module][level].mesh.materials.iter().any(is_ashlar);
-        let at = if slides {
-            Coursing { across: at.across % repeat, up: at.up % 3 }
-        } else {
-            Coursing::default()
-        };
-        if let Some(&index) = self.added.get(&(module, level, at)) {
-            return index;
+    /// Adds its levels of detail to a world's shapes, and returns the index of the first.
+    pub fn add_to(&self, shapes: &mut Vec<Shape>, module: &Module) -> u32 {
+        let first = shapes.len() as u32;
+        for (level, shape) in self.levels.iter().enumerate() {
+            let simpler = |&error| Simpler { shape: first + level as u32 + 1, error };
+            shapes.push(Shape { simpler: module.errors.get(level).map(simpler), ..shape.clone() });
         }
-        let mut shape = self.levels[module][level].clone();
-        let shift = Vec2::new(at.across as f32 / repeat as f32, at.up as f32 / 3.0);
-        for material in shape.mesh.materials.iter_mut().filter(|material| is_ashlar(material)) {
-            let textures = [&mut material.base_colour_texture, &mut material.normal_texture];
-            for texture in textures.into_iter().flatten() {
-                texture.texture_from_uv.translation += shift;
-            }
-        }
-        shape.simpler = self.kit.modules[module]
-            .errors
-            .get(level)
-            .map(|&error| Simpler { shape: self.level_index(world, module, level + 1, at), error });
-        world.shapes.push(shape);
-        let index = world.shapes.len() as u32 - 1;
-        self.added.insert((module, level, at), index);
-        index
+        first
     }
 }
 
@@ -171,5 +155,5 @@ fn subset(whole: &Mesh, triangles: &[Triangle]) -> Mesh {
 
 fn tintable(material: &Material) -> Material {
     let tint = (0..TINTS as u8).find(|tint| material.name.ends_with(&format!(".tint{tint}")));
-    Material { tint, ..material.clone() }
+    Material { tint, slides: material.name == ASHLAR, ..material.clone() }
 }

@@ -10,10 +10,11 @@ use super::plan::Plan;
 use crate::interior::hash::Chance;
 use crate::interior::schedule::Schedule;
 use crate::interior::window::{Curtain, Frame};
+use crate::scene::cells::Cell;
 use crate::scene::file::SceneFile;
 use crate::scene::room::Catalogue;
 use crate::scene::source::Source;
-use crate::scene::world::{Room, Window, World};
+use crate::scene::world::{Instance, Room, Window, World};
 
 const SEEDS: u64 = 40;
 
@@ -25,6 +26,21 @@ fn try_city(seed: u64, keys: &str) -> anyhow::Result<World> {
     super::generate(&mut world, entry, &mut catalogue, Chance::new(seed), &mut warnings)?;
     assert_eq!(warnings, Vec::<String>::new());
     Ok(world)
+}
+
+fn cells(world: &World) -> Vec<Cell> {
+    let cells = world.cells.as_ref().unwrap();
+    (0..cells.counts.element_product() as usize).map(|n| cells.maker.make(n).unwrap()).collect()
+}
+
+/// All that there is outdoors at second 0.
+fn instances(world: &World) -> Vec<Instance> {
+    let mut all = world.instances.clone();
+    for cell in cells(world) {
+        all.extend(cell.instances);
+        all.extend(cell.vehicles.iter().map(|car| car.instance));
+    }
+    all
 }
 
 fn city(seed: u64, keys: &str) -> World {
@@ -143,7 +159,7 @@ fn the_glass_of_every_level_of_detail_is_its_window_and_lies_within_its_room() {
     const SLACK: f32 = 0.004;
     let world = city(3, "blocks = [4, 4]");
     let mut glazed = HashSet::new();
-    for instance in &world.instances {
+    for instance in instances(&world) {
         let simpler = |&shape: &u32| world.shapes[shape as usize].simpler.map(|next| next.shape);
         for shape in std::iter::successors(Some(instance.shape), simpler) {
             let shape = &world.shapes[shape as usize];
@@ -174,6 +190,29 @@ fn the_glass_of_every_level_of_detail_is_its_window_and_lies_within_its_room() {
 }
 
 #[test]
+fn the_hull_has_every_window_once_and_just_behind_its_glass() {
+    let world = city(3, "blocks = [4, 4]");
+    let hull = &world.cells.as_ref().unwrap().hull;
+    let mut listed: Vec<u32> = hull.panes.iter().map(|pane| pane.window).collect();
+    listed.sort_unstable();
+    assert!(listed.into_iter().eq(0..world.windows.len() as u32));
+    for (triangle, &face) in hull.mesh.triangles.iter().zip(&hull.face_of_triangle) {
+        let [a, b, c] = triangle.corners.map(|corner| hull.mesh.vertices[corner as usize]);
+        let from_uv = glam::Mat2::from_cols(b.uv - a.uv, c.uv - a.uv).inverse();
+        for pane in hull.faces[face as usize].panes.clone().map(|n| hull.panes[n as usize]) {
+            let part = from_uv * (pane.low.midpoint(pane.high) - a.uv);
+            let (ab, ac) = (b.position - a.position, c.position - a.position);
+            let on_hull = a.position + ab * part.x + ac * part.y;
+            let glass = centre_in_world(&world, &world.windows[pane.window as usize]).as_vec3();
+            let (offset, outwards) = (glass - on_hull, ab.cross(ac).with_y(0.0).normalize());
+            assert!(offset.reject_from(outwards).length() < 0.01, "{glass} is at {on_hull}");
+            assert!((0.0..2.0).contains(&offset.dot(outwards)), "{glass} is at {on_hull}");
+        }
+    }
+    assert!(hull.mesh.triangles.len() < world.windows.len() * 2);
+}
+
+#[test]
 fn an_outage_darkens_one_building_and_a_power_cut_all_but_the_cars() {
     let keys = "blocks = [1, 1]\noccupancy = 1\n";
     let world = city(1, &format!("{keys}outage = [{{ near = [40, 6, 11] }}]"));
@@ -183,8 +222,11 @@ fn an_outage_darkens_one_building_and_a_power_cut_all_but_the_cars() {
 
     let world = city(1, &format!("{keys}power = false"));
     assert!(world.rooms.iter().all(|room| room.schedule == Schedule::Never));
-    let is_car = |instance| world.vehicles.iter().any(|car| car.instance == instance);
-    assert!(!world.lights.is_empty() && world.lights.iter().all(|light| is_car(light.instance)));
+    let cell = &cells(&world)[0];
+    assert!(world.lights.is_empty() && cell.lights.is_empty());
+    assert!(
+        cell.vehicles[0].instance.glow.level(22.0) == 1.0 && !cell.vehicles[0].lights.is_empty()
+    );
 }
 
 #[test]
@@ -199,7 +241,7 @@ fn a_window_entry_changes_the_nearest_window() {
     assert_eq!(dressing.frame, Frame::Leaded);
     assert_eq!((dressing.curtain, dressing.opening), (Curtain::Vertical, 0.25));
     assert_eq!(world.room_kinds[world.rooms[window.room as usize].kind as usize].name, "shop");
-    assert!(world.vehicles.is_empty());
+    assert!(cells(&world)[0].vehicles.is_empty());
 }
 
 #[test]

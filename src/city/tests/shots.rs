@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3, Vec3};
 use crate::interior::window::Curtain;
 use crate::scene::Scene;
 use crate::scene::shot::Shot;
-use crate::scene::world::World;
+use crate::scene::world::{Instance, World};
 
 const ASPECT: f64 = 16.0 / 9.0;
 
@@ -22,6 +22,7 @@ struct Hit {
 /// A world with a sphere round each instance. Leaves count as solid cards.
 struct Probe<'a> {
     world: &'a World,
+    instances: Vec<Instance>,
     spheres: Vec<(DVec3, f64)>,
 }
 
@@ -29,17 +30,18 @@ impl<'a> Probe<'a> {
     fn new(world: &'a World) -> Self {
         let bounds: Vec<_> =
             world.shapes.iter().map(|shape| shape.mesh.bounds().unwrap()).collect();
-        let spheres = world.instances.iter().map(|instance| {
+        let instances = super::instances(world);
+        let spheres = instances.iter().map(|instance| {
             let [low, high] = bounds[instance.shape as usize]
                 .map(|corner| instance.world_from_shape.transform_point3(corner.as_dvec3()));
             (low.midpoint(high), low.distance(high) / 2.0)
         });
-        Self { world, spheres: spheres.collect() }
+        Self { world, spheres: spheres.collect(), instances }
     }
 
     fn cast(&self, eye: DVec3, direction: DVec3) -> Option<Hit> {
         let mut hits = Vec::new();
-        for (instance, &(centre, radius)) in self.world.instances.iter().zip(&self.spheres) {
+        for (instance, &(centre, radius)) in self.instances.iter().zip(&self.spheres) {
             if (centre - eye).cross(direction).length() > radius {
                 continue;
             }
@@ -84,7 +86,7 @@ impl<'a> Probe<'a> {
         let focal = focal_lines(shot, 1.0);
         let planes = [DVec3::new(focal, 0.0, ASPECT / 2.0), DVec3::new(0.0, focal, 0.5)];
         let mut triangles = 0;
-        for (instance, &(centre, radius)) in self.world.instances.iter().zip(&self.spheres) {
+        for (instance, &(centre, radius)) in self.instances.iter().zip(&self.spheres) {
             let place = view_from_world.transform_point3(centre);
             if planes
                 .iter()
@@ -169,37 +171,22 @@ fn approach_keeps_one_lit_bare_pane_in_sight_from_far_to_near() {
 
 #[test]
 fn drive_goes_at_300_miles_an_hour_along_a_clear_street() {
-    let city = Scene::load("city", None).unwrap();
+    let mut file = crate::engine::load::read_scene_file("city").unwrap();
+    // A block is the same in a city of any size, and these line the whole drive.
+    file.city.as_mut().unwrap().blocks = [16, 4];
+    let city = Scene::expand(&file).unwrap();
     let path = city.paths.iter().find(|path| path.name == "drive").unwrap();
     let (from, to) = (path.at(0.0).eye, path.at(1.0).eye);
     assert!((from.distance(to) / path.seconds - 134.0).abs() < 0.01);
     let probe = Probe::new(&city.world);
     let obstacle = probe.cast(from, (to - from).normalize());
     assert!(obstacle.is_none_or(|hit| hit.distance > from.distance(to)));
-
-    let World { instances, windows, lights, .. } = &city.world;
-    println!(
-        "city: {} instances, {} windows, {} lights",
-        instances.len(),
-        windows.len(),
-        lights.len()
-    );
-    for shot in &city.shots {
-        println!("city, {}: {} triangles", shot.name, probe.triangles(shot));
-    }
 }
 
 #[test]
 fn the_street_keeps_to_its_budgets() {
-    let World { instances, windows, lights, .. } = &STREET.world;
-    println!(
-        "street: {} instances, {} windows, {} lights",
-        instances.len(),
-        windows.len(),
-        lights.len()
-    );
-    assert!(instances.len() < 4000);
     let probe = Probe::new(&STREET.world);
+    assert!(probe.instances.len() < 4000);
     for shot in &STREET.shots {
         let triangles = probe.triangles(shot);
         println!("street, {}: {triangles} triangles", shot.name);

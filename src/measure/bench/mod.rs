@@ -163,7 +163,7 @@ impl Benchmark {
                 // The device idles while the CPU surveys or loads.
                 let was_idle = turn == 0 || !stage.has_renderer_for(rivals[0].variant);
                 let renderer = stage.renderer(rivals[0].variant)?;
-                let mut view = renderer.view(rivals[0].variant.size)?;
+                let mut view = renderer.view(rivals[0].variant.size)?.live();
                 if was_idle {
                     self.spin_up(renderer, &mut view, rivals)?;
                 }

@@ -61,8 +61,7 @@ impl Outcome {
             interior_ms: over_all(&|frame| frame.interior_ms() + 0.0),
             passes: pass_names(frames()).into_iter().map(pass).collect(),
             coverage: case.survey.coverage,
-            // A renderer holds its whole world, so no frame lacks a part of it.
-            cells_missing: 0,
+            cells_missing: frames().map(|frame| frame.cells_missing).max().unwrap_or(0),
             gpu_memory_mib: bytes as f64 / BYTES_IN_MIB,
             flip_windows: case.survey.flip_windows,
         }

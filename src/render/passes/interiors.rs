@@ -2,24 +2,24 @@
 
 use anyhow::Result;
 
-use super::{pixel_threads, raster};
+use super::{count_launches, pixel_threads, raster};
 use crate::gpu::Commands;
 use crate::render::frame::Pass;
 use crate::render::layout::{
-    BASELINE_CLASSIC, BASELINE_DUAL, BASELINE_SINGLE, TIER_FLAT, TIER_PARALLAX, TIER_TRACED, TIERS,
+    BASELINE_CLASSIC, BASELINE_DUAL, BASELINE_SINGLE, LIST_ROOMS, TIER_FLAT, TIER_PARALLAX,
+    TIER_TRACED,
 };
 use crate::render::{Mode, ParallaxStage, Targets, shaders};
 
 /// The names of these passes.
 pub const NAMES: [&str; 4] = ["classify", "flat", "parallax", "traced"];
 
-pub fn classify(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
+pub fn classify(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
     commands.pass("classify");
-    commands.compute(&shaders::ROOM_LIGHT, 0..pass.world.source.rooms.len() as u32, &())?;
+    commands.compute_counted(&shaders::ROOM_LIGHT, &targets.launches, LIST_ROOMS, &())?;
     commands.barrier();
     commands.compute(&shaders::CLASSIFY, pixel_threads(targets.size), &())?;
-    commands.barrier();
-    commands.compute(&shaders::TIER_LAUNCHES, 0..TIERS, &())
+    count_launches(commands)
 }
 
 pub fn flat(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
@@ -27,7 +27,7 @@ pub fn flat(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Resu
         return Ok(());
     }
     commands.pass("flat");
-    commands.compute_counted(&shaders::FLAT, &targets.tier_launches, TIER_FLAT, &())
+    commands.compute_counted(&shaders::FLAT, &targets.launches, TIER_FLAT, &())
 }
 
 /// Or the baseline that stands in for it.
@@ -40,7 +40,7 @@ pub fn parallax(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> 
         Mode::Traced | Mode::Flat | Mode::Reference => return Ok(()),
     };
     commands.pass("parallax");
-    let sizes = &targets.tier_launches;
+    let sizes = &targets.launches;
     match (baseline, pass.settings.parallax_stage) {
         (Some(method), _) => {
             commands.compute_counted(&shaders::BASELINE, sizes, TIER_PARALLAX, &method)
@@ -48,7 +48,7 @@ pub fn parallax(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> 
         (None, ParallaxStage::Compute) => {
             commands.compute_counted(&shaders::PARALLAX, sizes, TIER_PARALLAX, &())
         }
-        (None, ParallaxStage::Fragment) => raster::panes(commands, pass, targets),
+        (None, ParallaxStage::Fragment) => raster::panes(commands, targets),
     }
 }
 
@@ -59,5 +59,5 @@ pub fn traced(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Re
     commands.pass("traced");
     let is_plain = !pass.settings.reflections && !pass.settings.motion;
     let shader = if is_plain { &shaders::TRACED_PLAIN } else { &shaders::TRACED };
-    commands.trace_counted(shader, &targets.tier_launches, TIER_TRACED, &())
+    commands.trace_counted(shader, &targets.launches, TIER_TRACED, &())
 }

@@ -2,25 +2,37 @@
 
 use anyhow::Result;
 
-use super::pixel_threads;
+use super::{count_launches, pixel_threads};
 use crate::gpu::Commands;
 use crate::render::frame::Pass;
+use crate::render::layout::{LAUNCH_OUTDOOR_RAYS, LAUNCH_WINDOW_RAYS, LIST_ROOMS, LIST_WINDOWS};
 use crate::render::{Targets, shaders};
 
 pub fn surfaces(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
     commands.pass("surfaces");
-    commands.compute(&shaders::SURFACES, pixel_threads(targets.size), &())
+    commands.compute(&shaders::SURFACES, pixel_threads(targets.size), &())?;
+    count_launches(commands)
 }
 
-pub fn window_light(commands: &mut Commands, pass: &Pass) -> Result<()> {
+/// For the windows that have come into view, or all in view when the hour has changed.
+pub fn window_light(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
     commands.pass("window_light");
-    let windows = pass.world.source.windows.len() as u32;
-    commands.trace(&shaders::WINDOW_LIGHT, 0..2 * windows, &windows)
+    let sizes = &targets.launches;
+    commands.compute_counted(&shaders::STALE_WINDOWS, sizes, LIST_ROOMS, &())?;
+    count_launches(commands)?;
+    commands.compute_counted(&shaders::WINDOW_OPENNESS, sizes, LIST_WINDOWS, &())?;
+    commands.trace_counted(&shaders::WINDOW_LIGHT, sizes, LAUNCH_WINDOW_RAYS, &())
 }
 
-pub fn light(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
+pub fn light(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
+    let probes =
+        pixel_threads(targets.size.map(|side| side.div_ceil(pass.constants.probe_spacing)));
     commands.pass("outdoor_light");
-    commands.trace(&shaders::OUTDOOR_LIGHT, pixel_threads(targets.size), &())
+    commands.compute(&shaders::OUTDOOR_JOBS, probes.clone(), &())?;
+    count_launches(commands)?;
+    commands.trace_counted(&shaders::OUTDOOR_LIGHT, &targets.launches, LAUNCH_OUTDOOR_RAYS, &())?;
+    commands.barrier();
+    commands.compute(&shaders::AMBIENT_BLUR, probes, &())
 }
 
 pub fn compose(commands: &mut Commands, targets: &mut Targets) -> Result<()> {

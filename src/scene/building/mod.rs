@@ -23,7 +23,7 @@ mod tests;
 mod tree;
 
 use anyhow::{Context, Result};
-use glam::{DQuat, Vec3};
+use glam::{DQuat, Vec2, Vec3};
 
 use super::file::BuildingEntry;
 use super::model::Model;
@@ -92,6 +92,7 @@ impl Buildings {
             first_window: world.windows.len() as u32,
             tints: [Vec3::ONE; TINTS],
             glow: glow(entry),
+            slide: Vec2::ZERO,
         });
         let lights = (model.lights.iter().map(|&(_, light)| light))
             .chain(entry.lights.iter().map(|light| light.light()));

@@ -114,6 +114,7 @@ fn convert(
             AlphaMode::Blend => Alpha::Blend,
         },
         double_sided: source.double_sided,
+        slides: false,
         tint: name
             .rsplit_once(".tint")
             .and_then(|(_, slot)| slot.parse().ok())

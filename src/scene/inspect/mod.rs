@@ -77,7 +77,8 @@ impl Inspection {
         } else {
             let shapes =
                 world.instances.iter().map(|instance| &world.shapes[instance.shape as usize]);
-            (shapes.map(|shape| shape.mesh.triangles.len()).sum(), world.bounds())
+            let fixed: usize = shapes.map(|shape| shape.mesh.triangles.len()).sum();
+            (fixed + world.cells.as_ref().map_or(0, |cells| cells.total.triangles), world.bounds())
         };
         Self {
             version: VERSION,

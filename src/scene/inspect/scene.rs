@@ -48,7 +48,7 @@ impl SceneFacts {
         Self {
             panes: scene.window_count(),
             rooms: scene.room_count(),
-            lights: world.lights.len(),
+            lights: world.lights.len() + world.cells.as_ref().map_or(0, |cells| cells.total.lights),
             shots: scene.shots.iter().map(|shot| shot.name.clone()).collect(),
             paths: scene.paths.iter().map(|path| path.name.clone()).collect(),
             room_kinds: kinds.iter().map(kind_facts).collect(),

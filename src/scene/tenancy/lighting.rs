@@ -13,7 +13,7 @@ const ON_DELAY: f32 = 1.3;
 const OFF_DELAY: f32 = 2.5;
 
 /// The colour temperature that the camera sees as white, in kelvin.
-const WHITE_BALANCE: f32 = 5000.0;
+const WHITE_BALANCE: f32 = 4300.0;
 
 /// The luminance of linear sRGB's primaries (ITU-R BT.709).
 pub const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);

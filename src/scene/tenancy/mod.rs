@@ -167,7 +167,7 @@ impl<'a> Tenancy<'a> {
     }
 
     /// Rooms whose `kind` is an index into `offers`, and windows whose `room` counts from zero.
-    fn plan(
+    pub fn plan(
         &self,
         offers: &[Offer],
         slots: &[Slot],

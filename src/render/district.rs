@@ -1,0 +1,258 @@
+//! The cells round the camera, made ready for drawing and for rays.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
+
+use super::layout::{DistrictTables, GpuInstance, GpuLamp, LightGrid};
+use super::light_grid::LampColumns;
+use super::scenery::Scenery;
+use crate::gpu::{Buffer, Structure};
+use crate::interior::schedule::Schedule;
+use crate::scene::cells::{Cells, Census};
+use crate::scene::traffic::Vehicle;
+use crate::scene::world::{Instance, OutdoorLight};
+
+/// Cells to each side of the camera's that are drawn in detail. The outermost are loaded ahead of need.
+const DRAWN_REACH: IVec2 = IVec2::new(4, 6);
+/// Those that rays meet in detail.
+const TRACED_REACH: IVec2 = IVec2::new(2, 3);
+/// Metres, as far as the GPU's single precision is concerned.
+const ENDLESS: f32 = 1e30;
+/// Metres across a column of the lamps' grid.
+const LAMP_COLUMN: f32 = 4.0;
+
+/// A rectangle of cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Patch {
+    first: IVec2,
+    size: IVec2,
+}
+
+impl Patch {
+    /// Near the grid's edge it shifts inwards, and so always has the same size.
+    fn around(cells: Option<&Cells>, eye: DVec3, reach: IVec2) -> Self {
+        let Some(cells) = cells else { return Self::default() };
+        let counts = cells.counts.as_ivec2();
+        let middle = ((eye.xz() - cells.corner) / cells.pitch).floor().as_ivec2();
+        let size = (2 * reach + 1).min(counts);
+        Self { first: middle.saturating_sub(reach).clamp(IVec2::ZERO, counts - size), size }
+    }
+
+    fn cells(self) -> impl Iterator<Item = IVec2> {
+        (0..self.size.y)
+            .flat_map(move |y| (0..self.size.x).map(move |x| self.first + IVec2::new(x, y)))
+    }
+
+    fn holds(self, cell: IVec2) -> bool {
+        cell.cmpge(self.first).all() && cell.cmplt(self.first + self.size).all()
+    }
+}
+
+/// Which cells a camera wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wanted {
+    drawn: Patch,
+    traced: Patch,
+}
+
+impl Wanted {
+    pub fn by(cells: Option<&Cells>, eye: DVec3) -> Self {
+        let [drawn, traced] =
+            [DRAWN_REACH, TRACED_REACH].map(|reach| Patch::around(cells, eye, reach));
+        Self { drawn, traced }
+    }
+
+    /// How many cells that should by now be drawn in detail are not among these.
+    pub fn missing(self, cells: Option<&Cells>, eye: DVec3) -> u32 {
+        let needed = Patch::around(cells, eye, DRAWN_REACH - 1);
+        needed.cells().filter(|&cell| !self.drawn.holds(cell)).count() as u32
+    }
+}
+
+/// The instance table holds the fixed instances, then a slot for each drawn cell, then the vehicles.
+#[derive(Clone, Copy, Debug)]
+pub struct TablePlan {
+    fixed: usize,
+    pub slots: usize,
+    /// What a slot must hold.
+    pub most: Census,
+}
+
+impl TablePlan {
+    pub fn of(scenery: &Scenery) -> Self {
+        let cells = scenery.world.cells.as_deref();
+        let slots = Patch::around(cells, DVec3::ZERO, DRAWN_REACH).size.element_product() as usize;
+        Self {
+            fixed: scenery.fixed.len(),
+            slots,
+            most: cells.map(|cells| cells.most).unwrap_or_default(),
+        }
+    }
+
+    pub fn slot_start(self, slot: usize) -> usize {
+        self.fixed + slot * self.most.instances
+    }
+
+    pub fn first_vehicle(self) -> usize {
+        self.slot_start(self.slots)
+    }
+
+    pub fn vehicles(self) -> usize {
+        self.slots * self.most.vehicles
+    }
+}
+
+/// A cell in detail.
+pub struct Resident {
+    place: IVec2,
+    /// With free places up to the size of a slot.
+    pub instances: Vec<GpuInstance>,
+    pub vehicles: Vec<Vehicle>,
+    lighting: Lighting,
+}
+
+#[derive(Default)]
+struct Lighting {
+    lamps: Vec<GpuLamp>,
+    schedules: Vec<Schedule>,
+}
+
+impl Lighting {
+    fn of(instances: &[Instance], lights: &[OutdoorLight], anchor: DVec3) -> Self {
+        let owner = |light: &OutdoorLight| &instances[light.instance as usize];
+        let lamps =
+            lights.iter().map(|each| GpuInstance::new(owner(each), anchor).lamp(&each.light));
+        let mut schedules: Vec<_> = lights.iter().map(|light| owner(light).glow).collect();
+        schedules.dedup();
+        Self { lamps: lamps.collect(), schedules }
+    }
+}
+
+pub struct District {
+    pub wanted: Wanted,
+    /// By slot. A cell keeps its slot for as long as it is drawn.
+    pub residents: Vec<Arc<Resident>>,
+    pub tables: DistrictTables,
+    /// What making it took of the GPU's time.
+    pub gpu_ms: f64,
+    lamps: LampColumns,
+    schedules: Vec<Schedule>,
+    _structure: Structure,
+    _buffers: [Buffer; 2],
+}
+
+impl District {
+    /// Cells that are among `known` are not made again.
+    pub fn new(scenery: &Scenery, wanted: Wanted, known: &[Arc<Resident>]) -> Result<Self> {
+        let (world, plan) = (&scenery.world, TablePlan::of(scenery));
+        let mut residents = Vec::new();
+        let mut is_resident = Vec::new();
+        if let Some(cells) = &world.cells {
+            is_resident = vec![0_u32; cells.counts.element_product().div_ceil(32) as usize];
+            let mut places: Vec<IVec2> = wanted.drawn.cells().collect();
+            places.sort_by_key(|&place| (place % wanted.drawn.size).to_array());
+            for (slot, place) in places.into_iter().enumerate() {
+                let index = (place.y * cells.counts.x as i32 + place.x) as usize;
+                is_resident[index / 32] |= 1 << (index % 32);
+                residents.push(match known.get(slot).filter(|known| known.place == place) {
+                    Some(known) => known.clone(),
+                    None => {
+                        let cell = cells.maker.make(index)?;
+                        let records = cell
+                            .instances
+                            .iter()
+                            .map(|each| GpuInstance::new(each, scenery.anchor));
+                        let mut instances: Vec<_> = records.collect();
+                        instances.resize(plan.most.instances, GpuInstance::none());
+                        let lighting = Lighting::of(&cell.instances, &cell.lights, scenery.anchor);
+                        Arc::new(Resident { place, instances, vehicles: cell.vehicles, lighting })
+                    }
+                });
+            }
+        }
+
+        let (centre, radius) = traced_circle(scenery, wanted.traced);
+        let (mut near, mut top) = (Vec::new(), -ENDLESS);
+        for (index, instance) in scenery.fixed.iter().enumerate() {
+            let [low, high] = scenery.bounds(instance);
+            if index < world.instances.len()
+                && centre.distance(centre.clamp(low.xz(), high.xz())) < radius
+            {
+                near.push((index, instance));
+            } else {
+                top = top.max(high.y);
+            }
+        }
+        for (slot, resident) in residents.iter().enumerate() {
+            if wanted.traced.holds(resident.place) {
+                let placed = (plan.slot_start(slot)..).zip(&resident.instances);
+                near.extend(
+                    placed.filter(|(_, instance)| instance.mesh != GpuInstance::none().mesh),
+                );
+            }
+        }
+        let placements: Vec<_> =
+            near.iter().map(|(_, instance)| scenery.placement(instance)).collect();
+        let structure = Structure::of_placements(&scenery.gpu, &placements)?;
+
+        let mut lighting = Lighting::of(&world.instances, &world.lights, scenery.anchor);
+        for resident in &residents {
+            lighting.lamps.extend(&resident.lighting.lamps);
+            lighting.schedules.extend(&resident.lighting.schedules);
+        }
+        let near_instances: Vec<u32> = near.iter().map(|&(index, _)| index as u32).collect();
+        let mut uploads = None;
+        let spent = scenery.gpu.run(|commands| {
+            commands.pass("streaming");
+            let buffers = [
+                Buffer::recorded(commands, &near_instances)?,
+                Buffer::recorded(commands, &is_resident)?,
+            ];
+            uploads = Some((buffers, LampColumns::new(commands, &lighting.lamps, LAMP_COLUMN)?));
+            Ok(())
+        })?;
+        let (buffers, lamps) = uploads.expect("the work has run");
+        let tables = DistrictTables {
+            near_structure: structure.address().into(),
+            near_instances: (&buffers[0]).into(),
+            far_structure: scenery.far_structure.as_ref().unwrap_or(&structure).address().into(),
+            resident_cells: (&buffers[1]).into(),
+            centre,
+            radius,
+            top,
+        };
+        let gpu_ms =
+            structure.build_ms + spent.passes.iter().map(|pass| pass.milliseconds).sum::<f64>();
+        let schedules = lighting.schedules;
+        Ok(Self {
+            wanted,
+            residents,
+            tables,
+            gpu_ms,
+            lamps,
+            schedules,
+            _structure: structure,
+            _buffers: buffers,
+        })
+    }
+
+    /// By day there are none to try.
+    pub fn lamps_at(&self, hour: f32) -> LightGrid {
+        let any_burns = self.schedules.iter().any(|schedule| schedule.level(hour) > 0.0);
+        if any_burns { self.lamps.record } else { LightGrid::empty() }
+    }
+}
+
+/// The largest circle round the middle of a patch that holds no other cell.
+fn traced_circle(scenery: &Scenery, patch: Patch) -> (Vec2, f32) {
+    let Some(cells) = &scenery.world.cells else { return (Vec2::ZERO, ENDLESS) };
+    let reach = 0.5 * patch.size.as_dvec2() * cells.pitch;
+    let centre = cells.corner + patch.first.as_dvec2() * cells.pitch + reach - scenery.anchor.xz();
+    let is_whole = patch.size.cmpeq(cells.counts.as_ivec2());
+    (
+        centre.as_vec2(),
+        DVec2::select(is_whole, DVec2::splat(ENDLESS.into()), reach).min_element() as f32,
+    )
+}
