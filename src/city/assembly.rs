@@ -120,11 +120,11 @@ impl Assembly {
                 };
                 let mut world_from_module = piece.world_from_module * pose(socket.at, socket.yaw);
                 // A mirrored wall does not mirror the lettering on it.
-                world_from_module.x_axis *= world_from_module.matrix3.determinant().signum();
+                world_from_module.x_axis *= piece.world_from_module.matrix3.determinant().signum();
                 let attached = Piece {
                     module: module?,
                     world_from_module,
-coursing: Coursing::default(),
+                    coursing: Coursing::default(),
                     wired: socket.role != CAR,
                     ..piece
                 };

@@ -16,7 +16,6 @@ impl Features {
         }
         flags![
             // Gives fragment shaders gl_PrimitiveID.
-            core.geometry_shader,
             core.shader_sampled_image_array_dynamic_indexing,
             core.shader_storage_image_array_dynamic_indexing,
             core_12.buffer_device_address,

@@ -15,6 +15,9 @@ const OFF_DELAY: f32 = 2.5;
 /// The colour temperature that the camera sees as white, in kelvin.
 const WHITE_BALANCE: f32 = 4300.0;
 
+/// Stops under the lamps' own strength, so that a room keeps its colours beside a dark street.
+const DIMMING: f32 = 0.5;
+
 /// The luminance of linear sRGB's primaries (ITU-R BT.709).
 pub const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
@@ -105,7 +108,7 @@ pub fn lamp_tint(tenancy: &Tenancy, slot: &Slot, choice: &Choice) -> Vec3 {
         _ if own.part(1).unit() < 0.1 => (own.between(3800.0, 5200.0), 0.5),
         _ => (own.between(2700.0, 3500.0), 0.6),
     };
-    let stops = own.part(2).between(-spread, spread);
+    let stops = own.part(2).between(-spread, spread) - DIMMING;
     lamp_colour(kelvin) * stops.exp2()
 }
 
