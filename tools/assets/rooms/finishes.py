@@ -54,6 +54,7 @@ WALNUT, MAHOGANY, BOG_OAK = WOOD("#906038"), WOOD("#945034"), WOOD("#573a24")
 
 PLASTER = pattern("plaster", surfaces.plaster, 1.5)
 MARBLE = pattern("marble", surfaces.marble, 1.1, 0.1)
+HONED_MARBLE = replace(MARBLE, name="honed-marble", roughness=0.4)
 BOARDS = pattern("boards", surfaces.boards, 1.4, 0.4)
 PARQUET = pattern("parquet", surfaces.herringbone, 1.5, 0.22)
 POLISHED_BOARDS = replace(BOARDS, name="polished-boards", roughness=0.18)
@@ -71,7 +72,7 @@ FLAGS = pattern(
     "flags", lambda: surfaces.courses(("#f0f0f0", "#dcdcdc"), "#808080", 3, 4, rough=0.04), 1.8, 0.7
 )
 METRO = pattern(
-    "metro", lambda: surfaces.courses(("#f4f4f4", "#e4e4e4"), "#a0a0a0", 4, 8), 0.8, 0.12
+    "metro", lambda: surfaces.courses(("#f4f4f4", "#e4e4e4"), "#a0a0a0", 4, 8), 0.8, 0.26
 )
 SQUARES = pattern(
     "squares", lambda: surfaces.courses(("#f4f4f4", "#ebebeb"), "#a8a8a8", 4, 4, 0), 2.4

@@ -279,7 +279,9 @@ def archive() -> Room:
 def lobby() -> Room:
     """Marble, walnut and brass, with a lift."""
     room = Room("lobby", "lobby", ["office"], 6.0, 3.0, 5.2)
-    room.line(f.MARBLE("#d8d0c0"), f.MARBLE("#d0c0a4"), f.PLASTER("#b0a898"), f.SLATS("#c08850"))
+    room.line(
+        f.MARBLE("#d8d0c0"), f.HONED_MARBLE("#d0c0a4"), f.PLASTER("#b0a898"), f.SLATS("#c08850")
+    )
     architecture.skirting(room, f.IRON)
     room.hang(
         architecture.overhead(picture(f.SATIN("#b08c48"), 4.4, 3.4, f.DIFFUSER, 0.05)), 0, 2.5
