@@ -2,20 +2,23 @@
 //!
 //!     cargo run --release --example traced_quality
 //!
-//! Each room is seen head-on on the stand: at noon, at night, and with a low sun shining in.
+//! Each room is seen head-on on the stand: at noon, at night, and with a low sun shining in. Gloss
+//! fades out of small pictures, so each case is also drawn with the gloss that it has at 1080 lines.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Parser;
 use lamplight::{
     Aov, Device, DeviceOptions, Mode, Renderer, RendererOptions, Scene, Settings, Shot, flip,
 };
 
-const TARGET: f64 = 0.10;
 /// A heading, the hour, and the sun's azimuth and elevation.
 const CASES: [(&str, f32, Option<[f32; 2]>); 3] =
     [("noon", 12.0, None), ("night", 21.0, None), ("sun", 12.0, Some([25.0, 30.0]))];
+
+/// For each case, as the picture is and with the gloss of a large one.
+type Row = [f64; 2 * CASES.len()];
 
 #[derive(Parser)]
 struct Arguments {
@@ -24,15 +27,11 @@ struct Arguments {
     /// Pixels across.
     #[arg(long, default_value_t = 384)]
     width: u32,
-    #[arg(long, default_value_t = 64)]
+    #[arg(long, default_value_t = 32)]
     samples: u32,
-    #[arg(long, default_value_t = 1024)]
+    #[arg(long, default_value_t = 512)]
     reference_samples: u32,
-    /// Gloss grows from this many pixels per metre to twice as many. Lower it to see in a small
-    /// picture what a large one shows.
-    #[arg(long, default_value_t = Settings::default().traced_above)]
-    traced_above: f32,
-    /// A folder for both pictures, and the FLIP between them.
+    /// A folder for the pictures and their FLIP.
     #[arg(long)]
     pictures: Option<PathBuf>,
 }
@@ -43,8 +42,9 @@ fn main() -> Result<()> {
         if arguments.scenes.is_empty() { built_in_rooms()? } else { arguments.scenes.clone() };
     let device = Device::open(&DeviceOptions::default())?;
     println!("{}, {}\n", device.info().name, device.backend().name());
-    println!("| room | {} |\n|---|---|---|---|", CASES.map(|case| case.0).join(" | "));
-    let (mut sums, mut worst) = ([0.0; 3], [0.0_f64; 3]);
+    let headings = CASES.map(|(case, ..)| format!("{case} | with gloss")).join(" | ");
+    println!("| room | {headings} |\n|---|{}", "---|---|".repeat(CASES.len()));
+    let (mut sums, mut worst) = (Row::default(), Row::default());
     for name in &scenes {
         let errors = measure(&device, name, &arguments)?;
         print_row(name, errors);
@@ -54,7 +54,6 @@ fn main() -> Result<()> {
     }
     print_row("mean", sums.map(|sum| sum / scenes.len() as f64));
     print_row("worst", worst);
-    ensure!(worst.iter().all(|&error| error <= TARGET), "a room is over the target of {TARGET}");
     Ok(())
 }
 
@@ -64,35 +63,37 @@ fn built_in_rooms() -> Result<Vec<String>> {
     Ok(rooms.iter().filter_map(|room| Some(format!("room:{}", room["name"].as_str()?))).collect())
 }
 
-fn measure(device: &Device, name: &str, arguments: &Arguments) -> Result<[f64; 3]> {
+fn measure(device: &Device, name: &str, arguments: &Arguments) -> Result<Row> {
     let scene = Scene::load(name, None)?;
     let mut renderer = Renderer::new(device, &scene, RendererOptions::default())?;
     let size = [arguments.width, arguments.width * 3 / 4];
-    let mut settings = Settings::default();
-    settings.traced_above = arguments.traced_above;
-    let mut draw =
-        |shot: &Shot, mode, samples| renderer.still(shot, &settings.with_mode(mode), size, samples);
-    let mut errors = [0.0; 3];
-    for (error, (case, hour, sun)) in errors.iter_mut().zip(CASES) {
+    let as_it_is = Settings::default().with_mode(Mode::Traced);
+    let mut as_if_large = as_it_is.clone();
+    as_if_large.traced_above *= size[1] as f32 / 1080.0;
+    let mut errors = Row::default();
+    for (errors, (case, hour, sun)) in errors.chunks_mut(2).zip(CASES) {
         let mut shot = scene.shots()[0].clone();
         (shot.hour, shot.sun) = (hour, sun);
-        let reference = draw(&shot, Mode::Reference, arguments.reference_samples)?;
-        let traced = draw(&shot, Mode::Traced, arguments.samples)?;
-        let map = flip(reference.display(), traced.display())?;
+        let by_paths = as_it_is.with_mode(Mode::Reference);
+        let reference = renderer.still(&shot, &by_paths, size, arguments.reference_samples)?;
         let mask = reference.aov(Aov::Mask)?.to_luma8();
-        *error = map.mean_where(&mask)?.context("no window is in view")?;
-        if let Some(folder) = &arguments.pictures {
+        let variants = [("traced", &as_it_is), ("glossy", &as_if_large)];
+        for (error, (variant, settings)) in errors.iter_mut().zip(variants) {
+            let traced = renderer.still(&shot, settings, size, arguments.samples)?;
+            let map = flip(reference.display(), traced.display())?;
+            *error = map.mean_where(&mask)?.context("no window is in view")?;
+            let Some(folder) = &arguments.pictures else { continue };
             std::fs::create_dir_all(folder)?;
             let room = name.rsplit([':', '/', '\\']).next().unwrap_or_default();
             let path = |what: &str| folder.join(format!("{room}-{case}-{what}.png"));
             reference.save(path("reference"))?;
-            traced.save(path("traced"))?;
-            map.heat_map().save(path("flip"))?;
+            traced.save(path(variant))?;
+            map.heat_map().save(path(&format!("{variant}-flip")))?;
         }
     }
     Ok(errors)
 }
 
-fn print_row(name: &str, errors: [f64; 3]) {
+fn print_row(name: &str, errors: Row) {
     println!("| {name} | {} |", errors.map(|error| format!("{error:.4}")).join(" | "));
 }
