@@ -12,15 +12,17 @@
 const float AMBIENT_REACH = 120.0;
 
 // The cd/m² that its room's lamps give a window, for rays that only glance at it. The room may be
-// out of view, so this reads nothing that the frame has found.
-vec3 window_glow(uint index, vec3 position, float width) {
+// out of view, so this reads nothing that the frame has found. With a `direction` it is what the
+// flat tier would show, and with zero the mean of all that leaves, beams of lamps included.
+vec3 window_glow(uint index, vec3 position, vec3 direction, float width) {
     GpuWindow window = Windows(frame.world.windows).at[index];
     GpuRoom room = Rooms(frame.world.rooms).at[window.room];
     vec3 lamps = room_lamps(room);
     if (lamps == vec3(0.0)) return lamps;
     bake = Bakes(frame.world.bakes).at[room.kind];
     vec3 point = room_direction(room, position - room.position) / room.scale;
-    vec3 glow = lit_front(point, 1u << TERM_LAMPS).terms[TERM_LAMPS];
+    vec3 glow = direction == vec3(0.0) ? lit_front(point, 1u << TERM_LAMPS).terms[TERM_LAMPS]
+                                       : read_flat(TERM_LAMPS, point, room_direction(room, direction));
     return glow * lamps * room.tint * diffuse_transparency(window_layers(window, room.scale, point, -window.normal, width)) * GLASS_DIFFUSE_TRANSMISSION;
 }
 
@@ -39,7 +41,7 @@ vec3 ambient_from(Hit hit, vec3 origin, vec3 direction, bool is_careful) {
     vec3 position = origin + direction * hit.distance;
     if ((triangle.tag & TAG_WINDOW) != 0u) {
         bool spills = !is_careful && has_feature(FEATURE_SPILL);
-        return 0.25 * frame.sky.street + (spills ? window_glow(instance.first_window + (triangle.tag & TAG_INDEX), position, WINDOW_BLUR) : vec3(0.0));
+        return 0.25 * frame.sky.street + (spills ? window_glow(instance.first_window + (triangle.tag & TAG_INDEX), position, vec3(0.0), WINDOW_BLUR) : vec3(0.0));
     }
     vec3 normal = world_normal(instance, unpack_direction(triangle.normal));
     normal = faceforward(normal, direction, normal);
@@ -62,7 +64,7 @@ vec3 scenery_from(Hit hit, vec3 origin, vec3 direction, float width) {
     vec3 position = origin + direction * hit.distance, radiance;
     if (surface.window != NONE) {
         vec3 mirrored = mix(frame.sky.street, clear_sky(frame.sky, reflect(direction, surface.face_normal)), 0.5);
-        radiance = window_glow(surface.window, position, width) + DAYLIGHT_RETURNED * frame.sky.street
+        radiance = window_glow(surface.window, position, direction, width) + DAYLIGHT_RETURNED * frame.sky.street
             + mirrored * pane_reflectance(-dot(direction, surface.face_normal));
     } else {
         // All but the sun's share is summed first, so that little has to outlast its ray.

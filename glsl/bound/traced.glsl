@@ -7,6 +7,7 @@
 
 #include "bound/tier.glsl"
 #include "bound/room_shading.glsl"
+#include "lib/sky.glsl"
 
 // Metres of blur at which a reflection has given way wholly to the baked light.
 const float WIDEST_BLUR = 0.4;
@@ -26,13 +27,21 @@ float gloss_strength(RoomRay ray) {
     return smoothstep(0.0, 1.0, log2(pixels_per_metre(ray.room, ray.size, eye) / frame.traced_band.y));
 }
 
-// What a mirror shows of a window: its bars and curtains, against the mean daylight beyond it.
+// What a mirror shows of a window: its bars and curtains, against the daylight beyond it. No ray goes
+// outdoors, so that is the clear sky, scaled to the mean that the window has.
 vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 direction, float width) {
     GpuWindow window = Windows(frame.world.windows).at[index];
-    GpuWindowLight daylight = WindowLights(frame.world.window_lights).at[index];
+    mat2x3 daylight = window_daylight(index);
     WindowLayers layers = window_layers(window, ray.room.scale, point, direction, width * ray.room.scale);
-    vec3 beyond = mix(daylight.ground, daylight.sky, smoothstep(-0.04, 0.04, direction.y));
-    WindowLight around = WindowLight(beyond, 0.5 * (daylight.sky + daylight.ground), glow, vec3(0.0), layers.frame.albedo * glow);
+    // The clear sky's own means: it has the upper at about this rise, and the lower takes in some horizon.
+    const vec3 TYPICAL_RISE = vec3(0.0, 0.3, 0.0);
+    const float HORIZON_SHARE = 0.04;
+    vec3 outwards = world_direction(ray.room, window.normal);
+    vec3 upper = clear_sky(frame.sky, normalize(outwards + TYPICAL_RISE));
+    vec3 lower = mix(frame.sky.ground, clear_sky(frame.sky, outwards), HORIZON_SHARE);
+    vec3 beyond = clear_sky(frame.sky, world_direction(ray.room, direction))
+        * mix(daylight[1] / (lower + 1e-6), daylight[0] / (upper + 1e-6), smoothstep(-0.12, -0.06, direction.y));
+    WindowLight around = WindowLight(beyond, daylight * vec2(0.5), glow, vec3(0.0), layers.frame.albedo * glow);
     return compose_window(layers, around, glass_reflectance(dot(direction, window.normal), layers.frame.coating, 0.0));
 }
 

@@ -2,6 +2,7 @@
 
 use lamplight::glam::{Vec3, vec3};
 use lamplight::{Aov, Mode, Renderer};
+use serde_json::Value;
 
 use crate::support::model::{Model, paint};
 use crate::support::pictures::{aov, assert_near, colours, luminance};
@@ -17,6 +18,13 @@ const BLACK_ROOM: &str = "[[room]]\nname = 'black'\nsize = [4, 2.9, 4]\nwall = [
     floor = [0, 0, 0]\nceiling = [0, 0, 0]\n";
 /// What a sheet of glass reflects head-on: 2F / (1 + F), with F = 4%.
 const GLASS: f32 = 0.08 / 1.04;
+
+fn silver() -> Value {
+    let mut silver = paint("mirror", [0.8; 3]);
+    silver["pbrMetallicRoughness"]["metallicFactor"] = 1.into();
+    silver["pbrMetallicRoughness"]["roughnessFactor"] = 0.into();
+    silver
+}
 
 /// A dark hut, and 10 m before it a green sign from x = 0 to 4.
 fn hut_and_sign(lab: &Lab, hut_keys: &str) -> Renderer {
@@ -97,8 +105,8 @@ fn glass_mirrors_the_lit_window_opposite() {
     for mode in [Mode::Traced, Mode::Parallax] {
         let (window, wall) = (seen(&window, mode, 1), seen(&wall, mode, 1));
         println!("{mode:?}: {window:.2} cd/m², and {exact:.2} by paths; the wall {wall:.2}");
-        // A mirrored room is one colour, and not a view of its walls.
-        assert!(window > 5.0 * wall && (0.5..2.0).contains(&(window / exact)));
+        assert!(window > 5.0 * wall);
+        assert_near(window, exact, 0.3, "the mirrored room, which is blurred");
     }
 }
 
@@ -130,18 +138,16 @@ fn a_lit_window_spills_onto_its_sill_and_the_pavement() {
         });
         println!("{what}: {traced:.2} cd/m² of spill, and {exact:.2} by paths");
         assert_near(parallax, traced, 0.01, what);
-        assert_near(traced, exact, 0.35, what);
+        // A window spills evenly in all directions, where real lamps throw beams.
+        assert_near(traced, exact, 0.5, what);
     }
 }
 
 #[test]
 fn a_mirror_shows_the_room_and_fades_to_the_bake() {
     let (lab, folder) = (Lab::new(), Folder::new());
-    let mut silver = paint("mirror", [0.8; 3]);
-    silver["pbrMetallicRoughness"]["metallicFactor"] = 1.into();
-    silver["pbrMetallicRoughness"]["roughnessFactor"] = 0.into();
     Model::default()
-        .sheet(silver, [-1.0, 1.0], [1.0, 2.0], -3.0)
+        .sheet(silver(), [-1.0, 1.0], [1.0, 2.0], -3.0)
         .sheet(glowing("card", [1.0, 0.0, 0.0]), [0.6, 1.0], [1.3, 1.7], -1.0)
         .save(&folder.path("mirror.gltf"));
     let scene = folder.scene(&format!("{WHITE_ROOM}item = [{{ model = 'mirror.gltf' }}]"));
@@ -165,4 +171,20 @@ fn a_mirror_shows_the_room_and_fades_to_the_bake() {
     }
     let between = seen(Mode::Hybrid, true, 90.0);
     assert!((0.25..0.75).contains(&(between.y / baked.y)), "{between} is not half way");
+}
+
+#[test]
+fn a_mirror_shows_the_daylight_beyond_the_window() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    Model::default()
+        .sheet(silver(), [-1.0, 1.0], [1.0, 2.0], -3.0)
+        .save(&folder.path("mirror.gltf"));
+    let scene = folder.scene(&format!("{BLACK_ROOM}item = [{{ model = 'mirror.gltf' }}]"));
+    let mut renderer = coarse_renderer(&lab, &scene);
+    for (what, eye_height) in [("the sky", 1.0), ("the ground", 2.3)] {
+        let shot = shot([0.0, eye_height, 3.0], [0.0, 1.5, -3.0], 0.5, 12.0);
+        let [traced, exact] = [Mode::Traced, Mode::Reference]
+            .map(|mode| luminance(mean_radiance(&mut renderer, &shot, &settings(mode), 1)));
+        assert_near(traced, exact, 0.15, what);
+    }
 }
