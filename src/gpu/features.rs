@@ -15,7 +15,6 @@ impl Features {
             ($($version:ident.$name:ident,)*) => { vec![$((stringify!($name), &mut self.$version.$name)),*] };
         }
         flags![
-            // Gives fragment shaders gl_PrimitiveID.
             core.shader_sampled_image_array_dynamic_indexing,
             core.shader_storage_image_array_dynamic_indexing,
             core_12.buffer_device_address,

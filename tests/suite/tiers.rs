@@ -10,7 +10,7 @@ use crate::support::pictures::{
 use crate::support::{Folder, Lab, settings, shot};
 
 /// Degrees to the side and above.
-const VIEWS: [(f64, f64); 8] =
+pub const VIEWS: [(f64, f64); 8] =
     [(0., 0.), (15., 0.), (30., 0.), (45., 0.), (60., 0.), (75., 0.), (0., 30.), (0., -30.)];
 
 /// The names and sizes of the built-in rooms.
@@ -24,7 +24,7 @@ fn built_in_rooms() -> Vec<(String, DVec3)> {
 }
 
 /// From 15 m, with the room `pixels` wide when seen head-on, and a picture that just holds it.
-fn view_of(size: DVec3, (side, above): (f64, f64), pixels: f64) -> (Shot, [u32; 2]) {
+pub fn view_of(size: DVec3, (side, above): (f64, f64), pixels: f64) -> (Shot, [u32; 2]) {
     let (target, side, above) = (DVec3::Y * size.y / 2.0, side.to_radians(), above.to_radians());
     let eye =
         target + 15.0 * DVec3::new(side.sin() * above.cos(), above.sin(), side.cos() * above.cos());
