@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Parser;
 use lamplight::{
-    Aov, Device, DeviceOptions, Mode, Renderer, RendererOptions, Scene, Settings, Shot, flip,
+    Aov, Device, DeviceOptions, Mode, Renderer, RendererOptions, Scene, Settings, flip,
 };
 
 /// A heading, the hour, and the sun's azimuth and elevation.

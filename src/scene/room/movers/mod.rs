@@ -1,5 +1,8 @@
 //! The parts of a room that move, and tables of their poses.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
