@@ -100,7 +100,7 @@ pub fn lamp_tint(tenancy: &Tenancy, slot: &Slot, choice: &Choice) -> Vec3 {
             // A floor of offices has one kind of tube.
             let tubes = household(tenancy.chance, slot, choice).about("lamp");
             let stops = tubes.part(1).between(-0.5, 0.5) + own.between(-0.5, 0.5);
-            return lamp_colour(tubes.between(4000.0, 6800.0)) * stops.exp2();
+            return lamp_colour(tubes.between(3600.0, 5800.0)) * stops.exp2();
         }
         Usage::Shop | Usage::Display | Usage::Lobby => (own.between(3200.0, 4600.0), 0.2),
         Usage::Kitchen | Usage::Bathroom => (own.between(3000.0, 4400.0), 0.4),

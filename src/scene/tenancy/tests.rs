@@ -243,7 +243,7 @@ fn a_power_cut_darkens_every_room_and_changes_nothing_else() {
 
 #[test]
 fn lamps_are_warm_at_home_and_cool_at_work() {
-    assert!(lamp_colour(5000.0).abs_diff_eq(Vec3::ONE, 1e-5));
+    assert!(lamp_colour(4300.0).abs_diff_eq(Vec3::ONE, 1e-5));
     assert!((lamp_colour(2700.0).dot(LUMINANCE) - 1.0).abs() < 1e-5);
     let mean = |rooms| {
         let all = tenancies(rooms).flat_map(|tenancy| plan(&tenancy).0);
