@@ -77,14 +77,16 @@ fn scratch_space_is_aligned_as_the_driver_asks() {
 #[test]
 fn long_work_comes_in_pieces_that_a_watchdog_allows() {
     let folder = study();
-    let render = |status, most_rays: u32| {
-        let arguments = "render scene.toml -o a.png --mode reference --size 1024x600 --samples 1";
-        let mut command = command(&folder, arguments);
-        command.args(["--backend", "ray-pipeline", "--validate"]);
-        ends_with(status, with_faults(&mut command, &format!("watchdog={most_rays}")))
-    };
-    render(0, 1 << 19);
-    assert!(render(1, 1 << 10).contains("driver: watchdog"));
+    for work in ["--mode reference --size 1024x600", "--mode parallax --size 8x8"] {
+        let render = |status, most_rays: u32| {
+            let arguments = format!("render scene.toml -o a.png --samples 1 {work}");
+            let mut command = command(&folder, &arguments);
+            command.args(["--backend", "ray-pipeline"]).env("LAMPLIGHT_CACHE", folder.path("cold"));
+            ends_with(status, with_faults(&mut command, &format!("watchdog={most_rays}")))
+        };
+        assert!(render(1, 1 << 10).contains("driver: watchdog"));
+        render(0, 1 << 19);
+    }
 }
 
 #[test]

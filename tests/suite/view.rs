@@ -275,7 +275,8 @@ fn mode_switches_resizes_and_reloads_leave_memory_flat() {
     }
     desktop.quit();
 
-    println!("frames, GPU objects, GPU bytes, host bytes: {rounds:?}");
+    println!("frames, GPU objects, GPU bytes, host bytes");
+    rounds.iter().for_each(|round| println!("{round:?}"));
     let (early, late) = rounds[WARMING_ROUNDS - 1..].split_at(2);
     let most = |rounds: &[[u64; 4]], column: usize| rounds.iter().map(|row| row[column]).max();
     assert!(most(late, 1) <= most(early, 1) && most(late, 2) <= most(early, 2));

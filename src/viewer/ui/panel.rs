@@ -160,6 +160,14 @@ fn tiers(ui: &mut Ui, settings: &mut Settings) {
             threshold.custom_formatter(|value, _| format!("{value:.*}", usize::from(value < 10.0))),
         );
     }
+    let mut has_budget = settings.ray_budget.is_some();
+    ui.checkbox(&mut has_budget, "Ray budget")
+        .on_hover_text("Move the hand-over to hold the traced tier's time, in hybrid");
+    settings.ray_budget = has_budget.then(|| settings.ray_budget.unwrap_or(1.0));
+    if let Some(budget) = &mut settings.ray_budget {
+        let milliseconds = Slider::new(budget, 0.05..=100.0).logarithmic(true).suffix(" ms");
+        slider(ui, "Traced tier", milliseconds.custom_formatter(decimals(2)));
+    }
     row(ui, "Parallax in", |ui| {
         for (stage, name) in
             [(ParallaxStage::Compute, "compute"), (ParallaxStage::Fragment, "fragment")]

@@ -8,7 +8,7 @@
 //! | `scratch=BYTES` | the scratch alignment that it asks for |
 //! | `lost=N` | the device is lost in the Nth submission |
 //! | `full=N` | the Nth allocation fails, and all after it |
-//! | `watchdog=RAYS` | the device is lost if a submission launches more; none is traced |
+//! | `watchdog=RAYS` | the device is lost if a submission launches more |
 //! | `stale-present=N`, `stale-acquire=N`, `suboptimal-acquire=N` | the Nth call says so |
 //! | `log=WORD` | it reports each `submission`, `allocation`, `frame` or `pipeline-cache` |
 
@@ -167,10 +167,8 @@ wrappers! {
     vkCmdTraceRaysKHR(
         commands: Word, rays: Word, miss: Word, hit: Word, callable: Word, x: u32, y: u32, z: u32
     ) = |real| {
-        match number("watchdog") {
-            Some(_) => drop(RAYS.fetch_add(u64::from(x * y * z), Relaxed)),
-            None => real(commands, rays, miss, hit, callable, x, y, z),
-        }
+        RAYS.fetch_add(u64::from(x * y * z), Relaxed);
+        real(commands, rays, miss, hit, callable, x, y, z);
     }
     vkQueueSubmit(queue: Word, length: u32, work: Word, fence: Word) -> i32 = |real| {
         if LOSSES.load(Relaxed) > 0 {
