@@ -30,7 +30,7 @@ use crate::interior::hash::Chance;
 use crate::scene::cells::{Cell, Cells, Census};
 use crate::scene::file::CityEntry;
 use crate::scene::room::Catalogue;
-use crate::scene::world::{OutdoorLight, Room, Window, World};
+use crate::scene::world::{OutdoorLight, Window, World};
 use kit::{Form, Kit};
 use letting::Letting;
 use plan::Plan;
@@ -76,15 +76,13 @@ pub fn generate(
         .map(|module| (module, forms[module].add_to(&mut world.shapes, &kit.modules[module])))
         .collect();
 
-    let mut hull = hull::empty(lighting(chance, entry.power));
+    let (mut hull, mut rooms) = (hull::empty(lighting(chance, entry.power)), Vec::new());
     let (mut most, mut total, mut first_windows) =
         (Census::default(), Census::default(), Vec::new());
     for (survey, cell) in surveys.into_iter().zip(0..) {
-        let (first_room, first_window) = (world.rooms.len() as u32, world.windows.len() as u32);
-        for room in survey.tenants.rooms {
-            let kind = catalogue.kind_index(room.kind as usize, world)?;
-            world.rooms.push(Room { kind, ..room });
-        }
+        let (first_room, first_window) =
+            ((world.rooms.len() + rooms.len()) as u32, world.windows.len() as u32);
+        rooms.extend(survey.tenants.rooms);
         let placed = |window: Window| Window { room: first_room + window.room, ..window };
         world.windows.extend(survey.tenants.windows.into_iter().map(placed));
         first_windows.push(survey.first_windows.iter().map(|own| first_window + own).collect());
@@ -92,6 +90,8 @@ pub fn generate(
         (most, total) =
             (most.combined(survey.census, usize::max), total.combined(survey.census, |a, b| a + b));
     }
+
+    catalogue.place(rooms, world)?;
 
     let (corner, pitch) = (plan.corners()[0].as_dvec2() * kit.grid.pitch, kit.grid.pitch);
     let (blocks, power, traffic, outages) =

@@ -53,6 +53,9 @@ pub struct ShotOptions {
     /// Seconds on the clock that moves traffic and rooms.
     #[arg(long, value_name = "S", value_parser = within(0.0, 1e6), allow_negative_numbers = true)]
     clock: Option<f32>,
+    /// Stops added to the exposure that follows the hour.
+    #[arg(long, value_name = "STOPS", value_parser = within(-6.0, 6.0), allow_negative_numbers = true)]
+    brighten: Option<f32>,
 }
 
 impl ShotOptions {
@@ -74,6 +77,7 @@ impl ShotOptions {
             hour: self.time.unwrap_or(shot.hour),
             sun: self.sun.map(|angles| angles.map(|angle| angle as f32)).or(sun),
             seconds: shot.seconds + self.clock.map_or(0.0, f64::from),
+            brighten: self.brighten.unwrap_or(shot.brighten),
         }
     }
 }

@@ -51,7 +51,7 @@ impl Words {
         self.optional(name, (value != default).then_some(value));
     }
 
-    fn shot(&mut self, &Shot { name: _, eye, target, fov, hour, sun, seconds }: &Shot) {
+    fn shot(&mut self, &Shot { name: _, eye, target, fov, hour, sun, seconds, brighten }: &Shot) {
         let point = |DVec3 { x, y, z }| format!("{x},{y},{z}");
         self.option("--eye", point(eye));
         self.option("--target", point(target));
@@ -59,6 +59,7 @@ impl Words {
         self.option("--time", format_time(hour));
         self.optional("--sun", sun.map(|[azimuth, elevation]| format!("{azimuth},{elevation}")));
         self.unless_default("--clock", seconds, 0.0);
+        self.unless_default("--brighten", brighten, 0.0);
     }
 
     fn settings(&mut self, settings: &Settings) {
@@ -136,6 +137,7 @@ mod tests {
             hour: 19.25,
             sun: Some([-40.5, 12.0]),
             seconds: 81.0625,
+            brighten: 1.5,
             ..plain.clone()
         };
         let settings = Settings {

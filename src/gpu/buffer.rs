@@ -105,6 +105,14 @@ impl Buffer {
         Ok(buffer)
     }
 
+    /// Makes room for `count` values. If it has to grow, it loses its contents.
+    pub fn reserve<T: Pod>(&mut self, gpu: &Arc<Gpu>, count: usize) -> Result<()> {
+        if self.bytes < (count * size_of::<T>()) as u64 {
+            *self = Self::new::<T>(gpu, count)?;
+        }
+        Ok(())
+    }
+
     /// The source of an upload.
     pub(super) fn staging(gpu: &Arc<Gpu>, bytes: &[u8]) -> Result<Self> {
         let usage = vk::BufferUsageFlags::empty();

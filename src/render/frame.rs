@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::camera::Viewpoint;
 use super::layout::{self, Frame, Sky};
@@ -29,6 +29,22 @@ pub struct Sample {
     pub uses_history: bool,
 }
 
+impl Sample {
+    /// Whether it goes straight to TAA, with no others to be averaged with.
+    pub(super) fn stands_alone(self) -> bool {
+        self.uses_history && self.count == 1
+    }
+
+    /// Pixels between those that send rays outdoors. TAA makes up for the others.
+    fn probe_spacing(self) -> u32 {
+        if self.stands_alone() { 2 } else { 1 }
+    }
+
+    pub(super) fn probe_count(self, size: UVec2) -> UVec2 {
+        size.map(|side| side.div_ceil(self.probe_spacing()))
+    }
+}
+
 /// What a picture is of.
 pub struct FramePlan<'a> {
     pub shot: &'a Shot,
@@ -39,6 +55,7 @@ pub struct FramePlan<'a> {
 pub struct Pass<'a> {
     pub world: &'a WorldOnGpu,
     pub settings: &'a Settings,
+    pub sample: Sample,
     pub view: Viewpoint,
     pub constants: Frame,
 }
@@ -131,6 +148,7 @@ impl FramePlan<'_> {
         rest: impl FnOnce(&mut Commands, &Pass, &mut Targets) -> Result<()>,
     ) -> Result<Spent> {
         let view = Viewpoint::new(self.shot, world.scenery.anchor, targets.size)?;
+        targets.prepare(gpu, sample, self.settings.lamps_aov)?;
         gpu.run(|commands| {
             commands.pass("update");
             let pass = self.begin(commands, world, targets, view, sample)?;
@@ -152,7 +170,7 @@ impl FramePlan<'_> {
         world.stream.upload(commands)?;
         let traffic =
             world.traffic.advance(commands, &world.scenery, &world.stream, self.shot, &view)?;
-        let (district, light) = (world.stream.district(), Some((self.shot.hour, daylight.to_sun)));
+        let (district, light) = (world.stream.district(), Some((self.shot.hour, daylight)));
         world.moment += u32::from(std::mem::replace(&mut world.lit_for, light) != light);
         world.stamp = world.stamp.wrapping_add(1);
         // Many samples filter a pixel themselves, so each may read sharper textures.
@@ -180,8 +198,7 @@ impl FramePlan<'_> {
             daylight_lift: settings.daylight_lift,
             sky_rays: if sample.uses_history { 1 } else { (4 / sample.count).max(1) },
             features: features(settings),
-            // TAA makes up for the pixels that send no rays outdoors.
-            probe_spacing: if sample.uses_history && sample.count == 1 { 2 } else { 1 },
+            probe_spacing: sample.probe_spacing(),
             vehicles: traffic.vehicles,
             vehicle_count: traffic.vehicle_count,
             lights: [district.lamps_at(self.shot.hour), traffic.headlights],
@@ -195,7 +212,7 @@ impl FramePlan<'_> {
         if settings.lamps_aov && sample.index == 0 {
             commands.fill(&targets.lamps, 0);
         }
-        Ok(Pass { world, settings, view, constants })
+        Ok(Pass { world, settings, sample, view, constants })
     }
 }
 

@@ -6,9 +6,10 @@ use anyhow::Result;
 use glam::{UVec2, Vec3};
 
 use super::camera::Viewpoint;
+use super::frame::Sample;
 use super::layout::{
     COVERAGES, DEPTH_LEVELS, GpuBeyond, GpuDraw, GpuDrawn, GpuFinish, GpuGeometry, GpuPixelFacts,
-    GpuProbe, GpuSeen, LAUNCHES, LISTS, PHASES, PIXEL_LISTS, PixelTables,
+    GpuProbe, GpuSeen, LAUNCHES, LIST_BEYOND, LIST_SUN, LISTS, PHASES, PIXEL_LISTS, PixelTables,
 };
 use crate::gpu::{Buffer, Format, Gpu, Image, LaunchSize, Mirror};
 
@@ -63,6 +64,7 @@ impl Targets {
         let colour = |size| Image::target(gpu, size, Format::R16G16B16A16_SFLOAT);
         let draws = Buffer::zeroed::<GpuDraw>(gpu, (PHASES * COVERAGES) as usize)?;
         let depths = |level| Buffer::new::<f32>(gpu, depth_tiles(size, level) as usize);
+        let unused = || Buffer::new::<u32>(gpu, 0);
         let bloom_levels = (size.y / BLOOM_FLOOR).max(2).ilog2();
         Ok(Self {
             size,
@@ -78,28 +80,44 @@ impl Targets {
                 .collect::<Result<_>>()?,
             display: Image::target(gpu, size, Format::R8G8B8A8_UNORM)?,
             facts: Buffer::new::<GpuPixelFacts>(gpu, pixels)?,
-            lamps: Buffer::new::<Vec3>(gpu, pixels)?,
+            lamps: unused()?,
             list_counts: Buffer::new::<u32>(gpu, LISTS as usize)?,
             launches: Buffer::new::<LaunchSize>(gpu, LAUNCHES as usize)?,
             latest_draws: Mirror::of(&draws)?,
             draws,
-            lists: (0..PIXEL_LISTS)
-                .map(|_| Buffer::new::<u32>(gpu, pixels))
-                .collect::<Result<_>>()?,
+            lists: (0..PIXEL_LISTS).map(|_| unused()).collect::<Result<_>>()?,
             drawn: Buffer::new::<GpuDrawn>(gpu, FEWEST_DRAWN + pixels / 4)?,
             farthest_depths: (0..DEPTH_LEVELS).map(depths).collect::<Result<_>>()?,
             beyond: Buffer::new::<GpuBeyond>(gpu, pixels)?,
             geometry: Buffer::new::<GpuGeometry>(gpu, pixels)?,
             finish: Buffer::new::<GpuFinish>(gpu, pixels)?,
-            probes: Buffer::new::<GpuProbe>(gpu, pixels)?,
+            probes: unused()?,
             seen: Buffer::new::<GpuSeen>(gpu, pixels)?,
-            sum: Buffer::new::<Vec3>(gpu, pixels)?,
+            sum: unused()?,
         })
     }
 
     /// Makes the next frame start afresh.
     pub fn drop_history(&mut self) {
         self.history = None;
+    }
+
+    /// Some buffers are small or empty until a sample needs more of them.
+    pub(super) fn prepare(
+        &mut self,
+        gpu: &Arc<Gpu>,
+        sample: Sample,
+        lamps_aov: bool,
+    ) -> Result<()> {
+        let [pixels, probes] =
+            [self.size, sample.probe_count(self.size)].map(|size| size.element_product() as usize);
+        self.probes.reserve::<GpuProbe>(gpu, probes)?;
+        for (list, index) in self.lists.iter_mut().zip(0..) {
+            let is_of_probes = (LIST_SUN..LIST_BEYOND).contains(&index);
+            list.reserve::<u32>(gpu, if is_of_probes { probes } else { pixels })?;
+        }
+        self.sum.reserve::<Vec3>(gpu, if sample.stands_alone() { 0 } else { pixels })?;
+        self.lamps.reserve::<Vec3>(gpu, if lamps_aov { pixels } else { 0 })
     }
 
     /// Lengthens the list of drawn triangles if the latest sample came near its end, and returns

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::Vec3;
 use rayon::prelude::*;
 
 use super::baked::BakeOnGpu;
@@ -17,6 +16,7 @@ use super::streaming::Stream;
 use super::textures::Textures;
 use super::traffic::Traffic;
 use crate::gpu::{Buffer, Gpu};
+use crate::scene::sky::Daylight;
 use crate::scene::world::World;
 
 pub struct WorldOnGpu {
@@ -29,8 +29,8 @@ pub struct WorldOnGpu {
     /// Count the samples drawn, and the times that the windows' light has gone out of date.
     pub(super) stamp: u32,
     pub(super) moment: u32,
-    /// The hour and the sun of this moment.
-    pub(super) lit_for: Option<(f32, Vec3)>,
+    /// The hour and the light of this moment.
+    pub(super) lit_for: Option<(f32, Daylight)>,
     bakes: Option<(Vec<BakeOnGpu>, Buffer)>,
     tables: WorldTables,
     _buffers: Vec<Buffer>,

@@ -52,6 +52,7 @@ fn shot(entry: &ShotEntry, default: &Shot) -> Result<Shot> {
         hour: entry.time.unwrap_or(usual.hour),
         sun: entry.sun,
         seconds: entry.seconds,
+        brighten: entry.brighten.unwrap_or(0.0),
     })
 }
 

@@ -118,6 +118,17 @@ pub struct ModelCache {
 }
 
 impl ModelCache {
+    /// One for another thread, which starts with the same models and nothing to tell.
+    pub fn branch(&self) -> Self {
+        Self { models: self.models.clone(), ..Self::default() }
+    }
+
+    pub fn merge(&mut self, branch: Self) {
+        self.models.extend(branch.models);
+        self.warnings.extend(branch.warnings);
+        self.files.extend(branch.files);
+    }
+
     /// The model in `source`, less the materials and nodes called `hide`.
     pub fn get(&mut self, source: &Source, hide: &[String]) -> Result<Arc<Model>> {
         if !self.models.contains_key(source) {

@@ -23,6 +23,8 @@ pub struct Shot {
     pub sun: Option<[f32; 2]>,
     /// Seconds on the clock that moves traffic and whatever moves in rooms.
     pub seconds: f64,
+    /// Stops added to the exposure that follows the hour.
+    pub brighten: f32,
 }
 
 /// A smooth curve through shots.
@@ -40,7 +42,16 @@ pub struct CameraPath {
 impl Shot {
     /// A shot at 21:00 with a field of view of 50 degrees. Set its other fields as needed.
     pub fn new(name: impl Into<String>, eye: DVec3, target: DVec3) -> Self {
-        Self { name: name.into(), eye, target, fov: 50.0, hour: 21.0, sun: None, seconds: 0.0 }
+        Self {
+            name: name.into(),
+            eye,
+            target,
+            fov: 50.0,
+            hour: 21.0,
+            sun: None,
+            seconds: 0.0,
+            brighten: 0.0,
+        }
     }
 
     /// A view of the whole of a box, from the front right and a little above.
@@ -102,6 +113,7 @@ impl CameraPath {
             hour: ((f64::from(from.hour) + hours * share) as f32).rem_euclid(24.0),
             sun: from.sun.or(to.sun).map(|_| sun_between(sun(from), sun(to), share as f32)),
             seconds: shots[0].seconds + progress * self.seconds,
+            brighten: curve(&|shot| shot.brighten.into()) as f32,
         }
     }
 }

@@ -69,7 +69,7 @@ impl Daylight {
             glow,
             cloud_lit,
             cloud_shade,
-            white: between(low.white, high.white),
+            white: between(low.white, high.white) / shot.brighten.exp2(),
         }
     }
 

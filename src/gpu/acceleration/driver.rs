@@ -37,7 +37,7 @@ pub fn of_triangles(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Structur
     let speck = Triangles { positions: vec![Vec3::ZERO], corners: vec![[0; 3]], first_cut_out: 1 };
     let meshes: Vec<&Triangles> =
         meshes.iter().map(|mesh| if mesh.corners.is_empty() { &speck } else { mesh }).collect();
-    build(gpu, |commands| {
+    let (built, build_ms) = build(gpu, |commands| {
         let positions: Vec<&[Vec3]> = meshes.iter().map(|mesh| &mesh.positions[..]).collect();
         let corners: Vec<&[[u32; 3]]> = meshes.iter().map(|mesh| &mesh.corners[..]).collect();
         let mut next_positions = commands.temporary(&positions.concat())?;
@@ -49,15 +49,16 @@ pub fn of_triangles(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Structur
             input
         });
         Ok(inputs.collect())
-    })
+    })?;
+    Ok(compacted(gpu, &built)?.into_iter().map(|one| one.finish(build_ms)).collect())
 }
 
 pub fn of_placements(gpu: &Arc<Gpu>, placements: &[Placement]) -> Result<Structure> {
     let instances: Vec<Instance> = placements.iter().map(Instance::from).collect();
-    let mut built = build(gpu, |commands| {
+    let (mut built, build_ms) = build(gpu, |commands| {
         Ok(vec![Input::instances(commands.temporary(&instances)?, instances.len() as u32)])
     })?;
-    Ok(built.remove(0))
+    Ok(built.remove(0).finish(build_ms))
 }
 
 /// What a structure is built from.
@@ -114,9 +115,13 @@ impl Input {
     }
 
     fn info(&self) -> vk::AccelerationStructureBuildGeometryInfoKHR<'_> {
+        let mut flags = vk::BuildAccelerationStructureFlagsKHR::PREFER_FAST_TRACE;
+        if self.level == vk::AccelerationStructureTypeKHR::BOTTOM_LEVEL {
+            flags |= vk::BuildAccelerationStructureFlagsKHR::ALLOW_COMPACTION;
+        }
         vk::AccelerationStructureBuildGeometryInfoKHR::default()
             .ty(self.level)
-            .flags(vk::BuildAccelerationStructureFlagsKHR::PREFER_FAST_TRACE)
+            .flags(flags)
             .geometries(&self.geometries)
     }
 }
@@ -133,7 +138,7 @@ impl Built {
     fn new(gpu: &Arc<Gpu>, input: &Input) -> Result<Self> {
         let counts: Vec<u32> = input.ranges.iter().map(|range| range.primitive_count).collect();
         let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
-        // SAFETY: there is a count for each geometry, and the buffer has the size asked for.
+        // SAFETY: there is a count for each geometry.
         unsafe {
             gpu.structures.get_acceleration_structure_build_sizes(
                 vk::AccelerationStructureBuildTypeKHR::DEVICE,
@@ -141,22 +146,30 @@ impl Built {
                 &counts,
                 &mut sizes,
             );
-            let buffer = Buffer::new::<u8>(gpu, sizes.acceleration_structure_size as usize)?;
-            let info = vk::AccelerationStructureCreateInfoKHR::default()
-                .buffer(buffer.inner.raw)
-                .size(sizes.acceleration_structure_size)
-                .ty(input.level);
-            let raw = gpu.structures.create_acceleration_structure(&info, None)?;
-            let scratch_bytes = sizes.build_scratch_size;
-            Ok(Self { gpu: gpu.clone(), raw, scratch_bytes, _buffer: buffer })
         }
+        let mut built = Self::empty(gpu, input.level, sizes.acceleration_structure_size)?;
+        built.scratch_bytes = sizes.build_scratch_size;
+        Ok(built)
     }
 
-    fn address(&self) -> u64 {
+    fn empty(gpu: &Arc<Gpu>, level: vk::AccelerationStructureTypeKHR, bytes: u64) -> Result<Self> {
+        let buffer = Buffer::new::<u8>(gpu, bytes as usize)?;
+        let info = vk::AccelerationStructureCreateInfoKHR::default()
+            .buffer(buffer.inner.raw)
+            .size(bytes)
+            .ty(level);
+        // SAFETY: the buffer has the size asked for.
+        let raw = unsafe { gpu.structures.create_acceleration_structure(&info, None) }?;
+        Ok(Self { gpu: gpu.clone(), raw, scratch_bytes: 0, _buffer: buffer })
+    }
+
+    fn finish(self, build_ms: f64) -> Structure {
         let info = vk::AccelerationStructureDeviceAddressInfoKHR::default()
             .acceleration_structure(self.raw);
         // SAFETY: the structure is alive.
-        unsafe { self.gpu.structures.get_acceleration_structure_device_address(&info) }
+        let address =
+            unsafe { self.gpu.structures.get_acceleration_structure_device_address(&info) };
+        Structure { build_ms, address, bounds: None, _storage: Storage::Driver { _built: self } }
     }
 }
 
@@ -181,10 +194,11 @@ fn scratch_space(gpu: &Arc<Gpu>, sizes: &[u64]) -> Result<(Buffer, Vec<u64>)> {
     Ok((buffer, addresses))
 }
 
+/// Also gives the GPU's milliseconds.
 fn build(
     gpu: &Arc<Gpu>,
     upload: impl FnOnce(&mut Commands) -> Result<Vec<Input>>,
-) -> Result<Vec<Structure>> {
+) -> Result<(Vec<Built>, f64)> {
     let mut built = Vec::new();
     let spent = gpu.run(|commands| {
         commands.pass("structures");
@@ -208,12 +222,56 @@ fn build(
         }
         Ok(())
     })?;
-    let build_ms = spent.passes.iter().map(|pass| pass.milliseconds).sum();
-    let finish = |one: Built| Structure {
-        build_ms,
-        address: one.address(),
-        bounds: None,
-        _storage: Storage::Driver { _built: one },
-    };
-    Ok(built.into_iter().map(finish).collect())
+    Ok((built, spent.passes.iter().map(|pass| pass.milliseconds).sum()))
+}
+
+/// Copies of bottom-level structures, without the room that their builds turned out not to need.
+fn compacted(gpu: &Arc<Gpu>, built: &[Built]) -> Result<Vec<Built>> {
+    let level = vk::AccelerationStructureTypeKHR::BOTTOM_LEVEL;
+    let copies =
+        compacted_sizes(gpu, built)?.into_iter().map(|bytes| Built::empty(gpu, level, bytes));
+    let copies = copies.collect::<Result<Vec<_>>>()?;
+    gpu.run(|commands| {
+        for (source, copy) in built.iter().zip(&copies) {
+            let mode = vk::CopyAccelerationStructureModeKHR::COMPACT;
+            let info = vk::CopyAccelerationStructureInfoKHR::default()
+                .src(source.raw)
+                .dst(copy.raw)
+                .mode(mode);
+            // SAFETY: the copy has the size that the driver asked for.
+            unsafe { gpu.structures.cmd_copy_acceleration_structure(commands.raw(), &info) };
+        }
+        Ok(())
+    })?;
+    Ok(copies)
+}
+
+fn compacted_sizes(gpu: &Arc<Gpu>, built: &[Built]) -> Result<Vec<u64>> {
+    let (mut sizes, count) = (vec![0; built.len()], built.len() as u32);
+    if count == 0 {
+        return Ok(sizes);
+    }
+    let handles: Vec<_> = built.iter().map(|one| one.raw).collect();
+    let kind = vk::QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR;
+    let info = vk::QueryPoolCreateInfo::default().query_type(kind).query_count(count);
+    // SAFETY: the structures are built, the pool has a query for each, and it outlives the work.
+    unsafe {
+        let pool = gpu.device.create_query_pool(&info, None)?;
+        let asked = gpu.run(|commands| {
+            gpu.device.cmd_reset_query_pool(commands.raw(), pool, 0, count);
+            gpu.structures.cmd_write_acceleration_structures_properties(
+                commands.raw(),
+                &handles,
+                kind,
+                pool,
+                0,
+            );
+            Ok(())
+        });
+        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
+        let read = asked
+            .and_then(|_| Ok(gpu.device.get_query_pool_results(pool, 0, &mut sizes, flags)?));
+        gpu.device.destroy_query_pool(pool, None);
+        read.map(|()| sizes)
+    }
 }

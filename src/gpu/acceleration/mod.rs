@@ -40,7 +40,6 @@ impl Placement {
 
 pub struct Structure {
     /// The GPU time of the submission that made it, with any others that were made together.
-    #[allow(dead_code, reason = "for frame statistics")]
     pub build_ms: f64,
     address: u64,
     /// Of the triangles, if there are any. Only the compute back end keeps it.

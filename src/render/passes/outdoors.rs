@@ -25,8 +25,7 @@ pub fn window_light(commands: &mut Commands, targets: &mut Targets) -> Result<()
 }
 
 pub fn light(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
-    let probes =
-        pixel_threads(targets.size.map(|side| side.div_ceil(pass.constants.probe_spacing)));
+    let probes = pixel_threads(pass.sample.probe_count(targets.size));
     commands.pass("outdoor_light");
     commands.compute(&shaders::OUTDOOR_JOBS, probes.clone(), &())?;
     count_launches(commands)?;

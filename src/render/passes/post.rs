@@ -13,7 +13,7 @@ const BLOOM_SPREAD: f32 = 0.65;
 
 /// Leaves the mean in the picture, or, where TAA follows, in the place of the sample.
 pub fn accumulate(commands: &mut Commands, targets: &mut Targets, sample: Sample) -> Result<()> {
-    if sample.uses_history && sample.count == 1 {
+    if sample.stands_alone() {
         return Ok(());
     }
     commands.pass("accumulate");

@@ -25,6 +25,8 @@ pub struct ShotEntry {
     pub sun: Option<[f32; 2]>,
     #[serde(default, deserialize_with = "values::long_number")]
     pub seconds: f64,
+    #[serde(default, deserialize_with = "values::stops_of_light")]
+    pub brighten: Option<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

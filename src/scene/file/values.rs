@@ -32,6 +32,7 @@ reader!(duration: f64 = to_positive);
 reader!(not_negative: f32 = |value| to_between(value, 0.0, limits::MAGNITUDE));
 reader!(share: f32 = |value| to_between(value, 0.0, 1.0));
 reader!(fov: f32 = |value| to_between(value, 0.01, 179.0));
+reader!(stops_of_light: f32 = |value| to_between(value, -6.0, 6.0));
 reader!(cone: f32 = |value| to_between(value, 0.1, 90.0));
 reader!(point: Vec3 = |value| Ok(to_point(value)?.as_vec3()));
 reader!(world_point: DVec3 = to_point);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::Vec3;
+use rayon::prelude::*;
 
 use super::RoomKind;
 use super::build::{Builder, Siting};
@@ -11,7 +12,7 @@ use crate::scene::file::{RoomEntry, SceneFile};
 use crate::scene::model::ModelCache;
 use crate::scene::names;
 use crate::scene::source::Source;
-use crate::scene::world::World;
+use crate::scene::world::{Room, World};
 
 /// The scene file that lists the built-in rooms, among the assets.
 pub const BUILT_IN_ROOMS: &str = "rooms.toml";
@@ -98,21 +99,37 @@ impl Catalogue {
         names.iter().map(|name| self.find(name)).collect()
     }
 
-    /// The room's index in `world.room_kinds`, to which it is added on first use.
-    pub fn kind_index(&mut self, offer: usize, world: &mut World) -> Result<u32> {
-        if let Some(kind) = self.recipes[offer].kind {
-            return Ok(kind);
+    /// Adds rooms whose `kind` is an index into [`Self::entries`], and the kinds that are new.
+    pub fn place(&mut self, rooms: Vec<Room>, world: &mut World) -> Result<()> {
+        let mut is_known: Vec<bool> =
+            self.recipes.iter().map(|recipe| recipe.kind.is_some()).collect();
+        let offers = rooms.iter().map(|room| room.kind as usize);
+        let fresh: Vec<usize> =
+            offers.filter(|&offer| !std::mem::replace(&mut is_known[offer], true)).collect();
+        let built = fresh.par_iter().map(|&offer| {
+            let mut models = self.models.branch();
+            (self.recipes[offer].build(&mut models), models)
+        });
+        for (offer, (kind, models)) in fresh.iter().zip(built.collect::<Vec<_>>()) {
+            self.models.merge(models);
+            self.recipes[*offer].kind = Some(world.room_kinds.len() as u32);
+            world.room_kinds.push(kind?);
         }
-        let kind = world.room_kinds.len() as u32;
-        world.room_kinds.push(self.load(offer)?);
-        self.recipes[offer].kind = Some(kind);
-        Ok(kind)
+        let placed =
+            |room: Room| Some(Room { kind: self.recipes[room.kind as usize].kind?, ..room });
+        world.rooms.extend(rooms.into_iter().filter_map(placed));
+        Ok(())
     }
 
     /// Builds a room without placing it.
     pub fn load(&mut self, offer: usize) -> Result<Arc<RoomKind>> {
-        let Recipe { entry, source, place, siting, .. } = &self.recipes[offer];
-        let mut builder = Builder { entry, source, models: &mut self.models, place };
-        builder.build(*siting).map(Arc::new).context(place.clone())
+        self.recipes[offer].build(&mut self.models)
+    }
+}
+
+impl Recipe {
+    fn build(&self, models: &mut ModelCache) -> Result<Arc<RoomKind>> {
+        let Self { entry, source, place, siting, .. } = self;
+        Builder { entry, source, models, place }.build(*siting).map(Arc::new).context(place.clone())
     }
 }

@@ -157,10 +157,7 @@ impl<'a> Tenancy<'a> {
             first_window: u32::try_from(world.windows.len())?,
         };
         let (rooms, windows) = self.plan(catalogue.entries(), slots, openings)?;
-        for room in rooms {
-            let kind = catalogue.kind_index(room.kind as usize, world)?;
-            world.rooms.push(Room { kind, ..room });
-        }
+        catalogue.place(rooms, world)?;
         let placed = |window: Window| Window { room: occupied.first_room + window.room, ..window };
         world.windows.extend(windows.into_iter().map(placed));
         Ok(occupied)
