@@ -46,9 +46,12 @@ uint list_length(uint list) {
     return Uints(frame.pixels.list_counts).at[list];
 }
 
+// Marks a pixel in a tier's list that an earlier tier has also drawn.
+const uint ENTRY_IS_SHARED = 0x80000000u;
+
 ivec2 listed_pixel(uint list, uint place) {
     uint entry = Uints(frame.pixels.lists[list]).at[place];
-    return ivec2(entry & 0xFFFFu, entry >> 16);
+    return ivec2(entry & 0xFFFFu, (entry & ~ENTRY_IS_SHARED) >> 16);
 }
 
 uint window_ray_count() {

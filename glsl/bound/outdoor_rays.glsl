@@ -9,7 +9,7 @@
 #include "bound/baked_room.glsl"
 
 // Beyond this many metres things hide too little sky to be worth a diffuse ray.
-const float AMBIENT_REACH = 120.0;
+const float AMBIENT_REACH = 70.0;
 
 // The cd/m² that its room's lamps give a window, for rays that only glance at it. The room may be
 // out of view, so this reads nothing that the frame has found. With a `direction` it is what the

@@ -28,6 +28,11 @@ uint probe_index(ivec2 probe) {
     return uint(probe.y) * probe_count().x + uint(probe.x);
 }
 
+// Where TAA follows, half of the probes look round the sky, like the black squares of a chessboard.
+bool sends_ambient_ray(ivec2 probe) {
+    return ((uint(probe.x + probe.y) + frame.sample_index / 4u) & (frame.probe_spacing - 1u)) == 0u;
+}
+
 // How far the real street shows, in the place of the sky, in a mirror this far away.
 float scenery_share(float distance) {
     return smoothstep(REFLECTION_BAND.x, REFLECTION_BAND.y, frame.focal_pixels / distance);
@@ -57,6 +62,11 @@ float likeness(Plane plane, ivec2 pixel, GpuGeometry geometry) {
     return (smoothstep(0.3, 0.9, dot(plane.normal, unpack_direction(geometry.normal))) + 0.02) / (1.0 + off_plane * off_plane);
 }
 
+// Exposed, for a surface that no ray has left.
+vec3 guessed_ambient() {
+    return 0.7 * frame.sky.street * frame.exposure;
+}
+
 // In cd/m².
 struct ProbedLight {
     vec3 ambient;
@@ -70,7 +80,7 @@ ProbedLight probed_light(ivec2 pixel, GpuGeometry centre) {
     const float GUESS = 1e-3;
     Plane plane = plane_of(pixel, centre);
     vec2 place = vec2(pixel - probe_offset()) / float(frame.probe_spacing);
-    vec4 ambient = vec4(0.7 * frame.sky.street * frame.exposure, 1.0) * GUESS, reflected = vec4(0.0);
+    vec4 ambient = vec4(guessed_ambient(), 1.0) * GUESS, reflected = vec4(0.0);
     vec2 sun = vec2(0.5, 1.0) * GUESS;
     for (uint corner = 0u; corner < frame.probe_spacing * frame.probe_spacing; corner++) {
         ivec2 probe = ivec2(floor(place)) + ivec2(corner & 1u, corner >> 1);

@@ -98,8 +98,9 @@ vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierRes
     }
     float weight = light.tiers[tier];
     // Of equal tiers the later one writes last, so the choice is the same on every run.
-    if (tier != TIER_FLAT && weight >= max(light.tiers.x, max(light.tiers.y, light.tiers.z))) {
-        SeenPoints(frame.pixels.seen).at[index] = GpuSeen(ray.distance + distance * ray.room.scale, uint(seen.is_furniture));
+    if (weight >= max(light.tiers.x, max(light.tiers.y, light.tiers.z))) {
+        // The flat tier has no depth, and gives the pane's.
+        SeenPoints(frame.pixels.seen).at[index] = GpuSeen(ray.distance + (tier == TIER_FLAT ? 0.0 : distance * ray.room.scale), uint(seen.is_furniture));
     }
     if (has_feature(FEATURE_LAMPS_AOV)) MutableVec3s(frame.pixels.lamps).at[index] += lamps * weight * frame.sample_weight;
     return min(radiance, BRIGHTEST) * weight;
@@ -112,8 +113,10 @@ vec3 finish_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, RoomSa
     return store_tier(tier, pixel, ray, light, result);
 }
 
-void add_interior(ivec2 pixel, vec3 radiance) {
-    imageStore(half_images[frame.pixels.interior_image], pixel, imageLoad(half_images[frame.pixels.interior_image], pixel) + vec4(radiance, 0.0));
+void add_interior(uint tier, uint thread, vec3 radiance) {
+    ivec2 pixel = listed_pixel(tier, thread);
+    if (Uints(frame.pixels.lists[tier]).at[thread] >= ENTRY_IS_SHARED) radiance += imageLoad(half_images[frame.pixels.interior_image], pixel).rgb;
+    imageStore(half_images[frame.pixels.interior_image], pixel, vec4(radiance, 0.0));
 }
 
 #endif

@@ -138,7 +138,7 @@ void run(uint thread) {
         if (IS_PLAIN || next_share == vec3(0.0)) break;
         share = next_share;
     }
-    add_interior(pixel, store_tier(TIER_TRACED, pixel, ray, light, result));
+    add_interior(TIER_TRACED, thread, store_tier(TIER_TRACED, pixel, ray, light, result));
 }
 
 #endif

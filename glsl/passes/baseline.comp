@@ -56,5 +56,5 @@ void run(uint thread) {
     Sunbeam beam = sunbeam_at(ray, light, seen, footprint_in_room(ray, distance(ray.origin, seen.position)));
     // With one picture of the room, the furniture casts no shadow in the sun.
     seen.sun_visibility = args == BASELINE_DUAL ? past_bricks(beam, seen, seen.is_furniture ? SUN_CLEARANCE : 0.0) : beam.share;
-    add_interior(pixel, finish_tier(TIER_PARALLAX, pixel, ray, light, seen));
+    add_interior(TIER_PARALLAX, thread, finish_tier(TIER_PARALLAX, pixel, ray, light, seen));
 }

@@ -6,7 +6,7 @@
 #include "bound/culling.glsl"
 
 // A simpler mesh is drawn when what it lacks is under this many pixels.
-const float TOLERATED_PIXELS = 1.0;
+const float TOLERATED_PIXELS = 1.25;
 // An instance without windows is left out when its radius is under this many pixels.
 const float SMALLEST_PIXELS = 0.5;
 

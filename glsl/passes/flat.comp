@@ -19,5 +19,5 @@ void run(uint thread) {
     }
     if (is_sunlit(light)) seen.albedo = read_flat(CHANNEL_ALBEDO, ray.origin, ray.direction);
     seen.sun_visibility = sunbeam_at(ray, light, seen, footprint_in_room(ray, shell.distance)).share;
-    add_interior(pixel, finish_tier(TIER_FLAT, pixel, ray, light, seen));
+    add_interior(TIER_FLAT, thread, finish_tier(TIER_FLAT, pixel, ray, light, seen));
 }

@@ -58,7 +58,7 @@ void run(uint thread) {
     uint mirror = is_surface ? mirror_ray(pixel_index(pixel), geometry, pixel_ray(pixel), face) : NONE;
     Probes(frame.pixels.probes).at[probe_index(probe)] = GpuProbe(0u, 0u, -1.0, mirror);
     append_pixel(LIST_SUN, pixel, is_surface && sun_is_up() && dot(face, frame.sky.to_sun) > 0.0);
-    append_pixel(LIST_AMBIENT, pixel, is_surface && geometry.window == NONE);
+    append_pixel(LIST_AMBIENT, pixel, is_surface && geometry.window == NONE && sends_ambient_ray(probe));
     append_pixel(LIST_MIRROR, pixel, mirror != NONE);
 
     for (uint member = 0u; member < frame.probe_spacing * frame.probe_spacing; member++) {

@@ -6,5 +6,5 @@
 
 void run(uint thread) {
     ivec2 pixel;
-    if (tier_pixel(TIER_PARALLAX, thread, pixel)) add_interior(pixel, shade_parallax(pixel));
+    if (tier_pixel(TIER_PARALLAX, thread, pixel)) add_interior(TIER_PARALLAX, thread, shade_parallax(pixel));
 }

@@ -18,6 +18,8 @@ use super::pipeline::{ComputeShader, Pipeline, TracingShader};
 const GROUP_THREADS: u32 = 64;
 const ROW_GROUPS: u32 = 1024;
 const MAX_TIMESTAMPS: u32 = 64;
+/// Vulkan lets a write of this size travel in the command buffer, which spares making a buffer for it.
+const MOST_INLINE_BYTES: u64 = 1 << 16;
 
 /// The GPU time of one named pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -221,7 +223,13 @@ impl<'a> Commands<'a> {
     pub fn write<T: Pod>(&mut self, buffer: &Buffer, first: usize, values: &[T]) -> Result<()> {
         let (offset, size) = ((first * size_of::<T>()) as u64, size_of_val(values) as u64);
         ensure!(offset + size <= buffer.bytes(), "a write passes the end of its buffer");
-        if size > 0 {
+        if (1..=MOST_INLINE_BYTES).contains(&size) && (offset | size) % 4 == 0 {
+            let bytes = bytemuck::cast_slice(values);
+            // SAFETY: the range is inside the buffer, aligned, and short enough.
+            unsafe {
+                self.gpu.device.cmd_update_buffer(self.raw(), buffer.inner.raw, offset, bytes)
+            };
+        } else if size > 0 {
             let staging = Buffer::staging(self.gpu, bytemuck::cast_slice(values))?;
             let region = [vk::BufferCopy { src_offset: 0, dst_offset: offset, size }];
             // SAFETY: the region is inside both buffers, and the staging one is kept.

@@ -223,7 +223,7 @@ fn shade(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<
     } else {
         outdoors::surfaces(commands, targets)?;
         outdoors::window_light(commands, targets)?;
-        interiors::classify(commands, targets)?;
+        interiors::classify(commands, pass, targets)?;
         outdoors::light(commands, pass, targets)?;
         interiors::flat(commands, pass, targets)?;
         interiors::parallax(commands, pass, targets)?;

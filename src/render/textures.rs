@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::Result;
 use glam::{UVec2, Vec4};
 use image::{Rgba, RgbaImage};
+use rayon::prelude::*;
 
 use super::layout::{GpuTexture, NONE};
 use crate::gpu::{Addressing, Format, Gpu, Image, ImageShape, Slot};
@@ -22,18 +23,22 @@ struct Uploaded {
     slots: HashMap<[Wrap; 2], Slot>,
     image: Image,
     mean: Vec4,
-    /// Keeps the address that is its key from being used again.
-    _source: Arc<RgbaImage>,
 }
+
+/// A picture's width and the hash of its texels.
+type Content = (u32, blake3::Hash);
 
 pub struct Textures {
     gpu: Arc<Gpu>,
-    uploaded: HashMap<(usize, Encoding), Uploaded>,
+    /// By content, since models that name one file each have a copy of it.
+    uploaded: HashMap<(Content, Encoding), Uploaded>,
+    /// By the picture's address, which holding it keeps from being used again.
+    contents: HashMap<usize, (Content, Arc<RgbaImage>)>,
 }
 
 impl Textures {
     pub fn new(gpu: &Arc<Gpu>) -> Self {
-        Self { gpu: gpu.clone(), uploaded: HashMap::new() }
+        Self { gpu: gpu.clone(), uploaded: HashMap::new(), contents: HashMap::new() }
     }
 
     /// How a shader reads it, and its mean linear colour.
@@ -45,9 +50,12 @@ impl Textures {
         let Some(texture) = texture else {
             return Ok((GpuTexture { index: NONE, ..GpuTexture::default() }, Vec4::ONE));
         };
-        let uploaded = match self.uploaded.entry((Arc::as_ptr(&texture.image).addr(), encoding)) {
+        let image = &texture.image;
+        let hashed = || ((image.width(), blake3::hash(image)), image.clone());
+        let content = self.contents.entry(Arc::as_ptr(image).addr()).or_insert_with(hashed).0;
+        let uploaded = match self.uploaded.entry((content, encoding)) {
             Entry::Occupied(found) => found.into_mut(),
-            Entry::Vacant(free) => free.insert(upload(&self.gpu, &texture.image, encoding)?),
+            Entry::Vacant(free) => free.insert(upload(&self.gpu, image, encoding)?),
         };
         let slot = match uploaded.slots.entry(texture.wrap) {
             Entry::Occupied(found) => found.into_mut(),
@@ -76,7 +84,7 @@ fn addressing(wrap: Wrap) -> Addressing {
     }
 }
 
-fn upload(gpu: &Arc<Gpu>, source: &Arc<RgbaImage>, encoding: Encoding) -> Result<Uploaded> {
+fn upload(gpu: &Arc<Gpu>, source: &RgbaImage, encoding: Encoding) -> Result<Uploaded> {
     let size = UVec2::from(source.dimensions());
     let levels = size.max_element().ilog2() + 1;
     let mut texels = source.to_vec();
@@ -94,19 +102,24 @@ fn upload(gpu: &Arc<Gpu>, source: &Arc<RgbaImage>, encoding: Encoding) -> Result
         slots: HashMap::new(),
         image: Image::texture(gpu, ImageShape::Flat(size), levels, format, &texels)?,
         mean: encoding.decode(level.as_ref().unwrap_or(source)[(0, 0)]),
-        _source: source.clone(),
     })
 }
 
 /// Averages in linear light, so that a pattern keeps its brightness at a distance.
 fn halve(image: &RgbaImage, encoding: Encoding) -> RgbaImage {
     let (width, height) = image.dimensions();
-    RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
+    let mut half = RgbaImage::new((width / 2).max(1), (height / 2).max(1));
+    let (across, texels) = (half.width(), half.as_chunks_mut::<4>().0);
+    texels.par_iter_mut().enumerate().with_min_len(2048).for_each(|(index, texel)| {
+        let (x, y) = (index as u32 % across, index as u32 / across);
         let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| {
             image[((2 * x + right).min(width - 1), (2 * y + down).min(height - 1))]
         });
-        encoding.encode(corners.map(|texel| encoding.decode(texel)).iter().sum::<Vec4>() / 4.0)
-    })
+        *texel = encoding
+            .encode(corners.map(|texel| encoding.decode(texel)).iter().sum::<Vec4>() / 4.0)
+            .0;
+    });
+    half
 }
 
 /// IEC 61966-2-1, for each byte.

@@ -14,11 +14,13 @@ use crate::render::{Mode, ParallaxStage, Targets, shaders};
 /// The names of these passes.
 pub const NAMES: [&str; 4] = ["classify", "flat", "parallax", "traced"];
 
-pub fn classify(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
+pub fn classify(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
     commands.pass("classify");
     commands.compute_counted(&shaders::ROOM_LIGHT, &targets.launches, LIST_ROOMS, &())?;
     commands.barrier();
-    commands.compute(&shaders::CLASSIFY, pixel_threads(targets.size), &())?;
+    let threads = pixel_threads(targets.size.with_x(targets.size.x.div_ceil(32) * 8));
+    let clears = u32::from(pass.settings.parallax_stage == ParallaxStage::Fragment);
+    commands.compute(&shaders::CLASSIFY, threads, &clears)?;
     count_launches(commands)
 }
 
