@@ -3,6 +3,7 @@
 mod backends;
 mod bad_input;
 mod bench;
+mod city;
 mod commands;
 mod compare;
 mod corners;

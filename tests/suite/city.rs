@@ -1,0 +1,140 @@
+//! The generated city as it is drawn: culling, streaming, far cells and the ray budget.
+
+use lamplight::glam::Vec3;
+use lamplight::{Aov, Capture, Mode, Renderer, Scene, Shot};
+
+use crate::support::pictures::{
+    aov, assert_near, colours, depths, flags, luminance, mean, selected, share, window_luminance,
+};
+use crate::support::{Folder, Lab, settings, shot};
+
+const SIZE: [u32; 2] = [96, 54];
+/// The middle of the glass office's south face.
+const OFFICE: [f64; 3] = [-47.8, 25.0, -11.0];
+
+fn renderer(lab: &Lab, scene: &Scene) -> Renderer {
+    lab.renderer_with_bakes_of(scene, 32)
+}
+
+/// One street, too long to be held in detail, and the blocks to each side of it.
+fn long_street(lab: &Lab) -> Renderer {
+    renderer(lab, &Folder::new().scene("seed = 4\n[city]\nblocks = [2, 28]\noccupancy = 0.8"))
+}
+
+fn on_long_street(z: f64) -> Shot {
+    shot([0.0, 3.0, z], [-20.0, 9.0, z - 100.0], 55.0, 21.0)
+}
+
+/// From so far down the long street that the office is drawn as its hull.
+fn office_from_afar(x: f64) -> Shot {
+    shot([x, 420.0, 800.0], OFFICE, 2.6, 21.0)
+}
+
+fn same_rooms(a: &Capture, b: &Capture, among: &[bool]) -> f64 {
+    let pairs = std::iter::zip(aov(a, Aov::Room), aov(b, Aov::Room));
+    share(selected(pairs, among).map(|(a, b)| a == b))
+}
+
+#[test]
+fn the_street_is_sunlit_by_day_and_lit_from_within_by_night() {
+    let (lab, scene) = (Lab::new(), Scene::load("street", None).unwrap());
+    let mut renderer = renderer(&lab, &scene);
+    let [day, night] = ["street", "night"].map(|name| {
+        let shot = scene.shot(name).unwrap();
+        let capture = renderer.still(shot, &settings(Mode::Hybrid), [160, 90], 1).unwrap();
+        let radiance = colours(capture.radiance());
+        assert!(radiance.iter().all(|colour| colour.is_finite()));
+        assert!(share(flags(&capture, Aov::Mask)) > 0.08, "{name}");
+        window_luminance(&capture) / luminance(mean(radiance))
+    });
+    assert!(day < 0.7 && night > 2.0, "windows over the whole picture: {day}, {night}");
+}
+
+#[test]
+fn a_frame_shows_all_that_a_still_does_wherever_the_camera_was_before() {
+    let lab = Lab::new();
+    let (mut renderer, flat) = (long_street(&lab), settings(Mode::Flat));
+    let mut view = renderer.view(SIZE).unwrap();
+    for z in [-800.0, -790.0, 300.0, 790.0, 800.0] {
+        let shot = on_long_street(z);
+        assert_eq!(renderer.frame(&mut view, &shot, &flat, 1).unwrap().cells_missing, 0);
+        let frame = renderer.capture(&mut view).unwrap();
+        let still = renderer.still(&shot, &flat, SIZE, 1).unwrap();
+        assert!(share(flags(&still, Aov::Mask)) > 0.02, "there are no windows at {z}");
+        let pairs = std::iter::zip(depths(&frame), depths(&still));
+        assert!(share(pairs.map(|(a, b)| (a - b).abs() < 1e-3)) > 0.999, "at {z}");
+    }
+}
+
+#[test]
+fn a_live_view_counts_the_cells_that_it_does_not_wait_for() {
+    let lab = Lab::new();
+    let (mut renderer, flat) = (long_street(&lab), settings(Mode::Flat));
+    let mut view = renderer.view([16, 9]).unwrap().live();
+    let mut missing_at =
+        |z| renderer.frame(&mut view, &on_long_street(z), &flat, 1).unwrap().cells_missing;
+    assert_eq!(missing_at(300.0), 0);
+    // The next row is loaded before it is needed, and the far end of the street is not.
+    assert_eq!(missing_at(300.0 - 63.4), 0);
+    assert!(missing_at(-800.0) > 0);
+    assert!((0..1000).any(|_| missing_at(-800.0) == 0));
+}
+
+#[test]
+fn a_far_cell_keeps_its_windows_and_their_light() {
+    let lab = Lab::new();
+    let near = Folder::new().scene("seed = 4\n[city]\nblocks = [2, 2]\noccupancy = 0.8");
+    let [detailed, hull] = [renderer(&lab, &near), long_street(&lab)].map(|mut renderer| {
+        renderer.still(&office_from_afar(-47.8), &settings(Mode::Flat), SIZE, 4).unwrap()
+    });
+    let glass = flags(&detailed, Aov::Mask);
+    assert!(depths(&detailed) != depths(&hull), "both are drawn in detail");
+    assert!(share(glass.clone()) > 0.4 && same_rooms(&detailed, &hull, &glass) > 0.9);
+    let [expected, found] =
+        [detailed, hull].map(|capture| mean(selected(colours(capture.radiance()), &glass)));
+    for channel in 0..3 {
+        assert_near(found[channel], expected[channel], 0.1, "the hull's windows");
+    }
+}
+
+#[test]
+fn distant_windows_hold_still_at_300_miles_an_hour() {
+    const STEP: f64 = 134.0 / 60.0;
+    let lab = Lab::new();
+    let (mut renderer, hybrid) = (long_street(&lab), settings(Mode::Hybrid));
+    // A window is about a pixel high, and the camera keeps it in the same place.
+    let mut view = renderer.view([40, 20]).unwrap();
+    let frames: Vec<Vec<Vec3>> = (0..28)
+        .map(|frame| {
+            let shot = office_from_afar(-80.0 + STEP * f64::from(frame));
+            renderer.frame(&mut view, &shot, &hybrid, 1).unwrap();
+            colours(renderer.capture(&mut view).unwrap().radiance())
+        })
+        .skip(16)
+        .collect();
+    for pair in frames.windows(2) {
+        let change = mean(std::iter::zip(&pair[0], &pair[1]).map(|(a, b)| (a - b).abs()));
+        let flicker = luminance(change) / luminance(mean(pair[0].clone()));
+        assert!(flicker < 0.06, "pixels change by {flicker} of their mean");
+    }
+}
+
+#[test]
+fn the_ray_budget_moves_the_hand_over_both_ways_without_a_jump() {
+    let (lab, scene) = (Lab::new(), Scene::load("room:living", None).unwrap());
+    let mut renderer = renderer(&lab, &scene);
+    // 45 pixels to a metre, which is the middle of the cross-fade.
+    let shot = shot([0.0, 1.5, 20.0], [0.0, 1.5, 0.0], 1.0185, 21.0);
+    for (budget_ms, frames, end) in [(1e-4, 12, 0.0), (1e6, 45, 1.0)] {
+        let (mut view, mut hybrid) = (renderer.view([16, 16]).unwrap(), settings(Mode::Hybrid));
+        hybrid.ray_budget = Some(budget_ms);
+        let mut weight = 0.5;
+        for _ in 0..frames {
+            renderer.frame(&mut view, &shot, &hybrid, 1).unwrap();
+            let traced = mean(aov(&renderer.capture(&mut view).unwrap(), Aov::Tier)).x;
+            assert!((traced - weight).abs() < 0.12, "from {weight} to {traced}");
+            weight = traced;
+        }
+        assert_eq!(weight, end);
+    }
+}
