@@ -1,0 +1,68 @@
+//! Makes the pictures of the README and of `docs/method.md`, from the repository's root.
+//!
+//!     cargo run --release --example pictures
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use lamplight::image::codecs::jpeg::JpegEncoder;
+use lamplight::{Capture, Device, DeviceOptions, Mode, Renderer, RendererOptions, Scene, Settings};
+
+const FOLDER: &str = "docs/images";
+const SAMPLES: u32 = 64;
+const JPEG_QUALITY: u8 = 88;
+const LARGE: [u32; 2] = [1920, 1080];
+const SMALL: [u32; 2] = [960, 540];
+
+/// Each shot is saved under its own name.
+const SHOTS: [(&str, &[(&str, [u32; 2])]); 2] = [
+    (
+        "street",
+        &[
+            ("night", LARGE),
+            ("street", SMALL),
+            ("facade", SMALL),
+            ("sunlit", SMALL),
+            ("corner", SMALL),
+        ],
+    ),
+    ("city", &[("skyline", SMALL)]),
+];
+const STRIP: [Mode; 5] = [Mode::Classic, Mode::Single, Mode::Dual, Mode::Parallax, Mode::Traced];
+
+fn main() -> Result<()> {
+    let device = Device::open(&DeviceOptions::default())?;
+    let open = |source: &str| -> Result<(Scene, Renderer)> {
+        let scene = Scene::load(source, None)?;
+        let renderer = Renderer::new(&device, &scene, RendererOptions::default())?;
+        Ok((scene, renderer))
+    };
+    let mut settings = Settings::default();
+    for (source, shots) in SHOTS {
+        let (scene, mut renderer) = open(source)?;
+        for &(name, size) in shots {
+            save(name, &renderer.still(scene.shot(name)?, &settings, size, SAMPLES)?)?;
+        }
+    }
+    let (scene, mut renderer) = open(&format!("{FOLDER}/strip.toml"))?;
+    for mode in STRIP {
+        let capture =
+            renderer.still(&scene.shots()[0], &settings.with_mode(mode), [420, 340], SAMPLES)?;
+        save(&format!("strip-{}", mode.name()), &capture)?;
+    }
+    let (scene, mut renderer) = open("street")?;
+    settings.tier_colours = true;
+    save("tiers", &renderer.still(scene.shot("dusk")?, &settings, SMALL, SAMPLES)?)
+}
+
+fn save(name: &str, capture: &Capture) -> Result<()> {
+    let path = Path::new(FOLDER).join(name).with_extension("jpg");
+    let file =
+        File::create(&path).with_context(|| format!("could not write {}", path.display()))?;
+    JpegEncoder::new_with_quality(BufWriter::new(file), JPEG_QUALITY)
+        .encode_image(capture.display())?;
+    eprintln!("wrote {}", path.display());
+    Ok(())
+}
