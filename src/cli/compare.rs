@@ -30,7 +30,7 @@ pub struct Arguments {
     /// The modes to measure [default: hybrid,traced,parallax]
     #[arg(long, alias = "mode", value_name = "a,b,..", value_delimiter = ',', value_parser = options::mode())]
     modes: Vec<Mode>,
-    /// A mode, or the folder of an earlier run, whose modes, size and samples become the defaults.
+    /// A mode, or the folder of an earlier run, whose modes, size, samples and warm-up become the defaults.
     #[arg(long, value_name = "MODE|DIR", default_value = "reference", value_parser = PathBufValueParser::new().try_map(other_side))]
     against: OtherSide,
     /// The pictures' size in pixels [default: 1280x720]
@@ -48,6 +48,9 @@ pub struct Arguments {
     /// How many frames span the path, both ends included [default: 30 a second]
     #[arg(long, value_name = "N", requires = "path", value_parser = value_parser!(u32).range(1..=i64::from(MOST_FRAMES)))]
     frames: Option<u32>,
+    /// Unscored frames at the path's start, to let TAA settle [default: 0]
+    #[arg(long, value_name = "N", requires = "path", value_parser = value_parser!(u32).range(0..=i64::from(MOST_FRAMES)))]
+    warmup: Option<u32>,
     /// End in status 1 if any still or frame has a higher window FLIP.
     #[arg(long, value_name = "FLIP", value_parser = flip_limit, allow_negative_numbers = true)]
     fail_above: Option<f64>,
@@ -141,11 +144,13 @@ impl Arguments {
             size: SIZE,
             samples: if self.path.is_some() { 1 } else { STILL_SAMPLES },
             reference_samples: REFERENCE_SAMPLES.max(self.samples.unwrap_or(0)),
+            warmup: 0,
         });
         Quality {
             size: self.size.unwrap_or(usual.size),
             samples: self.samples.unwrap_or(usual.samples),
             reference_samples: self.reference_samples.unwrap_or(usual.reference_samples),
+            warmup: self.warmup.unwrap_or(usual.warmup),
         }
     }
 

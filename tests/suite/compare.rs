@@ -129,6 +129,12 @@ fn a_path_is_scored_frame_by_frame() {
     ended_with(0, &compare(&folder, &format!("-o again {path} --against out --fail-above 0")));
     let shorter = compare(&folder, "-o x --path approach --frames 5 --against out");
     assert!(ended_with(1, &shorter).contains("--frames 6"));
+    // A warm-up leaves history in the first frame, and a later run takes it over.
+    ended_with(
+        1,
+        &compare(&folder, &format!("-o warm {path} --warmup 3 --against out --fail-above 0")),
+    );
+    ended_with(0, &compare(&folder, &format!("-o x {path} --against warm --fail-above 0")));
 }
 
 #[test]

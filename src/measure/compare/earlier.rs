@@ -24,6 +24,7 @@ struct Report {
     size: [u32; 2],
     samples: u32,
     reference_samples: u32,
+    warmup: u32,
     results: Vec<Entry>,
 }
 
@@ -69,8 +70,8 @@ impl Earlier {
     }
 
     pub fn quality(&self) -> Quality {
-        let Report { size, samples, reference_samples, .. } = self.report;
-        Quality { size, samples, reference_samples }
+        let Report { size, samples, reference_samples, warmup, .. } = self.report;
+        Quality { size, samples, reference_samples, warmup }
     }
 
     /// That of each result.

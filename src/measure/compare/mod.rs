@@ -48,6 +48,8 @@ pub struct Quality {
     pub size: [u32; 2],
     pub samples: u32,
     pub reference_samples: u32,
+    /// Unscored frames at the start of a path.
+    pub warmup: u32,
 }
 
 #[derive(Serialize)]
@@ -128,7 +130,7 @@ impl Comparison {
         mode: Mode,
         Place { subject, frame }: Place,
     ) -> Result<Capture> {
-        let Quality { size, samples, reference_samples } = self.quality;
+        let Quality { size, samples, reference_samples, warmup } = self.quality;
         let samples = if mode == Mode::Reference { reference_samples } else { samples };
         let (shot, settings) = (&subject.frames[frame], &self.settings.with_mode(mode));
         if subject.kind == Kind::Shot {
@@ -136,6 +138,10 @@ impl Comparison {
         }
         if frame == 0 {
             view.drop_history();
+            // The reference has no history to settle.
+            for _ in (0..warmup).filter(|_| mode != Mode::Reference) {
+                renderer.frame(view, shot, settings, samples)?;
+            }
         }
         renderer.frame(view, shot, settings, samples)?;
         renderer.capture(view)
