@@ -110,7 +110,7 @@ def features(program: Program) -> None:
 
 
 def scale(program: Program) -> None:
-    results = program.bench("blocks", "city --shot street --sweep blocks=5,49 --flip-samples 1")
+    results = program.bench("blocks", "city --shot avenue --sweep blocks=5,49 --flip-samples 1")
     rows = ([r["windows"], median(r), round(r["gpu_memory_mib"])] for r in results)
     table("The same street in two cities", ["Windows", "Frame, ms", "GPU memory, MiB"], rows)
 

@@ -89,6 +89,13 @@ vec3 camera_ray(vec2 point) {
     return normalize(frame.camera.forward + frame.camera.right * slope.x - frame.camera.up * slope.y);
 }
 
+// In pixels from the top left. A point behind the camera lands outside the picture.
+vec2 picture_point(Camera camera, vec3 point_from_eye) {
+    float ahead = dot(point_from_eye, camera.forward);
+    vec2 across = vec2(dot(point_from_eye, camera.right), -dot(point_from_eye, camera.up));
+    return ahead > 1e-6 ? (0.5 + 0.5 * across / (ahead * camera.half_extent)) * vec2(frame.size) : vec2(-10.0);
+}
+
 vec3 pixel_ray(ivec2 pixel) {
     return camera_ray(vec2(pixel) + 0.5 + frame.jitter);
 }

@@ -123,10 +123,17 @@ struct GpuFinish {
 // The light at a probe: a pixel that sends rays outdoors. Radiance here and in the next is RGB9E5,
 // and multiplied by the frame's exposure.
 struct GpuProbe {
-    uint ray_ambient;
-    uint ambient;         // averaged with the probes around
+    uint ambient;         // first its own ray's, and in the end averaged widely
+    uint block_ambient;   // averaged over 4 x 4 probes
     float sun_visibility; // negative where the surface faces away
     uint reflected;       // first the ray's direction; NONE where there is no ray
+};
+
+// What a probe leaves for the next frame.
+struct GpuAmbientMemory {
+    uvec2 light; // RGB and the frames that it is the mean of, in half precision; 0 for none
+    uint normal; // with the next, its surface's plane, from the eye
+    float offset;
 };
 
 // What a pixel sees through a second window of its room.
@@ -218,6 +225,14 @@ struct DrawArgs {
 struct AccumulateArgs {
     uint target_image;
     uint samples_before;
+};
+
+// The addresses are 0 where there is no such frame.
+struct AmbientArgs {
+    Camera previous_camera;
+    vec3 eye_moved;
+    Address earlier;
+    Address later;
 };
 
 struct TaaArgs {

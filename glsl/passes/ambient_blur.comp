@@ -18,7 +18,7 @@ void run(uint thread) {
         if (!sends_ambient_ray(other)) continue;
         GpuGeometry geometry = Geometries(frame.pixels.geometry).at[pixel_index(probe_pixel(other))];
         if (geometry.distance == 0.0 || geometry.window != NONE) continue;
-        sum += likeness(plane, probe_pixel(other), geometry) * vec4(unpack_colour(Probes(frame.pixels.probes).at[probe_index(other)].ray_ambient), 1.0);
+        sum += likeness(plane, probe_pixel(other), geometry) * vec4(unpack_colour(Probes(frame.pixels.probes).at[probe_index(other)].ambient), 1.0);
     }
-    Probes(frame.pixels.probes).at[probe_index(probe)].ambient = pack_colour(sum.rgb / sum.a);
+    Probes(frame.pixels.probes).at[probe_index(probe)].block_ambient = pack_colour(sum.rgb / sum.a);
 }

@@ -6,12 +6,16 @@
 #include "bound/outdoor_rays.glsl"
 #include "bound/probes.glsl"
 
-// Every 4 x 4 probes hold one stratified set of directions between them, and `ambient_blur` averages
-// such a block (Keller and Heidrich 2001, "Interleaved Sampling").
+// Every block of 4 x 4 probes holds one stratified set of directions, and every 4 x 4 blocks a finer
+// one, for the later passes to average (Keller and Heidrich 2001, "Interleaved Sampling").
 vec3 ambient_direction(ivec2 probe, uint ray, vec3 normal) {
+    uvec2 within = uvec2(probe & 3), blocks = uvec2(probe >> 2 & 3);
     // Turning the members round gives each probe all directions in time.
-    uint member = (uint(probe.x & 3) * 4u + uint(probe.y & 3) + 7u * frame.sample_index) % 16u;
-    return cosine_direction(normal, sobol((frame.sample_index * 16u + member) * frame.sky_rays + ray, 11u));
+    uint members = 16u / frame.probe_spacing;
+    uint member = ((within.x * 4u + within.y) / frame.probe_spacing + 7u * frame.sample_index) % members;
+    // In an order that keeps neighbours together, as they are in the sequence.
+    uint block = (blocks.x & 1u | (blocks.y & 1u) << 1 | (blocks.x & 2u) << 1 | (blocks.y & 2u) << 2) ^ frame.sample_index % 16u;
+    return cosine_direction(normal, sobol(((frame.sample_index * 16u + block) * members + member) * frame.sky_rays + ray, 11u));
 }
 
 void run(uint thread) {
@@ -37,7 +41,7 @@ void run(uint thread) {
             direction = ambient_direction(probe_at(pixel), ray, face);
             sum += ambient_from(outdoor_trace(origin, direction, AMBIENT_REACH, false), origin, direction, false);
         }
-        probes.at[probe].ray_ambient = pack_colour(sum * frame.exposure / float(frame.sky_rays));
+        probes.at[probe].ambient = pack_colour(sum * frame.exposure / float(frame.sky_rays));
     } else {
         float width = frame.footprint * geometry.distance;
         if (list == LIST_BEYOND) {

@@ -36,12 +36,10 @@ void run(uint thread) {
     vec4 current = imageLoad(half_images[frame.pixels.radiance_image], pixel);
     vec3 direction = camera_ray(vec2(pixel) + 0.5);
     vec3 before = current.a > 0.0 ? direction * current.a + args.eye_moved : direction;
-    Camera camera = args.previous_camera;
-    float ahead = dot(before, camera.forward);
-    vec2 point = (0.5 + 0.5 * vec2(dot(before, camera.right), -dot(before, camera.up)) / (max(ahead, 1e-6) * camera.half_extent)) * vec2(frame.size);
+    vec2 point = picture_point(args.previous_camera, before);
 
     vec3 colour = current.rgb;
-    if (args.has_history != 0u && ahead > 0.0 && point == clamp(point, vec2(0.0), vec2(frame.size))) {
+    if (args.has_history != 0u && point == clamp(point, vec2(0.0), vec2(frame.size))) {
         float old_room = texelFetch(textures[args.history_texture], min(ivec2(point), ivec2(frame.size) - 1), 0).a;
         vec3 low = colour, high = colour;
         // At a window's edge the jitter alone swaps wall and room, so any neighbour may vouch for it.

@@ -8,8 +8,9 @@ use glam::{UVec2, Vec3};
 use super::camera::Viewpoint;
 use super::frame::Sample;
 use super::layout::{
-    COVERAGES, DEPTH_LEVELS, GpuBeyond, GpuDraw, GpuDrawn, GpuFinish, GpuGeometry, GpuPixelFacts,
-    GpuProbe, GpuSeen, LAUNCHES, LIST_BEYOND, LIST_SUN, LISTS, PHASES, PIXEL_LISTS, PixelTables,
+    COVERAGES, DEPTH_LEVELS, GpuAmbientMemory, GpuBeyond, GpuDraw, GpuDrawn, GpuFinish,
+    GpuGeometry, GpuPixelFacts, GpuProbe, GpuSeen, LAUNCHES, LIST_BEYOND, LIST_SUN, LISTS, PHASES,
+    PIXEL_LISTS, PixelTables,
 };
 use crate::gpu::{Buffer, Format, Gpu, Image, LaunchSize, Mirror};
 
@@ -54,6 +55,10 @@ pub struct Targets {
     geometry: Buffer,
     finish: Buffer,
     probes: Buffer,
+    /// What the probes have left for the next frame, then room for that frame's.
+    pub(super) ambient_memories: [Buffer; 2],
+    /// Where the first of those was seen from, if a frame may build on it.
+    pub(super) ambient_view: Option<Viewpoint>,
     seen: Buffer,
     sum: Buffer,
 }
@@ -92,6 +97,8 @@ impl Targets {
             geometry: Buffer::new::<GpuGeometry>(gpu, pixels)?,
             finish: Buffer::new::<GpuFinish>(gpu, pixels)?,
             probes: unused()?,
+            ambient_memories: [unused()?, unused()?],
+            ambient_view: None,
             seen: Buffer::new::<GpuSeen>(gpu, pixels)?,
             sum: unused()?,
         })
@@ -99,7 +106,7 @@ impl Targets {
 
     /// Makes the next frame start afresh.
     pub fn drop_history(&mut self) {
-        self.history = None;
+        (self.history, self.ambient_view) = (None, None);
     }
 
     /// Some buffers are small or empty until a sample needs more of them.
@@ -112,6 +119,9 @@ impl Targets {
         let [pixels, probes] =
             [self.size, sample.probe_count(self.size)].map(|size| size.element_product() as usize);
         self.probes.reserve::<GpuProbe>(gpu, probes)?;
+        for memory in self.ambient_memories.iter_mut().filter(|_| sample.stands_alone()) {
+            memory.reserve::<GpuAmbientMemory>(gpu, probes)?;
+        }
         for (list, index) in self.lists.iter_mut().zip(0..) {
             let is_of_probes = (LIST_SUN..LIST_BEYOND).contains(&index);
             list.reserve::<u32>(gpu, if is_of_probes { probes } else { pixels })?;

@@ -5,7 +5,9 @@ use anyhow::Result;
 use super::{count_launches, pixel_threads};
 use crate::gpu::Commands;
 use crate::render::frame::Pass;
-use crate::render::layout::{LAUNCH_OUTDOOR_RAYS, LAUNCH_WINDOW_RAYS, LIST_ROOMS, LIST_WINDOWS};
+use crate::render::layout::{
+    AmbientArgs, LAUNCH_OUTDOOR_RAYS, LAUNCH_WINDOW_RAYS, LIST_ROOMS, LIST_WINDOWS,
+};
 use crate::render::{Targets, shaders};
 
 pub fn surfaces(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
@@ -31,7 +33,19 @@ pub fn light(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Res
     count_launches(commands)?;
     commands.trace_counted(&shaders::OUTDOOR_LIGHT, &targets.launches, LAUNCH_OUTDOOR_RAYS, &())?;
     commands.barrier();
-    commands.compute(&shaders::AMBIENT_BLUR, probes, &())
+    commands.compute(&shaders::AMBIENT_BLUR, probes.clone(), &())?;
+    commands.barrier();
+    let mut args = AmbientArgs::default();
+    if pass.sample.stands_alone() {
+        let [earlier, later] = targets.ambient_memories.each_ref().map(Into::into);
+        args.later = later;
+        if let Some(before) = targets.ambient_view.replace(pass.view) {
+            let eye_moved = (pass.view.eye - before.eye).as_vec3();
+            args = AmbientArgs { previous_camera: before.camera, eye_moved, earlier, later };
+        }
+        targets.ambient_memories.reverse();
+    }
+    commands.compute(&shaders::AMBIENT_HISTORY, probes, &args)
 }
 
 pub fn compose(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
