@@ -12,7 +12,7 @@ TABLE(HullPanes, GpuHullPane);
 TABLE(Lamps, GpuLamp);
 
 // The cd/m² of white at the foot of a far wall, where street lamps would shine on it.
-const vec3 HULL_LAMPLIGHT = vec3(6.5, 4.4, 2.3);
+const vec3 HULL_LAMPLIGHT = vec3(11.0, 7.6, 4.0);
 
 // In world space, with normals on the side that the ray came from.
 struct OutdoorSurface {

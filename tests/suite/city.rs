@@ -94,14 +94,16 @@ fn a_live_view_counts_the_cells_that_it_does_not_wait_for() {
 fn a_far_cell_keeps_its_windows_and_their_light() {
     let lab = Lab::new();
 
-    let [detailed, hull] = [town(&lab, [2, 2]), long_street(&lab)].map(|mut renderer| {
-        renderer.still(&office_from_afar(-47.8), &settings(Mode::Flat), SIZE, 4).unwrap()
-    });
+    // A hull has no street lamps for its glass to mirror.
+    let mut flat = settings(Mode::Flat);
+    flat.reflections = false;
+    let [detailed, hull] = [town(&lab, [2, 2]), long_street(&lab)]
+        .map(|mut renderer| renderer.still(&office_from_afar(-47.8), &flat, SIZE, 4).unwrap());
     let glass = flags(&detailed, Aov::Mask);
     assert!(depths(&detailed) != depths(&hull), "both are drawn in detail");
     assert!(share(glass.clone()) > 0.4 && same_rooms(&detailed, &hull, &glass) > 0.9);
-    // The hull lies behind the glass, which shifts its windows by part of a pixel.
-    let [expected, found] = [detailed, hull].map(|capture| mean(colours(capture.radiance())));
+    let [expected, found] = [detailed, hull]
+        .map(|capture| mean(selected(colours(capture.radiance()), &flags(&capture, Aov::Mask))));
     for channel in 0..3 {
         assert_near(found[channel], expected[channel], 0.1, "the hull's windows");
     }
