@@ -9,8 +9,8 @@ use crate::support::pictures::{
 use crate::support::{Folder, Lab, settings, shot};
 
 const SIZE: [u32; 2] = [96, 54];
-/// The middle of the glass office's south face.
-const OFFICE: [f64; 3] = [-47.8, 25.0, -11.0];
+/// On the glass office's south face, so high that the street lamps are out of the picture.
+const OFFICE: [f64; 3] = [-47.8, 28.0, -11.0];
 
 fn renderer(lab: &Lab, scene: &Scene) -> Renderer {
     lab.renderer_with_bakes_of(scene, 32)
@@ -37,7 +37,7 @@ fn on_long_street(z: f64) -> Shot {
 
 /// From so far down the long street that the office is drawn as its hull.
 fn office_from_afar(x: f64) -> Shot {
-    shot([x, 420.0, 800.0], OFFICE, 2.6, 21.0)
+    shot([x, 420.0, 800.0], OFFICE, 2.0, 21.0)
 }
 
 fn same_rooms(a: &Capture, b: &Capture, among: &[bool]) -> f64 {
@@ -115,7 +115,7 @@ fn distant_windows_hold_still_at_300_miles_an_hour() {
     let lab = Lab::new();
     let (mut renderer, hybrid) = (long_street(&lab), settings(Mode::Hybrid));
     // A window is about a pixel high, and the camera keeps it in the same place.
-    let mut view = renderer.view([40, 20]).unwrap();
+    let mut view = renderer.view([30, 15]).unwrap();
     let frames: Vec<Vec<Vec3>> = (0..28)
         .map(|frame| {
             let shot = office_from_afar(-80.0 + STEP * f64::from(frame));

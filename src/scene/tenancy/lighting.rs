@@ -15,8 +15,9 @@ const OFF_DELAY: f32 = 2.5;
 /// The colour temperature that the camera sees as white, in kelvin.
 const WHITE_BALANCE: f32 = 4300.0;
 
-/// Stops under the lamps' own strength, so that a room keeps its colours beside a dark street.
-const DIMMING: f32 = 0.5;
+/// Stops under the lamps' own strength in all but offices, so that a room keeps
+/// its colours beside a dark street.
+pub const DIMMING: f32 = 0.5;
 
 /// The luminance of linear sRGB's primaries (ITU-R BT.709).
 pub const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);

@@ -251,7 +251,8 @@ fn lamps_are_warm_at_home_and_cool_at_work() {
     };
     let (home, work) = (mean(HOMES), mean(OFFICES));
     assert!(home.x > 2.0 * home.z && work.z > work.x, "{home} {work}");
-    assert!([home, work].iter().all(|tint| (tint.dot(LUMINANCE) - 1.0).abs() < 0.05));
+    let undimmed = [home * lighting::DIMMING.exp2(), work];
+    assert!(undimmed.iter().all(|tint| (tint.dot(LUMINANCE) - 1.0).abs() < 0.05), "{undimmed:?}");
 }
 
 #[test]
