@@ -22,6 +22,11 @@ const uint LINK_LOST = NONE;
 // A point's key is its distance from the ideal place, above this many bits of its index.
 const uint POINT_INDEX_BITS = 23;
 
+// In nodes from the first.
+vec3 grid_position(vec3 size, uvec3 nodes, vec3 point) {
+    return clamp(far_share(size, point), 0.0, 1.0) * vec3(nodes - 1u);
+}
+
 uint node_index(uvec3 node) {
     return (node.z * job.surfel_nodes.y + node.y) * job.surfel_nodes.x + node.x;
 }
@@ -45,6 +50,18 @@ void texel_ray(uint texel, out vec3 origin, out vec3 direction) {
     uint side = job.baseline.texels;
     origin = point_on_front((vec2(texel % side, texel / side) + 0.5) / float(side));
     direction = normalize(origin - vec3(0.0, 0.5 * job.kind.size.y, job.baseline.camera_distance));
+}
+
+// From shares of the flat table's range of azimuths and of elevations.
+vec3 flat_direction(vec2 shares) {
+    float azimuth = (2.0 * shares.x - 1.0) * FLAT_WIDEST_AZIMUTH, rise = (2.0 * min(shares.y, 1.0) - 1.0) * FLAT_STEEPEST_RISE;
+    float level = sqrt(1.0 - rise * rise);
+    return vec3(level * sin(azimuth), rise, -level * cos(azimuth));
+}
+
+// `view` is an azimuth and a band.
+uint flat_texel(uint channel, uvec2 place, uvec2 view) {
+    return (((view.x * FLAT_BANDS + view.y) * FLAT_ROWS + place.y) * FLAT_CHANNELS + channel) * FLAT_COLUMNS + place.x;
 }
 
 // The channels of a sheet or of the flat table.

@@ -10,12 +10,17 @@
 #include "lib/sampling.glsl"
 
 layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Bricks { uvec4 at[]; };
+layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer BrickRuns { uvec2 at[]; };
 
 // The bake that the marches read. Set it before calling one.
 GpuBake bake;
 
 uint far_fetch_cell(uint index) {
     return Uints(bake.cells).at[index];
+}
+
+uvec2 far_fetch_run(uint index) {
+    return BrickRuns(bake.runs).at[index];
 }
 
 uvec4 far_fetch_brick(uint index) {
@@ -47,31 +52,49 @@ RoomSample read_tile(FarHit hit, vec3 position, float width, uint terms, bool is
     seen.albedo = read_atlas(at, ATLAS_ALBEDO, ALBEDO_BIAS);
     seen.terms[TERM_SCREENS] = seen.terms[TERM_LAMPS] * facts.w;
     seen.terms[TERM_LAMPS] *= 1.0 - facts.w;
+    LightPlace place = light_place(bake, position, seen.normal);
     for (uint term = 0u; term < TERMS; term++) {
-        if (term != TERM_LAMPS && has_term(terms, term)) seen.terms[term] += seen.albedo / PI * baked_irradiance(bake, term, position, seen.normal);
+        if (term != TERM_LAMPS && has_term(terms, term)) seen.terms[term] += seen.albedo / PI * irradiance_at(bake, place, term);
     }
     return seen;
 }
 
-// `slice` may lie between two, which are then blended.
-vec3 read_flat_table(uint channel, vec3 on_front, float slice) {
-    vec2 uv = vec2(0.5 + on_front.x / bake.far.size.x, 1.0 - on_front.y / bake.far.size.y);
-    float w = (float(channel * FLAT_SLICES) + slice + 0.5) / float(CHANNELS * FLAT_SLICES);
-    return textureLod(volumes[nonuniformEXT(bake.flat_texture)], vec3(uv, w), 0.0).rgb;
+// `view` is an azimuth, which may lie between two, and a band.
+vec3 read_flat_table(float channel, vec2 uv, vec2 view) {
+    const vec2 PLACES = vec2(FLAT_COLUMNS, FLAT_ROWS);
+    vec2 place = clamp(uv, 0.5 / PLACES, 1.0 - 0.5 / PLACES) + vec2(channel, view.y);
+    vec3 uvw = vec3(place, view.x + 0.5) / vec3(FLAT_CHANNELS, FLAT_BANDS, FLAT_AZIMUTHS);
+    return textureLod(volumes[nonuniformEXT(bake.flat_texture)], uvw, 0.0).rgb;
+}
+
+vec2 flat_place(vec3 on_front) {
+    return vec2(0.5 + on_front.x / bake.far.size.x, 1.0 - on_front.y / bake.far.size.y);
+}
+
+// In azimuths, and in so many elevations, from the first.
+vec2 flat_view(vec3 direction, uint elevations) {
+    vec2 slant = vec2(atan(direction.x, max(-direction.z, 1e-4)) / FLAT_WIDEST_AZIMUTH, direction.y / FLAT_STEEPEST_RISE);
+    return clamp(0.5 + 0.5 * slant, 0.0, 0.9999) * vec2(FLAT_AZIMUTHS - 1u, elevations - 1u);
 }
 
 // The room's mean along rays like this one.
 vec3 read_flat(uint channel, vec3 on_front, vec3 direction) {
-    vec2 place = clamp(0.5 + 0.5 * direction.xy, 0.0, 0.9999) * float(FLAT_DIRECTIONS - 1u);
-    float slice = floor(place.y) * float(FLAT_DIRECTIONS) + place.x;
-    return mix(read_flat_table(channel, on_front, slice), read_flat_table(channel, on_front, slice + float(FLAT_DIRECTIONS)), fract(place.y));
+    vec2 view = flat_view(direction, FLAT_ELEVATIONS), below = vec2(view.x, floor(view.y)), uv = flat_place(on_front);
+    return mix(read_flat_table(channel, uv, below), read_flat_table(channel, uv, below + vec2(0.0, 1.0)), fract(view.y));
+}
+
+// `band` is FLAT_SUN_PATCH or FLAT_SUN_REST.
+vec3 read_flat_sun(uint band, vec3 to_sun, vec3 direction) {
+    vec2 view = flat_view(direction, FLAT_CHANNELS);
+    vec2 uv = vec2(0.5 + atan(to_sun.x, max(to_sun.z, 1e-4)) / PI, 2.0 * asin(clamp(to_sun.y, 0.0, 1.0)) / PI);
+    return mix(read_flat_table(floor(view.y), uv, vec2(view.x, band)), read_flat_table(floor(view.y) + 1.0, uv, vec2(view.x, band)), fract(view.y));
 }
 
 // What a white sheet on the front would show to the room.
 RoomSample lit_front(vec3 on_front, uint terms) {
     RoomSample seen = black_sample(on_front, vec3(0.0, 0.0, -1.0));
     for (uint term = 0u; term < TERMS; term++) {
-        if (has_term(terms, term)) seen.terms[term] = read_flat_table(term, on_front, float(FLAT_SLICES - 1u));
+        if (has_term(terms, term)) seen.terms[term] = read_flat_table(term, flat_place(on_front), vec2(0.0, FLAT_IRRADIANCE));
     }
     return seen;
 }

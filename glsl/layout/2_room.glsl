@@ -40,11 +40,20 @@ const uint SUN_AZIMUTHS = 5;
 const uint SUN_ELEVATIONS = 3;
 const uint SUN_TERMS = 15;
 
-// The flat tier's table: places on the front, by view directions, then one slice of irradiance.
+// The flat tier's table: places on the front, by view directions. Its texture has the channels side
+// by side along X, the elevations and three more bands along Y, and the azimuths along Z.
 const uint FLAT_COLUMNS = 6;
 const uint FLAT_ROWS = 4;
-const uint FLAT_DIRECTIONS = 7;
-const uint FLAT_SLICES = 50;
+const uint FLAT_CHANNELS = 5; // all but the normal
+const uint FLAT_AZIMUTHS = 15;
+const uint FLAT_ELEVATIONS = 9;
+const uint FLAT_IRRADIANCE = 9;
+// In these two, places stand for the sun's directions, and channels for the view's elevations.
+const uint FLAT_SUN_PATCH = 10;
+const uint FLAT_SUN_REST = 11;
+const uint FLAT_BANDS = 12;
+const float FLAT_WIDEST_AZIMUTH = 1.45; // radians
+const float FLAT_STEEPEST_RISE = 0.9;   // the sine of an elevation
 
 // So many lamps get shadow rays; the light of any others is baked.
 const uint TRACED_LAMPS = 4;
@@ -98,6 +107,7 @@ struct FarRoom {
 struct GpuBake {
     FarRoom far;
     Address cells;
+    Address runs;
     Address bricks;
     Address depths;
     uvec2 atlas_tiles;

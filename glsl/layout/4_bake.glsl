@@ -82,8 +82,12 @@ struct TileTexel {
 struct BoxArgs {
     Address boxes;
     Address results;
-    float flush;  // metres from a face of the room within which shell is in no brick
-    uint samples; // for each texel of a tile
+    float flush; // metres from a face of the room within which shell is in no brick
+};
+
+struct FlatArgs {
+    Address texels;
+    uint samples; // a power of two
 };
 
 struct BounceArgs {

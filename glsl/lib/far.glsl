@@ -5,14 +5,17 @@
 // pairs of front and rear depth. Colour lies in tiles of 8 x 8 texels, on the faces of the bricks
 // and of the room. A face is named by its normal: 0 to 5 are +X, -X, +Y, -Y, +Z and -Z.
 //
-// The host declares `FarRoom` (vec3 size, uvec3 cells) and defines the three fetches below.
+// The host declares `FarRoom` (vec3 size, uvec3 cells) and defines the four fetches below.
 
 #ifndef LIB_FAR
 #define LIB_FAR
 
-// With bit 31, the index of a brick. Without, six counts of five bits: how far an empty box
-// reaches from this cell, in cells, towards -X, -Y, -Z, +X, +Y and +Z.
+// A box, as five bits each for X, Y and Z: its low sides in the low half, and its high sides in the
+// high half. In an empty cell they count the empty cells beyond each side. With bit 31 the cell has
+// a brick, and they count the 32nds of the cell that are clear of it.
 uint far_fetch_cell(uint index);
+// For each run of 32 cells: a bit for each that has a brick, and how many bricks come before.
+uvec2 far_fetch_run(uint index);
 // x, y: the box's low and high corner, a byte for each axis, in 255ths of the cell.
 // z: the index of its depth map. w: its first tile << 9 | its main face << 6 | a bit for each face with a tile.
 uvec4 far_fetch_brick(uint index);
@@ -55,6 +58,10 @@ vec3 far_share(vec3 size, vec3 point) {
     return point / size + vec3(0.5, 0.0, 1.0);
 }
 
+vec3 far_normal(uint face) {
+    return vec3(equal(uvec3(face / 2u), uvec3(0, 1, 2))) * (face % 2u == 0u ? 1.0 : -1.0);
+}
+
 // The two coordinates that lie in a face.
 vec2 far_across(uint face, vec3 v) {
     return face < 2u ? v.zy : face < 4u ? v.xz : v.xy;
@@ -85,7 +92,7 @@ FarHit far_shell(FarRoom room, vec3 origin, vec3 direction) {
 }
 
 vec3 far_corner(uint bytes) {
-    return vec3(uvec3(bytes, bytes >> 8, bytes >> 16) & 255u) / 255.0;
+    return vec3(uvec3(bytes, bytes >> 8, bytes >> 16) & 255u) * (1.0 / 255.0);
 }
 
 // Walks a brick's columns. The ray is at `start` + distance * `velocity`, in cells from the cell's
@@ -109,7 +116,7 @@ float far_enter_brick(uvec4 brick, vec3 start, vec3 velocity, vec3 pace, float r
         if (pace.z < 0.0) solid = solid.yx;
         // Testing the overlap of two ranges, and not a point, lets nothing thin slip through.
         float to = min(min(next.x, next.y), end), distance = max(from, solid.x);
-        if (distance <= min(to, solid.y) && (pair & 15u) <= pair >> 4) {
+        if (distance <= min(to, solid.y)) {
             if (solid.x > from + 1e-5) axis = 2u;
             return distance;
         }
@@ -122,30 +129,46 @@ float far_enter_brick(uvec4 brick, vec3 start, vec3 velocity, vec3 pace, float r
     return -1.0;
 }
 
+vec3 far_counts(uint bits) {
+    return vec3(uvec3(bits) & uvec3(31u, 31u << 5, 31u << 10)) * vec3(1.0, 1.0 / 32.0, 1.0 / 1024.0);
+}
+
 // The first brick that a ray from inside meets within `reach` metres, which must end inside the room.
 FarHit far_march(FarRoom room, vec3 origin, vec3 direction, float reach) {
     vec3 cells = vec3(room.cells), cell_metres = room.size / cells;
-    vec3 start = far_share(room.size, origin) * cells, velocity = direction / cell_metres, pace = far_reciprocal(velocity);
-    vec3 heading = sign(pace);
+    vec3 start = clamp(far_share(room.size, origin) * cells, vec3(1e-3), cells - 1e-3);
+    vec3 velocity = direction / cell_metres, pace = far_reciprocal(velocity), to_side = (step(0.0, pace) - start) * pace;
     // The nudge carries a point on a cell's side into the cell ahead.
-    vec3 nudged = start + 1e-4 * heading, to_side = (0.5 + 0.5 * heading - start) * pace;
-    uvec3 shifts = uvec3(0u, 5u, 10u) + 15u * uvec3(step(0.0, pace));
+    start += 1e-4 * sign(pace);
+    uint last = room.cells.x * room.cells.y * room.cells.z - 1u;
+    uint swapped = (pace.x > 0.0 ? 0x001F001Fu : 0u) | (pace.y > 0.0 ? 0x03E003E0u : 0u) | (pace.z > 0.0 ? 0x7C007C00u : 0u);
 
-    float travelled = 0.0, distance = -1.0;
+    float travelled = 0.0, distance = -1.0, end = reach - 1e-3;
+    int taken = 0;
     vec3 cell;
     uvec4 brick;
     uint axis;
-    for (int taken = 0; taken < FAR_MAX_CELLS && travelled < reach - 1e-3; taken++) {
-        cell = clamp(floor(nudged + velocity * travelled), vec3(0.0), cells - 1.0);
-        uint entry = far_fetch_cell(uint((cell.z * cells.y + cell.y) * cells.x + cell.x));
-        if (entry >= FAR_OCCUPIED) {
-            brick = far_fetch_brick(entry - FAR_OCCUPIED);
-            distance = far_enter_brick(brick, start - cell, velocity, pace, reach, axis);
-            if (distance >= 0.0) break;
-            entry = 0u;
-        }
-        travelled = far_least(to_side + (cell + heading * vec3(uvec3(entry) >> shifts & 31u)) * pace);
-    }
+    // Two loops, so that the threads of a group each find a box and then all walk their columns together.
+    do {
+        uint index;
+        bool meets_box;
+        do {
+            cell = floor(start + velocity * travelled);
+            index = min(uint((cell.z * cells.y + cell.y) * cells.x + cell.x), last);
+            uint entry = far_fetch_cell(index);
+            // The sides ahead in the low half, and those behind in the high one.
+            uint sides = (entry << 16 | entry >> 16) & swapped | entry & ~swapped;
+            vec3 exits = to_side + cell * pace, ahead = far_counts(sides) * abs(pace);
+            vec3 entries = exits + (far_counts(sides >> 16) / 32.0 - 1.0) * abs(pace);
+            bool is_occupied = entry >= FAR_OCCUPIED;
+            meets_box = is_occupied && -far_least(-entries) <= far_least(exits - ahead / 32.0);
+            travelled = far_least(exits + ahead * float(!is_occupied));
+        } while (++taken < FAR_MAX_CELLS && travelled < end && !meets_box);
+        if (!meets_box) break;
+        uvec2 run = far_fetch_run(index / 32u);
+        brick = far_fetch_brick(run.y + uint(bitCount(run.x & ~(0xFFFFFFFFu << index % 32u))));
+        distance = far_enter_brick(brick, start - cell, velocity, pace, reach, axis);
+    } while (distance < 0.0 && taken < FAR_MAX_CELLS && travelled < end);
     if (distance < 0.0) return FarHit(-1.0, 0u, 0u, vec2(0.0), 0.0, false, false);
 
     uint face = 2u * axis + uint((axis == 0u ? pace.x : axis == 1u ? pace.y : pace.z) > 0.0);
@@ -174,9 +197,9 @@ FarTexel far_texel(FarHit hit, uvec2 tiles, float width) {
     vec2 edge = round(hit.uv * 8.0);
     // A box filter as wide as the footprint: full bilinear filtering would blur a second time.
     vec2 fine = edge + clamp((hit.uv * 8.0 - edge) / clamp(blur, LEAST_BLUR, 1.0), -0.5, 0.5);
-    float slack = 0.25 * clamp(2.0 - blur / 6.0, 0.0, 1.0);
+    float slack = 0.25 * clamp(2.0 - blur / 8.0, 0.0, 1.0);
     return FarTexel((corner + clamp(fine, 0.5, 7.5) / 8.0) / vec2(tiles),
-                    (corner + clamp(hit.uv, 0.5 - slack, 0.5 + slack)) / vec2(tiles), clamp((blur - 1.5) / 2.5, 0.0, 1.0));
+                    (corner + clamp(hit.uv, 0.5 - slack, 0.5 + slack)) / vec2(tiles), clamp((blur - 2.5) / 4.0, 0.0, 1.0));
 }
 
 #endif

@@ -9,6 +9,8 @@
 
 MUTABLE_TABLE(TileTexels, TileTexel);
 
+const uint SAMPLES = 4;
+const vec2 ROTATED_GRID[SAMPLES] = vec2[](vec2(3, 1), vec2(7, 3), vec2(1, 5), vec2(5, 7)); // eighths of a texel
 const int MAX_SKIPPED = 6;
 // Shell with furniture right against it is dark and hardly seen, and must not darken what is seen.
 const float HIDDEN_WEIGHT = 0.02;
@@ -32,14 +34,11 @@ float find_surface(BakeBox box, BoxRay ray, out Hit hit) {
 void run(uint thread) {
     BakeBox box = Boxes(args.boxes).at[thread / 64u];
     vec2 texel = vec2(thread % 8u, thread / 8u % 8u), sides = far_across(box.face, box.high - box.low);
-    float width = sqrt(sides.x * sides.y / float(args.samples)) / 8.0;
+    float width = sqrt(sides.x * sides.y / float(SAMPLES)) / 8.0;
     vec3 light = vec3(0.0), albedo = vec3(0.0), normal = vec3(0.0);
     float screen = 0.0, total = 0.0;
-    for (uint index = 0u; index < args.samples; index++) {
-        // A lattice with one sample in each row and column.
-        vec2 within = (vec2(index, (index * 2u + index / 2u * (1u - args.samples % 2u) + 1u) % args.samples) + 0.5) / float(args.samples);
-        if (args.samples == 2u) within = vec2(0.25 + 0.5 * float(index), 0.26 + 0.48 * float(index ^ (thread + thread / 8u & 1u)));
-        BoxRay ray = ray_through(box, box.face, (texel + within) / 8.0);
+    for (uint index = 0u; index < SAMPLES; index++) {
+        BoxRay ray = ray_through(box, box.face, (texel + ROTATED_GRID[index] / 8.0) / 8.0);
         Hit hit;
         float weight = find_surface(box, ray, hit);
         if (weight == 0.0) continue;

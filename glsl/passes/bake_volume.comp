@@ -20,7 +20,7 @@ void run(uint thread) {
     vec3 share = vec3(node) / vec3(max(nodes - 1u, 1u));
     if (is_shell) share = share_on_face(axis, share.xy, float(axis % 2u));
     vec3 position = room_low_corner(job.kind.size) + share * job.kind.size;
-    vec3 facing = vec3(equal(uvec3(axis / 2u), uvec3(0, 1, 2))) * (axis % 2u == 0u ? 1.0 : -1.0);
+    vec3 facing = far_normal(axis);
     float reach = FILTER_REACH * args.filter_metres;
     ivec3 low = ivec3(grid_position(job.kind.size, job.surfel_nodes, position - reach) + 0.25);
     ivec3 high = ivec3(grid_position(job.kind.size, job.surfel_nodes, position + reach) + 0.75);

@@ -4,20 +4,25 @@
 #include "bound/launch.glsl"
 #include "bound/tier.glsl"
 
-const vec3 FACE_NORMALS[6] = vec3[](vec3(1, 0, 0), vec3(-1, 0, 0), vec3(0, 1, 0), vec3(0, -1, 0), vec3(0, 0, 1), vec3(0, 0, -1));
-
 void run(uint thread) {
     ivec2 pixel;
     if (!tier_pixel(TIER_FLAT, thread, pixel)) return;
     RoomRay ray = pixel_room_ray(pixel);
     GpuRoomLight light = begin_tier(ray);
-    // The sun is taken to light the empty box.
     FarHit shell = far_box_exit(ray.size, ray.origin, ray.direction);
-    RoomSample seen = black_sample(ray.origin + ray.direction * shell.distance, FACE_NORMALS[shell.face]);
+    RoomSample seen = black_sample(ray.origin + ray.direction * shell.distance, far_normal(shell.face));
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(light.terms, term)) seen.terms[term] = read_flat(term, ray.origin, ray.direction);
     }
-    if (is_sunlit(light)) seen.albedo = read_flat(CHANNEL_ALBEDO, ray.origin, ray.direction);
-    seen.sun_visibility = sunbeam_at(ray, light, seen, footprint_in_room(ray, shell.distance)).share;
-    add_interior(TIER_FLAT, thread, finish_tier(TIER_FLAT, pixel, ray, light, seen));
+    TierResult result = TierResult(vec3(0.0), vec3(0.0), shell.distance, false);
+    if (is_sunlit(light)) {
+        seen.albedo = read_flat(CHANNEL_ALBEDO, ray.origin, ray.direction);
+        // The sun lights the empty box, and the table says what furniture takes from that and adds to it.
+        Sunbeam beam = sunbeam_at(ray, light, seen, footprint_in_room(ray, shell.distance));
+        seen.sun_visibility = beam.share * read_flat_sun(FLAT_SUN_PATCH, beam.to_sun, ray.direction) / max(seen.albedo, 1e-3);
+        vec3 lux_on_front = light.sun_bounce / daylight_gain(ray.room);
+        result.radiance = ray.room.tint * lux_on_front * read_flat_sun(FLAT_SUN_REST, beam.to_sun, ray.direction) / PI;
+    }
+    add_sample(result, ray, light, seen, vec3(1.0));
+    add_interior(TIER_FLAT, thread, store_tier(TIER_FLAT, pixel, ray, light, result));
 }

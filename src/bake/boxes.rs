@@ -27,9 +27,9 @@ impl Cells {
         UVec3::new(index % x, index / x % y, index / (x * y))
     }
 
-    /// Metres from a face of the room within which shell is drawn flat on it: about one texel.
+    /// Metres from a face of the room within which shell is drawn flat on it: about half a texel.
     pub fn flush(self) -> f32 {
-        (self.size.x / (8 * self.count.x) as f32 * 0.8).min(SHELL_THICKNESS + 1e-3)
+        (self.size.x / (8 * self.count.x) as f32 * 0.45).min(SHELL_THICKNESS + 1e-3)
     }
 
     /// From shares of the room's size to room space.

@@ -11,7 +11,7 @@ use super::rays::Rays;
 use crate::interior::layers::Grid;
 
 /// As in `glsl/lib/far.glsl`.
-pub const OCCUPIED: u32 = 1 << 31;
+const OCCUPIED: u32 = 1 << 31;
 const IS_FURNITURE: u32 = 1 << 24;
 const EMPTY_COLUMN: u8 = 0x0F;
 const LONGEST_SKIP: u32 = 31;
@@ -32,14 +32,27 @@ pub fn carve(rays: &Rays, cells: Cells, bricks: Vec<Brick>) -> Result<(Grid, Vec
         });
         let [low, high] = brick.corners.map(|UVec3 { x, y, z }| x | y << 8 | z << 16);
         grid.bricks.extend([low | if brick.is_furniture { IS_FURNITURE } else { 0 }, high, map, 0]);
-        grid.cells[brick.cell] = OCCUPIED | kept.len() as u32;
+        grid.cells[brick.cell] =
+            OCCUPIED | entry(brick.corners[0] * 32 / 255, (255 - brick.corners[1]) * 32 / 255);
         kept.push(brick);
+    }
+    let mut before = 0;
+    for run in grid.cells.chunks(32) {
+        let bits = run.iter().rev().fold(0, |bits, entry| bits << 1 | entry >> 31);
+        grid.runs.extend([bits, before]);
+        before += bits.count_ones();
     }
     let census = Census::new(cells, &grid.cells);
     (grid.cells.par_iter_mut().enumerate())
         .filter(|(_, entry)| **entry == 0)
         .for_each(|(index, entry)| *entry = census.empty_box(cells.place(index)));
     Ok((grid, kept))
+}
+
+/// Of a cell, from its counts towards the low sides and the high ones.
+fn entry(low: UVec3, high: UVec3) -> u32 {
+    let [low, high] = [low, high].map(|UVec3 { x, y, z }| x | y << 5 | z << 10);
+    low | high << 16
 }
 
 /// From a column's word of `bake_carve` to its front and rear.
@@ -76,11 +89,11 @@ impl Census {
         slab(end.z) - slab(first.z)
     }
 
-    /// An empty cell's entry. The box grows by turns on each side, and last of all towards the
-    /// front, which only the sun's rays and those from a side window head for.
+    /// An empty cell's entry. The box grows by turns on each side: fastest towards the back, as
+    /// most rays run, and last of all towards the front.
     fn empty_box(&self, place: UVec3) -> u32 {
         let mut reaches = [0; 6];
-        for sides in [&[2, 0, 3, 1, 4][..], &[5]] {
+        for sides in [&[2, 2, 0, 3, 2, 1, 4][..], &[5]] {
             let mut growing = sides.to_vec();
             while !growing.is_empty() {
                 growing.retain(|&side| {
@@ -92,7 +105,7 @@ impl Census {
                 });
             }
         }
-        reaches.iter().rev().fold(0, |entry, reach| entry << 5 | reach)
+        entry(UVec3::from_slice(&reaches), UVec3::from_slice(&reaches[3..]))
     }
 
     /// False too for a box that leaves the room.
@@ -118,7 +131,7 @@ mod tests {
             (0..cells.len()).map(|index| if is_brick(index) { OCCUPIED } else { 0 }).collect();
         let census = Census::new(cells, &entries);
         for place in (0..cells.len()).filter(|&index| !is_brick(index)).map(|i| cells.place(i)) {
-            let reaches = [0, 5, 10, 15, 20, 25].map(|shift| census.empty_box(place) >> shift & 31);
+            let reaches = [0, 5, 10, 16, 21, 26].map(|shift| census.empty_box(place) >> shift & 31);
             let low = place - UVec3::from_slice(&reaches);
             let high = place + UVec3::from_slice(&reaches[3..]);
             let holds = |low: UVec3, high: UVec3| {

@@ -45,8 +45,12 @@ pub fn solve(
     };
     let spacing = |nodes: UVec3| (kind.size / (nodes - 1).as_vec3()).max_element();
     let nodes = grid(SURFEL_CELLS);
-    shape.shell_nodes = UVec2::new(nodes.x.max(nodes.z), nodes.y.max(nodes.z));
-    (shape.light_nodes, shape.sun_nodes) = (grid(VOLUME_CELLS), grid(SUN_CELLS));
+    // Drivers pad the last side of a texture to a power of two.
+    let snap = |side: u32| 1 << (side as f32).log2().round() as u32;
+    let volume = |cells: f32| grid(cells).with_z(snap(grid(cells).z));
+    shape.shell_nodes =
+        UVec2::new((nodes.x.max(nodes.z) + 8).max(16) / 16 * 16, snap(nodes.y.max(nodes.z)));
+    (shape.light_nodes, shape.sun_nodes) = (volume(VOLUME_CELLS), volume(SUN_CELLS));
     shape.light_terms = kind.terms.ilog2() + 1;
 
     let mut job = BakeJob { kind: *kind, surfel_nodes: nodes, ..BakeJob::default() };

@@ -20,7 +20,7 @@ use self::rays::Rays;
 use crate::gpu::Gpu;
 use crate::interior::layers::{Bake, BakeShape};
 use crate::render::layout::{BakeJob, GpuRoomKind};
-use crate::render::{BakeOnGpu, RoomOnGpu};
+use crate::render::{BakeOnGpu, BakeTexture, RoomOnGpu};
 use crate::scene::room::RoomKind;
 
 /// Roughly the texels across a room, unless a user asks for another number.
@@ -28,8 +28,8 @@ pub const DEFAULT_SIDE: u32 = 256;
 
 /// At the default size: the tiles that the five faces of a room take, which sets the size of a cell;
 const SHELL_TILES: f32 = 2600.0;
-/// the bytes that a bake may take, which leaves drivers some of 2 MiB for padding;
-const BUDGET_BYTES: f32 = 1.9e6;
+/// the bytes that a bake may take, which is 2 MiB less the padding of its atlases;
+const BUDGET_BYTES: f32 = 2.05e6;
 /// and the rays that find out what is worth a tile.
 const SURVEY_RAYS: f32 = 400_000.0;
 const MOST_CELLS_ALONG: u32 = 192;
@@ -51,18 +51,19 @@ pub fn bake(gpu: &Arc<Gpu>, kind: &RoomKind, room: &RoomOnGpu, side: u32) -> Res
     let job = BakeJob { kind: room.record, bake: lit.record, ..BakeJob::default() };
     let cells = Cells { size: shape.size, count: shape.cells };
     let rays = Rays { gpu, job, flush: cells.flush() };
-    let flat = rays.flat_table()?;
+    let flat = rays.flat_table(detail)?;
 
     let seen = rays.survey((SURVEY_RAYS * detail * detail) as u32)?;
     let mut bricks = boxes::bricks(kind, cells);
     bricks.retain(|brick| seen[brick.cell].iter().any(|face| face.total() > 0));
     let (mut grid, bricks) = grid::carve(&rays, cells, bricks)?;
 
-    let spent = [&grid.cells, &grid.bricks, &grid.depths, &flat]
+    let textures = BakeTexture::of_irradiance(&shape, &irradiance)
         .into_iter()
-        .chain([&irradiance.shell, &irradiance.volume, &irradiance.sun])
-        .map(|words| size_of_val(&words[..]))
-        .sum();
+        .chain([BakeTexture::of_flat_table(&flat)]);
+    let lists =
+        [&grid.cells, &grid.runs, &grid.bricks, &grid.depths].map(|words| size_of_val(&words[..]));
+    let spent = textures.map(|texture| texture.padded_bytes()).chain(lists).sum();
     let left = ((BUDGET_BYTES * detail * detail) as usize).saturating_sub(spent);
     let tiles = tiles::paint(&rays, cells, &bricks, &seen, left / atlases::TILE_BYTES, &mut grid)?;
     let atlases = atlases::pack(&tiles, &mut shape);

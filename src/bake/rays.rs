@@ -8,11 +8,14 @@ use bytemuck::{Pod, Zeroable};
 use super::boxes::Brick;
 use crate::gpu::{Buffer, Gpu, TracingShader};
 use crate::render::layout::{
-    Address, BakeBox, BakeJob, BoxArgs, CHANNELS, FLAT_COLUMNS, FLAT_ROWS, FLAT_SLICES, TileTexel,
+    BakeBox, BakeJob, BoxArgs, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS,
+    FLAT_IRRADIANCE, FLAT_ROWS, FlatArgs, TileTexel,
 };
 use crate::render::shaders;
 
 const THREADS_AT_ONCE: u32 = 1 << 19;
+/// For each entry of the flat table, at the default size.
+const FLAT_SAMPLES: f32 = 64.0;
 
 /// How many of the survey's rays ended on one face of a cell.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -55,13 +58,26 @@ impl Rays<'_> {
         self.ask(&shaders::BAKE_TILES, 64 * boxes.len() as u32, boxes, boxes.len())
     }
 
-    pub fn flat_table(&self) -> Result<Vec<u32>> {
-        let entries = FLAT_COLUMNS * FLAT_ROWS * FLAT_SLICES;
-        let table = Buffer::new::<u32>(self.gpu, (entries * CHANNELS) as usize)?;
+    /// `detail` is the bake's size over the default.
+    pub fn flat_table(&self, detail: f32) -> Result<Vec<u32>> {
+        let band = FLAT_COLUMNS * FLAT_ROWS * FLAT_AZIMUTHS;
+        let table = Buffer::new::<u32>(self.gpu, (band * FLAT_BANDS * FLAT_CHANNELS) as usize)?;
+        let samples = (FLAT_SAMPLES * detail) as u32;
+        // An entry for the sun is for the whole front, where the others are for one place on it.
+        let passes = [
+            (&shaders::BAKE_FLAT, FLAT_IRRADIANCE + 1, samples),
+            (&shaders::BAKE_FLAT_SUN, FLAT_CHANNELS, 4 * samples),
+        ];
         self.gpu.run(|commands| {
             commands.set_constants(&self.job);
-            commands.barrier();
-            commands.trace(&shaders::BAKE_FLAT, 0..entries, &Address::from(&table))
+            commands.fill(&table, 0);
+            passes.into_iter().try_for_each(|(shader, bands, samples)| {
+                let args = FlatArgs { texels: (&table).into(), samples };
+                commands.barrier();
+                commands.in_pieces(0..band * bands, THREADS_AT_ONCE / samples, |commands, piece| {
+                    commands.trace(shader, piece, &args)
+                })
+            })
         })?;
         table.read()
     }
@@ -75,12 +91,8 @@ impl Rays<'_> {
         count: usize,
     ) -> Result<Vec<T>> {
         let (boxes, results) = (Buffer::with(self.gpu, boxes)?, Buffer::new::<T>(self.gpu, count)?);
-        let args = BoxArgs {
-            boxes: (&boxes).into(),
-            results: (&results).into(),
-            flush: self.flush,
-            samples: 4,
-        };
+        let args =
+            BoxArgs { boxes: (&boxes).into(), results: (&results).into(), flush: self.flush };
         self.gpu.run(|commands| {
             commands.set_constants(&self.job);
             commands.fill(&results, 0);

@@ -169,7 +169,7 @@ pub struct GpuOptions {
     /// How rays are traced; auto takes the first that the device has.
     #[arg(long, default_value = "auto", value_parser = ["auto", "ray-query", "ray-pipeline", "compute"])]
     backend: String,
-    /// Texels along each side of a room's depth layers.
+    /// About how many texels a bake has across a room.
     #[arg(long, value_name = "N", value_parser = bake_size, default_value_t = RendererOptions::default().bake_size)]
     bake_size: u32,
     /// Run the Vulkan validation layer, and fail on any message from it.

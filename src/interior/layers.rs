@@ -53,8 +53,18 @@ pub struct Atlases {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Grid {
     pub cells: Vec<u32>,
+    pub runs: Vec<u32>,
     pub bricks: Vec<u32>,
     pub depths: Vec<u32>,
+}
+
+impl Grid {
+    /// The four words of a cell's brick, if it has one.
+    pub fn brick(&self, cell: u32) -> Option<&[u32]> {
+        let (run, bit) = (&self.runs[2 * (cell / 32) as usize..], 1 << (cell % 32));
+        let index = run[1] + (run[0] & (bit - 1)).count_ones();
+        (run[0] & bit != 0).then(|| &self.bricks[4 * index as usize..][..4])
+    }
 }
 
 /// All that is baked for a kind of room.
@@ -72,15 +82,15 @@ pub struct Bake {
 #[derive(Serialize, Deserialize)]
 struct Header {
     shape: BakeShape,
-    words: [usize; 10],
+    words: [usize; 11],
 }
 
 impl Bake {
-    fn parts(&self) -> [&[u32]; 10] {
-        let Grid { cells, bricks, depths } = &self.grid;
+    fn parts(&self) -> [&[u32]; 11] {
+        let Grid { cells, runs, bricks, depths } = &self.grid;
         let Atlases { fine, coarse, normals } = &self.atlases;
         let Irradiance { shell, volume, sun } = &self.irradiance;
-        [cells, bricks, depths, fine, coarse, normals, shell, volume, sun, &self.flat]
+        [cells, runs, bricks, depths, fine, coarse, normals, shell, volume, sun, &self.flat]
     }
 
     /// A checksum, then a line of JSON and the parts in one LZ4 frame.
@@ -109,10 +119,10 @@ impl Bake {
         for part in &mut parts {
             frame.read_exact(bytemuck::cast_slice_mut(part))?;
         }
-        let [cells, bricks, depths, fine, coarse, normals, shell, volume, sun, flat] = parts;
+        let [cells, runs, bricks, depths, fine, coarse, normals, shell, volume, sun, flat] = parts;
         Ok(Self {
             shape,
-            grid: Grid { cells, bricks, depths },
+            grid: Grid { cells, runs, bricks, depths },
             atlases: Atlases { fine, coarse, normals },
             irradiance: Irradiance { shell, volume, sun },
             flat,

@@ -7,11 +7,11 @@ use bytemuck::cast_slice;
 use glam::UVec3;
 
 use super::layout::{
-    ATLAS_LAYERS, AXES, Address, CHANNELS, FLAT_COLUMNS, FLAT_ROWS, FLAT_SLICES, FarRoom, GpuBake,
-    SHELL_FACES, SUN_TERMS,
+    ATLAS_LAYERS, AXES, Address, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS, FLAT_ROWS,
+    FarRoom, GpuBake, SHELL_FACES, SUN_TERMS,
 };
 use crate::gpu::{Buffer, Format, Gpu, Image, ImageShape};
-use crate::interior::layers::{Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Irradiance};
+use crate::interior::layers::{Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Grid, Irradiance};
 use crate::interior::texels;
 
 /// A texture of a bake, as the GPU and the `layers` export both hold it.
@@ -42,18 +42,34 @@ impl<'a> BakeTexture<'a> {
         ]
     }
 
-    pub fn of_far_tiers(bake: &'a Bake) -> [Self; 4] {
+    pub fn of_atlases(bake: &'a Bake) -> [Self; 3] {
         let (atlases, tiles) = (&bake.atlases, bake.shape.atlas_tiles);
         let layers = |texels: u32| ImageShape::Array(tiles * texels, ATLAS_LAYERS);
-        let table = UVec3::new(FLAT_COLUMNS, FLAT_ROWS, FLAT_SLICES * CHANNELS);
         let texture = |name, shape, format, words| Self { name, shape, format, words };
         let one_layer = ImageShape::Flat(tiles * COARSE_TEXELS);
         [
             texture("fine", layers(FINE_TEXELS), Format::BC6H_UFLOAT_BLOCK, &atlases.fine),
             Self::colours("coarse", layers(COARSE_TEXELS), &atlases.coarse),
             texture("normals", one_layer, Format::R8G8B8A8_SNORM, &atlases.normals),
-            Self::colours("flat", ImageShape::Volume(table), &bake.flat),
         ]
+    }
+
+    pub fn of_flat_table(words: &'a [u32]) -> Self {
+        let (width, height) = (FLAT_COLUMNS * FLAT_CHANNELS, FLAT_ROWS * FLAT_BANDS);
+        Self::colours("flat", ImageShape::Volume(UVec3::new(width, height, FLAT_AZIMUTHS)), words)
+    }
+
+    /// What a texture of four-byte texels takes in NVIDIA's tiled memory: rows of 64 bytes, stacked
+    /// by eights, in blocks whose height or depth is a power of two.
+    pub fn padded_bytes(&self) -> usize {
+        let blocks =
+            |side: u32, most: u32| side.next_multiple_of(side.next_power_of_two().min(most));
+        let (width, rows) = match self.shape {
+            ImageShape::Flat(size) => (size.x, blocks(size.y.max(8), 128)),
+            ImageShape::Array(size, layers) => (size.x, blocks(size.y.max(8), 128) * layers),
+            ImageShape::Volume(size) => (size.x, size.y.next_multiple_of(8) * blocks(size.z, 32)),
+        };
+        ((4 * width).next_multiple_of(64) * rows) as usize
     }
 
     fn upload(&self, gpu: &Arc<Gpu>) -> Result<Image> {
@@ -85,18 +101,19 @@ pub struct BakeOnGpu {
 impl BakeOnGpu {
     pub fn new(gpu: &Arc<Gpu>, bake: &Bake) -> Result<Self> {
         let mut baked = Self::of_irradiance(gpu, &bake.shape, &bake.irradiance)?;
-        let [fine, coarse, normals, flat] = BakeTexture::of_far_tiers(bake);
+        let [fine, coarse, normals] = BakeTexture::of_atlases(bake);
         baked.record.fine_texture = baked.add(gpu, &fine)?;
         baked.record.coarse_texture = baked.add(gpu, &coarse)?;
         baked.record.normal_texture = baked.add(gpu, &normals)?;
-        baked.record.flat_texture = baked.add(gpu, &flat)?;
-        // Bricks come first, since shaders load each as one aligned vector.
-        let (bricks, depths) = (&bake.grid.bricks[..], &bake.grid.depths[..]);
-        let grid = Buffer::with(gpu, &[bricks, depths, &bake.grid.cells].concat())?;
+        baked.record.flat_texture = baked.add(gpu, &BakeTexture::of_flat_table(&bake.flat))?;
+        // The widest first, since shaders load each as one aligned vector.
+        let Grid { cells, runs, bricks, depths } = &bake.grid;
+        let grid = Buffer::with(gpu, &[&bricks[..], depths, runs, cells].concat())?;
         let past = |words: usize| Address::from(grid.address() + 4 * words as u64);
         baked.record.bricks = past(0);
         baked.record.depths = past(bricks.len());
-        baked.record.cells = past(bricks.len() + depths.len());
+        baked.record.runs = past(bricks.len() + depths.len());
+        baked.record.cells = past(bricks.len() + depths.len() + runs.len());
         baked.grid = Some(grid);
         Ok(baked)
     }

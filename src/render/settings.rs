@@ -12,7 +12,7 @@ pub enum Mode {
     Hybrid,
     /// Rays into the real triangles.
     Traced,
-    /// A march through the baked depth layers.
+    /// A march through the room's baked bricks.
     Parallax,
     /// The room's mean light, with no march.
     Flat,

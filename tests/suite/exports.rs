@@ -2,8 +2,9 @@
 
 use std::fs;
 
+use block_compression::decode::decode_block_bc6h_float;
 use image::Rgba32FImage;
-use lamplight::glam::{Vec2, Vec3, Vec4, vec2};
+use lamplight::glam::{UVec3, Vec2, Vec3, Vec3Swizzles, Vec4, vec2};
 use serde_json::Value;
 
 use crate::support::letters::{self, SIZE, is_red};
@@ -97,6 +98,64 @@ fn a_cross_shows_each_letter_the_right_way_round_and_in_its_own_tile() {
                 found.w > 0.5
             });
         }
+    }
+}
+
+/// As `docs/porting.md` describes them.
+#[test]
+fn layers_show_each_letter_the_right_way_round() {
+    let folder = Folder::new();
+    folder.scene(&letters::room(&folder));
+    ended_with(0, &folder.run("bake scene.toml -o out --export layers --bake-size 128"));
+    let [runs, bricks, depths, fine] = ["runs", "bricks", "depths", "fine"].map(|name| {
+        let file = fs::read(folder.path(&format!("out/room-letters/{name}.ktx2"))).unwrap();
+        ktx2::Reader::new(file).unwrap().levels().next().unwrap().data.to_vec()
+    });
+    let word =
+        |bytes: &[u8], at: u32| bytemuck::pod_read_unaligned::<u32>(&bytes[4 * at as usize..][..4]);
+    let description = json(&folder, "out/room-letters/layers.json");
+    let shape = &description["shape"];
+    let count: UVec3 = serde_json::from_value(shape["cells"].clone()).unwrap();
+    let [columns, rows] = [0, 1].map(|axis| number(&shape["atlas_tiles"][axis]) as u32);
+    let is_inked = |tile: u32, uv: Vec2| {
+        let (x, y) = (tile / rows * 8 + (8.0 * uv.x) as u32, tile % rows * 8 + (8.0 * uv.y) as u32);
+        let (block, mut texels) = (y / 4 * columns * 2 + x / 4, [Vec3::ZERO; 16]);
+        let colours = bytemuck::cast_slice_mut(&mut texels);
+        decode_block_bc6h_float(&fine[16 * block as usize..][..16], colours, 12, false);
+        is_red(texels[(y % 4 * 4 + x % 4) as usize] - number(&shape["light_bias"]) as f32)
+    };
+    let share = |point: Vec3| point / SIZE + Vec3::new(0.5, 0.0, 1.0);
+
+    let level = [count.x, count.z.div_ceil(2)];
+    let tiles = [[count.z, count.y], [count.z, count.y], level, level, [count.x, count.y]];
+    for (letter, face) in letters::on_faces().iter().zip([4, 0, 1, 2, 3]) {
+        let first: u32 = tiles[..face].iter().map(|[across, along]| across * along).sum();
+        letter.assert_read(|point| {
+            let uv = [share(point).zy(), share(point).xz(), share(point).xy()][face / 2];
+            let at = uv * Vec2::from(tiles[face].map(|tiles| tiles as f32));
+            is_inked(first + at.y as u32 * tiles[face][0] + at.x as u32, at.fract())
+        });
+    }
+    for letter in letters::standing() {
+        letter.assert_read(|point| {
+            let at = share(point) * count.as_vec3() + 0.002 * Vec3::Z;
+            let cell = (at.z as u32 * count.y + at.y as u32) * count.x + at.x as u32;
+            let bits = word(&runs, cell / 32 * 2) << (31 - cell % 32);
+            if bits >> 31 == 0 {
+                return false;
+            }
+            let brick = word(&runs, cell / 32 * 2 + 1) + bits.count_ones() - 1;
+            let [low, high, map, tiles] = [0, 1, 2, 3].map(|part| word(&bricks, 4 * brick + part));
+            let [low, high] =
+                [low, high].map(|bits| vec2((bits & 255) as f32, (bits >> 8 & 255) as f32));
+            let uv = (255.0 * at.fract().xy() - low) / (high - low);
+            if uv.min_element() < 0.0 || uv.max_element() >= 1.0 {
+                return false;
+            }
+            let pair =
+                depths[64 * map as usize + (8.0 * uv.y) as usize * 8 + (8.0 * uv.x) as usize];
+            pair & 15 <= pair >> 4 && is_inked((tiles >> 9) + (tiles & 15).count_ones(), uv)
+        });
     }
 }
 

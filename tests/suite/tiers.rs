@@ -1,6 +1,6 @@
 //! The far tiers against the traced one.
 
-use lamplight::glam::DVec3;
+use lamplight::glam::{DVec3, Vec3};
 use lamplight::{Aov, Capture, Mode, ParallaxStage, Renderer, Scene, Shot, flip};
 
 use crate::support::model::{STUDY, block, furniture};
@@ -12,16 +12,6 @@ use crate::support::{Folder, Lab, settings, shot};
 /// Degrees to the side and above.
 pub const VIEWS: [(f64, f64); 8] =
     [(0., 0.), (15., 0.), (30., 0.), (45., 0.), (60., 0.), (75., 0.), (0., 30.), (0., -30.)];
-
-/// The names and sizes of the built-in rooms.
-fn built_in_rooms() -> Vec<(String, DVec3)> {
-    let file: toml::Table = include_str!("../../assets/rooms.toml").parse().unwrap();
-    let rooms = file["room"].as_array().unwrap().iter().map(|room| {
-        let [low, high]: [DVec3; 2] = room["bounds"].clone().try_into().unwrap();
-        (room["name"].as_str().unwrap().to_owned(), high - low)
-    });
-    rooms.collect()
-}
 
 /// From 15 m, with the room `pixels` wide when seen head-on, and a picture that just holds it.
 pub fn view_of(size: DVec3, (side, above): (f64, f64), pixels: f64) -> (Shot, [u32; 2]) {
@@ -56,48 +46,80 @@ fn average(values: impl IntoIterator<Item = f64>) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
+/// A small version of `examples/room_quality.rs`, which measures every built-in room.
 #[test]
-fn parallax_lands_where_traced_does_in_each_built_in_room() {
-    let (lab, rooms) = (Lab::new(), built_in_rooms());
-    assert!(rooms.len() >= 4);
-    let mut failed = Vec::new();
-    for (name, size) in rooms {
-        let mut renderer = lab.renderer(&Scene::load(&format!("room:{name}"), None).unwrap());
+fn parallax_lands_where_traced_does_looks_like_it_and_beats_the_baselines() {
+    let lab = Lab::new();
+    let mut errors = Vec::new();
+    for name in ["living", "bedroom", "office", "shop"] {
+        let scene = Scene::load(&format!("room:{name}"), None).unwrap();
+        let size = Vec3::from(scene.room_sizes().next().unwrap()).as_dvec3();
+        let mut renderer = lab.renderer(&scene);
+        let mut luminance_errors = Vec::new();
         let found = VIEWS.map(|view| {
             let (shot, picture) = view_of(size, view, 128.0);
-            let [far, traced] = [Mode::Parallax, Mode::Traced]
+            let [far, flat, traced] = [Mode::Parallax, Mode::Flat, Mode::Traced]
                 .map(|mode| renderer.still(&shot, &settings(mode), picture, 1).unwrap());
+            luminance_errors.push([&far, &flat].map(|capture| {
+                f64::from(window_luminance(capture) / window_luminance(&traced) - 1.0).abs()
+            }));
             agreement(&far, &traced)
         });
         let [window, furniture] =
             [0, 1].map(|which| average(found.iter().filter_map(|shares| shares[which])));
-        println!("{name}: {window:.3} of window pixels, {furniture:.3} of furniture");
-        failed.extend((window < 0.95 || furniture < 0.85).then_some(name));
-    }
-    assert!(failed.is_empty(), "{failed:?}");
-}
-
-#[test]
-fn parallax_looks_like_traced_and_beats_the_baselines() {
-    let lab = Lab::new();
-    let mut errors = Vec::new();
-    for (name, size) in built_in_rooms()
-        .into_iter()
-        .filter(|(name, _)| ["living", "office"].contains(&name.as_str()))
-    {
-        let mut renderer = lab.renderer(&Scene::load(&format!("room:{name}"), None).unwrap());
-        errors.extend(VIEWS.map(|view| {
+        assert!(window >= 0.95 && furniture >= 0.85, "{name}: {window}, {furniture}");
+        let [far, flat] =
+            [0, 1].map(|tier| average(luminance_errors.iter().map(|view| view[tier])));
+        assert!(far <= 0.03 && flat <= 0.05, "{name}: luminance is off by {far} and {flat}");
+        // Each room takes two of the views.
+        for view in VIEWS.into_iter().skip(errors.len() / 2).step_by(4) {
             let (shot, picture) = view_of(size, view, 64.0);
             let mut draw = |mode| renderer.still(&shot, &settings(mode), picture, 16).unwrap();
             let traced = draw(Mode::Traced);
-            [Mode::Parallax, Mode::Dual, Mode::Classic]
-                .map(|mode| window_flip(&draw(mode), &traced))
-        }));
+            let modes = [Mode::Parallax, Mode::Dual, Mode::Classic];
+            errors.push(modes.map(|mode| window_flip(&draw(mode), &traced)));
+        }
     }
     let [parallax, dual, classic] =
         [0, 1, 2].map(|mode| average(errors.iter().map(|view| view[mode])));
     println!("window FLIP: parallax {parallax:.4}, dual {dual:.4}, classic {classic:.4}");
     assert!(parallax <= 0.05 && parallax <= 0.7 * dual && parallax <= 0.4 * classic);
+}
+
+#[test]
+fn furniture_shadows_the_sun_alike_in_every_tier() {
+    let lab = Lab::new();
+    let mut renderer = lab.renderer(&Scene::load("room:living", None).unwrap());
+    let (mut shot, picture) = view_of(DVec3::new(5.4, 3.0, 4.4), (15.0, 30.0), 256.0);
+    (shot.hour, shot.sun) = (12.0, Some([25.0, 35.0]));
+    let [parallax, flat, traced] = [Mode::Parallax, Mode::Flat, Mode::Traced]
+        .map(|mode| renderer.still(&shot, &settings(mode), picture, 4).unwrap());
+    assert_near(window_luminance(&flat), window_luminance(&traced), 0.05, "flat against traced");
+    let error = window_flip(&parallax, &traced);
+    assert!(error <= 0.065, "window FLIP {error}");
+}
+
+#[test]
+fn a_compressed_bake_is_small_and_looks_as_the_decoded_one_does() {
+    let scene = Scene::load("room:living", None).unwrap();
+    let (shot, picture) = view_of(DVec3::new(5.4, 3.0, 4.4), (15.0, 0.0), 192.0);
+    let [(compressed, small), (decoded, large)] = [true, false].map(|keeps_blocks| {
+        let lab = Lab::with(|options| options.block_textures = Some(keeps_blocks));
+        let mut renderer = lab.renderer(&scene);
+        let before = lab.device().allocated_bytes();
+        let mut draw = |mode| {
+            let capture = renderer.still(&shot, &settings(mode), picture, 1).unwrap();
+            (capture, lab.device().allocated_bytes() - before)
+        };
+        let (capture, bytes) = draw(Mode::Parallax);
+        if keeps_blocks {
+            assert!(draw(Mode::Dual).1 > 2 * bytes, "baselines are baked when first drawn");
+        }
+        (capture, bytes)
+    });
+    assert!(small <= 2 << 20 && large > 2 * small, "{small} and {large} bytes");
+    let error = window_flip(&compressed, &decoded);
+    assert!(error < 0.005, "window FLIP {error}");
 }
 
 #[test]

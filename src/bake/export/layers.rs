@@ -10,26 +10,29 @@ use crate::render::BakeTexture;
 use crate::render::layout::ALBEDO_BIAS;
 
 const VERSION: u32 = 2;
-const CHANNELS: [&str; 6] = ["sky", "ground", "lamps", "screens", "albedo", "normal"];
+const CHANNELS: [&str; 5] = ["sky", "ground", "lamps", "screens", "albedo"];
 /// Texels in a row of the textures that are really lists.
 const LIST_WIDTH: usize = 1024;
 
 pub fn files(room: &str, bake: &Bake) -> Result<Vec<File>> {
     let (shape, grid) = (&bake.shape, &bake.grid);
-    let [bricks, depths] =
-        [(&grid.bricks, 4 * LIST_WIDTH), (&grid.depths, LIST_WIDTH / 4)].map(|(words, row)| {
-            let (mut words, rows) = (words.clone(), words.len().div_ceil(row).max(1));
-            words.resize(rows * row, 0);
-            (ImageShape::Flat([LIST_WIDTH as u32, rows as u32].into()), words)
-        });
-    let texture = |name, format, shape, words| BakeTexture { name, shape, format, words };
-    let march = [
-        texture("cells", Format::R32_UINT, ImageShape::Volume(shape.cells), &grid.cells),
-        texture("bricks", Format::R32G32B32A32_UINT, bricks.0, &bricks.1),
-        texture("depths", Format::R8_UINT, depths.0, &depths.1),
-    ];
-    let textures = (march.into_iter())
-        .chain(BakeTexture::of_far_tiers(bake))
+    // With the bytes of a texel.
+    let lists = [
+        ("cells", Format::R32_UINT, 4, &grid.cells),
+        ("runs", Format::R32G32_UINT, 8, &grid.runs),
+        ("bricks", Format::R32G32B32A32_UINT, 16, &grid.bricks),
+        ("depths", Format::R8_UINT, 1, &grid.depths),
+    ]
+    .map(|(name, format, bytes, words)| {
+        let (mut words, row) = (words.clone(), LIST_WIDTH * bytes / 4);
+        let rows = words.len().div_ceil(row).max(1);
+        words.resize(rows * row, 0);
+        (name, format, ImageShape::Flat([LIST_WIDTH as u32, rows as u32].into()), words)
+    });
+    let textures = (lists.iter())
+        .map(|&(name, format, shape, ref words)| BakeTexture { name, shape, format, words })
+        .chain(BakeTexture::of_atlases(bake))
+        .chain([BakeTexture::of_flat_table(&bake.flat)])
         .chain(BakeTexture::of_irradiance(shape, &bake.irradiance));
     let mut files = textures
         .map(|texture| {

@@ -4,7 +4,6 @@ use glam::{U8Vec3, UVec2, UVec3, Vec2, Vec3};
 use image::{Rgb, RgbImage};
 
 use super::tone::{display, white_for};
-use crate::bake::grid::OCCUPIED;
 use crate::interior::layers::{Bake, COARSE_TEXELS, FINE_TEXELS};
 use crate::interior::texels::{decompress, unpack_colour};
 use crate::render::layout::{ALBEDO_BIAS, SHELL_FACES, TERM_SKY};
@@ -102,8 +101,7 @@ fn depth(bake: &Bake, is_rear: bool) -> RgbImage {
     RgbImage::from_fn(size.x, size.y, |x, y| {
         let at = (UVec2::new(x, size.y - 1 - y).as_vec2() + 0.5) / FINE_TEXELS as f32;
         let mut levels = (0..cells.z).filter_map(|z| {
-            let entry = grid.cells[((z * cells.y + at.y as u32) * cells.x + at.x as u32) as usize];
-            let brick = &grid.bricks[4 * entry.checked_sub(OCCUPIED)? as usize..];
+            let brick = grid.brick((z * cells.y + at.y as u32) * cells.x + at.x as u32)?;
             let [low, high] = [brick[0], brick[1]]
                 .map(|word| U8Vec3::from_slice(&word.to_le_bytes()).as_vec3() / 255.0);
             let column = ((at.fract() - low.truncate()) / (high - low).truncate() * 8.0).floor();

@@ -182,5 +182,5 @@ pub fn table(results: &[BakedRoom], bake_size: u32) -> Table {
         .figure("within 5 cm %", 1, |result| percent(result.within_5_cm))
         .figure("of furniture %", 1, |result| result.furniture_within_5_cm.map(percent))
         .figure("FLIP", 4, |result| result.flip_windows)
-        .titled(format!("Bakes of {bake_size} texels a side, with parallax against traced"))
+        .titled(format!("Bakes of {bake_size} texels across, with parallax against traced"))
 }

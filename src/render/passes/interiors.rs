@@ -43,13 +43,14 @@ pub fn parallax(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> 
     };
     commands.pass("parallax");
     let sizes = &targets.launches;
+    let [ours, theirs] = if pass.settings.sun_in_rooms && pass.constants.sky.sun_lux.x > 0.0 {
+        [&shaders::PARALLAX, &shaders::BASELINE]
+    } else {
+        [&shaders::PARALLAX_SUNLESS, &shaders::BASELINE_SUNLESS]
+    };
     match (baseline, pass.settings.parallax_stage) {
-        (Some(method), _) => {
-            commands.compute_counted(&shaders::BASELINE, sizes, TIER_PARALLAX, &method)
-        }
-        (None, ParallaxStage::Compute) => {
-            commands.compute_counted(&shaders::PARALLAX, sizes, TIER_PARALLAX, &())
-        }
+        (Some(method), _) => commands.compute_counted(theirs, sizes, TIER_PARALLAX, &method),
+        (None, ParallaxStage::Compute) => commands.compute_counted(ours, sizes, TIER_PARALLAX, &()),
         (None, ParallaxStage::Fragment) => raster::panes(commands, targets),
     }
 }

@@ -90,7 +90,7 @@ fn about(mode: Mode) -> &'static str {
     match mode {
         Mode::Hybrid => "Each room by the tier that suits its size on screen",
         Mode::Traced => "Rays into every room's real triangles",
-        Mode::Parallax => "A march through every room's baked depth layers",
+        Mode::Parallax => "A march through every room's baked bricks",
         Mode::Flat => "Each room's mean light",
         Mode::Classic => "Baseline: one picture on a box",
         Mode::Single => "Baseline: one depth map",

@@ -43,11 +43,15 @@ impl Lab {
     }
 
     pub fn on(backend: Backend) -> Self {
+        Self::with(|options| options.backend = Some(backend))
+    }
+
+    pub fn with(change: impl FnOnce(&mut DeviceOptions)) -> Self {
         let (mut options, log) = (DeviceOptions::default(), ValidationLog::default());
         options.device = Some("llvmpipe".to_owned());
-        options.backend = Some(backend);
         options.validation = Some(log.clone());
         options.cache = Some(cache());
+        change(&mut options);
         Self { device: Some(Device::open(&options).unwrap()), log }
     }
 
