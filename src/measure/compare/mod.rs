@@ -83,17 +83,22 @@ impl Comparison {
         listener.progress("comparing", done, total);
         for subject in &self.subjects {
             let mut scores = vec![Vec::new(); self.modes.len()];
-            for frame in 0..subject.frames.len() {
-                let place = Place { subject, frame };
-                let captures = views
-                    .iter_mut()
-                    .map(|(mode, view)| Ok((*mode, self.draw(renderer, view, *mode, place)?)))
-                    .collect::<Result<Vec<_>>>()?;
-                for (scores, score) in scores.iter_mut().zip(self.score(&captures, place, folder)?)
-                {
-                    scores.push(score);
+            let places: Vec<_> =
+                (0..subject.frames.len()).map(|frame| Place { subject, frame }).collect();
+            for batch in places.chunks(self.frames_at_once()) {
+                let mut drawn = Vec::new();
+                for &place in batch {
+                    let captures = views
+                        .iter_mut()
+                        .map(|(mode, view)| Ok((*mode, self.draw(renderer, view, *mode, place)?)));
+                    drawn.push((captures.collect::<Result<Vec<_>>>()?, place));
                 }
-                done += 1;
+                let scored =
+                    drawn.par_iter().map(|(captures, place)| self.score(captures, *place, folder));
+                for frame in scored.collect::<Result<Vec<_>>>()? {
+                    scores.iter_mut().zip(frame).for_each(|(scores, score)| scores.push(score));
+                }
+                done += batch.len();
                 listener.progress("comparing", done, total);
             }
             let outcome =
@@ -105,6 +110,13 @@ impl Comparison {
             Report { origin, quality, pixels_per_degree: PIXELS_PER_DEGREE, limits, results };
         report.write(folder)?;
         Ok(report)
+    }
+
+    /// Scoring takes far longer than drawing, so each core gets a frame if memory allows.
+    fn frames_at_once(&self) -> usize {
+        const MOST_PIXELS: usize = 1 << 24;
+        let [width, height] = self.quality.size.map(|side| side as usize);
+        (MOST_PIXELS / (width * height * self.modes.len())).clamp(1, rayon::current_num_threads())
     }
 
     /// `modes`, and last the one that they are compared against, if it is not among them.
