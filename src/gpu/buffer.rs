@@ -177,10 +177,7 @@ impl Mirror {
 
     /// The copy is there once `commands` have been submitted.
     pub fn update(&mut self, commands: &mut Commands, source: &Buffer) {
-        let region = [vk::BufferCopy::default().size(source.bytes.min(self.0.bytes))];
-        let (from, to) = (source.inner.raw, self.0.inner.raw);
-        // SAFETY: both buffers hold that many bytes.
-        unsafe { commands.gpu.device.cmd_copy_buffer(commands.raw(), from, to, &region) };
+        commands.copy(source, &self.0, 0);
     }
 
     pub fn read<T: Pod>(&mut self) -> Result<Vec<T>> {

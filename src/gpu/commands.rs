@@ -231,19 +231,21 @@ impl<'a> Commands<'a> {
             };
         } else if size > 0 {
             let staging = Buffer::staging(self.gpu, bytemuck::cast_slice(values))?;
-            let region = [vk::BufferCopy { src_offset: 0, dst_offset: offset, size }];
-            // SAFETY: the region is inside both buffers, and the staging one is kept.
-            unsafe {
-                self.gpu.device.cmd_copy_buffer(
-                    self.raw(),
-                    staging.inner.raw,
-                    buffer.inner.raw,
-                    &region,
-                )
-            };
+            self.copy(&staging, buffer, offset);
             self.temporaries.push(staging);
         }
         Ok(())
+    }
+
+    /// Copies all of `source`, which must last until the work is done, to `offset` bytes into `target`.
+    pub fn copy(&mut self, source: &Buffer, target: &Buffer, offset: u64) {
+        let region = [vk::BufferCopy { src_offset: 0, dst_offset: offset, size: source.bytes() }];
+        assert!(offset + source.bytes() <= target.bytes(), "a copy passes the end of its buffer");
+        if source.bytes() > 0 {
+            let (from, to) = (source.inner.raw, target.inner.raw);
+            // SAFETY: the region is inside both buffers, as checked above.
+            unsafe { self.gpu.device.cmd_copy_buffer(self.raw(), from, to, &region) };
+        }
     }
 
     /// Uploads values for this submission alone, and returns their address.

@@ -106,9 +106,10 @@ impl TablePlan {
 
 /// A cell in detail.
 pub struct Resident {
-    place: IVec2,
-    /// With free places up to the size of a slot.
-    pub instances: Vec<GpuInstance>,
+    pub place: IVec2,
+    instances: Vec<GpuInstance>,
+    /// The same, with free places up to the size of a slot.
+    pub slot: Buffer,
     pub vehicles: Vec<Vehicle>,
     lighting: Lighting,
 }
@@ -164,10 +165,18 @@ impl District {
                             .instances
                             .iter()
                             .map(|each| GpuInstance::new(each, scenery.anchor));
-                        let mut instances: Vec<_> = records.collect();
-                        instances.resize(plan.most.instances, GpuInstance::none());
+                        let instances: Vec<_> = records.collect();
+                        let mut padded = instances.clone();
+                        padded.resize(plan.most.instances, GpuInstance::none());
+                        let slot = Buffer::with(&scenery.gpu, &padded)?;
                         let lighting = Lighting::of(&cell.instances, &cell.lights, scenery.anchor);
-                        Arc::new(Resident { place, instances, vehicles: cell.vehicles, lighting })
+                        Arc::new(Resident {
+                            place,
+                            instances,
+                            slot,
+                            vehicles: cell.vehicles,
+                            lighting,
+                        })
                     }
                 });
             }
@@ -187,10 +196,7 @@ impl District {
         }
         for (slot, resident) in residents.iter().enumerate() {
             if wanted.traced.holds(resident.place) {
-                let placed = (plan.slot_start(slot)..).zip(&resident.instances);
-                near.extend(
-                    placed.filter(|(_, instance)| instance.mesh != GpuInstance::none().mesh),
-                );
+                near.extend((plan.slot_start(slot)..).zip(&resident.instances));
             }
         }
         let placements: Vec<_> =

@@ -1,24 +1,39 @@
 //! Keeps the instance table filled with the cells round the camera.
 
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
-use anyhow::Result;
-use glam::DVec3;
+use anyhow::{Context, Result};
+use glam::{DVec3, IVec2};
 
-use super::district::{District, Resident, TablePlan, Wanted};
+use super::district::{District, TablePlan, Wanted};
 use super::layout::GpuInstance;
 use super::scenery::Scenery;
 use crate::gpu::{Buffer, Commands};
+use crate::scene::cells::Cells;
+
+const STOPPED: &str = "the thread that streams the city has stopped";
 
 pub struct Stream {
     pub plan: TablePlan,
     pub instances: Buffer,
-    district: Option<District>,
-    /// What the table's slots hold.
-    written: Vec<Arc<Resident>>,
-    coming: Option<JoinHandle<Result<District>>>,
-    scenery: Arc<Scenery>,
+    cells: Option<Arc<Cells>>,
+    district: Option<Box<District>>,
+    /// The cell that each slot of the table holds.
+    written: Vec<Option<IVec2>>,
+    /// Whether the thread is making a district.
+    is_busy: bool,
+    districts: Receiver<Result<Box<District>>>,
+    jobs: Sender<Job>,
+    thread: Option<JoinHandle<()>>,
+}
+
+/// Freeing a district takes long enough to show in a frame's time.
+enum Job {
+    Make(Wanted),
+    Free(Box<District>),
+    Stop,
 }
 
 /// What following the camera came to in one frame.
@@ -35,33 +50,51 @@ impl Stream {
         let mut table = scenery.fixed.clone();
         table.resize(plan.first_vehicle() + plan.vehicles(), GpuInstance::none());
         let instances = Buffer::with(&scenery.gpu, &table)?;
-        let (district, written, coming) = Default::default();
-        Ok(Self { plan, instances, district, written, coming, scenery: scenery.clone() })
+        let ((jobs, inbox), (outbox, districts)) = (channel(), channel());
+        let (cells, scenery) = (scenery.world.cells.clone(), scenery.clone());
+        let thread = Some(std::thread::spawn(move || work(&scenery, &inbox, &outbox)));
+        let written = vec![None; plan.slots];
+        Ok(Self {
+            plan,
+            instances,
+            cells,
+            district: None,
+            written,
+            is_busy: false,
+            districts,
+            jobs,
+            thread,
+        })
     }
 
-    /// With `may_wait`, the district is the eye's on return. Without, another thread makes it,
-    /// and the last one serves meanwhile.
+    /// With `may_wait`, the district is the eye's on return. Without, the last one serves until
+    /// that has been made.
     pub fn follow(&mut self, eye: DVec3, may_wait: bool) -> Result<Streamed> {
-        let cells = self.scenery.world.cells.clone();
-        let wanted = Wanted::by(cells.as_deref(), eye);
+        let wanted = Wanted::by(self.cells.as_deref(), eye);
         let waits = may_wait || self.district.is_none();
         let mut gpu_ms = None;
         loop {
-            if let Some(coming) = self.coming.take_if(|coming| waits || coming.is_finished()) {
-                let district =
-                    coming.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            let made = if waits && self.is_busy {
+                Some(self.districts.recv().context(STOPPED)?)
+            } else {
+                self.districts.try_recv().ok()
+            };
+            if let Some(made) = made {
+                self.is_busy = false;
+                let district = made?;
                 *gpu_ms.get_or_insert(0.0) += district.gpu_ms;
-                self.district = Some(district);
+                if let Some(old) = self.district.replace(district) {
+                    self.jobs.send(Job::Free(old)).ok().context(STOPPED)?;
+                }
             }
-            let current = self.district.as_ref();
-            if self.coming.is_none() && current.is_none_or(|district| district.wanted != wanted) {
-                let known = current.map(|district| district.residents.clone()).unwrap_or_default();
-                let scenery = self.scenery.clone();
-                self.coming =
-                    Some(std::thread::spawn(move || District::new(&scenery, wanted, &known)));
+            if !self.is_busy
+                && self.district.as_ref().is_none_or(|district| district.wanted != wanted)
+            {
+                self.jobs.send(Job::Make(wanted)).ok().context(STOPPED)?;
+                self.is_busy = true;
             }
-            if !waits || self.coming.is_none() {
-                let cells_missing = self.district().wanted.missing(cells.as_deref(), eye);
+            if !(waits && self.is_busy) {
+                let cells_missing = self.district().wanted.missing(self.cells.as_deref(), eye);
                 return Ok(Streamed { gpu_ms, cells_missing });
             }
         }
@@ -71,22 +104,40 @@ impl Stream {
         self.district.as_ref().expect("`follow` comes before drawing")
     }
 
-    /// Writes the cells that have arrived into their slots.
-    pub fn upload(&mut self, commands: &mut Commands) -> Result<()> {
-        let residents = self.district().residents.clone();
-        for (slot, resident) in residents.iter().enumerate() {
-            if !self.written.get(slot).is_some_and(|old| Arc::ptr_eq(old, resident)) {
-                commands.write(&self.instances, self.plan.slot_start(slot), &resident.instances)?;
+    /// Copies the cells that have arrived into their slots.
+    pub fn upload(&mut self, commands: &mut Commands) {
+        let residents = self.district.iter().flat_map(|district| &district.residents);
+        for (slot, (resident, written)) in residents.zip(&mut self.written).enumerate() {
+            if written.replace(resident.place) != Some(resident.place) {
+                let offset = self.plan.slot_start(slot) * size_of::<GpuInstance>();
+                commands.copy(&resident.slot, &self.instances, offset as u64);
             }
         }
-        self.written = residents;
-        Ok(())
+    }
+}
+
+fn work(scenery: &Scenery, jobs: &Receiver<Job>, districts: &Sender<Result<Box<District>>>) {
+    let mut known = Vec::new();
+    for job in jobs {
+        match job {
+            Job::Make(wanted) => {
+                let district = District::new(scenery, wanted, &known).map(Box::new);
+                if let Ok(district) = &district {
+                    known.clone_from(&district.residents);
+                }
+                // The receiver outlives this thread.
+                let _ = districts.send(district);
+            }
+            Job::Free(district) => drop(district),
+            Job::Stop => return,
+        }
     }
 }
 
 impl Drop for Stream {
-    /// The thread uses the device, which must not outlive the program.
+    /// The thread holds the device, which must close before the program ends.
     fn drop(&mut self) {
-        self.coming.take().map(JoinHandle::join);
+        let _ = self.jobs.send(Job::Stop);
+        self.thread.take().map(JoinHandle::join);
     }
 }
