@@ -150,25 +150,22 @@ def hand_over(program: Program) -> None:
     flips = [f"{result['flip_windows']:.4f}" for result in results]
     table("Window FLIP, `hybrid` against `traced`", [r["shot"] for r in results], [flips])
 
-    command = f"compare street {against} --path approach --size 640x360 --frames 280 --warmup 16"
-    path = program.report("approach", command)["results"][0]
-    rows = (
-        [
-            tier["tier"],
-            tier["frames"],
-            *(
-                f"{figure:.4f}"
-                for figure in [
-                    tier["mean_flip_windows"],
-                    *tier["luminance_ratio_range"],
-                    tier["worst_room_ratio"],
-                ]
-            ),
-        ]
-        for tier in path["by_tier"]
-    )
-    title = f"`approach`: the largest step in window FLIP is {path['largest_step']['flip']:.4f}"
-    table(title, ["Tier", "Frames", "Window FLIP", "Least luminance", "Most", "Worst room"], rows)
+    for samples in [1, 8]:
+        command = f"compare street {against} --path approach --warmup 16 --samples {samples}"
+        path = program.report(f"approach-{samples}", command)["results"][0]
+        rows = []
+        for tier in path["by_tier"]:
+            figures = [
+                tier["mean_flip_windows"],
+                *tier["luminance_ratio_range"],
+                tier["worst_room_ratio"],
+            ]
+            rows.append([tier["tier"], tier["frames"], *(f"{figure:.3f}" for figure in figures)])
+        step = path["largest_step"]["flip"]
+        title = f"`approach`, `--samples {samples}`: window FLIP steps by at most {step:.4f}"
+        table(
+            title, ["Tier", "Frames", "Window FLIP", "Least luminance", "Most", "Worst room"], rows
+        )
 
 
 PARTS: dict[str, Callable[[Program], None]] = {

@@ -110,7 +110,7 @@ pub struct LookOptions {
     /// Pixels per metre from which a room is wholly traced; the fade starts at half of it.
     #[arg(long, value_name = "PX_PER_M", value_parser = within(0.0, 1e6), default_value_t = Settings::default().traced_above)]
     traced_above: f32,
-    /// Pixels per metre under which a room is wholly flat; the fade ends at twice that.
+    /// Pixels per metre under which a room is wholly flat; the fade ends at three times that.
     #[arg(long, value_name = "PX_PER_M", value_parser = within(0.0, 1e6), default_value_t = Settings::default().flat_below)]
     flat_below: f32,
     /// Milliseconds for the traced tier in each frame of a sequence; the hand-over moves to hold it.

@@ -167,7 +167,7 @@ impl FramePlan<'_> {
         sample: Sample,
     ) -> Result<Pass<'a>> {
         let (settings, daylight) = (self.settings, Daylight::of(self.shot));
-        world.stream.upload(commands)?;
+        world.stream.upload(commands);
         let traffic =
             world.traffic.advance(commands, &world.scenery, &world.stream, self.shot, &view)?;
         let (district, light) = (world.stream.district(), Some((self.shot.hour, daylight)));
@@ -192,7 +192,7 @@ impl FramePlan<'_> {
             moment: world.moment,
             sky: sky(&daylight),
             forced_tiers: forced_tiers(settings.mode),
-            flat_band: Vec2::new(1.0, 2.0) * settings.flat_below.max(1e-6),
+            flat_band: Vec2::new(1.0, 3.0) * settings.flat_below.max(1e-6),
             traced_band: Vec2::new(0.5, 1.0) * settings.traced_above.max(1e-6),
             grazing_boost: settings.grazing_boost,
             daylight_lift: settings.daylight_lift,

@@ -75,7 +75,7 @@ pub struct Settings {
     pub parallax_stage: ParallaxStage,
     /// Pixels per metre from which a room is wholly traced. The cross-fade starts at half of it.
     pub traced_above: f32,
-    /// Pixels per metre under which a room is wholly flat. The cross-fade ends at twice that.
+    /// Pixels per metre under which a room is wholly flat. The cross-fade ends at three times that.
     pub flat_below: f32,
     /// Milliseconds that the traced tier may take in a frame of a sequence. `traced_above` then
     /// drifts to hold it, down to a quarter of its value.
@@ -112,7 +112,7 @@ impl Default for Settings {
             mode: Mode::default(),
             parallax_stage: ParallaxStage::default(),
             traced_above: 64.0,
-            flat_below: 2.0,
+            flat_below: 1.5,
             ray_budget: None,
 
             exposure: None,

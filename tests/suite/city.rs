@@ -37,7 +37,7 @@ fn on_long_street(z: f64) -> Shot {
 
 /// From so far down the long street that the office is drawn as its hull.
 fn office_from_afar(x: f64) -> Shot {
-    shot([x, 420.0, 800.0], OFFICE, 2.0, 21.0)
+    shot([x, 260.0, 800.0], OFFICE, 2.0, 21.0)
 }
 
 fn same_rooms(a: &Capture, b: &Capture, among: &[bool]) -> f64 {

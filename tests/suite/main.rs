@@ -9,6 +9,7 @@ mod compare;
 mod corners;
 mod exports;
 mod guide;
+mod hand_over;
 mod inspect;
 mod light;
 mod motion;

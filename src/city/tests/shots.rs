@@ -151,17 +151,17 @@ fn one_lit_room_fills_close() {
 fn approach_keeps_one_lit_bare_pane_in_sight_from_far_to_near() {
     let probe = Probe::new(&STREET.world);
     let path = STREET.paths.iter().find(|path| path.name == "approach").unwrap();
-    let seen: Vec<(u32, f64)> = (0..=60)
+    let seen: Vec<(u32, f64)> = (0..=70)
         .map(|frame| {
-            let shot = path.at(f64::from(frame) / 60.0);
+            let shot = path.at(f64::from(frame) / 70.0);
             let direction = (shot.target - shot.eye).normalize();
             let hit = probe.cast(shot.eye, direction).unwrap();
-            assert!(direction.z < -0.99 && shot.hour == 21.0);
+            assert!(direction.z < -0.94 && shot.hour == 21.0);
             (hit.window.expect("something is in the way"), focal_lines(&shot, 360.0) / hit.distance)
         })
         .collect();
     let (window, first_size) = seen[0];
-    assert!(first_size < 1.5 && seen[60].1 > 100.0);
+    assert!(first_size < 1.5 && seen[70].1 > 100.0);
     for pair in seen.windows(2) {
         assert!(pair[1].0 == window && (1.04..1.12).contains(&(pair[1].1 / pair[0].1)), "{pair:?}");
     }

@@ -100,7 +100,7 @@ pub fn lamp_tint(tenancy: &Tenancy, slot: &Slot, choice: &Choice) -> Vec3 {
         Usage::Office => {
             // A floor of offices has one kind of tube.
             let tubes = household(tenancy.chance, slot, choice).about("lamp");
-            let stops = tubes.part(1).between(-0.5, 0.5) + own.between(-0.5, 0.5);
+            let stops = tubes.part(1).between(-0.4, 0.4) + own.between(-0.5, 0.5);
             return lamp_colour(tubes.between(3600.0, 5800.0)) * stops.exp2();
         }
         Usage::Shop | Usage::Display | Usage::Lobby => (own.between(3200.0, 4600.0), 0.2),
