@@ -9,6 +9,8 @@
 
 // The share of each new sample, at rest and in fast motion.
 const vec2 NEW_SHARE = vec2(0.07, 0.16);
+// The same at rest, where windows are so small that each sample hits or misses them.
+const float FAR_NEW_SHARE = 0.04;
 
 // A whole number that half precision holds exactly; 0 off panes.
 float room_label(ivec2 pixel) {
@@ -42,8 +44,9 @@ void run(uint thread) {
     if (args.has_history != 0u && point == clamp(point, vec2(0.0), vec2(frame.size))) {
         float old_room = texelFetch(textures[args.history_texture], min(ivec2(point), ivec2(frame.size) - 1), 0).a;
         vec3 low = colour, high = colour;
+        float far = smoothstep(0.15, 0.4, current.a / frame.focal_pixels);
         // At a window's edge the jitter alone swaps wall and room, so any neighbour may vouch for it.
-        bool is_same_room = old_room == 0.0 || room_label(pixel) == 0.0;
+        bool is_same_room = far == 1.0 || old_room == 0.0 || room_label(pixel) == 0.0;
         for (int member = 0; member < 9; member++) {
             ivec2 other = clamp(pixel + ivec2(member % 3, member / 3) - 1, ivec2(0), ivec2(frame.size) - 1);
             vec3 near = imageLoad(half_images[frame.pixels.radiance_image], other).rgb;
@@ -55,8 +58,10 @@ void run(uint thread) {
             float speed = smoothstep(0.3, 4.0, distance(point, vec2(pixel) + 0.5));
             vec3 history = read_history(point);
             // A far window smaller than a pixel misses some samples altogether, and must not be wiped by them.
-            float trust = 0.75 * (1.0 - speed) * smoothstep(0.15, 0.4, current.a / frame.focal_pixels);
-            colour = mix(mix(clamp(history, low, high), history, trust), colour, mix(NEW_SHARE.x, NEW_SHARE.y, speed));
+            float trust = 0.75 * (1.0 - speed) * far;
+            // The first frames after a cut are averaged evenly.
+            float share = max(mix(mix(NEW_SHARE.x, FAR_NEW_SHARE, far), NEW_SHARE.y, speed), 1.0 / (floor(float(frame.sample_index) * frame.sample_weight) + 1.0));
+            colour = mix(mix(clamp(history, low, high), history, trust), colour, share);
         }
     }
     imageStore(half_images[args.target_image], pixel, vec4(colour, room_label(pixel)));

@@ -116,18 +116,18 @@ fn distant_windows_hold_still_at_300_miles_an_hour() {
     let (mut renderer, hybrid) = (long_street(&lab), settings(Mode::Hybrid));
     // A window is about a pixel high, and the camera keeps it in the same place.
     let mut view = renderer.view([30, 15]).unwrap();
-    let frames: Vec<Vec<Vec3>> = (0..28)
+    let frames: Vec<Vec<Vec3>> = (0..36)
         .map(|frame| {
             let shot = office_from_afar(-80.0 + STEP * f64::from(frame));
             renderer.frame(&mut view, &shot, &hybrid, 1).unwrap();
             colours(renderer.capture(&mut view).unwrap().radiance())
         })
-        .skip(16)
+        .skip(24)
         .collect();
     for pair in frames.windows(2) {
         let change = mean(std::iter::zip(&pair[0], &pair[1]).map(|(a, b)| (a - b).abs()));
         let flicker = luminance(change) / luminance(mean(pair[0].clone()));
-        assert!(flicker < 0.06, "pixels change by {flicker} of their mean");
+assert!(flicker < 0.06, "pixels change by {flicker} of their mean");
     }
 }
 
