@@ -22,7 +22,7 @@ vec3 tier_weights(GpuRoom room, vec3 size) {
     if (frame.forced_tiers != vec3(0.0)) return frame.forced_tiers;
     vec3 eye;
     float on_screen = pixels_per_metre(room, size, eye);
-    // The bake camera sees the tops of furniture edge-on, so a view from above is traced sooner.
+    // The bake's floor has half as many texels in depth, so a view from above is traced sooner.
     float looking_down = max(normalize(eye - vec3(0.0, 0.5 * size.y, -0.5 * size.z) + 1e-6).y, 0.0);
     float traced = band(frame.traced_band, on_screen * (1.0 + 2.0 * looking_down * looking_down));
     float parallax = (1.0 - traced) * band(frame.flat_band, on_screen);

@@ -15,6 +15,7 @@ impl Features {
             ($($version:ident.$name:ident,)*) => { vec![$((stringify!($name), &mut self.$version.$name)),*] };
         }
         flags![
+            core.fragment_stores_and_atomics,
             core.shader_sampled_image_array_dynamic_indexing,
             core.shader_storage_image_array_dynamic_indexing,
             core_12.buffer_device_address,
