@@ -16,8 +16,10 @@ const JPEG_QUALITY: u8 = 88;
 const LARGE: [u32; 2] = [1920, 1080];
 const SMALL: [u32; 2] = [960, 540];
 
-/// Each shot is saved under its own name.
-const SHOTS: [(&str, &[(&str, [u32; 2])]); 2] = [
+/// A shot's name, under which it is saved, and its size.
+type Picture = (&'static str, [u32; 2]);
+
+const SHOTS: [(&str, &[Picture]); 2] = [
     (
         "street",
         &[
