@@ -53,7 +53,7 @@ PINE, OAK, TEAK = WOOD("#e0b878"), WOOD("#c4935a"), WOOD("#b06c36")
 WALNUT, MAHOGANY, BOG_OAK = WOOD("#906038"), WOOD("#945034"), WOOD("#573a24")
 
 PLASTER = pattern("plaster", surfaces.plaster, 1.5)
-MARBLE = pattern("marble", surfaces.marble, 1.1, 0.1)
+MARBLE = pattern("marble", surfaces.marble, 1.1, 0.2)
 HONED_MARBLE = replace(MARBLE, name="honed-marble", roughness=0.4)
 BOARDS = pattern("boards", surfaces.boards, 1.4, 0.4)
 PARQUET = pattern("parquet", surfaces.herringbone, 1.5, 0.22)
@@ -77,9 +77,9 @@ METRO = pattern(
 SQUARES = pattern(
     "squares", lambda: surfaces.courses(("#f4f4f4", "#ebebeb"), "#a8a8a8", 4, 4, 0), 2.4
 )
-CHEQUER = pattern("chequer", lambda: surfaces.chequer("#e0d8c4", "#33302e"), 0.5, 0.16)
+CHEQUER = pattern("chequer", lambda: surfaces.chequer("#e0d8c4", "#33302e"), 0.5, 0.24)
 ENCAUSTIC = pattern(
-    "encaustic", lambda: surfaces.encaustic("#dfd2b4", "#2f5670", "#a8502f"), 0.35, 0.22
+    "encaustic", lambda: surfaces.encaustic("#dfd2b4", "#2f5670", "#a8502f"), 0.35, 0.26
 )
 
 FOLIAGE = pattern("foliage", papers.foliage, 0.35, 0.6)
