@@ -74,6 +74,16 @@ struct TierResult {
     bool is_furniture;
 };
 
+// Daylight is baked for an even sky and no glass. But the back of a room sees only what is near the
+// horizon, squarely through the pane, and the front mostly what is steeper. `sine` is of the window's
+// head from a third of the way up a wall; the numbers are a fit to the path tracer.
+void grade_daylight(inout GpuRoomLight light, float room_height, vec3 position) {
+    float head = 0.65 * room_height, sine = head * inversesqrt(head * head + position.z * position.z);
+    float lowness = min(1.45 * (0.82 - sine), 0.75), through_glass = 1.0 + 0.15 * lowness;
+    light.weights[TERM_SKY] = max(mix(light.weights[TERM_SKY], light.low_sky, lowness), 0.0) * through_glass;
+    light.weights[TERM_GROUND] *= through_glass;
+}
+
 // `share` is how much of the point's light reaches the eye.
 void add_sample(inout TierResult result, RoomRay ray, GpuRoomLight light, RoomSample seen, vec3 share) {
     vec3 sunlight = vec3(0.0);
@@ -82,6 +92,7 @@ void add_sample(inout TierResult result, RoomRay ray, GpuRoomLight light, RoomSa
         sunlight = frame.sky.sun_lux * seen.sun_visibility * max(dot(seen.normal, to_sun), 0.0)
             + light.sun_bounce * bounced_sunlight(bake, to_sun, seen.position, seen.normal);
     }
+    grade_daylight(light, ray.size.y, seen.position);
     result.radiance += share * room_radiance(seen, light, ray.room.tint, sunlight);
     result.lamps += share * (seen.terms[TERM_LAMPS] + seen.terms[TERM_SCREENS]);
 }

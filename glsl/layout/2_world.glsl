@@ -73,6 +73,8 @@ struct GpuWindow {
 struct GpuWindowLight {
     uvec3 sky;    // the mean above the horizon, exposed and times DAYLIGHT_STEPS
     uvec3 ground; // and below it
+    uvec3 low_sky; // what the rays under LOW_SKY_SINE gave to `sky`
+    uint low_rays; // and how many they are
     vec3 passed;  // the share of light that gets through bars and curtains
     uvec2 sunlit; // a bit for each of 8 x 8 points on the glass
     uint moment;  // for which all this was found; 0 for none
@@ -80,6 +82,7 @@ struct GpuWindowLight {
 
 const float DAYLIGHT_STEPS = 16777216.0;
 const uint WINDOW_SKY_RAYS = 64;
+const float LOW_SKY_SINE = 0.2; // a quarter of the sky's light on a wall comes from lower than this
 const uint WINDOW_SUN_RAYS = 64;
 
 struct GpuRoom {
@@ -101,6 +104,7 @@ struct GpuRoom {
 // A placed room in this frame. Only those in view are kept up to date.
 struct GpuRoomLight {
     vec3 weights[4]; // of the terms
+    vec3 low_sky;    // the sky's weight if it were all as it is near the horizon
     vec3 sun_bounce; // lux of sunlight let in, spread over the front
     vec3 glow;       // its mean cd/m², as seen from outside
     vec3 tiers;

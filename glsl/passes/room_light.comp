@@ -35,7 +35,7 @@ void run(uint thread) {
     GpuRoom room = Rooms(frame.world.rooms).at[index];
     GpuRoomKind kind = Kinds(frame.world.kinds).at[room.kind];
     vec3 to_sun = room_direction(room, frame.sky.to_sun);
-    vec3 sky = vec3(0.0), ground = vec3(0.0), sun = vec3(0.0);
+    vec3 sky = vec3(0.0), low_sky = vec3(0.0), ground = vec3(0.0), sun = vec3(0.0);
     for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
         uint window_index = Uints(frame.world.room_windows).at[entry];
         GpuWindow window = Windows(frame.world.windows).at[window_index];
@@ -43,6 +43,7 @@ void run(uint thread) {
         vec3 opening = seen.passed * window.size.x * window.size.y;
         mat2x3 daylight = window_daylight(window_index);
         sky += opening * daylight[0];
+        low_sky += opening * vec3(seen.low_sky) * float(WINDOW_SKY_RAYS / 2u) / (float(max(seen.low_rays, 1u)) * DAYLIGHT_STEPS * frame.exposure);
         ground += opening * daylight[1];
         float cosine = max(dot(to_sun, window.normal), 0.0);
         sun += opening * cosine * (1.0 - pane_reflectance(cosine)) * float(bitCount(seen.sunlit.x) + bitCount(seen.sunlit.y)) / 64.0;
@@ -52,6 +53,7 @@ void run(uint thread) {
 
     GpuRoomLight light;
     light.weights[TERM_SKY] = sky * daylight * GLASS_DIFFUSE_TRANSMISSION;
+    light.low_sky = low_sky * daylight * GLASS_DIFFUSE_TRANSMISSION;
     light.weights[TERM_GROUND] = ground * daylight * GLASS_DIFFUSE_TRANSMISSION;
     light.weights[TERM_LAMPS] = lamps;
     light.weights[TERM_SCREENS] = screen_light(room, lamps);

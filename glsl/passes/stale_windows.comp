@@ -15,7 +15,7 @@ void run(uint thread) {
     for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
         uint window = Uints(frame.world.room_windows).at[entry];
         if (lights.at[window].moment == moment) continue;
-        lights.at[window] = GpuWindowLight(uvec3(0u), uvec3(0u), vec3(0.0), uvec2(0u), moment);
+        lights.at[window] = GpuWindowLight(uvec3(0u), uvec3(0u), uvec3(0u), 0u, vec3(0.0), uvec2(0u), moment);
         MutableUints(frame.world.stale_windows).at[atomicAdd(MutableUints(frame.pixels.list_counts).at[LIST_WINDOWS], 1u)] = window;
     }
 }

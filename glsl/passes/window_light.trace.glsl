@@ -35,7 +35,10 @@ void run(uint thread) {
     vec3 origin = lifted(world_position(room, point_on_window(window, 0.25 + 0.5 * sobol(ray * 11u % WINDOW_SKY_RAYS, 9u))), normal, CLEARANCE);
     vec3 radiance = ambient_from(outdoor_trace(origin, direction, AMBIENT_REACH, false), origin, direction, true);
     uvec3 steps = uvec3(min(radiance * frame.exposure, BRIGHTEST_RAY) * (2.0 * DAYLIGHT_STEPS / float(WINDOW_SKY_RAYS)) + 0.5);
+    bool is_low = is_up && local.y < LOW_SKY_SINE;
+    if (is_low) atomicAdd(lights.at[index].low_rays, 1u);
     for (uint channel = 0u; channel < 3u; channel++) {
+        if (is_low) atomicAdd(lights.at[index].low_sky[channel], steps[channel]);
         if (is_up) atomicAdd(lights.at[index].sky[channel], steps[channel]);
         else atomicAdd(lights.at[index].ground[channel], steps[channel]);
     }
