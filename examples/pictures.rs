@@ -20,16 +20,7 @@ const SMALL: [u32; 2] = [960, 540];
 type Picture = (&'static str, [u32; 2]);
 
 const SHOTS: [(&str, &[Picture]); 2] = [
-    (
-        "street",
-        &[
-            ("night", LARGE),
-            ("street", SMALL),
-            ("facade", SMALL),
-            ("sunlit", SMALL),
-            ("corner", SMALL),
-        ],
-    ),
+    ("street", &[("night", LARGE), ("street", SMALL), ("sunlit", SMALL), ("corner", SMALL)]),
     ("city", &[("skyline", SMALL)]),
 ];
 const STRIP: [Mode; 5] = [Mode::Classic, Mode::Single, Mode::Dual, Mode::Parallax, Mode::Traced];

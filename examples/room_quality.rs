@@ -1,9 +1,11 @@
 //! Measures rooms on the stand, and prints the tables of `docs/figures.md`.
 //!
-//!     cargo run --release --example room_quality -- room:living room:office
+//!     cargo run --release --example room_quality
 //!
 //! Each figure is a mean over eight views from 15 m, against `traced` and at 21:00 unless it says
 //! otherwise. `traced_quality` measures `traced` itself.
+
+mod stand;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -25,8 +27,7 @@ const SUN: [f32; 2] = [25.0, 35.0];
 
 #[derive(Parser)]
 struct Arguments {
-    /// Scenes that show a room on the stand.
-    #[arg(required = true)]
+    /// Scenes that show a room on the stand; by default every built-in room.
     scenes: Vec<String>,
     #[arg(long, default_value_t = 64)]
     samples: u32,
@@ -54,7 +55,7 @@ fn main() -> Result<()> {
     let device = Device::open(&DeviceOptions::default())?;
     println!("{}, {}\n", device.info().name, device.backend().name());
     let mut rows = Vec::new();
-    for name in &arguments.scenes {
+    for name in &stand::scenes(&arguments.scenes)? {
         let row = measure(&device, name, &arguments)?;
         if rows.is_empty() {
             let headings: Vec<&str> = row.iter().map(|(heading, _)| heading.as_str()).collect();
@@ -142,12 +143,10 @@ impl Stand<'_> {
 
     fn save(&self, case: &str, parallax: &Capture, traced: &Capture) -> Result<()> {
         let Some(folder) = &self.arguments.pictures else { return Ok(()) };
-        std::fs::create_dir_all(folder)?;
-        let room = self.name.rsplit([':', '/', '\\']).next().unwrap_or_default();
-        let path = |what: &str| folder.join(format!("{room}-{case}-{what}.png").replace(' ', ""));
-        parallax.save(path("parallax"))?;
-        traced.save(path("traced"))?;
-        Ok(flip(traced.display(), parallax.display())?.heat_map().save(path("flip"))?)
+        let path = |what: &str| stand::picture_path(folder, self.name, &format!("{case}-{what}"));
+        parallax.save(path("parallax")?)?;
+        traced.save(path("traced")?)?;
+        Ok(flip(traced.display(), parallax.display())?.heat_map().save(path("flip")?)?)
     }
 }
 

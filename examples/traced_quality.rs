@@ -5,6 +5,8 @@
 //! Each room is seen head-on on the stand: at noon, at night, and with a low sun shining in. Gloss
 //! fades out of small pictures, so each case is also drawn with the gloss that it has at 1080 lines.
 
+mod stand;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -38,8 +40,7 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let scenes =
-        if arguments.scenes.is_empty() { built_in_rooms()? } else { arguments.scenes.clone() };
+    let scenes = stand::scenes(&arguments.scenes)?;
     let device = Device::open(&DeviceOptions::default())?;
     println!("{}, {}\n", device.info().name, device.backend().name());
     let headings = CASES.map(|(case, ..)| format!("{case} | with gloss")).join(" | ");
@@ -55,12 +56,6 @@ fn main() -> Result<()> {
     print_row("mean", sums.map(|sum| sum / scenes.len() as f64));
     print_row("worst", worst);
     Ok(())
-}
-
-fn built_in_rooms() -> Result<Vec<String>> {
-    let file: toml::Table = include_str!("../assets/rooms.toml").parse()?;
-    let rooms = file["room"].as_array().context("no rooms are listed")?;
-    Ok(rooms.iter().filter_map(|room| Some(format!("room:{}", room["name"].as_str()?))).collect())
 }
 
 fn measure(device: &Device, name: &str, arguments: &Arguments) -> Result<Row> {
@@ -83,12 +78,10 @@ fn measure(device: &Device, name: &str, arguments: &Arguments) -> Result<Row> {
             let map = flip(reference.display(), traced.display())?;
             *error = map.mean_where(&mask)?.context("no window is in view")?;
             let Some(folder) = &arguments.pictures else { continue };
-            std::fs::create_dir_all(folder)?;
-            let room = name.rsplit([':', '/', '\\']).next().unwrap_or_default();
-            let path = |what: &str| folder.join(format!("{room}-{case}-{what}.png"));
-            reference.save(path("reference"))?;
-            traced.save(path(variant))?;
-            map.heat_map().save(path(&format!("{variant}-flip")))?;
+            let path = |what: &str| stand::picture_path(folder, name, &format!("{case}-{what}"));
+            reference.save(path("reference")?)?;
+            traced.save(path(variant)?)?;
+            map.heat_map().save(path(&format!("{variant}-flip"))?)?;
         }
     }
     Ok(errors)

@@ -75,7 +75,7 @@ impl Image {
     }
 
     /// `texels` holds the largest mip level first, each with all its layers. The format has four
-    /// bytes a texel, or is BC6H with sides that are multiples of four.
+    /// bytes a texel, or is RGBA in half precision, or BC6H with sides that are multiples of four.
     pub fn texture(
         gpu: &Arc<Gpu>,
         shape: ImageShape,

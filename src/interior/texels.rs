@@ -27,30 +27,34 @@ pub fn unpack_colour(bits: u32) -> Vec3 {
         * f32::from_bits(((bits >> 27) + 103) << 23)
 }
 
+/// As RGBA in half precision, which holds what BC6H decodes to exactly.
+pub fn halves(colours: &[Vec3]) -> Vec<f16> {
+    (colours.iter())
+        .flat_map(|colour| colour.min(Vec3::splat(BRIGHTEST)).extend(1.0).to_array())
+        .map(f16::from_f32)
+        .collect()
+}
+
 /// BC6H, as four words a block. Both sides of the picture are multiples of four.
 pub fn compress(colours: &[Vec3], width: u32) -> Vec<u32> {
     let strip = |colours: &[Vec3]| {
-        let halves: Vec<f16> = (colours.iter())
-            .flat_map(|colour| colour.min(Vec3::splat(BRIGHTEST)).extend(1.0).to_array())
-            .map(f16::from_f32)
-            .collect();
         let mut words = vec![0_u32; width as usize];
-        compress_rgba16(BC6H, &halves, cast_slice_mut(&mut words), width, 4, 4 * width);
+        compress_rgba16(BC6H, &halves(colours), cast_slice_mut(&mut words), width, 4, 4 * width);
         words
     };
     colours.par_chunks(4 * width as usize).flat_map_iter(strip).collect()
 }
 
-/// From what [`compress`] gives to RGB9E5.
-pub fn decompress(blocks: &[u32], width: u32) -> Vec<u32> {
+/// The colours that [`compress`] kept.
+pub fn decompress(blocks: &[u32], width: u32) -> Vec<Vec3> {
     let strip = |words: &[u32]| {
-        let mut strip = vec![0; 4 * words.len()];
+        let mut strip = vec![Vec3::ZERO; 4 * words.len()];
         // Block by block, since the crate's decoder of whole BC6H pictures overruns its output.
         for (index, block) in words.chunks(4).enumerate() {
             let mut colours = [Vec3::ZERO; 16];
             decode_block_bc6h_float(cast_slice(block), cast_slice_mut(&mut colours), 12, false);
             for (at, colour) in colours.into_iter().enumerate() {
-                strip[at / 4 * words.len() + 4 * index + at % 4] = pack_colour(colour);
+                strip[at / 4 * words.len() + 4 * index + at % 4] = colour;
             }
         }
         strip
@@ -77,8 +81,7 @@ mod tests {
             .collect();
         let blocks = compress(&colours, 12);
         assert_eq!(size_of_val(&blocks[..]), colours.len());
-        for (word, colour) in decompress(&blocks, 12).into_iter().zip(colours) {
-            let found = unpack_colour(word);
+        for (found, colour) in decompress(&blocks, 12).into_iter().zip(colours) {
             assert!(found.abs_diff_eq(colour, 0.025 * colour.x), "{found}, {colour}");
         }
     }

@@ -76,8 +76,9 @@ impl<'a> BakeTexture<'a> {
         if let (Format::BC6H_UFLOAT_BLOCK, ImageShape::Array(size, _)) = (self.format, self.shape)
             && !gpu.samples_blocks()
         {
-            let colours = texels::decompress(self.words, size.x);
-            return BakeTexture::colours(self.name, self.shape, &colours).upload(gpu);
+            let halves = texels::halves(&texels::decompress(self.words, size.x));
+            let format = Format::R16G16B16A16_SFLOAT;
+            return Image::texture(gpu, self.shape, 1, format, cast_slice(&halves));
         }
         Image::texture(gpu, self.shape, 1, self.format, cast_slice(self.words))
     }

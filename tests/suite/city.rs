@@ -127,7 +127,7 @@ fn distant_windows_hold_still_at_300_miles_an_hour() {
     for pair in frames.windows(2) {
         let change = mean(std::iter::zip(&pair[0], &pair[1]).map(|(a, b)| (a - b).abs()));
         let flicker = luminance(change) / luminance(mean(pair[0].clone()));
-assert!(flicker < 0.06, "pixels change by {flicker} of their mean");
+        assert!(flicker < 0.06, "pixels change by {flicker} of their mean");
     }
 }
 

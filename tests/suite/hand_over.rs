@@ -19,7 +19,8 @@ fn neither_cross_fade_pops_or_changes_a_rooms_brightness() {
         let (pixels, samples) = if size < 10.0 { ([16, 10], 16) } else { ([64, 48], 1) };
         let fov = 2.0 * (pixels[1] as f32 / (2.0 * size * 40.0)).atan().to_degrees();
         let shot = shot([0.0, 1.5, 40.0], [0.0, 1.5, 0.0], fov, 21.0);
-        let truth = renderer.still(&shot, &settings(Mode::Traced), pixels, samples).unwrap();
+        // A far room's few pixels need many rays to find its lamps as often as they should.
+        let truth = renderer.still(&shot, &settings(Mode::Traced), pixels, samples.pow(2)).unwrap();
         let glass = flags(&truth, Aov::Mask);
         // The thresholds move and the camera stays, so that all the change is the fade's.
         let errors: Vec<f32> = (0..=frames)

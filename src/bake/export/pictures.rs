@@ -14,11 +14,8 @@ pub fn of(bake: &Bake) -> Vec<(String, RgbImage)> {
     let fine = decompress(&bake.atlases.fine, size.x);
     let (light, albedo) = fine.split_at(fine.len() / 2);
     let [light, albedo] =
-        [(light, bake.shape.light_bias), (albedo, ALBEDO_BIAS)].map(|(words, bias)| {
-            words
-                .iter()
-                .map(|&word| (unpack_colour(word) - bias).max(Vec3::ZERO))
-                .collect::<Vec<_>>()
+        [(light, bake.shape.light_bias), (albedo, ALBEDO_BIAS)].map(|(texels, bias)| {
+            texels.iter().map(|texel| (texel - bias).max(Vec3::ZERO)).collect::<Vec<_>>()
         });
     let lamps_white = white_for(light.iter().copied());
     let normal = |word: u32| [0, 1, 2].map(|axis| word.to_le_bytes()[axis] ^ 0x80);
