@@ -16,7 +16,7 @@ fn neither_cross_fade_pops_or_changes_a_rooms_brightness() {
     // Pixels per metre at which the fade starts, how many frames it lasts, and a size within it.
     let fades = [(usual.flat_below, 96, 2.6, 0.05), (usual.traced_above / 2.0, 60, 45.0, 0.03)];
     for (start, frames, size, tolerance) in fades {
-        let (pixels, samples) = if size < 10.0 { ([16, 10], 16) } else { ([64, 48], 1) };
+        let (pixels, samples) = if size < 10.0 { ([16, 10], 16_u32) } else { ([64, 48], 1) };
         let fov = 2.0 * (pixels[1] as f32 / (2.0 * size * 40.0)).atan().to_degrees();
         let shot = shot([0.0, 1.5, 40.0], [0.0, 1.5, 0.0], fov, 21.0);
         // A far room's few pixels need many rays to find its lamps as often as they should.
