@@ -13,8 +13,11 @@ vec3 ambient_direction(ivec2 probe, uint ray, vec3 normal) {
     // Turning the members round gives each probe all directions in time.
     uint members = 16u / frame.probe_spacing;
     uint member = ((within.x * 4u + within.y) / frame.probe_spacing + 7u * frame.sample_index) % members;
+    // The blocks change places by twice the sample's index in GF(16). The index itself would cancel
+    // in Sobol's second dimension, and leave each block with the same few directions.
+    uint shuffle = (frame.sample_index << 1 ^ (frame.sample_index >> 3 & 1u) * 3u) % 16u;
     // In an order that keeps neighbours together, as they are in the sequence.
-    uint block = (blocks.x & 1u | (blocks.y & 1u) << 1 | (blocks.x & 2u) << 1 | (blocks.y & 2u) << 2) ^ frame.sample_index % 16u;
+    uint block = (blocks.x & 1u | (blocks.y & 1u) << 1 | (blocks.x & 2u) << 1 | (blocks.y & 2u) << 2) ^ shuffle;
     return cosine_direction(normal, sobol(((frame.sample_index * 16u + block) * members + member) * frame.sky_rays + ray, 11u));
 }
 
