@@ -47,7 +47,7 @@ fn main() -> Result<()> {
     }
     let (scene, mut renderer) = open("street")?;
     settings.tier_colours = true;
-    save("tiers", &renderer.still(scene.shot("dusk")?, &settings, SMALL, SAMPLES)?)
+    save("tiers", &renderer.still(scene.shot("dusk")?, &settings, LARGE, SAMPLES)?)
 }
 
 fn save(name: &str, capture: &Capture) -> Result<()> {
