@@ -216,8 +216,9 @@ fn a_white_room_and_a_magenta_one_keep_to_their_own_panes() {
     let mut renderer =
         site(&lab, &folder, &rooms, building, &(window(-2, "white") + &window(2, "magenta")));
     for fov in [2.0, 8.0] {
+        // A level view: the flat tier blurs a strip of floor into the wall, which is no seam.
         let captures =
-            in_each_tier(&mut renderer, &shot([180.0, 20.0, 90.0], [0.0, 1.5, 0.0], fov, 21.0));
+            in_each_tier(&mut renderer, &shot([180.0, 1.5, 90.0], [0.0, 1.5, 0.0], fov, 21.0));
         let panes = flags(&captures[0], Aov::Mask);
         let lamps = captures
             .each_ref()
