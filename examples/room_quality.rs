@@ -31,6 +31,9 @@ struct Arguments {
     scenes: Vec<String>,
     #[arg(long, default_value_t = 64)]
     samples: u32,
+    /// The room's width in pixels, seen head-on. Depth, luminance and sun are measured at the last.
+    #[arg(long, value_delimiter = ',', default_value = "64,256")]
+    widths: Vec<u32>,
     /// Measures to leave out.
     #[arg(long, value_delimiter = ',')]
     skip: Vec<Measure>,
@@ -104,11 +107,10 @@ impl Stand<'_> {
 
     fn measure_view(&mut self, angles: (f64, f64)) -> Result<Row> {
         let (mut row, samples) = (Row::new(), self.arguments.samples);
-        for (pixels, is_sunny) in [(64.0, false), (256.0, false), (256.0, true)] {
-            if is_sunny && !self.wants(Measure::Sun) {
-                continue;
-            }
-            let mut view = view_of(self.size, angles, pixels);
+        let last = *self.arguments.widths.last().context("no width is given")?;
+        let at_night = self.arguments.widths.iter().map(|&pixels| (pixels, false));
+        for (pixels, is_sunny) in at_night.chain(self.wants(Measure::Sun).then_some((last, true))) {
+            let mut view = view_of(self.size, angles, pixels.into());
             if is_sunny {
                 (view.0.hour, view.0.sun) = (12.0, Some(SUN));
             }
@@ -123,7 +125,7 @@ impl Stand<'_> {
                     row.push((mode.name().to_owned(), error));
                 }
             }
-            if pixels < 256.0 {
+            if pixels != last {
                 continue;
             }
             if !is_sunny {
