@@ -56,7 +56,7 @@ void run(uint thread) {
         // The fewer samples there are to be averaged, the wider it looks.
         float samples = light.a + 1.0 / frame.sample_weight;
         light.a = min(light.a + 1.0, LONGEST_MEMORY);
-        light.rgb = mix(light.rgb, around(probe, plane, samples < 4.0 ? 2 : samples < 32.0 ? 1 : 0), 1.0 / light.a);
+        light.rgb = mix(light.rgb, around(probe, plane, samples < 8.0 ? 2 : samples < 32.0 ? 1 : 0), 1.0 / light.a);
         Probes(frame.pixels.probes).at[probe_index(probe)].ambient = pack_colour(light.rgb);
         light = min(light, BRIGHTEST);
         memory = GpuAmbientMemory(uvec2(packHalf2x16(light.rg), packHalf2x16(light.ba)), centre.normal, plane.offset);
