@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -24,8 +25,8 @@ async def create_prefix(prefix: Path, specs: list[str], downloads: Path) -> None
     )
 
 
-def main() -> None:
-    """Install what the command line asks for."""
+def main() -> int:
+    """Install what the command line asks for, and return the exit status."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--prefix", type=Path, required=True, help="the folder to fill")
     parser.add_argument("--downloads", type=Path, required=True, help="where downloads are kept")
@@ -34,8 +35,12 @@ def main() -> None:
     try:
         asyncio.run(create_prefix(arguments.prefix, arguments.specs, arguments.downloads))
     except Exception as error:  # rattler's errors share no narrower base class
-        sys.exit(f"{type(error).__name__}: {error}")
+        print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
+        return 1
+    return 0
 
 
 if __name__ == "__main__":
-    main()
+    # rattler's threads cannot be joined, and crash if they call into Python while it shuts down
+    # (https://github.com/PyO3/pyo3-async-runtimes/issues/40), so the shutdown is skipped.
+    os._exit(main())
