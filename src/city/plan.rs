@@ -19,8 +19,6 @@ const SQUARE: IVec2 = IVec2::new(1, 0);
 const BUNTING: [f64; 3] = [38.0, 54.0, 70.0];
 const BUNTING_HEIGHT: f64 = 7.9;
 
-/// The kit's hills suit a town that reaches this many metres from its middle.
-const COUNTRY_REACH: f64 = 300.0;
 /// Metres by which the country lies under the roads, whose edges it passes beneath.
 const COUNTRY_DROP: f64 = 0.1;
 
@@ -159,7 +157,7 @@ impl<'a> Plan<'a> {
         put("edge-corner", high.x, low.y, 270.0)?;
         let middle = self.point((low + high) / 2.0).with_y(kit.grid.road_level - COUNTRY_DROP);
         let reach = self.point((high - low) / 2.0);
-        let stretch = DAffine3::from_scale(reach.with_y(reach.x.min(reach.z) / COUNTRY_REACH));
+        let stretch = DAffine3::from_scale(reach.with_y(reach.x.min(reach.z)));
         outskirts.add(kit, "country", pose(middle, 0.0) * stretch)?;
         Ok(outskirts)
     }
