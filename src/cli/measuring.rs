@@ -13,12 +13,12 @@ use crate::{Device, Mode, Scene, Shot};
 
 pub const MOST_FRAMES: u32 = 100_000;
 
-/// The named shot or else all, with the overrides.
+/// The chosen view or else all shots, with the overrides.
 pub fn shots(scene: &Scene, options: &ShotOptions) -> Result<Vec<Shot>> {
-    match options.shot {
-        Some(_) => Ok(vec![options.shot_of(scene)?]),
-        None => Ok(scene.shots().iter().map(|shot| options.applied_to(shot)).collect()),
+    if options.picks_a_view() {
+        return Ok(vec![options.shot_of(scene)?]);
     }
+    Ok(scene.shots().iter().map(|shot| options.applied_to(shot)).collect())
 }
 
 /// Without `frames`, the path gets one every `step_seconds`.

@@ -34,7 +34,7 @@ impl SceneOptions {
 pub struct ShotOptions {
     /// A camera and hour from the scene.
     #[arg(long, value_name = "NAME")]
-    pub shot: Option<String>,
+    shot: Option<String>,
     /// The camera's position, in metres.
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     eye: Option<DVec3>,
@@ -59,6 +59,11 @@ pub struct ShotOptions {
 }
 
 impl ShotOptions {
+    /// Whether they name one view, where a command would otherwise run all of a scene's.
+    pub fn picks_a_view(&self) -> bool {
+        self.shot.is_some() || self.eye.is_some()
+    }
+
     /// The named shot or the scene's first, with the overrides.
     pub fn shot_of(&self, scene: &Scene) -> Result<Shot> {
         let shot =
