@@ -3,7 +3,9 @@
 //! All the geometry is worked out in *building space*: the model scaled to metres, but not yet
 //! turned or moved. Where a building stands therefore changes nothing about its rooms.
 //!
-//!     facet -> air -> pane -> storeys -> cut -> chain -> grouping -> space -> layout -> tenancy
+//! ```text
+//! facet -> air -> pane -> storeys -> cut -> chain -> grouping -> space -> layout -> tenancy
+//! ```
 
 mod air;
 mod chain;
