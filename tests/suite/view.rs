@@ -49,10 +49,14 @@ fn screen(channel: usize) -> Model {
 }
 
 fn viewer(folder: &Folder, options: &str) -> Command {
+    unvalidated_viewer(folder, &format!("--validate {options}"))
+}
+
+fn unvalidated_viewer(folder: &Folder, options: &str) -> Command {
     std::fs::write(folder.path(SCENE), ROOM).unwrap();
     screen(GREEN).save(&folder.path("screen.gltf"));
     let mut command = folder.command();
-    command.args(["view", SCENE, "--validate", "--bake-size", "32", "--device", "llvmpipe"]);
+    command.args(["view", SCENE, "--bake-size", "32", "--device", "llvmpipe"]);
     command.args(options.split(' '));
     command
 }
@@ -254,6 +258,8 @@ fn mode_switches_resizes_and_reloads_leave_memory_flat() {
     const HOST_SLACK: u64 = 8 << 20;
     let frames = std::env::var("LAMPLIGHT_SOAK_FRAMES").map_or(0, |text| text.parse().unwrap());
     let folder = Folder::new();
+    // With the validation layer the heap grows by about 100 KiB a round, which adds up in a soak.
+    let viewer = if frames == 0 { viewer } else { unvalidated_viewer };
     let mut command = viewer(&folder, "--size 64x48 --scale 0.5");
     let mut desktop = Desktop::open(&folder, with_faults(&mut command, "log=frame"));
     desktop.wait_to_see("the room", |picture| is_tinted(picture, 0..64, GREEN));
