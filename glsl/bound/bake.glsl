@@ -5,6 +5,7 @@
 
 #include "bound/light_volume.glsl"
 #include "layout/4_bake.glsl"
+#include "lib/flat_directions.glsl"
 #include "lib/packing.glsl"
 #include "lib/room_sample.glsl"
 #include "lib/sampling.glsl"
@@ -50,13 +51,6 @@ void texel_ray(uint texel, out vec3 origin, out vec3 direction) {
     uint side = job.baseline.texels;
     origin = point_on_front((vec2(texel % side, texel / side) + 0.5) / float(side));
     direction = normalize(origin - vec3(0.0, 0.5 * job.kind.size.y, job.baseline.camera_distance));
-}
-
-// From shares of the flat table's range of azimuths and of elevations.
-vec3 flat_direction(vec2 shares) {
-    float azimuth = (2.0 * shares.x - 1.0) * FLAT_WIDEST_AZIMUTH, rise = (2.0 * min(shares.y, 1.0) - 1.0) * FLAT_STEEPEST_RISE;
-    float level = sqrt(1.0 - rise * rise);
-    return vec3(level * sin(azimuth), rise, -level * cos(azimuth));
 }
 
 // `view` is an azimuth and a band.

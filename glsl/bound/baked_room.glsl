@@ -6,6 +6,7 @@
 #include "bound/bindings.glsl"
 #include "bound/light_volume.glsl"
 #include "lib/far.glsl"
+#include "lib/flat_directions.glsl"
 #include "lib/room_sample.glsl"
 #include "lib/sampling.glsl"
 
@@ -69,12 +70,6 @@ vec3 read_flat_table(float channel, vec2 uv, vec2 view) {
 
 vec2 flat_place(vec3 on_front) {
     return vec2(0.5 + on_front.x / bake.far.size.x, 1.0 - on_front.y / bake.far.size.y);
-}
-
-// In azimuths, and in so many elevations, from the first.
-vec2 flat_view(vec3 direction, uint elevations) {
-    vec2 slant = vec2(atan(direction.x, max(-direction.z, 1e-4)) / FLAT_WIDEST_AZIMUTH, direction.y / FLAT_STEEPEST_RISE);
-    return clamp(0.5 + 0.5 * slant, 0.0, 0.9999) * vec2(FLAT_AZIMUTHS - 1u, elevations - 1u);
 }
 
 // The room's mean along rays like this one.

@@ -34,8 +34,15 @@ bool has_feature(uint feature) {
     return (frame.features & feature) != 0u;
 }
 
+// A pass that defines SUNLESS is compiled without the sun, whose code would hold registers even unused.
+#ifdef SUNLESS
+const bool KNOWS_SUN = false;
+#else
+const bool KNOWS_SUN = true;
+#endif
+
 bool sun_is_up() {
-    return frame.sky.sun_lux.r > 0.0;
+    return KNOWS_SUN && frame.sky.sun_lux.r > 0.0;
 }
 
 uint pixel_index(ivec2 pixel) {
@@ -46,7 +53,7 @@ uint list_length(uint list) {
     return Uints(frame.pixels.list_counts).at[list];
 }
 
-// Marks a pixel in a tier's list that an earlier tier has also drawn.
+// Marks a pixel in a traced list that the parallax tier has also drawn.
 const uint ENTRY_IS_SHARED = 0x80000000u;
 
 ivec2 listed_pixel(uint list, uint place) {
@@ -131,9 +138,9 @@ Hit rasterized_hit(uint drawn_index, vec3 direction) {
 }
 
 Hit visible_hit(ivec2 pixel, vec3 direction) {
-    uint id = imageLoad(id_images[frame.pixels.visibility_image], pixel).x;
-    if (id == 0u) return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
-    return rasterized_hit(id - 1u, direction);
+    uint drawn_index = imageLoad(id_images[frame.pixels.visibility_image], pixel).x;
+    if (texelFetch(textures[frame.pixels.depth_texture], pixel, 0).r == 0.0) return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
+    return rasterized_hit(drawn_index, direction);
 }
 
 #endif

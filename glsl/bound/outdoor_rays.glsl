@@ -39,12 +39,15 @@ vec3 ambient_from(Hit hit, vec3 origin, vec3 direction, bool is_careful) {
     GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
     GpuTriangle triangle = Triangles(mesh.triangles).at[hit.triangle];
     vec3 position = origin + direction * hit.distance;
-    if ((triangle.tag & TAG_WINDOW) != 0u) {
-        bool spills = !is_careful && has_feature(FEATURE_SPILL);
-        return 0.25 * frame.sky.street + (spills ? window_glow(instance.first_window + (triangle.tag & TAG_INDEX), position, vec3(0.0), WINDOW_BLUR) : vec3(0.0));
-    }
     vec3 normal = world_normal(instance, unpack_direction(triangle.normal));
     normal = faceforward(normal, direction, normal);
+    if ((triangle.tag & TAG_WINDOW) != 0u) {
+        vec3 mirrored = 0.25 * frame.sky.street;
+        if (is_careful || !has_feature(FEATURE_SPILL)) return mirrored;
+        // Sills and reveals see the glass at a slant, at which it passes less than its mean.
+        float passed = (1.0 - pane_reflectance(-dot(direction, normal))) / GLASS_DIFFUSE_TRANSMISSION;
+        return mirrored + passed * window_glow(instance.first_window + (triangle.tag & TAG_INDEX), position, vec3(0.0), WINDOW_BLUR);
+    }
     // What is this close shares the nook that hides the ray's own start from the sky.
     float open = mix(0.35, 1.0, smoothstep(0.0, 2.5, hit.distance));
     float sun = is_careful ? sun_visibility(lifted(position, normal, 0.01), normal, frame.sky.to_sun) : LIKELY_SUNLIT * open;

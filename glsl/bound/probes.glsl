@@ -33,6 +33,12 @@ bool sends_ambient_ray(ivec2 probe) {
     return ((uint(probe.x + probe.y) + frame.sample_index / 4u) & (frame.probe_spacing - 1u)) == 0u;
 }
 
+// In a large picture only that half sends mirror rays, which leaves at least as many as at 1920x1080.
+bool sends_mirror_ray(ivec2 probe) {
+    const uint LARGE_PIXELS = 2u * 1920u * 1080u;
+    return frame.size.x * frame.size.y < LARGE_PIXELS || sends_ambient_ray(probe);
+}
+
 // How far the real street shows, in the place of the sky, in a mirror this far away.
 float scenery_share(float distance) {
     return smoothstep(REFLECTION_BAND.x, REFLECTION_BAND.y, frame.focal_pixels / distance);

@@ -8,9 +8,9 @@
 #include "bound/light_volume.glsl"
 
 // False past the end of the list.
-bool tier_pixel(uint tier, uint thread, out ivec2 pixel) {
-    if (thread >= list_length(tier)) return false;
-    pixel = listed_pixel(tier, thread);
+bool tier_pixel(uint list, uint thread, out ivec2 pixel) {
+    if (thread >= list_length(list)) return false;
+    pixel = listed_pixel(list, thread);
     return true;
 }
 
@@ -20,13 +20,8 @@ GpuRoomLight begin_tier(RoomRay ray) {
     return RoomLights(frame.world.room_lights).at[ray.window.room];
 }
 
-// A pass that defines SUNLESS is compiled without the sun, whose code would hold registers even unused.
 bool is_sunlit(GpuRoomLight light) {
-#ifdef SUNLESS
-    return false;
-#else
-    return light.sun_bounce.r > 0.0;
-#endif
+    return KNOWS_SUN && light.sun_bounce.r > 0.0;
 }
 
 RoomSample front_wall(vec3 position, uint terms) {
@@ -97,6 +92,10 @@ void add_sample(inout TierResult result, RoomRay ray, GpuRoomLight light, RoomSa
     result.lamps += share * (seen.terms[TERM_LAMPS] + seen.terms[TERM_SCREENS]);
 }
 
+uint heaviest_tier(vec3 weights) {
+    return weights.x >= max(weights.y, weights.z) ? TIER_TRACED : weights.y >= weights.z ? TIER_PARALLAX : TIER_FLAT;
+}
+
 // Returns what this tier adds to the pixel's interior, exposed, and notes the point for the AOVs and TAA.
 vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierResult seen) {
     vec3 radiance = seen.radiance * frame.exposure, lamps = seen.lamps;
@@ -113,8 +112,7 @@ vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierRes
         }
     }
     float weight = light.tiers[tier];
-    // Of equal tiers the later one writes last, so the choice is the same on every run.
-    if (weight >= max(light.tiers.x, max(light.tiers.y, light.tiers.z))) {
+    if (tier == heaviest_tier(light.tiers)) {
         // The flat tier has no depth, and gives the pane's.
         SeenPoints(frame.pixels.seen).at[index] = GpuSeen(ray.distance + (tier == TIER_FLAT ? 0.0 : distance * ray.room.scale), uint(seen.is_furniture));
     }
@@ -129,9 +127,9 @@ vec3 finish_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, RoomSa
     return store_tier(tier, pixel, ray, light, result);
 }
 
-void add_interior(uint tier, uint thread, vec3 radiance) {
-    ivec2 pixel = listed_pixel(tier, thread);
-    if (Uints(frame.pixels.lists[tier]).at[thread] >= ENTRY_IS_SHARED) radiance += imageLoad(half_images[frame.pixels.interior_image], pixel).rgb;
+void add_interior(uint list, uint thread, vec3 radiance) {
+    ivec2 pixel = listed_pixel(list, thread);
+    if (Uints(frame.pixels.lists[list]).at[thread] >= ENTRY_IS_SHARED) radiance += imageLoad(half_images[frame.pixels.interior_image], pixel).rgb;
     imageStore(half_images[frame.pixels.interior_image], pixel, vec4(radiance, 0.0));
 }
 

@@ -6,6 +6,7 @@
 #define BOUND_TRACED
 
 #include "bound/tier.glsl"
+#include "bound/hand_over.glsl"
 #include "bound/room_shading.glsl"
 #include "lib/sky.glsl"
 
@@ -18,14 +19,6 @@ const vec2 FAINT_LAMP = vec2(0.03, 0.06);
 
 // Among a surface's shadow rays, the sun's comes after the lamps'.
 const uint SUN_RAY = TRACED_LAMPS;
-
-// The bake shows every surface as diffuse, so gloss grows with the room's size on screen, from
-// where the cross-fade has ended.
-float gloss_strength(RoomRay ray) {
-    if (!has_feature(FEATURE_REFLECTIONS)) return 0.0;
-    vec3 eye;
-    return smoothstep(0.0, 1.0, log2(pixels_per_metre(ray.room, ray.size, eye) / frame.traced_band.y));
-}
 
 // What a mirror shows of a window: its bars and curtains, against the daylight beyond it. No ray goes
 // outdoors, so that is the clear sky, scaled to the mean that the window has.
@@ -82,8 +75,9 @@ void add_direct_light(inout RoomSample seen, GpuRoomKind kind, RoomSurface surfa
 }
 
 void run(uint thread) {
+    const uint LIST = IS_PLAIN ? LIST_PLAIN : TIER_TRACED;
     ivec2 pixel;
-    if (!tier_pixel(TIER_TRACED, thread, pixel)) return;
+    if (!tier_pixel(LIST, thread, pixel)) return;
     RoomRay ray = pixel_room_ray(pixel);
     GpuRoomLight light = begin_tier(ray);
     GpuRoomKind kind = Kinds(frame.world.kinds).at[ray.room.kind];
@@ -119,7 +113,7 @@ void run(uint thread) {
         }
 
         RoomSurface surface = room_surface(kind, hit, direction, width);
-        if (!IS_PLAIN && !is_mirrored) add_gloss(surface, gloss_strength(ray));
+        if (!IS_PLAIN && !is_mirrored) add_gloss(surface, gloss_strength(ray.room, ray.size));
         RoomSample seen = shade_without_rays(bake, surface, light.terms);
         Sunbeam beam = sunbeam_at(ray, light, seen, width);
         // Bounced sunlight, too, is baked only around the rest pose.
@@ -138,7 +132,7 @@ void run(uint thread) {
         if (IS_PLAIN || next_share == vec3(0.0)) break;
         share = next_share;
     }
-    add_interior(TIER_TRACED, thread, store_tier(TIER_TRACED, pixel, ray, light, result));
+    add_interior(LIST, thread, store_tier(TIER_TRACED, pixel, ray, light, result));
 }
 
 #endif

@@ -142,11 +142,4 @@ float daylight_gain(GpuRoom room) {
     return pow(clamp(room.glazed_share, 0.08, 1.0), -frame.daylight_lift);
 }
 
-// Pixels for each metre of the room, at the nearest point of its front.
-float pixels_per_metre(GpuRoom room, vec3 size, out vec3 eye_in_room) {
-    eye_in_room = room_direction(room, -from_eye(room.position)) / room.scale;
-    vec3 nearest = clamp(eye_in_room, vec3(-0.5 * size.x, 0.0, 0.0), vec3(0.5 * size.x, size.y, 0.0));
-    return frame.focal_pixels / max(distance(eye_in_room, nearest), 1e-3);
-}
-
 #endif

@@ -55,6 +55,11 @@ const uint FLAT_BANDS = 12;
 const float FLAT_WIDEST_AZIMUTH = 1.45; // radians
 const float FLAT_STEEPEST_RISE = 0.9;   // the sine of an elevation
 
+// The lamp map: the luminance of the lamps' term for the same directions, at finer places. Its texture
+// has a picture of the front for each, with the azimuths along X and the elevations along Y.
+const uint LAMP_MAP_COLUMNS = 20;
+const uint LAMP_MAP_ROWS = 14;
+
 // So many lamps get shadow rays; the light of any others is baked.
 const uint TRACED_LAMPS = 4;
 
@@ -123,6 +128,7 @@ struct GpuBake {
     uint sun_texture;
     uvec3 sun_nodes;
     uint flat_texture;
+    uint lamp_map_texture;
     Address baseline; // only once a baseline has been drawn
 };
 

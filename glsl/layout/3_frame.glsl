@@ -10,22 +10,23 @@ const uint TIER_PARALLAX = 1;
 const uint TIER_FLAT = 2;
 const uint TIERS = 3;
 
-// Passes leave lists of work for later ones. The first are of pixels: one for each tier, and then
-// one for each kind of outdoor ray.
-const uint LIST_SUN = 3;
-const uint LIST_AMBIENT = 4;
-const uint LIST_MIRROR = 5;
-const uint LIST_BEYOND = 6;
-const uint PIXEL_LISTS = 7;
-const uint LIST_ROOMS = 7;
-const uint LIST_WINDOWS = 8;
-const uint LISTS = 9;
+// Passes leave lists of work for later ones. The first are of pixels: one for each tier, one for the
+// traced pixels that need neither gloss nor motion, and then one for each kind of outdoor ray.
+const uint LIST_PLAIN = 3;
+const uint LIST_SUN = 4;
+const uint LIST_AMBIENT = 5;
+const uint LIST_MIRROR = 6;
+const uint LIST_BEYOND = 7;
+const uint PIXEL_LISTS = 8;
+const uint LIST_ROOMS = 8;
+const uint LIST_WINDOWS = 9;
+const uint LISTS = 10;
 
 // There is a launch size for each list, and then these.
-const uint LAUNCH_WINDOW_RAYS = 9;
-const uint LAUNCH_OUTDOOR_RAYS = 10;
-const uint LAUNCH_CLUSTERS = 11;
-const uint LAUNCHES = 12;
+const uint LAUNCH_WINDOW_RAYS = 10;
+const uint LAUNCH_OUTDOOR_RAYS = 11;
+const uint LAUNCH_CLUSTERS = 12;
+const uint LAUNCHES = 13;
 
 // What was in view a frame ago is drawn early, and hides most of the rest.
 const uint PHASE_EARLY = 0;
@@ -172,7 +173,7 @@ struct PixelTables {
     Address facts;
     Address list_counts;
     Address launches;
-    Address lists[7];
+    Address lists[8];
     Address drawn;
     uint most_drawn;
     Address draws; // by phase, then coverage

@@ -12,6 +12,15 @@ vec3 reflection(ProbedLight probed, float distance, vec3 mirrored) {
     return real < 1.0 ? mix(visible_sky(frame.sky, mirrored), probed.reflected, real) : probed.reflected;
 }
 
+// The cd/m² that the tiers have left. `classify` may round a tiny weight to none, and list no pixel for it.
+vec3 interior(ivec2 pixel, vec3 tiers) {
+    const float TINY = 1e-4;
+    vec3 exposed = vec3(0.0);
+    if (tiers[TIER_FLAT] > TINY) exposed += imageLoad(half_images[frame.pixels.radiance_image], pixel).rgb;
+    if (tiers[TIER_FLAT] < 1.0 - TINY) exposed += imageLoad(half_images[frame.pixels.interior_image], pixel).rgb;
+    return exposed / frame.exposure;
+}
+
 void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, frame.size, pixel)) return;
@@ -42,8 +51,7 @@ void run(uint thread) {
         WindowLayers layers = window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, frame.footprint * geometry.distance);
         GpuRoomLight room = RoomLights(frame.world.room_lights).at[ray.window.room];
         vec3 reflected = reflection(outdoors, geometry.distance, mirror_direction(direction, leant(ray.room, ray.window, face, layers.frame.glass_slope), face));
-        WindowLight light = WindowLight(imageLoad(half_images[frame.pixels.interior_image], pixel).rgb / frame.exposure,
-                                        vec3(0.0), vec3(0.0), reflected, vec3(0.0));
+        WindowLight light = WindowLight(interior(pixel, room.tiers), vec3(0.0), vec3(0.0), reflected, vec3(0.0));
         if (layers.frame.coverage + layers.curtain.coverage > 0.0) {
             vec3 ambient = window_daylight(geometry.window) * vec2(0.5);
             Finish bars = bar_finish(ray, layers.frame, face);

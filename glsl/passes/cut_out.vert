@@ -14,7 +14,7 @@ void main() {
     GpuVertex vertex = Vertices(mesh.vertices).at[Uints(mesh.indices).at[3u * triangle + corner]];
     GpuMaterial material = material_of(mesh, Triangles(mesh.triangles).at[triangle].tag);
     GpuTexture source = material.base_texture;
-    id_and_texture = uvec2(index + 1u, source.index);
+    id_and_texture = uvec2(index, source.index);
     uv_alpha_cutoff = vec4(source.offset + source.axis_u * vertex.uv.x + source.axis_v * vertex.uv.y,
                            material.alpha * unpack_vertex_colour(vertex.colour).a, material.alpha_cutoff);
     gl_Position = clip_position(drawn.at[index].corners[corner]);

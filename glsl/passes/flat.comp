@@ -2,6 +2,7 @@
 // The farthest tier: the room's mean light along each ray, with no march.
 #include "bound/bindings.glsl"
 #include "bound/launch.glsl"
+#include "bound/lamp_map.glsl"
 #include "bound/tier.glsl"
 
 void run(uint thread) {
@@ -14,6 +15,7 @@ void run(uint thread) {
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(light.terms, term)) seen.terms[term] = read_flat(term, ray.origin, ray.direction);
     }
+    if (has_term(light.terms, TERM_LAMPS)) seen.terms[TERM_LAMPS] = sharpen_lamps(seen.terms[TERM_LAMPS], ray, -seen.position.z);
     TierResult result = TierResult(vec3(0.0), vec3(0.0), shell.distance, false);
     if (is_sunlit(light)) {
         seen.albedo = read_flat(CHANNEL_ALBEDO, ray.origin, ray.direction);
@@ -24,5 +26,6 @@ void run(uint thread) {
         result.radiance = ray.room.tint * lux_on_front * read_flat_sun(FLAT_SUN_REST, beam.to_sun, ray.direction) / PI;
     }
     add_sample(result, ray, light, seen, vec3(1.0));
-    add_interior(TIER_FLAT, thread, store_tier(TIER_FLAT, pixel, ray, light, result));
+    // The parallax tier runs beside this one, so this borrows the image that `compose` has yet to write.
+    imageStore(half_images[frame.pixels.radiance_image], pixel, vec4(store_tier(TIER_FLAT, pixel, ray, light, result), 0.0));
 }

@@ -16,6 +16,6 @@ uint thread_count(uint launch) {
 
 void run(uint launch) {
     uint count = thread_count(launch), groups = (count + GROUP_THREADS - 1u) / GROUP_THREADS;
-    Sizes(frame.pixels.launches).at[2u * launch] = uvec3(max(count, 1u), 1u, 1u);
+    Sizes(frame.pixels.launches).at[2u * launch] = uvec3(count, 1u, 1u);
     Sizes(frame.pixels.launches).at[2u * launch + 1u] = uvec3(min(groups, ROW_GROUPS), (groups + ROW_GROUPS - 1u) / ROW_GROUPS, 1u);
 }

@@ -55,7 +55,7 @@ void run(uint thread) {
     GpuGeometry geometry = Geometries(frame.pixels.geometry).at[pixel_index(pixel)];
     bool is_surface = geometry.distance > 0.0;
     vec3 face = unpack_direction(geometry.normal);
-    uint mirror = is_surface ? mirror_ray(pixel_index(pixel), geometry, pixel_ray(pixel), face) : NONE;
+    uint mirror = is_surface && sends_mirror_ray(probe) ? mirror_ray(pixel_index(pixel), geometry, pixel_ray(pixel), face) : NONE;
     Probes(frame.pixels.probes).at[probe_index(probe)] = GpuProbe(0u, 0u, -1.0, mirror);
     append_pixel(LIST_SUN, pixel, is_surface && sun_is_up() && dot(face, frame.sky.to_sun) > 0.0);
     append_pixel(LIST_AMBIENT, pixel, is_surface && geometry.window == NONE && sends_ambient_ray(probe));

@@ -4,6 +4,7 @@
 #include "bound/launch.glsl"
 #include "bound/window.glsl"
 #include "bound/baked_room.glsl"
+#include "bound/hand_over.glsl"
 #include "bound/screens.glsl"
 
 MUTABLE_TABLE(MutableRoomLights, GpuRoomLight);
@@ -12,22 +13,6 @@ MUTABLE_TABLE(MutableRoomLights, GpuRoomLight);
 const float NEGLIGIBLE = 2e-4;
 // The share of the sunlight let in that a room sends back out, for its mean glow.
 const float SUNLIGHT_RETURNED = 0.2;
-
-// The bands are logarithmic, so a steady zoom fades at a steady rate.
-float band(vec2 ends, float size) {
-    return smoothstep(log2(ends.x), log2(ends.y) + 1e-4, log2(size));
-}
-
-vec3 tier_weights(GpuRoom room, vec3 size) {
-    if (frame.forced_tiers != vec3(0.0)) return frame.forced_tiers;
-    vec3 eye;
-    float on_screen = pixels_per_metre(room, size, eye);
-    // The bake's floor has half as many texels in depth, so a view from above is traced sooner.
-    float looking_down = max(normalize(eye - vec3(0.0, 0.5 * size.y, -0.5 * size.z) + 1e-6).y, 0.0);
-    float traced = band(frame.traced_band, on_screen * (1.0 + 2.0 * looking_down * looking_down));
-    float parallax = (1.0 - traced) * band(frame.flat_band, on_screen);
-    return vec3(traced, parallax, max(1.0 - traced - parallax, 0.0));
-}
 
 void run(uint thread) {
     if (thread >= list_length(LIST_ROOMS)) return;

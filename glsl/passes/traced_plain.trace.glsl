@@ -1,5 +1,5 @@
 #version 460
-// The near tier with gloss and motion switched off. Their code would hold registers even unused.
+// The near tier for rooms without gloss and motion. Their code would hold registers even unused.
 #include "bound/bindings.glsl"
 #include "bound/launch.glsl"
 const bool IS_PLAIN = true;

@@ -18,7 +18,7 @@ use glam::{UVec3, Vec3};
 use self::boxes::Cells;
 use self::rays::Rays;
 use crate::gpu::Gpu;
-use crate::interior::layers::{Bake, BakeShape};
+use crate::interior::layers::{Bake, BakeShape, Flat};
 use crate::render::layout::{BakeJob, GpuRoomKind};
 use crate::render::{BakeOnGpu, BakeTexture, RoomOnGpu};
 use crate::scene::room::RoomKind;
@@ -51,7 +51,7 @@ pub fn bake(gpu: &Arc<Gpu>, kind: &RoomKind, room: &RoomOnGpu, side: u32) -> Res
     let job = BakeJob { kind: room.record, bake: lit.record, ..BakeJob::default() };
     let cells = Cells { size: shape.size, count: shape.cells };
     let rays = Rays { gpu, job, flush: cells.flush() };
-    let flat = rays.flat_table(detail)?;
+    let flat = Flat { table: rays.flat_table(detail)?, lamp_map: rays.lamp_map(detail)? };
 
     let seen = rays.survey((SURVEY_RAYS * detail * detail) as u32)?;
     let mut bricks = boxes::bricks(kind, cells);
@@ -60,7 +60,7 @@ pub fn bake(gpu: &Arc<Gpu>, kind: &RoomKind, room: &RoomOnGpu, side: u32) -> Res
 
     let textures = BakeTexture::of_irradiance(&shape, &irradiance)
         .into_iter()
-        .chain([BakeTexture::of_flat_table(&flat)]);
+        .chain(BakeTexture::of_flat(&flat));
     let lists =
         [&grid.cells, &grid.runs, &grid.bricks, &grid.depths].map(|words| size_of_val(&words[..]));
     let spent = textures.map(|texture| texture.padded_bytes()).chain(lists).sum();

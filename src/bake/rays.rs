@@ -7,15 +7,17 @@ use bytemuck::{Pod, Zeroable};
 
 use super::boxes::Brick;
 use crate::gpu::{Buffer, Gpu, TracingShader};
+use crate::interior::texels::pack_halves;
 use crate::render::layout::{
     BakeBox, BakeJob, BoxArgs, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS,
     FLAT_IRRADIANCE, FLAT_ROWS, FlatArgs, TileTexel,
 };
-use crate::render::shaders;
+use crate::render::{BakeTexture, shaders};
 
 const THREADS_AT_ONCE: u32 = 1 << 19;
-/// For each entry of the flat table, at the default size.
+/// For each entry of the flat table and of the lamp map, at the default size.
 const FLAT_SAMPLES: f32 = 64.0;
+const LAMP_MAP_SAMPLES: f32 = 32.0;
 
 /// How many of the survey's rays ended on one face of a cell.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -80,6 +82,21 @@ impl Rays<'_> {
             })
         })?;
         table.read()
+    }
+
+    /// In half precision.
+    pub fn lamp_map(&self, detail: f32) -> Result<Vec<u32>> {
+        let texels = BakeTexture::LAMP_MAP_SIZE.element_product();
+        let map = Buffer::new::<f32>(self.gpu, texels as usize)?;
+        let args = FlatArgs { texels: (&map).into(), samples: (LAMP_MAP_SAMPLES * detail) as u32 };
+        self.gpu.run(|commands| {
+            commands.set_constants(&self.job);
+            commands.barrier();
+            commands.in_pieces(0..texels, THREADS_AT_ONCE / args.samples, |commands, piece| {
+                commands.trace(&shaders::BAKE_LAMP_MAP, piece, &args)
+            })
+        })?;
+        Ok(pack_halves(&map.read()?))
     }
 
     /// Returns `count` results, which start as zero.

@@ -231,6 +231,7 @@ impl Image {
 fn texel_bytes(format: vk::Format) -> usize {
     match format {
         vk::Format::R16G16B16A16_SFLOAT => 8,
+        vk::Format::R16_SFLOAT => 2,
         vk::Format::BC6H_UFLOAT_BLOCK => 1,
         _ => 4,
     }

@@ -46,12 +46,12 @@ pub struct Draw<'a, A> {
 }
 
 impl Commands<'_> {
-    /// Draws to `colour` and `depth`, which are first cleared to zero if `clear` is set.
+    /// Draws to `colour` and `depth`.
     pub fn draw<'d, A: Pod>(
         &mut self,
         colour: &Image,
         depth: &Image,
-        clear: bool,
+        clears_depth: bool,
         draws: impl IntoIterator<Item = Draw<'d, A>>,
     ) -> Result<()> {
         let gpu = self.gpu;
@@ -59,7 +59,7 @@ impl Commands<'_> {
         let area = vk::Rect2D::from(vk::Extent2D { width: size.x, height: size.y });
         let viewport =
             vk::Viewport::default().width(size.x as f32).height(size.y as f32).max_depth(1.0);
-        let attachment = |image: &Image| {
+        let attachment = |image: &Image, clear: bool| {
             vk::RenderingAttachmentInfo::default()
                 .image_view(image.view)
                 .image_layout(vk::ImageLayout::GENERAL)
@@ -69,7 +69,8 @@ impl Commands<'_> {
                     vk::AttachmentLoadOp::LOAD
                 })
         };
-        let (colours, depth_attachment) = ([attachment(colour)], attachment(depth));
+        let (colours, depth_attachment) =
+            ([attachment(colour, false)], attachment(depth, clears_depth));
         let info = vk::RenderingInfo::default()
             .render_area(area)
             .layer_count(1)

@@ -67,6 +67,15 @@ impl Grid {
     }
 }
 
+/// What the flat tier reads, as `glsl/layout/2_room.glsl` describes it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Flat {
+    /// In RGB9E5.
+    pub table: Vec<u32>,
+    /// In half precision.
+    pub lamp_map: Vec<u32>,
+}
+
 /// All that is baked for a kind of room.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bake {
@@ -74,23 +83,23 @@ pub struct Bake {
     pub grid: Grid,
     pub atlases: Atlases,
     pub irradiance: Irradiance,
-    /// The flat tier's table, in RGB9E5.
-    pub flat: Vec<u32>,
+    pub flat: Flat,
 }
 
 /// The first line of a stored bake.
 #[derive(Serialize, Deserialize)]
 struct Header {
     shape: BakeShape,
-    words: [usize; 11],
+    words: [usize; 12],
 }
 
 impl Bake {
-    fn parts(&self) -> [&[u32]; 11] {
+    fn parts(&self) -> [&[u32]; 12] {
         let Grid { cells, runs, bricks, depths } = &self.grid;
         let Atlases { fine, coarse, normals } = &self.atlases;
         let Irradiance { shell, volume, sun } = &self.irradiance;
-        [cells, runs, bricks, depths, fine, coarse, normals, shell, volume, sun, &self.flat]
+        let Flat { table, lamp_map } = &self.flat;
+        [cells, runs, bricks, depths, fine, coarse, normals, shell, volume, sun, table, lamp_map]
     }
 
     /// A checksum, then a line of JSON and the parts in one LZ4 frame.
@@ -119,13 +128,26 @@ impl Bake {
         for part in &mut parts {
             frame.read_exact(bytemuck::cast_slice_mut(part))?;
         }
-        let [cells, runs, bricks, depths, fine, coarse, normals, shell, volume, sun, flat] = parts;
+        let [
+            cells,
+            runs,
+            bricks,
+            depths,
+            fine,
+            coarse,
+            normals,
+            shell,
+            volume,
+            sun,
+            table,
+            lamp_map,
+        ] = parts;
         Ok(Self {
             shape,
             grid: Grid { cells, runs, bricks, depths },
             atlases: Atlases { fine, coarse, normals },
             irradiance: Irradiance { shell, volume, sun },
-            flat,
+            flat: Flat { table, lamp_map },
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The two forms in which a bake keeps colours: RGB9E5 words and BC6H blocks.
+//! The forms in which a bake keeps light: RGB9E5 words, half precision and BC6H blocks.
 
 use block_compression::decode::decode_block_bc6h_float;
 use block_compression::encode::compress_rgba16;
@@ -33,6 +33,12 @@ pub fn halves(colours: &[Vec3]) -> Vec<f16> {
         .flat_map(|colour| colour.min(Vec3::splat(BRIGHTEST)).extend(1.0).to_array())
         .map(f16::from_f32)
         .collect()
+}
+
+/// In half precision, two to a word.
+pub fn pack_halves(values: &[f32]) -> Vec<u32> {
+    let bits = |value: f32| u32::from(f16::from_f32(value.min(BRIGHTEST)).to_bits());
+    values.chunks_exact(2).map(|pair| bits(pair[0]) | bits(pair[1]) << 16).collect()
 }
 
 /// BC6H, as four words a block. Both sides of the picture are multiples of four.

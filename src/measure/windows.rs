@@ -6,7 +6,7 @@ use anyhow::Result;
 use image::{GrayImage, Rgb, Rgb32FImage};
 use serde::Serialize;
 
-use super::statistics::{farthest_from_one, mean};
+use super::statistics::mean;
 use crate::engine::capture::{Aov, Capture};
 
 /// A room with fewer window pixels is mostly edges, which are part wall.
@@ -86,8 +86,8 @@ pub fn mean_luminance(radiance: &Rgb32FImage, mask: &GrayImage) -> Option<f64> {
     mean(within(mask, radiance.pixels()).map(luminance))
 }
 
-/// Each room's mean luminance in `test` over that in `against`; of those, the farthest from 1.
-pub fn worst_room_ratio(test: &Capture, against: &Capture) -> Result<Option<f64>> {
+/// Each room's mean luminance in `test` over that in `against`.
+pub fn room_ratios(test: &Capture, against: &Capture) -> Result<Vec<f64>> {
     let (mask, rooms) = (mask_of(against)?, against.aov(Aov::Room)?.into_rgb8());
     let pixels = rooms.pixels().zip(test.radiance().pixels().zip(against.radiance().pixels()));
     let mut sums: BTreeMap<[u8; 3], (u32, f64, f64)> = BTreeMap::new();
@@ -96,7 +96,7 @@ pub fn worst_room_ratio(test: &Capture, against: &Capture) -> Result<Option<f64>
         *sum = (sum.0 + 1, sum.1 + luminance(test), sum.2 + luminance(against));
     }
     let large = sums.into_values().filter(|sum| sum.0 >= LEAST_ROOM_PIXELS && sum.2 > 0.0);
-    Ok(farthest_from_one(large.map(|(_, test, against)| test / against)))
+    Ok(large.map(|(_, test, against)| test / against).collect())
 }
 
 fn within<T>(mask: &GrayImage, pixels: impl Iterator<Item = T>) -> impl Iterator<Item = T> {

@@ -4,14 +4,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bytemuck::cast_slice;
-use glam::UVec3;
+use glam::{UVec2, UVec3};
 
 use super::layout::{
-    ATLAS_LAYERS, AXES, Address, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS, FLAT_ROWS,
-    FarRoom, GpuBake, SHELL_FACES, SUN_TERMS,
+    ATLAS_LAYERS, AXES, Address, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS,
+    FLAT_ELEVATIONS, FLAT_ROWS, FarRoom, GpuBake, LAMP_MAP_COLUMNS, LAMP_MAP_ROWS, SHELL_FACES,
+    SUN_TERMS,
 };
 use crate::gpu::{Buffer, Format, Gpu, Image, ImageShape};
-use crate::interior::layers::{Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Grid, Irradiance};
+use crate::interior::layers::{
+    Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance,
+};
 use crate::interior::texels;
 
 /// A texture of a bake, as the GPU and the `layers` export both hold it.
@@ -23,6 +26,9 @@ pub struct BakeTexture<'a> {
 }
 
 impl<'a> BakeTexture<'a> {
+    pub const LAMP_MAP_SIZE: UVec2 =
+        UVec2::new(LAMP_MAP_COLUMNS * FLAT_AZIMUTHS, LAMP_MAP_ROWS * FLAT_ELEVATIONS);
+
     /// In RGB9E5.
     fn colours(name: &'static str, shape: ImageShape, words: &'a [u32]) -> Self {
         Self { name, shape, format: Format::E5B9G9R9_UFLOAT_PACK32, words }
@@ -54,12 +60,17 @@ impl<'a> BakeTexture<'a> {
         ]
     }
 
-    pub fn of_flat_table(words: &'a [u32]) -> Self {
+    pub fn of_flat(flat: &'a Flat) -> [Self; 2] {
         let (width, height) = (FLAT_COLUMNS * FLAT_CHANNELS, FLAT_ROWS * FLAT_BANDS);
-        Self::colours("flat", ImageShape::Volume(UVec3::new(width, height, FLAT_AZIMUTHS)), words)
+        let table = ImageShape::Volume(UVec3::new(width, height, FLAT_AZIMUTHS));
+        let (shape, format) = (ImageShape::Flat(Self::LAMP_MAP_SIZE), Format::R16_SFLOAT);
+        [
+            Self::colours("flat", table, &flat.table),
+            Self { name: "lamp-map", shape, format, words: &flat.lamp_map },
+        ]
     }
 
-    /// What a texture of four-byte texels takes in NVIDIA's tiled memory: rows of 64 bytes, stacked
+    /// What a texture without blocks takes in NVIDIA's tiled memory: rows of 64 bytes, stacked
     /// by eights, in blocks whose height or depth is a power of two.
     pub fn padded_bytes(&self) -> usize {
         let blocks =
@@ -69,7 +80,8 @@ impl<'a> BakeTexture<'a> {
             ImageShape::Array(size, layers) => (size.x, blocks(size.y.max(8), 128) * layers),
             ImageShape::Volume(size) => (size.x, size.y.next_multiple_of(8) * blocks(size.z, 32)),
         };
-        ((4 * width).next_multiple_of(64) * rows) as usize
+        let texel_bytes = if self.format == Format::R16_SFLOAT { 2 } else { 4 };
+        ((texel_bytes * width).next_multiple_of(64) * rows) as usize
     }
 
     fn upload(&self, gpu: &Arc<Gpu>) -> Result<Image> {
@@ -106,7 +118,9 @@ impl BakeOnGpu {
         baked.record.fine_texture = baked.add(gpu, &fine)?;
         baked.record.coarse_texture = baked.add(gpu, &coarse)?;
         baked.record.normal_texture = baked.add(gpu, &normals)?;
-        baked.record.flat_texture = baked.add(gpu, &BakeTexture::of_flat_table(&bake.flat))?;
+        let [table, lamp_map] = BakeTexture::of_flat(&bake.flat);
+        baked.record.flat_texture = baked.add(gpu, &table)?;
+        baked.record.lamp_map_texture = baked.add(gpu, &lamp_map)?;
         // The widest first, since shaders load each as one aligned vector.
         let Grid { cells, runs, bricks, depths } = &bake.grid;
         let grid = Buffer::with(gpu, &[&bricks[..], depths, runs, cells].concat())?;

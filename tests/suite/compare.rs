@@ -53,6 +53,8 @@ fn every_shot_and_mode_is_scored_against_the_reference() {
     assert!(number(&flat["flip_windows"]) < number(&flat["flip_windows_p99"]));
     assert!(number(&far["flip_frame"]) < number(&far["flip_windows"]) / 4.0, "sky dilutes a mean");
     assert!((number(&traced["luminance_ratio"]) - 1.0).abs() < 0.15, "{traced}");
+    let worst_error = (number(&flat["worst_room_ratio"]) - 1.0).abs();
+    assert!((number(&flat["room_errors"]["max"]) - worst_error).abs() < 1e-9, "{flat}");
     assert!(sky["flip_windows"].is_null() && sky["flip_windows_p99"].is_null());
 
     let table = String::from_utf8(output.stdout).unwrap();

@@ -87,6 +87,31 @@ fn parallax_lands_where_traced_does_looks_like_it_and_beats_the_baselines() {
 }
 
 #[test]
+fn a_part_of_a_flat_room_has_the_light_that_it_frames() {
+    let lab = Lab::new();
+    let mut errors = Vec::new();
+    for name in ["living", "bedroom", "office", "shop"] {
+        let mut renderer = lab.renderer(&Scene::load(&format!("room:{name}"), None).unwrap());
+        // Each view is of 1.2 x 1.8 m of the front. The places and directions are evenly scattered.
+        for view in 0..16 {
+            let [x, side, above] = [(0.8192, 2.0), (0.6710, 70.0), (0.5497, 40.0)]
+                .map(|(step, range)| ((0.5 + step * f64::from(view)).fract() - 0.5) * range);
+            let eye = [x + side, 1.6 + above, 60.0];
+            let distance = DVec3::new(side, above, 60.0).length();
+            let fov = (1.8 / distance).to_degrees() as f32;
+            let shot = shot(eye, [x, 1.6, 0.0], fov, 21.0);
+            let [flat, traced] = [Mode::Flat, Mode::Traced].map(|mode| {
+                window_luminance(&renderer.still(&shot, &settings(mode), [32, 48], 4).unwrap())
+            });
+            errors.push(f64::from(flat / traced - 1.0).abs());
+        }
+    }
+    let error = average(errors);
+    println!("a window's luminance is off by {error:.4}");
+    assert!(error <= 0.05);
+}
+
+#[test]
 fn furniture_shadows_the_sun_alike_in_every_tier() {
     let lab = Lab::new();
     let mut renderer = lab.renderer(&Scene::load("room:living", None).unwrap());

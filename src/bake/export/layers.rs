@@ -32,7 +32,7 @@ pub fn files(room: &str, bake: &Bake) -> Result<Vec<File>> {
     let textures = (lists.iter())
         .map(|&(name, format, shape, ref words)| BakeTexture { name, shape, format, words })
         .chain(BakeTexture::of_atlases(bake))
-        .chain([BakeTexture::of_flat_table(&bake.flat)])
+        .chain(BakeTexture::of_flat(&bake.flat))
         .chain(BakeTexture::of_irradiance(shape, &bake.irradiance));
     let mut files = textures
         .map(|texture| {

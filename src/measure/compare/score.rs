@@ -10,7 +10,7 @@ use crate::engine::capture::{Capture, save_picture};
 use crate::measure::flip::flip;
 use crate::measure::statistics::{Percentiles, farthest_from_one, mean};
 use crate::measure::subject::{Kind, Subject};
-use crate::measure::windows::{Coverage, mask_of, mean_luminance, worst_room_ratio};
+use crate::measure::windows::{Coverage, mask_of, mean_luminance, room_ratios};
 
 /// One frame of a subject.
 #[derive(Clone, Copy)]
@@ -86,6 +86,8 @@ pub struct Score {
     pub window_luminance: Option<f64>,
     pub luminance_ratio: Option<f64>,
     pub worst_room_ratio: Option<f64>,
+    /// Of how far each room's ratio is from 1.
+    pub room_errors: Option<Percentiles>,
     #[serde(flatten)]
     pub coverage: Coverage,
     pub files: Files,
@@ -110,6 +112,7 @@ impl Score {
             window_luminance: picture.window_luminance,
             luminance_ratio: luminances.map(|(test, against)| test / against),
             worst_room_ratio: None,
+            room_errors: None,
             coverage: Coverage::of(capture)?,
             files: Files {
                 picture: picture.stem.picture(),
@@ -122,10 +125,12 @@ impl Score {
 
     /// Adds what needs the radiance of both sides, which an earlier run's folder lacks.
     pub fn with_rooms(self, capture: &Capture, against: &Capture) -> Result<Self> {
-        Ok(Self { worst_room_ratio: worst_room_ratio(capture, against)?, ..self })
+        let ratios = room_ratios(capture, against)?;
+        let room_errors = Percentiles::of(ratios.iter().map(|ratio| (ratio - 1.0).abs()));
+        Ok(Self { worst_room_ratio: farthest_from_one(ratios), room_errors, ..self })
     }
 
-    /// Means over `frames`, with the worst room of any and the files of the worst frame.
+    /// Means over `frames`, with the worst room of any, and the rooms' errors and files of the worst frame.
     pub fn overall(frames: &[Self]) -> Self {
         let mean_of = |figure: fn(&Self) -> Option<f64>| mean(frames.iter().filter_map(figure));
         let error = |frame: &Self| frame.flip_windows.unwrap_or(-1.0);
@@ -140,6 +145,7 @@ impl Score {
             worst_room_ratio: farthest_from_one(
                 frames.iter().filter_map(|frame| frame.worst_room_ratio),
             ),
+            room_errors: worst.and_then(|frame| frame.room_errors),
             coverage: Coverage::pooled(&coverages),
             files: worst.map(|frame| frame.files.clone()).unwrap_or_default(),
         }

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::{count_launches, pixel_threads, raster};
+use super::{pixel_threads, raster};
 use crate::gpu::Commands;
 use crate::render::frame::Pass;
 use crate::render::layout::{
-    BASELINE_CLASSIC, BASELINE_DUAL, BASELINE_SINGLE, LIST_ROOMS, TIER_FLAT, TIER_PARALLAX,
-    TIER_TRACED,
+    BASELINE_CLASSIC, BASELINE_DUAL, BASELINE_SINGLE, LIST_PLAIN, LIST_ROOMS, TIER_FLAT,
+    TIER_PARALLAX, TIER_TRACED,
 };
 use crate::render::{Mode, ParallaxStage, Targets, shaders};
 
@@ -17,11 +17,9 @@ pub const NAMES: [&str; 4] = ["classify", "flat", "parallax", "traced"];
 pub fn classify(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
     commands.pass("classify");
     commands.compute_counted(&shaders::ROOM_LIGHT, &targets.launches, LIST_ROOMS, &())?;
-    commands.barrier();
     let threads = pixel_threads(targets.size.with_x(targets.size.x.div_ceil(32) * 8));
     let clears = u32::from(pass.settings.parallax_stage == ParallaxStage::Fragment);
-    commands.compute(&shaders::CLASSIFY, threads, &clears)?;
-    count_launches(commands)
+    commands.compute(&shaders::CLASSIFY, threads, &clears)
 }
 
 pub fn flat(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
@@ -41,9 +39,14 @@ pub fn parallax(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> 
         Mode::Dual => Some(BASELINE_DUAL),
         Mode::Traced | Mode::Flat | Mode::Reference => return Ok(()),
     };
-    commands.pass("parallax");
+    // This tier and the flat one both wait mostly on memory, and share no target but the AOV.
+    if pass.settings.mode == Mode::Hybrid && !pass.settings.lamps_aov {
+        commands.pass_beside("parallax");
+    } else {
+        commands.pass("parallax");
+    }
     let sizes = &targets.launches;
-    let [ours, theirs] = if pass.settings.sun_in_rooms && pass.constants.sky.sun_lux.x > 0.0 {
+    let [ours, theirs] = if rooms_have_sun(pass) {
         [&shaders::PARALLAX, &shaders::BASELINE]
     } else {
         [&shaders::PARALLAX_SUNLESS, &shaders::BASELINE_SUNLESS]
@@ -60,7 +63,15 @@ pub fn traced(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Re
         return Ok(());
     }
     commands.pass("traced");
-    let is_plain = !pass.settings.reflections && !pass.settings.motion;
-    let shader = if is_plain { &shaders::TRACED_PLAIN } else { &shaders::TRACED };
-    commands.trace_counted(shader, &targets.launches, TIER_TRACED, &())
+    let [full, plain] = if rooms_have_sun(pass) {
+        [&shaders::TRACED, &shaders::TRACED_PLAIN]
+    } else {
+        [&shaders::TRACED_SUNLESS, &shaders::TRACED_PLAIN_SUNLESS]
+    };
+    commands.trace_counted(full, &targets.launches, TIER_TRACED, &())?;
+    commands.trace_counted(plain, &targets.launches, LIST_PLAIN, &())
+}
+
+fn rooms_have_sun(pass: &Pass) -> bool {
+    pass.settings.sun_in_rooms && pass.constants.sky.sun_lux.x > 0.0
 }
