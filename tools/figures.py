@@ -23,6 +23,13 @@ FEATURES = {
     "spill": "night",
     "motion": "night",
 }
+# Eyes on the path `approach`, by their distance from its pane.
+APPROACH_EYES = {
+    792: "25.375,204.7,757.83",
+    396: "25.375,108.7,373.83",
+    198: "25.375,60.7,181.83",
+    50: "25.375,28.1,37.83",
+}
 
 
 @dataclass
@@ -150,27 +157,32 @@ def hand_over(program: Program) -> None:
     flips = [f"{result['flip_windows']:.4f}" for result in results]
     table("Window FLIP, `hybrid` against `traced`", [r["shot"] for r in results], [flips])
 
-    for samples in [1, 8]:
-        command = f"compare street {against} --path approach --warmup 16 --samples {samples}"
-        path = program.report(f"approach-{samples}", command)["results"][0]
-        rows = []
-        for tier in path["by_tier"]:
-            figures = [
-                tier["mean_flip_windows"],
-                *tier["luminance_ratio_range"],
-                tier["worst_room_ratio"],
-            ]
-            rows.append([tier["tier"], tier["frames"], *(f"{figure:.3f}" for figure in figures)])
-        step = path["largest_step"]["flip"]
-        title = f"`approach`, `--samples {samples}`: window FLIP steps by at most {step:.4f}"
-        table(
-            title, ["Tier", "Frames", "Window FLIP", "Least luminance", "Most", "Worst room"], rows
-        )
+    rows = []
+    for metres, eye in APPROACH_EYES.items():
+        view = f"--eye {eye} --target 25.375,12.7,-10.17 --time 21:00"
+        command = f"compare street {against} {view} {FULL_HD} --samples 256"
+        still = program.report(f"from-{metres}", command)["results"][0]
+        errors = (f"{still['room_errors'][rank]:.1%}" for rank in ["p50", "p95", "max"])
+        flat = f"{still['tier_share']['flat']:.0%}"
+        rows.append([metres, flat, f"{still['luminance_ratio']:.3f}", *errors])
+    headings = ["Metres", "Flat", "All windows", "Median room", "95th percentile", "Worst room"]
+    table("Luminance against `traced` in stills along `approach`", headings, rows)
+
+
+def approach(program: Program) -> None:
+    command = "compare street --modes hybrid --against traced --path approach --warmup 16"
+    path = program.report("approach", command)["results"][0]
+    rows = []
+    for tier in path["by_tier"]:
+        figures = [tier["mean_flip_windows"], *tier["luminance_ratio_range"]]
+        rows.append([tier["tier"], tier["frames"], *(f"{figure:.3f}" for figure in figures)])
+    title = f"`approach`: window FLIP steps by at most {path['largest_step']['flip']:.4f}"
+    table(title, ["Tier", "Frames", "Window FLIP", "Least luminance", "Most"], rows)
 
 
 PARTS: dict[str, Callable[[Program], None]] = {
     part.__name__.replace("_", "-"): part
-    for part in [frames, features, scale, back_ends, hand_over]
+    for part in [frames, features, scale, back_ends, hand_over, approach]
 }
 
 
