@@ -1,5 +1,7 @@
 //! The options that several commands share.
 
+use std::panic::resume_unwind;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
@@ -202,10 +204,23 @@ impl GpuOptions {
 
     /// Opens the device, says which it is, and runs `work` on it.
     pub fn with_device(&self, work: impl FnOnce(&Device) -> Result<()>) -> Result<()> {
+        self.with_options(|options| work(&announced(Device::open(options)?)))
+    }
+
+    /// As [`Self::with_device`], but the device opens while `prepare` runs. A mistake that `prepare`
+    /// finds is reported before any fault of the device.
+    pub fn with_device_after<T>(
+        &self,
+        prepare: impl FnOnce() -> Result<T>,
+        work: impl FnOnce(&Device, T) -> Result<()>,
+    ) -> Result<()> {
         self.with_options(|options| {
-            let device = Device::open(options)?;
-            eprintln!("{}, {} back end", device.info().name, device.backend().name());
-            work(&device)
+            let (prepared, opened) = std::thread::scope(|scope| {
+                let opening = scope.spawn(|| Device::open(options));
+                (prepare(), opening.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            });
+            let prepared = prepared?;
+            work(&announced(opened?), prepared)
         })
     }
 
@@ -216,6 +231,11 @@ impl GpuOptions {
             ..RendererOptions::default()
         }
     }
+}
+
+fn announced(device: Device) -> Device {
+    eprintln!("{}, {} back end", device.info().name, device.backend().name());
+    device
 }
 
 /// Parses one of `all` by its name, and lists them in the help.

@@ -50,17 +50,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.path.is_none() {
         picture_format(&arguments.output).map_err(wrong_usage)?;
     }
-    let scene = arguments.scene.load()?;
-    let path = arguments.path.as_ref().map(|name| scene.path(name)).transpose()?;
-    let shot = arguments.shot.shot_of(&scene)?;
+    let load = || {
+        let scene = arguments.scene.load()?;
+        let path = arguments.path.as_ref().map(|name| scene.path(name).cloned()).transpose()?;
+        Ok((arguments.shot.shot_of(&scene)?, path, scene))
+    };
     let settings = Settings {
         lamps_aov: arguments.aov.contains(&Aov::Lamps),
         ..arguments.look.settings(arguments.mode)
     };
-    arguments.gpu.with_device(|device| {
+    arguments.gpu.with_device_after(load, |device, (shot, path, scene)| {
         let mut renderer = Renderer::new(device, &scene, arguments.gpu.renderer_options())?;
         match path {
-            Some(path) => arguments.render_path(&mut renderer, path, &settings)?,
+            Some(path) => arguments.render_path(&mut renderer, &path, &settings)?,
             None => {
                 let capture = renderer.still(
                     &shot,

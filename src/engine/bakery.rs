@@ -1,9 +1,9 @@
 //! Getting each room's bake: from the cache, or by baking it.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 
 use super::renderer::RendererOptions;
 use crate::bake::{baselines, cache};
@@ -20,16 +20,18 @@ pub fn bakes_for(
     mut bake: impl FnMut(&RoomKind, &RoomOnGpu) -> Result<Bake>,
 ) -> Result<Vec<BakeOnGpu>> {
     let kinds = &world.source.room_kinds;
-    let entries: Vec<Option<PathBuf>> = kinds
-        .iter()
+    let (folder, side) = (options.cache.as_deref(), options.bake_size);
+    let stored: Vec<_> = (kinds.par_iter())
         .map(|kind| {
-            options.cache.as_ref().map(|folder| cache::entry(folder, gpu, kind, options.bake_size))
+            let entry = folder.map(|folder| cache::entry(folder, gpu, kind, side));
+            let found = entry.as_deref().map_or(Ok(None), cache::load);
+            (entry, found)
         })
         .collect();
     let mut bakes = Vec::new();
     let mut has_baked = false;
-    for ((kind, room), entry) in kinds.iter().zip(&world.kinds).zip(&entries) {
-        let baked = match entry.as_deref().and_then(|entry| cached(entry, &kind.name, options)) {
+    for ((kind, room), (entry, found)) in kinds.iter().zip(&world.kinds).zip(stored) {
+        let baked = match unless_damaged(found, &kind.name, options) {
             Some(found) => found,
             None => {
                 has_baked = true;
@@ -75,8 +77,12 @@ pub fn add_baselines(
 
 pub const TASK: &str = "baking rooms";
 
-fn cached(entry: &Path, name: &str, options: &RendererOptions) -> Option<Bake> {
-    cache::load(entry).unwrap_or_else(|error| {
+fn unless_damaged(
+    found: Result<Option<Bake>>,
+    name: &str,
+    options: &RendererOptions,
+) -> Option<Bake> {
+    found.unwrap_or_else(|error| {
         options.listener.warn(&format!(
             "the cached bake of `{name}` is damaged ({error}), so it is baked again"
         ));

@@ -144,12 +144,6 @@ impl<'a> Commands<'a> {
 
     /// Ends the open pass and begins one that sees all it wrote.
     pub fn pass(&mut self, name: &'static str) {
-        self.barrier();
-        self.pass_beside(name);
-    }
-
-    /// Begins a pass that may run while the open one does. Its time counts from that one's end.
-    pub fn pass_beside(&mut self, name: &'static str) {
         assert!(
             self.passes.len() + 1 < MAX_TIMESTAMPS as usize,
             "too many passes in one submission"
@@ -164,6 +158,7 @@ impl<'a> Commands<'a> {
     }
 
     fn end_pass(&mut self) {
+        self.barrier();
         let (device, timestamps) = (&self.gpu.device, self.recorder.timestamps);
         // SAFETY: the buffer is recording, and `pass` keeps the index inside the pool.
         unsafe {
@@ -463,9 +458,10 @@ impl<'a> Commands<'a> {
     }
 
     fn finish(mut self) -> Result<Spent> {
-        self.barrier();
-        if !self.passes.is_empty() {
-            self.end_pass();
+        if self.passes.is_empty() {
+            self.barrier()
+        } else {
+            self.end_pass()
         }
         self.submit()?;
         let mut ticks = vec![0_u64; self.passes.len() + 1];

@@ -225,8 +225,7 @@ fn shade(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<
         outdoors::window_light(commands, targets)?;
         interiors::classify(commands, pass, targets)?;
         outdoors::light(commands, pass, targets)?;
-        interiors::flat(commands, pass, targets)?;
-        interiors::parallax(commands, pass, targets)?;
+        interiors::far(commands, pass, targets)?;
         interiors::traced(commands, pass, targets)?;
         outdoors::compose(commands, targets)?;
     }

@@ -22,16 +22,21 @@ pub fn classify(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> 
     commands.compute(&shaders::CLASSIFY, threads, &clears)
 }
 
-pub fn flat(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
-    if !matches!(pass.settings.mode, Mode::Hybrid | Mode::Flat) {
-        return Ok(());
+/// The parallax tier, or the baseline that stands in for it, and the flat one.
+pub fn far(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
+    parallax(commands, pass, targets)?;
+    match pass.settings.mode {
+        Mode::Flat => commands.pass("flat"),
+        // Both tiers wait mostly on memory, so they run side by side, which a timestamp between
+        // them would prevent. They share no target but the AOV.
+        Mode::Hybrid if pass.settings.lamps_aov => commands.barrier(),
+        Mode::Hybrid => {}
+        _ => return Ok(()),
     }
-    commands.pass("flat");
     commands.compute_counted(&shaders::FLAT, &targets.launches, TIER_FLAT, &())
 }
 
-/// Or the baseline that stands in for it.
-pub fn parallax(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
+fn parallax(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
     let baseline = match pass.settings.mode {
         Mode::Hybrid | Mode::Parallax => None,
         Mode::Classic => Some(BASELINE_CLASSIC),
@@ -39,12 +44,7 @@ pub fn parallax(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> 
         Mode::Dual => Some(BASELINE_DUAL),
         Mode::Traced | Mode::Flat | Mode::Reference => return Ok(()),
     };
-    // This tier and the flat one both wait mostly on memory, and share no target but the AOV.
-    if pass.settings.mode == Mode::Hybrid && !pass.settings.lamps_aov {
-        commands.pass_beside("parallax");
-    } else {
-        commands.pass("parallax");
-    }
+    commands.pass("parallax");
     let sizes = &targets.launches;
     let [ours, theirs] = if rooms_have_sun(pass) {
         [&shaders::PARALLAX, &shaders::BASELINE]
