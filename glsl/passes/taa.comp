@@ -44,7 +44,8 @@ void run(uint thread) {
     if (args.has_history != 0u && point == clamp(point, vec2(0.0), vec2(frame.size))) {
         float old_room = texelFetch(textures[args.history_texture], min(ivec2(point), ivec2(frame.size) - 1), 0).a;
         vec3 low = colour, high = colour;
-        float far = smoothstep(0.15, 0.4, current.a / frame.focal_pixels);
+        // By the metres that a pixel covers. At the second, the flat tier begins by default.
+        float far = smoothstep(0.1, 0.22, current.a / frame.focal_pixels);
         // At a window's edge the jitter alone swaps wall and room, so any neighbour may vouch for it.
         bool is_same_room = far == 1.0 || old_room == 0.0 || room_label(pixel) == 0.0;
         for (int member = 0; member < 9; member++) {
