@@ -1,7 +1,7 @@
 //! Moves the vehicles, and lists those that rays meet and the headlights that count.
 
 use anyhow::Result;
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use super::camera::Viewpoint;
 use super::layout::{Address, GpuInstance, GpuVehicle, LightGrid};
@@ -48,13 +48,21 @@ impl Traffic {
         let (eye, first) = (view.eye.as_vec3(), stream.plan.first_vehicle());
         let mut table = vec![GpuInstance::none(); stream.plan.vehicles()];
         let (mut near, mut lamps) = (Vec::new(), Vec::new());
+        let matters = |centre: Vec3, radius: f32| {
+            centre.distance(eye) < ALWAYS_WITHIN + radius
+                || view.sees(centre - eye, INFLUENCE + radius)
+        };
         for (slot, resident) in stream.district().residents.iter().enumerate() {
             for (place, vehicle) in (slot * stream.plan.most.vehicles..).zip(&resident.vehicles) {
+                // Placing vehicles is the largest part of a frame's own work on the CPU.
+                let (centre, radius) = vehicle.route.sphere;
+                if !matters((centre - scenery.anchor).as_vec3(), radius as f32) {
+                    continue;
+                }
                 let instance = GpuInstance::new(&vehicle.at(shot.seconds), scenery.anchor);
                 table[place] = instance;
-                let distance = instance.origin.distance(eye);
-                if distance < ALWAYS_WITHIN || view.sees(instance.origin - eye, INFLUENCE) {
-                    near.push((distance, place));
+                if matters(instance.origin, 0.0) {
+                    near.push((instance.origin.distance(eye), place));
                     if vehicle.instance.glow.level(shot.hour) > 0.0 {
                         lamps.extend(vehicle.lights.iter().map(|light| instance.lamp(light)));
                     }

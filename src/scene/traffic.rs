@@ -15,6 +15,8 @@ const HALF_WHEELBASE: f64 = 1.4;
 pub struct Route {
     /// Points on the road, each with its distance along the route. The last is the first again.
     points: Vec<(DVec3, f64)>,
+    /// The centre and radius of a sphere around it.
+    pub sphere: (DVec3, f64),
 }
 
 impl Route {
@@ -25,7 +27,10 @@ impl Route {
             last = (corner, last.1 + last.0.distance(corner));
             last
         });
-        Some(Self { points: points.collect() }).filter(|route| route.length() > 0.0)
+        let centre = corners.iter().sum::<DVec3>() / corners.len() as f64;
+        let radius = corners.iter().map(|corner| corner.distance(centre)).fold(0.0, f64::max);
+        Some(Self { points: points.collect(), sphere: (centre, radius) })
+            .filter(|route| route.length() > 0.0)
     }
 
     pub fn length(&self) -> f64 {

@@ -139,7 +139,7 @@ fn a_lit_window_spills_onto_its_sill_and_the_pavement() {
         println!("{what}: {traced:.2} cd/m² of spill, and {exact:.2} by paths");
         assert_near(parallax, traced, 0.01, what);
         // A window spills evenly in all directions, where real lamps throw beams.
-        assert_near(traced, exact, 0.5, what);
+        assert_near(traced, exact, 0.25, what);
     }
 }
 
