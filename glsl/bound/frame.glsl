@@ -34,15 +34,8 @@ bool has_feature(uint feature) {
     return (frame.features & feature) != 0u;
 }
 
-// A pass that defines SUNLESS is compiled without the sun, whose code would hold registers even unused.
-#ifdef SUNLESS
-const bool KNOWS_SUN = false;
-#else
-const bool KNOWS_SUN = true;
-#endif
-
 bool sun_is_up() {
-    return KNOWS_SUN && frame.sky.sun_lux.r > 0.0;
+    return frame.sky.sun_lux.r > 0.0;
 }
 
 uint pixel_index(ivec2 pixel) {

@@ -20,8 +20,13 @@ GpuRoomLight begin_tier(RoomRay ray) {
     return RoomLights(frame.world.room_lights).at[ray.window.room];
 }
 
+// A pass that defines SUNLESS is compiled without the sun, whose code would hold registers even unused.
 bool is_sunlit(GpuRoomLight light) {
-    return KNOWS_SUN && light.sun_bounce.r > 0.0;
+#ifdef SUNLESS
+    return false;
+#else
+    return light.sun_bounce.r > 0.0;
+#endif
 }
 
 RoomSample front_wall(vec3 position, uint terms) {

@@ -204,7 +204,7 @@ impl GpuOptions {
 
     /// Opens the device, says which it is, and runs `work` on it.
     pub fn with_device(&self, work: impl FnOnce(&Device) -> Result<()>) -> Result<()> {
-        self.with_options(|options| work(&announced(Device::open(options)?)))
+        self.with_device_after(|| Ok(()), |device, ()| work(device))
     }
 
     /// As [`Self::with_device`], but the device opens while `prepare` runs. A mistake that `prepare`
@@ -219,8 +219,9 @@ impl GpuOptions {
                 let opening = scope.spawn(|| Device::open(options));
                 (prepare(), opening.join().unwrap_or_else(|panic| resume_unwind(panic)))
             });
-            let prepared = prepared?;
-            work(&announced(opened?), prepared)
+            let (prepared, device) = (prepared?, opened?);
+            eprintln!("{}, {} back end", device.info().name, device.backend().name());
+            work(&device, prepared)
         })
     }
 
@@ -231,11 +232,6 @@ impl GpuOptions {
             ..RendererOptions::default()
         }
     }
-}
-
-fn announced(device: Device) -> Device {
-    eprintln!("{}, {} back end", device.info().name, device.backend().name());
-    device
 }
 
 /// Parses one of `all` by its name, and lists them in the help.

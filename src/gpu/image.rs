@@ -228,7 +228,7 @@ impl Image {
     }
 }
 
-fn texel_bytes(format: vk::Format) -> usize {
+pub fn texel_bytes(format: vk::Format) -> usize {
     match format {
         vk::Format::R16G16B16A16_SFLOAT => 8,
         vk::Format::R16_SFLOAT => 2,

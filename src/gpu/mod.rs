@@ -28,7 +28,7 @@ pub use bindless::{Addressing, Slot};
 pub use buffer::{Buffer, Mirror};
 pub use commands::{Commands, LaunchSize, PassTime, Spent};
 pub use device::{Gpu, GpuOptions};
-pub use image::{Image, ImageShape};
+pub use image::{Image, ImageShape, texel_bytes};
 pub use instance::ValidationLog;
 pub use overlay::Overlay;
 pub use pipeline::{ComputeShader, TracingShader};

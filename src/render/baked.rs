@@ -11,7 +11,7 @@ use super::layout::{
     FLAT_ELEVATIONS, FLAT_ROWS, FarRoom, GpuBake, LAMP_MAP_COLUMNS, LAMP_MAP_ROWS, SHELL_FACES,
     SUN_TERMS,
 };
-use crate::gpu::{Buffer, Format, Gpu, Image, ImageShape};
+use crate::gpu::{Buffer, Format, Gpu, Image, ImageShape, texel_bytes};
 use crate::interior::layers::{
     Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance,
 };
@@ -80,8 +80,7 @@ impl<'a> BakeTexture<'a> {
             ImageShape::Array(size, layers) => (size.x, blocks(size.y.max(8), 128) * layers),
             ImageShape::Volume(size) => (size.x, size.y.next_multiple_of(8) * blocks(size.z, 32)),
         };
-        let texel_bytes = if self.format == Format::R16_SFLOAT { 2 } else { 4 };
-        ((texel_bytes * width).next_multiple_of(64) * rows) as usize
+        (texel_bytes(self.format) * width as usize).next_multiple_of(64) * rows as usize
     }
 
     fn upload(&self, gpu: &Arc<Gpu>) -> Result<Image> {

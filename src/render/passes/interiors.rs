@@ -14,6 +14,7 @@ use crate::render::{Mode, ParallaxStage, Targets, shaders};
 /// The names of these passes.
 pub const NAMES: [&str; 4] = ["classify", "flat", "parallax", "traced"];
 
+/// Its lists are counted with those of `outdoors::light`, which must come before the tiers.
 pub fn classify(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
     commands.pass("classify");
     commands.compute_counted(&shaders::ROOM_LIGHT, &targets.launches, LIST_ROOMS, &())?;
