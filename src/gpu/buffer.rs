@@ -113,6 +113,14 @@ impl Buffer {
         Ok(())
     }
 
+    /// Gives it new contents when `commands` are submitted, and returns their address. It grows
+    /// ahead of need, so that a table that is made for every frame seldom needs a new buffer.
+    pub fn replace<T: Pod>(&mut self, commands: &mut Commands, values: &[T]) -> Result<u64> {
+        self.reserve::<T>(commands.gpu, values.len().next_power_of_two())?;
+        commands.write(self, 0, values)?;
+        Ok(self.address())
+    }
+
     /// The source of an upload.
     pub(super) fn staging(gpu: &Arc<Gpu>, bytes: &[u8]) -> Result<Self> {
         let usage = vk::BufferUsageFlags::empty();

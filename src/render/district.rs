@@ -8,6 +8,7 @@ use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 use super::layout::{DistrictTables, GpuInstance, GpuLamp, LightGrid};
 use super::light_grid::LampColumns;
 use super::scenery::Scenery;
+use super::traffic::Convoy;
 use crate::gpu::{Buffer, Structure};
 use crate::interior::schedule::Schedule;
 use crate::scene::cells::{Cells, Census};
@@ -110,7 +111,7 @@ pub struct Resident {
     instances: Vec<GpuInstance>,
     /// The same, with free places up to the size of a slot.
     pub slot: Buffer,
-    pub vehicles: Vec<Vehicle>,
+    vehicles: Vec<Vehicle>,
     lighting: Lighting,
 }
 
@@ -135,6 +136,7 @@ pub struct District {
     pub wanted: Wanted,
     /// By slot. A cell keeps its slot for as long as it is drawn.
     pub residents: Vec<Arc<Resident>>,
+    pub convoys: Vec<Convoy>,
     pub tables: DistrictTables,
     /// What making it took of the GPU's time.
     pub gpu_ms: f64,
@@ -209,17 +211,17 @@ impl District {
             lighting.schedules.extend(&resident.lighting.schedules);
         }
         let near_instances: Vec<u32> = near.iter().map(|&(index, _)| index as u32).collect();
-        let mut uploads = None;
+        let buffers = [
+            Buffer::new::<u32>(&scenery.gpu, near_instances.len())?,
+            Buffer::new::<u32>(&scenery.gpu, is_resident.len())?,
+        ];
+        let mut lamps = LampColumns::empty(&scenery.gpu)?;
         let spent = scenery.gpu.run(|commands| {
             commands.pass("streaming");
-            let buffers = [
-                Buffer::recorded(commands, &near_instances)?,
-                Buffer::recorded(commands, &is_resident)?,
-            ];
-            uploads = Some((buffers, LampColumns::new(commands, &lighting.lamps, LAMP_COLUMN)?));
-            Ok(())
+            commands.write(&buffers[0], 0, &near_instances)?;
+            commands.write(&buffers[1], 0, &is_resident)?;
+            lamps.fill(commands, &lighting.lamps, LAMP_COLUMN)
         })?;
-        let (buffers, lamps) = uploads.expect("the work has run");
         let tables = DistrictTables {
             near_structure: structure.address().into(),
             near_instances: (&buffers[0]).into(),
@@ -232,8 +234,11 @@ impl District {
         let gpu_ms =
             structure.build_ms + spent.passes.iter().map(|pass| pass.milliseconds).sum::<f64>();
         let schedules = lighting.schedules;
+        let convoys =
+            residents.iter().flat_map(|resident| Convoy::all(&resident.vehicles, scenery.anchor));
         Ok(Self {
             wanted,
+            convoys: convoys.collect(),
             residents,
             tables,
             gpu_ms,

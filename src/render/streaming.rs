@@ -22,6 +22,8 @@ pub struct Stream {
     district: Option<Box<District>>,
     /// The cell that each slot of the table holds.
     written: Vec<Option<IVec2>>,
+    /// Whether a district has come since the last upload.
+    has_news: bool,
     /// Whether the thread is making a district.
     is_busy: bool,
     districts: Receiver<Result<Box<District>>>,
@@ -60,6 +62,7 @@ impl Stream {
             cells,
             district: None,
             written,
+            has_news: false,
             is_busy: false,
             districts,
             jobs,
@@ -80,7 +83,7 @@ impl Stream {
                 self.districts.try_recv().ok()
             };
             if let Some(made) = made {
-                self.is_busy = false;
+                (self.is_busy, self.has_news) = (false, true);
                 let district = made?;
                 *gpu_ms.get_or_insert(0.0) += district.gpu_ms;
                 if let Some(old) = self.district.replace(district) {
@@ -106,6 +109,9 @@ impl Stream {
 
     /// Copies the cells that have arrived into their slots.
     pub fn upload(&mut self, commands: &mut Commands) {
+        if !std::mem::take(&mut self.has_news) {
+            return;
+        }
         let residents = self.district.iter().flat_map(|district| &district.residents);
         for (slot, (resident, written)) in residents.zip(&mut self.written).enumerate() {
             if written.replace(resident.place) != Some(resident.place) {

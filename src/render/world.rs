@@ -84,7 +84,7 @@ impl WorldOnGpu {
             source,
             kinds,
             stream,
-            traffic: Traffic::new(&scenery),
+            traffic: Traffic::new(&scenery)?,
             culling: Culling::new(gpu, plan.first_vehicle() + plan.vehicles(), clusters)?,
             scenery,
             stamp: 0,

@@ -13,28 +13,32 @@ const HALF_WHEELBASE: f64 = 1.4;
 /// A closed lane.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
-    /// Points on the road, each with its distance along the route. The last is the first again.
-    points: Vec<(DVec3, f64)>,
-    /// The centre and radius of a sphere around it.
-    pub sphere: (DVec3, f64),
+    /// On the road. The last is the first again.
+    points: Vec<DVec3>,
+    /// Each point's distance along the route.
+    distances: Vec<f64>,
 }
 
 impl Route {
     /// `None` if it has no length.
     pub fn through(corners: &[DVec3]) -> Option<Self> {
-        let mut last = (*corners.first()?, 0.0);
-        let points = corners.iter().chain(&corners[..1]).map(|&corner| {
-            last = (corner, last.1 + last.0.distance(corner));
-            last
-        });
-        let centre = corners.iter().sum::<DVec3>() / corners.len() as f64;
-        let radius = corners.iter().map(|corner| corner.distance(centre)).fold(0.0, f64::max);
-        Some(Self { points: points.collect(), sphere: (centre, radius) })
-            .filter(|route| route.length() > 0.0)
+        let points = [corners, corners.get(..1)?].concat();
+        let mut distances = vec![0.0];
+        for (leg, index) in points.windows(2).zip(0..) {
+            distances.push(distances[index] + leg[0].distance(leg[1]));
+        }
+        Some(Self { points, distances }).filter(|route| route.length() > 0.0)
     }
 
     pub fn length(&self) -> f64 {
-        self.points[self.points.len() - 1].1
+        self.distances[self.distances.len() - 1]
+    }
+
+    /// The centre and radius of a sphere around it.
+    pub fn sphere(&self) -> (DVec3, f64) {
+        let corners = &self.points[1..];
+        let centre = corners.iter().sum::<DVec3>() / corners.len() as f64;
+        (centre, corners.iter().map(|corner| corner.distance(centre)).fold(0.0, f64::max))
     }
 
     /// A vehicle that has come this many metres, facing along its own +Z.
@@ -47,10 +51,11 @@ impl Route {
 
     fn point_at(&self, metres: f64) -> DVec3 {
         let metres = metres.rem_euclid(self.length());
-        let next = self.points.partition_point(|point| point.1 <= metres);
-        let (from, start) = self.points[next - 1];
-        let leg = self.points.get(next);
-        leg.map_or(from, |&(to, end)| from.lerp(to, (metres - start) / (end - start)))
+        // A frame finds these out of the cache, where a scan beats a binary search.
+        let next = self.distances.iter().filter(|&&distance| distance <= metres).count();
+        let (from, start) = (self.points[next - 1], self.distances[next - 1]);
+        let leg = self.points.get(next).zip(self.distances.get(next));
+        leg.map_or(from, |(&to, end)| from.lerp(to, (metres - start) / (end - start)))
     }
 }
 
