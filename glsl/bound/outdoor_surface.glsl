@@ -23,11 +23,15 @@ struct OutdoorSurface {
     vec3 emission;
 };
 
-// The inverse transpose, but for its scale. It may flip the normal.
-vec3 world_normal(GpuInstance instance, vec3 normal) {
+// What becomes of a unit of area that faces `normal`: its direction, which may be flipped, and its size.
+vec3 world_area(GpuInstance instance, vec3 normal) {
     mat3 cofactors = mat3(cross(instance.axis_y, instance.axis_z), cross(instance.axis_z, instance.axis_x),
                           cross(instance.axis_x, instance.axis_y));
-    return normalize(cofactors * normal);
+    return cofactors * normal;
+}
+
+vec3 world_normal(GpuInstance instance, vec3 normal) {
+    return normalize(world_area(instance, normal));
 }
 
 vec3 instance_tint(uint instance, uint tint) {
@@ -75,7 +79,7 @@ OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
     GpuInstance instance = Instances(frame.world.instances).at[hit.instance];
     GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
     GpuTriangle triangle = Triangles(mesh.triangles).at[hit.triangle];
-    vec3 face = world_normal(instance, unpack_direction(triangle.normal));
+    vec3 area = world_area(instance, unpack_direction(triangle.normal)), face = normalize(area);
     float side = dot(face, direction) < 0.0 ? 1.0 : -1.0;
     OutdoorSurface surface = OutdoorSurface(NONE, side * face, Finish(vec3(0.0), 1.0, 0.0, side * face), 1.0, vec3(0.0));
     if ((triangle.tag & TAG_WINDOW) != 0u) {
@@ -89,7 +93,7 @@ OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
     }
     GpuMaterial material = material_of(mesh, point.tag);
     if (material.slides != 0u) point.uv += instance.slide;
-    width = slanted_footprint(width, direction, face) / length(instance.axis_y);
+    width = slanted_footprint(width, direction, face) * inversesqrt(length(area));
     vec4 base = base_colour_at(material, point, width);
     vec4 worn = read_texture(material.surface_texture, point.uv, width * point.uv_per_unit);
     vec3 normal = side * world_normal(instance, point.normal);

@@ -13,6 +13,7 @@ mod hand_over;
 mod inspect;
 mod light;
 mod motion;
+mod outdoors;
 mod panes;
 mod reflections;
 mod samples;

@@ -11,6 +11,7 @@ pub struct Model {
     parts: Vec<(Value, Vec<Vec3>)>,
     node_scale: Option<Vec3>,
     mapping: Option<fn(Vec3) -> [f32; 2]>,
+    picture: Option<&'static str>,
 }
 
 pub fn paint(name: &str, [red, green, blue]: [f32; 3]) -> Value {
@@ -86,6 +87,11 @@ impl Model {
         Self { mapping: Some(mapping), ..self }
     }
 
+    /// Makes a file beside the model its texture 0.
+    pub fn with_picture(self, name: &'static str) -> Self {
+        Self { picture: Some(name), ..self }
+    }
+
     /// Writes a `.gltf` and its `.bin`.
     pub fn save(&self, path: &Path) {
         let (mut bytes, mut accessors, mut primitives) = (Vec::new(), Vec::new(), Vec::new());
@@ -111,7 +117,7 @@ impl Model {
             primitives.push(json!({ "attributes": attributes, "material": index }));
         }
         let binary = path.with_extension("bin");
-        let document = json!({
+        let mut document = json!({
             "asset": { "version": "2.0" },
             "scenes": [{ "nodes": [0] }],
             "nodes": [{ "mesh": 0, "scale": self.node_scale.unwrap_or(Vec3::ONE) }],
@@ -121,6 +127,10 @@ impl Model {
             "bufferViews": [{ "buffer": 0, "byteLength": bytes.len(), "byteStride": 12 }],
             "buffers": [{ "uri": binary.file_name().unwrap().to_str(), "byteLength": bytes.len() }],
         });
+        if let Some(name) = self.picture {
+            document["images"] = json!([{ "uri": name }]);
+            document["textures"] = json!([{ "source": 0 }]);
+        }
         std::fs::write(binary, bytes).unwrap();
         std::fs::write(path, document.to_string()).unwrap();
     }
