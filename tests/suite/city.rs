@@ -77,6 +77,23 @@ fn a_frame_shows_all_that_a_still_does_wherever_the_camera_was_before() {
 }
 
 #[test]
+fn cars_drive_on_and_leave_no_copy_where_they_were_last_seen() {
+    let (lab, flat) = (Lab::new(), settings(Mode::Flat));
+    let mut renderer = town(&lab, [2, 6]);
+    let mut from_above = |z: f64, fov: f32, seconds: f64| {
+        let mut shot = shot([48.0, 600.0, z + 1.0], [48.0, 0.0, z], fov, 12.0);
+        shot.seconds = seconds;
+        depths(&renderer.still(&shot, &flat, [128, 96], 1).unwrap())
+    };
+    let (before, after) = (from_above(158.0, 7.0, 0.0), from_above(158.0, 7.0, 3.0));
+    let moved = std::iter::zip(&before, &after).filter(|(a, b)| (*a - *b).abs() > 0.5).count();
+    assert!((40..1000).contains(&moved), "{moved} pixels change");
+    // The whole town's cars are placed, and then only those of the blocks that come last in the table.
+    from_above(0.0, 60.0, 0.0);
+    assert!(from_above(158.0, 7.0, 3.0) == after, "the picture depends on the one before");
+}
+
+#[test]
 fn a_live_view_counts_the_cells_that_it_does_not_wait_for() {
     let lab = Lab::new();
     let (mut renderer, flat) = (long_street(&lab), settings(Mode::Flat));

@@ -229,7 +229,7 @@ def modules() -> list[Module]:
             ["car"] * (1 if car.panelled else 2),
             detailed(partial(_car, car)),
             errors=[0.04, 0.12],
-            thickness=0.45,
+            thickness=1.4,
             palette="car",
             lights=[((0, 0.8, car.half_length), dipped), ((0, 0.8, -car.half_length - 0.1), tail)],
         )
