@@ -67,7 +67,7 @@ uint hull_window(uint face_index, vec2 at) {
 
 // A hull has only the colours of its corners, whose alpha is their share of lamplight.
 void finish_hull(inout OutdoorSurface surface, MeshPoint point, float lamps) {
-    surface.window = hull_window(point.tag & TAG_INDEX, point.uv);
+    surface.window = hull_window(point.tag & TAG_INDEX, point.uvs.xy);
     surface.finish.albedo = point.colour.rgb;
     surface.emission = point.colour.rgb * HULL_LAMPLIGHT * point.colour.a * point.colour.a * lamps;
     // A dormer is upright, though its roof is not.
@@ -92,15 +92,15 @@ OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
         return surface;
     }
     GpuMaterial material = material_of(mesh, point.tag);
-    if (material.slides != 0u) point.uv += instance.slide;
+    if (material.slides != 0u) point.uvs.xy += instance.slide;
     width = slanted_footprint(width, direction, face) * inversesqrt(length(area));
     vec4 base = base_colour_at(material, point, width);
-    vec4 worn = read_texture(material.surface_texture, point.uv, width * point.uv_per_unit);
+    vec4 worn = read_texture(material.surface_texture, point, width);
     vec3 normal = side * world_normal(instance, point.normal);
     if (material.normal_texture.index != NONE) {
-        vec3 texel = read_texture(material.normal_texture, point.uv, width * point.uv_per_unit).rgb;
-        mat3 axes = instance_axes(instance);
-        normal = bumped(normal, axes * point.along_u, axes * point.along_v, texel, material.normal_scale);
+        vec3 texel = read_texture(material.normal_texture, point, width).rgb;
+        mat2x3 along = instance_axes(instance) * tangent_frame(mesh, hit.triangle, hit.barycentrics, material.normal_texture);
+        normal = bumped(normal, along[0], along[1], texel, material.normal_scale);
     }
     surface.finish = Finish(base.rgb * instance_tint(hit.instance, material.tint), material.roughness * worn.g, material.metallic * worn.b, normal);
     surface.alpha = base.a;

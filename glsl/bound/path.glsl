@@ -25,6 +25,7 @@ struct Path {
     float cosine;      // at that vertex
     bool is_mirrored;  // by gloss in a room
     bool has_left;     // the room that it began in
+    bool takes_lamplight; // false once it has left a surface whose lamplight is painted in
     vec3 radiance;
     vec3 lamps;        // the first room's own light, before schedule and tint
     GpuSeen first;     // the first vertex, in the path's own space
@@ -35,7 +36,7 @@ uint random_state;
 vec2 first_bounce_choice;
 
 Path begin_path(uint room, vec3 origin, vec3 direction) {
-    return Path(room, origin, direction, vec3(1.0), 0u, false, 0.0, false, room == NONE, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u));
+    return Path(room, origin, direction, vec3(1.0), 0u, false, 0.0, false, room == NONE, true, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u));
 }
 
 void scatter(inout Path path, vec3 origin, vec3 normal) {
@@ -54,6 +55,7 @@ vec3 rough_reflection(vec3 direction, Finish finish) {
 }
 
 void add_room_light(inout Path path, GpuRoom room, vec3 radiance, bool is_screen) {
+    if (!path.takes_lamplight) return;
     vec3 lamps = room_lamps(room);
     radiance *= path.throughput;
     path.radiance += radiance * (is_screen ? screen_light(room, lamps) : lamps);
@@ -185,6 +187,7 @@ bool step_in_room(inout Path path, float width) {
         float share = path.seeks_lamps && !is_moving(hit.mesh) ? path.cosine / (path.cosine + PI * density) : 1.0;
         add_room_light(path, room, surface.emission * share, (surface.tag & TAG_SCREEN) != 0u);
     }
+    path.takes_lamplight = path.takes_lamplight && takes_lamplight(surface);
     light_room_vertex(path, room, kind, surface, width);
     leave_room_surface(path, surface);
     return true;

@@ -27,6 +27,7 @@ RoomSample shade_without_rays(GpuBake bake, RoomSurface surface, uint terms) {
     RoomSample seen = black_sample(surface.position, surface.normal);
     seen.albedo = surface.albedo;
     seen.is_furniture = (surface.tag & TAG_SHELL) == 0u;
+    if (!takes_lamplight(surface)) terms &= 1u << TERM_SKY | 1u << TERM_GROUND;
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(terms, term)) seen.terms[term] = baked_irradiance_on(surface, bake, term) * surface.albedo / PI;
     }

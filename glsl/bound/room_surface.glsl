@@ -63,7 +63,7 @@ RoomSurface room_surface(GpuRoomKind kind, Hit hit, vec3 direction, float width)
     // The cap keeps a wall with careless normals from lifting its rays past the furniture.
     float lift = clamp(side * dot(point.smooth_offset, point.face_normal), 0.0, 0.01);
     vec3 face_normal = side * point.face_normal;
-    vec4 worn = read_texture(material.surface_texture, point.uv, width * point.uv_per_unit);
+    vec4 worn = read_texture(material.surface_texture, point, width);
     Finish finish = Finish(base_colour_at(material, point, width).rgb, material.roughness * worn.g, material.metallic * worn.b, side * point.normal);
     return RoomSurface(point.position, face_normal, finish.normal, point.position + face_normal * (ROOM_RAY_OFFSET + lift),
                        -direction, finish.albedo, emission_at(material, point, width), finish, 0.0, point.tag,
@@ -80,6 +80,11 @@ void add_gloss(inout RoomSurface surface, float strength) {
 
 vec3 mirrored_share(RoomSurface surface) {
     return surface.gloss * specular_colour(surface.finish, dot(surface.normal, surface.to_eye));
+}
+
+// A surface whose lamplight is painted in takes no more of it.
+bool takes_lamplight(RoomSurface surface) {
+    return (surface.tag & TAG_PRELIT) == 0u;
 }
 
 // A smooth normal can aim a ray into its own triangle.
@@ -109,7 +114,7 @@ vec3 unshadowed_radiance(GpuRoomKind kind, uint lamp, RoomSurface surface) {
         vec3 glint = reflected_share(surface.finish, surface.to_eye, light.direction) - diffuse_colour(surface.finish) * cosine / PI;
         share += max(glint, 0.0) * surface.gloss * smoothstep(0.04, 0.12, surface.finish.roughness);
     }
-    return light.lux * share;
+    return takes_lamplight(surface) ? light.lux * share : vec3(0.0);
 }
 
 vec3 lamp_radiance(GpuRoomKind kind, uint lamp, RoomSurface surface) {

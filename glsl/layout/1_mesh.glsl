@@ -10,7 +10,8 @@ const uint NONE = 0xFFFFFFFF;
 
 // The low bits of a triangle's tag are its material, with TAG_WINDOW its window, and with TAG_HULL
 // its face of a far cell.
-const uint TAG_INDEX = 0x03FFFFFF;
+const uint TAG_INDEX = 0x01FFFFFF;
+const uint TAG_PRELIT = 0x02000000; // its lamplight is painted in
 const uint TAG_TWO_SIDED = 0x04000000;
 const uint TAG_HULL = 0x08000000;
 const uint TAG_WINDOW = 0x10000000;
@@ -25,6 +26,13 @@ struct GpuVertex {
     uint colour; // square roots of RGB, and alpha, in 8 bits each
 };
 
+// What only some meshes need, in a vertex stream of its own.
+struct GpuVertexExtras {
+    vec2 second_uv;
+    uint tangent;     // octahedral
+    float handedness; // 1 or -1; 0 where there is no tangent
+};
+
 struct GpuTriangle {
     uint tag;
     uint normal; // octahedral, of the front face
@@ -32,6 +40,7 @@ struct GpuTriangle {
 
 struct GpuTexture {
     uint index; // or NONE
+    uint on_second_uv;
     float texels_per_uv;
     vec2 axis_u;
     vec2 axis_v;
@@ -57,6 +66,7 @@ struct GpuMaterial {
 
 struct GpuMesh {
     Address vertices;
+    Address extras; // or 0
     Address indices;
     Address triangles;
     Address materials;

@@ -15,6 +15,7 @@ struct SurfacePoint {
     vec3 position;
     uint normal; // octahedral
     uint albedo; // RGB9E5
+    float takes_lamplight; // 0 or 1
 };
 
 // The surfaces in one cell of the surfels' grid that face along one axis.
@@ -22,6 +23,7 @@ struct Surfel {
     vec3 position;
     vec3 normal;
     vec3 albedo;
+    float takes_lamplight; // the share of its points that do
     uint slot;
     uint points[4];
 };

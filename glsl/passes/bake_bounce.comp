@@ -23,5 +23,7 @@ void run(uint thread) {
     uint index = first_of_term + surfel;
     MutableVec3s(job.irradiance).at[index] = Vec3s(job.baked_direct).at[index] + bounced;
     vec3 outgoing = Surfels(job.surfels).at[surfel].albedo * (Vec3s(job.all_direct).at[index] + bounced);
+    uint term = index / job.surfel_count;
+    if (term == TERM_LAMPS || term == TERM_SCREENS) outgoing *= Surfels(job.surfels).at[surfel].takes_lamplight;
     MutableUints(args.next_outgoing).at[index] = pack_colour(outgoing / OUTGOING_SCALE);
 }

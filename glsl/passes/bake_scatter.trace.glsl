@@ -35,7 +35,7 @@ void run(uint walk) {
         RoomSurface surface = room_surface(job.kind, hit, direction, 0.05);
         origin = surface.ray_origin;
         normal = surface.face_normal;
-        SurfacePoints(job.points).at[index] = SurfacePoint(origin, pack_direction(normal), pack_colour(surface.albedo));
+        SurfacePoints(job.points).at[index] = SurfacePoint(origin, pack_direction(normal), pack_colour(surface.albedo), float(takes_lamplight(surface)));
         offer_point(index, surface.position, normal);
     }
 }

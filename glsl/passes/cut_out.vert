@@ -11,9 +11,11 @@ void main() {
     DrawnTriangles drawn = DrawnTriangles(frame.pixels.drawn);
     GpuMesh mesh = Meshes(frame.world.meshes).at[drawn.at[index].mesh];
     uint triangle = drawn.at[index].triangle;
-    GpuVertex vertex = Vertices(mesh.vertices).at[Uints(mesh.indices).at[3u * triangle + corner]];
+    uint vertex_index = Uints(mesh.indices).at[3u * triangle + corner];
+    GpuVertex vertex = Vertices(mesh.vertices).at[vertex_index];
     GpuMaterial material = material_of(mesh, Triangles(mesh.triangles).at[triangle].tag);
     GpuTexture source = material.base_texture;
+    if (source.on_second_uv != 0u) vertex.uv = VertexExtras(mesh.extras).at[vertex_index].second_uv;
     id_and_texture = uvec2(index, source.index);
     uv_alpha_cutoff = vec4(source.offset + source.axis_u * vertex.uv.x + source.axis_v * vertex.uv.y,
                            material.alpha * unpack_vertex_colour(vertex.colour).a, material.alpha_cutoff);

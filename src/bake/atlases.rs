@@ -6,8 +6,8 @@ use glam::{UVec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::tiles::Tile;
-use crate::interior::layers::{Atlases, BakeShape, COARSE_TEXELS, FINE_TEXELS};
-use crate::interior::texels::{compress, pack_colour, unpack_colour};
+use crate::interiors::layers::{Atlases, BakeShape, COARSE_TEXELS, FINE_TEXELS};
+use crate::interiors::texels::{compress, pack_colour, unpack_colour};
 use crate::render::layout::{ALBEDO_BIAS, TileTexel, luminance};
 
 /// Two fine layers of a byte a texel, and three coarse ones of four.

@@ -6,9 +6,9 @@ use anyhow::Result;
 use glam::{UVec2, Vec3};
 
 use crate::gpu::{Buffer, Commands, Format, Gpu, Image, ImageShape};
+use crate::interiors::RoomKind;
 use crate::render::layout::{Address, BakeJob, CHANNELS, GpuBaseline, SHEETS, SheetArgs};
 use crate::render::{BakeOnGpu, BaselineOnGpu, RoomOnGpu, shaders};
-use crate::scene::room::RoomKind;
 
 const TEXELS_AT_ONCE: u32 = 1 << 19;
 /// The camera's distance from the front, in depths of the room.

@@ -2,8 +2,8 @@
 
 use glam::{UVec3, Vec3};
 
+use crate::interiors::{RoomKind, SHELL_THICKNESS};
 use crate::render::layout::{BakeBox, GRID_OFFSET, SHOWS_SHELL};
-use crate::scene::room::{RoomKind, SHELL_THICKNESS};
 
 /// The grid that fills a room.
 #[derive(Clone, Copy)]

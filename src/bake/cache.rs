@@ -8,10 +8,10 @@ use anyhow::{Context, Result};
 use blake3::Hasher;
 
 use crate::gpu::Gpu;
-use crate::interior::layers::Bake;
+use crate::interiors::RoomKind;
+use crate::interiors::layers::Bake;
+use crate::mesh::{Material, Texture};
 use crate::render::shaders::BAKE_CODE;
-use crate::scene::mesh::{Material, Texture};
-use crate::scene::room::RoomKind;
 
 /// The Rust that decides what a bake holds. Its text stands in for a version, which could be forgotten.
 const BAKER_SOURCE: &[&str] = &[
@@ -22,8 +22,8 @@ const BAKER_SOURCE: &[&str] = &[
     include_str!("light.rs"),
     include_str!("rays.rs"),
     include_str!("tiles.rs"),
-    include_str!("../interior/layers.rs"),
-    include_str!("../interior/texels.rs"),
+    include_str!("../interiors/layers.rs"),
+    include_str!("../interiors/texels.rs"),
     include_str!("../render/room.rs"),
     include_str!("../render/textures.rs"),
 ];
@@ -74,7 +74,13 @@ fn hash_room(hasher: &mut Hasher, kind: &RoomKind) {
         .as_bytes(),
     );
     let vertices = mesh.vertices.iter().flat_map(|vertex| {
-        [vertex.position.extend(vertex.uv.x), vertex.normal.extend(vertex.uv.y), vertex.colour]
+        let second_uv = vertex.second_uv.extend(0.0).extend(0.0);
+        [
+            vertex.position.extend(vertex.uv.x),
+            vertex.normal.extend(vertex.uv.y),
+            vertex.colour,
+            second_uv,
+        ]
     });
     hasher.update(bytemuck::cast_slice(&vertices.collect::<Vec<_>>()));
     let triangles = mesh.triangles.iter().zip(&kind.is_shell).map(|(triangle, &is_shell)| {
@@ -86,9 +92,12 @@ fn hash_room(hasher: &mut Hasher, kind: &RoomKind) {
     // Many materials may share one large picture.
     let mut pictures = HashMap::new();
     let mut describe = |texture: &Option<Texture>| {
-        texture.as_ref().map(|Texture { image, wrap, texture_from_uv }| {
+        texture.as_ref().map(|Texture { image, wrap, texture_from_uv, on_second_uv, nearest }| {
             let hash = pictures.entry(Arc::as_ptr(image)).or_insert_with(|| blake3::hash(image));
-            format!("{hash} {:?} {wrap:?} {texture_from_uv:?}", image.dimensions())
+            format!(
+                "{hash} {:?} {wrap:?} {texture_from_uv:?} {on_second_uv} {nearest}",
+                image.dimensions()
+            )
         })
     };
     for material in &mesh.materials {
@@ -97,8 +106,12 @@ fn hash_room(hasher: &mut Hasher, kind: &RoomKind) {
         } = material;
         let textures = [describe(base_colour_texture), describe(emissive_texture)];
         hasher.update(
-            format!("{base_colour:?} {emissive:?} {alpha:?} {} {textures:?}", material.is_screen())
-                .as_bytes(),
+            format!(
+                "{base_colour:?} {emissive:?} {alpha:?} {} {} {textures:?}",
+                material.is_screen(),
+                material.prelit
+            )
+            .as_bytes(),
         );
     }
 }

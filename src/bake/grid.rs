@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::boxes::{Brick, Cells};
 use super::rays::Rays;
-use crate::interior::layers::Grid;
+use crate::interiors::layers::Grid;
 
 /// As in `glsl/lib/far.glsl`.
 const OCCUPIED: u32 = 1 << 31;

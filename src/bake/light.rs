@@ -8,7 +8,7 @@ use anyhow::Result;
 use glam::{UVec2, UVec3, Vec3};
 
 use crate::gpu::{Buffer, Commands, Gpu};
-use crate::interior::layers::{BakeShape, Irradiance};
+use crate::interiors::layers::{BakeShape, Irradiance};
 use crate::render::layout::{
     AXES, BATCH_LINKS, BATCHES, BakeJob, BounceArgs, DirectLight, GpuRoomKind, NONE, SHELL_FACES,
     SUN_TERMS, SURFEL_POINTS, SurfacePoint, Surfel, TERMS, VolumeArgs, WALK_STEPS,

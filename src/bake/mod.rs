@@ -4,7 +4,6 @@ mod atlases;
 pub mod baselines;
 mod boxes;
 pub mod cache;
-pub mod export;
 mod grid;
 mod light;
 mod rays;
@@ -18,10 +17,10 @@ use glam::{UVec3, Vec3};
 use self::boxes::Cells;
 use self::rays::Rays;
 use crate::gpu::Gpu;
-use crate::interior::layers::{Bake, BakeShape, Flat};
+use crate::interiors::RoomKind;
+use crate::interiors::layers::{Bake, BakeShape, Flat};
 use crate::render::layout::{BakeJob, GpuRoomKind};
 use crate::render::{BakeOnGpu, BakeTexture, RoomOnGpu};
-use crate::scene::room::RoomKind;
 
 /// Roughly the texels across a room, unless a user asks for another number.
 pub const DEFAULT_SIDE: u32 = 256;

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::boxes::Brick;
 use crate::gpu::{Buffer, Gpu, TracingShader};
-use crate::interior::texels::pack_halves;
+use crate::interiors::texels::pack_halves;
 use crate::render::layout::{
     BakeBox, BakeJob, BoxArgs, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS,
     FLAT_IRRADIANCE, FLAT_ROWS, FlatArgs, TileTexel,

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::boxes::{Brick, Cells};
 use super::rays::{Rays, Sightings};
-use crate::interior::layers::Grid;
+use crate::interiors::layers::Grid;
 use crate::render::layout::{BakeBox, SHOWS_BOTH_SIDES, SHOWS_FRONTS, TileTexel};
 
 /// By row.

@@ -5,9 +5,9 @@ use glam::{DAffine3, DVec3, Vec3};
 
 use super::house::End;
 use super::kit::{Coursing, Kit};
-use crate::interior::hash::Chance;
-use crate::interior::window::Frame;
-use crate::scene::world::TINTS;
+use crate::interiors::hash::Chance;
+use crate::interiors::window::Frame;
+use crate::mesh::TINTS;
 
 /// Cars that stand in sockets are parked, so their lamps stay off.
 pub const CAR: &str = "car";

@@ -7,9 +7,9 @@ use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use super::assembly::{Assembly, Massing, Piece};
 use super::house::End;
 use super::kit::{Form, Kit, Outline, Swatch};
-use crate::interior::schedule::Schedule;
+use crate::interiors::schedule::Schedule;
+use crate::mesh::{Material, Mesh, Triangle, Vertex};
 use crate::scene::cells::{Hull, HullFace, HullPane};
-use crate::scene::mesh::{Material, Mesh, Triangle, Vertex};
 
 /// Metres behind the building line, which is just behind the deepest glass.
 const HOUSE_INSET: f64 = 0.2;
@@ -259,6 +259,6 @@ impl BlockHull {
 
     /// Hulls are shaded by the normals of their faces.
     fn add_vertex(&mut self, position: DVec3, uv: Vec2, colour: Vec4) {
-        self.vertices.push(Vertex { position: position.as_vec3(), normal: Vec3::Y, uv, colour });
+        self.vertices.push(Vertex { colour, ..Vertex::new(position.as_vec3(), Vec3::Y, uv) });
     }
 }

@@ -8,9 +8,9 @@ use glam::DVec3;
 use super::assembly::{Address, Assembly, Piece};
 use super::kit::{Kit, Pane, RoomSpace};
 use super::wishes::Wishes;
-use crate::interior::window::Curtain;
-use crate::scene::room::Offer;
-use crate::scene::tenancy::{Opening, Purpose, Slot, Tenancy};
+use crate::interiors::window::Curtain;
+use crate::placement::assignment::{Opening, Purpose, Slot, Tenancy};
+use crate::rooms::Offer;
 use crate::scene::world::{Room, Window};
 
 const COMMERCIAL: &str = "commercial";

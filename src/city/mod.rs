@@ -26,10 +26,10 @@ use anyhow::{Result, ensure};
 use glam::IVec2;
 use rayon::prelude::*;
 
-use crate::interior::hash::Chance;
+use crate::interiors::hash::Chance;
+use crate::rooms::Catalogue;
 use crate::scene::cells::{Cell, Cells, Census};
 use crate::scene::file::CityEntry;
-use crate::scene::room::Catalogue;
 use crate::scene::world::{OutdoorLight, Window, World};
 use kit::{Form, Kit};
 use letting::Letting;

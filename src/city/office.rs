@@ -5,8 +5,8 @@ use glam::{DAffine3, DVec3};
 
 use super::assembly::{Address, Assembly, Massing, pose};
 use super::kit::{Coursing, Kit};
-use crate::interior::hash::Chance;
-use crate::interior::window::Frame;
+use crate::interiors::hash::Chance;
+use crate::interiors::window::Frame;
 
 /// The bays that a stone pier takes up.
 const PIER: usize = 4;

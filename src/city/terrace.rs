@@ -8,7 +8,7 @@ use glam::{DAffine3, DVec3, Vec3};
 use super::assembly::{Assembly, pose};
 use super::house::{End, House};
 use super::kit::{Kit, Style};
-use crate::interior::hash::Chance;
+use crate::interiors::hash::Chance;
 
 const GEORGIAN: &str = "georgian";
 const TENEMENT: &str = "tenement";

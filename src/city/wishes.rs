@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use glam::DVec3;
 
 use super::plan::Plan;
-use crate::interior::hash::Chance;
+use crate::interiors::hash::Chance;
+use crate::rooms::Catalogue;
 use crate::scene::file::{CityEntry, WindowEntry};
-use crate::scene::room::Catalogue;
 
 /// A window, known by its building's identity and by indices into its pieces and their panes.
 pub type WindowKey = (Chance, usize, usize);

@@ -9,10 +9,10 @@ use clap::value_parser;
 use super::measuring::{self, MOST_FRAMES};
 use super::options::{self, GpuOptions, LookOptions, SceneOptions, ShotOptions};
 use super::wrong_usage;
-use crate::engine::load::read_scene_file;
+use crate::import::limits::BLOCKS;
+use crate::load::read_scene_file;
 use crate::measure::bench::{Benchmark, Method, STEP_SECONDS, Sweep, Variant};
 use crate::measure::subject::Subject;
-use crate::scene::limits::BLOCKS;
 use crate::{Mode, Scene};
 
 const SHOT_FRAMES: u32 = 120;

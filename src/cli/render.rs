@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::options::{self, GpuOptions, LookOptions, SceneOptions, ShotOptions};
 use super::wrong_usage;
-use crate::engine::capture::picture_format;
+use crate::render::capture::picture_format;
 use crate::{Aov, CameraPath, Capture, Mode, Renderer, Settings};
 
 const STILL_SAMPLES: u32 = 4;

@@ -37,7 +37,7 @@ pub(super) struct Bindless {
     pub constants: RawBuffer,
     set_layout: vk::DescriptorSetLayout,
     pool: vk::DescriptorPool,
-    /// Trilinear, one for each pair of [`Addressing`].
+    /// Trilinear, one for each pair of [`Addressing`]; then the same with nearest magnification.
     samplers: Vec<vk::Sampler>,
     /// For each binding.
     free_indices: Mutex<[Vec<u32>; 3]>,
@@ -124,13 +124,13 @@ impl Bindless {
 fn create_samplers(device: &ash::Device) -> Result<Vec<vk::Sampler>> {
     use vk::SamplerAddressMode as Mode;
     let modes = [Mode::REPEAT, Mode::MIRRORED_REPEAT, Mode::CLAMP_TO_EDGE];
-    (0..9)
+    (0..18)
         .map(|index| {
             let info = vk::SamplerCreateInfo::default()
-                .mag_filter(vk::Filter::LINEAR)
+                .mag_filter(if index < 9 { vk::Filter::LINEAR } else { vk::Filter::NEAREST })
                 .min_filter(vk::Filter::LINEAR)
                 .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
-                .address_mode_u(modes[index / 3])
+                .address_mode_u(modes[index / 3 % 3])
                 .address_mode_v(modes[index % 3])
                 .address_mode_w(Mode::CLAMP_TO_EDGE)
                 .max_lod(vk::LOD_CLAMP_NONE);
@@ -152,8 +152,14 @@ impl Slot {
         gpu: &Arc<Gpu>,
         view: vk::ImageView,
         [u, v]: [Addressing; 2],
+        nearest: bool,
     ) -> Result<Self> {
-        Self::new(gpu, TEXTURES, view, gpu.bindless.samplers[u as usize * 3 + v as usize])
+        Self::new(
+            gpu,
+            TEXTURES,
+            view,
+            gpu.bindless.samplers[usize::from(nearest) * 9 + u as usize * 3 + v as usize],
+        )
     }
 
     pub(super) fn storage(gpu: &Arc<Gpu>, view: vk::ImageView) -> Result<Self> {

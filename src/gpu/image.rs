@@ -166,14 +166,14 @@ impl Image {
             Ok(())
         })?;
         if usage.contains(vk::ImageUsageFlags::SAMPLED) && format != vk::Format::R32_UINT {
-            image.texture = Some(image.sampled([Addressing::Clamp; 2])?);
+            image.texture = Some(image.sampled([Addressing::Clamp; 2], false)?);
         }
         Ok(image)
     }
 
-    /// A further place in the bindless set, with other addressing.
-    pub fn sampled(&self, addressing: [Addressing; 2]) -> Result<Slot> {
-        Slot::texture(&self.gpu, self.view, addressing)
+    /// A further place in the bindless set, with other addressing. With `nearest`, magnified texels stay sharp.
+    pub fn sampled(&self, addressing: [Addressing; 2], nearest: bool) -> Result<Slot> {
+        Slot::texture(&self.gpu, self.view, addressing, nearest)
     }
 
     /// Where shaders sample it, clamped at the edges.

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::engine::device::Device;
 use crate::files::write_whole;
+use crate::gpu::Device;
 
 /// Rises when a field of `report.json` is removed or changes its meaning.
 pub const FORMAT: u32 = 1;

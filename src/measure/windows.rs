@@ -7,7 +7,7 @@ use image::{GrayImage, Rgb, Rgb32FImage};
 use serde::Serialize;
 
 use super::statistics::mean;
-use crate::engine::capture::{Aov, Capture};
+use crate::render::capture::{Aov, Capture};
 
 /// A room with fewer window pixels is mostly edges, which are part wall.
 const LEAST_ROOM_PIXELS: u32 = 16;

@@ -12,10 +12,10 @@ use super::layout::{
     SUN_TERMS,
 };
 use crate::gpu::{Buffer, Format, Gpu, Image, ImageShape, texel_bytes};
-use crate::interior::layers::{
+use crate::interiors::layers::{
     Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance,
 };
-use crate::interior::texels;
+use crate::interiors::texels;
 
 /// A texture of a bake, as the GPU and the `layers` export both hold it.
 pub struct BakeTexture<'a> {

@@ -10,7 +10,7 @@ use super::light_grid::LampColumns;
 use super::scenery::Scenery;
 use super::traffic::Convoy;
 use crate::gpu::{Buffer, Structure};
-use crate::interior::schedule::Schedule;
+use crate::interiors::schedule::Schedule;
 use crate::scene::cells::{Cells, Census};
 use crate::scene::traffic::Vehicle;
 use crate::scene::world::{Instance, OutdoorLight};

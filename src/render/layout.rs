@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::gpu::Buffer;
-use crate::scene::mesh::Light;
+use crate::mesh::Light;
 
 pub use generated::*;
 

@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::layout::{GpuLamp, GpuLight, LightGrid, luminance};
 use crate::gpu::{Buffer, Commands, Gpu};
-use crate::scene::mesh::Light;
+use crate::mesh::Light;
 
 /// A light ends where it would give this many lux, or at the longest range.
 const FAINTEST_LUX: f32 = 1.0;

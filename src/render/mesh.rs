@@ -7,12 +7,12 @@ use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::layout::{
-    GpuMaterial, GpuMesh, GpuTriangle, GpuVertex, NONE, TAG_EMITS, TAG_HULL, TAG_TWO_SIDED,
-    TAG_WINDOW, luminance, pack_direction, pack_vertex_colour,
+    GpuMaterial, GpuMesh, GpuTriangle, GpuVertex, GpuVertexExtras, NONE, TAG_EMITS, TAG_HULL,
+    TAG_PRELIT, TAG_TWO_SIDED, TAG_WINDOW, luminance, pack_direction, pack_vertex_colour,
 };
 use super::textures::{Encoding, Textures};
 use crate::gpu::{Buffer, Gpu, Structure, Triangles};
-use crate::scene::mesh::{Alpha, Material, Mesh};
+use crate::mesh::{Alpha, Material, Mesh};
 
 /// In the order of the index buffer. Rays meet all but the blended ones. Windows follow the opaque
 /// triangles, so that they win where a model has another face in the same plane.
@@ -41,6 +41,7 @@ pub struct MeshOnGpu {
     pub structure: Structure,
     indices: Buffer,
     vertices: Buffer,
+    extras: Option<Buffer>,
     triangles: Buffer,
     materials: Buffer,
 }
@@ -72,6 +73,10 @@ impl MeshOnGpu {
                 uploaded.push(Self {
                     indices: Buffer::recorded(commands, &mesh.corners)?,
                     vertices: Buffer::recorded(commands, &mesh.vertices)?,
+                    extras: mesh
+                        .extras
+                        .map(|extras| Buffer::recorded(commands, &extras))
+                        .transpose()?,
                     triangles: Buffer::recorded(commands, &mesh.triangles)?,
                     materials: Buffer::recorded(commands, &mesh.materials)?,
                     ends: mesh.ends,
@@ -88,6 +93,7 @@ impl MeshOnGpu {
     pub fn record(&self) -> GpuMesh {
         GpuMesh {
             vertices: (&self.vertices).into(),
+            extras: self.extras.as_ref().map(Into::into).unwrap_or_default(),
             indices: (&self.indices).into(),
             triangles: (&self.triangles).into(),
             materials: (&self.materials).into(),
@@ -102,6 +108,7 @@ struct Packed {
     order: Vec<u32>,
     corners: Vec<[u32; 3]>,
     vertices: Vec<GpuVertex>,
+    extras: Option<Vec<GpuVertexExtras>>,
     triangles: Vec<GpuTriangle>,
     materials: Vec<GpuMaterial>,
 }
@@ -142,7 +149,10 @@ impl Packed {
         let materials =
             materials.map(|(material, colour)| gpu_material(textures, material, colour));
         let (materials, vertices) = (materials.collect::<Result<_>>()?, gpu_vertices(mesh));
-        Ok((Self { ends, order, corners, vertices, triangles, materials }, solid))
+        Ok((
+            Self { ends, order, corners, vertices, extras: gpu_extras(mesh), triangles, materials },
+            solid,
+        ))
     }
 }
 
@@ -156,12 +166,27 @@ fn gpu_vertices(mesh: &Mesh) -> Vec<GpuVertex> {
     packed.collect()
 }
 
+/// `None` if no material would read them.
+fn gpu_extras(mesh: &Mesh) -> Option<Vec<GpuVertexExtras>> {
+    let has_second_uvs =
+        mesh.materials.iter().flat_map(Material::textures).any(|texture| texture.on_second_uv);
+    let has_tangents = mesh.materials.iter().any(|material| material.normal_texture.is_some())
+        && mesh.vertices.iter().any(|vertex| vertex.tangent.w != 0.0);
+    let packed = mesh.vertices.par_iter().map(|vertex| GpuVertexExtras {
+        second_uv: vertex.second_uv,
+        tangent: pack_direction(vertex.tangent.truncate()),
+        handedness: vertex.tangent.w,
+    });
+    (has_second_uvs || has_tangents).then(|| packed.collect())
+}
+
 fn gpu_triangle(mesh: &Mesh, index: usize, mut tag: u32) -> GpuTriangle {
     let triangle = &mesh.triangles[index];
     if tag & (TAG_WINDOW | TAG_HULL) == 0 {
         let material = &mesh.materials[triangle.material as usize];
         tag |= triangle.material
             | if luminance(material.emissive) > 0.0 { TAG_EMITS } else { 0 }
+            | if material.prelit { TAG_PRELIT } else { 0 }
             | if material.double_sided { TAG_TWO_SIDED } else { 0 };
     }
     let [a, b, c] = mesh.positions(triangle);

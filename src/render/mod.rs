@@ -1,7 +1,10 @@
 //! Draws a world. `frame.rs` lists the passes in order.
 
 mod baked;
+mod bakery;
+mod budget;
 mod camera;
+pub mod capture;
 mod cull;
 mod district;
 mod frame;
@@ -12,6 +15,7 @@ mod passes;
 #[cfg(test)]
 mod ray_tests;
 mod records;
+mod renderer;
 mod room;
 mod scenery;
 mod settings;
@@ -23,8 +27,10 @@ mod traffic;
 mod world;
 
 pub use baked::{BakeOnGpu, BakeTexture, BaselineOnGpu};
+pub use bakery::TASK as BAKING_TASK;
 pub use frame::{FramePlan, Sample};
 pub use passes::interiors::NAMES as INTERIOR_PASSES;
+pub use renderer::{FrameTimes, Renderer, RendererOptions, View};
 pub use room::RoomOnGpu;
 pub use settings::{Mode, ParallaxStage, Settings};
 pub use streaming::Streamed;

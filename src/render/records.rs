@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use super::layout::{
     GpuHullFace, GpuHullPane, GpuInstance, GpuLamp, GpuLight, GpuRoom, GpuWindow, NONE,
 };
-use crate::interior::schedule::Schedule;
+use crate::interiors::schedule::Schedule;
+use crate::mesh::{Light, Spot};
 use crate::scene::cells::Hull;
-use crate::scene::mesh::{Light, Spot};
 use crate::scene::world::{Instance, Window, World};
 
 /// As `lamp_level` in `glsl/bound/frame.glsl` reads it.

@@ -13,8 +13,8 @@ use super::layout::{
 use super::mesh::MeshOnGpu;
 use super::textures::Textures;
 use crate::gpu::{Buffer, Gpu, Placement, Structure};
-use crate::scene::mesh::{Material, Mesh};
-use crate::scene::room::{Mover, RoomKind};
+use crate::interiors::{Mover, RoomKind};
+use crate::mesh::{Material, Mesh};
 
 pub struct RoomOnGpu {
     pub record: GpuRoomKind,

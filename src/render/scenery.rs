@@ -9,7 +9,8 @@ use super::layout::{CLUSTER_TRIANGLES, GpuInstance, GpuShape, NONE, TAG_HULL, TA
 use super::mesh::{MeshOnGpu, MeshSource};
 use super::textures::Textures;
 use crate::gpu::{Gpu, Placement, Structure};
-use crate::scene::world::{Instance, TINTS, World};
+use crate::mesh::TINTS;
+use crate::scene::world::{Instance, World};
 
 pub struct Scenery {
     pub gpu: Arc<Gpu>,

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::layout::{GpuTexture, NONE};
 use crate::gpu::{Addressing, Format, Gpu, Image, ImageShape, Slot};
-use crate::scene::mesh::{Texture, Wrap};
+use crate::mesh::{Texture, Wrap};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Encoding {
@@ -20,7 +20,7 @@ pub enum Encoding {
 }
 
 struct Uploaded {
-    slots: HashMap<[Wrap; 2], Slot>,
+    slots: HashMap<([Wrap; 2], bool), Slot>,
     image: Image,
     mean: Vec4,
 }
@@ -57,16 +57,17 @@ impl Textures {
             Entry::Occupied(found) => found.into_mut(),
             Entry::Vacant(free) => free.insert(upload(&self.gpu, image, encoding)?),
         };
-        let slot = match uploaded.slots.entry(texture.wrap) {
+        let slot = match uploaded.slots.entry((texture.wrap, texture.nearest)) {
             Entry::Occupied(found) => found.into_mut(),
             Entry::Vacant(free) => {
-                free.insert(uploaded.image.sampled(texture.wrap.map(addressing))?)
+                free.insert(uploaded.image.sampled(texture.wrap.map(addressing), texture.nearest)?)
             }
         };
         let transform = texture.texture_from_uv;
         let texels = uploaded.image.size().as_vec2().element_product();
         let bound = GpuTexture {
             index: slot.index(),
+            on_second_uv: texture.on_second_uv.into(),
             texels_per_uv: (texels * transform.matrix2.determinant().abs()).sqrt(),
             axis_u: transform.matrix2.x_axis,
             axis_v: transform.matrix2.y_axis,

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 
-use super::Scene;
-use super::file::{PathEntry, SceneFile, ShotEntry, Stop};
-use super::shot::{CameraPath, Shot};
+use crate::scene::Scene;
+use crate::scene::file::{PathEntry, SceneFile, ShotEntry, Stop};
+use crate::scene::shot::{CameraPath, Shot};
 
 impl Scene {
     /// Replaces the default shot with the file's, if it has any, and adds its paths.
@@ -59,7 +59,7 @@ fn shot(entry: &ShotEntry, default: &Shot) -> Result<Shot> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::source::Source;
+    use crate::import::source::Source;
     use crate::scene::world::World;
 
     fn scene(path: &str) -> Result<Scene> {

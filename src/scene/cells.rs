@@ -7,10 +7,10 @@ use std::ops::Range;
 use anyhow::Result;
 use glam::{DVec2, UVec2, Vec2};
 
-use super::mesh::Mesh;
-use super::traffic::Vehicle;
-use super::world::{Instance, OutdoorLight};
-use crate::interior::schedule::Schedule;
+use crate::interiors::schedule::Schedule;
+use crate::mesh::Mesh;
+use crate::scene::traffic::Vehicle;
+use crate::scene::world::{Instance, OutdoorLight};
 
 /// Pairs are along X and Z. Cells are numbered along X first.
 #[derive(Debug)]

@@ -1,32 +1,20 @@
-//! What is drawn: scene files, glTF import, panes to rooms, cameras and the sun.
+//! What is drawn, as plain data: the world, its cameras and its sun, and the scene file.
 
-mod animation;
-pub mod building;
 mod cameras;
 pub mod cells;
 pub mod clock;
 pub mod file;
-pub mod gltf;
-pub mod inspect;
-pub mod limits;
-pub mod mesh;
-pub mod model;
-pub mod names;
-mod picture;
-pub mod room;
 pub mod shot;
 pub mod sky;
-pub mod source;
 mod stand;
-pub mod tenancy;
 pub mod traffic;
-mod transform;
 pub mod world;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::import::names;
 use shot::{CameraPath, Shot};
 use world::World;
 

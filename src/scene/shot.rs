@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::DVec3;
 
-use super::sky::sun_angles;
+use crate::scene::sky::sun_angles;
 
 /// A camera and an hour.
 #[derive(Clone, Debug, PartialEq)]

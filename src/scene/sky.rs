@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 
-use super::shot::Shot;
+use crate::scene::shot::Shot;
 
 /// A spring day in northern Europe, in solar time. North is -Z and east is +X.
 const LATITUDE_DEGREES: f32 = 50.0;

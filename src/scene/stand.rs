@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
+use glam::{DAffine3, DVec3, Vec2, Vec3};
 
-use super::Scene;
-use super::mesh::{Material, Mesh, Triangle, Vertex};
-use super::room::RoomKind;
-use super::shot::Shot;
-use super::world::{Instance, Room, Shape, TINTS, Window, World};
-use crate::interior::schedule::Schedule;
-use crate::interior::window::Dressing;
+use crate::interiors::RoomKind;
+use crate::interiors::schedule::Schedule;
+use crate::interiors::window::Dressing;
+use crate::mesh::TINTS;
+use crate::mesh::{Material, Mesh, Triangle, Vertex};
+use crate::scene::Scene;
+use crate::scene::shot::Shot;
+use crate::scene::world::{Instance, Room, Shape, Window, World};
 
 const FOV: f32 = 40.0;
 /// The narrowest picture that the default shot suits.
@@ -62,11 +63,9 @@ impl Scene {
 }
 
 fn pane(size: Vec2) -> Shape {
-    let vertex = |corner: Vec2| Vertex {
-        position: ((corner - Vec2::X / 2.0) * size).extend(0.0),
-        normal: Vec3::Z,
-        uv: Vec2::new(corner.x, 1.0 - corner.y),
-        colour: Vec4::ONE,
+    let vertex = |corner: Vec2| {
+        let position = ((corner - Vec2::X / 2.0) * size).extend(0.0);
+        Vertex::new(position, Vec3::Z, Vec2::new(corner.x, 1.0 - corner.y))
     };
     let mesh = Mesh {
         vertices: [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(vertex).to_vec(),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use super::mesh::Light;
-use super::world::Instance;
+use crate::mesh::Light;
+use crate::scene::world::Instance;
 
 /// Metres from a vehicle's middle to each axle. Both stay on the route, which rounds its corners.
 const HALF_WHEELBASE: f64 = 1.4;

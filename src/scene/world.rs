@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 
-use super::cells::Cells;
-use super::mesh::{Light, Mesh};
-use super::room::RoomKind;
-use crate::interior::schedule::Schedule;
-use crate::interior::window::Dressing;
-
-/// How many tints an instance has.
-pub const TINTS: usize = 3;
+use crate::interiors::RoomKind;
+use crate::interiors::schedule::Schedule;
+use crate::interiors::window::Dressing;
+use crate::mesh::{Light, Mesh, TINTS};
+use crate::scene::cells::Cells;
 
 #[derive(Clone, Debug, Default)]
 pub struct World {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::watch::Watch;
-use crate::scene::source::noting_files;
+use crate::import::source::noting_files;
 use crate::{Device, DeviceOptions, Event, Listener, Renderer, RendererOptions, Scene};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(150);
@@ -96,7 +96,7 @@ fn also_to(window: Sender<News>, listener: Listener) -> Listener {
         Event::Warning(text) => listener.warn(text),
         Event::Progress { task, done, total } => {
             listener.progress(task, done as usize, total as usize);
-            if task == crate::engine::BAKING_TASK {
+            if task == crate::render::BAKING_TASK {
                 let _ = window.send(News::Baking { done, total });
             }
         }

@@ -2,8 +2,9 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::scene::mesh::{Texture, linear_from_srgb};
-use crate::scene::world::{Shape, TINTS};
+use crate::mesh::TINTS;
+use crate::mesh::{Texture, linear_from_srgb};
+use crate::scene::world::Shape;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Outline {

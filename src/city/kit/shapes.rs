@@ -8,9 +8,10 @@ use glam::{Vec2, Vec3};
 
 use super::outline::Outline;
 use super::{Grid, Kit, Module};
-use crate::scene::mesh::{Light, Material, Mesh, Triangle};
-use crate::scene::model::Model;
-use crate::scene::world::{Shape, Simpler, TINTS};
+use crate::import::model::Model;
+use crate::mesh::TINTS;
+use crate::mesh::{Light, Material, Mesh, Triangle};
+use crate::scene::world::{Shape, Simpler};
 
 /// The material that marks panes.
 const GLASS: &str = "glass";

@@ -7,13 +7,13 @@ use glam::{DVec3, IVec2, Vec3, Vec3Swizzles};
 use super::assembly::Assembly;
 use super::kit::Kit;
 use super::plan::Plan;
-use crate::interior::hash::Chance;
-use crate::interior::schedule::Schedule;
-use crate::interior::window::{Curtain, Frame};
+use crate::import::source::Source;
+use crate::interiors::hash::Chance;
+use crate::interiors::schedule::Schedule;
+use crate::interiors::window::{Curtain, Frame};
+use crate::rooms::Catalogue;
 use crate::scene::cells::Cell;
 use crate::scene::file::SceneFile;
-use crate::scene::room::Catalogue;
-use crate::scene::source::Source;
 use crate::scene::world::{Instance, Room, Window, World};
 
 const SEEDS: u64 = 40;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{DAffine3, DVec3, Vec3};
 
-use crate::interior::window::Curtain;
+use crate::interiors::window::Curtain;
 use crate::scene::Scene;
 use crate::scene::shot::Shot;
 use crate::scene::world::{Instance, World};
@@ -171,7 +171,7 @@ fn approach_keeps_one_lit_bare_pane_in_sight_from_far_to_near() {
 
 #[test]
 fn drive_goes_at_300_miles_an_hour_along_a_clear_street() {
-    let mut file = crate::engine::load::read_scene_file("city").unwrap();
+    let mut file = crate::load::read_scene_file("city").unwrap();
     // A block is the same in a city of any size, and these line the whole drive.
     file.city.as_mut().unwrap().blocks = [16, 4];
     let city = Scene::expand(&file).unwrap();

@@ -4,11 +4,11 @@ use anyhow::{Context, Result};
 use glam::DVec3;
 use image::RgbImage;
 
-use crate::engine::capture::{Aov, Capture};
-use crate::engine::renderer::Renderer;
 use crate::measure::flip::flip;
 use crate::measure::statistics::mean;
 use crate::measure::windows::mask_of;
+use crate::render::Renderer;
+use crate::render::capture::{Aov, Capture};
 use crate::render::{Mode, Settings};
 use crate::scene::shot::Shot;
 

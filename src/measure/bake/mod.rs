@@ -1,6 +1,7 @@
 //! Bakes rooms into a folder, and measures each bake.
 
 mod error;
+mod fresh;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,16 +13,17 @@ use serde::Serialize;
 use super::report;
 use super::subject::safe_folder;
 use super::table::{Columns, Table, printable};
-use crate::bake::export::atlas::Atlas;
-use crate::bake::export::tracer::Tracer;
-use crate::bake::export::{Export, File, contact_sheet, cross, layers, pictures};
-use crate::engine::BAKING_TASK;
-use crate::engine::device::Device;
-use crate::engine::renderer::RendererOptions;
-use crate::engine::rooms::{FreshBake, Rooms};
+use crate::export::atlas::Atlas;
+use crate::export::tracer::Tracer;
+use crate::export::{Export, File, contact_sheet, cross, layers, pictures};
 use crate::files::write_whole;
+use crate::gpu::Device;
+use crate::interiors::RoomKind;
+use crate::load::Rooms;
+use crate::render::BAKING_TASK;
+use crate::render::RendererOptions;
 use crate::scene::Scene;
-use crate::scene::room::RoomKind;
+use fresh::FreshBake;
 
 pub const CONTACT_SHEET: &str = "contact-sheet.png";
 pub const TILE_SIDES: std::ops::RangeInclusive<u32> = 16..=2048;

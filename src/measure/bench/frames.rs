@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Case;
-use crate::engine::renderer::FrameTimes;
 use crate::files::write_whole;
+use crate::render::FrameTimes;
 
 /// 0 if the pass did not run in this frame.
 pub fn pass_ms(frame: &FrameTimes, name: &str) -> f64 {

@@ -4,10 +4,10 @@ use serde::{Serialize, Serializer};
 
 use super::frames::{pass_ms, pass_names};
 use super::{Case, Run};
-use crate::engine::renderer::FrameTimes;
 use crate::measure::statistics::Percentiles;
 use crate::measure::subject::Kind;
 use crate::measure::windows::Coverage;
+use crate::render::FrameTimes;
 use crate::render::Mode;
 
 const BYTES_IN_MIB: f64 = (1 << 20) as f64;

@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::Variant;
-use crate::engine::renderer::Renderer;
 use crate::measure::flip::flip;
 use crate::measure::statistics::mean;
 use crate::measure::subject::{Kind, Subject};
 use crate::measure::windows::{Coverage, mask_of};
 use crate::render::Mode;
+use crate::render::Renderer;
 
 /// How many stills stand for a path.
 const PATH_STILLS: usize = 8;

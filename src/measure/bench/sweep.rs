@@ -81,7 +81,7 @@ fn with_blocks(file: &SceneFile, blocks: [u32; 2]) -> Result<Scene> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::source::Source;
+    use crate::import::source::Source;
 
     #[test]
     fn more_blocks_have_more_windows() {

@@ -19,10 +19,10 @@ use super::page;
 use super::report::{self, Origin};
 use super::subject::{Kind, Subject};
 use super::table::Table;
-use crate::engine::capture::Capture;
-use crate::engine::event::Listener;
-use crate::engine::renderer::{Renderer, View};
+use crate::event::Listener;
+use crate::render::capture::Capture;
 use crate::render::{Mode, Settings};
+use crate::render::{Renderer, View};
 use outcome::Outcome;
 use score::{Picture, Place, Score};
 

@@ -6,11 +6,11 @@ use anyhow::Result;
 use image::{GrayImage, RgbImage};
 use serde::Serialize;
 
-use crate::engine::capture::{Capture, save_picture};
 use crate::measure::flip::flip;
 use crate::measure::statistics::{Percentiles, farthest_from_one, mean};
 use crate::measure::subject::{Kind, Subject};
 use crate::measure::windows::{Coverage, mask_of, mean_luminance, room_ratios};
+use crate::render::capture::{Capture, save_picture};
 
 /// One frame of a subject.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::Deserialize;
 
 use super::{ones, values};
-use crate::scene::mesh::{Light, Spot};
+use crate::mesh::{Light, Spot};
 
 /// The share of a spot's angle that is at full strength.
 const SPOT_CORE: f32 = 0.7;

@@ -21,8 +21,9 @@ pub use light::LightEntry;
 pub use outdoors::{BuildingEntry, CityEntry, WindowEntry};
 pub use room::{ItemEntry, RoomEntry, Side, SurfaceEntry};
 
-use super::source::Source;
-use super::{limits, names};
+use crate::import::model::Up;
+use crate::import::source::Source;
+use crate::import::{limits, names};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SceneFile {
@@ -126,6 +127,8 @@ fn check_room(room: &RoomEntry) -> Result<()> {
             let for_models = [
                 ("bounds", room.bounds.is_some()),
                 ("front", room.front.is_some_and(|side| side != Side::PlusZ)),
+                ("up", room.up != Up::PlusY),
+                ("yaw", room.yaw.is_some()),
                 ("scale", room.scale != 1.0),
                 ("hide", !room.hide.is_empty()),
             ];

@@ -4,7 +4,8 @@ use glam::{DAffine3, DVec3, Vec3};
 use serde::Deserialize;
 
 use super::{LightEntry, default_emission, ones, values};
-use crate::interior::window::{Curtain, Frame};
+use crate::import::model::Up;
+use crate::interiors::window::{Curtain, Frame};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -13,6 +14,8 @@ pub struct BuildingEntry {
     #[serde(skip)]
     pub line: usize,
     pub model: String,
+    #[serde(default)]
+    pub up: Up,
     /// The materials that are panes. The loader replaces `None` with a guess before placing.
     #[serde(default, deserialize_with = "values::names")]
     pub glass: Option<Vec<String>>,

@@ -7,6 +7,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::{LightEntry, default_emission, one, ones, values};
+use crate::import::model::Up;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +23,11 @@ pub struct RoomEntry {
     /// Metres for each model unit.
     #[serde(default = "one", deserialize_with = "values::positive")]
     pub scale: f32,
+    #[serde(default)]
+    pub up: Up,
+    /// Degrees by which the model is turned before `front` and `bounds` apply. `None` squares its walls.
+    #[serde(default, deserialize_with = "values::number")]
+    pub yaw: Option<f32>,
     pub front: Option<Side>,
     /// The least and greatest corner of the inside, in model units.
     #[serde(default, deserialize_with = "values::bounds")]
@@ -57,6 +63,8 @@ fn default_usage() -> String {
 #[serde(deny_unknown_fields)]
 pub struct ItemEntry {
     pub model: String,
+    #[serde(default)]
+    pub up: Up,
     #[serde(default, deserialize_with = "values::point")]
     pub position: Vec3,
     /// Degrees from +Z towards +X.

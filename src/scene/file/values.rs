@@ -6,10 +6,10 @@ use serde::{Deserialize, Deserializer};
 use toml::Value;
 
 use super::Stop;
-use crate::interior::window::Curtain;
+use crate::import::limits;
+use crate::interiors::window::Curtain;
+use crate::mesh::linear_from_srgb;
 use crate::scene::clock::parse_time;
-use crate::scene::limits;
-use crate::scene::mesh::linear_from_srgb;
 
 type Read<T> = Result<T, String>;
 

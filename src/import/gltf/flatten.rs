@@ -1,0 +1,203 @@
+//! The default scene's meshes and lights, carried into model space.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use anyhow::{Context, Result, ensure};
+use glam::{DAffine3, DVec3, Vec3};
+
+use super::document::Document;
+use super::hierarchy::{self, Hierarchy, node_label};
+use super::primitive::{self, Pose, Surface};
+use super::schema::{self, LightKind, Lights, extension, item, label};
+use crate::geometry::transform::Transform;
+use crate::import::limits;
+use crate::import::model::{Model, Node};
+use crate::mesh::{Light, Spot, Triangle};
+
+pub const LIGHTS: &str = "KHR_lights_punctual";
+
+/// A node's mesh and each place where it is drawn, as an index into [`Model::nodes`] and a matrix.
+struct Drawing {
+    node: usize,
+    mesh: usize,
+    places: Vec<(u32, DAffine3)>,
+}
+
+/// The model has no materials yet. Its triangles use the file's indices, and one past them for none.
+pub fn flatten(document: &Document) -> Result<Model> {
+    let hierarchy = Hierarchy::new(document)?;
+    let nodes = &document.root.nodes;
+    let mut model = Model::default();
+    for (index, node) in nodes.iter().enumerate() {
+        model.nodes.push(Node {
+            name: node.name.clone().unwrap_or_default(),
+            parent: hierarchy.parents[index],
+            model_from_node: hierarchy.model_from_node[index].as_affine3a(),
+        });
+    }
+    for drawing in plan(document, &hierarchy, &mut model.nodes)? {
+        draw(document, &hierarchy, &drawing, &mut model)
+            .with_context(|| node_label(nodes, drawing.node))?;
+    }
+    let Lights { lights } = extension(Some(&document.root.extensions), LIGHTS)?.unwrap_or_default();
+    for (index, node) in nodes.iter().enumerate().filter(|&(index, _)| hierarchy.shown[index]) {
+        let Some(lamp) = node.extensions.as_ref().and_then(|all| all.khr_lights_punctual.as_ref())
+        else {
+            continue;
+        };
+        let light = item(&lights, lamp.light.value(), "light")
+            .and_then(|light| place_light(document, light, hierarchy.model_from_node[index]))
+            .with_context(|| node_label(nodes, index))?;
+        model.lights.extend(light.map(|light| (index as u32, light)));
+    }
+    model.animations = super::animation::read(document, &hierarchy)?;
+    Ok(model)
+}
+
+/// Lists what is drawn, adds a node for each GPU instance, and checks the totals against the limits.
+fn plan(document: &Document, hierarchy: &Hierarchy, nodes: &mut Vec<Node>) -> Result<Vec<Drawing>> {
+    let mut drawings = Vec::new();
+    let mut triangles = 0_usize;
+    for (index, node) in
+        document.root.nodes.iter().enumerate().filter(|&(index, _)| hierarchy.shown[index])
+    {
+        let Some(mesh) = node.mesh.map(|mesh| mesh.value()) else { continue };
+        let context = || node_label(&document.root.nodes, index);
+        // Joints alone place a skinned mesh.
+        let model_from_node =
+            if node.skin.is_some() { DAffine3::IDENTITY } else { hierarchy.model_from_node[index] };
+        let mut add_instance = |node_from_instance: DAffine3| {
+            let matrix = model_from_node * node_from_instance;
+            nodes.push(Node {
+                name: String::new(),
+                parent: Some(index as u32),
+                model_from_node: matrix.as_affine3a(),
+            });
+            (nodes.len() as u32 - 1, matrix)
+        };
+        let places = match hierarchy::instances(document, node).with_context(context)? {
+            Some(instances) => instances.into_iter().map(&mut add_instance).collect(),
+            None => vec![(index as u32, model_from_node)],
+        };
+        ensure!(
+            nodes.len() <= limits::NODES,
+            "it has more nodes and instances than the limit of {}",
+            limits::NODES
+        );
+        for primitive in
+            &item(&document.root.meshes, mesh, "mesh").with_context(context)?.primitives
+        {
+            let count = primitive::triangle_count(document, primitive).with_context(context)?;
+            triangles = triangles.saturating_add(count.saturating_mul(places.len()));
+        }
+        drawings.push(Drawing { node: index, mesh, places });
+    }
+    limits::check_triangles(triangles)?;
+    Ok(drawings)
+}
+
+fn draw(
+    document: &Document,
+    hierarchy: &Hierarchy,
+    drawing: &Drawing,
+    model: &mut Model,
+) -> Result<()> {
+    let (node, mesh) = (&document.root.nodes[drawing.node], &document.root.meshes[drawing.mesh]);
+    let pose = Pose {
+        morph_weights: node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default(),
+        model_from_bind: node
+            .skin
+            .map(|skin| hierarchy.joints(document, skin.value()))
+            .transpose()?,
+    };
+    for (index, primitive) in mesh.primitives.iter().enumerate() {
+        let material =
+            primitive.material.map_or(document.root.materials.len(), |material| material.value());
+        let mut add = || {
+            let surface = primitive::read(document, primitive, &pose)?;
+            // A Draco stream may hold more than its accessors said.
+            limits::check_triangles(
+                model.mesh.triangles.len() + surface.triangles.len() * drawing.places.len(),
+            )?;
+            drawing.places.iter().try_for_each(|&(node, matrix)| {
+                append(model, &surface, material as u32, node, matrix)
+            })
+        };
+        add().with_context(|| {
+            format!("{}, primitive {index}", label("mesh", drawing.mesh, mesh.name.as_deref()))
+        })?;
+    }
+    Ok(())
+}
+
+fn append(
+    model: &mut Model,
+    surface: &Surface,
+    material: u32,
+    node: u32,
+    model_from_node: DAffine3,
+) -> Result<()> {
+    let transform = Transform::new(model_from_node);
+    let mesh = &mut model.mesh;
+    let mut placed = Vec::with_capacity(surface.vertices.len());
+    for vertex in &surface.vertices {
+        let vertex = transform.vertex(vertex);
+        check_position(vertex.position)?;
+        placed.push(vertex);
+    }
+    let mut shared = vec![None; placed.len()];
+    for &corners in &surface.triangles {
+        let corners = transform.winding(corners).map(|corner| corner as usize);
+        let [a, b, c] = corners.map(|corner| placed[corner].position.as_dvec3());
+        let corners = corners.map(|corner| {
+            let mut vertex = placed[corner];
+            let next = mesh.vertices.len() as u32;
+            if vertex.normal == Vec3::ZERO {
+                // Shaded flat, so each triangle needs a copy of its own.
+                vertex.normal = (b - a).cross(c - a).normalize_or(DVec3::Y).as_vec3();
+            } else if let Some(index) = shared[corner] {
+                return index;
+            } else {
+                shared[corner] = Some(next);
+            }
+            mesh.vertices.push(vertex);
+            next
+        });
+        mesh.triangles.push(Triangle { corners, material });
+    }
+    model.node_of_triangle.resize(mesh.triangles.len(), node);
+    Ok(())
+}
+
+fn check_position(position: Vec3) -> Result<()> {
+    ensure!(
+        position.abs().cmple(Vec3::splat(limits::MAGNITUDE as f32)).all(),
+        "the position {position} is NaN, or past the limit of {:e} units",
+        limits::MAGNITUDE
+    );
+    Ok(())
+}
+
+fn place_light(
+    document: &Document,
+    light: &schema::Light,
+    model_from_node: DAffine3,
+) -> Result<Option<Light>> {
+    if light.kind == LightKind::Directional {
+        document.warn("directional lights are ignored: the sun follows the hour");
+        return Ok(None);
+    }
+    let candela = light.color.map_or(Vec3::ONE, Vec3::from) * light.intensity.unwrap_or(1.0);
+    ensure!(candela.is_finite(), "its light's intensity is infinite");
+    let outer_angle = light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).clamp(1e-3, FRAC_PI_2);
+    let inner_angle = light.spot.inner_cone_angle.clamp(0.0, 0.999 * outer_angle);
+    let spot = (light.kind == LightKind::Spot).then_some(Spot {
+        direction: Vec3::NEG_Z,
+        inner_angle,
+        outer_angle,
+    });
+    let light = Light { position: Vec3::ZERO, candela: candela.max(Vec3::ZERO), spot };
+    let light = Transform::new(model_from_node).light(&light);
+    check_position(light.position)?;
+    Ok(Some(light))
+}

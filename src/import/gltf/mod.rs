@@ -1,0 +1,69 @@
+//! glTF 2.0 import. Nothing in a file is trusted: every index and range is checked where it is used.
+
+mod accessor;
+mod animation;
+mod document;
+mod draco;
+mod flatten;
+mod hierarchy;
+mod material;
+mod meshopt;
+mod primitive;
+mod schema;
+#[cfg(test)]
+pub mod tests;
+mod texture;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::import::model::Model;
+use crate::import::source::Source;
+use document::Document;
+
+const EXTENSIONS: [&str; 12] = [
+    draco::EXTENSION,
+    flatten::LIGHTS,
+    hierarchy::INSTANCING,
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
+    texture::WEBP,
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+
+pub fn import(source: &Source) -> Result<Model> {
+    parse(&source.read()?, source).with_context(|| source.to_string())
+}
+
+fn parse(bytes: &[u8], source: &Source) -> Result<Model> {
+    let document = Document::parse(bytes, source)?;
+    check_features(&document)?;
+    let mut model = flatten::flatten(&document)?;
+    material::attach(&document, &mut model.mesh)?;
+    (model.files, model.warnings) = document.into_files_and_warnings();
+    Ok(model)
+}
+
+fn check_features(document: &Document) -> Result<()> {
+    let root = &document.root;
+    let unknown = |names: &[String]| -> Vec<String> {
+        names.iter().filter(|name| !EXTENSIONS.contains(&name.as_str())).cloned().collect()
+    };
+    let required = unknown(&root.extensions_required);
+    ensure!(
+        required.is_empty(),
+        "it requires {}, which is not supported; export it without",
+        required.join(" and ")
+    );
+    for name in unknown(&root.extensions_used) {
+        document.warn(format!("the extension {name} is ignored"));
+    }
+    if !root.cameras.is_empty() {
+        document.warn("cameras are ignored: write a [[shot]] in the scene file");
+    }
+    Ok(())
+}

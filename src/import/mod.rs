@@ -1,0 +1,9 @@
+//! glTF files to meshes, materials and lights.
+
+pub mod animation;
+pub mod gltf;
+pub mod limits;
+pub mod model;
+pub mod names;
+pub mod picture;
+pub mod source;

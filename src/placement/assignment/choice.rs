@@ -1,0 +1,143 @@
+//! Which room goes into each slot.
+
+use glam::{DQuat, DVec3};
+
+use super::fit::{Extent, Fit};
+use super::usage::{Suitability, Usage};
+use super::{Purpose, Slot, Tenancy};
+use crate::interiors::hash::Chance;
+use crate::rooms::Offer;
+
+/// The least factor in strain that separates one grade of misfit from the next.
+const GRADE_STEP: f32 = 1.12;
+
+/// Metres by which two slots must overlap to be one above the other.
+const LEAST_OVERLAP: f64 = 0.11;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Choice {
+    /// The room's identity.
+    pub chance: Chance,
+    pub offer: usize,
+    pub usage: Usage,
+    pub fit: Fit,
+    pub mirrored: bool,
+    /// How many slots come before it on its facade and storey.
+    pub place_in_row: usize,
+}
+
+/// A candidate's faults, gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+struct Faults {
+    out_of_place: bool,
+    gross_misfit: u32,
+    repeats_neighbour: bool,
+    unwanted: bool,
+    misfit: u32,
+    /// Breaks ties at random, by frequency.
+    lot: f32,
+}
+
+/// One choice for each slot, made from the ground up and along each facade.
+pub fn choose(
+    tenancy: &Tenancy,
+    offers: &[Offer],
+
+    slots: &[Slot],
+    extents: &[Extent],
+) -> Vec<Choice> {
+    let usages = offers.iter().map(|offer| Usage::named(&offer.usage)).collect();
+    let chooser = Chooser { tenancy, offers, usages };
+    let mut order: Vec<usize> = (0..slots.len()).collect();
+    order.sort_unstable_by_key(|&n| (slots[n].facade, slots[n].storey, slots[n].bay, n));
+
+    // Rooms that the user names come first, so that their neighbours can differ from them.
+    let mut choices: Vec<Option<Choice>> = (slots.iter().zip(extents))
+        .map(|(slot, glass)| {
+            matches!(slot.purpose, Purpose::Exactly(_)).then(|| chooser.best(slot, glass, &[], 0))
+        })
+        .collect();
+    let level = |n: usize| (slots[n].facade, slots[n].storey);
+    let rows: Vec<&[usize]> = order.chunk_by(|&a, &b| level(a) == level(b)).collect();
+    let mut pairs: Vec<[usize; 2]> =
+        tenancy.adjoining.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
+    pairs.sort_unstable();
+    let mut neighbours = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        let near_rows = &rows[index.saturating_sub(1)..rows.len().min(index + 2)];
+        for (place, &n) in row.iter().enumerate() {
+            let beside = &row[place.saturating_sub(1)..row.len().min(place + 2)];
+            let stacked = (near_rows.iter().copied().flatten())
+                .filter(|&&other| choices[other].is_some() && is_stacked(&slots[n], &slots[other]));
+            let paired = (pairs[pairs.partition_point(|pair| pair[0] < n)..].iter())
+                .map_while(|[this, other]| (*this == n).then_some(other));
+            neighbours.clear();
+            neighbours.extend(
+                beside.iter().chain(stacked).chain(paired).filter_map(|&other| choices[other]),
+            );
+            choices[n] = Some(chooser.best(&slots[n], &extents[n], &neighbours, place));
+        }
+    }
+    choices.into_iter().flatten().collect()
+}
+
+fn is_stacked(slot: &Slot, other: &Slot) -> bool {
+    if slot.facade != other.facade || slot.storey.abs_diff(other.storey) != 1 {
+        return false;
+    }
+    let apart = (other.position - slot.position).with_y(0.0);
+    let reach = f64::from(slot.space.x + other.space.x) / 2.0 - LEAST_OVERLAP;
+    let near = apart.length() < reach + f64::from(slot.space.z);
+    near && apart.dot(DQuat::from_rotation_y(f64::from(slot.yaw)) * DVec3::X).abs() < reach
+}
+
+struct Chooser<'a> {
+    tenancy: &'a Tenancy<'a>,
+    offers: &'a [Offer],
+    usages: Vec<Usage>,
+}
+
+impl Chooser<'_> {
+    fn best(&self, slot: &Slot, glass: &Extent, neighbours: &[Choice], place: usize) -> Choice {
+        let chance = [slot.facade, slot.storey, slot.bay]
+            .into_iter()
+            .fold(self.tenancy.chance, |chance, part| chance.part(i64::from(part)));
+        let candidates = match &slot.purpose {
+            Purpose::Exactly(offer) => std::slice::from_ref(offer),
+            _ => self.tenancy.rooms,
+        };
+        let lots = chance.about("room");
+        let judge = |offer: usize| {
+            let fit = Fit::new(self.offers[offer].size, slot.space, glass);
+            let repeats = neighbours.iter().any(|neighbour| neighbour.offer == offer);
+            (self.faults(slot, offer, fit, repeats, lots.part(offer as i64)), offer, fit)
+        };
+        let (_, offer, fit) = (candidates[1..].iter().map(|&offer| judge(offer)))
+            .fold(judge(candidates[0]), |best, next| if next.0 < best.0 { next } else { best });
+        // Where a repeat cannot be helped, it is at least the other way round.
+        let twin = neighbours.iter().find(|neighbour| neighbour.offer == offer);
+        let mirrored = twin.map_or(chance.about("mirror").unit() < 0.5, |twin| !twin.mirrored);
+        Choice { chance, offer, usage: self.usages[offer], fit, mirrored, place_in_row: place }
+    }
+
+    fn faults(&self, slot: &Slot, offer: usize, fit: Fit, repeats: bool, lot: Chance) -> Faults {
+        let suitability = self.usages[offer].suitability(slot);
+        let weight = self.usages[offer].frequency(slot) / fit.strain.powi(4);
+        let leeway = 1.0 / self.tenancy.least_scale;
+        Faults {
+            out_of_place: suitability == Suitability::OutOfPlace,
+            // Beyond twice the leeway, repeating a neighbour is the lesser fault.
+            gross_misfit: grade(fit.strain, leeway.powi(2)),
+            repeats_neighbour: repeats,
+            unwanted: suitability != Suitability::Wanted,
+            misfit: grade(fit.strain, leeway),
+            // The least of exponential variates falls to each in proportion to its rate.
+            lot: -(1.0 - lot.unit()).ln() / weight,
+        }
+    }
+}
+
+/// 0 for a strain within `leeway`, then one more for each such factor again.
+fn grade(strain: f32, leeway: f32) -> u32 {
+    if strain <= leeway { 0 } else { (strain / leeway).log(leeway.max(GRADE_STEP)).ceil() as u32 }
+}

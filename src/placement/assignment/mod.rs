@@ -1,0 +1,221 @@
+//! Who lives behind a building's windows: which room goes where, when its lamps burn, and what
+//! hangs at its glass.
+//!
+//! The caller finds the room-sized spaces ([`Slot`]) and their glass ([`Opening`]);
+//! [`Tenancy::move_in`] decides the rest. Every choice is drawn from the building's identity and
+//! the slot's facade, storey and bay, so the order of the slots changes nothing.
+
+mod choice;
+mod dressing;
+mod fit;
+mod lighting;
+#[cfg(test)]
+mod tests;
+mod usage;
+
+use anyhow::{Result, ensure};
+use glam::{DQuat, DVec3, Vec2, Vec3};
+
+use crate::interiors::hash::Chance;
+use crate::interiors::window::{Curtain, Frame};
+use crate::rooms::{Catalogue, Offer};
+use crate::scene::world::{Room, Window, World};
+use choice::Choice;
+use fit::Extent;
+pub use lighting::Hours;
+
+/// What holds for a whole building.
+#[derive(Clone, Copy, Debug)]
+pub struct Tenancy<'a> {
+    pub chance: Chance,
+    /// The rooms that it draws on, as indices into [`Catalogue::entries`].
+    pub rooms: &'a [usize],
+    /// Pairs of slots that are neighbours although on different facades, as round a corner.
+    pub adjoining: &'a [[usize; 2]],
+    /// The least scale at which a room still counts as fitting its slot.
+    pub least_scale: f32,
+    /// The share of rooms that are lived in, 0..1. Shops are the last to fall empty.
+    pub occupancy: f32,
+    pub power: bool,
+    pub hours: Hours,
+    pub frame: Frame,
+    /// A linear albedo.
+    pub frame_colour: Vec3,
+    /// `None` lets each room have what suits it.
+    pub curtain: Option<Curtain>,
+}
+
+/// What a slot is meant for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// Trade at street level, if the building's rooms include any; otherwise whatever suits.
+    #[default]
+    Any,
+    /// Anything but trade.
+    Private,
+    /// A stair, landing or lobby.
+    Hall,
+    /// This one of [`Catalogue::entries`], whatever the rules say.
+    Exactly(usize),
+}
+
+/// A room-sized space behind a facade. Slot space is laid out as room space is: the middle of the
+/// floor's front edge is the origin, and the front faces +Z.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Slot {
+    /// With `storey` and `bay`, unique in the building.
+    pub facade: i32,
+    /// Counts upwards in steps of one.
+    pub storey: i32,
+    /// Counts along the facade, either way, in steps of any size.
+    pub bay: i32,
+    pub street_level: bool,
+    pub top_floor: bool,
+    pub purpose: Purpose,
+    /// Where slot space has its origin in the world.
+    pub position: DVec3,
+    /// Radians from +Z towards +X: the way that its front faces.
+    pub yaw: f32,
+    /// The width, height and depth that a room may take up, in metres.
+    pub space: Vec3,
+}
+
+/// A window's glass, in the space of its slot. It must lie on or behind the slot's front.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Opening {
+    /// An index into the slots.
+    pub slot: u32,
+    /// The middle of the upright rectangle around the glass.
+    pub centre: Vec3,
+    /// Level, of unit length and towards the open air.
+    pub normal: Vec3,
+    pub size: Vec2,
+    /// Replaces the building's frame.
+    pub frame: Option<Frame>,
+    /// Replaces the building's frame colour.
+    pub frame_colour: Option<Vec3>,
+    /// Replaces the room's curtain.
+    pub curtain: Option<Curtain>,
+    /// Replaces how far the curtain is open, 0..1.
+    pub openness: Option<f32>,
+}
+
+impl Opening {
+    /// Glass that faces the front and overrides nothing.
+    pub fn new(slot: u32, centre: Vec3, size: Vec2) -> Self {
+        Self {
+            slot,
+            centre,
+            normal: Vec3::Z,
+            size,
+            frame: None,
+            frame_colour: None,
+            curtain: None,
+            openness: None,
+        }
+    }
+}
+
+/// Where a building's rooms and windows went in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Occupied {
+    /// Slot `n` holds room `first_room + n`.
+    pub first_room: u32,
+    /// Opening `n` is window `first_window + n`.
+    pub first_window: u32,
+}
+
+impl<'a> Tenancy<'a> {
+    /// A powered building, mostly lived in, with its own hours, mixed curtains and no frames.
+    pub fn new(chance: Chance, rooms: &'a [usize]) -> Self {
+        Self {
+            chance,
+            rooms,
+            adjoining: &[],
+            least_scale: 0.85,
+            occupancy: 0.7,
+            power: true,
+            hours: Hours::drawn(chance),
+            frame: Frame::None,
+            frame_colour: Vec3::splat(0.8),
+            curtain: None,
+        }
+    }
+
+    /// Adds one room for each slot and one window for each opening, both in the order given.
+    ///
+    /// A room always encloses its slot's glass, and keeps within the slot's space if it then can.
+    pub fn move_in(
+        &self,
+        world: &mut World,
+        catalogue: &mut Catalogue,
+        slots: &[Slot],
+        openings: &[Opening],
+    ) -> Result<Occupied> {
+        let occupied = Occupied {
+            first_room: u32::try_from(world.rooms.len())?,
+            first_window: u32::try_from(world.windows.len())?,
+        };
+        let (rooms, windows) = self.plan(catalogue.entries(), slots, openings)?;
+        catalogue.place(rooms, world)?;
+        let placed = |window: Window| Window { room: occupied.first_room + window.room, ..window };
+        world.windows.extend(windows.into_iter().map(placed));
+        Ok(occupied)
+    }
+
+    /// Rooms whose `kind` is an index into `offers`, and windows whose `room` counts from zero.
+    pub fn plan(
+        &self,
+        offers: &[Offer],
+        slots: &[Slot],
+        openings: &[Opening],
+    ) -> Result<(Vec<Room>, Vec<Window>)> {
+        ensure!(
+            slots.is_empty() || !self.rooms.is_empty(),
+            "there is no room to put behind the windows"
+        );
+        let extents = Extent::of_slots(slots.len(), openings);
+        let choices = choice::choose(self, offers, slots, &extents);
+        let lived_in = lighting::lived_in(self, slots, &choices);
+        let rooms = (0..slots.len()).map(|n| self.room(&slots[n], &choices[n], lived_in[n]));
+        let windows = openings.iter().map(|opening| {
+            let slot = opening.slot as usize;
+            self.window(opening, &choices[slot], &extents[slot])
+        });
+        Ok((rooms.collect(), windows.collect()))
+    }
+
+    fn room(&self, slot: &Slot, choice: &Choice, lived_in: bool) -> Room {
+        let shift = DVec3::X * f64::from(choice.fit.shift);
+        Room {
+            kind: choice.offer as u32,
+            position: slot.position + DQuat::from_rotation_y(f64::from(slot.yaw)) * shift,
+            yaw: slot.yaw,
+            scale: choice.fit.scale,
+            mirrored: choice.mirrored,
+            lamp_tint: lighting::lamp_tint(self, slot, choice),
+            tint: subtle_tint(choice.chance.about("tint")),
+            schedule: lighting::schedule(self, slot, choice, lived_in),
+            id: choice.chance.bits(),
+        }
+    }
+
+    fn window(&self, opening: &Opening, choice: &Choice, extent: &Extent) -> Window {
+        let mirror = Vec3::new(if choice.mirrored { -1.0 } else { 1.0 }, 1.0, 1.0);
+        Window {
+            room: opening.slot,
+            centre: (opening.centre - Vec3::X * choice.fit.shift) * mirror / choice.fit.scale,
+            normal: opening.normal * mirror,
+            size: opening.size / choice.fit.scale,
+            dressing: dressing::dress(self, opening, choice, extent),
+        }
+    }
+}
+
+/// Enough to tell two copies of a room apart, and too little to be seen as coloured light.
+fn subtle_tint(chance: Chance) -> Vec3 {
+    let tint = Vec3::from_array([0, 1, 2].map(|channel| chance.part(channel).between(0.88, 1.0)));
+    // Green follows the other two, since a cast of green or magenta looks like a fault.
+    let tint = tint.with_y(0.35 * (tint.x + tint.z) + 0.3 * tint.y);
+    tint / tint.max_element()
+}

@@ -1,0 +1,101 @@
+//! Which side of a facet is the open air, found by rays and not from its winding.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use glam::{Quat, Vec3};
+use rayon::prelude::*;
+
+use super::facet::{BOX_THICKNESS, Facet};
+use crate::geometry::solid::Solid;
+
+/// Rays from each side; the second count is for facets that the first finds no way out from.
+const RAY_COUNTS: [usize; 2] = [24, 160];
+
+/// Metres from the surface at which rays start, to clear a wall in the same plane.
+const CLEARANCE: f32 = 0.003;
+
+/// One side is plainly the outside when this many times more of its rays escape.
+const PLAINLY: f32 = 2.5;
+
+/// What speaks for one side of a facet being the outside.
+#[derive(Clone, Copy, Debug)]
+struct Outlook {
+    /// The share of rays that escape.
+    openness: f32,
+    /// Metres of model at its back.
+    backing: f32,
+}
+
+impl Outlook {
+    fn new(solid: &Solid, points: &[Vec3], normal: Vec3) -> Self {
+        let level = normal.with_y(0.0).normalize();
+        let escapes = |&(n, &point): &(usize, &Vec3)| {
+            // Rays never go downwards, since few models have a floor, and seldom steeply
+            // upwards, since some have no roof.
+            let azimuth = 2.8 * ((n as f32 + 0.5) / points.len() as f32 - 0.5);
+            let elevation = 1.3 * (n as f32 * 0.618_034).fract().powi(2);
+            let way = Quat::from_rotation_y(azimuth) * level * elevation.cos()
+                + Vec3::Y * elevation.sin();
+            way.dot(normal) > 0.0 && solid.escapes(point + normal * CLEARANCE, way)
+        };
+        let escaped = points.iter().enumerate().filter(escapes).count();
+        Self {
+            openness: escaped as f32 / points.len().max(1) as f32,
+            backing: points.first().map_or(0.0, |&point| solid.reach(point, -level)),
+        }
+    }
+
+    /// Greater if this is more surely the outside; equal if nothing tells.
+    fn compare(self, other: Self) -> Ordering {
+        if self.openness.max(other.openness) > PLAINLY * self.openness.min(other.openness) {
+            self.openness.total_cmp(&other.openness)
+        } else if (self.backing - other.backing).abs() > 1.0 {
+            self.backing.total_cmp(&other.backing)
+        } else {
+            Ordering::Equal
+        }
+    }
+}
+
+/// Those of some upright facets that face the open air, turned towards it.
+pub fn exposed(solid: &Solid, facets: Vec<Facet>) -> Vec<Facet> {
+    let open: Vec<(Facet, Outlook)> =
+        facets.into_par_iter().filter_map(|facet| turn_outwards(solid, facet)).collect();
+    let facet_of_triangle: HashMap<usize, usize> = (open.iter().enumerate())
+        .flat_map(|(n, (facet, _))| facet.triangles.iter().map(move |&triangle| (triangle, n)))
+        .collect();
+    // Where a model is open at the back, both faces of a glass box see the sky.
+    let is_back_face = |n: usize| {
+        let (facet, outlook) = &open[n];
+        let loses_to = |other: usize| {
+            let (rival, rival_outlook) = &open[other];
+            let order = (outlook.compare(*rival_outlook))
+                .then(outlook.openness.total_cmp(&rival_outlook.openness))
+                .then(other.cmp(&n));
+            rival.normal.dot(facet.normal) < -0.9 && order.is_lt()
+        };
+        (facet.samples(solid, 3).into_iter())
+            .flat_map(|point| solid.hits(point, -facet.normal, BOX_THICKNESS))
+            .any(|(_, triangle)| facet_of_triangle.get(&triangle).copied().is_some_and(loses_to))
+    };
+    (0..open.len()).filter(|&n| !is_back_face(n)).map(|n| open[n].0.clone()).collect()
+}
+
+/// Whether a level facet can be seen from straight above or below.
+pub fn is_in_sight(solid: &Solid, facet: &Facet) -> bool {
+    let is_open = |point: Vec3, way: Vec3| solid.escapes(point + way * CLEARANCE, way);
+    facet.samples(solid, 4).iter().any(|&point| is_open(point, Vec3::Y) || is_open(point, -Vec3::Y))
+}
+
+fn turn_outwards(solid: &Solid, facet: Facet) -> Option<(Facet, Outlook)> {
+    let [front, back] = RAY_COUNTS.into_iter().find_map(|count| {
+        let points = facet.samples(solid, count);
+        let sides = [facet.normal, -facet.normal].map(|way| Outlook::new(solid, &points, way));
+        sides.iter().any(|side| side.openness * count as f32 > 1.5).then_some(sides)
+    })?;
+    Some(match front.compare(back) {
+        Ordering::Less => (Facet { normal: -facet.normal, ..facet }, back),
+        _ => (facet, front),
+    })
+}

@@ -1,0 +1,300 @@
+//! From a model's glass to slots and openings, in building space.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::chain::{self, Column};
+use super::cut::{Cutter, Sheet};
+use super::grouping::{self, Member};
+use super::pane::{self, Pane};
+use super::rectangle::{Rectangle, across_bars, rightwards};
+use super::space::{self, Space};
+use super::storeys::{self, Given, MOST_STACKS, Storey};
+use super::style::Style;
+use crate::geometry::solid::Solid;
+use crate::geometry::tree::span_of;
+use crate::import::model::Model;
+use crate::placement::assignment::{Opening, Purpose, Slot};
+use crate::rooms::Catalogue;
+use crate::scene::file::BuildingEntry;
+use crate::scene::world::Shape;
+
+/// The most metres that a building with panes may measure, and the most storeys and rooms in it.
+const LARGEST_BUILDING: f32 = 20_000.0;
+const MOST_STOREYS: f32 = 2_000.0;
+const MOST_ROOMS: f32 = 200_000.0;
+
+/// Parallel walls more than this many metres apart are different facades.
+const FACADE_GAP: f32 = 3.0;
+
+/// The least width and height of a shop window, and its highest sill, in metres.
+const SHOP_WINDOW: Vec2 = Vec2::new(2.2, 1.8);
+const SHOP_SILL: f32 = 0.8;
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// `None` if there is no pane.
+    pub style: Option<Style>,
+    pub slots: Vec<Slot>,
+    /// For each slot, the metres from its front to the building's far side.
+    pub far_sides: Vec<f32>,
+    pub adjoining: Vec<[usize; 2]>,
+    /// One of each for every window of the shape.
+    pub openings: Vec<Opening>,
+    pub rectangles: Vec<Rectangle>,
+    pub warnings: Vec<String>,
+}
+
+/// The sheets that look into one room.
+struct Group {
+    sheets: Vec<usize>,
+    space: Space,
+    /// The scale of a typical room here.
+    scale: f32,
+}
+
+/// The model as a shape with windows, and the spaces behind those.
+pub fn survey(
+    model: &Model,
+    entry: &BuildingEntry,
+    catalogue: &Catalogue,
+) -> Result<(Shape, Layout)> {
+    let is_glass = glass_triangles(model, entry)?;
+    let solid = Solid::new(&model.mesh, entry.scale, |triangle| is_glass[triangle]);
+    let mut cutter = Cutter::new(&model.mesh, &solid, entry.scale);
+    let mut layout = Layout::default();
+    let glass = (0..is_glass.len()).filter(|&triangle| is_glass[triangle]).collect();
+    let panes = pane::find(&solid, glass, &mut layout.warnings);
+    if panes.is_empty() {
+        layout.warnings.push("it has no panes, so no rooms; check `glass` and `scale`".into());
+        return Ok((cutter.into_shape(std::iter::empty()), layout));
+    }
+    let style = Style::new(catalogue, entry, &solid, &panes)?;
+    let given = Given {
+        storey: entry.storey,
+        ground_floor: entry.ground_floor,
+        room_height: style.typical.y,
+    };
+    check_size(&solid, &panes, given, &style)?;
+
+    let mut levels: BTreeMap<(usize, i32), Vec<Sheet>> = BTreeMap::new();
+    for stack in storeys::stacks(&solid, panes, given) {
+        for facet in stack.panes.iter().flat_map(|pane| &pane.facets) {
+            let glass = facet.rectangle(&solid);
+            let storey = storeys::spanned(&stack.storeys, glass.bottom(), glass.top())[0];
+            let depth = space::depth_behind(&solid, glass);
+            let room_width = style.typical.x * typical_scale(&style, storey, glass, depth);
+            for sheet in cutter.cut(facet, &stack.storeys, room_width) {
+                levels.entry((sheet.storey.stack, sheet.storey.number)).or_default().push(sheet);
+            }
+        }
+    }
+    let (mut sheets, mut groups) = (Vec::new(), Vec::new());
+    for level in levels.into_values() {
+        let first = sheets.len();
+        sheets.extend(level);
+        group_level(&solid, &style, &sheets, first, &mut groups, &mut layout.adjoining);
+    }
+    share_out_space(&style, &mut groups);
+    let window_of_sheet = layout.add_slots(&solid, &style, &sheets, &groups);
+    layout.style = Some(style);
+    Ok((cutter.into_shape(sheets.iter().zip(window_of_sheet)), layout))
+}
+
+fn glass_triangles(model: &Model, entry: &BuildingEntry) -> Result<Vec<bool>> {
+    let materials =
+        model.materials_named(entry.glass.as_deref().unwrap_or_default()).context("in `glass`")?;
+    let excepted = model.nodes_under(&entry.not_glass).context("in `not_glass`")?;
+    Ok((model.mesh.triangles.iter().zip(&model.node_of_triangle))
+        .map(|(triangle, &node)| materials[triangle.material as usize] && !excepted[node as usize])
+        .collect())
+}
+
+/// Refuses, before anything is cut, what can only be a mistake in units.
+fn check_size(solid: &Solid, panes: &[Pane], given: Given, style: &Style) -> Result<()> {
+    let size = solid.bounds[1] - solid.bounds[0];
+    ensure!(
+        size.max_element() <= LARGEST_BUILDING,
+        "it is {:.0} m across, and the limit is {LARGEST_BUILDING} m; check `scale`",
+        size.max_element()
+    );
+    let storey = given.storey.unwrap_or(style.typical.y.max(3.0));
+    let from_ground = given.ground_floor.map_or(0.0, |floor| (floor - solid.bounds[0].y).abs());
+    let storeys = size.y.max(from_ground) / storey;
+    ensure!(
+        storeys <= MOST_STOREYS,
+        "it would have {storeys:.0} storeys, and the limit is {MOST_STOREYS}; check `scale`, `storey` and `ground_floor`"
+    );
+    let room_width = style.typical.x * (storey / style.typical.y).min(1.0);
+    let rooms: f32 = (panes.iter().map(|pane| pane.rectangle.size))
+        .map(|size| size.x / room_width * (size.y / storey).ceil())
+        .sum();
+    ensure!(
+        rooms <= MOST_ROOMS,
+        "it would have {rooms:.0} rooms, and the limit is {MOST_ROOMS}; check `scale` and `storey`"
+    );
+    Ok(())
+}
+
+/// The scale at which a typical room would stand behind glass that has `depth` metres behind it.
+fn typical_scale(style: &Style, storey: Storey, glass: Rectangle, depth: f32) -> f32 {
+    let head = glass.top().min(storey.ceiling);
+    let by_height = ((storey.ceiling - storey.floor) / style.typical.y)
+        .min(1.0)
+        .max((head - storey.floor) / style.typical.y);
+    let least = (head - glass.bottom()) / style.typical.y;
+    by_height.min(depth / style.typical.z).max(least)
+}
+
+/// Groups the sheets from `first` on, which are those of one storey.
+fn group_level(
+    solid: &Solid,
+    style: &Style,
+    sheets: &[Sheet],
+    first: usize,
+    groups: &mut Vec<Group>,
+    adjoining: &mut Vec<[usize; 2]>,
+) {
+    let storey = sheets[first].storey;
+    let rectangles: Vec<Rectangle> = sheets[first..].iter().map(|sheet| sheet.rectangle).collect();
+    let columns = chain::columns(&rectangles, style.typical.x);
+    let scale = |column: &Column| {
+        let glass = column.rectangle;
+        let others = columns.iter().map(|other| other.rectangle);
+        let depth =
+            space::depth_behind(solid, glass).min(space::half_way(glass, others, style.typical.x));
+        typical_scale(style, storey, glass, depth)
+    };
+    let scales: Vec<f32> = columns.iter().map(scale).collect();
+    for chain in chain::chains(&columns, style.typical.x + style.typical.z) {
+        let members: Vec<Member> = (chain.iter())
+            .map(|&(n, link)| Member {
+                rectangle: columns[n].rectangle,
+                room: style.typical.xz() * scales[n],
+                least_width: style.typical.x
+                    * scales[n].min((columns[n].rectangle.top() - storey.floor) / style.typical.y),
+                link,
+            })
+            .collect();
+        let start = groups.len();
+        for run in grouping::runs(&members) {
+            let held = || (run.start..run.start + run.length).map(|n| chain[n % chain.len()].0);
+            let held_sheets = || held().flat_map(|n| columns[n].sheets.iter().copied());
+            let glass: Vec<Rectangle> = held_sheets().map(|n| rectangles[n]).collect();
+            groups.push(Group {
+                sheets: held_sheets().map(|n| first + n).collect(),
+                space: Space::behind(solid, storey, run.front, &glass),
+                scale: held().map(|n| scales[n]).fold(0.0, f32::max),
+            });
+        }
+        adjoining.extend((start + 1..groups.len()).map(|n| [n - 1, n]));
+        if members[members.len() - 1].link.is_some() && groups.len() > start + 2 {
+            adjoining.push([start, groups.len() - 1]);
+        }
+    }
+}
+
+fn share_out_space(style: &Style, groups: &mut [Group]) {
+    let mut spaces: Vec<Space> = groups.iter().map(|group| group.space).collect();
+    let goals: Vec<[Vec2; 2]> = (groups.iter())
+        .map(|group| {
+            [style.typical.xz() * group.scale, style.largest.xz() * 1.4 * group.scale.max(1.0)]
+        })
+        .collect();
+    space::grow(&mut spaces, &goals);
+    groups.iter_mut().zip(spaces).for_each(|(group, space)| group.space = space);
+}
+
+impl Layout {
+    /// Adds a slot for each group, and returns the window of each sheet.
+    fn add_slots(
+        &mut self,
+        solid: &Solid,
+        style: &Style,
+        sheets: &[Sheet],
+        groups: &[Group],
+    ) -> Vec<u32> {
+        let mut window_of_sheet = vec![0; sheets.len()];
+        let highest = span_of(groups.iter().map(|group| group.space.storey.floor))[1];
+        for (group, facade) in groups.iter().zip(facades(groups)) {
+            let parts: Vec<Rectangle> = group.sheets.iter().map(|&n| sheets[n].rectangle).collect();
+            let first_window = self.rectangles.len();
+            for window in across_bars(&parts) {
+                window
+                    .iter()
+                    .for_each(|&n| window_of_sheet[group.sheets[n]] = self.rectangles.len() as u32);
+                self.rectangles.push(Rectangle::enclosing(window.iter().map(|&n| parts[n])));
+            }
+            let (space, glass) = (&group.space, &self.rectangles[first_window..]);
+            let slot = Slot {
+                facade,
+                top_floor: is_top_floor(solid, space, highest),
+                ..slot(style, space, glass)
+            };
+            self.openings.extend(
+                glass.iter().map(|&glass| opening(self.slots.len(), &slot, space.front, glass)),
+            );
+            self.far_sides.push(space.outer_high.y - space.low.y);
+            self.slots.push(slot);
+        }
+        window_of_sheet
+    }
+}
+
+fn slot(style: &Style, space: &Space, glass: &[Rectangle]) -> Slot {
+    let [sill, head] = span_of(glass.iter().flat_map(|glass| [glass.bottom(), glass.top()]));
+    // In a very shallow building a room must shrink so far that only a raised floor lets it
+    // reach the top of its glass.
+    let tallest_room = style.steepest * (space.outer_high.y - space.low.y);
+    let floor = (head - tallest_room).min(sill).max(space.storey.floor);
+    let origin = space.point(Vec2::new(space.low.x.midpoint(space.high.x), space.low.y));
+    let size = space.high - space.low;
+    let is_shop_front =
+        sill - floor <= SHOP_SILL && glass.iter().any(|glass| glass.size.cmpge(SHOP_WINDOW).all());
+    Slot {
+        storey: space.storey.number,
+        bay: (glass[0].centre.dot(rightwards(space.front)) * 10.0).round() as i32,
+        street_level: space.storey.street_level,
+        purpose: if style.is_guessed && !is_shop_front { Purpose::Private } else { Purpose::Any },
+        position: origin.with_y(floor).as_dvec3(),
+        yaw: space.front.x.atan2(space.front.z),
+        space: Vec3::new(size.x, space.storey.ceiling.max(head) - floor, size.y),
+        ..Slot::default()
+    }
+}
+
+fn is_top_floor(solid: &Solid, space: &Space, highest_floor: f32) -> bool {
+    let Storey { floor, ceiling, .. } = space.storey;
+    let upstairs = space.point(space.low.midpoint(space.high)) + Vec3::Y * 1.6 * (ceiling - floor);
+    ceiling > highest_floor + 0.5 || solid.escapes(upstairs, Vec3::Y)
+}
+
+fn opening(index: usize, slot: &Slot, front: Vec3, glass: Rectangle) -> Opening {
+    let turned = |way: Vec3| Vec3::new(way.dot(rightwards(front)), way.y, way.dot(front));
+    let centre = turned(glass.centre - slot.position.as_vec3());
+    Opening { normal: turned(glass.normal), ..Opening::new(index as u32, centre, glass.size) }
+}
+
+/// A number for each group's wall, from the degree that it faces and its place among the walls
+/// that face that way.
+fn facades(groups: &[Group]) -> Vec<i32> {
+    let degrees = |n: usize| {
+        let front = groups[n].space.front;
+        (front.x.atan2(front.z).to_degrees().round() as i32).rem_euclid(360)
+    };
+    let depth = |n: usize| groups[n].space.low.y;
+    let mut order: Vec<usize> = (0..groups.len()).collect();
+    order.sort_by(|&a, &b| degrees(a).cmp(&degrees(b)).then(depth(a).total_cmp(&depth(b))));
+    let mut facades = vec![0; groups.len()];
+    for facing in order.chunk_by(|&a, &b| degrees(a) == degrees(b)) {
+        for (wall, rank) in facing.chunk_by(|&a, &b| depth(b) - depth(a) < FACADE_GAP).zip(0..) {
+            for &n in wall {
+                let stack = groups[n].space.storey.stack as i32;
+                facades[n] = degrees(n) + 360 * (stack + MOST_STACKS as i32 * rank);
+            }
+        }
+    }
+    facades
+}

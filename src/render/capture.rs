@@ -1,0 +1,174 @@
+//! A finished picture and its AOVs, on the CPU.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use glam::Vec3;
+use half::f16;
+use image::{DynamicImage, ImageBuffer, ImageFormat, Pixel, Rgb, Rgb32FImage, RgbImage};
+
+use crate::files::write_whole;
+use crate::interiors::hash::Chance;
+use crate::render::layout::{FACT_FURNITURE, FACT_GLASS, FACT_PANE, GpuPixelFacts};
+use crate::render::{Settings, Targets};
+use crate::scene::shot::Shot;
+use crate::scene::sky::Daylight;
+
+/// An extra picture. All ignore curtains, and all but `Lamps` use the pixel's centre ray.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Aov {
+    /// White where the pixel looks through a pane's glass.
+    Mask,
+    /// White where the point seen is furniture, not shell.
+    Furniture,
+    /// The weights of traced, parallax and flat as red, green and blue.
+    Tier,
+    /// A colour for each placed room.
+    Room,
+    /// Metres from the eye to the point seen, inside the room where there is one; 0 for sky.
+    Depth,
+    /// The room's cd/m² due to its lamps, before schedule, tint, curtains and glass. It needs
+    /// [`Settings::lamps_aov`].
+    Lamps,
+}
+
+impl Aov {
+    /// Every AOV.
+    pub const ALL: &[Self] =
+        &[Self::Mask, Self::Furniture, Self::Tier, Self::Room, Self::Depth, Self::Lamps];
+
+    /// Its name on the command line and in file names.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mask => "mask",
+            Self::Furniture => "furniture",
+            Self::Tier => "tier",
+            Self::Room => "room",
+            Self::Depth => "depth",
+            Self::Lamps => "lamps",
+        }
+    }
+
+    /// Its file beside a picture: `out.depth.exr` for `out.png`.
+    pub fn path_beside(self, picture: &Path) -> PathBuf {
+        let format = if matches!(self, Self::Depth | Self::Lamps) { "exr" } else { "png" };
+        picture.with_extension(format!("{}.{format}", self.name()))
+    }
+}
+
+/// A finished picture.
+#[derive(Clone, Debug)]
+pub struct Capture {
+    display: RgbImage,
+    radiance: Rgb32FImage,
+    facts: Vec<GpuPixelFacts>,
+    lamps: Option<Vec<Vec3>>,
+}
+
+impl Capture {
+    pub(super) fn read(targets: &Targets, shot: &Shot, settings: &Settings) -> Result<Self> {
+        let (size, white) = (targets.size.to_array(), Daylight::of(shot).white);
+        let (display, exposed) =
+            (targets.display.read::<[u8; 4]>()?, targets.picture.read::<[f16; 4]>()?);
+        Ok(Self {
+            display: picture_of(size, &display, |&[red, green, blue, _]| [red, green, blue]),
+            radiance: picture_of(size, &exposed, |&[red, green, blue, _]| {
+                [red, green, blue].map(|part| part.to_f32() * white)
+            }),
+            facts: targets.facts.read()?,
+            lamps: settings.lamps_aov.then(|| targets.lamps.read()).transpose()?,
+        })
+    }
+
+    /// Tone-mapped sRGB.
+    pub fn display(&self) -> &RgbImage {
+        &self.display
+    }
+
+    /// Linear cd/m², before exposure and bloom.
+    pub fn radiance(&self) -> &Rgb32FImage {
+        &self.radiance
+    }
+
+    /// 32-bit RGB for `Depth` and `Lamps`, and 8-bit RGB for the rest.
+    ///
+    /// # Errors
+    ///
+    /// For `Lamps`, if the settings did not ask for it.
+    pub fn aov(&self, aov: Aov) -> Result<DynamicImage> {
+        let size = self.display.dimensions().into();
+        let bytes = |colour: &dyn Fn(&GpuPixelFacts) -> [u8; 3]| {
+            picture_of(size, &self.facts, colour).into()
+        };
+        let white_where =
+            |bit: u32| bytes(&|facts| [if facts.tiers & bit == 0 { 0 } else { 255 }; 3]);
+        Ok(match aov {
+            Aov::Mask => white_where(FACT_GLASS),
+            Aov::Furniture => white_where(FACT_FURNITURE),
+            Aov::Tier => bytes(&|facts| [0, 1, 2].map(|tier| facts.tiers.to_le_bytes()[tier])),
+            Aov::Room => bytes(&|facts| {
+                if facts.tiers & FACT_PANE == 0 { [0; 3] } else { room_colour(facts.room_id) }
+            }),
+            Aov::Depth => picture_of(size, &self.facts, |facts| [facts.distance; 3]).into(),
+            Aov::Lamps => {
+                let lamps =
+                    self.lamps.as_ref().context("the `lamps` AOV needs `Settings::lamps_aov`")?;
+                picture_of(size, lamps, Vec3::to_array).into()
+            }
+        })
+    }
+
+    /// Writes the tone-mapped picture to a `.png`, or the radiance to an `.exr`.
+    ///
+    /// # Errors
+    ///
+    /// If the name ends otherwise, or the file cannot be written. No part of a file is left.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        match picture_format(path)? {
+            ImageFormat::OpenExr => save_picture(&self.radiance.clone().into(), path),
+            _ => save_picture(&self.display.clone().into(), path),
+        }
+    }
+
+    /// Writes an AOV beside a picture, as [`Aov::path_beside`] names it.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::aov`] and [`Self::save`].
+    pub fn save_aov(&self, aov: Aov, picture: impl AsRef<Path>) -> Result<()> {
+        save_picture(&self.aov(aov)?, &aov.path_beside(picture.as_ref()))
+    }
+}
+
+pub(crate) fn picture_format(path: &Path) -> Result<ImageFormat> {
+    match ImageFormat::from_path(path) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::OpenExr)) => Ok(format),
+        _ => bail!("{}: a picture's name must end in .png or .exr", path.display()),
+    }
+}
+
+pub(crate) fn save_picture(picture: &DynamicImage, path: &Path) -> Result<()> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, picture_format(path)?)?;
+    write_whole(path, bytes.get_ref())
+}
+
+fn picture_of<T, S>(
+    [width, height]: [u32; 2],
+    values: &[T],
+    colour: impl Fn(&T) -> [S; 3],
+) -> ImageBuffer<Rgb<S>, Vec<S>>
+where
+    Rgb<S>: Pixel<Subpixel = S>,
+{
+    ImageBuffer::from_fn(width, height, |x, y| Rgb(colour(&values[(y * width + x) as usize])))
+}
+
+/// Never black.
+fn room_colour(id: u32) -> [u8; 3] {
+    let [red, green, blue, _] = Chance::new(id.into()).bits().to_le_bytes();
+    [red, green, blue].map(|part| part.max(24))
+}

@@ -1,0 +1,196 @@
+//! A `[[room]]` table to a kind of room.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use glam::{Affine2, DAffine3, Vec2, Vec3};
+
+use super::close::{self, Finishes};
+use super::movers::Casting;
+use super::siting::Siting;
+use super::{RoomKind, SHELL_THICKNESS, clip, lighting, shell, tidy};
+use crate::geometry::solid::Solid;
+use crate::geometry::transform::Transform;
+use crate::import::model::{Model, ModelCache};
+use crate::import::source::Source;
+use crate::import::{limits, picture};
+use crate::interiors::{MOST_MOVERS, Motion, Mover};
+use crate::mesh::{Material, Mesh, Texture, Triangle};
+use crate::scene::file::{ItemEntry, LightEntry, RoomEntry, SurfaceEntry};
+
+/// Builds one table of the scene file `source`.
+pub struct Builder<'a> {
+    pub entry: &'a RoomEntry,
+    pub source: &'a Source,
+    pub models: &'a mut ModelCache,
+    /// The start of any message about the table.
+    pub place: &'a str,
+}
+
+impl Builder<'_> {
+    pub fn build(&mut self, siting: Siting) -> Result<RoomKind> {
+        let entry = self.entry;
+        let lamps = entry.lamps.iter().map(LightEntry::light).collect();
+        let room = RoomKind {
+            name: entry.name.clone(),
+            size: siting.size,
+            mesh: Mesh::default(),
+            is_shell: Vec::new(),
+            lamps,
+            movers: Vec::new(),
+        };
+        let bounds = room.bounds();
+        let kept = [bounds[0] - SHELL_THICKNESS, (bounds[1] + SHELL_THICKNESS).with_z(0.0)];
+        let mut assembly = Assembly { room, kept, movers: Vec::new() };
+        if let Some(path) = &entry.model {
+            let model = self.models.get(&self.source.sibling(path), &entry.hide, entry.up)?;
+            ensure!(
+                self.add(&mut assembly, &model, siting.room_from_model)?,
+                "none of {path} is inside `bounds`, which are in the model's own units"
+            );
+            shell::open_front(&mut assembly.room.mesh, bounds);
+        }
+        for (index, item) in entry.items.iter().enumerate() {
+            self.add_item(&mut assembly, item).with_context(|| format!("item {}", index + 1))?;
+        }
+        let Assembly { mut room, movers, .. } = assembly;
+        tidy::simplify_materials(&mut room.mesh, entry.emission);
+        room.mesh = tidy::compact(&room.mesh);
+        room.is_shell = shell::classify(&room.mesh, bounds);
+        let finishes = Finishes {
+            wall: self.finish(entry.wall.as_ref()).context("in `wall`")?,
+            floor: self.finish(entry.floor.as_ref()).context("in `floor`")?,
+            ceiling: self.finish(entry.ceiling.as_ref()).context("in `ceiling`")?,
+        };
+        close::close(&mut room, &finishes);
+        for (mut mesh, motion) in movers {
+            tidy::simplify_materials(&mut mesh, entry.emission);
+            let first = room.mesh.triangles.len();
+            append(&mut room.mesh, tidy::compact(&mesh))?;
+            let triangles = first..room.mesh.triangles.len();
+            room.movers.extend((!triangles.is_empty()).then_some(Mover { triangles, motion }));
+        }
+        room.is_shell.resize(room.mesh.triangles.len(), false);
+        self.light(&mut room, kept);
+        Ok(room)
+    }
+
+    /// Adds a model's lights, and the parts of its triangles that are in the room. False if none is.
+    fn add(
+        &mut self,
+        assembly: &mut Assembly,
+        model: &Model,
+        room_from_model: DAffine3,
+    ) -> Result<bool> {
+        let Assembly { room, kept, movers } = assembly;
+        let transform = Transform::new(room_from_model);
+        room.lamps.extend(model.lights.iter().map(|(_, light)| transform.light(light)));
+        let mut placed = Mesh {
+            vertices: model.mesh.vertices.iter().map(|vertex| transform.vertex(vertex)).collect(),
+            triangles: (model.mesh.triangles.iter())
+                .map(|&triangle| Triangle {
+                    corners: transform.winding(triangle.corners),
+                    ..triangle
+                })
+                .collect(),
+            materials: model.mesh.materials.clone(),
+        };
+        let trim = |mesh: &mut Mesh| {
+            clip::clip(mesh, *kept);
+            tidy::compact(mesh)
+        };
+        let casting = Casting {
+            model,
+            room_from_model,
+            room_size: room.size,
+            vacancies: MOST_MOVERS - movers.len(),
+        };
+        let mut notices = Vec::new();
+        let moving = casting.take_movers(&mut placed, trim, &mut notices);
+        notices.into_iter().for_each(|notice| self.notify(notice));
+        let still = trim(&mut placed);
+        let is_inside = !still.triangles.is_empty() || !moving.is_empty();
+        movers.extend(moving);
+        append(&mut room.mesh, still)?;
+        Ok(is_inside)
+    }
+
+    fn add_item(&mut self, assembly: &mut Assembly, item: &ItemEntry) -> Result<()> {
+        let model = self.models.get(&self.source.sibling(&item.model), &item.hide, item.up)?;
+        let room_from_model = DAffine3::from_translation(item.position.as_dvec3())
+            * DAffine3::from_rotation_y(f64::from(item.yaw).to_radians())
+            * DAffine3::from_scale(item.scale.as_dvec3());
+        if !self.add(assembly, &model, room_from_model)? && !model.mesh.triangles.is_empty() {
+            let [low, high] = assembly.room.bounds();
+            self.notify(format!(
+                "{} is outside the room, which runs from {low} to {high}",
+                item.model
+            ));
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, surface: Option<&SurfaceEntry>) -> Result<Option<Material>> {
+        let Some(surface) = surface else { return Ok(None) };
+        let mut material =
+            Material { base_colour: surface.colour.extend(1.0), ..Material::default() };
+        if let Some(path) = &surface.texture {
+            let source = self.source.sibling(path);
+            let image = picture::decode(&source.read()?).with_context(|| source.to_string())?;
+            self.models.files.extend(source.path().map(Into::into));
+            let repeats =
+                Vec2::new(1.0, image.width() as f32 / image.height() as f32) / surface.tile;
+            let texture_from_uv = Affine2::from_scale(repeats);
+            material.base_colour_texture =
+                Some(Texture { texture_from_uv, ..Texture::new(Arc::new(image)) });
+        }
+        Ok(Some(material))
+    }
+
+    fn light(&mut self, room: &mut RoomKind, [low, high]: [Vec3; 2]) {
+        let count = room.lamps.len();
+        room.lamps.retain(|lamp| lamp.position.cmpge(low).all() && lamp.position.cmple(high).all());
+        if room.lamps.len() < count {
+            self.notify(format!(
+                "lights outside the room are left out: {} of {count}",
+                count - room.lamps.len()
+            ));
+        }
+        if room.lamps.is_empty() {
+            let solid = Solid::new(&room.mesh, Vec3::ONE, |_| false);
+            let lux = lighting::emitted_lux(room, &solid);
+            if lux < lighting::DARK_LUX {
+                self.notify(format!(
+                    "it has no lamp and only {lux:.0} lux, so it gets a ceiling light"
+                ));
+                room.lamps = lighting::ceiling_lights(room, &solid);
+            }
+        }
+        // A lamp of 0 candela is how a scene file asks for a dark room.
+        room.lamps.retain(|lamp| lamp.candela != Vec3::ZERO);
+    }
+
+    pub(super) fn notify(&mut self, notice: String) {
+        self.models.warnings.push(format!("{}: {notice}", self.place));
+    }
+}
+
+/// A room while its models are added.
+struct Assembly {
+    room: RoomKind,
+    /// The box that triangles are clipped to.
+    kept: [Vec3; 2],
+    /// They join the room's mesh last, so that nothing takes them for part of a wall.
+    movers: Vec<(Mesh, Motion)>,
+}
+
+fn append(mesh: &mut Mesh, part: Mesh) -> Result<()> {
+    limits::check_triangles(mesh.triangles.len() + part.triangles.len())?;
+    mesh.triangles.extend(part.triangles.iter().map(|triangle| Triangle {
+        corners: triangle.corners.map(|corner| corner + mesh.vertices.len() as u32),
+        material: triangle.material + mesh.materials.len() as u32,
+    }));
+    mesh.vertices.extend(part.vertices);
+    mesh.materials.extend(part.materials);
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! The rooms on offer to a scene's windows, each loaded when first placed.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::RoomKind;
+use super::build::Builder;
+use super::siting::Siting;
+use crate::import::model::ModelCache;
+use crate::import::names;
+use crate::import::source::Source;
+use crate::scene::file::{RoomEntry, SceneFile};
+use crate::scene::world::{Room, World};
+
+/// The scene file that lists the built-in rooms, among the assets.
+pub const BUILT_IN_ROOMS: &str = "rooms.toml";
+
+/// What placement needs to know of a room.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Offer {
+    pub name: String,
+    /// Width, height and depth in metres.
+    pub size: Vec3,
+    /// The scene file's `use`.
+    pub usage: String,
+    pub sets: Vec<String>,
+}
+
+#[derive(Debug)]
+struct Recipe {
+    entry: RoomEntry,
+    /// The scene file that holds the entry.
+    source: Source,
+    /// The start of any message about it.
+    place: String,
+    siting: Siting,
+    /// Its index in [`World::room_kinds`], once placed.
+    kind: Option<u32>,
+}
+
+/// Serves one [`World`].
+#[derive(Debug, Default)]
+pub struct Catalogue {
+    offers: Vec<Offer>,
+    recipes: Vec<Recipe>,
+    /// How many offers, from the first, are the scene file's own.
+    own: usize,
+    /// With the warnings and files of all that has been loaded.
+    pub models: ModelCache,
+}
+
+impl Catalogue {
+    /// The file's rooms, then the built-in ones whose names it has not taken.
+    pub fn new(file: &SceneFile) -> Result<Self> {
+        let mut catalogue = Self::default();
+        catalogue.add(file)?;
+        catalogue.own = catalogue.offers.len();
+        catalogue.add(&SceneFile::read(&Source::asset(BUILT_IN_ROOMS))?)?;
+        Ok(catalogue)
+    }
+
+    fn add(&mut self, file: &SceneFile) -> Result<()> {
+        for entry in &file.rooms {
+            if self.offers[..self.own].iter().any(|offer| offer.name == entry.name) {
+                continue;
+            }
+            let place = format!("{}: room `{}`", file.place(entry.line), entry.name);
+            let mut builder =
+                Builder { entry, source: &file.source, models: &mut self.models, place: &place };
+            let siting = builder.site().context(place.clone())?;
+            let (name, usage, sets) = (entry.name.clone(), entry.usage.clone(), entry.sets.clone());
+            self.offers.push(Offer { name, size: siting.size, usage, sets });
+            let (entry, source) = (entry.clone(), file.source.clone());
+            self.recipes.push(Recipe { entry, source, place, siting, kind: None });
+        }
+        Ok(())
+    }
+
+    /// Every room that can be named. Other methods take indices into this.
+    pub fn entries(&self) -> &[Offer] {
+        &self.offers
+    }
+
+    pub fn find(&self, name: &str) -> Result<usize> {
+        let names = self.offers.iter().map(|offer| offer.name.as_str());
+        names
+            .clone()
+            .position(|other| other == name)
+            .ok_or_else(|| names::unknown("room", name, names))
+    }
+
+    /// The rooms called `names`; with no names, the file's own rooms, or else the built-in ones.
+    pub fn choices(&self, names: &[String]) -> Result<Vec<usize>> {
+        if names.is_empty() {
+            return Ok((0..if self.own > 0 { self.own } else { self.offers.len() }).collect());
+        }
+        names.iter().map(|name| self.find(name)).collect()
+    }
+
+    /// Adds rooms whose `kind` is an index into [`Self::entries`], and the kinds that are new.
+    pub fn place(&mut self, rooms: Vec<Room>, world: &mut World) -> Result<()> {
+        let mut is_known: Vec<bool> =
+            self.recipes.iter().map(|recipe| recipe.kind.is_some()).collect();
+        let offers = rooms.iter().map(|room| room.kind as usize);
+        let fresh: Vec<usize> =
+            offers.filter(|&offer| !std::mem::replace(&mut is_known[offer], true)).collect();
+        let built = fresh.par_iter().map(|&offer| {
+            let mut models = self.models.branch();
+            (self.recipes[offer].build(&mut models), models)
+        });
+        for (offer, (kind, models)) in fresh.iter().zip(built.collect::<Vec<_>>()) {
+            self.models.merge(models);
+            self.recipes[*offer].kind = Some(world.room_kinds.len() as u32);
+            world.room_kinds.push(kind?);
+        }
+        let placed =
+            |room: Room| Some(Room { kind: self.recipes[room.kind as usize].kind?, ..room });
+        world.rooms.extend(rooms.into_iter().filter_map(placed));
+        Ok(())
+    }
+
+    /// Builds a room without placing it.
+    pub fn load(&mut self, offer: usize) -> Result<Arc<RoomKind>> {
+        self.recipes[offer].build(&mut self.models)
+    }
+}
+
+impl Recipe {
+    fn build(&self, models: &mut ModelCache) -> Result<Arc<RoomKind>> {
+        let Self { entry, source, place, siting, .. } = self;
+        Builder { entry, source, models, place }.build(*siting).map(Arc::new).context(place.clone())
+    }
+}

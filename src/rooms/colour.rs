@@ -1,0 +1,48 @@
+//! The mean colours of triangles.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::import::picture::colour_at;
+use crate::mesh::{Mesh, Texture, Triangle};
+
+/// Rec. 709's weights.
+pub fn luminance(colour: Vec3) -> f32 {
+    colour.dot(Vec3::new(0.2126, 0.7152, 0.0722))
+}
+
+pub fn albedo(mesh: &Mesh, triangle: &Triangle) -> Vec3 {
+    let material = &mesh.materials[triangle.material as usize];
+    let painted =
+        triangle.corners.iter().map(|&corner| mesh.vertices[corner as usize].colour).sum::<Vec4>()
+            / 3.0;
+    (material.base_colour * painted).truncate()
+        * mean_texel(mesh, triangle, material.base_colour_texture.as_ref())
+}
+
+pub fn emission(mesh: &Mesh, triangle: &Triangle) -> Vec3 {
+    match &mesh.materials[triangle.material as usize] {
+        material if material.emissive == Vec3::ZERO => Vec3::ZERO,
+        material => {
+            material.emissive * mean_texel(mesh, triangle, material.emissive_texture.as_ref())
+        }
+    }
+}
+
+fn mean_texel(mesh: &Mesh, triangle: &Triangle, texture: Option<&Texture>) -> Vec3 {
+    let Some(texture) = texture else { return Vec3::ONE };
+    let [a, b, c] = triangle.corners.map(|corner| mesh.vertices[corner as usize].uv);
+    let span = texture.texture_from_uv.transform_vector2(a.max(b).max(c) - a.min(b).min(c));
+    let count = ((span.length() * 64.0) as usize).clamp(1, 64);
+    let texel = |index: usize| {
+        let weights = spread_over_triangle(index);
+        colour_at(texture, a + (b - a) * weights.x + (c - a) * weights.y).truncate()
+    };
+    (0..count).map(texel).sum::<Vec3>() / count as f32
+}
+
+/// The weights of the second and third corner at one of a run of points that fill a triangle evenly.
+pub fn spread_over_triangle(index: usize) -> Vec2 {
+    // Steps of 1/p and 1/p², where p³ = p + 1, fill a square evenly; its far half is folded back.
+    let square = (Vec2::new(0.754_877_7, 0.569_840_3) * index as f32 + 1.0 / 3.0).fract();
+    if square.element_sum() > 1.0 { 1.0 - square } else { square }
+}
