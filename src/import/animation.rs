@@ -106,6 +106,8 @@ impl Track {
     /// Whether it never leaves `value`. Exporters write such tracks for all that stands still.
     pub fn stays_at(&self, value: DVec4) -> bool {
         let is_slope = |index| self.interpolation == Interpolation::Cubic && index % 3 != 1;
+        // Keys have single precision, and a node's own numbers may have more.
+        let value = value.as_vec4().as_dvec4();
         let mut values = self.values.iter().enumerate();
         values.all(|(index, found)| {
             found.abs_diff_eq(if is_slope(index) { DVec4::ZERO } else { value }, 1e-6)

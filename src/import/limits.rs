@@ -18,8 +18,10 @@ pub const TEXTURE_SIDE: u32 = 16_384;
 pub const TEXTURE_BYTES: u64 = 8192 * MIB;
 /// City blocks along a side.
 pub const BLOCKS: u32 = 256;
-/// The magnitude of any number in a scene file, and of a coordinate in a model.
+/// The magnitude of any number in a scene file, and of a coordinate about a model's own origin.
 pub const MAGNITUDE: f64 = 1e9;
+/// The magnitude of a coordinate in a model's file: enough for map coordinates in millimetres.
+pub const FILE_COORDINATE: f64 = 1e11;
 /// Metres along a side of a room.
 pub const ROOM_SIDE: std::ops::RangeInclusive<f32> = 0.1..=200.0;
 

@@ -1,9 +1,11 @@
 //! glTF files to meshes, materials and lights.
 
 pub mod animation;
+pub mod cache;
 pub mod gltf;
 pub mod limits;
 pub mod model;
 pub mod names;
 pub mod picture;
+pub mod sandbox;
 pub mod source;

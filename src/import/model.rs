@@ -1,15 +1,15 @@
 //! A glTF file's default scene, flattened.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::geometry::transform::Transform;
 use anyhow::{Context, Result};
 use glam::{Affine3A, DAffine3, DMat3, DVec3};
 use serde::Deserialize;
 
+use crate::geometry::transform::Transform;
 use crate::import::animation::Animations;
+use crate::import::cache::Importer;
 use crate::import::names;
 use crate::import::source::Source;
 use crate::mesh::{Light, Mesh};
@@ -29,7 +29,7 @@ pub struct Model {
     pub lights: Vec<(u32, Light)>,
     pub animations: Animations,
     pub warnings: Vec<String>,
-    /// The files on disk that it was read from.
+    /// Its file and all that this names on disk, even the images that are not used.
     pub files: Vec<PathBuf>,
 }
 
@@ -72,8 +72,9 @@ impl Model {
         self
     }
 
+    /// Loads a model that is part of no scene. It may read under its own folder only.
     pub fn load(source: &Source) -> Result<Self> {
-        crate::import::gltf::import(source)
+        Importer::default().model(source)
     }
 
     /// For each material, whether it is one of `names`. A name that none has is an error.
@@ -141,40 +142,5 @@ fn check_names<'a>(
     match names.iter().find(|&name| !known.clone().any(|other| other == name)) {
         Some(name) => Err(names::unknown(kind, name, known)),
         None => Ok(()),
-    }
-}
-
-/// Loads each file once, and gathers what the user should hear about them.
-#[derive(Debug, Default)]
-pub struct ModelCache {
-    models: HashMap<(Source, Up), Arc<Model>>,
-    pub warnings: Vec<String>,
-    pub files: Vec<PathBuf>,
-}
-
-impl ModelCache {
-    /// One for another thread, which starts with the same models and nothing to tell.
-    pub fn branch(&self) -> Self {
-        Self { models: self.models.clone(), ..Self::default() }
-    }
-
-    pub fn merge(&mut self, branch: Self) {
-        self.models.extend(branch.models);
-        self.warnings.extend(branch.warnings);
-        self.files.extend(branch.files);
-    }
-
-    /// The model in `source`, less the materials and nodes called `hide`, and upright.
-    pub fn get(&mut self, source: &Source, hide: &[String], up: Up) -> Result<Arc<Model>> {
-        let key = (source.clone(), up);
-        if !self.models.contains_key(&key) {
-            let model = Model::load(source)?.upright(up);
-            self.warnings
-                .extend(model.warnings.iter().map(|warning| format!("{source}: {warning}")));
-            self.files.extend_from_slice(&model.files);
-            self.models.insert(key.clone(), Arc::new(model));
-        }
-        let model = &self.models[&key];
-        if hide.is_empty() { Ok(Arc::clone(model)) } else { model.without(hide).map(Arc::new) }
     }
 }

@@ -16,9 +16,8 @@ use glam::DVec3;
 use serde::Serialize;
 
 use crate::import::model::Model;
-use crate::import::source::Source;
 use crate::interiors::RoomKind;
-use crate::load::{is_model, load_rooms, read_scene_file};
+use crate::load::{LoadOptions, is_model, load_rooms};
 use crate::scene::Scene;
 use model::ModelFacts;
 use scene::SceneFacts;
@@ -32,10 +31,19 @@ const VERSION: u32 = 1;
 ///
 /// If a file is missing or wrong, even one that only an unplaced room names.
 pub fn inspect(source: &str) -> Result<Inspection> {
+    inspect_with(source, &LoadOptions::default())
+}
+
+/// As [`inspect`], with more options.
+///
+/// # Errors
+///
+/// As [`inspect`].
+pub fn inspect_with(source: &str, options: &LoadOptions) -> Result<Inspection> {
     if is_model(Path::new(source)) {
-        return Ok(Inspection::of_model(source, &Model::load(&Source::disk(source))?));
+        return Ok(Inspection::of_model(source, &options.load_model(source)?));
     }
-    let file = read_scene_file(source)?;
+    let file = options.read_scene_file(source)?;
     let (scene, kinds) = load_rooms(&file)?;
     Ok(Inspection::of_scene(source, &scene, &kinds, file.is_stand()))
 }

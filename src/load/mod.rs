@@ -4,14 +4,17 @@ mod outdoors;
 mod rooms;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::DVec3;
 
-use crate::import::names;
+use crate::import::cache::Importer;
+use crate::import::model::Model;
+use crate::import::sandbox::Sandbox;
 use crate::import::source::Source;
+use crate::import::{gltf, names};
 use crate::interiors::RoomKind;
 use crate::rooms::{BUILT_IN_ROOMS, Catalogue};
 use crate::scene::Scene;
@@ -21,6 +24,39 @@ use crate::scene::shot::Shot;
 pub use rooms::Rooms;
 
 const BUILT_IN_SCENES: [&str; 2] = ["street", "city"];
+
+/// How a scene or a model is loaded.
+///
+/// ```no_run
+/// let mut options = lamplight::LoadOptions::default();
+/// options.root = Some("textures".into());
+/// let scene = lamplight::Scene::load_with("scenes/tower.toml", &options)?;
+/// # anyhow::Ok(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// Replaces the scene's own seed.
+    pub seed: Option<u64>,
+    /// A further folder under which models may read. A model may always read under its own
+    /// folder, the scene file's, and the one that the scene file names as `root`.
+    pub root: Option<PathBuf>,
+}
+
+impl LoadOptions {
+    /// As [`read_scene_file`], with these options applied.
+    pub(crate) fn read_scene_file(&self, source: &str) -> Result<SceneFile> {
+        let mut file = read_scene_file(source)?;
+        file.seed = self.seed.unwrap_or(file.seed);
+        file.roots.extend(self.root.clone());
+        Ok(file)
+    }
+
+    /// Loads a model that is part of no scene.
+    pub(crate) fn load_model(&self, path: &str) -> Result<Model> {
+        Importer::new(Sandbox::new(None, self.root.as_slice())?).model(&Source::disk(path))
+    }
+}
 
 impl Scene {
     /// Loads a TOML scene file, or one of the built-in scenes: `street`, `city` or `room:NAME`.
@@ -32,9 +68,22 @@ impl Scene {
     /// If the scene or a file that it names is missing or wrong. Print the error with `{:#}` to
     /// get the file, the place and the cause.
     pub fn load(source: &str, seed: Option<u64>) -> Result<Self> {
-        let mut file = read_scene_file(source)?;
-        file.seed = seed.unwrap_or(file.seed);
-        Self::expand(&file)
+        Self::load_with(source, &LoadOptions { seed, ..LoadOptions::default() })
+    }
+
+    /// As [`Scene::load`], with more options.
+    ///
+    /// # Errors
+    ///
+    /// As [`Scene::load`].
+    pub fn load_with(source: &str, options: &LoadOptions) -> Result<Self> {
+        Self::expand(&options.read_scene_file(source)?)
+    }
+
+    /// The files on disk that it is made from: the scene file, all that this names, and all that
+    /// its models name. Those of rooms that no window got are among them.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// Loads and places all that a scene file describes.
@@ -48,9 +97,29 @@ impl Scene {
     fn take_messages(&mut self, file: &SceneFile, catalogue: Catalogue) {
         self.warnings =
             distinct(catalogue.models.warnings.into_iter().chain(self.warnings.drain(..)));
-        self.files =
-            distinct(file.source.path().map(Into::into).into_iter().chain(catalogue.models.files));
+        self.files = all_files(file, catalogue.models.files);
     }
+}
+
+/// The scene file, the files that were `read`, and those of the rooms that were never built.
+fn all_files(file: &SceneFile, read: Vec<PathBuf>) -> Vec<PathBuf> {
+    let mut known: HashSet<PathBuf> = read.iter().cloned().collect();
+    let mut files: Vec<PathBuf> = file.source.path().map(Into::into).into_iter().collect();
+    files.extend(read);
+    for room in &file.rooms {
+        for model in room.model.iter().chain(room.items.iter().map(|item| &item.model)) {
+            let source = file.source.sibling(model);
+            if let Some(path) = source.path().filter(|&path| known.insert(path.into())) {
+                // A room that is not placed may be broken, and the scene still loads.
+                files.extend(gltf::files(&source).unwrap_or_else(|_| vec![path.into()]));
+            }
+        }
+        let surfaces = [&room.wall, &room.floor, &room.ceiling].into_iter().flatten();
+        for texture in surfaces.filter_map(|surface| surface.texture.as_ref()) {
+            files.extend(file.source.sibling(texture).path().map(Into::into));
+        }
+    }
+    distinct(files.into_iter())
 }
 
 /// The file behind a scene's name, with nothing loaded. For `room:NAME` it holds that room alone.

@@ -1,10 +1,11 @@
 //! The kinds of room in a scene, each to be baked on its own.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{load_rooms, read_scene_file};
+use super::{LoadOptions, load_rooms};
 use crate::import::names;
 use crate::interiors::RoomKind;
 
@@ -27,23 +28,31 @@ pub struct Rooms {
     /// At least one.
     pub(crate) kinds: Vec<Arc<RoomKind>>,
     warnings: Vec<String>,
+    files: Vec<PathBuf>,
 }
 
 impl Rooms {
-    /// Takes what [`Scene::load`] takes.
+    /// Takes what [`Scene::load`](crate::Scene::load) takes.
     ///
     /// # Errors
     ///
-    /// As [`Scene::load`], or if the scene has no rooms.
+    /// As [`Scene::load`](crate::Scene::load), or if the scene has no rooms.
     pub fn load(source: &str, seed: Option<u64>) -> Result<Self> {
-        let mut file = read_scene_file(source)?;
-        file.seed = seed.unwrap_or(file.seed);
-        let (scene, kinds) = load_rooms(&file)?;
+        Self::load_with(source, &LoadOptions { seed, ..LoadOptions::default() })
+    }
+
+    /// As [`Rooms::load`], with more options.
+    ///
+    /// # Errors
+    ///
+    /// As [`Rooms::load`].
+    pub fn load_with(source: &str, options: &LoadOptions) -> Result<Self> {
+        let (scene, kinds) = load_rooms(&options.read_scene_file(source)?)?;
         anyhow::ensure!(
             !kinds.is_empty(),
             "{source}: it has no rooms, and no panes to put any behind"
         );
-        Ok(Self { kinds, warnings: scene.warnings })
+        Ok(Self { kinds, warnings: scene.warnings, files: scene.files })
     }
 
     /// Keeps only the rooms with these names, in this order.
@@ -67,5 +76,10 @@ impl Rooms {
     /// What the user should hear about the way that they were loaded.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// As [`Scene::files`](crate::Scene::files).
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 }

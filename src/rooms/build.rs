@@ -11,7 +11,8 @@ use super::siting::Siting;
 use super::{RoomKind, SHELL_THICKNESS, clip, lighting, shell, tidy};
 use crate::geometry::solid::Solid;
 use crate::geometry::transform::Transform;
-use crate::import::model::{Model, ModelCache};
+use crate::import::cache::ModelCache;
+use crate::import::model::Model;
 use crate::import::source::Source;
 use crate::import::{limits, picture};
 use crate::interiors::{MOST_MOVERS, Motion, Mover};
@@ -117,13 +118,17 @@ impl Builder<'_> {
 
     fn add_item(&mut self, assembly: &mut Assembly, item: &ItemEntry) -> Result<()> {
         let model = self.models.get(&self.source.sibling(&item.model), &item.hide, item.up)?;
-        let room_from_model = DAffine3::from_translation(item.position.as_dvec3())
-            * DAffine3::from_rotation_y(f64::from(item.yaw).to_radians())
-            * DAffine3::from_scale(item.scale.as_dvec3());
-        if !self.add(assembly, &model, room_from_model)? && !model.mesh.triangles.is_empty() {
+        let room_from_model = DAffine3::from_translation(item.position)
+            * DAffine3::from_rotation_y(item.yaw.to_radians())
+            * DAffine3::from_scale(item.scale)
+            * DAffine3::from_translation(model.origin);
+        if !self.add(assembly, &model, room_from_model)?
+            && let Some([least, greatest]) = model.mesh.bounds()
+        {
+            let middle = room_from_model.transform_point3(least.midpoint(greatest).as_dvec3());
             let [low, high] = assembly.room.bounds();
             self.notify(format!(
-                "{} is outside the room, which runs from {low} to {high}",
+                "{} is outside the room, which runs from {low} to {high}; its middle is at {middle:.2}",
                 item.model
             ));
         }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::RoomKind;
 use super::build::Builder;
 use super::siting::Siting;
-use crate::import::model::ModelCache;
+use crate::import::cache::ModelCache;
 use crate::import::names;
 use crate::import::source::Source;
 use crate::scene::file::{RoomEntry, SceneFile};
@@ -55,7 +55,7 @@ pub struct Catalogue {
 impl Catalogue {
     /// The file's rooms, then the built-in ones whose names it has not taken.
     pub fn new(file: &SceneFile) -> Result<Self> {
-        let mut catalogue = Self::default();
+        let mut catalogue = Self { models: ModelCache::new(file.sandbox()?), ..Self::default() };
         catalogue.add(file)?;
         catalogue.own = catalogue.offers.len();
         catalogue.add(&SceneFile::read(&Source::asset(BUILT_IN_ROOMS))?)?;

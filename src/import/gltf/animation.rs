@@ -5,10 +5,10 @@ use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{DAffine3, DVec4};
+use glam::DVec4;
 
 use super::document::Document;
-use super::hierarchy::{Hierarchy, rest_parts};
+use super::hierarchy::Hierarchy;
 use super::schema::{Animation, AnimationSampler, Channel, item, label};
 use crate::import::animation::{Animations, Interpolation, NodeAnimation, Track};
 use crate::import::limits;
@@ -130,9 +130,10 @@ impl Reader<'_> {
         let parent = self.hierarchy.parents[node];
         NodeAnimation {
             seconds: 0.0,
-            model_from_parent: parent.map_or(DAffine3::IDENTITY, |parent| placed[parent as usize]),
+            model_from_parent: parent
+                .map_or(self.hierarchy.model_from_file, |parent| placed[parent as usize]),
             node_from_model: placed[node].inverse(),
-            rest: rest_parts(&self.document.root.nodes[node]),
+            rest: self.hierarchy.rest_parts(&self.document.root.nodes[node]),
             tracks: [None, None, None],
         }
     }

@@ -11,6 +11,7 @@ use percent_encoding::percent_decode_str;
 
 use super::meshopt;
 use super::schema::{Header, Meshopt, Root, extension, item};
+use crate::import::cache::Importer;
 use crate::import::limits;
 use crate::import::source::Source;
 
@@ -21,17 +22,17 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 
 pub struct Document<'a> {
     pub root: Root,
+    pub importer: &'a Importer,
     source: &'a Source,
     binary_chunk: Option<Cow<'a, [u8]>>,
     buffers: Vec<OnceCell<Cow<'static, [u8]>>>,
     decompressed_views: Vec<OnceCell<Vec<u8>>>,
     decompressed_bytes: Cell<u64>,
-    files: RefCell<Vec<PathBuf>>,
     warnings: RefCell<Vec<String>>,
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(bytes: &'a [u8], source: &'a Source) -> Result<Self> {
+    pub fn parse(bytes: &'a [u8], source: &'a Source, importer: &'a Importer) -> Result<Self> {
         let (json, binary_chunk) =
             if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
         // Some exporters pad the JSON chunk with zeros where they should use spaces.
@@ -45,12 +46,12 @@ impl<'a> Document<'a> {
         );
         let root: Root = serde_json::from_str(json).context("it is not valid glTF")?;
         Ok(Self {
+            importer,
             source,
             binary_chunk,
             buffers: vec![OnceCell::new(); root.buffers.len()],
             decompressed_views: vec![OnceCell::new(); root.buffer_views.len()],
             decompressed_bytes: Cell::new(0),
-            files: RefCell::new(source.path().map(PathBuf::from).into_iter().collect()),
             warnings: RefCell::default(),
             root,
         })
@@ -63,8 +64,18 @@ impl<'a> Document<'a> {
         }
     }
 
-    pub fn into_files_and_warnings(self) -> (Vec<PathBuf>, Vec<String>) {
-        (self.files.into_inner(), self.warnings.into_inner())
+    pub fn into_warnings(self) -> Vec<String> {
+        self.warnings.into_inner()
+    }
+
+    /// This file and those that it names, if they are on disk.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let buffers = self.root.buffers.iter().map(|buffer| &buffer.uri);
+        let uris = buffers.chain(self.root.images.iter().map(|image| &image.uri)).flatten();
+        let named =
+            uris.filter(|uri| !uri.starts_with("data:")).filter_map(|uri| self.locate(uri).ok());
+        let all = std::iter::once(self.source.clone()).chain(named);
+        all.filter_map(|source| source.path().map(PathBuf::from)).collect()
     }
 
     /// The bytes in a data URI, or in the file that a relative URI names.
@@ -74,13 +85,21 @@ impl<'a> Document<'a> {
                 data.split_once(";base64,").context("its data URI is not in base64")?;
             return Ok(BASE64.decode(encoded).context("its data URI is damaged")?.into());
         }
-        ensure!(
-            !uri.contains("://"),
-            "`{uri}` is not a relative path; put the file beside the model"
-        );
-        let source = self.source.sibling(&percent_decode_str(uri).decode_utf8_lossy());
-        self.files.borrow_mut().extend(source.path().map(PathBuf::from));
+        let source = self.locate(uri)?;
+        if let (Some(model), Some(file)) = (self.source.path(), source.path()) {
+            self.importer.sandbox.check(model, file)?;
+        }
         source.read()
+    }
+
+    fn locate(&self, uri: &str) -> Result<Source> {
+        let path = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        // On Windows, merely resolving a path that starts with two slashes calls another machine.
+        ensure!(
+            !path.contains("://") && !path.starts_with("//"),
+            "`{uri}` is not a relative path; put the file beside the model, or under `root`"
+        );
+        Ok(self.source.sibling(&path))
     }
 
     /// The bytes of a buffer view, decompressed if need be.

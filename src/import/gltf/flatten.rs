@@ -7,8 +7,9 @@ use glam::{DAffine3, DVec3, Vec3};
 
 use super::document::Document;
 use super::hierarchy::{self, Hierarchy, node_label};
+use super::origin;
 use super::primitive::{self, Pose, Surface};
-use super::schema::{self, LightKind, Lights, extension, item, label};
+use super::schema::{self, LightKind, LightUse, Lights, extension, item, label};
 use crate::geometry::transform::Transform;
 use crate::import::limits;
 use crate::import::model::{Model, Node};
@@ -25,9 +26,22 @@ struct Drawing {
 
 /// The model has no materials yet. Its triangles use the file's indices, and one past them for none.
 pub fn flatten(document: &Document) -> Result<Model> {
-    let hierarchy = Hierarchy::new(document)?;
+    // Nothing short of the vertices says where a model is, so one that is far out is read twice.
+    let mut model = flatten_about(document, DVec3::ZERO)?;
+    if let Some(origin) = origin::choose(&model) {
+        drop(model);
+        model = flatten_about(document, origin)?;
+    }
+    let lights = model.lights.iter().map(|(_, light)| light.position);
+    let mut positions = model.mesh.vertices.iter().map(|vertex| vertex.position).chain(lights);
+    positions.try_for_each(|position| check_position(position, limits::MAGNITUDE))?;
+    Ok(model)
+}
+
+fn flatten_about(document: &Document, origin: DVec3) -> Result<Model> {
+    let hierarchy = Hierarchy::new(document, origin)?;
     let nodes = &document.root.nodes;
-    let mut model = Model::default();
+    let mut model = Model { origin, ..Model::default() };
     for (index, node) in nodes.iter().enumerate() {
         model.nodes.push(Node {
             name: node.name.clone().unwrap_or_default(),
@@ -41,11 +55,11 @@ pub fn flatten(document: &Document) -> Result<Model> {
     }
     let Lights { lights } = extension(Some(&document.root.extensions), LIGHTS)?.unwrap_or_default();
     for (index, node) in nodes.iter().enumerate().filter(|&(index, _)| hierarchy.shown[index]) {
-        let Some(lamp) = node.extensions.as_ref().and_then(|all| all.khr_lights_punctual.as_ref())
-        else {
+        let used = extension(node.extensions.as_ref(), LIGHTS);
+        let Some(LightUse { light }) = used.with_context(|| node_label(nodes, index))? else {
             continue;
         };
-        let light = item(&lights, lamp.light.value(), "light")
+        let light = item(&lights, light, "light")
             .and_then(|light| place_light(document, light, hierarchy.model_from_node[index]))
             .with_context(|| node_label(nodes, index))?;
         model.lights.extend(light.map(|light| (index as u32, light)));
@@ -61,13 +75,17 @@ fn plan(document: &Document, hierarchy: &Hierarchy, nodes: &mut Vec<Node>) -> Re
     for (index, node) in
         document.root.nodes.iter().enumerate().filter(|&(index, _)| hierarchy.shown[index])
     {
-        let Some(mesh) = node.mesh.map(|mesh| mesh.value()) else { continue };
+        let Some(mesh) = node.mesh else { continue };
         let context = || node_label(&document.root.nodes, index);
-        // Joints alone place a skinned mesh.
+        // Joints alone place a skinned mesh, so its vertices come in model space.
         let model_from_node =
             if node.skin.is_some() { DAffine3::IDENTITY } else { hierarchy.model_from_node[index] };
         let mut add_instance = |node_from_instance: DAffine3| {
-            let matrix = model_from_node * node_from_instance;
+            let shift = hierarchy.model_from_file;
+            let matrix = match node.skin {
+                Some(_) => shift * node_from_instance * shift.inverse(),
+                None => model_from_node * node_from_instance,
+            };
             nodes.push(Node {
                 name: String::new(),
                 parent: Some(index as u32),
@@ -105,10 +123,8 @@ fn draw(
     let (node, mesh) = (&document.root.nodes[drawing.node], &document.root.meshes[drawing.mesh]);
     let pose = Pose {
         morph_weights: node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default(),
-        model_from_bind: node
-            .skin
-            .map(|skin| hierarchy.joints(document, skin.value()))
-            .transpose()?,
+        model_from_bind: node.skin.map(|skin| hierarchy.joints(document, skin)).transpose()?,
+        model_from_file: hierarchy.model_from_file,
     };
     for (index, primitive) in mesh.primitives.iter().enumerate() {
         let material =
@@ -142,7 +158,7 @@ fn append(
     let mut placed = Vec::with_capacity(surface.vertices.len());
     for vertex in &surface.vertices {
         let vertex = transform.vertex(vertex);
-        check_position(vertex.position)?;
+        check_position(vertex.position, limits::FILE_COORDINATE)?;
         placed.push(vertex);
     }
     let mut shared = vec![None; placed.len()];
@@ -169,11 +185,10 @@ fn append(
     Ok(())
 }
 
-fn check_position(position: Vec3) -> Result<()> {
+fn check_position(position: Vec3, limit: f64) -> Result<()> {
     ensure!(
-        position.abs().cmple(Vec3::splat(limits::MAGNITUDE as f32)).all(),
-        "the position {position} is NaN, or past the limit of {:e} units",
-        limits::MAGNITUDE
+        position.abs().cmple(Vec3::splat(limit as f32)).all(),
+        "the position {position} is NaN, or past the limit of {limit:e} units"
     );
     Ok(())
 }
@@ -198,6 +213,6 @@ fn place_light(
     });
     let light = Light { position: Vec3::ZERO, candela: candela.max(Vec3::ZERO), spot };
     let light = Transform::new(model_from_node).light(&light);
-    check_position(light.position)?;
+    check_position(light.position, limits::FILE_COORDINATE)?;
     Ok(Some(light))
 }

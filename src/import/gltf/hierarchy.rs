@@ -1,24 +1,31 @@
 //! The tree of nodes: where each one is, and which are in the default scene.
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4, Mat4, Quat, Vec3, Vec4};
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 use gltf::json;
 
 use super::document::Document;
-use super::schema::{Instancing, extension, item, label};
+use super::schema::{Instancing, Node, extension, item, label};
 use crate::import::limits;
 
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
+/// A node's translation from which single precision would be a millimetre out, in a model in metres.
+const LONG_TRANSLATION: f64 = 16_384.0;
+
 /// Each list has an entry for every node of the file.
 pub struct Hierarchy {
+    /// Moves the model's own origin to zero.
+    pub model_from_file: DAffine3,
+    precision: Precision,
     pub parents: Vec<Option<u32>>,
     pub model_from_node: Vec<DAffine3>,
     pub shown: Vec<bool>,
 }
 
 impl Hierarchy {
-    pub fn new(document: &Document) -> Result<Self> {
+    /// `origin` is where model space has its origin, in the file's coordinates.
+    pub fn new(document: &Document, origin: DVec3) -> Result<Self> {
         let nodes = &document.root.nodes;
         ensure!(
             nodes.len() <= limits::NODES,
@@ -26,13 +33,20 @@ impl Hierarchy {
             nodes.len(),
             limits::NODES
         );
+        let is_long = |node| {
+            Precision::Double.parent_from_node(node).translation.abs().max_element()
+                > LONG_TRANSLATION
+        };
+        let is_far = origin != DVec3::ZERO || nodes.iter().any(is_long);
+        let precision = if is_far { Precision::Double } else { Precision::Single };
+        let model_from_file = DAffine3::from_translation(DVec3::ZERO - origin);
         let parents = parents(nodes)?;
         let mut shown = scene_roots(document)?;
         let mut placed = vec![None; nodes.len()];
         let roots = (0..nodes.len()).filter(|&index| parents[index].is_none());
-        let mut pending: Vec<_> = roots.map(|index| (index, DAffine3::IDENTITY)).collect();
+        let mut pending: Vec<_> = roots.map(|index| (index, model_from_file)).collect();
         while let Some((index, model_from_parent)) = pending.pop() {
-            let model_from_node = model_from_parent * parent_from_node(&nodes[index]);
+            let model_from_node = model_from_parent * precision.parent_from_node(&nodes[index]);
             placed[index] = Some(model_from_node);
             for child in children(&nodes[index]) {
                 shown[child] |= shown[index];
@@ -46,7 +60,13 @@ impl Hierarchy {
                 .fold(unreached, |index, _| parents[index].map_or(index, |up| up as usize));
             bail!("{} is its own ancestor: the nodes form a cycle", node_label(nodes, inside));
         }
-        Ok(Self { parents, model_from_node: placed.into_iter().flatten().collect(), shown })
+        let model_from_node = placed.into_iter().flatten().collect();
+        Ok(Self { model_from_file, precision, parents, model_from_node, shown })
+    }
+
+    /// A node's own scale, rotation and translation.
+    pub fn rest_parts(&self, node: &Node) -> [DVec4; 3] {
+        self.precision.parts(node)
     }
 
     /// For each joint of a skin, the matrix that takes bound vertices to the rest pose.
@@ -71,15 +91,15 @@ impl Hierarchy {
     }
 }
 
-pub fn node_label(nodes: &[json::Node], index: usize) -> String {
+pub fn node_label(nodes: &[Node], index: usize) -> String {
     label("node", index, nodes[index].name.as_deref())
 }
 
-fn children(node: &json::Node) -> impl Iterator<Item = usize> {
-    node.children.iter().flatten().map(json::Index::value)
+fn children(node: &Node) -> impl Iterator<Item = usize> {
+    node.children.iter().flatten().copied()
 }
 
-fn parents(nodes: &[json::Node]) -> Result<Vec<Option<u32>>> {
+fn parents(nodes: &[Node]) -> Result<Vec<Option<u32>>> {
     let mut parents = vec![None; nodes.len()];
     for (index, node) in nodes.iter().enumerate() {
         for child in children(node) {
@@ -116,27 +136,47 @@ fn scene_roots(document: &Document) -> Result<Vec<bool>> {
     Ok(listed)
 }
 
-fn parent_from_node(node: &json::Node) -> DAffine3 {
-    match node.matrix {
-        Some(matrix) => DAffine3::from_mat4(Mat4::from_cols_array(&matrix).as_dmat4()),
-        None => {
-            let [scale, rotation, translation] = rest_parts(node);
-            compose(scale.truncate(), rotation, translation.truncate())
-        }
-    }
+/// How the numbers of nodes' transforms are read.
+///
+/// Exporters print single-precision numbers with anything from 6 to 17 digits, and rounding gives
+/// them back exactly. Far from the origin the further digits are real, and are kept.
+#[derive(Clone, Copy)]
+enum Precision {
+    Single,
+    Double,
 }
 
-/// A node's own scale, rotation and translation.
-pub fn rest_parts(node: &json::Node) -> [DVec4; 3] {
-    let (scale, rotation, translation) = match node.matrix {
-        Some(matrix) => Mat4::from_cols_array(&matrix).to_scale_rotation_translation(),
-        None => (
-            node.scale.map_or(Vec3::ONE, Vec3::from),
-            node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
-            node.translation.map_or(Vec3::ZERO, Vec3::from),
-        ),
-    };
-    [scale.extend(0.0), Vec4::from(rotation), translation.extend(0.0)].map(|part| part.as_dvec4())
+impl Precision {
+    fn read<const N: usize>(self, numbers: [f64; N]) -> [f64; N] {
+        match self {
+            Self::Single => numbers.map(|number| f64::from(number as f32)),
+            Self::Double => numbers,
+        }
+    }
+
+    fn matrix(self, node: &Node) -> Option<DAffine3> {
+        let columns = self.read(**node.matrix.as_ref()?);
+        Some(DAffine3::from_mat4(DMat4::from_cols_array(&columns)))
+    }
+
+    fn parent_from_node(self, node: &Node) -> DAffine3 {
+        self.matrix(node).unwrap_or_else(|| {
+            let [scale, rotation, translation] = self.parts(node);
+            compose(scale.truncate(), rotation, translation.truncate())
+        })
+    }
+
+    fn parts(self, node: &Node) -> [DVec4; 3] {
+        let (scale, rotation, translation) = match self.matrix(node) {
+            Some(matrix) => matrix.to_scale_rotation_translation(),
+            None => (
+                self.read(node.scale.unwrap_or([1.0; 3])).into(),
+                DQuat::from_array(self.read(node.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]))),
+                self.read(node.translation.unwrap_or_default()).into(),
+            ),
+        };
+        [scale.extend(0.0), rotation.into(), translation.extend(0.0)]
+    }
 }
 
 fn compose(scale: DVec3, rotation: DVec4, translation: DVec3) -> DAffine3 {
@@ -148,9 +188,8 @@ fn compose(scale: DVec3, rotation: DVec4, translation: DVec3) -> DAffine3 {
 }
 
 /// `node_from_instance` for each GPU instance of a node, if it has any.
-pub fn instances(document: &Document, node: &json::Node) -> Result<Option<Vec<DAffine3>>> {
-    let extensions = node.extensions.as_ref().map(|extensions| &extensions.others);
-    let Some(Instancing { attributes }) = extension(extensions, INSTANCING)? else {
+pub fn instances(document: &Document, node: &Node) -> Result<Option<Vec<DAffine3>>> {
+    let Some(Instancing { attributes }) = extension(node.extensions.as_ref(), INSTANCING)? else {
         return Ok(None);
     };
     let Some(&first) = attributes.values().next() else { return Ok(None) };

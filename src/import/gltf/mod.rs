@@ -8,14 +8,18 @@ mod flatten;
 mod hierarchy;
 mod material;
 mod meshopt;
+mod origin;
 mod primitive;
 mod schema;
 #[cfg(test)]
 pub mod tests;
 mod texture;
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 
+use crate::import::cache::Importer;
 use crate::import::model::Model;
 use crate::import::source::Source;
 use document::Document;
@@ -35,16 +39,22 @@ const EXTENSIONS: [&str; 12] = [
     "KHR_texture_transform",
 ];
 
-pub fn import(source: &Source) -> Result<Model> {
-    parse(&source.read()?, source).with_context(|| source.to_string())
+pub fn import(source: &Source, importer: &Importer) -> Result<Model> {
+    parse(&source.read()?, source, importer).with_context(|| source.to_string())
 }
 
-fn parse(bytes: &[u8], source: &Source) -> Result<Model> {
-    let document = Document::parse(bytes, source)?;
+/// What [`Model::files`] would hold, found from the JSON alone.
+pub fn files(source: &Source) -> Result<Vec<PathBuf>> {
+    Ok(Document::parse(&source.read()?, source, &Importer::default())?.files())
+}
+
+fn parse(bytes: &[u8], source: &Source, importer: &Importer) -> Result<Model> {
+    let document = Document::parse(bytes, source, importer)?;
     check_features(&document)?;
     let mut model = flatten::flatten(&document)?;
     material::attach(&document, &mut model.mesh)?;
-    (model.files, model.warnings) = document.into_files_and_warnings();
+    model.files = document.files();
+    model.warnings = document.into_warnings();
     Ok(model)
 }
 

@@ -23,6 +23,8 @@ pub struct Pose<'a> {
     pub morph_weights: &'a [f32],
     /// For each joint, if the mesh is skinned.
     pub model_from_bind: Option<Vec<DAffine3>>,
+    /// Places the vertices of a skinned mesh that no joint holds.
+    pub model_from_file: DAffine3,
 }
 
 /// How many triangles [`read`] will give, found without reading any data.
@@ -53,7 +55,7 @@ pub fn read(document: &Document, primitive: &Primitive, pose: &Pose) -> Result<S
     let mut vertices = attributes.vertices(&positions)?;
     morph(document, primitive, pose.morph_weights, &mut vertices)?;
     if let Some(joints) = &pose.model_from_bind {
-        attributes.skin(joints, &mut vertices)?;
+        attributes.skin(joints, pose.model_from_file, &mut vertices)?;
     }
     let (mode, indices) = match (&attributes.draco, primitive.indices) {
         (Some((_, decoded)), _) => (Mode::Triangles, decoded.indices()),
@@ -190,7 +192,12 @@ impl<'a> Attributes<'a> {
         Ok((0..positions.count()).map(vertex).collect())
     }
 
-    fn skin(&self, model_from_bind: &[DAffine3], vertices: &mut [Vertex]) -> Result<()> {
+    fn skin(
+        &self,
+        model_from_bind: &[DAffine3],
+        model_from_file: DAffine3,
+        vertices: &mut [Vertex],
+    ) -> Result<()> {
         let count = Some(vertices.len());
         let mut blends = vec![(DMat4::ZERO, 0.0); vertices.len()];
         for set in 0.. {
@@ -207,10 +214,9 @@ impl<'a> Attributes<'a> {
                 }
             }
         }
-        for (vertex, (blend, total)) in
-            vertices.iter_mut().zip(blends).filter(|(_, (_, total))| *total > 0.0)
-        {
-            let blend = DAffine3::from_mat4(blend / total);
+        for (vertex, (blend, total)) in vertices.iter_mut().zip(blends) {
+            let blend =
+                if total > 0.0 { DAffine3::from_mat4(blend / total) } else { model_from_file };
             vertex.position = blend.transform_point3(vertex.position.as_dvec3()).as_vec3();
             vertex.normal = blend.transform_vector3(vertex.normal.as_dvec3()).as_vec3();
         }

@@ -20,7 +20,7 @@ pub struct Root {
     pub extensions: Extensions,
     pub scene: Option<usize>,
     pub scenes: Vec<Scene>,
-    pub nodes: Vec<json::Node>,
+    pub nodes: Vec<Node>,
     pub meshes: Vec<json::Mesh>,
     pub skins: Vec<json::Skin>,
     pub accessors: Vec<json::Accessor>,
@@ -44,6 +44,22 @@ pub struct Header {
 #[serde(default)]
 pub struct Scene {
     pub nodes: Vec<usize>,
+}
+
+/// Its transform has double precision, which map coordinates need.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Node {
+    pub name: Option<String>,
+    pub children: Option<Vec<usize>>,
+    pub mesh: Option<usize>,
+    pub skin: Option<usize>,
+    pub weights: Option<Vec<f32>>,
+    pub matrix: Option<Box<[f64; 16]>>,
+    pub scale: Option<[f64; 3]>,
+    pub rotation: Option<[f64; 4]>,
+    pub translation: Option<[f64; 3]>,
+    pub extensions: Option<Extensions>,
 }
 
 #[derive(Default, Deserialize)]
@@ -213,6 +229,11 @@ pub struct Instancing {
 #[serde(default)]
 pub struct Lights {
     pub lights: Vec<Light>,
+}
+
+#[derive(Deserialize)]
+pub struct LightUse {
+    pub light: usize,
 }
 
 #[derive(Deserialize)]

@@ -10,6 +10,7 @@ mod tests;
 mod values;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::Vec3;
@@ -22,6 +23,7 @@ pub use outdoors::{BuildingEntry, CityEntry, WindowEntry};
 pub use room::{ItemEntry, RoomEntry, Side, SurfaceEntry};
 
 use crate::import::model::Up;
+use crate::import::sandbox::Sandbox;
 use crate::import::source::Source;
 use crate::import::{limits, names};
 
@@ -30,6 +32,8 @@ pub struct SceneFile {
     /// What its paths are relative to.
     pub source: Source,
     pub seed: u64,
+    /// The further folders under which its models may read: its `root`, and the caller's.
+    pub roots: Vec<PathBuf>,
     pub city: Option<CityEntry>,
     pub rooms: Vec<RoomEntry>,
     pub buildings: Vec<BuildingEntry>,
@@ -44,6 +48,7 @@ struct Tables {
     version: Option<u32>,
     #[serde(default, deserialize_with = "values::seed")]
     seed: u64,
+    root: Option<String>,
     city: Option<CityEntry>,
     #[serde(default)]
     room: Vec<Spanned<RoomEntry>>,
@@ -71,9 +76,11 @@ impl SceneFile {
             tables.version.is_some(),
             "{source}: `version` is missing; start the file with `version = 1`"
         );
+        let root = tables.root.map(|root| source.sibling(&root));
         let file = Self {
             source: source.clone(),
             seed: tables.seed,
+            roots: root.iter().filter_map(Source::path).map(PathBuf::from).collect(),
             city: tables.city,
             rooms: lines.locate(tables.room, |entry| &mut entry.line),
             buildings: lines.locate(tables.building, |entry| &mut entry.line),
@@ -93,6 +100,11 @@ impl SceneFile {
     /// Whether it shows its first room alone.
     pub fn is_stand(&self) -> bool {
         self.buildings.is_empty() && self.city.is_none()
+    }
+
+    /// The folders under which its models may read.
+    pub fn sandbox(&self) -> Result<Sandbox> {
+        Sandbox::new(self.source.path(), &self.roots).with_context(|| self.source.to_string())
     }
 
     /// A line of this file, for messages.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
@@ -59,21 +59,27 @@ fn default_usage() -> String {
 }
 
 /// A model put into a room: scaled, turned, then moved, in room space.
+///
+/// The numbers have double precision, since they may have to cancel a model's map coordinates.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ItemEntry {
     pub model: String,
     #[serde(default)]
     pub up: Up,
-    #[serde(default, deserialize_with = "values::point")]
-    pub position: Vec3,
+    #[serde(default, deserialize_with = "values::world_point")]
+    pub position: DVec3,
     /// Degrees from +Z towards +X.
-    #[serde(default, deserialize_with = "values::number")]
-    pub yaw: f32,
-    #[serde(default = "ones", deserialize_with = "values::scale")]
-    pub scale: Vec3,
+    #[serde(default, deserialize_with = "values::long_number")]
+    pub yaw: f64,
+    #[serde(default = "unscaled", deserialize_with = "values::long_scale")]
+    pub scale: DVec3,
     #[serde(default, deserialize_with = "values::names")]
     pub hide: Vec<String>,
+}
+
+fn unscaled() -> DVec3 {
+    DVec3::ONE
 }
 
 /// The look of a wall, floor or ceiling that the loader supplies.

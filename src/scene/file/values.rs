@@ -43,7 +43,8 @@ reader!(size: Vec3 = |value| {
     let size = to_point(value)?.as_vec3();
     if size.min_element() > 0.0 { Ok(size) } else { Err("width, height and depth must each be above 0".to_owned()) }
 });
-reader!(scale: Vec3 = to_scale);
+reader!(scale: Vec3 = |value| Ok(to_scale(value)?.as_vec3()));
+reader!(long_scale: DVec3 = to_scale);
 reader!(bounds: [Vec3; 2] = to_bounds);
 reader!(sun: [f32; 2] = |value| {
     let [azimuth, elevation] = to_array(value, "[azimuth, elevation]")?;
@@ -151,10 +152,10 @@ fn to_point(value: &Value) -> Read<DVec3> {
     Ok(DVec3::new(to_number(x)?, to_number(y)?, to_number(z)?))
 }
 
-fn to_scale(value: &Value) -> Read<Vec3> {
+fn to_scale(value: &Value) -> Read<DVec3> {
     let scale = if value.is_array() { to_point(value)? } else { DVec3::splat(to_number(value)?) };
     if scale.abs().min_element() >= limits::MAGNITUDE.recip() {
-        Ok(scale.as_vec3())
+        Ok(scale)
     } else {
         Err("a scale cannot be 0".to_owned())
     }

@@ -1,8 +1,10 @@
 //! Small glTF files, written by the tests.
 
 mod bad;
+mod far;
 mod features;
 mod samples;
+mod sandbox;
 
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -13,6 +15,7 @@ use glam::Vec3;
 use image::{ImageFormat, RgbaImage};
 use serde_json::{Value, json};
 
+use crate::import::cache::Importer;
 use crate::import::model::Model;
 use crate::import::source::Source;
 
@@ -155,5 +158,5 @@ impl Draft {
 }
 
 fn parse(bytes: &[u8]) -> Result<Model> {
-    super::parse(bytes, &Source::asset("no-such-folder/model.glb"))
+    super::parse(bytes, &Source::asset("no-such-folder/model.glb"), &Importer::default())
 }
