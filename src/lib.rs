@@ -27,10 +27,12 @@ mod interiors;
 mod load;
 mod measure;
 mod mesh;
+mod outputs;
 mod placement;
 mod render;
 mod rooms;
 mod scene;
+mod text;
 mod viewer;
 
 pub use cli::run_command_line;

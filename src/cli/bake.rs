@@ -6,10 +6,11 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::measuring;
-use super::messages::print;
+use super::messages::{self, print};
 use super::options::{self, GpuOptions, SceneOptions};
-use crate::measure::bake::{CONTACT_SHEET, TILE_SIDES, table};
+use crate::measure::bake::{TILE_SIDES, table};
 use crate::measure::report::{self, Origin};
+use crate::outputs::layout::{CONTACT_SHEET, REPORT};
 use crate::{BakeOptions, BakedRoom, Export, Rooms};
 
 #[derive(clap::Args)]
@@ -42,8 +43,8 @@ struct Report {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let mut rooms = Rooms::load(&arguments.scene.scene, arguments.scene.seed)?;
-    rooms.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    let mut rooms = Rooms::load_with(&arguments.scene.scene, &arguments.scene.load_options())?;
+    rooms.warnings().iter().for_each(messages::warn);
     if !arguments.room.is_empty() {
         rooms = rooms.only(&arguments.room)?;
     }
@@ -52,16 +53,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         exports: arguments.export.clone(),
         tile: arguments.tile,
     };
+    let folder = rooms.claim(&arguments.output, &options, &[REPORT])?;
     arguments.gpu.with_device(|device| {
         let report = Report {
             origin: measuring::origin(device, &arguments.scene.scene)?,
             bake_size: options.renderer.bake_size,
-            results: rooms.bake(device, &arguments.output, &options)?,
+            results: rooms.bake_into(device, &folder.staging(), &options)?,
         };
-        report::write_json(&arguments.output, &report)?;
+        report::write_json(&folder.staging(), &report)?;
+        folder.finish()?;
         let table = table(&report.results, report.bake_size);
         print(format!("{}\n\n{table}", report.origin.caption()))?;
-        eprintln!("wrote {}", arguments.output.join(CONTACT_SHEET).display());
+        messages::wrote(&arguments.output.join(CONTACT_SHEET));
         Ok(())
     })
 }

@@ -6,13 +6,12 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail};
 use clap::value_parser;
 
-use super::measuring::{self, MOST_FRAMES};
 use super::options::{self, GpuOptions, LookOptions, SceneOptions, ShotOptions};
-use super::wrong_usage;
+use super::{measuring, messages, wrong_usage};
 use crate::import::limits::BLOCKS;
-use crate::load::read_scene_file;
 use crate::measure::bench::{Benchmark, Method, STEP_SECONDS, Sweep, Variant};
 use crate::measure::subject::Subject;
+use crate::outputs::{Command, Inputs, RunFolder};
 use crate::{Mode, Scene};
 
 const SHOT_FRAMES: u32 = 120;
@@ -42,13 +41,13 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", conflicts_with = "shot")]
     path: Option<String>,
     /// Timed frames in a run; they span a path [default: 120, or 60 a second on a path]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_FRAMES)))]
+    #[arg(long, value_name = "N", value_parser = options::frame_count(1))]
     frames: Option<u32>,
     /// How many times each mode is timed, in turn with the others.
     #[arg(long, value_name = "N", default_value_t = RUNS, value_parser = value_parser!(u32).range(1..=1000))]
     runs: u32,
     /// Untimed frames before each run [default: 16, or --frames if that is fewer]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MOST_FRAMES)))]
+    #[arg(long, value_name = "N", value_parser = options::frame_count(0))]
     warmup: Option<u32>,
     /// Seconds of untimed GPU work before the first run and after any reloading, to raise the
     /// device's clock [default: 1, or 0 on a software driver]
@@ -109,15 +108,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         return Err(wrong_usage("`bench` refuses --validate, since validation distorts the times"));
     }
     if arguments.runs < RUNS {
-        eprintln!("warning: fewer than {RUNS} runs say little about the spread");
+        messages::warn(format_args!("fewer than {RUNS} runs say little about the spread"));
     }
-    let mut benchmark = arguments.benchmark(arguments.scene.load()?)?;
+    let scene = arguments.scene.load()?;
+    let inputs = Inputs::new(scene.files());
+    let mut benchmark = arguments.benchmark(scene)?;
+    let folder = RunFolder::claim(&arguments.output, Command::Bench, Benchmark::files(), &inputs)?;
     arguments.gpu.with_device(|device| {
         let origin = measuring::origin(device, &arguments.scene.scene)?;
         if origin.is_software() && arguments.spin_up.is_none() {
             benchmark.method.spin_up_seconds = 0.0;
         }
-        let report = benchmark.run(device, origin, &arguments.output)?;
+        let report = benchmark.run(device, origin, &folder.staging())?;
+        folder.finish()?;
         measuring::announce(&report.origin, &report.tables(), &arguments.output)
     })
 }
@@ -154,8 +157,7 @@ impl Arguments {
             size: self.size,
         };
         let Some(sweep) = &self.sweep else { return Ok(vec![base]) };
-        let mut file = read_scene_file(&self.scene.scene)?;
-        file.seed = self.scene.seed.unwrap_or(file.seed);
+        let file = self.scene.load_options().read_scene_file(&self.scene.scene)?;
         sweep.variants(&base, &file)
     }
 }

@@ -1,16 +1,15 @@
 //! `lamplight compare`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::value_parser;
 
-use super::measuring::{self, MOST_FRAMES};
 use super::options::{self, GpuOptions, LookOptions, SceneOptions, ShotOptions};
-use super::wrong_usage;
+use super::{measuring, messages, wrong_usage};
 use crate::measure::compare::{Against, Comparison, Earlier, Limits, Quality, Report};
 use crate::measure::subject::Subject;
+use crate::outputs::{Command, Inputs, RunFolder};
 use crate::{Mode, Renderer, Scene};
 
 const MODES: [Mode; 3] = [Mode::Hybrid, Mode::Traced, Mode::Parallax];
@@ -31,8 +30,8 @@ pub struct Arguments {
     #[arg(long, alias = "mode", value_name = "a,b,..", value_delimiter = ',', value_parser = options::mode())]
     modes: Vec<Mode>,
     /// A mode, or the folder of an earlier run, whose modes, size, samples and warm-up become the defaults.
-    #[arg(long, value_name = "MODE|DIR", default_value = "reference", value_parser = PathBufValueParser::new().try_map(other_side))]
-    against: OtherSide,
+    #[arg(long, value_name = "MODE|DIR", default_value = "reference")]
+    against: PathBuf,
     /// The pictures' size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = options::size)]
     size: Option<[u32; 2]>,
@@ -46,10 +45,10 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", conflicts_with = "shot")]
     path: Option<String>,
     /// How many frames span the path, both ends included [default: 30 a second]
-    #[arg(long, value_name = "N", requires = "path", value_parser = value_parser!(u32).range(1..=i64::from(MOST_FRAMES)))]
+    #[arg(long, value_name = "N", requires = "path", value_parser = options::frame_count(1))]
     frames: Option<u32>,
     /// Unscored frames at the path's start, to let TAA settle [default: 0]
-    #[arg(long, value_name = "N", requires = "path", value_parser = value_parser!(u32).range(0..=i64::from(MOST_FRAMES)))]
+    #[arg(long, value_name = "N", requires = "path", value_parser = options::frame_count(0))]
     warmup: Option<u32>,
     /// End in status 1 if any still or frame has a higher window FLIP.
     #[arg(long, value_name = "FLIP", value_parser = flip_limit, allow_negative_numbers = true)]
@@ -65,21 +64,6 @@ pub struct Arguments {
     gpu: GpuOptions,
 }
 
-#[derive(Clone)]
-enum OtherSide {
-    Mode(Mode),
-    Folder(PathBuf),
-}
-
-fn other_side(word: PathBuf) -> Result<OtherSide> {
-    if let Some(&mode) = Mode::ALL.iter().find(|mode| word.as_os_str() == mode.name()) {
-        return Ok(OtherSide::Mode(mode));
-    }
-    let modes: Vec<&str> = Mode::ALL.iter().map(|mode| mode.name()).collect();
-    ensure!(word.is_dir(), "that is neither a folder nor one of the modes {}", modes.join(", "));
-    Ok(OtherSide::Folder(word))
-}
-
 fn flip_limit(text: &str) -> Result<f64> {
     let limit = text.parse()?;
     ensure!((0.0..=1.0).contains(&limit), "FLIP runs from 0 to 1");
@@ -87,33 +71,27 @@ fn flip_limit(text: &str) -> Result<f64> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let against = match &arguments.against {
-        OtherSide::Mode(mode) => Against::Mode(*mode),
-        OtherSide::Folder(folder) => Against::Earlier(open_earlier(folder, &arguments.output)?),
-    };
+    let against = arguments.other_side()?;
     let scene = arguments.scene.load()?;
     let comparison = arguments.comparison(&scene, against)?;
+    let inputs = Inputs::new(scene.files().iter().chain(&comparison.earlier_files()));
+    let folder =
+        RunFolder::claim(&arguments.output, Command::Compare, comparison.files(), &inputs)?;
     arguments.gpu.with_device(|device| {
         let options = arguments.gpu.renderer_options();
         let listener = options.listener.clone();
         let mut renderer = Renderer::new(device, &scene, options)?;
         let origin = measuring::origin(device, &arguments.scene.scene)?;
-        let report = comparison.run(&mut renderer, origin, &arguments.output, &listener)?;
+        let report = comparison.run(&mut renderer, origin, &folder.staging(), &listener)?;
+        folder.finish()?;
         measuring::announce(&report.origin, &report.tables(), &arguments.output)?;
         verdict(&report)
     })
 }
 
-fn open_earlier(folder: &Path, output: &Path) -> Result<Earlier> {
-    if output.canonicalize().ok() == Some(folder.canonicalize()?) {
-        return Err(wrong_usage("--output would overwrite the run that --against names"));
-    }
-    Earlier::open(folder)
-}
-
 fn verdict(report: &Report) -> Result<()> {
     if !report.has_windows() {
-        eprintln!("warning: no picture shows a window, so there is no window FLIP");
+        messages::warn("no picture shows a window, so there is no window FLIP");
     }
     let failures = report.failures();
     ensure!(failures.is_empty(), "a limit was passed\n  {}", failures.join("\n  "));
@@ -121,6 +99,22 @@ fn verdict(report: &Report) -> Result<()> {
 }
 
 impl Arguments {
+    fn other_side(&self) -> Result<Against> {
+        let word = &self.against;
+        if let Some(&mode) = Mode::ALL.iter().find(|mode| word.as_os_str() == mode.name()) {
+            return Ok(Against::Mode(mode));
+        }
+        if !word.is_dir() {
+            let modes: Vec<&str> = Mode::ALL.iter().map(|mode| mode.name()).collect();
+            return Err(wrong_usage(format_args!(
+                "--against `{}` is neither a folder nor one of the modes {}",
+                word.display(),
+                modes.join(", ")
+            )));
+        }
+        Earlier::open(word).map(Against::Earlier)
+    }
+
     fn comparison(&self, scene: &Scene, against: Against) -> Result<Comparison> {
         let earlier = match &against {
             Against::Earlier(earlier) => Some(earlier),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::messages::print;
+use super::messages::{print, print_json};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -14,7 +14,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let devices = crate::list_devices()?;
     if arguments.json {
-        return print(serde_json::to_string_pretty(&devices)?);
+        return print_json(&devices);
     }
     for (index, device) in devices.iter().enumerate() {
         let backends: Vec<_> = device.backends.iter().map(|backend| backend.name()).collect();

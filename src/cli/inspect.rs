@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 
-use super::messages::print;
+use super::messages::{print, print_json};
+use super::options::RootOption;
+use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,18 +17,23 @@ pub struct Arguments {
     /// Print only a scene file that shows the model.
     #[arg(long, conflicts_with = "json")]
     snippet: bool,
+    #[command(flatten)]
+    root: RootOption,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let inspection = crate::inspect(&arguments.source)?;
+    let mut inspection = crate::inspect_with(&arguments.source, &arguments.root.load_options())?;
     if arguments.json {
-        return print(serde_json::to_string_pretty(&inspection)?);
+        return print_json(&inspection);
     }
     if arguments.snippet {
         let snippet = inspection.snippet().ok_or_else(|| {
             anyhow::anyhow!("{}: --snippet needs a model that has triangles", arguments.source)
         })?;
         return print(snippet.trim_end());
+    }
+    for text in inspection.warnings.iter_mut().chain([&mut inspection.source]) {
+        *text = printable(text);
     }
     print(inspection.to_string().trim_end())
 }

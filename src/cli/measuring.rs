@@ -4,14 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::messages::print;
-use super::options::ShotOptions;
+use super::messages::{self, print};
+use super::options::{ShotOptions, frames_of};
+use super::recipe::shell_command;
 use crate::measure::report::Origin;
 use crate::measure::subject::{Kind, Subject};
 use crate::measure::table::Table;
+use crate::outputs::layout::PAGE;
 use crate::{Device, Mode, Scene, Shot};
-
-pub const MOST_FRAMES: u32 = 100_000;
 
 /// The chosen view or else all shots, with the overrides.
 pub fn shots(scene: &Scene, options: &ShotOptions) -> Result<Vec<Shot>> {
@@ -30,8 +30,8 @@ pub fn path(
     options: &ShotOptions,
 ) -> Result<Subject> {
     let path = scene.path(name)?;
-    let steps = ((path.seconds / step_seconds).round() as u32).clamp(1, MOST_FRAMES - 1);
-    let frames = path.frames(frames.unwrap_or(steps + 1)).map(|shot| options.applied_to(&shot));
+    let count = frames_of(path, frames, step_seconds)?;
+    let frames = path.frames(count).map(|shot| options.applied_to(&shot));
     Ok(Subject { name: path.name.clone(), kind: Kind::Path, frames: frames.collect() })
 }
 
@@ -42,15 +42,13 @@ pub fn distinct(modes: &[Mode]) -> Vec<Mode> {
 }
 
 pub fn origin(device: &Device, scene: &str) -> Result<Origin> {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let words: Vec<_> = arguments.iter().map(|argument| argument.to_string_lossy()).collect();
-    let quoted = shlex::try_join(words.iter().map(AsRef::as_ref))?;
-    Ok(Origin::new(device, scene, format!("lamplight {quoted}")))
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    Ok(Origin::new(device, scene, format!("lamplight {}", shell_command(words)?)))
 }
 
 pub fn announce(origin: &Origin, tables: &[Table], folder: &Path) -> Result<()> {
     print(format!("{}\n", origin.caption()))?;
     tables.iter().try_for_each(print)?;
-    eprintln!("wrote {}", folder.join("index.html").display());
+    messages::wrote(&folder.join(PAGE));
     Ok(())
 }

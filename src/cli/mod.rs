@@ -5,6 +5,7 @@ mod bench;
 mod compare;
 mod devices;
 mod inspect;
+mod interrupt;
 mod measuring;
 mod messages;
 mod options;
@@ -16,6 +17,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+
+use crate::outputs::OverwritesInput;
+use crate::text::printable;
 
 /// A furnished room behind every window.
 #[derive(Parser)]
@@ -46,16 +50,28 @@ enum Command {
 /// Runs the `lamplight` command on this process's arguments.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    match run(Arguments::parse().command) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => match error.downcast::<clap::Error>() {
-            Ok(usage) => usage.exit(),
-            Err(error) => {
-                eprintln!("error: {error:#}");
-                ExitCode::FAILURE
-            }
-        },
+    let command = parse_arguments().command;
+    let Err(error) =
+        interrupt::clean_up_on_signals().map_err(Into::into).and_then(|()| run(command))
+    else {
+        return ExitCode::SUCCESS;
+    };
+    let error = if error.is::<OverwritesInput>() { wrong_usage(error) } else { error };
+    match error.downcast::<clap::Error>() {
+        Ok(usage) => usage.exit(),
+        Err(error) => {
+            messages::error(&error);
+            ExitCode::FAILURE
+        }
     }
+}
+
+/// The parser's messages quote the arguments, so the message is made from printable copies of them.
+fn parse_arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|error| {
+        let words = std::env::args_os().map(|word| printable(&word.to_string_lossy()));
+        Arguments::try_parse_from(words).err().unwrap_or(error).exit()
+    })
 }
 
 fn run(command: Option<Command>) -> Result<()> {
@@ -75,5 +91,6 @@ fn run(command: Option<Command>) -> Result<()> {
 
 /// A mistake in the arguments that their parser cannot see. It ends in status 2.
 fn wrong_usage(message: impl std::fmt::Display) -> anyhow::Error {
-    clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{message}\n")).into()
+    let message = printable(&message.to_string()) + "\n";
+    clap::Error::raw(clap::error::ErrorKind::ValueValidation, message).into()
 }

@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
 use std::panic::resume_unwind;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,7 +10,8 @@ use glam::DVec3;
 
 use super::messages;
 use crate::{
-    Backend, Device, DeviceOptions, Mode, ParallaxStage, RendererOptions, Scene, Settings, Shot,
+    Backend, CameraPath, Device, DeviceOptions, LoadOptions, Mode, ParallaxStage, RendererOptions,
+    Scene, Settings, Shot,
 };
 
 #[derive(Args)]
@@ -20,13 +22,32 @@ pub struct SceneOptions {
     /// Replace the scene's seed.
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    #[command(flatten)]
+    pub root: RootOption,
+}
+
+#[derive(Args)]
+pub struct RootOption {
+    /// A further folder under which models may read their buffers and textures.
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+}
+
+impl RootOption {
+    pub fn load_options(&self) -> LoadOptions {
+        LoadOptions { root: self.root.clone(), ..LoadOptions::default() }
+    }
 }
 
 impl SceneOptions {
-    /// Also prints its warnings.
+    pub fn load_options(&self) -> LoadOptions {
+        LoadOptions { seed: self.seed, ..self.root.load_options() }
+    }
+
+    /// Loads the scene, and prints its warnings.
     pub fn load(&self) -> Result<Scene> {
-        let scene = Scene::load(&self.scene, self.seed)?;
-        scene.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        let scene = Scene::load_with(&self.scene, &self.load_options())?;
+        scene.warnings().iter().for_each(messages::warn);
         Ok(scene)
     }
 }
@@ -196,7 +217,7 @@ impl GpuOptions {
         };
         let outcome = work(&options);
         let messages = options.validation.map(|log| log.messages()).unwrap_or_default();
-        messages.iter().for_each(|message| eprintln!("validation: {message}"));
+        messages.iter().for_each(|message| messages::note(format_args!("validation: {message}")));
         outcome?;
         ensure!(messages.is_empty(), "the validation layer had {} messages", messages.len());
         Ok(())
@@ -220,7 +241,7 @@ impl GpuOptions {
                 (prepare(), opening.join().unwrap_or_else(|panic| resume_unwind(panic)))
             });
             let (prepared, device) = (prepared?, opened?);
-            eprintln!("{}, {} back end", device.info().name, device.backend().name());
+            announce_device(&device);
             work(&device, prepared)
         })
     }
@@ -232,6 +253,27 @@ impl GpuOptions {
             ..RendererOptions::default()
         }
     }
+}
+
+pub fn announce_device(device: &Device) {
+    messages::note(format_args!("{}, {} back end", device.info().name, device.backend().name()));
+}
+
+/// Parses a number of frames, from `least` up to the limit.
+pub fn frame_count(least: u32) -> impl Fn(&str) -> Result<u32> + Clone {
+    move |text| {
+        let most = CameraPath::MOST_FRAMES;
+        let count = text.parse().ok().filter(|count| (least..=most).contains(count));
+        count.ok_or_else(|| anyhow!("write a whole number from {least} to the limit of {most}"))
+    }
+}
+
+/// `frames` if it is given, or else one for each step of the path's length.
+pub fn frames_of(path: &CameraPath, frames: Option<u32>, step_seconds: f64) -> Result<u32> {
+    let by_length = || path.frame_count(step_seconds);
+    frames
+        .map_or_else(by_length, Ok)
+        .map_err(|error| anyhow!("{error}; shorten it, or pass --frames"))
 }
 
 /// Parses one of `all` by its name, and lists them in the help.

@@ -5,6 +5,7 @@ use glam::DVec3;
 
 use super::options::SceneOptions;
 use crate::scene::clock::format_time;
+use crate::text::is_unprintable;
 use crate::viewer::Photo;
 use crate::{DeviceOptions, ParallaxStage, RendererOptions, Settings, Shot};
 
@@ -21,9 +22,11 @@ impl Recipe<'_> {
         // As it was called, since it may not be on the PATH.
         let program = std::env::args_os().next().unwrap_or("lamplight".into());
         let mut words = Words(vec![program.to_string_lossy().into_owned(), "render".to_owned()]);
-        let (scene, [width, height]) = (&self.scene.scene, photo.size);
-        words.0.push(if scene.starts_with('-') { format!("./{scene}") } else { scene.clone() });
-        words.option("-o", photo.file.with_extension("render.png").display());
+        let [width, height] = photo.size;
+        words.0.push(unlike_an_option(&self.scene.scene));
+        let root = self.scene.root.root.as_ref();
+        words.optional("--root", root.map(|root| unlike_an_option(&root.to_string_lossy())));
+        words.option("-o", Photo::rendered_again(&photo.file).display());
         words.option("--size", format!("{width}x{height}"));
         words.option("--samples", photo.samples);
         words.shot(&photo.shot);
@@ -32,8 +35,27 @@ impl Recipe<'_> {
         words.unless_default("--bake-size", self.bake_size, RendererOptions::default().bake_size);
         words.optional("--device", self.device.device.as_ref());
         words.optional("--backend", self.device.backend.map(|backend| backend.name()));
-        Ok(shlex::try_join(words.0.iter().map(String::as_str))?)
+        shell_command(words.0)
     }
+}
+
+fn unlike_an_option(path: &str) -> String {
+    if path.starts_with('-') { format!("./{path}") } else { path.to_owned() }
+}
+
+/// Joins words for a POSIX shell. One with control characters is written as `$'..'`, with escapes.
+pub fn shell_command(words: impl IntoIterator<Item = String>) -> Result<String> {
+    let quote = |word: String| {
+        if !word.contains(is_unprintable) {
+            return Ok(shlex::try_quote(&word)?.into_owned());
+        }
+        let escape = |byte: u8| match byte {
+            b' '..=b'~' if !b"'\\".contains(&byte) => char::from(byte).to_string(),
+            _ => format!("\\{byte:03o}"),
+        };
+        Ok(format!("$'{}'", word.bytes().map(escape).collect::<String>()))
+    };
+    Ok(words.into_iter().map(quote).collect::<Result<Vec<_>>>()?.join(" "))
 }
 
 struct Words(Vec<String>);
@@ -125,6 +147,26 @@ mod tests {
         shot: ShotOptions,
         #[command(flatten)]
         look: LookOptions,
+    }
+
+    #[test]
+    fn a_photos_command_carries_the_root() {
+        let root = options::RootOption { root: Some("-my textures".into()) };
+        let scene = SceneOptions { scene: "a.toml".into(), seed: None, root };
+        let (shot, settings) = (Shot::new("", DVec3::Z, DVec3::ZERO), Settings::default());
+        let photo = Photo { file: "a.png".into(), size: [8, 8], shot, settings, samples: 1 };
+        let recipe = Recipe { scene: &scene, device: &DeviceOptions::default(), bake_size: 32 };
+        let command = recipe.command_for(&photo).unwrap();
+        assert!(command.contains(" render a.toml --root './-my textures' -o "), "{command}");
+    }
+
+    #[test]
+    fn a_word_with_control_characters_is_escaped_for_the_shell() {
+        let words = ["render", "my scene.toml", "it's\x1b1\n\u{202e}"].map(String::from);
+        assert_eq!(
+            shell_command(words).unwrap(),
+            r"render 'my scene.toml' $'it\047s\0331\012\342\200\256'"
+        );
     }
 
     #[test]

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::messages;
 use super::options::{self, GpuOptions, LookOptions, SceneOptions, ShotOptions};
 use super::wrong_usage;
+use crate::outputs::{Command, Inputs, NewFolders, RunFolder, claim_files, layout};
 use crate::render::capture::picture_format;
-use crate::{Aov, CameraPath, Capture, Mode, Renderer, Settings};
+use crate::{Aov, CameraPath, Capture, Mode, Renderer, Scene, Settings, Shot};
 
 const STILL_SAMPLES: u32 = 4;
 const REFERENCE_SAMPLES: u32 = 256;
-const FRAMES_A_SECOND: f64 = 30.0;
+const STEP_SECONDS: f64 = 1.0 / 30.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,7 +38,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", conflicts_with = "shot")]
     path: Option<String>,
     /// How many frames span the path, both ends included [default: 30 a second]
-    #[arg(long, value_name = "N", requires = "path", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", requires = "path", value_parser = options::frame_count(1))]
     frames: Option<u32>,
     #[command(flatten)]
     shot: ShotOptions,
@@ -46,24 +48,33 @@ pub struct Arguments {
     gpu: GpuOptions,
 }
 
+/// What to draw, with the claim on its output.
+enum Job {
+    Still(Shot, NewFolders),
+    /// With the number of frames.
+    Path(CameraPath, u32, Box<RunFolder>),
+}
+
 pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.path.is_none() {
         picture_format(&arguments.output).map_err(wrong_usage)?;
     }
     let load = || {
         let scene = arguments.scene.load()?;
-        let path = arguments.path.as_ref().map(|name| scene.path(name).cloned()).transpose()?;
-        Ok((arguments.shot.shot_of(&scene)?, path, scene))
+        Ok((arguments.job(&scene)?, scene))
     };
     let settings = Settings {
         lamps_aov: arguments.aov.contains(&Aov::Lamps),
         ..arguments.look.settings(arguments.mode)
     };
-    arguments.gpu.with_device_after(load, |device, (shot, path, scene)| {
+    arguments.gpu.with_device_after(load, |device, (job, scene)| {
         let mut renderer = Renderer::new(device, &scene, arguments.gpu.renderer_options())?;
-        match path {
-            Some(path) => arguments.render_path(&mut renderer, &path, &settings)?,
-            None => {
+        match job {
+            Job::Path(path, count, mut folder) => {
+                arguments.render_path(&mut renderer, &path, count, &settings, &mut folder)?;
+                folder.finish()?;
+            }
+            Job::Still(shot, new_folders) => {
                 let capture = renderer.still(
                     &shot,
                     &settings,
@@ -71,14 +82,29 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                     arguments.samples_or(STILL_SAMPLES),
                 )?;
                 arguments.save(&capture, &arguments.output)?;
+                new_folders.keep();
             }
         }
-        eprintln!("wrote {}", arguments.output.display());
+        messages::wrote(&arguments.output);
         Ok(())
     })
 }
 
 impl Arguments {
+    fn job(&self, scene: &Scene) -> Result<Job> {
+        let (inputs, output) = (Inputs::new(scene.files()), &self.output);
+        let Some(name) = &self.path else {
+            let shot = self.shot.shot_of(scene)?;
+            let beside: Vec<_> = self.aov.iter().map(|aov| aov.path_beside(output)).collect();
+            return Ok(Job::Still(shot, claim_files(output, &beside, &inputs)?));
+        };
+        let path = scene.path(name)?;
+        let count = options::frames_of(path, self.frames, STEP_SECONDS)?;
+        let files = (0..count).flat_map(|index| layout::frame_files(index, &self.aov)).collect();
+        let folder = RunFolder::claim(output, Command::Render, files, &inputs)?;
+        Ok(Job::Path(path.clone(), count, Box::new(folder)))
+    }
+
     fn samples_or(&self, default: u32) -> u32 {
         self.samples.unwrap_or(if self.mode == Mode::Reference {
             REFERENCE_SAMPLES
@@ -91,20 +117,22 @@ impl Arguments {
         &self,
         renderer: &mut Renderer,
         path: &CameraPath,
+        count: u32,
         settings: &Settings,
+        folder: &mut RunFolder,
     ) -> Result<()> {
-        let count = self.frames.unwrap_or((path.seconds * FRAMES_A_SECOND).round() as u32 + 1);
-        let listener = super::messages::listener();
+        let listener = messages::listener();
         let mut view = renderer.view(self.size)?;
-        for (index, shot) in path.frames(count).enumerate() {
+        for (index, shot) in (0..).zip(path.frames(count)) {
             renderer.frame(
                 &mut view,
                 &self.shot.applied_to(&shot),
                 settings,
                 self.samples_or(1),
             )?;
-            self.save(&renderer.capture(&mut view)?, &self.output.join(format!("{index:05}.png")))?;
-            listener.progress("frames", index + 1, count as usize);
+            self.save(&renderer.capture(&mut view)?, &folder.staging().join(layout::frame(index)))?;
+            folder.publish_if_first()?;
+            listener.progress("frames", index as usize + 1, count as usize);
         }
         Ok(())
     }

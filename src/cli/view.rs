@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::messages::print;
+use super::messages::{self, print};
 use super::options::{self, GpuOptions, LookOptions, SceneOptions, ShotOptions};
 use super::recipe::Recipe;
 use crate::Mode;
@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         display.view(Request {
             scene,
             scene_name: arguments.scene.scene.clone(),
-            seed: arguments.scene.seed,
+            load_options: arguments.scene.load_options(),
             shot,
             settings: arguments.look.settings(arguments.mode),
             split: arguments.split,
@@ -58,18 +58,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 fn tell(report: Report, recipe: &Recipe) -> Result<()> {
     match report {
-        Report::Opened(device) => {
-            eprintln!("{}, {} back end", device.info().name, device.backend().name())
-        }
+        Report::Opened(device) => options::announce_device(device),
         Report::Reloaded { warnings } => {
-            warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-            eprintln!("reloaded {}", recipe.scene.scene);
+            warnings.iter().for_each(messages::warn);
+            messages::note(format_args!("reloaded {}", recipe.scene.scene));
         }
         Report::Saved(photo) => {
-            eprintln!("wrote {}", photo.file.display());
+            messages::wrote(&photo.file);
             print(recipe.command_for(photo)?)?;
         }
-        Report::Failed(error) => eprintln!("error: {error:#}"),
+        Report::Failed(error) => messages::error(error),
     }
     Ok(())
 }

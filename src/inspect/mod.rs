@@ -149,6 +149,10 @@ fn line(f: &mut fmt::Formatter<'_>, label: &str, value: impl fmt::Display) -> fm
 
 /// A name as TOML writes it, so that it can be pasted into a scene file.
 fn quoted(name: &str) -> String {
+    if name.contains(crate::text::is_unprintable) {
+        let plain = name.replace('\\', r"\\").replace('"', r#"\""#);
+        return format!("\"{}\"", crate::text::with_unicode_escapes(&plain));
+    }
     toml::Value::from(name).to_string()
 }
 

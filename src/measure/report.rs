@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 
 use crate::files::write_whole;
 use crate::gpu::Device;
+use crate::outputs::layout::REPORT;
 
 /// Rises when a field of `report.json` is removed or changes its meaning.
 pub const FORMAT: u32 = 1;
-pub const FILE: &str = "report.json";
 
 /// Where a report's figures come from.
 #[derive(Debug, Serialize)]
@@ -51,18 +51,6 @@ impl Origin {
     }
 }
 
-/// Makes the folder now, since failing after an hour of drawing is worse. An old report there is
-/// removed: should this run be cut short, it would pass for this run's.
-pub fn prepare(folder: &Path) -> Result<()> {
-    let prepare = || {
-        std::fs::create_dir_all(folder)?;
-        tempfile::tempfile_in(folder)?;
-        let old = folder.join(FILE);
-        if old.exists() { std::fs::remove_file(old) } else { Ok(()) }
-    };
-    prepare().with_context(|| format!("could not write in the folder {}", folder.display()))
-}
-
 pub fn write_json(folder: &Path, report: &impl Serialize) -> Result<()> {
-    write_whole(&folder.join(FILE), (serde_json::to_string_pretty(report)? + "\n").as_bytes())
+    write_whole(&folder.join(REPORT), (serde_json::to_string_pretty(report)? + "\n").as_bytes())
 }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::text::printable;
+
 const MISSING: &str = "-";
 
 #[derive(Debug, Serialize)]
@@ -72,14 +74,6 @@ impl<'a, T> Columns<'a, T> {
     pub fn titled(self, title: impl Into<String>) -> Table {
         Table { title: title.into(), columns: self.columns }
     }
-}
-
-/// A name with its line breaks and terminal codes spelt out.
-pub fn printable(name: &str) -> String {
-    let spell = |letter: char| {
-        if letter.is_control() { letter.escape_default().to_string() } else { letter.to_string() }
-    };
-    name.chars().map(spell).collect()
 }
 
 impl Column {

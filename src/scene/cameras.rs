@@ -19,14 +19,14 @@ impl Scene {
         }
         for entry in &file.paths {
             let path = self
-                .follow(entry)
+                .path_from(entry)
                 .with_context(|| format!("{}: path `{}`", file.place(entry.line), entry.name))?;
             self.paths.push(path);
         }
         Ok(())
     }
 
-    fn follow(&self, entry: &PathEntry) -> Result<CameraPath> {
+    fn path_from(&self, entry: &PathEntry) -> Result<CameraPath> {
         let resolve = |stop: &Stop| match stop {
             Stop::Named(name) => self.shot(name).cloned(),
             Stop::Inline(entry) => shot(entry, &self.shots[0]),
@@ -42,7 +42,7 @@ impl Scene {
 fn shot(entry: &ShotEntry, default: &Shot) -> Result<Shot> {
     let (eye, target) = (entry.eye.unwrap_or(default.eye), entry.target.unwrap_or(default.target));
     ensure!(!eye.abs_diff_eq(target, 1e-6), "`eye` and `target` are the same point");
-    // The default shot's field of view goes with its distance.
+    // The default shot's field of view suits its own distance, so a new `eye` does not inherit it.
     let usual = if entry.eye.is_some() { &Shot::new("", DVec3::ZERO, DVec3::Z) } else { default };
     Ok(Shot {
         name: entry.name.clone(),

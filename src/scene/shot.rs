@@ -65,6 +65,9 @@ impl Shot {
 }
 
 impl CameraPath {
+    /// The most frames that a command draws of a path or a shot. Their files have five digits.
+    pub(crate) const MOST_FRAMES: u32 = 100_000;
+
     /// A path that passes its shots at even steps of time.
     ///
     /// # Errors
@@ -74,6 +77,20 @@ impl CameraPath {
         ensure!(shots.len() >= 2, "a path needs at least two shots, and this has {}", shots.len());
         ensure!(seconds > 0.0 && seconds.is_finite(), "a path must last more than 0 seconds");
         Ok(Self { name: name.into(), shots, seconds })
+    }
+
+    /// How many frames span it, both ends included, with about `step_seconds` between them.
+    pub(crate) fn frame_count(&self, step_seconds: f64) -> Result<u32> {
+        let (count, most) =
+            ((self.seconds / step_seconds).round().max(1.0) + 1.0, Self::MOST_FRAMES);
+        ensure!(
+            count <= f64::from(most),
+            "the path `{}` lasts {} seconds, which is {count} frames at {:.0} a second, and the limit is {most} frames",
+            self.name,
+            self.seconds,
+            step_seconds.recip()
+        );
+        Ok(count as u32)
     }
 
     /// `count` shots, evenly spaced in time, with both ends among them.
@@ -183,6 +200,17 @@ mod tests {
         (path.shots[0].sun, path.shots[1].hour) = (Some([40.0, 5.0]), 12.0);
         let [azimuth, elevation] = path.at(0.5).sun.unwrap();
         assert!((azimuth - 20.0).abs() < 1e-3 && (elevation - 25.0).abs() < 1e-3);
+    }
+
+    #[test]
+    fn a_path_has_both_its_ends_and_is_refused_past_the_limit() {
+        let count =
+            |seconds| CameraPath { seconds, ..path(&[[0.0; 3]; 2]) }.frame_count(1.0 / 30.0);
+        assert_eq!([1e-6, 2.0, 3333.3].map(|seconds| count(seconds).unwrap()), [2, 61, 100_000]);
+        // The second of these has 2³² frames, which would wrap around to none.
+        for seconds in [3333.34, 143_165_576.5, 1e9] {
+            assert!(count(seconds).unwrap_err().to_string().contains("limit is 100000 frames"));
+        }
     }
 
     #[test]

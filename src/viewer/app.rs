@@ -39,7 +39,7 @@ impl<'a> App<'a> {
         let status = Status::new(&request.scene_name, &request.scene, &device);
         let source = Source {
             name: request.scene_name,
-            seed: request.seed,
+            load_options: request.load_options,
             device,
             device_options: request.device,
             renderer_options: request.renderer,

@@ -11,14 +11,16 @@ use anyhow::{Result, bail};
 
 use super::watch::Watch;
 use crate::import::source::noting_files;
-use crate::{Device, DeviceOptions, Event, Listener, Renderer, RendererOptions, Scene};
+use crate::{
+    Device, DeviceOptions, Event, Listener, LoadOptions, Renderer, RendererOptions, Scene,
+};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(150);
 
 /// What it takes to get from a scene's name to its renderer.
 pub struct Source {
     pub name: String,
-    pub seed: Option<u64>,
+    pub load_options: LoadOptions,
     pub device: Device,
     pub device_options: DeviceOptions,
     pub renderer_options: RendererOptions,
@@ -119,7 +121,7 @@ impl Worker {
             if self.watch.has_settled_change() | self.wishes.reload.swap(false, Ordering::Relaxed) {
                 self.tell(News::Loading);
                 let (loaded, tried) =
-                    noting_files(|| Scene::load(&self.source.name, self.source.seed));
+                    noting_files(|| Scene::load_with(&self.source.name, &self.source.load_options));
                 self.deliver(loaded, tried);
             }
             std::thread::park_timeout(WATCH_INTERVAL);

@@ -22,7 +22,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use crate::{DeviceOptions, Mode, RendererOptions, Scene, Settings, Shot};
+use crate::{DeviceOptions, LoadOptions, Mode, RendererOptions, Scene, Settings, Shot};
 use app::App;
 pub use photo::Photo;
 
@@ -36,7 +36,7 @@ pub struct Request<'a> {
     pub scene: Scene,
     /// What the scene was loaded from, to load it again.
     pub scene_name: String,
-    pub seed: Option<u64>,
+    pub load_options: LoadOptions,
     pub shot: Shot,
     pub settings: Settings,
     /// The mode to the right of a split.

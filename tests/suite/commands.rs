@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::support::model::{STUDY, furniture};
+use crate::support::reports::report;
 use crate::support::{Folder, ended_with};
 
 const SHOTS: &str = "
@@ -45,7 +46,7 @@ fn a_path_includes_both_ends_and_crosses_every_tier() {
     let mut command = folder.command();
     command.args("render scene.toml -o film --frames 5 --size 160x120 --flat-below 4 --traced-above 40 --aov tier --validate --path".split(' '));
     ended_with(0, &command.arg("there and back").output().unwrap());
-    assert_eq!(folder.names_in("film").len(), 10);
+    assert_eq!(folder.names_in("film").len(), 11, "five frames, their tiers and the manifest");
     let tier = |frame: u32| {
         let picture =
             image::open(folder.path(&format!("film/{frame:05}.tier.png"))).unwrap().to_rgb8();
@@ -114,6 +115,57 @@ fn mistakes_are_named_and_leave_no_file() {
         assert!(messages.contains(hint), "{arguments}: {messages}");
     }
     assert_eq!(folder.names_in(""), ["furniture.bin", "furniture.gltf", "scene.toml"]);
+}
+
+#[test]
+fn a_path_past_the_limit_is_refused_and_never_cut() {
+    let folder = study();
+    let run = |seconds: &str, arguments: &str| {
+        let path = format!("[[path]]\nname = 'long'\nseconds = {seconds}");
+        folder.scene(&format!("{STUDY}{SHOTS}\n{path}"));
+        folder.run(&format!("{arguments} scene.toml -o out --path long --size 8x8 --bake-size 32"))
+    };
+    // The longest paths that fit are 3,333.3 seconds at 30 frames a second, and 1,666.65 at 60.
+    for (command, just_over) in [("render", "3334"), ("compare", "3334"), ("bench", "1667")] {
+        for seconds in ["1e9", just_over] {
+            let messages = ended_with(1, &run(seconds, command));
+            assert!(messages.contains("limit is 100000 frames"), "{messages}");
+        }
+        let messages = ended_with(2, &run("1", &format!("{command} --frames 100001")));
+        assert!(messages.contains("limit of 100000"), "{messages}");
+        assert!(!folder.path("out").exists());
+    }
+    ended_with(0, &run("1e9", "render --frames 2"));
+    assert_eq!(folder.names_in("out")[1..], ["00000.png", "00001.png"]);
+}
+
+#[test]
+fn every_command_takes_a_root() {
+    let folder = Folder::new();
+    for name in ["site", "store"] {
+        fs::create_dir(folder.path(name)).unwrap();
+    }
+    furniture().save(&folder.path("store/furniture.gltf"));
+    let model = fs::read_to_string(folder.path("store/furniture.gltf")).unwrap();
+    let model = model.replace("furniture.bin", "../store/furniture.bin");
+    fs::write(folder.path("site/furniture.gltf"), model).unwrap();
+    fs::write(folder.path("site/scene.toml"), format!("version = 1\n{STUDY}")).unwrap();
+    let quickly = "site/scene.toml --size 8x8 --samples 1 --bake-size 32 --mode flat";
+    for command in [
+        "inspect site/furniture.gltf".to_owned(),
+        "inspect site/scene.toml".to_owned(),
+        format!("render {quickly} -o a.png"),
+        format!("compare {quickly} -o compared --against flat"),
+        format!("bench {quickly} -o timed --frames 1 --runs 1"),
+    ] {
+        assert!(ended_with(1, &folder.run(&command)).contains("--root"));
+        ended_with(0, &folder.run(&format!("{command} --root store")));
+    }
+    assert!(report(&folder, "timed")["command"].as_str().unwrap().ends_with("--root store"));
+    // A room's name is looked up after the scene has loaded, which spares this test a bake.
+    let bake = "bake site/scene.toml -o baked --room hall";
+    assert!(ended_with(1, &folder.run(bake)).contains("--root"));
+    assert!(ended_with(1, &folder.run(&format!("{bake} --root store"))).contains("`study`"));
 }
 
 #[test]

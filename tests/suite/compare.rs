@@ -60,7 +60,7 @@ fn every_shot_and_mode_is_scored_against_the_reference() {
     let table = String::from_utf8(output.stdout).unwrap();
     assert!(table.contains(&format!("{:.4}", number(&flat["flip_windows"]))), "{table}");
     check_page(&folder, "out");
-    assert_eq!(fs::read_dir(folder.path("out")).unwrap().count(), 5, "three shots and two reports");
+    assert_eq!(folder.names_in("out").len(), 6, "three shots, two reports and the manifest");
 
     let render = "render scene.toml -o own.png --mode reference --size 48x32 --samples 8";
     ended_with(0, &folder.run(render));
@@ -105,7 +105,8 @@ fn an_earlier_run_is_a_regression_gate() {
     }
     fs::write(folder.path("first/shot-near/flat.png"), "damaged").unwrap();
     assert!(ended_with(1, &again("-o same --shot near")).contains("flat.png"));
-    assert!(!folder.path("same/report.json").exists(), "a failed run leaves no stale report");
+    assert_eq!(&report(&folder, "same")["results"][0], same, "a failed run leaves the earlier one");
+    check_score(&folder, "same", same);
     fs::write(folder.path("first/report.json"), r#"{"format": 2}"#).unwrap();
     assert!(ended_with(1, &again("-o x")).contains("format 2"));
 }

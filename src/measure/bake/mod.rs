@@ -10,9 +10,8 @@ use anyhow::{Context, Result, ensure};
 use image::RgbImage;
 use serde::Serialize;
 
-use super::report;
 use super::subject::safe_folder;
-use super::table::{Columns, Table, printable};
+use super::table::{Columns, Table};
 use crate::export::atlas::Atlas;
 use crate::export::tracer::Tracer;
 use crate::export::{Export, File, contact_sheet, cross, layers, pictures};
@@ -20,12 +19,14 @@ use crate::files::write_whole;
 use crate::gpu::Device;
 use crate::interiors::RoomKind;
 use crate::load::Rooms;
+use crate::outputs::layout::{self, CONTACT_SHEET};
+use crate::outputs::{Command, Inputs, RunFolder};
 use crate::render::BAKING_TASK;
 use crate::render::RendererOptions;
 use crate::scene::Scene;
+use crate::text::printable;
 use fresh::FreshBake;
 
-pub const CONTACT_SHEET: &str = "contact-sheet.png";
 pub const TILE_SIDES: std::ops::RangeInclusive<u32> = 16..=2048;
 const MIB: f64 = 1024.0 * 1024.0;
 
@@ -76,24 +77,50 @@ pub struct BakedRoom {
 }
 
 impl Rooms {
-    /// Bakes each room afresh, and writes its pictures and exports into `folder`.
+    /// Bakes each room afresh, and writes its pictures and exports into `folder`. They replace the
+    /// whole of an earlier bake there, and nothing else.
     ///
     /// # Errors
     ///
-    /// If the options are out of range, a file cannot be written, or the device fails. No part of
-    /// a file is left.
+    /// If the options are out of range, a file cannot be written, or the device fails; an earlier
+    /// bake is then left as it was. Before anything is baked, if a file would be replaced that the
+    /// scene reads, or that no earlier bake wrote.
     pub fn bake(
         &self,
         device: &Device,
         folder: impl AsRef<Path>,
         options: &BakeOptions,
     ) -> Result<Vec<BakedRoom>> {
+        let folder = self.claim(folder.as_ref(), options, &[])?;
+        let results = self.bake_into(device, &folder.staging(), options)?;
+        folder.finish()?;
+        Ok(results)
+    }
+
+    /// Checks the options, and claims `folder` for the bakes and for the caller's `other_files`.
+    pub(crate) fn claim(
+        &self,
+        folder: &Path,
+        options: &BakeOptions,
+        other_files: &[&str],
+    ) -> Result<RunFolder> {
         crate::bake::check_side(options.renderer.bake_size)?;
         ensure!(TILE_SIDES.contains(&options.tile), "a tile's side must be in {TILE_SIDES:?}");
-        let (folder, count) = (folder.as_ref(), self.kinds.len());
-        let has_atlas = options.exports.contains(&Export::Atlas);
+        let rooms: Vec<_> = self.kinds.iter().map(|kind| safe_folder("room", &kind.name)).collect();
+        let mut files = layout::bake_files(&rooms, &options.exports);
+        files.extend(other_files.iter().map(|&name| name.to_owned()));
+        RunFolder::claim(folder, Command::Bake, files, &Inputs::new(self.files()))
+    }
+
+    /// Writes into the staging folder of a [claim](Self::claim).
+    pub(crate) fn bake_into(
+        &self,
+        device: &Device,
+        folder: &Path,
+        options: &BakeOptions,
+    ) -> Result<Vec<BakedRoom>> {
+        let (count, has_atlas) = (self.kinds.len(), options.exports.contains(&Export::Atlas));
         let atlas = has_atlas.then(|| Atlas::new(count, options.tile)).transpose()?;
-        report::prepare(folder)?;
         let mut run = Run { device, folder, options, atlas, overview: Vec::new() };
         let mut results = Vec::new();
         for kind in &self.kinds {

@@ -1,13 +1,14 @@
 //! Single frames' times, and `frames.csv`, which lists them in the order drawn.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::Case;
 use crate::files::write_whole;
+use crate::outputs::layout::FRAME_TIMES;
 use crate::render::FrameTimes;
+use crate::text::printable;
 
 /// 0 if the pass did not run in this frame.
 pub fn pass_ms(frame: &FrameTimes, name: &str) -> f64 {
@@ -50,7 +51,7 @@ pub fn write_csv(folder: &Path, cases: &[Case], sweep: Option<&str>, software: b
     writer.write_record(labels.map(String::from).chain(times))?;
     for (case, number, run) in runs {
         for (index, (frame, shot)) in run.frames.iter().zip(&case.subject.frames).enumerate() {
-            let names = [as_text(&case.subject.name).into_owned(), case.mode.name().to_owned()];
+            let names = [as_text(&case.subject.name), case.mode.name().to_owned()];
             let place = [software.to_string(), number.to_string(), index.to_string()];
             let figures = [shot.seconds, frame.gpu_ms(), frame.interior_ms(), frame.cpu_ms]
                 .into_iter()
@@ -61,16 +62,15 @@ pub fn write_csv(folder: &Path, cases: &[Case], sweep: Option<&str>, software: b
             writer.write_record(names.into_iter().chain(value).chain(place).chain(figures))?;
         }
     }
-    write_whole(&folder.join("frames.csv"), &writer.into_inner()?)
+    write_whole(&folder.join(FRAME_TIMES), &writer.into_inner()?)
 }
 
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-fn as_text(name: &str) -> Cow<'_, str> {
-    if name.starts_with(['\t', '\r', '\n']) || name.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{name}").into()
-    } else {
-        name.into()
-    }
+/// Control characters are spelt out. A spreadsheet runs a cell that starts like a formula, unless
+/// an apostrophe comes first.
+fn as_text(name: &str) -> String {
+    let is_formula =
+        name.starts_with(['\t', '\r', '\n']) || name.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{}", if is_formula { "'" } else { "" }, printable(name))
 }
 
 #[cfg(test)]
@@ -78,10 +78,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_names_that_start_like_formulas_are_changed() {
-        for name in ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\tx"] {
+    fn only_formulas_and_control_characters_are_changed() {
+        for name in ["=1+1", "+1", "-1", "@SUM(A1)", " =1"] {
             assert_eq!(as_text(name), format!("'{name}"));
         }
+        assert_eq!(as_text("\tx"), r"'\tx");
+        assert_eq!(as_text("a\x1b[2J\r\n\u{202e}"), r"a\u{1b}[2J\r\n\u{202e}");
         for name in ["curtain-wall", "<b>&\"", "a=b"] {
             assert_eq!(as_text(name), name);
         }

@@ -20,6 +20,7 @@ use super::report::{self, Origin};
 use super::subject::Subject;
 use super::table::Table;
 use crate::gpu::Device;
+use crate::outputs::layout::{FRAME_TIMES, PAGE, REPORT};
 use crate::render::{FrameTimes, Renderer, RendererOptions, View};
 use crate::render::{Mode, Settings};
 use crate::scene::Scene;
@@ -46,7 +47,7 @@ pub struct Variant {
 
 /// What to time.
 pub struct Benchmark {
-    /// At least one.
+    /// One for each value of the sweep, or a single one if there is no sweep.
     pub variants: Vec<Variant>,
     pub subjects: Vec<Subject>,
     pub modes: Vec<Mode>,
@@ -55,7 +56,7 @@ pub struct Benchmark {
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Method {
-    /// Where a sweep does not change it.
+    /// The picture size, unless a sweep changes it.
     pub size: [u32; 2],
     pub runs: u32,
     /// Untimed frames before each run of each mode.
@@ -121,9 +122,13 @@ impl<'a> Stage<'a> {
 }
 
 impl Benchmark {
+    /// The names of all the files that [`Self::run`] writes.
+    pub fn files() -> Vec<String> {
+        [REPORT, PAGE, FRAME_TIMES].map(String::from).into()
+    }
+
     /// Times everything, and writes the reports into `folder`.
     pub fn run(&self, device: &Device, origin: Origin, folder: &Path) -> Result<Report> {
-        report::prepare(folder)?;
         let mut stage = Stage { device, current: None };
         let mut cases = self.survey(&mut stage)?;
         self.time(&mut stage, &mut cases)?;

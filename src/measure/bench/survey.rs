@@ -10,7 +10,7 @@ use crate::measure::windows::{Coverage, mask_of};
 use crate::render::Mode;
 use crate::render::Renderer;
 
-/// How many stills stand for a path.
+/// How many stills are taken along a path.
 const PATH_STILLS: usize = 8;
 
 pub struct Survey {
@@ -29,7 +29,7 @@ impl Survey {
         flip_samples: Option<u32>,
     ) -> Result<Vec<Self>> {
         let mut found = vec![(Vec::new(), Vec::new()); modes.len()];
-        for frame in stand_ins(subject) {
+        for frame in sampled_frames(subject) {
             let mut still = |mode| {
                 let (shot, settings) = (&subject.frames[frame], variant.settings.with_mode(mode));
                 renderer.still(shot, &settings, variant.size, flip_samples.unwrap_or(1))
@@ -55,7 +55,7 @@ impl Survey {
 }
 
 /// The middle frames of equal stretches of a path, or a shot's first.
-fn stand_ins(subject: &Subject) -> Vec<usize> {
+fn sampled_frames(subject: &Subject) -> Vec<usize> {
     let frames = subject.frames.len();
     let count = frames.min(PATH_STILLS);
     match subject.kind {

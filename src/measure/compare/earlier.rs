@@ -8,10 +8,12 @@ use serde::Deserialize;
 
 use super::Quality;
 use super::score::{Picture, Place};
-use crate::measure::report::{FILE, FORMAT};
+use crate::measure::report::FORMAT;
 use crate::measure::subject::{Kind, Subject};
-use crate::measure::table::printable;
+use crate::outputs::layout::REPORT;
 use crate::render::Mode;
+use crate::scene::shot::CameraPath;
+use crate::text::printable;
 
 pub struct Earlier {
     folder: PathBuf,
@@ -50,13 +52,15 @@ impl Earlier {
         struct Versioned {
             format: u32,
         }
-        let file = folder.join(FILE);
+        let file = folder.join(REPORT);
         let read = || {
             let bytes = std::fs::read(&file)?;
             let Versioned { format } = serde_json::from_slice(&bytes)?;
             ensure!(format == FORMAT, "it has format {format}, and this version reads {FORMAT}");
             let report: Report = serde_json::from_slice(&bytes)?;
             ensure!(!report.results.is_empty(), "it has no results");
+            let (warmup, most) = (report.warmup, CameraPath::MOST_FRAMES);
+            ensure!(warmup <= most, "its warm-up has {warmup} frames, and the limit is {most}");
             Ok(report)
         };
         let report = read().with_context(|| {
@@ -74,7 +78,7 @@ impl Earlier {
         Quality { size, samples, reference_samples, warmup }
     }
 
-    /// That of each result.
+    /// The mode of each result.
     pub fn modes(&self) -> Vec<Mode> {
         self.report.results.iter().map(|entry| entry.mode).collect()
     }
@@ -98,12 +102,12 @@ impl Earlier {
         Ok(())
     }
 
-    /// Named for its place in the new report's folder.
+    /// Its picture of `place` in `mode`, under the name that the copy gets in the new report's folder.
     pub(super) fn picture(&self, place: Place, mode: Mode) -> Result<Picture> {
         let (entry, stem) = (self.entry(place.subject, mode)?, place.stem(mode.name()));
         let frame = entry.frames.get(place.frame);
         Ok(Picture {
-            stem: place.stem(&format!("earlier-{}", mode.name())),
+            stem: place.earlier_stem(mode),
             display: self.read(&stem.picture())?.into_rgb8(),
             mask: self.read(&stem.mask())?.into_luma8(),
             window_luminance: frame.map_or(entry.window_luminance, |frame| frame.window_luminance),

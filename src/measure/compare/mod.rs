@@ -5,7 +5,7 @@ mod outcome;
 mod score;
 mod tables;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -20,6 +20,7 @@ use super::report::{self, Origin};
 use super::subject::{Kind, Subject};
 use super::table::Table;
 use crate::event::Listener;
+use crate::outputs::layout::{PAGE, REPORT};
 use crate::render::capture::Capture;
 use crate::render::{Mode, Settings};
 use crate::render::{Renderer, View};
@@ -65,6 +66,33 @@ pub struct Report {
 }
 
 impl Comparison {
+    /// The names of all the files that [`Self::run`] writes.
+    pub fn files(&self) -> Vec<String> {
+        let mut files = vec![REPORT.to_owned(), PAGE.to_owned()];
+        for place in self.places() {
+            let drawn = self.modes_to_draw().map(|mode| place.stem(mode.name()));
+            let is_copied = matches!(self.against, Against::Earlier(_));
+            let copied =
+                self.modes.iter().filter(|_| is_copied).map(|&mode| place.earlier_stem(mode));
+            files.extend(drawn.chain(copied).flat_map(|stem| [stem.picture(), stem.mask()]));
+            files.extend(self.modes.iter().map(|mode| place.stem(mode.name()).heat_map()));
+        }
+        files
+    }
+
+    /// The files that it reads from an earlier run's folder.
+    pub fn earlier_files(&self) -> Vec<PathBuf> {
+        let Against::Earlier(earlier) = &self.against else { return Vec::new() };
+        let stems = (self.places())
+            .flat_map(|place| self.modes.iter().map(move |mode| place.stem(mode.name())));
+        let names = stems.flat_map(|stem| [stem.picture(), stem.mask()]).chain([REPORT.to_owned()]);
+        names.map(|name| earlier.folder().join(name)).collect()
+    }
+
+    fn places(&self) -> impl Iterator<Item = Place<'_>> {
+        self.subjects.iter().flat_map(Place::all_of)
+    }
+
     /// Draws and scores everything, and writes pictures and reports into `folder`.
     pub fn run(
         &self,
@@ -77,14 +105,12 @@ impl Comparison {
             .modes_to_draw()
             .map(|mode| Ok((mode, renderer.view(self.quality.size)?)))
             .collect::<Result<_>>()?;
-        report::prepare(folder)?;
         let total = self.subjects.iter().map(|subject| subject.frames.len()).sum();
         let (mut results, mut done) = (Vec::new(), 0);
         listener.progress("comparing", done, total);
         for subject in &self.subjects {
             let mut scores = vec![Vec::new(); self.modes.len()];
-            let places: Vec<_> =
-                (0..subject.frames.len()).map(|frame| Place { subject, frame }).collect();
+            let places: Vec<_> = Place::all_of(subject).collect();
             for batch in places.chunks(self.frames_at_once()) {
                 let mut drawn = Vec::new();
                 for &place in batch {

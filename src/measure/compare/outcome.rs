@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::score::Score;
 use crate::measure::statistics::{farthest_from_one, mean, range};
 use crate::measure::subject::{Kind, Subject};
-use crate::measure::table::printable;
 use crate::measure::windows::TIERS;
 use crate::render::Mode;
+use crate::text::printable;
 
 #[derive(Debug, Serialize)]
 pub struct Outcome {

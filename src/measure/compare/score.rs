@@ -10,6 +10,7 @@ use crate::measure::flip::flip;
 use crate::measure::statistics::{Percentiles, farthest_from_one, mean};
 use crate::measure::subject::{Kind, Subject};
 use crate::measure::windows::{Coverage, mask_of, mean_luminance, room_ratios};
+use crate::render::Mode;
 use crate::render::capture::{Capture, save_picture};
 
 /// One frame of a subject.
@@ -19,12 +20,21 @@ pub struct Place<'a> {
     pub frame: usize,
 }
 
-impl Place<'_> {
+impl<'a> Place<'a> {
+    pub fn all_of(subject: &'a Subject) -> impl Iterator<Item = Self> {
+        (0..subject.frames.len()).map(move |frame| Self { subject, frame })
+    }
+
     pub fn stem(&self, label: &str) -> Stem {
         Stem(match self.subject.kind {
             Kind::Shot => format!("{}/{label}", self.subject.folder()),
             Kind::Path => format!("{}/{label}/{:05}", self.subject.folder(), self.frame),
         })
+    }
+
+    /// For the copy of an earlier run's picture.
+    pub fn earlier_stem(&self, mode: Mode) -> Stem {
+        self.stem(&format!("earlier-{}", mode.name()))
     }
 }
 
@@ -40,12 +50,12 @@ impl Stem {
         format!("{}.mask.png", self.0)
     }
 
-    fn heat_map(&self) -> String {
+    pub fn heat_map(&self) -> String {
         format!("{}.flip.png", self.0)
     }
 }
 
-/// As much of a capture as a report's folder keeps.
+/// The parts of a capture that are stored in a report's folder.
 pub struct Picture {
     pub stem: Stem,
     pub display: RgbImage,
@@ -73,7 +83,7 @@ pub struct Files {
     picture: String,
     against: String,
     heat_map: String,
-    /// That of `against`, which chooses the window pixels.
+    /// The mask of `against`, which chooses the window pixels.
     mask: String,
 }
 
@@ -86,7 +96,7 @@ pub struct Score {
     pub window_luminance: Option<f64>,
     pub luminance_ratio: Option<f64>,
     pub worst_room_ratio: Option<f64>,
-    /// Of how far each room's ratio is from 1.
+    /// Percentiles of how far each room's luminance ratio is from 1.
     pub room_errors: Option<Percentiles>,
     #[serde(flatten)]
     pub coverage: Coverage,

@@ -8,6 +8,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::files::write_whole;
+use crate::outputs::layout::PAGE;
 
 pub const COMPARE: &str = concat!(include_str!("viewer.js"), include_str!("compare.js"));
 pub const BENCH: &str = include_str!("bench.js");
@@ -22,5 +23,5 @@ pub fn write(folder: &Path, script: &str, data: &impl Serialize) -> Result<()> {
         library = concat!(include_str!("elements.js"), include_str!("plot.js")),
         script = script,
     );
-    write_whole(&folder.join("index.html"), page.as_bytes())
+    write_whole(&folder.join(PAGE), page.as_bytes())
 }
