@@ -1,15 +1,16 @@
 //! Generated streets of the built-in kit.
 //!
 //! [`plan::Plan::block`] turns a seed and a block's coordinates into plain lists of modules.
-//! [`generate`] visits every block once for its rooms, windows and hull, and leaves a
+//! [`generate`] visits every block once for its rooms, windows and HLOD proxy, and leaves a
 //! [`town::Town`], which makes a block's modules again when the camera comes near.
 
 mod assembly;
+mod assignment;
+mod hlod;
 mod house;
-mod hull;
 mod kit;
-mod letting;
 mod office;
+mod overrides;
 mod plan;
 mod survey;
 mod terrace;
@@ -17,7 +18,6 @@ mod terrace;
 mod tests;
 mod town;
 mod traffic;
-mod wishes;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -31,14 +31,14 @@ use crate::rooms::Catalogue;
 use crate::scene::cells::{Cell, Cells, Census};
 use crate::scene::file::CityEntry;
 use crate::scene::world::{OutdoorLight, Window, World};
+use assignment::Assigner;
 use kit::{Form, Kit};
-use letting::Letting;
+use overrides::Overrides;
 use plan::Plan;
 use survey::Survey;
 use town::{Town, lighting};
-use wishes::Wishes;
 
-/// Every window, room and hull is held in memory, at about 150 kB a block.
+/// Every window, room and HLOD proxy is held in memory, at about 150 kB a block.
 const MOST_BLOCKS: u32 = 64 * 64;
 
 pub fn generate(
@@ -56,12 +56,13 @@ pub fn generate(
     let kit = Kit::built_in()?;
     let forms = Form::load_all(&kit, warnings)?;
     let plan = Plan::new(&kit, entry.blocks, chance);
-    let wishes = Wishes::find(&plan, entry, catalogue, warnings)?;
+    let overrides = Overrides::find(&plan, entry, catalogue)?;
     let offers = catalogue.entries();
-    let letting = Letting { offers, kit: &kit, wishes: &wishes, occupancy: entry.occupancy };
+    let assigner =
+        Assigner { offers, kit: &kit, overrides: &overrides, occupancy: entry.occupancy };
     let cells: Vec<IVec2> = plan.cells().collect();
     let surveys =
-        cells.par_iter().map(|&cell| Survey::of(plan.block(cell)?, &letting, &forms, entry));
+        cells.par_iter().map(|&cell| Survey::of(plan.block(cell)?, &assigner, &forms, entry));
     let surveys: Vec<Survey> = surveys.collect::<Result<_>>()?;
 
     let mut fixed: Vec<_> = surveys.iter().filter_map(|survey| survey.landmark.clone()).collect();
@@ -76,17 +77,17 @@ pub fn generate(
         .map(|module| (module, forms[module].add_to(&mut world.shapes, &kit.modules[module])))
         .collect();
 
-    let (mut hull, mut rooms) = (hull::empty(lighting(chance, entry.power)), Vec::new());
+    let (mut hull, mut rooms) = (hlod::empty(lighting(chance, entry.power)), Vec::new());
     let (mut most, mut total, mut first_windows) =
         (Census::default(), Census::default(), Vec::new());
     for (survey, cell) in surveys.into_iter().zip(0..) {
         let (first_room, first_window) =
             ((world.rooms.len() + rooms.len()) as u32, world.windows.len() as u32);
-        rooms.extend(survey.tenants.rooms);
+        rooms.extend(survey.assigned.rooms);
         let placed = |window: Window| Window { room: first_room + window.room, ..window };
-        world.windows.extend(survey.tenants.windows.into_iter().map(placed));
+        world.windows.extend(survey.assigned.windows.into_iter().map(placed));
         first_windows.push(survey.first_windows.iter().map(|own| first_window + own).collect());
-        survey.hull.add_to(&mut hull, cell, first_window);
+        survey.proxy.add_to(&mut hull, cell, first_window);
         (most, total) =
             (most.combined(survey.census, usize::max), total.combined(survey.census, |a, b| a + b));
     }
@@ -95,7 +96,7 @@ pub fn generate(
 
     let (corner, pitch) = (plan.corners()[0].as_dvec2() * kit.grid.pitch, kit.grid.pitch);
     let (blocks, power, traffic, outages) =
-        (entry.blocks, entry.power, entry.traffic, wishes.outages);
+        (entry.blocks, entry.power, entry.traffic, overrides.outages);
     let town = Town { kit, forms, blocks, chance, power, traffic, outages, shapes, first_windows };
     let mut always = Cell::default();
     fixed.iter().for_each(|assembly| town.add_unglazed(&mut always, assembly));

@@ -3,38 +3,43 @@
 use anyhow::Result;
 
 use super::assembly::{Assembly, Piece};
-use super::hull::BlockHull;
+use super::assignment::{Assigner, BlockRooms};
+use super::hlod::BlockProxy;
 use super::kit::Form;
-use super::letting::{Letting, Tenants};
 use super::plan::Block;
 use crate::scene::cells::Census;
 use crate::scene::file::CityEntry;
 
-/// Windows count from the block's first.
+/// Window indices count from the block's first window.
 pub struct Survey {
-    pub tenants: Tenants,
-    /// For each piece of each building.
+    pub assigned: BlockRooms,
+    /// The first window of each piece of each building.
     pub first_windows: Vec<u32>,
-    pub hull: BlockHull,
+    pub proxy: BlockProxy,
     pub census: Census,
-    /// Those that it uses, each once.
+    /// The kit's modules that the block uses, each once.
     pub modules: Vec<usize>,
     pub landmark: Option<Assembly>,
 }
 
 impl Survey {
-    pub fn of(block: Block, letting: &Letting, forms: &[Form], entry: &CityEntry) -> Result<Self> {
-        let (mut tenants, mut first_windows) = (Tenants::default(), Vec::new());
-        let mut hull = BlockHull::default();
+    pub fn of(
+        block: Block,
+        assigner: &Assigner,
+        forms: &[Form],
+        entry: &CityEntry,
+    ) -> Result<Self> {
+        let (mut assigned, mut first_windows) = (BlockRooms::default(), Vec::new());
+        let mut proxy = BlockProxy::default();
         for building in &block.buildings {
-            let power = entry.power && !letting.wishes.outages.contains(&building.chance);
-            let own = letting.move_in(&mut tenants, building, power)?;
-            hull.add_building(letting.kit, forms, building, &own);
+            let power = entry.power && !assigner.overrides.outages.contains(&building.chance);
+            let own = assigner.assign(&mut assigned, building, power)?;
+            proxy.add_building(assigner.kit, forms, building, &own);
             first_windows.extend(own);
         }
         let ground = (!block.is_landmark).then_some(&block.ground);
         if let Some((ground, floors)) = ground.zip(block.floors) {
-            hull.add_ground(letting.kit, forms, ground, floors);
+            proxy.add_ground(assigner.kit, forms, ground, floors);
         }
 
         let standing = block.buildings.iter().chain(ground).flat_map(|assembly| &assembly.pieces);
@@ -51,6 +56,6 @@ impl Survey {
         modules.sort_unstable();
         modules.dedup();
         let landmark = block.is_landmark.then_some(block.ground);
-        Ok(Self { tenants, first_windows, hull, census, modules, landmark })
+        Ok(Self { assigned, first_windows, proxy, census, modules, landmark })
     }
 }

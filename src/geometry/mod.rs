@@ -1,5 +1,7 @@
 //! Geometry on the CPU, for the code that reads and surveys models.
 
+pub mod bounds;
+pub mod bvh;
+pub mod flood;
 pub mod solid;
 pub mod transform;
-pub mod tree;

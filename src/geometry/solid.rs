@@ -1,8 +1,9 @@
-//! A building's triangles in building space, and rays against them.
+//! A model's triangles with their BVH, for casting rays on the CPU.
 
 use glam::Vec3;
 
-use super::tree::{Bounds, Tree, bounds_of, span_of};
+use super::bounds::{Bounds, bounds_of, span_of};
+use super::bvh::Bvh;
 use crate::mesh::{Alpha, Mesh};
 
 /// Blended surfaces less opaque than this, such as glass railings, do not close anything off.
@@ -15,8 +16,9 @@ pub struct Solid {
     /// One for each triangle of the mesh, counter-clockwise from its front.
     pub triangles: Vec<[Vec3; 3]>,
     pub bounds: Bounds,
+    /// For each triangle, whether it closes off what lies behind it.
     blocks: Vec<bool>,
-    tree: Tree,
+    bvh: Bvh,
 }
 
 impl Solid {
@@ -37,66 +39,79 @@ impl Solid {
             .collect();
         Self {
             bounds: bounds_of(triangles.iter().flatten().copied()),
-            tree: Tree::new(triangles.iter().copied().map(bounds_of)),
+            bvh: Bvh::new(triangles.iter().copied().map(bounds_of)),
             triangles,
             blocks,
         }
     }
 
-    /// Whether a ray meets nothing.
+    /// Whether a ray meets nothing that blocks it.
     pub fn escapes(&self, origin: Vec3, direction: Vec3) -> bool {
-        !self.cast(origin, direction, f32::MAX, |triangle, _| self.blocks[triangle])
+        !self.meets(origin, direction, |triangle| self.blocks[triangle])
+    }
+
+    /// Whether a ray meets any of the triangles for which `counts` holds.
+    pub fn meets(&self, origin: Vec3, direction: Vec3, counts: impl Fn(usize) -> bool) -> bool {
+        let mut met = false;
+        self.bvh.along_ray(origin, direction, f32::MAX, |triangle, reach| {
+            if intersect(origin, direction, self.triangles[triangle]).is_some() && counts(triangle)
+            {
+                (met, *reach) = (true, 0.0);
+            }
+        });
+        met
+    }
+
+    /// The distance and index of the nearest triangle within `reach` that `counts` accepts.
+    pub fn nearest(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        counts: impl Fn(f32, usize) -> bool,
+    ) -> Option<(f32, usize)> {
+        let mut nearest = None;
+        self.bvh.along_ray(origin, direction, reach, |triangle, reach| {
+            if let Some(distance) = intersect(origin, direction, self.triangles[triangle])
+                && distance <= *reach
+                && counts(distance, triangle)
+            {
+                (nearest, *reach) = (Some((distance, triangle)), distance);
+            }
+        });
+        nearest
     }
 
     /// The distance and index of every triangle along a ray, nearest first.
     pub fn hits(&self, origin: Vec3, direction: Vec3, reach: f32) -> Vec<(f32, usize)> {
         let mut hits = Vec::new();
-        self.cast(origin, direction, reach, |triangle, distance| {
-            hits.push((distance, triangle));
-            false
+        self.bvh.along_ray(origin, direction, reach, |triangle, _| {
+            let distance = intersect(origin, direction, self.triangles[triangle]);
+            hits.extend(
+                distance.filter(|&metres| metres <= reach).map(|metres| (metres, triangle)),
+            );
         });
-        hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         hits
     }
 
     /// How far a level ray from indoors runs to the outer wall, passing inner ones and whatever
-    /// is nearer than `skip`. Infinite where the model has no such wall.
-    pub fn way_out(&self, origin: Vec3, direction: Vec3, skip: f32) -> f32 {
+    /// is nearer than `skip`. Infinite where the model has no such wall within `reach`.
+    pub fn way_out(&self, origin: Vec3, direction: Vec3, skip: f32, reach: f32) -> f32 {
         let skywards = [direction, (direction + Vec3::Y).normalize(), Vec3::Y];
-        let leads_out = |distance: f32| {
+        let is_outer_wall = |distance: f32, triangle: usize| {
             let beyond = origin + direction * (distance + BEYOND);
-            skywards.iter().any(|&way| self.escapes(beyond, way))
+            distance > skip
+                && self.blocks[triangle]
+                && skywards.iter().any(|&way| self.escapes(beyond, way))
         };
-        (self.hits(origin, direction, f32::MAX).into_iter())
-            .find(|&(distance, triangle)| {
-                distance > skip && self.blocks[triangle] && leads_out(distance)
-            })
-            .map_or(f32::INFINITY, |(distance, _)| distance)
+        self.nearest(origin, direction, reach, is_outer_wall).map_or(f32::INFINITY, |hit| hit.0)
     }
 
     /// How far the model's bounds reach from `origin` along `direction`.
     pub fn reach(&self, origin: Vec3, direction: Vec3) -> f32 {
         let [low, high] = self.bounds.map(|corner| (corner - origin) * direction);
         (0..3).map(|axis| span_of([low[axis], high[axis]])[1]).sum()
-    }
-
-    fn cast(
-        &self,
-        origin: Vec3,
-        direction: Vec3,
-        reach: f32,
-        mut stop: impl FnMut(usize, f32) -> bool,
-    ) -> bool {
-        // No component is 0, so that a ray in the plane of a box's face gives no NaN.
-        let inverse = direction.map(|part| if part.abs() < 1e-12 { 1e12 } else { 1.0 / part });
-        let enters = |[low, high]: &Bounds| {
-            let (a, b) = ((*low - 1e-4 - origin) * inverse, (*high + 1e-4 - origin) * inverse);
-            a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(reach)
-        };
-        self.tree.any(enters, |triangle| {
-            intersect(origin, direction, self.triangles[triangle])
-                .is_some_and(|distance| distance <= reach && stop(triangle, distance))
-        })
     }
 }
 

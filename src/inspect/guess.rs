@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::geometry::solid::Solid;
 use crate::import::model::Model;
-use crate::placement::building::{LEAST_SCORE, Likeness, likely_glass};
+use crate::placement::building::{LEAST_SCORE, PaneScore, likely_glass};
 use crate::rooms::walls;
 use crate::scene::file::Side;
 
@@ -48,11 +48,11 @@ pub struct Guesses {
 
 impl Guesses {
     /// `None` for a model with no triangles.
-    pub fn new(model: &Model, likeness: &[Likeness]) -> Option<Self> {
+    pub fn new(model: &Model, scores: &[PaneScore]) -> Option<Self> {
         let mesh = &model.mesh;
         let bounds = mesh.bounds()?;
         let inside = walls::inside(mesh, bounds);
-        let glass = likely_glass(model, likeness);
+        let glass = likely_glass(model, scores);
         let storey = storey_height(model, &glass, bounds);
         let (size, height) = (bounds[1] - bounds[0], inside[1].y - inside[0].y);
         let (looks_like, measure, plausible, usual) = match storey {
@@ -60,7 +60,7 @@ impl Guesses {
                 (Subject::Room, ("a ceiling height", height), 1.9..=5.2, 2.7)
             }
             Some(storey) => (Subject::Building, ("a storey", storey), 2.4..=4.2, 3.0),
-            None if likeness.iter().any(|material| material.score >= LEAST_SCORE) => {
+            None if scores.iter().any(|material| material.score >= LEAST_SCORE) => {
                 (Subject::Building, ("a height", size.y), 2.4..=12.0, 3.0)
             }
             None => (Subject::Item, ("a longest side", size.max_element()), 0.05..=12.0, 2.0),

@@ -9,7 +9,7 @@ use super::guess::{Guesses, Subject};
 use super::{line, listed, quoted, snippet};
 use crate::import::model::Model;
 use crate::mesh::Alpha;
-use crate::placement::building::pane_likeness;
+use crate::placement::building::pane_scores;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct ModelFacts {
@@ -42,19 +42,19 @@ struct MaterialFacts {
 
 impl ModelFacts {
     pub fn new(source: &str, model: &Model) -> Self {
-        let likeness = pane_likeness(model);
+        let scores = pane_scores(model);
         let mut counts = BTreeMap::<usize, usize>::new();
         for triangle in &model.mesh.triangles {
             *counts.entry(triangle.material as usize).or_default() += 1;
         }
         let facts = |(index, triangles): (usize, usize)| {
-            let (material, likeness) = (&model.mesh.materials[index], likeness[index]);
+            let (material, scores) = (&model.mesh.materials[index], scores[index]);
             MaterialFacts {
                 name: material.name.clone(),
                 triangles,
-                area: likeness.area,
-                pieces: likeness.pieces,
-                pane_likeness: likeness.score,
+                area: scores.area,
+                pieces: scores.pieces,
+                pane_likeness: scores.score,
                 alpha: match material.alpha {
                     Alpha::Opaque => "opaque",
                     Alpha::Mask(_) => "mask",
@@ -71,7 +71,7 @@ impl ModelFacts {
         Self {
             lights: model.lights.len(),
             materials,
-            advice: Guesses::new(model, &likeness).map(advise),
+            advice: Guesses::new(model, &scores).map(advise),
         }
     }
 

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::city;
 use crate::interiors::hash::Chance;
-use crate::placement::building::{Buildings, likely_glass, pane_likeness};
+use crate::placement::building::{Buildings, likely_glass, pane_scores};
 use crate::rooms::Catalogue;
 use crate::scene::file::{BuildingEntry, SceneFile};
 use crate::scene::world::World;
@@ -33,7 +33,7 @@ pub fn outdoors(
                 notices.push("animations are ignored: a building is in its rest pose".to_owned());
             }
             let glass = entry.glass.clone().unwrap_or_else(|| {
-                let glass = likely_glass(&model, &pane_likeness(&model));
+                let glass = likely_glass(&model, &pane_scores(&model));
                 notices.push(format!(
                     "no `glass` is given; using the most pane-like materials, {glass:?}"
                 ));

@@ -25,7 +25,7 @@ pub struct Manifest {
 pub struct Grid {
     /// Stone modules are a whole number of these wide.
     pub unit: f64,
-    /// Of a house, from front wall to back.
+    /// The depth of a house, from front wall to back.
     pub depth: f64,
     /// A block between its building lines.
     pub plot: DVec2,
@@ -72,7 +72,7 @@ pub struct Module {
     /// How far above it the next storey stands.
     pub height: f64,
     pub room: Option<RoomSpace>,
-    /// Without a room, they look into that of the module round the corner.
+    /// If the module has no room, its panes look into that of the module round the corner.
     pub panes: Vec<Pane>,
     pub sockets: Vec<Socket>,
     /// Gives it a second tint of its own, in place of its building's.

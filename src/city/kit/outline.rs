@@ -1,4 +1,4 @@
-//! What is left of a module from far away: a box and two colours.
+//! What an HLOD proxy keeps of a module: a box and two colours.
 
 use glam::{Vec3, Vec4};
 

@@ -39,7 +39,7 @@ impl Coursing {
 /// All that the glTF files hold of one module.
 #[derive(Debug)]
 pub struct Form {
-    /// The most detailed first.
+    /// Its LODs, the most detailed first.
     levels: Vec<Shape>,
     pub lights: Arc<[Light]>,
     pub outline: Outline,

@@ -190,7 +190,7 @@ fn the_glass_of_every_level_of_detail_is_its_window_and_lies_within_its_room() {
 }
 
 #[test]
-fn the_hull_has_every_window_once_and_just_behind_its_glass() {
+fn the_hlod_proxy_has_every_window_once_and_just_behind_its_glass() {
     let world = city(3, "blocks = [4, 4]");
     let hull = &world.cells.as_ref().unwrap().hull;
     let mut listed: Vec<u32> = hull.panes.iter().map(|pane| pane.window).collect();
@@ -232,8 +232,8 @@ fn an_outage_darkens_one_building_and_a_power_cut_all_but_the_cars() {
 #[test]
 fn a_window_entry_changes_the_nearest_window() {
     let near = DVec3::new(40.0, 6.0, 11.0);
-    let wish = "room = 'shop', frame = 'leaded', curtains = 'vertical', opening = 0.25";
-    let keys = format!("blocks = [1, 1]\ntraffic = false\nwindow = [{{ near = {near}, {wish} }}]");
+    let entry = "room = 'shop', frame = 'leaded', curtains = 'vertical', opening = 0.25";
+    let keys = format!("blocks = [1, 1]\ntraffic = false\nwindow = [{{ near = {near}, {entry} }}]");
     let world = city(1, &keys);
     let distance = |window: &&Window| centre_in_world(&world, window).distance(near);
     let window = world.windows.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap();
@@ -250,4 +250,18 @@ fn an_unknown_room_and_too_many_blocks_are_explained() {
     let unknown = error("window = [{ near = [0, 0, 0], room = 'livng' }]");
     assert!(unknown.contains("city.window") && unknown.contains("living"), "{unknown}");
     assert!(error("blocks = [200, 200]").contains("at most 4096 blocks"));
+}
+
+#[test]
+fn a_point_far_from_every_window_is_refused_with_its_distance() {
+    let near = DVec3::new(40.0, 6.0, 460.0);
+    let world = city(1, "blocks = [1, 1]");
+    let distances =
+        world.windows.iter().map(|window| centre_in_world(&world, window).distance(near));
+    let distance = distances.fold(f64::INFINITY, f64::min);
+    for table in ["window", "outage"] {
+        let keys = format!("blocks = [1, 1]\n{table} = [{{ near = {near} }}]");
+        let error = format!("{:#}", try_city(1, &keys).unwrap_err());
+        assert!(error.contains(table) && error.contains(&format!("is {distance:.0} m")), "{error}");
+    }
 }

@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3};
 
 use super::fit::{Extent, Fit};
 use super::usage::{Suitability, Usage};
-use super::{Purpose, Slot, Tenancy};
+use super::{Assignment, Purpose, Slot};
 use crate::interiors::hash::Chance;
 use crate::rooms::Offer;
 
@@ -16,7 +16,7 @@ const LEAST_OVERLAP: f64 = 0.11;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Choice {
-    /// The room's identity.
+    /// The hash from which all of the room's other choices are drawn.
     pub chance: Chance,
     pub offer: usize,
     pub usage: Usage,
@@ -26,7 +26,7 @@ pub struct Choice {
     pub place_in_row: usize,
 }
 
-/// A candidate's faults, gravest first.
+/// What speaks against a candidate room. Candidates are compared field by field, in this order.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 struct Faults {
     out_of_place: bool,
@@ -34,20 +34,19 @@ struct Faults {
     repeats_neighbour: bool,
     unwanted: bool,
     misfit: u32,
-    /// Breaks ties at random, by frequency.
-    lot: f32,
+    /// Breaks ties at random, weighted by how common the room's use is.
+    tie_break: f32,
 }
 
 /// One choice for each slot, made from the ground up and along each facade.
 pub fn choose(
-    tenancy: &Tenancy,
+    assignment: &Assignment,
     offers: &[Offer],
-
     slots: &[Slot],
     extents: &[Extent],
 ) -> Vec<Choice> {
     let usages = offers.iter().map(|offer| Usage::named(&offer.usage)).collect();
-    let chooser = Chooser { tenancy, offers, usages };
+    let chooser = Chooser { assignment, offers, usages };
     let mut order: Vec<usize> = (0..slots.len()).collect();
     order.sort_unstable_by_key(|&n| (slots[n].facade, slots[n].storey, slots[n].bay, n));
 
@@ -58,22 +57,23 @@ pub fn choose(
         })
         .collect();
     let level = |n: usize| (slots[n].facade, slots[n].storey);
-    let rows: Vec<&[usize]> = order.chunk_by(|&a, &b| level(a) == level(b)).collect();
+    let rows = order.chunk_by(|&a, &b| level(a) == level(b));
+    let rows: Vec<Row> = rows.map(|members| Row::new(slots, members)).collect();
     let mut pairs: Vec<[usize; 2]> =
-        tenancy.adjoining.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
+        assignment.adjoining.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
     pairs.sort_unstable();
-    let mut neighbours = Vec::new();
-    for (index, row) in rows.iter().enumerate() {
+    let (mut neighbours, mut stacked) = (Vec::new(), Vec::new());
+    for (index, Row { members: row, .. }) in rows.iter().enumerate() {
         let near_rows = &rows[index.saturating_sub(1)..rows.len().min(index + 2)];
         for (place, &n) in row.iter().enumerate() {
             let beside = &row[place.saturating_sub(1)..row.len().min(place + 2)];
-            let stacked = (near_rows.iter().copied().flatten())
-                .filter(|&&other| choices[other].is_some() && is_stacked(&slots[n], &slots[other]));
+            stacked.clear();
+            near_rows.iter().for_each(|other| other.add_stacked(slots, &slots[n], &mut stacked));
             let paired = (pairs[pairs.partition_point(|pair| pair[0] < n)..].iter())
                 .map_while(|[this, other]| (*this == n).then_some(other));
             neighbours.clear();
             neighbours.extend(
-                beside.iter().chain(stacked).chain(paired).filter_map(|&other| choices[other]),
+                beside.iter().chain(&stacked).chain(paired).filter_map(|&other| choices[other]),
             );
             choices[n] = Some(chooser.best(&slots[n], &extents[n], &neighbours, place));
         }
@@ -81,10 +81,48 @@ pub fn choose(
     choices.into_iter().flatten().collect()
 }
 
-fn is_stacked(slot: &Slot, other: &Slot) -> bool {
-    if slot.facade != other.facade || slot.storey.abs_diff(other.storey) != 1 {
-        return false;
+/// The slots of one facade and storey, indexed by position.
+struct Row<'a> {
+    /// In the order of their bays; not empty.
+    members: &'a [usize],
+    /// The direction in which the facade runs.
+    axis: DVec3,
+    /// Each member's position along `axis` and its place in `members`, ascending.
+    sorted: Vec<(f64, usize)>,
+    widest: f32,
+}
+
+impl<'a> Row<'a> {
+    fn new(slots: &[Slot], members: &'a [usize]) -> Self {
+        let axis = DVec3::X.rotate_y(f64::from(slots[members[0]].yaw));
+        let mut sorted: Vec<_> =
+            members.iter().map(|&n| slots[n].position.dot(axis)).zip(0..).collect();
+        sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let widest = members.iter().map(|&n| slots[n].space.x).fold(0.0, f32::max);
+        Self { members, axis, sorted, widest }
     }
+
+    /// Adds the members that are directly above or below `slot`, in the order of their bays.
+    fn add_stacked(&self, slots: &[Slot], slot: &Slot, found: &mut Vec<usize>) {
+        let first = &slots[self.members[0]];
+        if slot.facade != first.facade || slot.storey.abs_diff(first.storey) != 1 {
+            return;
+        }
+        let middle = slot.position.dot(self.axis);
+        let reach = f64::from((slot.space.x + self.widest) / 2.0 + slot.space.z);
+        let from = self.sorted.partition_point(|&(at, _)| at < middle - reach);
+        let near = self.sorted[from..].iter().take_while(|&&(at, _)| at <= middle + reach);
+        let start = found.len();
+        found.extend(
+            near.map(|&(_, place)| place)
+                .filter(|&place| overlaps_in_plan(slot, &slots[self.members[place]])),
+        );
+        found[start..].sort_unstable();
+        found[start..].iter_mut().for_each(|place| *place = self.members[*place]);
+    }
+}
+
+fn overlaps_in_plan(slot: &Slot, other: &Slot) -> bool {
     let apart = (other.position - slot.position).with_y(0.0);
     let reach = f64::from(slot.space.x + other.space.x) / 2.0 - LEAST_OVERLAP;
     let near = apart.length() < reach + f64::from(slot.space.z);
@@ -92,7 +130,7 @@ fn is_stacked(slot: &Slot, other: &Slot) -> bool {
 }
 
 struct Chooser<'a> {
-    tenancy: &'a Tenancy<'a>,
+    assignment: &'a Assignment<'a>,
     offers: &'a [Offer],
     usages: Vec<Usage>,
 }
@@ -101,10 +139,10 @@ impl Chooser<'_> {
     fn best(&self, slot: &Slot, glass: &Extent, neighbours: &[Choice], place: usize) -> Choice {
         let chance = [slot.facade, slot.storey, slot.bay]
             .into_iter()
-            .fold(self.tenancy.chance, |chance, part| chance.part(i64::from(part)));
+            .fold(self.assignment.chance, |chance, part| chance.part(i64::from(part)));
         let candidates = match &slot.purpose {
             Purpose::Exactly(offer) => std::slice::from_ref(offer),
-            _ => self.tenancy.rooms,
+            _ => self.assignment.rooms,
         };
         let lots = chance.about("room");
         let judge = |offer: usize| {
@@ -123,7 +161,7 @@ impl Chooser<'_> {
     fn faults(&self, slot: &Slot, offer: usize, fit: Fit, repeats: bool, lot: Chance) -> Faults {
         let suitability = self.usages[offer].suitability(slot);
         let weight = self.usages[offer].frequency(slot) / fit.strain.powi(4);
-        let leeway = 1.0 / self.tenancy.least_scale;
+        let leeway = 1.0 / self.assignment.least_scale;
         Faults {
             out_of_place: suitability == Suitability::OutOfPlace,
             // Beyond twice the leeway, repeating a neighbour is the lesser fault.
@@ -132,7 +170,7 @@ impl Chooser<'_> {
             unwanted: suitability != Suitability::Wanted,
             misfit: grade(fit.strain, leeway),
             // The least of exponential variates falls to each in proportion to its rate.
-            lot: -(1.0 - lot.unit()).ln() / weight,
+            tie_break: -(1.0 - lot.unit()).ln() / weight,
         }
     }
 }

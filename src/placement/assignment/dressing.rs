@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::choice::Choice;
 use super::fit::Extent;
 use super::usage::Usage;
-use super::{Opening, Tenancy};
+use super::{Assignment, Opening};
 use crate::interiors::hash::Chance;
 use crate::interiors::window::{Curtain, Dressing};
 
@@ -48,7 +48,12 @@ const LEAST_SIDE: f32 = 0.45;
 /// The share of rooms whose curtains are drawn most of the way.
 const DRAWN_SHARE: f32 = 0.07;
 
-pub fn dress(tenancy: &Tenancy, opening: &Opening, choice: &Choice, glass: &Extent) -> Dressing {
+pub fn dress(
+    assignment: &Assignment,
+    opening: &Opening,
+    choice: &Choice,
+    glass: &Extent,
+) -> Dressing {
     let room = choice.chance.about("curtain");
     // A window is known by where it is, to the decimetre, so that the order of windows is free.
     let place = ((opening.centre - glass.low) * 10.0 + 0.37).floor().as_i64vec3();
@@ -60,14 +65,15 @@ pub fn dress(tenancy: &Tenancy, opening: &Opening, choice: &Choice, glass: &Exte
             suited(choice.usage, room.part(1))
         }
     };
-    let curtain = opening.curtain.or(tenancy.curtain).unwrap_or_else(usual);
+    let curtain = opening.curtain.or(assignment.curtain).unwrap_or_else(usual);
     // An office block is fitted out all at once.
-    let buyer = if choice.usage.is_workplace() { tenancy.chance.about("curtain") } else { room };
+    let shared =
+        if choice.usage.is_workplace() { assignment.chance.about("curtain") } else { room };
     Dressing {
-        frame: opening.frame.unwrap_or(tenancy.frame),
-        frame_colour: opening.frame_colour.unwrap_or(tenancy.frame_colour),
+        frame: opening.frame.unwrap_or(assignment.frame),
+        frame_colour: opening.frame_colour.unwrap_or(assignment.frame_colour),
         curtain,
-        curtain_colour: Vec3::from_array(*buyer.part(2).pick(palette(curtain, choice.usage))),
+        curtain_colour: Vec3::from_array(*shared.part(2).pick(palette(curtain, choice.usage))),
         opening: opening.openness.unwrap_or_else(|| openness(curtain, room.part(3), window)),
         seed: window.bits(),
     }

@@ -73,10 +73,10 @@ impl Fit {
 fn shift(width: f32, space: f32, glass: &Extent) -> f32 {
     let (leftmost, rightmost) = (glass.high.x - width / 2.0, glass.low.x + width / 2.0);
     let slack = (space - width).abs() / 2.0;
-    let wished = match glass.sides {
+    let preferred = match glass.sides {
         [true, false] => rightmost,
         [false, true] => leftmost,
         _ => ((leftmost + rightmost) / 2.0).clamp(-slack, slack),
     };
-    wished.max(leftmost).min(rightmost)
+    preferred.max(leftmost).min(rightmost)
 }

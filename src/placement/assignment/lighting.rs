@@ -4,7 +4,7 @@ use glam::{Mat3, Vec3};
 
 use super::choice::Choice;
 use super::usage::Usage;
-use super::{Slot, Tenancy};
+use super::{Assignment, Slot};
 use crate::interiors::hash::Chance;
 use crate::interiors::schedule::Schedule;
 
@@ -39,7 +39,7 @@ impl Hours {
     }
 }
 
-/// The identity of the rooms that are let together: a shop, a floor of offices, or a flat.
+/// A hash shared by the rooms that are occupied together: a shop, a floor of offices, or a flat.
 fn household(building: Chance, slot: &Slot, choice: &Choice) -> Chance {
     if choice.usage.is_trade() {
         return choice.chance;
@@ -54,52 +54,52 @@ fn household(building: Chance, slot: &Slot, choice: &Choice) -> Chance {
 
 /// For each slot, whether anyone lives or works there.
 ///
-/// Households move in, in a random order, until the occupancy is reached. Unlike a throw of the
-/// dice for each, this gives even a small building nearly the share that was asked for.
-pub fn lived_in(tenancy: &Tenancy, slots: &[Slot], choices: &[Choice]) -> Vec<bool> {
+/// Households are occupied in a random order until the occupancy is reached. Unlike an independent
+/// draw for each, this gives even a small building nearly the share that was asked for.
+pub fn occupied(assignment: &Assignment, slots: &[Slot], choices: &[Choice]) -> Vec<bool> {
     let mut queue: Vec<((bool, u32), usize)> = (slots.iter().zip(choices))
         .map(|(slot, choice)| {
-            (!choice.usage.is_trade(), household(tenancy.chance, slot, choice).bits())
+            (!choice.usage.is_trade(), household(assignment.chance, slot, choice).bits())
         })
         .zip(0..)
         .collect();
     queue.sort_unstable();
-    let rounding = f64::from(tenancy.chance.about("occupancy").unit());
-    let mut vacant = f64::from(tenancy.occupancy) * slots.len() as f64;
-    let mut lived_in = vec![false; slots.len()];
+    let rounding = f64::from(assignment.chance.about("occupancy").unit());
+    let mut vacant = f64::from(assignment.occupancy) * slots.len() as f64;
+    let mut occupied = vec![false; slots.len()];
     for rooms in queue.chunk_by(|a, b| a.0 == b.0) {
         for &(_, slot) in rooms {
-            lived_in[slot] = rounding * (rooms.len() as f64) < vacant;
+            occupied[slot] = rounding * (rooms.len() as f64) < vacant;
         }
         vacant -= rooms.len() as f64;
     }
-    lived_in
+    occupied
 }
 
-pub fn schedule(tenancy: &Tenancy, slot: &Slot, choice: &Choice, lived_in: bool) -> Schedule {
-    if !(tenancy.power && lived_in) {
+pub fn schedule(assignment: &Assignment, slot: &Slot, choice: &Choice, occupied: bool) -> Schedule {
+    if !(assignment.power && occupied) {
         return Schedule::Never;
     }
     if matches!(choice.usage, Usage::Display | Usage::Lobby) {
         return Schedule::Always;
     }
-    let shared = household(tenancy.chance, slot, choice);
+    let shared = household(assignment.chance, slot, choice);
     let delay = |topic| 0.3 * shared.about(topic).unit() + 0.7 * choice.chance.about(topic).unit();
     let on = if choice.usage.is_trade() || choice.usage.is_workplace() {
         7.0 + 1.5 * delay("on")
     } else {
-        tenancy.hours.on + ON_DELAY * delay("on")
+        assignment.hours.on + ON_DELAY * delay("on")
     };
-    let off = tenancy.hours.off + OFF_DELAY * delay("off");
+    let off = assignment.hours.off + OFF_DELAY * delay("off");
     Schedule::Daily { on: on.rem_euclid(24.0), off: off.rem_euclid(24.0) }
 }
 
-pub fn lamp_tint(tenancy: &Tenancy, slot: &Slot, choice: &Choice) -> Vec3 {
+pub fn lamp_tint(assignment: &Assignment, slot: &Slot, choice: &Choice) -> Vec3 {
     let own = choice.chance.about("lamp");
     let (kelvin, spread) = match choice.usage {
         Usage::Office => {
             // A floor of offices has one kind of tube.
-            let tubes = household(tenancy.chance, slot, choice).about("lamp");
+            let tubes = household(assignment.chance, slot, choice).about("lamp");
             let stops = tubes.part(1).between(-0.4, 0.4) + own.between(-0.5, 0.5);
             return lamp_colour(tubes.between(3600.0, 5800.0)) * stops.exp2();
         }

@@ -1,8 +1,8 @@
-//! Who lives behind a building's windows: which room goes where, when its lamps burn, and what
-//! hangs at its glass.
+//! Room assignment: which room goes behind each window, when its lamps are on, and which curtains
+//! it has.
 //!
 //! The caller finds the room-sized spaces ([`Slot`]) and their glass ([`Opening`]);
-//! [`Tenancy::move_in`] decides the rest. Every choice is drawn from the building's identity and
+//! [`Assignment::assign`] decides the rest. Every choice is drawn from the building's identity and
 //! the slot's facade, storey and bay, so the order of the slots changes nothing.
 
 mod choice;
@@ -24,9 +24,9 @@ use choice::Choice;
 use fit::Extent;
 pub use lighting::Hours;
 
-/// What holds for a whole building.
+/// The settings of room assignment for one building.
 #[derive(Clone, Copy, Debug)]
-pub struct Tenancy<'a> {
+pub struct Assignment<'a> {
     pub chance: Chance,
     /// The rooms that it draws on, as indices into [`Catalogue::entries`].
     pub rooms: &'a [usize],
@@ -125,7 +125,7 @@ pub struct Occupied {
     pub first_window: u32,
 }
 
-impl<'a> Tenancy<'a> {
+impl<'a> Assignment<'a> {
     /// A powered building, mostly lived in, with its own hours, mixed curtains and no frames.
     pub fn new(chance: Chance, rooms: &'a [usize]) -> Self {
         Self {
@@ -145,7 +145,7 @@ impl<'a> Tenancy<'a> {
     /// Adds one room for each slot and one window for each opening, both in the order given.
     ///
     /// A room always encloses its slot's glass, and keeps within the slot's space if it then can.
-    pub fn move_in(
+    pub fn assign(
         &self,
         world: &mut World,
         catalogue: &mut Catalogue,
@@ -176,8 +176,8 @@ impl<'a> Tenancy<'a> {
         );
         let extents = Extent::of_slots(slots.len(), openings);
         let choices = choice::choose(self, offers, slots, &extents);
-        let lived_in = lighting::lived_in(self, slots, &choices);
-        let rooms = (0..slots.len()).map(|n| self.room(&slots[n], &choices[n], lived_in[n]));
+        let occupied = lighting::occupied(self, slots, &choices);
+        let rooms = (0..slots.len()).map(|n| self.room(&slots[n], &choices[n], occupied[n]));
         let windows = openings.iter().map(|opening| {
             let slot = opening.slot as usize;
             self.window(opening, &choices[slot], &extents[slot])
@@ -185,7 +185,7 @@ impl<'a> Tenancy<'a> {
         Ok((rooms.collect(), windows.collect()))
     }
 
-    fn room(&self, slot: &Slot, choice: &Choice, lived_in: bool) -> Room {
+    fn room(&self, slot: &Slot, choice: &Choice, occupied: bool) -> Room {
         let shift = DVec3::X * f64::from(choice.fit.shift);
         Room {
             kind: choice.offer as u32,
@@ -195,7 +195,7 @@ impl<'a> Tenancy<'a> {
             mirrored: choice.mirrored,
             lamp_tint: lighting::lamp_tint(self, slot, choice),
             tint: subtle_tint(choice.chance.about("tint")),
-            schedule: lighting::schedule(self, slot, choice, lived_in),
+            schedule: lighting::schedule(self, slot, choice, occupied),
             id: choice.chance.bits(),
         }
     }

@@ -45,18 +45,19 @@ fn block() -> (Vec<Slot>, Vec<Opening>) {
     (slots, openings)
 }
 
-fn tenancies(rooms: &'static [usize]) -> impl Iterator<Item = Tenancy<'static>> {
-    (0..200).map(move |seed| Tenancy::new(Chance::new(seed), rooms))
+fn assignments(rooms: &'static [usize]) -> impl Iterator<Item = Assignment<'static>> {
+    (0..200).map(move |seed| Assignment::new(Chance::new(seed), rooms))
 }
 
-fn plan(tenancy: &Tenancy) -> (Vec<Room>, Vec<Window>) {
+fn plan(assignment: &Assignment) -> (Vec<Room>, Vec<Window>) {
     let (slots, openings) = block();
-    tenancy.plan(&offers(), &slots, &openings).unwrap()
+    assignment.plan(&offers(), &slots, &openings).unwrap()
 }
 
 fn share_lit(rooms: &'static [usize], occupancy: f32, hour: f32) -> f32 {
-    let rooms: Vec<Room> =
-        tenancies(rooms).flat_map(|tenancy| plan(&Tenancy { occupancy, ..tenancy }).0).collect();
+    let rooms: Vec<Room> = assignments(rooms)
+        .flat_map(|assignment| plan(&Assignment { occupancy, ..assignment }).0)
+        .collect();
     rooms.iter().map(|room| room.schedule.level(hour)).sum::<f32>() / rooms.len() as f32
 }
 
@@ -64,16 +65,16 @@ fn share_lit(rooms: &'static [usize], occupancy: f32, hour: f32) -> f32 {
 fn lone_room(seed: u64, offers: &[Offer], space: Vec3) -> Room {
     let listed: Vec<usize> = (0..offers.len()).collect();
     let opening = Opening::new(0, Vec3::Y * 1.2, Vec2::ONE);
-    let tenancy = Tenancy::new(Chance::new(seed), &listed);
-    tenancy.plan(offers, &[Slot { space, ..Slot::default() }], &[opening]).unwrap().0[0]
+    let assignment = Assignment::new(Chance::new(seed), &listed);
+    assignment.plan(offers, &[Slot { space, ..Slot::default() }], &[opening]).unwrap().0[0]
 }
 
 #[test]
 fn each_use_keeps_to_its_storeys() {
     let (offers, (slots, _)) = (offers(), block());
     let mut seen = HashSet::new();
-    for tenancy in tenancies(FLATS_OVER_SHOPS) {
-        for (room, slot) in plan(&tenancy).0.iter().zip(&slots) {
+    for assignment in assignments(FLATS_OVER_SHOPS) {
+        for (room, slot) in plan(&assignment).0.iter().zip(&slots) {
             let offer = &offers[room.kind as usize];
             assert_eq!(offer.sets[0] == "commercial", slot.street_level);
             assert!(!(offer.usage == "stair" && slot.top_floor));
@@ -81,8 +82,8 @@ fn each_use_keeps_to_its_storeys() {
         }
     }
     assert_eq!(seen.len(), 20, "every room of the two sets, both ways round");
-    for tenancy in tenancies(HOMES) {
-        for room in &plan(&tenancy).0[..BAYS as usize] {
+    for assignment in assignments(HOMES) {
+        for room in &plan(&assignment).0[..BAYS as usize] {
             assert!(!["bedroom", "landing"].contains(&offers[room.kind as usize].usage.as_str()));
         }
     }
@@ -90,8 +91,8 @@ fn each_use_keeps_to_its_storeys() {
 
 #[test]
 fn no_room_equals_the_one_beside_or_below_it() {
-    for tenancy in tenancies(FLATS_OVER_SHOPS) {
-        let (rooms, bays) = (plan(&tenancy).0, BAYS as usize);
+    for assignment in assignments(FLATS_OVER_SHOPS) {
+        let (rooms, bays) = (plan(&assignment).0, BAYS as usize);
         for n in 0..rooms.len() {
             assert!(n % bays == 0 || rooms[n].kind != rooms[n - 1].kind);
             assert!(n < bays || rooms[n].kind != rooms[n - bays].kind);
@@ -101,16 +102,16 @@ fn no_room_equals_the_one_beside_or_below_it() {
 
 #[test]
 fn rooms_that_meet_at_a_corner_differ() {
-    for tenancy in tenancies(FLATS_OVER_SHOPS) {
-        let rooms = plan(&Tenancy { adjoining: &[[11, 6]], ..tenancy }).0;
+    for assignment in assignments(FLATS_OVER_SHOPS) {
+        let rooms = plan(&Assignment { adjoining: &[[11, 6]], ..assignment }).0;
         assert_ne!(rooms[6].kind, rooms[11].kind);
     }
 }
 
 #[test]
 fn a_room_that_must_repeat_is_mirrored() {
-    for tenancy in tenancies(&[0]) {
-        for row in plan(&tenancy).0.chunks(BAYS as usize) {
+    for assignment in assignments(&[0]) {
+        for row in plan(&assignment).0.chunks(BAYS as usize) {
             assert!(row.windows(2).all(|pair| pair[0].mirrored != pair[1].mirrored));
         }
     }
@@ -124,8 +125,8 @@ fn purposes_and_overrides_are_obeyed() {
     slots[15].purpose = Purpose::Exactly(0);
     openings[9].curtain = Some(Curtain::Lace);
     openings[9].frame = Some(Frame::Leaded);
-    for tenancy in tenancies(FLATS_OVER_SHOPS) {
-        let (rooms, windows) = tenancy.plan(&offers, &slots, &openings).unwrap();
+    for assignment in assignments(FLATS_OVER_SHOPS) {
+        let (rooms, windows) = assignment.plan(&offers, &slots, &openings).unwrap();
         assert_eq!(offers[rooms[0].kind as usize].sets, ["town"]);
         assert_eq!(offers[rooms[2].kind as usize].usage, "stair");
         assert_eq!(rooms[15].kind, 0);
@@ -143,12 +144,12 @@ fn the_order_of_slots_and_openings_changes_nothing() {
     openings.reverse();
     let last = slots.len() as u32 - 1;
     openings.iter_mut().for_each(|opening| opening.slot = last - opening.slot);
-    for tenancy in tenancies(FLATS_OVER_SHOPS) {
-        let (mut rooms, mut windows) = tenancy.plan(&offers(), &slots, &openings).unwrap();
+    for assignment in assignments(FLATS_OVER_SHOPS) {
+        let (mut rooms, mut windows) = assignment.plan(&offers(), &slots, &openings).unwrap();
         rooms.reverse();
         windows.reverse();
         windows.iter_mut().for_each(|window| window.room = last - window.room);
-        assert_eq!((rooms, windows), plan(&tenancy));
+        assert_eq!((rooms, windows), plan(&assignment));
     }
 }
 
@@ -158,8 +159,8 @@ fn windows_stay_where_their_glass_is_and_within_their_room() {
     slots.iter_mut().for_each(|slot| slot.yaw = 0.7);
     openings[21] = Opening { centre: Vec3::new(2.25, 1.6, -1.0), normal: Vec3::X, ..openings[21] };
     openings[30].size = Vec2::new(2.4, 3.2);
-    for tenancy in tenancies(FLATS_OVER_SHOPS) {
-        let (rooms, windows) = tenancy.plan(&offers, &slots, &openings).unwrap();
+    for assignment in assignments(FLATS_OVER_SHOPS) {
+        let (rooms, windows) = assignment.plan(&offers, &slots, &openings).unwrap();
         for (window, opening) in windows.iter().zip(&openings) {
             let (room, slot) = (&rooms[window.room as usize], &slots[opening.slot as usize]);
             let wanted = slot.position + DQuat::from_rotation_y(0.7) * opening.centre.as_dvec3();
@@ -188,8 +189,8 @@ fn a_room_that_fits_is_preferred_and_otherwise_one_is_shrunk() {
 #[test]
 fn a_building_with_no_room_to_draw_on_is_an_error() {
     let (slots, openings) = block();
-    let tenancy = Tenancy::new(Chance::new(0), &[]);
-    assert!(tenancy.plan(&offers(), &slots, &openings).is_err());
+    let assignment = Assignment::new(Chance::new(0), &[]);
+    assert!(assignment.plan(&offers(), &slots, &openings).is_err());
 }
 
 #[test]
@@ -221,8 +222,8 @@ fn shops_and_offices_are_lit_by_day() {
 fn offices_are_lit_by_the_floor_and_homes_by_the_flat() {
     let lit = |room: &Room| room.schedule.level(21.0);
     for (set, together) in [(OFFICES, BAYS as usize), (HOMES, 2)] {
-        for tenancy in tenancies(FLATS_OVER_SHOPS) {
-            let rooms = plan(&Tenancy { rooms: set, ..tenancy }).0;
+        for assignment in assignments(FLATS_OVER_SHOPS) {
+            let rooms = plan(&Assignment { rooms: set, ..assignment }).0;
             for row in rooms.chunks(BAYS as usize) {
                 assert!(row[..together].iter().all(|room| lit(room) == lit(&row[0])));
             }
@@ -232,12 +233,12 @@ fn offices_are_lit_by_the_floor_and_homes_by_the_flat() {
 
 #[test]
 fn a_power_cut_darkens_every_room_and_changes_nothing_else() {
-    for tenancy in tenancies(FLATS_OVER_SHOPS) {
-        let (dark, windows) = plan(&Tenancy { power: false, ..tenancy });
+    for assignment in assignments(FLATS_OVER_SHOPS) {
+        let (dark, windows) = plan(&Assignment { power: false, ..assignment });
         assert!(
             dark.iter().all(|room| (0..24).all(|hour| room.schedule.level(hour as f32) == 0.0))
         );
-        assert_eq!(windows, plan(&tenancy).1);
+        assert_eq!(windows, plan(&assignment).1);
     }
 }
 
@@ -246,7 +247,7 @@ fn lamps_are_warm_at_home_and_cool_at_work() {
     assert!(lamp_colour(4300.0).abs_diff_eq(Vec3::ONE, 1e-5));
     assert!((lamp_colour(2700.0).dot(LUMINANCE) - 1.0).abs() < 1e-5);
     let mean = |rooms| {
-        let all = tenancies(rooms).flat_map(|tenancy| plan(&tenancy).0);
+        let all = assignments(rooms).flat_map(|assignment| plan(&assignment).0);
         all.map(|room| room.lamp_tint).sum::<Vec3>() / (200 * STOREYS * BAYS) as f32
     };
     let (home, work) = (mean(HOMES), mean(OFFICES));
@@ -258,7 +259,7 @@ fn lamps_are_warm_at_home_and_cool_at_work() {
 #[test]
 fn a_room_has_one_kind_of_curtain_mostly_open_and_a_shop_has_none() {
     let windows: Vec<Vec<Window>> =
-        tenancies(FLATS_OVER_SHOPS).map(|tenancy| plan(&tenancy).1).collect();
+        assignments(FLATS_OVER_SHOPS).map(|assignment| plan(&assignment).1).collect();
     for building in &windows {
         let shops = &building[..2 * BAYS as usize];
         assert!(shops.iter().all(|window| window.dressing.curtain == Curtain::None));

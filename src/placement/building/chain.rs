@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::rectangle::{PARALLEL_COSINE, Rectangle, joint_span, rightwards};
-use crate::geometry::tree::{Tree, flood};
+use crate::geometry::bvh::Bvh;
+use crate::geometry::flood::flood;
 
 /// Glass up to this many metres out of plane is in one wall.
 const WALL_OFFSET: f32 = 0.35;
@@ -33,7 +34,7 @@ pub struct Link {
 pub type Chain = Vec<(usize, Option<Link>)>;
 
 pub fn columns(sheets: &[Rectangle], room_width: f32) -> Vec<Column> {
-    let tree = Tree::new(sheets.iter().map(|sheet| sheet.bounds()));
+    let bvh = Bvh::new(sheets.iter().map(|sheet| sheet.bounds()));
     let reach = Vec3::new(WALL_OFFSET, f32::MAX, WALL_OFFSET);
     let joins = |group: &[usize], n: usize| {
         let right = rightwards(sheets[group[0]].normal);
@@ -47,16 +48,16 @@ pub fn columns(sheets: &[Rectangle], room_width: f32) -> Vec<Column> {
         rectangle: Rectangle::enclosing(group.iter().map(|&n| sheets[n])),
         sheets: group,
     };
-    let groups = flood(sheets.len(), |_, n| tree.near(sheets[n].bounds(), reach), joins);
+    let groups = flood(sheets.len(), |_, n| bvh.near(sheets[n].bounds(), reach), joins);
     groups.into_iter().map(column).collect()
 }
 
 /// Joins each column to its nearest neighbour within `reach` metres of wall.
 pub fn chains(columns: &[Column], reach: f32) -> Vec<Chain> {
-    let tree = Tree::new(columns.iter().map(|column| column.rectangle.bounds()));
+    let bvh = Bvh::new(columns.iter().map(|column| column.rectangle.bounds()));
     let mut candidates = Vec::new();
     for (from, column) in columns.iter().enumerate() {
-        let near = tree.near(column.rectangle.bounds(), Vec3::new(reach, f32::MAX, reach));
+        let near = bvh.near(column.rectangle.bounds(), Vec3::new(reach, f32::MAX, reach));
         for to in near.into_iter().filter(|&to| to != from) {
             let (a, b) = (column.rectangle, columns[to].rectangle);
             if let Some(link) = link(a, b).filter(|link| link.length <= reach) {

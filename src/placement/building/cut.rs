@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::facet::{Facet, area_vector};
 use super::rectangle::{Rectangle, rightwards};
 use super::storeys::{Storey, spanned};
+use crate::geometry::bounds::span_of;
 use crate::geometry::solid::Solid;
 use crate::mesh::{Mesh, Triangle, Vertex};
 use crate::scene::world::Shape;
@@ -172,7 +173,9 @@ fn strip_edges([left, right]: [f32; 2], room_width: f32) -> Vec<f32> {
 fn slices(polygon: Vec<Corner>, axis: Vec3, levels: &[f32]) -> Vec<(usize, Vec<Corner>)> {
     let mut parts = Vec::new();
     let mut rest = polygon;
-    for (n, &level) in levels.iter().enumerate() {
+    let lowest = span_of(rest.iter().map(|corner| corner.vertex.position.dot(axis)))[0];
+    let first = levels.partition_point(|&level| level < lowest - 2.0 * SNAP);
+    for (n, &level) in levels.iter().enumerate().skip(first) {
         let height = |corner: &Corner| corner.vertex.position.dot(axis) - level;
         if rest.iter().all(|corner| height(corner) <= SNAP) {
             parts.push((n, rest));

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use super::rectangle::Rectangle;
+use crate::geometry::bounds::bounds_of;
+use crate::geometry::flood::flood;
 use crate::geometry::solid::Solid;
-use crate::geometry::tree::{bounds_of, flood};
 use crate::interiors::hash::Chance;
 
 /// Corners are one when they round to the same multiple of this many metres.

@@ -13,8 +13,9 @@ use super::rectangle::{Rectangle, across_bars, rightwards};
 use super::space::{self, Space};
 use super::storeys::{self, Given, MOST_STACKS, Storey};
 use super::style::Style;
+use crate::geometry::bounds::{bounds_of, span_of};
+use crate::geometry::bvh::Bvh;
 use crate::geometry::solid::Solid;
-use crate::geometry::tree::span_of;
 use crate::import::model::Model;
 use crate::placement::assignment::{Opening, Purpose, Slot};
 use crate::rooms::Catalogue;
@@ -51,8 +52,8 @@ pub struct Layout {
 struct Group {
     sheets: Vec<usize>,
     space: Space,
-    /// The scale of a typical room here.
-    scale: f32,
+    /// The width and depth that its space grows to first, and then if there is room.
+    goals: [Vec2; 2],
 }
 
 /// The model as a shape with windows, and the spaces behind those.
@@ -97,7 +98,7 @@ pub fn survey(
         sheets.extend(level);
         group_level(&solid, &style, &sheets, first, &mut groups, &mut layout.adjoining);
     }
-    share_out_space(&style, &mut groups);
+    share_out_space(&mut groups);
     let window_of_sheet = layout.add_slots(&solid, &style, &sheets, &groups);
     layout.style = Some(style);
     Ok((cutter.into_shape(sheets.iter().zip(window_of_sheet)), layout))
@@ -160,9 +161,14 @@ fn group_level(
     let storey = sheets[first].storey;
     let rectangles: Vec<Rectangle> = sheets[first..].iter().map(|sheet| sheet.rectangle).collect();
     let columns = chain::columns(&rectangles, style.typical.x);
+    let bvh = Bvh::new(columns.iter().map(|column| column.rectangle.bounds()));
     let scale = |column: &Column| {
         let glass = column.rectangle;
-        let others = columns.iter().map(|other| other.rectangle);
+        // Glass that is more than two rooms deep behind this one cannot shrink its room.
+        let deepest = style.typical.z * typical_scale(style, storey, glass, f32::INFINITY);
+        let behind = bounds_of([glass.centre, glass.centre - glass.normal * 2.01 * deepest]);
+        let near = bvh.near(behind, Vec3::splat(style.typical.x).with_y(f32::MAX));
+        let others = near.into_iter().map(|n| columns[n].rectangle);
         let depth =
             space::depth_behind(solid, glass).min(space::half_way(glass, others, style.typical.x));
         typical_scale(style, storey, glass, depth)
@@ -183,10 +189,12 @@ fn group_level(
             let held = || (run.start..run.start + run.length).map(|n| chain[n % chain.len()].0);
             let held_sheets = || held().flat_map(|n| columns[n].sheets.iter().copied());
             let glass: Vec<Rectangle> = held_sheets().map(|n| rectangles[n]).collect();
+            let scale = held().map(|n| scales[n]).fold(0.0, f32::max);
+            let goals = [style.typical.xz() * scale, style.largest.xz() * 1.4 * scale.max(1.0)];
             groups.push(Group {
                 sheets: held_sheets().map(|n| first + n).collect(),
-                space: Space::behind(solid, storey, run.front, &glass),
-                scale: held().map(|n| scales[n]).fold(0.0, f32::max),
+                space: Space::behind(solid, storey, run.front, &glass, goals[0].max(goals[1]).x),
+                goals,
             });
         }
         adjoining.extend((start + 1..groups.len()).map(|n| [n - 1, n]));
@@ -196,13 +204,9 @@ fn group_level(
     }
 }
 
-fn share_out_space(style: &Style, groups: &mut [Group]) {
+fn share_out_space(groups: &mut [Group]) {
     let mut spaces: Vec<Space> = groups.iter().map(|group| group.space).collect();
-    let goals: Vec<[Vec2; 2]> = (groups.iter())
-        .map(|group| {
-            [style.typical.xz() * group.scale, style.largest.xz() * 1.4 * group.scale.max(1.0)]
-        })
-        .collect();
+    let goals: Vec<[Vec2; 2]> = groups.iter().map(|group| group.goals).collect();
     space::grow(&mut spaces, &goals);
     groups.iter_mut().zip(spaces).for_each(|(group, space)| group.space = space);
 }

@@ -4,7 +4,7 @@
 //! turned or moved. Where a building stands therefore changes nothing about its rooms.
 //!
 //! ```text
-//! facet -> air -> pane -> storeys -> cut -> chain -> grouping -> space -> layout -> tenancy
+//! facet -> air -> pane -> storeys -> cut -> chain -> grouping -> space -> layout -> assignment
 //! ```
 
 mod air;
@@ -13,8 +13,8 @@ mod cut;
 mod facet;
 mod grouping;
 mod layout;
-mod likeness;
 mod pane;
+mod pane_score;
 mod rectangle;
 mod space;
 mod storeys;
@@ -29,12 +29,12 @@ use crate::import::model::Model;
 use crate::interiors::hash::Chance;
 use crate::interiors::schedule::Schedule;
 use crate::mesh::TINTS;
-use crate::placement::assignment::{Opening, Purpose, Slot, Tenancy};
+use crate::placement::assignment::{Assignment, Opening, Purpose, Slot};
 use crate::rooms::Catalogue;
 use crate::scene::file::BuildingEntry;
 use crate::scene::world::{Instance, OutdoorLight, Room, World};
 use layout::Layout;
-pub use likeness::{LEAST_SCORE, Likeness, likely_glass, pane_likeness};
+pub use pane_score::{LEAST_SCORE, PaneScore, likely_glass, pane_scores};
 
 /// When outdoor lights come on and go off, unless the scene file says.
 const LIGHTS_ON: f32 = 18.25;
@@ -129,17 +129,17 @@ fn furnish(
 ) -> Result<()> {
     let Some(style) = &layout.style else { return Ok(()) };
     let (slots, openings) = with_overrides(layout, entry, catalogue)?;
-    let tenancy = Tenancy {
+    let assignment = Assignment {
         adjoining: &layout.adjoining,
         least_scale: style.least_scale(),
         occupancy: entry.occupancy,
         power: entry.power,
         frame: entry.frame,
         curtain: entry.curtains,
-        ..Tenancy::new(chance, &style.rooms)
+        ..Assignment::new(chance, &style.rooms)
     };
-    let first_room = tenancy.move_in(world, catalogue, &slots, &openings)?.first_room as usize;
-    warn_of_misfits(world, &world.rooms[first_room..], layout, tenancy.least_scale, warnings);
+    let first_room = assignment.assign(world, catalogue, &slots, &openings)?.first_room as usize;
+    warn_of_misfits(world, &world.rooms[first_room..], layout, assignment.least_scale, warnings);
     let yaw = f64::from(entry.yaw).to_radians();
     for room in &mut world.rooms[first_room..] {
         room.position = entry.position + DQuat::from_rotation_y(yaw) * room.position;

@@ -5,8 +5,8 @@ use glam::Vec3Swizzles;
 use super::air;
 use super::facet::{Facet, facets};
 use super::rectangle::{Rectangle, across_bars};
+use crate::geometry::bounds::{Bounds, bounds_of};
 use crate::geometry::solid::Solid;
-use crate::geometry::tree::{Bounds, bounds_of};
 
 /// The least side in metres, and the least area in square metres, of glass that gets a room.
 const LEAST_SIDE: f32 = 0.12;

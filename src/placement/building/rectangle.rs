@@ -2,7 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::geometry::tree::{Bounds, Tree, bounds_of, flood, span_of};
+use crate::geometry::bounds::{Bounds, bounds_of, span_of};
+use crate::geometry::bvh::Bvh;
+use crate::geometry::flood::flood;
 
 /// Glass no more than this many metres apart is one window, split by bars.
 pub const BAR_WIDTH: f32 = 0.16;
@@ -107,11 +109,11 @@ pub fn joint_span(rectangles: impl Iterator<Item = Rectangle>, axis: Vec3) -> [f
 
 /// Gathers rectangles that only glazing bars keep apart.
 pub fn across_bars(parts: &[Rectangle]) -> Vec<Vec<usize>> {
-    let tree = Tree::new(parts.iter().map(|part| part.bounds()));
+    let bvh = Bvh::new(parts.iter().map(|part| part.bounds()));
     let neighbours = |_: &[usize], n: usize| {
         let right = rightwards(parts[n].normal);
         let [from, to] = parts[n].span(right);
-        tree.near(parts[n].bounds(), Vec3::splat(BAR_WIDTH)).into_iter().filter(move |&other| {
+        bvh.near(parts[n].bounds(), Vec3::splat(BAR_WIDTH)).into_iter().filter(move |&other| {
             let [start, end] = parts[other].span(right);
             start - to <= BAR_WIDTH && from - end <= BAR_WIDTH
         })

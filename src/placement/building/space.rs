@@ -6,8 +6,9 @@ use glam::{Vec2, Vec3};
 use super::facet::BOX_THICKNESS;
 use super::rectangle::{Rectangle, joint_span, rightwards};
 use super::storeys::Storey;
+use crate::geometry::bounds::{Bounds, bounds_of, span_of};
+use crate::geometry::bvh::Bvh;
 use crate::geometry::solid::Solid;
-use crate::geometry::tree::{Bounds, Tree, bounds_of, span_of};
 
 /// Spaces grow by turns, in this many steps to each goal, so that none takes another's share.
 const STEPS: usize = 40;
@@ -30,7 +31,7 @@ pub struct Space {
 
 /// Metres from glass to the far side of the building.
 pub fn depth_behind(solid: &Solid, glass: Rectangle) -> f32 {
-    solid.way_out(glass.centre, -glass.normal, BOX_THICKNESS + glass.bulge) + glass.bulge
+    solid.way_out(glass.centre, -glass.normal, BOX_THICKNESS + glass.bulge, f32::MAX) + glass.bulge
 }
 
 /// Metres from glass half way to the nearest of `others` that backs on to it, for rooms of
@@ -46,8 +47,15 @@ pub fn half_way(glass: Rectangle, others: impl Iterator<Item = Rectangle>, width
 }
 
 impl Space {
-    /// The least space that holds `glass`, and the walls around it.
-    pub fn behind(solid: &Solid, storey: Storey, front: Vec3, glass: &[Rectangle]) -> Self {
+    /// The least space that holds `glass`, and the walls that it can reach by growing `widest`
+    /// metres wide.
+    pub fn behind(
+        solid: &Solid,
+        storey: Storey,
+        front: Vec3,
+        glass: &[Rectangle],
+        widest: f32,
+    ) -> Self {
         let right = rightwards(front);
         let [across, inwards] = [right, -front].map(|axis| joint_span(glass.iter().copied(), axis));
         let low = Vec2::new(across[0], inwards[0]);
@@ -55,7 +63,7 @@ impl Space {
         let far_side = (glass.iter().filter(|glass| glass.normal.dot(front) > 0.5))
             .map(|glass| {
                 let skip = BOX_THICKNESS + glass.bulge;
-                solid.way_out(glass.centre, -front, skip) - glass.centre.dot(front)
+                solid.way_out(glass.centre, -front, skip, f32::MAX) - glass.centre.dot(front)
             })
             .fold(f32::INFINITY, f32::min)
             .max(high.y);
@@ -68,7 +76,11 @@ impl Space {
         let is_glazed = |side: Vec3| glass.iter().any(|glass| glass.normal.dot(side) > 0.9);
         let [left_wall, right_wall] = [-right, right].map(|side| {
             let is_corner = is_glazed(side) && !is_glazed(-side);
-            if is_corner { 0.0 } else { solid.way_out(inside, side, 0.0) }
+            if is_corner {
+                0.0
+            } else {
+                solid.way_out(inside, side, 0.0, high.x - low.x + 2.0 * widest)
+            }
         });
         let outer_low = Vec2::new((middle.x - left_wall).min(low.x), low.y);
         let outer_high = Vec2::new((middle.x + right_wall).max(high.x), far_side);
@@ -126,7 +138,7 @@ impl Space {
 
 /// Grows every space to its first goal, a width and a depth, and then to its second.
 ///
-/// Rooms at a slant to each other, as in a round tower, must overlap at the back, and are let.
+/// Rooms at a slant to each other, as in a round tower, are allowed to overlap at the back.
 pub fn grow(spaces: &mut [Space], goals: &[[Vec2; 2]]) {
     let at_most = |(space, [_, goal]): (&Space, &[Vec2; 2])| {
         let low = (space.low - goal.with_y(0.0)).max(space.outer_low);
@@ -134,10 +146,10 @@ pub fn grow(spaces: &mut [Space], goals: &[[Vec2; 2]]) {
         Space { low, high, ..*space }.bounds()
     };
     let reaches: Vec<Bounds> = spaces.iter().zip(goals).map(at_most).collect();
-    let tree = Tree::new(reaches.iter().copied());
+    let bvh = Bvh::new(reaches.iter().copied());
     let rivals: Vec<Vec<usize>> = (0..spaces.len())
         .map(|n| {
-            let mut near = tree.near(reaches[n], Vec3::ZERO);
+            let mut near = bvh.near(reaches[n], Vec3::ZERO);
             near.retain(|&other| {
                 let cosine = spaces[n].front.dot(spaces[other].front).abs();
                 other != n && !(0.03..0.9995).contains(&cosine)

@@ -2,8 +2,8 @@
 
 use super::pane::Pane;
 use super::rectangle::Rectangle;
+use crate::geometry::bounds::span_of;
 use crate::geometry::solid::Solid;
-use crate::geometry::tree::span_of;
 
 /// Metres by which glass may reach below its floor, and above its ceiling, without being cut.
 const BELOW_FLOOR: f32 = 0.03;

@@ -130,9 +130,9 @@ fn panes_score_above_walls_and_frames_in_any_unit() {
             .cuboid(2, [x - 0.1, y - 0.1, 0.0], [x + 1.1, y, 0.1])
             .cuboid(2, [x - 0.1, y + 1.5, 0.0], [x + 1.1, y + 1.6, 0.1]);
     }
-    let metres = pane_likeness(&sketch.0);
+    let metres = pane_scores(&sketch.0);
     assert!((metres[1].area - 9.0).abs() < 1e-3 && metres[1].pieces == 6);
     assert!(metres[1].score > 3.0 * metres[0].score.max(metres[2].score), "{metres:?}");
     sketch.0.mesh.vertices.iter_mut().for_each(|vertex| vertex.position *= 100.0);
-    assert!((pane_likeness(&sketch.0)[1].score - metres[1].score).abs() < 0.01);
+    assert!((pane_scores(&sketch.0)[1].score - metres[1].score).abs() < 0.01);
 }

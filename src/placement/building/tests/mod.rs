@@ -170,7 +170,7 @@ impl Placed {
         let size = self.size(room).as_dvec3();
         let corners = [(-0.5, 0.0, 0.0), (0.5, 1.0, 0.0), (-0.5, 0.0, -1.0), (0.5, 1.0, -1.0)];
         let world_from_room = room.world_from_room();
-        crate::geometry::tree::bounds_of(
+        crate::geometry::bounds::bounds_of(
             corners.map(|at| world_from_room.transform_point3(DVec3::from(at) * size).as_vec3()),
         )
     }

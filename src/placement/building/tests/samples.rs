@@ -83,7 +83,7 @@ fn the_most_pane_like_materials_are_the_glass() {
         let glass = file.buildings[0].glass.as_ref().unwrap();
         let names = model.mesh.materials.iter().map(|material| &material.name);
         let mut ranked: Vec<_> =
-            pane_likeness(&model).into_iter().map(|it| it.score).zip(names).collect();
+            pane_scores(&model).into_iter().map(|it| it.score).zip(names).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         println!("{name}: {:.2?}", &ranked[..ranked.len().min(7)]);
         assert!(ranked[..glass.len()].iter().all(|(_, name)| glass.contains(name)), "{name}");

@@ -1,4 +1,4 @@
-//! What the scene file asks of single windows and buildings, which it names by a point.
+//! The scene file's overrides for single windows and buildings, which it names by a point.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,49 +7,44 @@ use glam::DVec3;
 
 use super::plan::Plan;
 use crate::interiors::hash::Chance;
+use crate::placement::{WINDOW_REACH, check_near};
 use crate::rooms::Catalogue;
 use crate::scene::file::{CityEntry, WindowEntry};
+
+/// The most metres from an outage's point to a window. The point may be deep inside its building.
+const OUTAGE_REACH: f64 = 50.0;
 
 /// A window, known by its building's identity and by indices into its pieces and their panes.
 pub type WindowKey = (Chance, usize, usize);
 
 #[derive(Debug, Default)]
-pub struct Wishes<'a> {
+pub struct Overrides<'a> {
     /// Each with the room that it names, as an index into [`Catalogue::entries`].
     pub windows: HashMap<WindowKey, (&'a WindowEntry, Option<usize>)>,
     /// The identities of the buildings that have no power.
     pub outages: HashSet<Chance>,
 }
 
-impl<'a> Wishes<'a> {
-    pub fn find(
-        plan: &Plan,
-        entry: &'a CityEntry,
-        catalogue: &Catalogue,
-        warnings: &mut Vec<String>,
-    ) -> Result<Self> {
-        let mut wishes = Self::default();
-        let mut nearest = |table: &str, point: DVec3| -> Result<Option<WindowKey>> {
-            let found = nearest_window(plan, point)?;
-            if found.is_none() {
-                warnings.push(format!("`city.{table}`: no building is within a block of {point}"));
-            }
-            Ok(found)
-        };
+impl<'a> Overrides<'a> {
+    pub fn find(plan: &Plan, entry: &'a CityEntry, catalogue: &Catalogue) -> Result<Self> {
+        let mut overrides = Self::default();
         for window in &entry.windows {
+            let place = "in `city.window`";
             let room = window.room.as_deref().map(|name| catalogue.find(name)).transpose();
-            let room =
-                room.with_context(|| format!("in the `city.window` near {}", window.near))?;
-            wishes.windows.extend(nearest("window", window.near)?.map(|key| (key, (window, room))));
+            let room = room.context(place)?;
+            let key = nearest_window(plan, window.near, WINDOW_REACH).context(place)?;
+            overrides.windows.insert(key, (window, room));
         }
         for outage in &entry.outages {
-            wishes.outages.extend(nearest("outage", outage.near)?.map(|(building, ..)| building));
+            let key = nearest_window(plan, outage.near, OUTAGE_REACH);
+            overrides.outages.insert(key.context("in `city.outage`")?.0);
         }
-        Ok(wishes)
+        Ok(overrides)
     }
 }
 
-fn nearest_window(plan: &Plan, point: DVec3) -> Result<Option<WindowKey>> {
+/// It is an error if none is within `reach` metres.
+fn nearest_window(plan: &Plan, point: DVec3, reach: f64) -> Result<WindowKey> {
     let mut candidates = Vec::new();
     for cell in plan.cells_near(point) {
         for building in plan.block(cell)?.buildings {
@@ -62,5 +57,8 @@ fn nearest_window(plan: &Plan, point: DVec3) -> Result<Option<WindowKey>> {
             }
         }
     }
-    Ok(candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, key)| key))
+    let (distance, key) = (candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)))
+        .with_context(|| format!("no building is within a block of `near = {point}`"))?;
+    check_near(point, distance, reach, "world metres")?;
+    Ok(key)
 }

@@ -1,4 +1,4 @@
-//! A building's rooms and panes, handed to [`Tenancy`] as slots and openings.
+//! A building's rooms and panes, handed to [`Assignment`] as slots and openings.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,9 +7,9 @@ use glam::DVec3;
 
 use super::assembly::{Address, Assembly, Piece};
 use super::kit::{Kit, Pane, RoomSpace};
-use super::wishes::Wishes;
+use super::overrides::Overrides;
 use crate::interiors::window::Curtain;
-use crate::placement::assignment::{Opening, Purpose, Slot, Tenancy};
+use crate::placement::assignment::{Assignment, Opening, Purpose, Slot};
 use crate::rooms::Offer;
 use crate::scene::world::{Room, Window};
 
@@ -17,7 +17,7 @@ const COMMERCIAL: &str = "commercial";
 
 /// Slots that draw on the same rooms.
 #[derive(Default)]
-struct Lease {
+struct SlotGroup {
     slots: Vec<Slot>,
     openings: Vec<Opening>,
     /// Pieces, each with the index of its first opening.
@@ -25,86 +25,86 @@ struct Lease {
 }
 
 /// A set of rooms, and the uses that are allowed.
-type Terms<'a> = (&'a str, &'a [String]);
+type RoomFilter<'a> = (&'a str, &'a [String]);
 
 /// A room's `kind` is an index into the offers, and a window's `room` one into `rooms`.
 #[derive(Default)]
-pub struct Tenants {
+pub struct BlockRooms {
     pub rooms: Vec<Room>,
     pub windows: Vec<Window>,
 }
 
-pub struct Letting<'a> {
+pub struct Assigner<'a> {
     pub offers: &'a [Offer],
     pub kit: &'a Kit,
-    pub wishes: &'a Wishes<'a>,
+    pub overrides: &'a Overrides<'a>,
     pub occupancy: f32,
 }
 
-impl Letting<'_> {
+impl Assigner<'_> {
     /// Adds the building's rooms and windows, and returns the first window of each piece.
-    pub fn move_in(
+    pub fn assign(
         &self,
-        tenants: &mut Tenants,
+        assigned: &mut BlockRooms,
         building: &Assembly,
         power: bool,
     ) -> Result<Vec<u32>> {
         let mut first_windows = vec![0; building.pieces.len()];
-        for ((set, uses), lease) in self.leases(building) {
+        for ((set, uses), group) in self.groups(building) {
             let rooms = candidates(self.offers, set, uses);
-            let tenancy = Tenancy {
+            let assignment = Assignment {
                 // Shops are the last to fall empty.
                 occupancy: 1.0 - (1.0 - self.occupancy).powi(if set == COMMERCIAL { 4 } else { 1 }),
                 power,
                 frame: building.frame,
                 frame_colour: building.tints[2],
-                ..Tenancy::new(building.chance, &rooms)
+                ..Assignment::new(building.chance, &rooms)
             };
-            let (rooms, windows) = tenancy.plan(self.offers, &lease.slots, &lease.openings)?;
-            for (piece, first_opening) in lease.pieces {
-                first_windows[piece] = tenants.windows.len() as u32 + first_opening;
+            let (rooms, windows) = assignment.plan(self.offers, &group.slots, &group.openings)?;
+            for (piece, first_opening) in group.pieces {
+                first_windows[piece] = assigned.windows.len() as u32 + first_opening;
             }
-            let first_room = tenants.rooms.len() as u32;
-            tenants.windows.extend(
+            let first_room = assigned.rooms.len() as u32;
+            assigned.windows.extend(
                 windows.iter().map(|window| Window { room: first_room + window.room, ..*window }),
             );
-            tenants.rooms.extend(rooms);
+            assigned.rooms.extend(rooms);
         }
         Ok(first_windows)
     }
 
-    fn leases(&self, building: &Assembly) -> BTreeMap<Terms<'_>, Lease> {
-        let mut leases = BTreeMap::<Terms, Lease>::new();
-        let mut slots = HashMap::<Address, (Terms, usize)>::new();
+    fn groups(&self, building: &Assembly) -> BTreeMap<RoomFilter<'_>, SlotGroup> {
+        let mut groups = BTreeMap::<RoomFilter, SlotGroup>::new();
+        let mut slots = HashMap::<Address, (RoomFilter, usize)>::new();
         for (index, piece) in building.pieces.iter().enumerate() {
             let module = &self.kit.modules[piece.module];
             if let Some(room) = &module.room {
-                let terms = (room.set.as_str(), room.uses.as_slice());
-                let lease = leases.entry(terms).or_default();
-                slots.insert(piece.address, (terms, lease.slots.len()));
-                lease.slots.push(slot(piece, room));
+                let filter = (room.set.as_str(), room.uses.as_slice());
+                let group = groups.entry(filter).or_default();
+                slots.insert(piece.address, (filter, group.slots.len()));
+                group.slots.push(slot(piece, room));
             }
             if module.panes.is_empty() {
                 continue;
             }
             // A flank is added after the front whose room it looks into.
-            let (terms, slot) = slots[&piece.address];
-            let lease = leases.entry(terms).or_default();
-            lease.pieces.push((index, lease.openings.len() as u32));
+            let (filter, slot) = slots[&piece.address];
+            let group = groups.entry(filter).or_default();
+            group.pieces.push((index, group.openings.len() as u32));
             for (pane_index, pane) in module.panes.iter().enumerate() {
-                let mut opening = opening(piece, pane, slot as u32, &lease.slots[slot]);
+                let mut opening = opening(piece, pane, slot as u32, &group.slots[slot]);
                 let key = (building.chance, index, pane_index);
-                if let Some(&(wish, room)) = self.wishes.windows.get(&key) {
-                    opening.frame = wish.frame.or(opening.frame);
-                    opening.curtain = wish.curtains.or(opening.curtain);
-                    opening.openness = wish.opening;
-                    let purpose = &mut lease.slots[slot].purpose;
+                if let Some(&(entry, room)) = self.overrides.windows.get(&key) {
+                    opening.frame = entry.frame.or(opening.frame);
+                    opening.curtain = entry.curtains.or(opening.curtain);
+                    opening.openness = entry.opening;
+                    let purpose = &mut group.slots[slot].purpose;
                     *purpose = room.map_or(*purpose, Purpose::Exactly);
                 }
-                lease.openings.push(opening);
+                group.openings.push(opening);
             }
         }
-        leases
+        groups
     }
 }
 

@@ -1,4 +1,4 @@
-//! A block from far away: a box and a roof for each building, with its windows as rectangles.
+//! A block's HLOD proxy: a box and a roof for each building, with its windows as rectangles.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
@@ -38,7 +38,7 @@ pub fn empty(glow: Schedule) -> Hull {
 
 /// Face 0 is all that has no windows, and face `n + 1` has `glazing[n]`.
 #[derive(Default)]
-pub struct BlockHull {
+pub struct BlockProxy {
     vertices: Vec<Vertex>,
     triangles: Vec<([u32; 3], u32)>,
     glazing: Vec<Vec<HullPane>>,
@@ -65,7 +65,7 @@ fn albedo_of(swatch: &Swatch, piece: &Piece) -> Vec3 {
     albedo(swatch.tinted(piece.tints))
 }
 
-impl BlockHull {
+impl BlockProxy {
     pub fn add_to(self, hull: &mut Hull, cell: u32, first_window: u32) {
         let (first_vertex, first_face) = (hull.mesh.vertices.len() as u32, hull.faces.len() as u32);
         hull.mesh.vertices.extend(self.vertices);
@@ -257,7 +257,7 @@ impl BlockHull {
         self.triangles.extend(halves.map(|half| (half.map(|corner| first + corner), face)));
     }
 
-    /// Hulls are shaded by the normals of their faces.
+    /// Proxies are shaded by the normals of their faces.
     fn add_vertex(&mut self, position: DVec3, uv: Vec2, colour: Vec4) {
         self.vertices.push(Vertex { colour, ..Vertex::new(position.as_vec3(), Vec3::Y, uv) });
     }

@@ -26,7 +26,7 @@ const GLASS_WORDS: [&str; 10] =
     ["glas", "glaz", "pane", "vitr", "verre", "vidr", "vetro", "szk", "стекл", "玻璃"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Likeness {
+pub struct PaneScore {
     /// In the model's units, squared.
     pub area: f32,
     /// How many connected pieces it has.
@@ -36,7 +36,7 @@ pub struct Likeness {
 }
 
 /// One for each material of the model.
-pub fn pane_likeness(model: &Model) -> Vec<Likeness> {
+pub fn pane_scores(model: &Model) -> Vec<PaneScore> {
     let mesh = &model.mesh;
     let diagonal = mesh.bounds().map_or(0.0, |[low, high]| low.distance(high));
     let scale = if diagonal > 0.0 { DIAGONAL / diagonal } else { 1.0 };
@@ -47,7 +47,7 @@ pub fn pane_likeness(model: &Model) -> Vec<Likeness> {
     }
     let measure = |(triangles, material)| {
         let facets = facets(&solid, triangles);
-        Likeness {
+        PaneScore {
             area: facets.iter().map(|facet| facet.area).sum::<f32>() / (scale * scale),
             pieces: facets.iter().map(|facet| facet.piece + 1).max().unwrap_or(0),
             score: shape_score(mesh, &solid, &facets) * surface_score(material),
@@ -138,10 +138,10 @@ fn surface_score(material: &Material) -> f32 {
 
 /// The names of the materials that are likely to be window panes: those shaped like panes, or else
 /// one that is called just that.
-pub fn likely_glass(model: &Model, likeness: &[Likeness]) -> Vec<String> {
-    let best = likeness.iter().map(|material| material.score).fold(0.0, f32::max);
-    let mut names: Vec<String> = (model.mesh.materials.iter().zip(likeness))
-        .filter(|(_, likeness)| likeness.score >= LEAST_SCORE.max(RIVAL_SHARE * best))
+pub fn likely_glass(model: &Model, scores: &[PaneScore]) -> Vec<String> {
+    let best = scores.iter().map(|material| material.score).fold(0.0, f32::max);
+    let mut names: Vec<String> = (model.mesh.materials.iter().zip(scores))
+        .filter(|(_, scores)| scores.score >= LEAST_SCORE.max(RIVAL_SHARE * best))
         .map(|(material, _)| material.name.clone())
         .collect();
     if names.is_empty() {
