@@ -40,17 +40,23 @@ impl Bvh {
 
     /// The items whose boxes come within `reach` of the given one along every axis, in order.
     pub fn near(&self, [low, high]: Bounds, reach: Vec3) -> Vec<usize> {
-        let (low, high) = (low - reach, high + reach);
-        let touches = |&item: &usize| {
-            self.boxes[item][0].cmple(high).all() && self.boxes[item][1].cmpge(low).all()
-        };
         let mut found = Vec::new();
-        self.hierarchy.aabb_traverse(Aabb::new(low.into(), high.into()), |hierarchy, node| {
-            found.extend(self.items(&hierarchy.nodes[node as usize]).filter(touches));
+        self.touching([low - reach, high + reach], |item| {
+            found.push(item);
             true
         });
         found.sort_unstable();
         found
+    }
+
+    /// Calls `visit` with the items whose boxes touch the given one, for as long as it returns true.
+    pub fn touching(&self, [low, high]: Bounds, mut visit: impl FnMut(usize) -> bool) {
+        let touches = |&item: &usize| {
+            self.boxes[item][0].cmple(high).all() && self.boxes[item][1].cmpge(low).all()
+        };
+        self.hierarchy.aabb_traverse(Aabb::new(low.into(), high.into()), |hierarchy, node| {
+            self.items(&hierarchy.nodes[node as usize]).filter(touches).all(&mut visit)
+        });
     }
 
     /// Calls `visit` with every item that a ray may meet within `reach`, roughly from near to far.

@@ -1,5 +1,6 @@
 //! Geometry on the CPU, for the code that reads and surveys models.
 
+pub mod back_to_back;
 pub mod bounds;
 pub mod bvh;
 pub mod flood;

@@ -1,6 +1,6 @@
 //! Carries vertices, triangles and lights from one space to another.
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3, Vec4};
 
 use crate::mesh::{Light, Spot, Vertex};
 
@@ -25,8 +25,19 @@ impl Transform {
         Vertex {
             position: self.matrix.transform_point3(vertex.position.as_dvec3()).as_vec3(),
             normal: (self.normal_matrix * vertex.normal.as_dvec3()).normalize_or_zero().as_vec3(),
+            tangent: self.tangent(vertex.tangent),
             ..*vertex
         }
+    }
+
+    /// A mirror turns the frame's handedness. Zero, which is no tangent, stays zero.
+    pub fn tangent(&self, tangent: Vec4) -> Vec4 {
+        if tangent.w == 0.0 {
+            return Vec4::ZERO;
+        }
+        let sign = if self.mirrors { -tangent.w } else { tangent.w };
+        let direction = self.matrix.transform_vector3(tangent.truncate().as_dvec3());
+        direction.try_normalize().map_or(Vec4::ZERO, |unit| unit.as_vec3().extend(sign))
     }
 
     /// The corners in the order that keeps the same side in front.
@@ -45,5 +56,18 @@ impl Transform {
             candela: light.candela,
             spot: light.spot.map(turn),
         }
+    }
+}
+
+/// The vertex that lies `share` of the way along an edge.
+pub fn between(from: &Vertex, to: &Vertex, share: f32) -> Vertex {
+    let tangent = from.tangent.lerp(to.tangent, share).truncate();
+    Vertex {
+        position: from.position + (to.position - from.position) * share,
+        normal: from.normal.lerp(to.normal, share).normalize_or(from.normal),
+        uv: from.uv.lerp(to.uv, share),
+        second_uv: from.second_uv.lerp(to.second_uv, share),
+        tangent: tangent.normalize_or(from.tangent.truncate()).extend(from.tangent.w),
+        colour: from.colour.lerp(to.colour, share),
     }
 }

@@ -4,10 +4,14 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use image::RgbaImage;
+use rayon::prelude::*;
 
 use crate::import::gltf;
+use crate::import::memory::{Cost, MeshSize};
 use crate::import::model::{Model, Up};
+use crate::import::picture::PictureCache;
 use crate::import::sandbox::Sandbox;
 use crate::import::source::Source;
 
@@ -15,11 +19,12 @@ use crate::import::source::Source;
 #[derive(Debug, Default)]
 pub struct Importer {
     pub sandbox: Sandbox,
+    pub pictures: PictureCache,
 }
 
 impl Importer {
     pub fn new(sandbox: Sandbox) -> Self {
-        Self { sandbox }
+        Self { sandbox, pictures: PictureCache::default() }
     }
 
     pub fn model(&self, source: &Source) -> Result<Model> {
@@ -32,6 +37,8 @@ impl Importer {
 pub struct ModelCache {
     importer: Arc<Importer>,
     models: HashMap<(Source, Up), Arc<Model>>,
+    /// By file and the names that are hidden in it.
+    sizes: HashMap<(Source, Vec<String>), MeshSize>,
     pub warnings: Vec<String>,
     pub files: Vec<PathBuf>,
 }
@@ -63,6 +70,45 @@ impl ModelCache {
             self.models.insert(key.clone(), Arc::new(model));
         }
         let model = &self.models[&key];
-        if hide.is_empty() { Ok(Arc::clone(model)) } else { model.without(hide).map(Arc::new) }
+        if hide.is_empty() {
+            return Ok(Arc::clone(model));
+        }
+        Cost::IMPORT.check(MeshSize::of(&model.mesh))?;
+        model.without(hide).map(Arc::new)
+    }
+
+    /// Loads models in parallel, so that the branches which use them do not each load their own.
+    /// A file that is wrong is left for [`Self::get`] to report, where its place is known.
+    pub fn preload(&mut self, models: &[(Source, Up)]) {
+        let load = |(source, up): &(Source, Up)| {
+            let mut branch = Self { importer: self.importer.clone(), ..Self::default() };
+            branch.get(source, &[], *up).ok().map(|_| branch)
+        };
+        let missing = models.par_iter().filter(|key| !self.models.contains_key(key));
+        missing
+            .filter_map(load)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|branch| self.merge(branch));
+    }
+
+    /// How large the mesh from [`Self::get`] is. Only `hide` makes it load the model to find out.
+    pub fn mesh_size(&mut self, source: &Source, hide: &[String], up: Up) -> Result<MeshSize> {
+        let key = (source.clone(), hide.to_vec());
+        if let Some(&size) = self.sizes.get(&key) {
+            return Ok(size);
+        }
+        let size = if !hide.is_empty() || self.models.contains_key(&(source.clone(), up)) {
+            MeshSize::of(&self.get(source, hide, up)?.mesh)
+        } else {
+            gltf::mesh_size(source, &self.importer)?
+        };
+        Ok(*self.sizes.entry(key).or_insert(size))
+    }
+
+    /// A picture that the scene file names.
+    pub fn picture(&mut self, source: &Source) -> Result<Arc<RgbaImage>> {
+        self.files.extend(source.path().map(Into::into));
+        self.importer.pictures.decode(&source.read()?).with_context(|| source.to_string())
     }
 }

@@ -5,8 +5,10 @@ const MIB: u64 = 1 << 20;
 /// The size of a model, buffer or image file, and of a buffer once decompressed.
 pub const FILE_BYTES: u64 = 2048 * MIB;
 pub const SCENE_FILE_BYTES: u64 = 16 * MIB;
-/// In one model or room, instances counted.
+/// In one model or room, instances and items counted.
 pub const TRIANGLES: usize = 20_000_000;
+/// In all of a scene's buildings. Copies of one model at one scale count once.
+pub const BUILDING_TRIANGLES: usize = 100_000_000;
 pub const VERTICES: usize = 3 * TRIANGLES;
 /// In one model, instances counted.
 pub const NODES: usize = 2_000_000;
@@ -16,6 +18,9 @@ pub const ANIMATION_KEYS: usize = 10_000_000;
 pub const TEXTURE_SIDE: u32 = 16_384;
 /// All the decoded images of one model.
 pub const TEXTURE_BYTES: u64 = 8192 * MIB;
+/// Places in the GPU's bindless set for a scene's pictures and bakes. The set has 8,192, and the
+/// rest are kept for render targets and for the bake in progress.
+pub const TEXTURE_SLOTS: usize = 8000;
 /// City blocks along a side.
 pub const BLOCKS: u32 = 256;
 /// The magnitude of any number in a scene file, and of a coordinate about a model's own origin.

@@ -14,6 +14,9 @@ use crate::import::names;
 use crate::import::source::Source;
 use crate::mesh::{Light, Mesh};
 
+/// Ends the name of the material that holds the solid triangles of a partly transmissive one.
+pub const SOLID_SUFFIX: &str = " (solid)";
+
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     /// Where model space has its origin, in the file's coordinates. It is zero unless the model
@@ -94,8 +97,11 @@ impl Model {
         check_names("material or node", names, self.material_names().chain(self.node_names()))
             .context("in `hide`")?;
         let hidden_nodes = self.descendants(names);
-        let hidden_materials: Vec<bool> =
-            self.mesh.materials.iter().map(|m| names.contains(&m.name)).collect();
+        let is_hidden = |material: &str| {
+            let whole = material.strip_suffix(SOLID_SUFFIX).unwrap_or(material);
+            names.iter().any(|name| name == material || name == whole)
+        };
+        let hidden_materials: Vec<bool> = self.material_names().map(is_hidden).collect();
         let mut model = self.clone();
         (model.mesh.triangles, model.node_of_triangle) =
             std::iter::zip(&self.mesh.triangles, &self.node_of_triangle)

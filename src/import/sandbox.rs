@@ -6,6 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::import::source::misspelt;
+
 /// The folders that every model of a scene may read under, beside its own.
 #[derive(Clone, Debug, Default)]
 pub struct Sandbox {
@@ -30,7 +32,8 @@ impl Sandbox {
     pub fn check(&self, model: &Path, file: &Path) -> Result<()> {
         // A model that is itself a link has two folders: the link's, and the real file's.
         let own = [folder_of(model), folder_of(&resolve(model))];
-        let resolved = resolve(file);
+        // A missing file's error names one that is spelt like it, which must be inside too.
+        let resolved = resolve(misspelt(file).as_deref().unwrap_or(file));
         // A file that opens though its path is too long to resolve could be anywhere.
         let is_resolved = file.canonicalize().is_ok() || !file.exists();
         ensure!(

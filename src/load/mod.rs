@@ -1,21 +1,25 @@
 //! From a scene's name to a [`Scene`]: first its file is read, then that is expanded.
 
+mod buildings;
 mod outdoors;
 mod rooms;
+mod textures;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 
 use crate::import::cache::Importer;
+use crate::import::memory::{Cost, MeshSize};
 use crate::import::model::Model;
 use crate::import::sandbox::Sandbox;
-use crate::import::source::Source;
+use crate::import::source::{Source, misspelt};
 use crate::import::{gltf, names};
 use crate::interiors::RoomKind;
+use crate::mesh::Mesh;
 use crate::rooms::{BUILT_IN_ROOMS, Catalogue};
 use crate::scene::Scene;
 use crate::scene::file::SceneFile;
@@ -54,7 +58,10 @@ impl LoadOptions {
 
     /// Loads a model that is part of no scene.
     pub(crate) fn load_model(&self, path: &str) -> Result<Model> {
-        Importer::new(Sandbox::new(None, self.root.as_slice())?).model(&Source::disk(path))
+        let model =
+            Importer::new(Sandbox::new(None, self.root.as_slice())?).model(&Source::disk(path))?;
+        textures::check([&model.mesh].into_iter(), 0).context(path.to_owned())?;
+        Ok(model)
     }
 }
 
@@ -91,7 +98,16 @@ impl Scene {
         let mut catalogue = Catalogue::new(file)?;
         let mut scene = place(file, &mut catalogue)?;
         scene.take_messages(file, catalogue);
+        Cost::DRAW
+            .check(scene.meshes().map(MeshSize::of).sum())
+            .with_context(|| file.source.to_string())?;
         Ok(scene)
+    }
+
+    /// Every mesh that the GPU will hold.
+    fn meshes(&self) -> impl Iterator<Item = &Mesh> {
+        let rooms = self.world.room_kinds.iter().map(|kind| &kind.mesh);
+        self.world.shapes.iter().map(|shape| &shape.mesh).chain(rooms)
     }
 
     fn take_messages(&mut self, file: &SceneFile, catalogue: Catalogue) {
@@ -139,7 +155,7 @@ pub(crate) fn read_scene_file(source: &str) -> Result<SceneFile> {
         "{source} is a model, not a scene; `lamplight inspect` prints a scene file for it"
     );
     ensure!(
-        path.exists() || path.extension().is_some(),
+        path.exists() || path.extension().is_some() || misspelt(path).is_some(),
         "there is no file `{source}`; the built-in scenes are `street`, `city` and `room:NAME`"
     );
     SceneFile::read(&Source::disk(path))
@@ -159,7 +175,10 @@ pub(crate) fn load_rooms(file: &SceneFile) -> Result<(Scene, Vec<Arc<RoomKind>>)
     let mut kinds = scene.world.room_kinds.clone();
     for (offer, entry) in file.rooms.iter().enumerate() {
         if kinds.iter().all(|kind| kind.name != entry.name) {
-            kinds.push(catalogue.load(offer)?);
+            let kind = catalogue.load(offer)?;
+            textures::check([&kind.mesh].into_iter(), 1)
+                .with_context(|| format!("{}: room `{}`", file.place(entry.line), entry.name))?;
+            kinds.push(kind);
         }
     }
     kinds.sort_by_cached_key(|kind| catalogue.find(&kind.name).ok());
@@ -176,11 +195,14 @@ fn place(file: &SceneFile, catalogue: &mut Catalogue) -> Result<Scene> {
         );
         Scene::stand(catalogue.load(0)?)
     } else {
+        buildings::check_sizes(file, catalogue)?;
         let mut warnings = Vec::new();
         let world = outdoors::outdoors(file, catalogue, &mut warnings)?;
         let shot = Shot::overlooking(world.bounds().unwrap_or([DVec3::NEG_ONE, DVec3::ONE]));
         Scene { warnings, ..Scene::new(world, shot) }
     };
+    textures::check(scene.meshes(), scene.world.room_kinds.len())
+        .with_context(|| file.source.to_string())?;
     scene.add_cameras(file)?;
     Ok(scene)
 }

@@ -24,6 +24,7 @@ pub fn outdoors(
     for (index, entry) in file.buildings.iter().enumerate() {
         let place = format!("{}: building {}", file.place(entry.line), entry.model);
         let chance = chance.about("building").part(index as i64);
+        let known_shapes = world.shapes.len();
         let mut notices = Vec::new();
         let mut add = || {
             let model =
@@ -43,6 +44,7 @@ pub fn outdoors(
             buildings.place(&mut world, &model, &entry, catalogue, chance, &mut notices)
         };
         add().context(place.clone())?;
+        super::buildings::part_faces(&mut world, known_shapes);
         warnings.extend(notices.iter().map(|notice| format!("{place}: {notice}")));
     }
     Ok(world)

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::{LoadOptions, load_rooms};
+use crate::import::memory::{Cost, MeshSize};
 use crate::import::names;
 use crate::interiors::RoomKind;
 
@@ -52,6 +53,11 @@ impl Rooms {
             !kinds.is_empty(),
             "{source}: it has no rooms, and no panes to put any behind"
         );
+        // They are baked one at a time.
+        for kind in &kinds {
+            let size = MeshSize::of(&kind.mesh);
+            Cost::DRAW.check(size).with_context(|| format!("{source}: room `{}`", kind.name))?;
+        }
         Ok(Self { kinds, warnings: scene.warnings, files: scene.files })
     }
 

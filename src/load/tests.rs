@@ -1,5 +1,6 @@
 //! Whole scenes, from files on disk.
 
+use image::{ImageFormat, RgbaImage};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -7,7 +8,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::*;
-use crate::import::gltf::tests::Draft;
+use crate::import::gltf::tests::{Draft, encoded};
 
 const ROOMS: &str = r#"version = 1
 [[room]]
@@ -115,6 +116,80 @@ fn wrong_names_are_answered_with_those_that_exist() {
         [("stret", "`street`"), ("house.GLB", "inspect"), ("room:attic", "no built-in room")]
     {
         assert!(Scene::load(source, None).unwrap_err().to_string().contains(word));
+    }
+}
+
+/// A model with one triangle for each of `pictures`, which it embeds.
+fn textured(pictures: impl Iterator<Item = RgbaImage>) -> Draft {
+    let mut draft = Draft::new();
+    for picture in pictures {
+        let material = json!({ "emissiveTexture": { "index": draft.texture(&picture) } });
+        draft.mesh("panel", &[0., 1., -2., 1., 1., -2., 0., 2., -2.], material);
+    }
+    draft
+}
+
+#[test]
+fn a_picture_that_many_models_and_finishes_use_is_decoded_once() {
+    let (folder, picture) = (folder(), RgbaImage::new(4, 4));
+    std::fs::write(folder.path().join("oak.png"), encoded(&picture, ImageFormat::Png)).unwrap();
+    let mut text = "version = 1\n".to_owned();
+    for number in 0..6 {
+        textured([picture.clone()].into_iter()).save(&folder.path().join(format!("{number}.glb")));
+        text += &format!(
+            "[[room]]\nname = '{number}'\nsize = [4, 3, 4]\nfloor = {{ texture = 'oak.png' }}
+             item = [{{ model = '{number}.glb' }}]
+             [[building]]\nmodel = 'house.glb'\nglass = 'glass'\nrooms = '{number}'\n"
+        );
+    }
+    let scene = Scene::expand(&parse(&folder, &text).unwrap()).unwrap();
+    let materials = scene.meshes().flat_map(|mesh| &mesh.materials);
+    let images: Vec<_> =
+        materials.flat_map(|it| it.textures()).map(|it| Arc::as_ptr(&it.image)).collect();
+    assert_eq!(images, [images[0]; 12]);
+}
+
+#[test]
+fn limits_are_checked_from_counts_before_any_vertex_is_read() {
+    let folder = folder();
+    // It has no data for these triangles, so reading any would give another error.
+    let mut draft = Draft::new();
+    draft.mesh("claim", &[0.0; 9], json!({}));
+    draft.json["accessors"][0]["count"] = 36_000_000.into();
+    draft.save(&folder.path().join("claim.glb"));
+    let items = "[[room]]\nname = 'r'\nsize = [4, 3, 4]\nitem = [{ model = 'claim.glb' }, { model = 'claim.glb' }]";
+    let building = |scale| format!("[[building]]\nmodel = 'claim.glb'\nscale = {scale}\n");
+    for (text, words) in [
+        (items.to_owned(), ["room `r`", "24000000 triangles", "limit is 20000000"]),
+        ((1..10).map(building).collect(), ["line 26", "108000000 triangles", "limit is 100000000"]),
+    ] {
+        let file = parse(&folder, &format!("version = 1\n{text}")).unwrap();
+        let message = format!("{:#}", Scene::expand(&file).unwrap_err());
+        assert!(words.iter().all(|word| message.contains(word)), "{message}");
+    }
+}
+
+#[test]
+fn the_limit_on_textures_holds_for_a_whole_scene_and_in_inspect() {
+    let folder = folder();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let picture = |number: u32| RgbaImage::from_pixel(1, 1, number.to_le_bytes().into());
+    for (name, numbers) in [("a.glb", 0..2100), ("b.glb", 2100..4200), ("both.glb", 0..4200)] {
+        textured(numbers.map(picture)).save(path(name).as_ref());
+    }
+    let inspect_with_items = |second: &str| {
+        let items = format!("item = [{{ model = 'a.glb' }}, {{ model = '{second}' }}]");
+        let text = format!("version = 1\n[[room]]\nname = 'r'\nsize = [4, 3, 4]\n{items}");
+        std::fs::write(path("scene.toml"), text).unwrap();
+        crate::inspect(&path("scene.toml"))
+    };
+    inspect_with_items("a.glb").unwrap();
+    for result in [inspect_with_items("b.glb"), crate::inspect(&path("both.glb"))] {
+        let message = format!("{:#}", result.unwrap_err());
+        assert!(
+            message.contains("4200 pictures") && message.contains("limit is 8000"),
+            "{message}"
+        );
     }
 }
 

@@ -1,22 +1,22 @@
 //! A `[[room]]` table to a kind of room.
 
-use std::sync::Arc;
-
 use anyhow::{Context, Result, ensure};
 use glam::{Affine2, DAffine3, Vec2, Vec3};
 
 use super::close::{self, Finishes};
-use super::movers::Casting;
+use super::lighting::Lighting;
+use super::movers::MoverSearch;
 use super::siting::Siting;
-use super::{RoomKind, SHELL_THICKNESS, clip, lighting, shell, tidy};
-use crate::geometry::solid::Solid;
+use super::{RoomKind, SHELL_THICKNESS, clip, prelit, shell, tidy};
+use crate::geometry::back_to_back::BackToBack;
 use crate::geometry::transform::Transform;
 use crate::import::cache::ModelCache;
+use crate::import::limits;
+use crate::import::memory::{Cost, MeshSize};
 use crate::import::model::Model;
 use crate::import::source::Source;
-use crate::import::{limits, picture};
 use crate::interiors::{MOST_MOVERS, Motion, Mover};
-use crate::mesh::{Material, Mesh, Texture, Triangle};
+use crate::mesh::{Light, Material, Mesh, Texture, Triangle};
 use crate::scene::file::{ItemEntry, LightEntry, RoomEntry, SurfaceEntry};
 
 /// Builds one table of the scene file `source`.
@@ -29,20 +29,38 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// Checks the size of the room's models together, before they are clipped or even loaded.
+    pub fn check_size(&mut self) -> Result<MeshSize> {
+        let entry = self.entry;
+        let mut size = MeshSize::default();
+        if self.source.is_built_in() {
+            return Ok(size);
+        }
+        if let Some(path) = &entry.model {
+            size = self.models.mesh_size(&self.source.sibling(path), &entry.hide, entry.up)?;
+        }
+        for (number, item) in (1..).zip(&entry.items) {
+            let found =
+                self.models.mesh_size(&self.source.sibling(&item.model), &item.hide, item.up);
+            size = size + found.with_context(|| format!("item {number}"))?;
+        }
+        limits::check_triangles(size.triangles)?;
+        Ok(size)
+    }
+
     pub fn build(&mut self, siting: Siting) -> Result<RoomKind> {
         let entry = self.entry;
-        let lamps = entry.lamps.iter().map(LightEntry::light).collect();
         let room = RoomKind {
             name: entry.name.clone(),
             size: siting.size,
             mesh: Mesh::default(),
             is_shell: Vec::new(),
-            lamps,
+            lamps: Vec::new(),
             movers: Vec::new(),
         };
         let bounds = room.bounds();
         let kept = [bounds[0] - SHELL_THICKNESS, (bounds[1] + SHELL_THICKNESS).with_z(0.0)];
-        let mut assembly = Assembly { room, kept, movers: Vec::new() };
+        let mut assembly = Assembly { room, kept, lights: Vec::new(), movers: Vec::new() };
         if let Some(path) = &entry.model {
             let model = self.models.get(&self.source.sibling(path), &entry.hide, entry.up)?;
             ensure!(
@@ -51,29 +69,64 @@ impl Builder<'_> {
             );
             shell::open_front(&mut assembly.room.mesh, bounds);
         }
+        let has_unlit_model = prelit::is_mostly_unlit(&assembly.room.mesh);
         for (index, item) in entry.items.iter().enumerate() {
             self.add_item(&mut assembly, item).with_context(|| format!("item {}", index + 1))?;
         }
-        let Assembly { mut room, movers, .. } = assembly;
+        let Assembly { mut room, lights, movers, .. } = assembly;
+        Cost::BUILD.check(MeshSize::of(&room.mesh))?;
         tidy::simplify_materials(&mut room.mesh, entry.emission);
         room.mesh = tidy::compact(&room.mesh);
         room.is_shell = shell::classify(&room.mesh, bounds);
+
+        let is_prelit = has_unlit_model || prelit::has_unlit_shell(&room);
         let finishes = Finishes {
             wall: self.finish(entry.wall.as_ref()).context("in `wall`")?,
             floor: self.finish(entry.floor.as_ref()).context("in `floor`")?,
             ceiling: self.finish(entry.ceiling.as_ref()).context("in `ceiling`")?,
+            is_prelit,
         };
-        close::close(&mut room, &finishes);
+        let pairs = self.back_to_back(&room.mesh);
+        let is_hidden = shell::outer_sides(&room.mesh, bounds, &pairs);
+        close::close(&mut room, &finishes, &is_hidden);
+        pairs.part(&mut room.mesh);
         for (mut mesh, motion) in movers {
             tidy::simplify_materials(&mut mesh, entry.emission);
+            self.back_to_back(&mesh).part(&mut mesh);
             let first = room.mesh.triangles.len();
             append(&mut room.mesh, tidy::compact(&mesh))?;
             let triangles = first..room.mesh.triangles.len();
             room.movers.extend((!triangles.is_empty()).then_some(Mover { triangles, motion }));
         }
         room.is_shell.resize(room.mesh.triangles.len(), false);
-        self.light(&mut room, kept);
+        // Parting may have pushed a corner through the glass.
+        room.mesh
+            .vertices
+            .iter_mut()
+            .filter(|it| it.position.z > 0.0)
+            .for_each(|it| it.position.z = 0.0);
+        room.mesh.materials.iter_mut().for_each(|material| material.double_sided = true);
+        prelit::resolve(&mut room.mesh, is_prelit);
+
+        let lighting = Lighting {
+            own: entry.lamps.iter().map(LightEntry::light).collect(),
+            imported: lights,
+            scale: entry.light_scale,
+            kept,
+            is_hidden: &is_hidden,
+            is_prelit,
+            is_built_in: self.source.is_built_in(),
+        };
+        lighting.apply(&mut room).into_iter().for_each(|notice| self.notify(notice));
         Ok(room)
+    }
+
+    fn back_to_back(&self, mesh: &Mesh) -> BackToBack {
+        if self.source.is_built_in() {
+            BackToBack::default()
+        } else {
+            BackToBack::find(mesh, Vec3::ONE, |_| false)
+        }
     }
 
     /// Adds a model's lights, and the parts of its triangles that are in the room. False if none is.
@@ -83,9 +136,10 @@ impl Builder<'_> {
         model: &Model,
         room_from_model: DAffine3,
     ) -> Result<bool> {
-        let Assembly { room, kept, movers } = assembly;
+        let Assembly { room, kept, lights, movers } = assembly;
+        Cost::BUILD.check(MeshSize::of(&model.mesh))?;
         let transform = Transform::new(room_from_model);
-        room.lamps.extend(model.lights.iter().map(|(_, light)| transform.light(light)));
+        lights.extend(model.lights.iter().map(|(_, light)| transform.light(light)));
         let mut placed = Mesh {
             vertices: model.mesh.vertices.iter().map(|vertex| transform.vertex(vertex)).collect(),
             triangles: (model.mesh.triangles.iter())
@@ -100,16 +154,17 @@ impl Builder<'_> {
             clip::clip(mesh, *kept);
             tidy::compact(mesh)
         };
-        let casting = Casting {
+        let search = MoverSearch {
             model,
             room_from_model,
             room_size: room.size,
-            vacancies: MOST_MOVERS - movers.len(),
+            free_slots: MOST_MOVERS - movers.len(),
         };
         let mut notices = Vec::new();
-        let moving = casting.take_movers(&mut placed, trim, &mut notices);
+        let moving = search.take_movers(&mut placed, trim, &mut notices);
         notices.into_iter().for_each(|notice| self.notify(notice));
         let still = trim(&mut placed);
+        drop(placed);
         let is_inside = !still.triangles.is_empty() || !moving.is_empty();
         movers.extend(moving);
         append(&mut room.mesh, still)?;
@@ -140,39 +195,13 @@ impl Builder<'_> {
         let mut material =
             Material { base_colour: surface.colour.extend(1.0), ..Material::default() };
         if let Some(path) = &surface.texture {
-            let source = self.source.sibling(path);
-            let image = picture::decode(&source.read()?).with_context(|| source.to_string())?;
-            self.models.files.extend(source.path().map(Into::into));
+            let image = self.models.picture(&self.source.sibling(path))?;
             let repeats =
                 Vec2::new(1.0, image.width() as f32 / image.height() as f32) / surface.tile;
             let texture_from_uv = Affine2::from_scale(repeats);
-            material.base_colour_texture =
-                Some(Texture { texture_from_uv, ..Texture::new(Arc::new(image)) });
+            material.base_colour_texture = Some(Texture { texture_from_uv, ..Texture::new(image) });
         }
         Ok(Some(material))
-    }
-
-    fn light(&mut self, room: &mut RoomKind, [low, high]: [Vec3; 2]) {
-        let count = room.lamps.len();
-        room.lamps.retain(|lamp| lamp.position.cmpge(low).all() && lamp.position.cmple(high).all());
-        if room.lamps.len() < count {
-            self.notify(format!(
-                "lights outside the room are left out: {} of {count}",
-                count - room.lamps.len()
-            ));
-        }
-        if room.lamps.is_empty() {
-            let solid = Solid::new(&room.mesh, Vec3::ONE, |_| false);
-            let lux = lighting::emitted_lux(room, &solid);
-            if lux < lighting::DARK_LUX {
-                self.notify(format!(
-                    "it has no lamp and only {lux:.0} lux, so it gets a ceiling light"
-                ));
-                room.lamps = lighting::ceiling_lights(room, &solid);
-            }
-        }
-        // A lamp of 0 candela is how a scene file asks for a dark room.
-        room.lamps.retain(|lamp| lamp.candela != Vec3::ZERO);
     }
 
     pub(super) fn notify(&mut self, notice: String) {
@@ -185,12 +214,17 @@ struct Assembly {
     room: RoomKind,
     /// The box that triangles are clipped to.
     kept: [Vec3; 2],
+    /// Those of the models, in room space.
+    lights: Vec<Light>,
     /// They join the room's mesh last, so that nothing takes them for part of a wall.
     movers: Vec<(Mesh, Motion)>,
 }
 
 fn append(mesh: &mut Mesh, part: Mesh) -> Result<()> {
     limits::check_triangles(mesh.triangles.len() + part.triangles.len())?;
+    (mesh.vertices.try_reserve(part.vertices.len()))
+        .and_then(|()| mesh.triangles.try_reserve(part.triangles.len()))
+        .context("there is not enough memory for its triangles")?;
     mesh.triangles.extend(part.triangles.iter().map(|triangle| Triangle {
         corners: triangle.corners.map(|corner| corner + mesh.vertices.len() as u32),
         material: triangle.material + mesh.materials.len() as u32,

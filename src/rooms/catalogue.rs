@@ -1,5 +1,7 @@
 //! The rooms on offer to a scene's windows, each loaded when first placed.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -10,6 +12,7 @@ use super::RoomKind;
 use super::build::Builder;
 use super::siting::Siting;
 use crate::import::cache::ModelCache;
+use crate::import::memory::Cost;
 use crate::import::names;
 use crate::import::source::Source;
 use crate::scene::file::{RoomEntry, SceneFile};
@@ -41,7 +44,7 @@ struct Recipe {
     kind: Option<u32>,
 }
 
-/// Serves one [`World`].
+/// The rooms that one [`World`] may place, and the models that it has loaded.
 #[derive(Debug, Default)]
 pub struct Catalogue {
     offers: Vec<Offer>,
@@ -107,6 +110,7 @@ impl Catalogue {
         let offers = rooms.iter().map(|room| room.kind as usize);
         let fresh: Vec<usize> =
             offers.filter(|&offer| !std::mem::replace(&mut is_known[offer], true)).collect();
+        self.prepare(&fresh)?;
         let built = fresh.par_iter().map(|&offer| {
             let mut models = self.models.branch();
             (self.recipes[offer].build(&mut models), models)
@@ -124,7 +128,30 @@ impl Catalogue {
 
     /// Builds a room without placing it.
     pub fn load(&mut self, offer: usize) -> Result<Arc<RoomKind>> {
+        self.prepare(&[offer])?;
         self.recipes[offer].build(&mut self.models)
+    }
+
+    /// Checks that these rooms are within the limits and can be built at once, and only then loads
+    /// their models, each once.
+    fn prepare(&mut self, offers: &[usize]) -> Result<()> {
+        let (mut sizes, mut models, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for Recipe { entry, source, place, .. } in offers.iter().map(|&offer| &self.recipes[offer])
+        {
+            let mut builder = Builder { entry, source, models: &mut self.models, place };
+            sizes.push((builder.check_size().context(place.clone())?, place));
+            let own = entry.model.iter().map(|path| (path, entry.up));
+            let all = own.chain(entry.items.iter().map(|item| (&item.model, item.up)));
+            let all = all.map(|(path, up)| (source.sibling(path), up));
+            models.extend(all.filter(|model| seen.insert(model.clone())));
+        }
+        sizes.sort_by_key(|(size, _)| Reverse(size.triangles));
+        if let Some(&(_, place)) = sizes.first() {
+            let at_once = sizes.iter().take(rayon::current_num_threads()).map(|&(size, _)| size);
+            Cost::BUILD.check(at_once.sum()).context(place.clone())?;
+        }
+        self.models.preload(&models);
+        Ok(())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::geometry::transform::between;
 use crate::mesh::{Mesh, Triangle, Vertex};
 
 /// Leaves the parts of `mesh`'s triangles that are inside the box. Vertices are only ever added.
@@ -43,15 +44,4 @@ fn cut(polygon: &[Vertex], axis: usize, level: f32, outward: f32) -> Vec<Vertex>
         }
     }
     kept
-}
-
-fn between(from: &Vertex, to: &Vertex, share: f32) -> Vertex {
-    Vertex {
-        position: from.position + (to.position - from.position) * share,
-        normal: from.normal.lerp(to.normal, share).normalize_or(from.normal),
-        uv: from.uv.lerp(to.uv, share),
-        second_uv: from.second_uv.lerp(to.second_uv, share),
-        tangent: from.tangent.lerp(to.tangent, share),
-        colour: from.colour.lerp(to.colour, share),
-    }
 }

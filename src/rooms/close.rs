@@ -23,6 +23,8 @@ pub struct Finishes {
     pub wall: Option<Material>,
     pub floor: Option<Material>,
     pub ceiling: Option<Material>,
+    /// Whether the room's colours have its light painted in, and so those taken from them.
+    pub is_prelit: bool,
 }
 
 /// What a room already has along one face.
@@ -33,11 +35,12 @@ struct Lining {
     paint: Vec4,
 }
 
-/// Closes every opening but the front, at the box.
-pub fn close(room: &mut RoomKind, finishes: &Finishes) {
+/// Closes every opening but the front, at the box. `is_hidden` marks the triangles whose colour
+/// cannot be seen from inside.
+pub fn close(room: &mut RoomKind, finishes: &Finishes, is_hidden: &[bool]) {
     let bounds = room.bounds();
     let outer = [bounds[0] - BACKING, (bounds[1] + BACKING).with_z(0.0)];
-    let linings = Face::SHELL.map(|face| lining(room, face));
+    let linings = Face::SHELL.map(|face| lining(room, face, is_hidden));
     let walls = Face::SHELL.iter().zip(&linings).filter(|(face, _)| face.axis != 1);
     let wall_colour = mean(walls.map(|(_, lining)| lining.paint).sum());
     for (face, lining) in Face::SHELL.into_iter().zip(linings) {
@@ -54,7 +57,8 @@ pub fn close(room: &mut RoomKind, finishes: &Finishes) {
         let is_mostly_there = lining.paint.w > 0.3 * face.size(bounds).element_product();
         let base_colour =
             mean(lining.paint).filter(|_| is_mostly_there).unwrap_or(usual).extend(1.0);
-        let material = finish.clone().unwrap_or(Material { base_colour, ..Material::default() });
+        let plain = Material { base_colour, prelit: finishes.is_prelit, ..Material::default() };
+        let material = finish.clone().unwrap_or(plain);
         room.mesh.materials.push(Material {
             name: format!("supplied {name}"),
             double_sided: true,
@@ -77,16 +81,18 @@ fn mean(paint: Vec4) -> Option<Vec3> {
     (paint.w > 2.0).then(|| paint.truncate() / paint.w)
 }
 
-fn lining(room: &RoomKind, face: Face) -> Lining {
+fn lining(room: &RoomKind, face: Face, is_hidden: &[bool]) -> Lining {
     let bounds = room.bounds();
     let mut lining = Lining::default();
-    for (triangle, _) in
-        room.mesh.triangles.iter().zip(&room.is_shell).filter(|&(_, &is_shell)| is_shell)
+    for (index, triangle) in
+        room.mesh.triangles.iter().enumerate().filter(|&(index, _)| room.is_shell[index])
     {
         let corners = room.mesh.positions(triangle);
         if face_along(bounds, corners) == Some(face) {
-            lining.paint += colour::albedo(&room.mesh, triangle).extend(1.0)
-                * vector_area(corners)[face.axis].abs();
+            if !is_hidden[index] {
+                lining.paint += colour::albedo(&room.mesh, triangle).extend(1.0)
+                    * vector_area(corners)[face.axis].abs();
+            }
             if corners.iter().any(|&corner| face.depth(bounds, corner) <= FLUSH) {
                 lining.covers.push(corners.map(|corner| face.project(corner)));
             }

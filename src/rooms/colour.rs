@@ -1,8 +1,8 @@
 //! The mean colours of triangles.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
-use crate::import::picture::colour_at;
+use crate::import::picture::{colour_at, spread_over_triangle, uv_of};
 use crate::mesh::{Mesh, Texture, Triangle};
 
 /// Rec. 709's weights.
@@ -22,6 +22,7 @@ pub fn albedo(mesh: &Mesh, triangle: &Triangle) -> Vec3 {
 pub fn emission(mesh: &Mesh, triangle: &Triangle) -> Vec3 {
     match &mesh.materials[triangle.material as usize] {
         material if material.emissive == Vec3::ZERO => Vec3::ZERO,
+        material if material.prelit => material.emissive * albedo(mesh, triangle),
         material => {
             material.emissive * mean_texel(mesh, triangle, material.emissive_texture.as_ref())
         }
@@ -30,7 +31,7 @@ pub fn emission(mesh: &Mesh, triangle: &Triangle) -> Vec3 {
 
 fn mean_texel(mesh: &Mesh, triangle: &Triangle, texture: Option<&Texture>) -> Vec3 {
     let Some(texture) = texture else { return Vec3::ONE };
-    let [a, b, c] = triangle.corners.map(|corner| mesh.vertices[corner as usize].uv);
+    let [a, b, c] = triangle.corners.map(|corner| uv_of(texture, &mesh.vertices[corner as usize]));
     let span = texture.texture_from_uv.transform_vector2(a.max(b).max(c) - a.min(b).min(c));
     let count = ((span.length() * 64.0) as usize).clamp(1, 64);
     let texel = |index: usize| {
@@ -38,11 +39,4 @@ fn mean_texel(mesh: &Mesh, triangle: &Triangle, texture: Option<&Texture>) -> Ve
         colour_at(texture, a + (b - a) * weights.x + (c - a) * weights.y).truncate()
     };
     (0..count).map(texel).sum::<Vec3>() / count as f32
-}
-
-/// The weights of the second and third corner at one of a run of points that fill a triangle evenly.
-pub fn spread_over_triangle(index: usize) -> Vec2 {
-    // Steps of 1/p and 1/p², where p³ = p + 1, fill a square evenly; its far half is folded back.
-    let square = (Vec2::new(0.754_877_7, 0.569_840_3) * index as f32 + 1.0 / 3.0).fract();
-    if square.element_sum() > 1.0 { 1.0 - square } else { square }
 }

@@ -1,28 +1,114 @@
-//! Gives a ceiling light to a room that would be dark.
+//! Brings a room's light to a usual level: dims lamps that would glare, and adds one where it is dark.
 
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
 
-use super::RoomKind;
-use super::colour::{albedo, emission, luminance, spread_over_triangle};
+use super::colour::{albedo, emission, luminance};
 use super::face::{Face, vector_area};
+use super::{RoomKind, fittings};
 use crate::geometry::solid::Solid;
+use crate::import::picture::spread_over_triangle;
 use crate::mesh::Light;
 
 /// A room with no punctual light whose mean illuminance is below this gets one.
-pub const DARK_LUX: f32 = 50.0;
-/// The mean illuminance that a supplied light adds.
-const SUPPLIED_LUX: f32 = 120.0;
+const DARK_LUX: f32 = 50.0;
+/// Models' lights that give more than this are dimmed. A bright office has half as much.
+const GLARING_LUX: f32 = 1000.0;
+/// The mean illuminance that a supplied light adds, and that dimmed lights give.
+const USUAL_LUX: f32 = 120.0;
 /// Of luminance 1, near enough.
 const WARM_WHITE: Vec3 = Vec3::new(1.14, 0.98, 0.78);
 /// Metres of ceiling that one light serves, each way.
 const SPACING: f32 = 6.0;
 
-/// The mean illuminance due to emissive surfaces.
+/// What decides a room's lamps.
+pub struct Lighting<'a> {
+    /// From the scene file, in room space.
+    pub own: Vec<Light>,
+    /// From the room's model and items, in room space.
+    pub imported: Vec<Light>,
+    /// The scene file's `light_scale`.
+    pub scale: Option<f32>,
+    /// Lamps outside this box are left out.
+    pub kept: [Vec3; 2],
+    /// For the room's first triangles, whether their colour is hidden from inside.
+    pub is_hidden: &'a [bool],
+    pub is_prelit: bool,
+    /// The built-in rooms' lamps are right as they are.
+    pub is_built_in: bool,
+}
+
+impl Lighting<'_> {
+    /// Gives a closed room its lamps, and returns notices for the user.
+    pub fn apply(mut self, room: &mut RoomKind) -> Vec<String> {
+        let mut notices = Vec::new();
+        let [low, high] = self.kept;
+        let count = self.own.len() + self.imported.len();
+        for lamps in [&mut self.own, &mut self.imported] {
+            lamps.retain(|lamp| lamp.position.cmpge(low).all() && lamp.position.cmple(high).all());
+        }
+        let outside = count - self.own.len() - self.imported.len();
+        if outside > 0 {
+            notices.push(format!("lights outside the room are left out: {outside} of {count}"));
+        }
+        let scale = self.scale.unwrap_or_else(|| self.dimming(room, &mut notices));
+        let imported =
+            self.imported.iter().map(|&lamp| Light { candela: lamp.candela * scale, ..lamp });
+        room.lamps = self.own.iter().copied().chain(imported).collect();
+        if room.lamps.is_empty() && !self.is_prelit {
+            let solid = Solid::new(&room.mesh, Vec3::ONE, |_| false);
+            let absorbing = absorbing_area(room, self.is_hidden);
+            let lux = emitted_lumens(room, &solid) / absorbing;
+            if lux < DARK_LUX {
+                notices.push(format!(
+                    "it has no lamp and only {lux:.0} lux, so it gets a ceiling light"
+                ));
+                room.lamps = ceiling_lights(room, &solid, absorbing);
+            }
+            return notices;
+        }
+        // A lamp of 0 candela is how a scene file asks for a dark room.
+        room.lamps.retain(|lamp| lamp.candela != Vec3::ZERO);
+        if !room.lamps.is_empty() && !self.is_built_in {
+            fittings::open(room, &Solid::new(&room.mesh, Vec3::ONE, |_| false));
+        }
+        notices
+    }
+
+    /// The scale for the imported lights. Blender exports each watt as 54 candela, which is 683 lumens.
+    fn dimming(&self, room: &RoomKind, notices: &mut Vec<String>) -> f32 {
+        if self.imported.is_empty() || self.is_built_in {
+            return 1.0;
+        }
+        let flux: f64 = self.imported.iter().map(lumens).sum();
+        let lux = flux / f64::from(absorbing_area(room, self.is_hidden));
+        if lux <= GLARING_LUX.into() {
+            return 1.0;
+        }
+        // Two digits, so that the number in the notice is the very one that is used.
+        let scale = format!("{:.1e}", f64::from(USUAL_LUX) / lux).parse().unwrap_or(0.0);
+        notices.push(format!(
+            "its models' lights would give {lux:.0} lux, so they are dimmed to about {USUAL_LUX} lux \
+             with `light_scale = {scale}`; `light_scale = 1` keeps them as they are"
+        ));
+        scale
+    }
+}
+
+fn lumens(light: &Light) -> f64 {
+    // A spot fades with the square of a ramp in the cosine, and the mean of that square is a third.
+    let steradians = light.spot.map_or(2.0 * TAU, |spot| {
+        let (inner, outer) = (spot.inner_angle.cos(), spot.outer_angle.cos());
+        TAU * (1.0 - inner + (inner - outer) / 3.0)
+    });
+    f64::from(luminance(light.candela)) * f64::from(steradians)
+}
+
+/// The light of the emissive surfaces.
 ///
 /// Those that cannot be seen from the room, such as a bright card outside a window, do not count.
-pub fn emitted_lux(room: &RoomKind, solid: &Solid) -> f32 {
+fn emitted_lumens(room: &RoomKind, solid: &Solid) -> f32 {
     const SAMPLES: usize = 256;
     let candela = |(triangle, &corners)| {
         luminance(emission(&room.mesh, triangle)) * vector_area(corners).length()
@@ -39,7 +125,7 @@ pub fn emitted_lux(room: &RoomKind, solid: &Solid) -> f32 {
             drawn += 1;
         }
     }
-    PI * share as f32 * seen as f32 / absorbing_area(room)
+    PI * share as f32 * seen as f32
 }
 
 /// Whether a point can be seen from the room's middle, or from halfway to one of its corners.
@@ -53,13 +139,12 @@ fn is_in_sight(room: &RoomKind, solid: &Solid, point: Vec3) -> bool {
     })
 }
 
-/// Lumens for each lux. In the steady state all light is absorbed by the shell or leaves by the front.
-fn absorbing_area(room: &RoomKind) -> f32 {
+/// In m², which is lumens for each lux. In the steady state all light is absorbed by the shell or leaves by the front.
+fn absorbing_area(room: &RoomKind, is_hidden: &[bool]) -> f32 {
     let mesh = &room.mesh;
     let (mut reflecting, mut total) = (0.0, 0.0);
-    for (triangle, _) in
-        mesh.triangles.iter().zip(&room.is_shell).filter(|&(_, &is_shell)| is_shell)
-    {
+    let is_seen = |index: usize| room.is_shell[index] && is_hidden.get(index) != Some(&true);
+    for (_, triangle) in mesh.triangles.iter().enumerate().filter(|&(index, _)| is_seen(index)) {
         let area = vector_area(mesh.positions(triangle)).length();
         reflecting += area * luminance(albedo(mesh, triangle));
         total += area;
@@ -69,11 +154,10 @@ fn absorbing_area(room: &RoomKind) -> f32 {
 }
 
 /// One light, or up to four in a large room.
-pub fn ceiling_lights(room: &RoomKind, solid: &Solid) -> Vec<Light> {
+fn ceiling_lights(room: &RoomKind, solid: &Solid, absorbing_area: f32) -> Vec<Light> {
     let [across, deep] = [room.size.x, room.size.z].map(|side| if side > SPACING { 2 } else { 1 });
     let cell = room.size / Vec3::new(across as f32, 1.0, deep as f32);
-    let candela =
-        WARM_WHITE * SUPPLIED_LUX * absorbing_area(room) / (4.0 * PI * (across * deep) as f32);
+    let candela = WARM_WHITE * USUAL_LUX * absorbing_area / (4.0 * PI * (across * deep) as f32);
     let light = |index: u32| {
         let middle = room.bounds()[0]
             + cell * (Vec3::new((index % across) as f32, 0.0, (index / across) as f32) + 0.5);
@@ -82,7 +166,7 @@ pub fn ceiling_lights(room: &RoomKind, solid: &Solid) -> Vec<Light> {
     (0..across * deep).map(light).collect()
 }
 
-/// Under whatever is overhead, be it a slope or a dead lamp, and clear of partitions and cupboards.
+/// A place for a light near `middle`: below whatever is overhead, and clear of partitions and cupboards.
 fn hanging_place(solid: &Solid, middle: Vec3, cell: Vec3) -> Vec3 {
     let drop = 0.17 * cell.y;
     let mut best = (f32::MIN, middle);

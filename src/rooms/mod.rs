@@ -7,9 +7,11 @@ mod clip;
 mod close;
 mod colour;
 mod face;
+mod fittings;
 mod gaps;
 mod lighting;
 mod movers;
+mod prelit;
 mod shell;
 mod siting;
 #[cfg(test)]

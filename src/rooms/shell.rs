@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::SHELL_THICKNESS;
 use super::face::{Face, vector_area};
 use super::walls;
+use crate::geometry::back_to_back::BackToBack;
 use crate::mesh::Mesh;
 
 /// The shell's thickness, with room for the rounding of what was cut at exactly that distance.
@@ -69,6 +70,16 @@ pub fn classify(mesh: &Mesh, bounds: [Vec3; 2]) -> Vec<bool> {
         .collect()
 }
 
+/// For each triangle, whether it is the outer one of two that lie back to back along the box.
+pub fn outer_sides(mesh: &Mesh, bounds: [Vec3; 2], pairs: &BackToBack) -> Vec<bool> {
+    let is_outer = |index: usize| {
+        let corners = mesh.positions(&mesh.triangles[index]);
+        face_along(bounds, corners)
+            .is_some_and(|face| vector_area(corners).dot(face.outward()) > 0.0)
+    };
+    (0..mesh.triangles.len()).map(|index| pairs.is_paired(index) && is_outer(index)).collect()
+}
+
 #[derive(Clone, Copy, Default)]
 struct PieceArea {
     total: f32,
@@ -78,29 +89,30 @@ struct PieceArea {
     faces_covered: f32,
 }
 
-/// For each triangle, one vertex that stands for all that it is joined to by shared positions.
+/// For each triangle, a vertex that identifies its connected component. Vertices at one position are welded.
 fn pieces(mesh: &Mesh) -> Vec<usize> {
     let mut first_at = HashMap::with_capacity(mesh.vertices.len());
     // Adding zero makes -0 and +0 one key.
     let key = |position: Vec3| (position + 0.0).to_array().map(f32::to_bits);
-    let mut leaders: Vec<usize> = (mesh.vertices.iter().enumerate())
+    let mut parents: Vec<usize> = (mesh.vertices.iter().enumerate())
         .map(|(index, vertex)| *first_at.entry(key(vertex.position)).or_insert(index))
         .collect();
     for triangle in &mesh.triangles {
-        let [a, b, c] = triangle.corners.map(|corner| leader(&mut leaders, corner as usize));
+        let [a, b, c] = triangle.corners.map(|corner| find_root(&mut parents, corner as usize));
         let least = a.min(b).min(c);
-        (leaders[a], leaders[b], leaders[c]) = (least, least, least);
+        (parents[a], parents[b], parents[c]) = (least, least, least);
     }
     mesh.triangles
         .iter()
-        .map(|triangle| leader(&mut leaders, triangle.corners[0] as usize))
+        .map(|triangle| find_root(&mut parents, triangle.corners[0] as usize))
         .collect()
 }
 
-fn leader(leaders: &mut [usize], mut vertex: usize) -> usize {
-    while leaders[vertex] != vertex {
-        leaders[vertex] = leaders[leaders[vertex]];
-        vertex = leaders[vertex];
+/// Union-find, with path halving.
+fn find_root(parents: &mut [usize], mut vertex: usize) -> usize {
+    while parents[vertex] != vertex {
+        parents[vertex] = parents[parents[vertex]];
+        vertex = parents[vertex];
     }
     vertex
 }

@@ -1,7 +1,9 @@
 //! Leaves a room only what its renderer uses.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use glam::Vec3;
-use image::Rgba;
 
 use super::alpha_map::AlphaMap;
 use super::face::vector_area;
@@ -11,16 +13,20 @@ const BLEND_CUTOFF: f32 = 0.5;
 /// From here up a surface is purely diffuse, as in `mirror_share` in `glsl/lib/reflectance.glsl`.
 const MATT_ROUGHNESS: f32 = 0.35;
 
-/// Makes materials two-sided, without bumps and never blended, with `emission` cd/m² for a value of 1,
-/// and drops the triangles that then cannot be seen.
+/// Takes the materials' normal maps away, turns blending into alpha testing, and scales emission to
+/// `emission` cd/m² for a value of 1. Drops the triangles that then cannot be seen.
 pub fn simplify_materials(mesh: &mut Mesh, emission: f32) {
+    // Many items may share a picture, which is read only once.
+    let (mut least_roughness, mut alpha_maps) = (HashMap::new(), HashMap::new());
     for material in &mut mesh.materials {
         material.emissive *= emission;
-        material.double_sided = true;
         material.normal_texture = None;
         let factor = material.roughness;
-        let is_glossy = |texel: &Rgba<u8>| factor * f32::from(texel[1]) / 255.0 < MATT_ROUGHNESS;
-        let is_matt = |texture: &mut Texture| !texture.image.pixels().any(is_glossy);
+        let is_matt = |Texture { image, .. }: &mut Texture| {
+            let find = || image.pixels().map(|texel| texel[1]).min().unwrap_or(u8::MAX);
+            let least = *least_roughness.entry(Arc::as_ptr(image)).or_insert_with(find);
+            factor * f32::from(least) / 255.0 >= MATT_ROUGHNESS
+        };
         if material.metallic_roughness_texture.take_if(is_matt).is_some() {
             material.roughness = 1.0;
         }
@@ -29,7 +35,6 @@ pub fn simplify_materials(mesh: &mut Mesh, emission: f32) {
         }
     }
     let Mesh { vertices, triangles, materials } = mesh;
-    let maps: Vec<Option<AlphaMap>> = materials.iter().map(AlphaMap::of).collect();
     let mut has_holes = vec![false; materials.len()];
     triangles.retain(|triangle| {
         let index = triangle.material as usize;
@@ -38,7 +43,10 @@ pub fn simplify_materials(mesh: &mut Mesh, emission: f32) {
         let painted =
             Vec3::from(corners.map(|corner| corner.colour.w)) * materials[index].base_colour.w;
         let [least, most] =
-            maps[index].as_ref().map_or([1.0; 2], |map| map.range(corners.map(|corner| corner.uv)));
+            materials[index].base_colour_texture.as_ref().map_or([1.0; 2], |texture| {
+                let map = alpha_maps.entry(Arc::as_ptr(&texture.image));
+                map.or_insert_with(|| AlphaMap::of(&texture.image)).range(texture, &corners)
+            });
         let is_seen = most * painted.max_element() >= cutoff;
         has_holes[index] |= is_seen && least * painted.min_element() < cutoff;
         is_seen
@@ -52,6 +60,7 @@ pub fn simplify_materials(mesh: &mut Mesh, emission: f32) {
 /// Drops triangles of no area, and the vertices and materials that no triangle uses.
 pub fn compact(mesh: &Mesh) -> Mesh {
     let mut compact = Mesh::default();
+    compact.vertices.reserve_exact(mesh.vertices.len().min(3 * mesh.triangles.len()));
     let mut vertex_indices = vec![None; mesh.vertices.len()];
     let mut material_indices = vec![None; mesh.materials.len()];
     for &(mut triangle) in &mesh.triangles {
@@ -68,6 +77,7 @@ pub fn compact(mesh: &Mesh) -> Mesh {
             compact.triangles.push(triangle);
         }
     }
+    compact.vertices.shrink_to_fit();
     compact
 }
 

@@ -96,8 +96,8 @@ fn a_position_that_is_not_a_number() {
 
 #[test]
 fn a_required_extension_that_is_unknown() {
-    let folder = with_model(|model| model["extensionsRequired"] = json!(["KHR_texture_basisu"]));
-    assert_refused(&folder, &["block.gltf", "KHR_texture_basisu"]);
+    let folder = with_model(|model| model["extensionsRequired"] = json!(["EXT_texture_avif"]));
+    assert_refused(&folder, &["block.gltf", "EXT_texture_avif"]);
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod guide;
 mod hand_over;
 mod inspect;
 mod light;
+mod materials;
 mod motion;
 mod outdoors;
 mod outputs;

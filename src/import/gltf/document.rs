@@ -23,7 +23,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 pub struct Document<'a> {
     pub root: Root,
     pub importer: &'a Importer,
-    source: &'a Source,
+    pub source: &'a Source,
     binary_chunk: Option<Cow<'a, [u8]>>,
     buffers: Vec<OnceCell<Cow<'static, [u8]>>>,
     decompressed_views: Vec<OnceCell<Vec<u8>>>,

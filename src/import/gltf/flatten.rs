@@ -1,5 +1,6 @@
 //! The default scene's meshes and lights, carried into model space.
 
+use std::collections::HashMap;
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use anyhow::{Context, Result, ensure};
@@ -12,6 +13,7 @@ use super::primitive::{self, Pose, Surface};
 use super::schema::{self, LightKind, LightUse, Lights, extension, item, label};
 use crate::geometry::transform::Transform;
 use crate::import::limits;
+use crate::import::memory::{Cost, MeshSize};
 use crate::import::model::{Model, Node};
 use crate::mesh::{Light, Spot, Triangle};
 
@@ -38,6 +40,10 @@ pub fn flatten(document: &Document) -> Result<Model> {
     Ok(model)
 }
 
+pub fn mesh_size(document: &Document) -> Result<MeshSize> {
+    Ok(plan(document, &Hierarchy::new(document, DVec3::ZERO)?, &mut Vec::new())?.1)
+}
+
 fn flatten_about(document: &Document, origin: DVec3) -> Result<Model> {
     let hierarchy = Hierarchy::new(document, origin)?;
     let nodes = &document.root.nodes;
@@ -49,10 +55,12 @@ fn flatten_about(document: &Document, origin: DVec3) -> Result<Model> {
             model_from_node: hierarchy.model_from_node[index].as_affine3a(),
         });
     }
-    for drawing in plan(document, &hierarchy, &mut model.nodes)? {
-        draw(document, &hierarchy, &drawing, &mut model)
-            .with_context(|| node_label(nodes, drawing.node))?;
-    }
+    let (drawings, size) = plan(document, &hierarchy, &mut model.nodes)?;
+    Cost::IMPORT.check(size)?;
+    model.mesh.vertices.reserve_exact(size.vertices);
+    model.mesh.triangles.reserve_exact(size.triangles);
+    model.node_of_triangle.reserve_exact(size.triangles);
+    draw_all(document, &hierarchy, &drawings, &mut model)?;
     let Lights { lights } = extension(Some(&document.root.extensions), LIGHTS)?.unwrap_or_default();
     for (index, node) in nodes.iter().enumerate().filter(|&(index, _)| hierarchy.shown[index]) {
         let used = extension(node.extensions.as_ref(), LIGHTS);
@@ -69,9 +77,13 @@ fn flatten_about(document: &Document, origin: DVec3) -> Result<Model> {
 }
 
 /// Lists what is drawn, adds a node for each GPU instance, and checks the totals against the limits.
-fn plan(document: &Document, hierarchy: &Hierarchy, nodes: &mut Vec<Node>) -> Result<Vec<Drawing>> {
+fn plan(
+    document: &Document,
+    hierarchy: &Hierarchy,
+    nodes: &mut Vec<Node>,
+) -> Result<(Vec<Drawing>, MeshSize)> {
     let mut drawings = Vec::new();
-    let mut triangles = 0_usize;
+    let mut size = MeshSize::default();
     for (index, node) in
         document.root.nodes.iter().enumerate().filter(|&(index, _)| hierarchy.shown[index])
     {
@@ -105,19 +117,44 @@ fn plan(document: &Document, hierarchy: &Hierarchy, nodes: &mut Vec<Node>) -> Re
         for primitive in
             &item(&document.root.meshes, mesh, "mesh").with_context(context)?.primitives
         {
-            let count = primitive::triangle_count(document, primitive).with_context(context)?;
-            triangles = triangles.saturating_add(count.saturating_mul(places.len()));
+            size = size
+                + primitive::size(document, primitive).with_context(context)?.times(places.len());
         }
         drawings.push(Drawing { node: index, mesh, places });
     }
-    limits::check_triangles(triangles)?;
-    Ok(drawings)
+    limits::check_triangles(size.triangles)?;
+    Ok((drawings, size))
 }
 
+fn draw_all(
+    document: &Document,
+    hierarchy: &Hierarchy,
+    drawings: &[Drawing],
+    model: &mut Model,
+) -> Result<()> {
+    // A mesh that several nodes draw is decoded once, and kept until the last of them.
+    let last_use: HashMap<usize, usize> = drawings.iter().map(|it| (it.mesh, it.node)).collect();
+    let mut decoded = HashMap::<usize, Vec<Surface>>::new();
+    for drawing in drawings {
+        let node = &document.root.nodes[drawing.node];
+        let is_plain = node.skin.is_none() && node.weights.is_none();
+        let mut own = Vec::new();
+        let surfaces = if is_plain { decoded.entry(drawing.mesh).or_default() } else { &mut own };
+        draw(document, hierarchy, drawing, surfaces, model)
+            .with_context(|| node_label(&document.root.nodes, drawing.node))?;
+        if last_use[&drawing.mesh] == drawing.node {
+            decoded.remove(&drawing.mesh);
+        }
+    }
+    Ok(())
+}
+
+/// `surfaces` holds those of the mesh's primitives that are decoded already, and gets the rest.
 fn draw(
     document: &Document,
     hierarchy: &Hierarchy,
     drawing: &Drawing,
+    surfaces: &mut Vec<Surface>,
     model: &mut Model,
 ) -> Result<()> {
     let (node, mesh) = (&document.root.nodes[drawing.node], &document.root.meshes[drawing.mesh]);
@@ -130,13 +167,16 @@ fn draw(
         let material =
             primitive.material.map_or(document.root.materials.len(), |material| material.value());
         let mut add = || {
-            let surface = primitive::read(document, primitive, &pose)?;
+            if index == surfaces.len() {
+                surfaces.push(primitive::read(document, primitive, &pose)?);
+            }
+            let surface = &surfaces[index];
             // A Draco stream may hold more than its accessors said.
             limits::check_triangles(
                 model.mesh.triangles.len() + surface.triangles.len() * drawing.places.len(),
             )?;
             drawing.places.iter().try_for_each(|&(node, matrix)| {
-                append(model, &surface, material as u32, node, matrix)
+                append(model, surface, material as u32, node, matrix)
             })
         };
         add().with_context(|| {

@@ -8,17 +8,19 @@ use image::{Rgba, RgbaImage};
 
 use super::document::Document;
 use super::schema::{self, AlphaMode, SpecularGlossiness, TextureUse, label};
-use super::texture::Textures;
-use crate::mesh::TINTS;
-use crate::mesh::{Alpha, Material, Mesh, Texture};
+use super::tangents::Mapping;
+use super::texture::{Textures, texture_from_uv};
+use super::transmission::Transmission;
+use crate::import::model::Model;
+use crate::import::picture::PictureCache;
+use crate::mesh::{Alpha, Material, TINTS, Texture};
 
 /// The share of light that a dielectric reflects head-on.
 const DIELECTRIC: f32 = 0.04;
-/// The alpha of wholly transmissive glass, which keeps its reflections in sight.
-const GLASS_ALPHA: f32 = 0.15;
 
-/// Gives `mesh` the materials that it uses, in the file's order, and renumbers its triangles to suit.
-pub fn attach<'a>(document: &'a Document<'a>, mesh: &mut Mesh) -> Result<()> {
+/// Gives `model` the materials that it uses, in the file's order, and renumbers its triangles to suit.
+pub fn attach<'a>(document: &'a Document<'a>, model: &mut Model) -> Result<()> {
+    let mesh = &mut model.mesh;
     let materials = &document.root.materials;
     let mut used: Vec<u32> = mesh
         .triangles
@@ -32,31 +34,47 @@ pub fn attach<'a>(document: &'a Document<'a>, mesh: &mut Mesh) -> Result<()> {
         document,
         sources().filter_map(|(_, source)| source).flat_map(texture_uses),
     )?;
+    let mut transmissions = Vec::new();
     for (index, source) in sources() {
-        mesh.materials.push(match source {
+        let (material, transmission) = match source {
             Some(source) => convert(document, &textures, source, index)
                 .with_context(|| label("material", index, source.name.as_deref()))?,
-            None => Material {
-                name: "default".to_owned(),
-                base_colour: Vec3::splat(0.8).extend(1.0),
-                ..Material::default()
-            },
-        });
+            None => {
+                let (name, base_colour) = ("default".to_owned(), Vec3::splat(0.8).extend(1.0));
+                (Material { name, base_colour, ..Material::default() }, None)
+            }
+        };
+        mesh.materials.push(material);
+        transmissions.push(transmission.map(|transmission| (transmission, Vec::new())));
     }
-    for triangle in &mut mesh.triangles {
-        triangle.material = used.partition_point(|&index| index < triangle.material) as u32;
+    for (index, triangle) in mesh.triangles.iter_mut().enumerate() {
+        triangle.material = used.partition_point(|&other| other < triangle.material) as u32;
+        if let Some((_, triangles)) = &mut transmissions[triangle.material as usize] {
+            triangles.push(index);
+        }
+    }
+    for (index, found) in transmissions.iter().enumerate() {
+        if let Some((transmission, triangles)) = found {
+            transmission.apply(model, index, triangles, &document.importer.pictures);
+        }
     }
     Ok(())
 }
 
-/// Colour, emission, normal and roughness, in order of importance.
-fn slots(material: &schema::Material) -> [Option<&TextureUse>; 4] {
-    let pbr = &material.pbr_metallic_roughness;
-    let (colour, roughness) = match &material.extensions.specular_glossiness {
+/// The textures that are drawn: colour, transmission, emission, normal and roughness, which is
+/// their order of importance.
+fn slots(material: &schema::Material) -> [Option<&TextureUse>; 5] {
+    let (pbr, extensions) = (&material.pbr_metallic_roughness, &material.extensions);
+    let (colour, roughness) = match &extensions.specular_glossiness {
         Some(glossy) => (&glossy.diffuse_texture, &glossy.specular_glossiness_texture),
         None => (&pbr.base_color_texture, &pbr.metallic_roughness_texture),
     };
-    [colour, &material.emissive_texture, &material.normal_texture, roughness].map(Option::as_ref)
+    if extensions.unlit.is_some() {
+        return [colour.as_ref(), None, None, None, None];
+    }
+    let transmission = &extensions.transmission.transmission_texture;
+    [colour, transmission, &material.emissive_texture, &material.normal_texture, roughness]
+        .map(Option::as_ref)
 }
 
 fn texture_uses(material: &schema::Material) -> impl Iterator<Item = &TextureUse> {
@@ -67,9 +85,18 @@ fn set_of(used: &TextureUse) -> u32 {
     used.extensions.transform.tex_coord.unwrap_or(used.tex_coord)
 }
 
-/// The one set of UVs that a material's vertices keep: that of its most important texture.
-pub fn uv_set(material: &schema::Material) -> u32 {
-    texture_uses(material).next().map_or(0, set_of)
+/// The file's UV sets that a material's vertices keep: those of its most important textures.
+pub fn uv_sets(material: &schema::Material) -> (u32, Option<u32>) {
+    let mut sets = texture_uses(material).map(set_of);
+    let first = sets.next().unwrap_or(0);
+    (first, sets.find(|&set| set != first))
+}
+
+/// How a material's normal map lies on its vertices, if it has one.
+pub fn normal_mapping(material: &schema::Material) -> Option<Mapping> {
+    let [.., normal, _] = slots(material);
+    let on_second_uv = Some(set_of(normal?)) == uv_sets(material).1;
+    Some(Mapping { on_second_uv, texture_from_uv: texture_from_uv(normal?) })
 }
 
 fn convert(
@@ -77,27 +104,29 @@ fn convert(
     textures: &Textures,
     source: &schema::Material,
     index: usize,
-) -> Result<Material> {
+) -> Result<(Material, Option<Transmission>)> {
     let name = source
         .name
         .clone()
         .filter(|name| !name.is_empty())
         .unwrap_or_else(|| format!("material_{index}"));
-    let texture = |used: Option<&TextureUse>| match used {
-        Some(used) if set_of(used) == uv_set(source) => textures.get(used),
-        Some(_) => {
-            document
-                .warn(format!("material `{name}`: a texture on a second set of UVs is ignored"));
-            Ok(None)
+    let (first_set, second_set) = uv_sets(source);
+    let texture = |used: Option<&TextureUse>| {
+        let Some(used) = used else { return Ok(None) };
+        let on_second_uv = Some(set_of(used)) == second_set;
+        if !on_second_uv && set_of(used) != first_set {
+            document.warn(format!("material `{name}`: a texture on a third UV set is ignored"));
+            return Ok(None);
         }
-        None => Ok(None),
+        anyhow::Ok(textures.get(used)?.map(|texture| Texture { on_second_uv, ..texture }))
     };
     if source.occlusion_texture.is_some() {
         document.warn("occlusion textures are ignored: occlusion is traced");
     }
-    let [colour, emissive, normal, roughness] = slots(source);
+    let [colour, transmission, emissive, normal, roughness] = slots(source);
     let (pbr, extensions) = (&source.pbr_metallic_roughness, &source.extensions);
     let strength = extensions.emissive_strength.emissive_strength.unwrap_or(1.0);
+    let transmission_texture = texture(transmission)?;
     let mut material = Material {
         base_colour: unit_colour(pbr.base_color_factor),
         base_colour_texture: texture(colour)?,
@@ -114,7 +143,7 @@ fn convert(
             AlphaMode::Blend => Alpha::Blend,
         },
         double_sided: source.double_sided,
-        prelit: false,
+        prelit: extensions.unlit.is_some(),
         slides: false,
         tint: name
             .rsplit_once(".tint")
@@ -130,28 +159,24 @@ fn convert(
         // Without its texture, the factor would light the whole surface.
         material.emissive = Vec3::ZERO;
     }
-    apply_extensions(&mut material, extensions);
-    Ok(material)
-}
-
-fn apply_extensions(material: &mut Material, extensions: &schema::MaterialExtensions) {
     if let Some(glossy) = &extensions.specular_glossiness {
-        apply_specular_glossiness(material, glossy);
+        apply_specular_glossiness(&mut material, glossy, &document.importer.pictures);
     }
-    let transmission = extensions.transmission.transmission_factor.clamp(0.0, 1.0);
-    if transmission > 0.0 {
-        let coverage = if material.alpha == Alpha::Opaque { 1.0 } else { material.base_colour.w };
-        material.base_colour.w = coverage * (1.0 - transmission * (1.0 - GLASS_ALPHA));
-        material.alpha = Alpha::Blend;
-    }
-    if extensions.unlit.is_some() {
+    if material.prelit {
+        // It is a matt surface, unless a room finds that it is lit by its colours alone.
         (material.metallic, material.roughness, material.emissive) = (0.0, 1.0, Vec3::ZERO);
-        (material.metallic_roughness_texture, material.normal_texture, material.emissive_texture) =
-            (None, None, None);
     }
+    let factor = extensions.transmission.transmission_factor.clamp(0.0, 1.0);
+    let transmission = (factor > 0.0 && !material.prelit)
+        .then(|| Transmission::new(factor, transmission_texture, &material));
+    Ok((material, transmission))
 }
 
-fn apply_specular_glossiness(material: &mut Material, glossy: &SpecularGlossiness) {
+fn apply_specular_glossiness(
+    material: &mut Material,
+    glossy: &SpecularGlossiness,
+    pictures: &PictureCache,
+) {
     let diffuse = unit_colour(glossy.diffuse_factor);
     let glossiness = unit(glossy.glossiness_factor);
     (material.base_colour, material.metallic, material.roughness) =
@@ -161,7 +186,9 @@ fn apply_specular_glossiness(material: &mut Material, glossy: &SpecularGlossines
         let roughness = |x, y| {
             Rgba([0, 255 - (f32::from(image.get_pixel(x, y)[3]) * glossiness) as u8, 0, 255])
         };
-        *image = Arc::new(RgbaImage::from_fn(image.width(), image.height(), roughness));
+        let recipe = format!("roughness {:?} {glossiness}", Arc::as_ptr(image));
+        *image = pictures
+            .derive(&recipe, || RgbaImage::from_fn(image.width(), image.height(), roughness));
         material.roughness = 1.0;
     } else if material.base_colour_texture.is_none() {
         // A metal is what reflects more than a dielectric and scatters little.

@@ -11,25 +11,29 @@ mod meshopt;
 mod origin;
 mod primitive;
 mod schema;
+mod tangents;
 #[cfg(test)]
 pub mod tests;
 mod texture;
+mod transmission;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::import::cache::Importer;
+use crate::import::memory::MeshSize;
 use crate::import::model::Model;
 use crate::import::source::Source;
 use document::Document;
 
-const EXTENSIONS: [&str; 12] = [
+const EXTENSIONS: [&str; 13] = [
     draco::EXTENSION,
     flatten::LIGHTS,
     hierarchy::INSTANCING,
     meshopt::EXTENSIONS[0],
     meshopt::EXTENSIONS[1],
+    texture::BASISU,
     texture::WEBP,
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
@@ -48,11 +52,19 @@ pub fn files(source: &Source) -> Result<Vec<PathBuf>> {
     Ok(Document::parse(&source.read()?, source, &Importer::default())?.files())
 }
 
+/// How large [`Model::mesh`] would be, found before any vertex is read.
+pub fn mesh_size(source: &Source, importer: &Importer) -> Result<MeshSize> {
+    let bytes = source.read()?;
+    let size = Document::parse(&bytes, source, importer)
+        .and_then(|document| flatten::mesh_size(&document));
+    size.with_context(|| source.to_string())
+}
+
 fn parse(bytes: &[u8], source: &Source, importer: &Importer) -> Result<Model> {
     let document = Document::parse(bytes, source, importer)?;
     check_features(&document)?;
     let mut model = flatten::flatten(&document)?;
-    material::attach(&document, &mut model.mesh)?;
+    material::attach(&document, &mut model)?;
     model.files = document.files();
     model.warnings = document.into_warnings();
     Ok(model)

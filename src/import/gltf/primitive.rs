@@ -1,14 +1,16 @@
 //! One primitive's triangles, in the space of its node.
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{DAffine3, DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
+use glam::{DAffine3, DMat4, DVec2, DVec3, DVec4, Vec3, Vec4};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 
 use super::accessor::{Elements, Format, checked_index};
 use super::document::Document;
-use super::schema::{Draco, extension, item};
-use super::{draco, material};
+use super::schema::{self, Draco, extension, item};
+use super::{draco, material, tangents};
+use crate::geometry::transform::Transform;
+use crate::import::memory::{Cost, MeshSize};
 use crate::mesh::Vertex;
 
 /// Every vertex is used. A normal is zero where the file gives none.
@@ -27,17 +29,22 @@ pub struct Pose<'a> {
     pub model_from_file: DAffine3,
 }
 
-/// How many triangles [`read`] will give, found without reading any data.
-pub fn triangle_count(document: &Document, primitive: &Primitive) -> Result<usize> {
-    let positions = primitive.attributes.get(&Checked::Valid(Semantic::Positions));
-    let Some(accessor) = positions.map(|&positions| primitive.indices.unwrap_or(positions)) else {
-        return Ok(0);
-    };
-    let corners = document.count(accessor.value())?;
-    Ok(match primitive.mode {
+/// How many triangles [`read`] will give, and about how many vertices they will need in a model.
+/// No data is read.
+pub fn size(document: &Document, primitive: &Primitive) -> Result<MeshSize> {
+    let attribute = |semantic| primitive.attributes.get(&Checked::Valid(semantic));
+    let Some(&positions) = attribute(Semantic::Positions) else { return Ok(MeshSize::default()) };
+    let corners = document.count(primitive.indices.unwrap_or(positions).value())?;
+    let triangles = match primitive.mode {
         Checked::Valid(Mode::Triangles) => corners / 3,
         Checked::Valid(Mode::TriangleStrip | Mode::TriangleFan) => corners.saturating_sub(2),
         _ => 0,
+    };
+    // Without normals, each triangle has vertices of its own.
+    let shared = attribute(Semantic::Normals).map(|_| document.count(positions.value()));
+    Ok(MeshSize {
+        triangles,
+        vertices: shared.transpose()?.unwrap_or(usize::MAX).min(3 * triangles),
     })
 }
 
@@ -47,6 +54,9 @@ pub fn read(document: &Document, primitive: &Primitive, pose: &Pose) -> Result<S
         document.warn("points and lines are ignored");
         return Ok(Surface::default());
     }
+    let stored = primitive.attributes.get(&Checked::Valid(Semantic::Positions));
+    let vertices = stored.map_or(Ok(0), |accessor| document.count(accessor.value()))?;
+    Cost::DECODE.check(MeshSize { vertices, ..size(document, primitive)? })?;
     let attributes = Attributes::new(document, primitive)?;
     let Some(positions) = attributes.read(Semantic::Positions, &[3], None)? else {
         document.warn("a primitive without positions is ignored");
@@ -62,7 +72,16 @@ pub fn read(document: &Document, primitive: &Primitive, pose: &Pose) -> Result<S
         (None, Some(accessor)) => (mode, document.elements(accessor.value(), &[1])?.components),
         (None, None) => (mode, (0..vertices.len()).map(|index| index as f64).collect()),
     };
-    gather(&vertices, &indices, mode)
+    let mut surface = gather(&vertices, &indices, mode)?;
+    // Flat-shaded faces need no tangents: the shader finds the same frame from their UVs.
+    if let Some(mapping) = attributes.material.and_then(material::normal_mapping)
+        && attributes.has(Semantic::Normals)
+        && !document.source.is_built_in()
+        && surface.vertices.iter().all(|vertex| vertex.tangent == Vec4::ZERO)
+    {
+        tangents::generate(&mut surface, mapping);
+    }
+    Ok(surface)
 }
 
 /// Keeps only the vertices in use, since primitives often share one long list.
@@ -102,9 +121,13 @@ fn morph(
     for (target, &weight) in
         primitive.targets.iter().flatten().zip(weights).filter(|&(_, &weight)| weight != 0.0)
     {
-        let fields: [fn(&mut Vertex) -> &mut Vec3; 2] =
-            [|vertex| &mut vertex.position, |vertex| &mut vertex.normal];
-        for (accessor, field) in [target.positions, target.normals].into_iter().zip(fields) {
+        let moves: [fn(&mut Vertex, Vec3); 3] = [
+            |vertex, offset| vertex.position += offset,
+            |vertex, offset| vertex.normal += offset,
+            |vertex, offset| vertex.tangent += offset.extend(0.0),
+        ];
+        let accessors = [target.positions, target.normals, target.tangents];
+        for (accessor, shift) in accessors.into_iter().zip(moves) {
             let Some(accessor) = accessor else { continue };
             let offsets = document.elements(accessor.value(), &[3])?;
             ensure!(
@@ -112,7 +135,7 @@ fn morph(
                 "a morph target's length differs from the positions'"
             );
             for (index, vertex) in vertices.iter_mut().enumerate() {
-                *field(vertex) += weight * DVec3::from(offsets.get(index, [0.0; 3])).as_vec3();
+                shift(vertex, weight * DVec3::from(offsets.get(index, [0.0; 3])).as_vec3());
             }
         }
     }
@@ -123,6 +146,7 @@ fn morph(
 struct Attributes<'a> {
     document: &'a Document<'a>,
     primitive: &'a Primitive,
+    material: Option<&'a schema::Material>,
     draco: Option<(Draco, draco::Decoded)>,
 }
 
@@ -132,11 +156,17 @@ impl<'a> Attributes<'a> {
         let decode = |packing: Draco| {
             draco::Decoded::new(document.view(packing.buffer_view)?).map(|mesh| (packing, mesh))
         };
+        let material = |index: usize| item(&document.root.materials, index, "material");
         Ok(Self {
             document,
             primitive,
+            material: primitive.material.map(|index| material(index.value())).transpose()?,
             draco: extension(extensions, draco::EXTENSION)?.map(decode).transpose()?,
         })
+    }
+
+    fn has(&self, semantic: Semantic) -> bool {
+        self.primitive.attributes.contains_key(&Checked::Valid(semantic))
     }
 
     fn read(
@@ -171,20 +201,25 @@ impl<'a> Attributes<'a> {
 
     fn vertices(&self, positions: &Elements) -> Result<Vec<Vertex>> {
         let count = Some(positions.count());
-        let material = self
-            .primitive
-            .material
-            .map(|index| item(&self.document.root.materials, index.value(), "material"));
-        let uv_set = material.transpose()?.map_or(0, material::uv_set);
+        let (first_set, second_set) = self.material.map_or((0, None), material::uv_sets);
         let normals = self.read(Semantic::Normals, &[3], count)?;
-        let uvs = self.read(Semantic::TexCoords(uv_set), &[2], count)?;
+        let uvs = self.read(Semantic::TexCoords(first_set), &[2], count)?;
+        let second_uvs = match second_set {
+            Some(set) => self.read(Semantic::TexCoords(set), &[2], count)?,
+            None => None,
+        };
+        // glTF has tangents ignored where there are no normals.
+        let tangents = match self.material.and_then(material::normal_mapping) {
+            Some(_) if normals.is_some() => self.read(Semantic::Tangents, &[4, 3], count)?,
+            _ => None,
+        };
         let colours = self.read(Semantic::Colors(0), &[3, 4], count)?;
         let vertex = |index| Vertex {
             position: DVec3::from(positions.get(index, [0.0; 3])).as_vec3(),
             normal: DVec3::from(optional(&normals, index, [0.0; 3])).as_vec3(),
             uv: DVec2::from(optional(&uvs, index, [0.0; 2])).as_vec2(),
-            second_uv: Vec2::ZERO,
-            tangent: Vec4::ZERO,
+            second_uv: DVec2::from(optional(&second_uvs, index, [0.0; 2])).as_vec2(),
+            tangent: tangent(optional(&tangents, index, [0.0; 4])),
             colour: DVec4::from(optional(&colours, index, [1.0; 4]))
                 .as_vec4()
                 .clamp(Vec4::ZERO, Vec4::ONE),
@@ -219,9 +254,16 @@ impl<'a> Attributes<'a> {
                 if total > 0.0 { DAffine3::from_mat4(blend / total) } else { model_from_file };
             vertex.position = blend.transform_point3(vertex.position.as_dvec3()).as_vec3();
             vertex.normal = blend.transform_vector3(vertex.normal.as_dvec3()).as_vec3();
+            vertex.tangent = Transform::new(blend).tangent(vertex.tangent);
         }
         Ok(())
     }
+}
+
+/// Zero if it has no direction, as where an exporter had no UVs.
+fn tangent([x, y, z, w]: [f64; 4]) -> Vec4 {
+    let sign = if w < 0.0 { -1.0 } else { 1.0 };
+    DVec3::new(x, y, z).try_normalize().map_or(Vec4::ZERO, |unit| unit.as_vec3().extend(sign))
 }
 
 /// An element of an attribute that may be absent. Exporters leave NaN in degenerate corners.

@@ -129,6 +129,7 @@ pub struct EmissiveStrength {
 #[serde(default, rename_all = "camelCase")]
 pub struct Transmission {
     pub transmission_factor: f32,
+    pub transmission_texture: Option<TextureUse>,
 }
 
 #[derive(Deserialize)]
@@ -194,8 +195,9 @@ pub struct AnimationSampler {
     pub interpolation: Option<String>,
 }
 
+/// A texture's image in a format that an extension adds.
 #[derive(Deserialize)]
-pub struct Webp {
+pub struct ExtensionImage {
     pub source: usize,
 }
 

@@ -6,16 +6,17 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Affine2, Vec2};
-use gltf::json::texture::WrappingMode;
+use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::document::Document;
-use super::schema::{TextureUse, Webp, extension, item, label};
+use super::schema::{ExtensionImage, TextureUse, extension, item, label};
 use crate::import::{limits, picture};
 use crate::mesh::{Texture, Wrap};
 
+pub const BASISU: &str = "KHR_texture_basisu";
 pub const WEBP: &str = "EXT_texture_webp";
 
 pub struct Textures<'a> {
@@ -51,8 +52,9 @@ impl<'a> Textures<'a> {
             );
             encoded.push((index, name, bytes));
         }
+        let pictures = &document.importer.pictures;
         let decode = |(index, name, bytes): (usize, String, Cow<[u8]>)| {
-            Ok((index, Arc::new(picture::decode(&bytes).context(name)?)))
+            Ok((index, pictures.decode(&bytes).context(name)?))
         };
         let images: Vec<Result<_>> = encoded.into_par_iter().map(decode).collect();
         Ok(Self { document, images: images.into_iter().collect::<Result<_>>()? })
@@ -68,27 +70,34 @@ impl<'a> Textures<'a> {
             .sampler
             .map(|index| item(&root.samplers, index, "sampler"))
             .transpose()?;
-        let transform = &used.extensions.transform;
-        let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
-        // glTF's angle is counter-clockwise as the picture is seen, with v pointing down.
-        let texture_from_uv = Affine2::from_scale_angle_translation(
-            scale,
-            -transform.rotation,
-            transform.offset.into(),
-        );
+        let texture_from_uv = texture_from_uv(used);
         ensure!(texture_from_uv.is_finite(), "its texture transform is infinite");
         Ok(Some(Texture {
             wrap: sampler
                 .map_or([Wrap::Repeat; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap)),
             texture_from_uv,
+            nearest: sampler.is_some_and(|sampler| {
+                sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest))
+            }),
             ..Texture::new(Arc::clone(&self.images[&image]))
         }))
     }
 }
 
+pub fn texture_from_uv(used: &TextureUse) -> Affine2 {
+    let transform = &used.extensions.transform;
+    let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
+    // glTF's angle is counter-clockwise as the picture is seen, with v pointing down.
+    Affine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into())
+}
+
+/// KTX2 comes last: it is decoded like the others, so it saves no memory, and it has lost the most.
 fn image_of(document: &Document, texture: usize) -> Result<Option<usize>> {
     let texture = item(&document.root.textures, texture, "texture")?;
-    Ok(extension(Some(&texture.extensions), WEBP)?.map(|Webp { source }| source).or(texture.source))
+    let image_in = |name| -> Result<_> {
+        Ok(extension(Some(&texture.extensions), name)?.map(|ExtensionImage { source }| source))
+    };
+    Ok(image_in(WEBP)?.or(texture.source).or(image_in(BASISU)?))
 }
 
 fn wrap(mode: Checked<WrappingMode>) -> Wrap {

@@ -15,19 +15,19 @@ use crate::mesh::{Mesh, Triangle};
 /// Finer than any display's frames, so that poses need no blending and a step stays a step.
 const POSES_A_SECOND: f64 = 240.0;
 const MOST_POSES: f64 = 65_536.0;
-/// Of a mover and its animated ancestors, so many play.
+/// How many animations, of a mover and then of its ancestors, are combined.
 const LONGEST_CHAIN: usize = 64;
 
 /// Decides which of a model's animated nodes play.
-pub struct Casting<'a> {
+pub struct MoverSearch<'a> {
     pub model: &'a Model,
     pub room_from_model: DAffine3,
     pub room_size: Vec3,
     /// How many more movers the room may have.
-    pub vacancies: usize,
+    pub free_slots: usize,
 }
 
-impl Casting<'_> {
+impl MoverSearch<'_> {
     /// `placed` is the model's mesh in room space. Takes the movers' triangles out of it, and
     /// returns those that `trim` leaves something of.
     pub fn take_movers(
@@ -64,7 +64,7 @@ impl Casting<'_> {
                     "node {node} `{name}` has a scale of 0 at rest, so it stays still"
                 ));
                 pinned.push(node);
-            } else if meshes.len() == self.vacancies {
+            } else if meshes.len() == self.free_slots {
                 surplus += 1;
             } else {
                 meshes.extend(
@@ -89,7 +89,7 @@ impl Casting<'_> {
         meshes.into_iter().map(with_motion).collect()
     }
 
-    /// As when a whole model turns for display.
+    /// Whether it spans the room in two directions, as when a whole model turns on a turntable.
     fn fills_the_room(&self, mesh: &Mesh) -> bool {
         let spans = |[low, high]: [Vec3; 2]| (high - low).cmpge(0.9 * self.room_size).bitmask();
         mesh.bounds().is_some_and(|bounds| spans(bounds).count_ones() >= 2)

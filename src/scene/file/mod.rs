@@ -63,9 +63,13 @@ struct Tables {
 impl SceneFile {
     pub fn read(source: &Source) -> Result<Self> {
         let bytes = source.read_at_most(limits::SCENE_FILE_BYTES)?;
-        let text = str::from_utf8(&bytes)
-            .with_context(|| format!("{source} is not a scene file in UTF-8"))?;
-        Self::parse(text, source)
+        // A byte order mark selects UTF-16, which Windows PowerShell's `>` writes.
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+        ensure!(
+            !is_damaged && !text.contains('\0'),
+            "{source} is not a scene file in UTF-8, or in UTF-16 with a byte order mark"
+        );
+        Self::parse(&text, source)
     }
 
     pub fn parse(text: &str, source: &Source) -> Result<Self> {

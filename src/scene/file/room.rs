@@ -39,6 +39,9 @@ pub struct RoomEntry {
     /// cd/m² for an emissive value of 1.
     #[serde(default = "default_emission", deserialize_with = "values::not_negative")]
     pub emission: f32,
+    /// Multiplies the punctual lights of its model and items. `None` dims those that would glare.
+    #[serde(default, deserialize_with = "values::not_negative")]
+    pub light_scale: Option<f32>,
     #[serde(default, deserialize_with = "values::names")]
     pub hide: Vec<String>,
     #[serde(rename = "item", default)]

@@ -67,6 +67,23 @@ fn files_as_people_save_them_read_like_the_clean_one() {
 }
 
 #[test]
+fn utf_16_with_a_byte_order_mark_reads_like_utf_8() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |bytes: Vec<u8>| {
+        std::fs::write(folder.path().join("scene.toml"), bytes).unwrap();
+        SceneFile::read(&Source::disk(folder.path().join("scene.toml")))
+    };
+    let text = CLEAN.replace("lounge", "séjour 🛋").replace('\n', "\r\n");
+    let clean = read(text.clone().into_bytes()).unwrap();
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let marked = format!("\u{feff}{text}");
+        assert_eq!(read(marked.encode_utf16().flat_map(order).collect()).unwrap(), clean);
+        let unmarked = read(CLEAN.encode_utf16().flat_map(order).collect()).unwrap_err();
+        assert!(unmarked.to_string().contains("byte order mark"), "{unmarked}");
+    }
+}
+
+#[test]
 fn an_unknown_key_gets_its_line_and_the_nearest_known_one() {
     assert_refused("glass =", "glas =", &["line 17", "unknown key `glas`", "`glass`"]);
     assert_refused("[[shot]]", "[[shots]]", &["line 21", "`shots`", "nearest known key is `shot`"]);

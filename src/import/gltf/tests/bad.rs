@@ -66,7 +66,7 @@ fn a_missing_or_damaged_texture_is_named() {
         })
     };
     assert_refused(with_image("oak.png".to_owned()), &["image 0", "cannot read", "oak.png"]);
-    assert_refused(with_image(data_uri(b"GIF89a")), &["image 0", "not a PNG, JPEG or WebP"]);
+    assert_refused(with_image(data_uri(b"GIF89a")), &["image 0", "not a PNG, JPEG, WebP or KTX2"]);
     assert_refused(
         with_image(data_uri(&encoded(&RgbaImage::new(9, 9), ImageFormat::Png)[..45])),
         &["damaged"],
@@ -79,13 +79,13 @@ fn a_missing_or_damaged_texture_is_named() {
 
 #[test]
 fn unknown_extensions_are_refused_if_required_and_else_reported() {
-    let names = json!(["KHR_texture_basisu", "KHR_mesh_quantization"]);
+    let names = json!(["EXT_texture_avif", "KHR_mesh_quantization"]);
     assert_refused(
         altered(|draft| draft.json["extensionsRequired"] = names.clone()),
-        &["requires KHR_texture_basisu,"],
+        &["requires EXT_texture_avif,"],
     );
     let model = altered(|draft| draft.json["extensionsUsed"] = names).unwrap();
-    assert_eq!(model.warnings, ["the extension KHR_texture_basisu is ignored"]);
+    assert_eq!(model.warnings, ["the extension EXT_texture_avif is ignored"]);
 }
 
 #[test]
@@ -114,12 +114,16 @@ fn a_long_chain_of_nodes_does_not_overflow_the_stack() {
 fn rich() -> Draft {
     let mut draft = Draft::triangle();
     let texture = draft.texture(&RgbaImage::new(4, 4));
-    draft.json["materials"][0] = json!({ "alphaMode": "MASK", "emissiveFactor": [1, 1, 1], "emissiveTexture": { "index": texture, "texCoord": 0 } });
+    draft.json["materials"][0] = json!({ "alphaMode": "MASK", "emissiveFactor": [1, 1, 1], "emissiveTexture": { "index": texture, "texCoord": 0 },
+        "normalTexture": { "index": texture, "texCoord": 1, "extensions": { "KHR_texture_transform": { "scale": [2, 2] } } },
+        "pbrMetallicRoughness": { "metallicFactor": 0 },
+        "extensions": { "KHR_materials_transmission": { "transmissionFactor": 1, "transmissionTexture": { "index": texture } } } });
     draft.primitive()["indices"] = draft.accessor(&[0_u16, 1, 2], 5123, 1).into();
     draft.primitive()["mode"] = 4.into();
     draft.primitive()["targets"] = json!([{ "POSITION": 0 }]);
     draft.primitive()["attributes"] = json!({
         "POSITION": 0, "NORMAL": 0, "COLOR_0": 0, "TEXCOORD_0": draft.floats(&[0.5; 6], 2),
+        "TEXCOORD_1": draft.floats(&[0., 0., 1., 0., 0., 1.], 2),
         "JOINTS_0": draft.accessor(&[0_u8; 12], 5121, 4), "WEIGHTS_0": draft.floats(&[0.25; 12], 4),
     });
     let indices = json!({ "bufferView": draft.view(&[1]), "componentType": 5121 });
@@ -154,7 +158,10 @@ pub(super) fn assert_sound(result: Result<Model>) {
     }
     for vertex in &mesh.vertices {
         assert!(
-            vertex.normal.is_normalized() && vertex.uv.is_finite() && vertex.colour.is_finite(),
+            vertex.normal.is_normalized()
+                && vertex.uv.is_finite()
+                && vertex.colour.is_finite()
+                && vertex.tangent.is_finite(),
             "{vertex:?}"
         );
     }

@@ -144,7 +144,7 @@ fn every_kind_of_material_becomes_metallic_roughness() {
         json!({ "name": "door.tint2", "alphaMode": "MASK", "alphaCutoff": 0.25, "doubleSided": true }),
         json!({ "emissiveFactor": [1, 0.5, 0], "extensions": { "KHR_materials_emissive_strength": { "emissiveStrength": 8 } } }),
         json!({ "emissiveFactor": [1, 1, 1], "extensions": { "KHR_materials_unlit": {} } }),
-        json!({ "extensions": { "KHR_materials_transmission": { "transmissionFactor": 1 } } }),
+        json!({ "pbrMetallicRoughness": { "metallicFactor": 0 }, "extensions": { "KHR_materials_transmission": { "transmissionFactor": 1 } } }),
         glossy(0.5, 0.04),
         glossy(0.0, 0.9),
     ] {
@@ -182,7 +182,6 @@ fn textures_bring_their_wraps_transform_and_set_of_uvs() {
     assert!(
         texture.texture_from_uv.transform_point2(Vec2::ONE).abs_diff_eq(Vec2::splat(0.5), 1e-6)
     );
-    assert!(model.warnings[0].contains("second set of UVs"));
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod far;
 mod features;
 mod samples;
 mod sandbox;
+mod textures;
+mod transmission;
 
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -158,5 +160,5 @@ impl Draft {
 }
 
 fn parse(bytes: &[u8]) -> Result<Model> {
-    super::parse(bytes, &Source::asset("no-such-folder/model.glb"), &Importer::default())
+    super::parse(bytes, &Source::disk("no-such-folder/model.glb"), &Importer::default())
 }

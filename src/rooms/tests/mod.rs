@@ -1,5 +1,8 @@
 //! Rooms from small models.
 
+mod lamps;
+mod models;
+
 use std::sync::Arc;
 
 use glam::Vec2;
