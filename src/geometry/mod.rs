@@ -3,6 +3,7 @@
 pub mod back_to_back;
 pub mod bounds;
 pub mod bvh;
+pub mod enclosure;
 pub mod flood;
 pub mod solid;
 pub mod transform;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::bounds::{Bounds, bounds_of, span_of};
+use super::bounds::{Bounds, bounds_of, bounds_without_strays, span_of};
 use super::bvh::Bvh;
 use crate::mesh::{Alpha, Mesh};
 
@@ -15,9 +15,12 @@ const BEYOND: f32 = 0.05;
 pub struct Solid {
     /// One for each triangle of the mesh, counter-clockwise from its front.
     pub triangles: Vec<[Vec3; 3]>,
+    /// Without strays far from the rest.
     pub bounds: Bounds,
     /// For each triangle, whether it closes off what lies behind it.
     blocks: Vec<bool>,
+    /// For each triangle, whether the camera sees through it from behind.
+    one_sided: Vec<bool>,
     bvh: Bvh,
 }
 
@@ -37,8 +40,12 @@ impl Solid {
                     || material.base_colour.w >= SEE_THROUGH_ALPHA
             })
             .collect();
+        let one_sided = (mesh.triangles.iter().enumerate())
+            .map(|(n, it)| !is_glass(n) && !mesh.materials[it.material as usize].double_sided)
+            .collect();
         Self {
-            bounds: bounds_of(triangles.iter().flatten().copied()),
+            bounds: bounds_without_strays(triangles.iter().copied()),
+            one_sided,
             bvh: Bvh::new(triangles.iter().copied().map(bounds_of)),
             triangles,
             blocks,
@@ -50,8 +57,44 @@ impl Solid {
         !self.meets(origin, direction, |triangle| self.blocks[triangle])
     }
 
+    /// Whether a camera far along a ray sees its origin, with back faces culled.
+    pub fn is_seen_along(&self, origin: Vec3, direction: Vec3) -> bool {
+        !self.meets(origin, direction, |triangle| {
+            let is_culled = self.one_sided[triangle] && self.normal(triangle).dot(direction) < 0.0;
+            self.blocks[triangle] && !is_culled
+        })
+    }
+
+    /// Takes the marked triangles out of the bounds, and lets rays pass them.
+    pub fn ignore(&mut self, is_ignored: &[bool]) {
+        self.blocks.iter_mut().zip(is_ignored).for_each(|(blocks, ignored)| *blocks &= !ignored);
+        let kept = self.triangles.iter().zip(is_ignored).filter(|pair| !pair.1);
+        self.bounds = bounds_without_strays(kept.map(|pair| *pair.0));
+    }
+
+    /// Whether a triangle closes off what lies behind it.
+    pub fn blocks(&self, triangle: usize) -> bool {
+        self.blocks[triangle]
+    }
+
+    /// The triangles whose bounds come within `reach` of a box, in order.
+    pub fn near(&self, bounds: Bounds, reach: f32) -> Vec<usize> {
+        self.bvh.near(bounds, Vec3::splat(reach))
+    }
+
+    /// A triangle's unit normal, or zero if it has no area.
+    pub fn normal(&self, triangle: usize) -> Vec3 {
+        let [a, b, c] = self.triangles[triangle];
+        (b - a).cross(c - a).normalize_or_zero()
+    }
+
+    /// The distance and index of the nearest triangle that blocks a ray.
+    pub fn first_hit(&self, origin: Vec3, direction: Vec3) -> Option<(f32, usize)> {
+        self.nearest(origin, direction, f32::MAX, |_, triangle| self.blocks[triangle])
+    }
+
     /// Whether a ray meets any of the triangles for which `counts` holds.
-    pub fn meets(&self, origin: Vec3, direction: Vec3, counts: impl Fn(usize) -> bool) -> bool {
+    fn meets(&self, origin: Vec3, direction: Vec3, counts: impl Fn(usize) -> bool) -> bool {
         let mut met = false;
         self.bvh.along_ray(origin, direction, f32::MAX, |triangle, reach| {
             if intersect(origin, direction, self.triangles[triangle]).is_some() && counts(triangle)

@@ -1,25 +1,25 @@
-//! Guesses at what a scene file should say about a model.
+//! Guesses at what a scene file should say about a model, and how sure they are.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use serde::Serialize;
 
-use crate::geometry::solid::Solid;
-use crate::import::model::Model;
-use crate::placement::building::{LEAST_SCORE, PaneScore, likely_glass};
-use crate::rooms::walls;
-use crate::scene::file::Side;
+use super::reading::Reading;
+use super::room_box::{one_room_of_flat, prefer_long_wall, without_outdoors};
+use super::site::Site;
+use super::unit::{self, Unit};
+use super::view::View;
+use super::{listed, quoted};
+use crate::geometry::bounds::Bounds;
+use crate::import::model::Up;
+use crate::placement::building::{Glazing, LEAST_SCORE, OwnRooms, body_bounds, has_glass_word};
+use crate::rooms::squaring::Turned;
+use crate::rooms::walls::{self, Front};
 
-/// Names, and lengths in metres; the likeliest first.
-const UNITS: [(&str, f32); 5] = [
-    ("metres", 1.0),
-    ("centimetres", 0.01),
-    ("millimetres", 0.001),
-    ("inches", 0.0254),
-    ("feet", 0.3048),
-];
+/// A guess at the glass is weak below this score, or if a rival has this share of its score.
+const SURE_SCORE: f32 = 0.45;
+const RIVAL_SHARE: f32 = 0.45;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -29,10 +29,28 @@ pub enum Subject {
     Item,
 }
 
+/// A guess that is weak.
+#[derive(Clone, Debug, Serialize)]
+pub struct Doubt {
+    /// `kind`, `unit`, `up`, `glass`, `front` or `bounds`.
+    pub guess: &'static str,
+    pub runner_up: String,
+    pub reason: String,
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Guesses {
     pub looks_like: Subject,
+    pub up: &'static str,
+    /// Degrees by which a room is turned to square its walls; 0 for anything else.
+    pub yaw: f32,
     pub glass: Vec<String>,
+    /// `materials` or `nodes`.
+    pub glass_names: &'static str,
+    /// The materials or nodes of a culled shell round a building.
+    pub hide: Vec<String>,
+    /// Whether it is a building with rooms of its own.
+    pub has_rooms: bool,
     pub unit: &'static str,
     /// Metres in one unit.
     pub scale: f32,
@@ -40,143 +58,223 @@ pub struct Guesses {
     pub front: String,
     /// The share of each side through which one can see in.
     pub openness: BTreeMap<String, f32>,
+    /// The bounds, drawn in to the inner faces of the walls. Like `bounds`, they are in the file's
+    /// coordinates, after `up` and `yaw`.
+    pub inside: [DVec3; 2],
     #[serde(skip)]
-    pub bounds: [Vec3; 2],
-    /// The bounds, drawn in to the inner faces of the walls.
-    pub inside: [Vec3; 2],
+    pub bounds: [DVec3; 2],
+    pub doubts: Vec<Doubt>,
+    #[serde(skip)]
+    pub setting: Option<Setting>,
+}
+
+/// How a building is best shown. Points are in metres from the middle of its base.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    /// That middle, in the file's upright coordinates.
+    pub base: DVec3,
+    /// Whether the model reaches below its base, with a basement or a slab.
+    pub is_sunk: bool,
+    /// The level of a ground round it.
+    pub ground: f32,
+    pub view: View,
+    /// Whether its own rooms are furnished, and so worth showing.
+    pub keeps_rooms: bool,
+    pub panes: usize,
+}
+
+/// A model taken for a building.
+struct AsBuilding {
+    unit: Unit,
+    own_rooms: OwnRooms,
+    setting: Setting,
 }
 
 impl Guesses {
-    /// `None` for a model with no triangles.
-    pub fn new(model: &Model, scores: &[PaneScore]) -> Option<Self> {
-        let mesh = &model.mesh;
-        let bounds = mesh.bounds()?;
-        let inside = walls::inside(mesh, bounds);
-        let glass = likely_glass(model, scores);
-        let storey = storey_height(model, &glass, bounds);
-        let (size, height) = (bounds[1] - bounds[0], inside[1].y - inside[0].y);
-        let (looks_like, measure, plausible, usual) = match storey {
-            _ if is_room(model, bounds, inside) => {
-                (Subject::Room, ("a ceiling height", height), 1.9..=5.2, 2.7)
-            }
-            Some(storey) => (Subject::Building, ("a storey", storey), 2.4..=4.2, 3.0),
-            None if scores.iter().any(|material| material.score >= LEAST_SCORE) => {
-                (Subject::Building, ("a height", size.y), 2.4..=12.0, 3.0)
-            }
-            None => (Subject::Item, ("a longest side", size.max_element()), 0.05..=12.0, 2.0),
+    /// `up_doubt` is why the other up axis is plausible too, if it is.
+    pub fn new(reading: &Reading, up_doubt: Option<&str>) -> Self {
+        let mut doubts = Vec::new();
+        let mut doubt = |guess, runner_up: &str, reason: &str| {
+            doubts.push(Doubt { guess, runner_up: runner_up.into(), reason: reason.into() });
         };
-        let (unit, scale) = unit(measure.1, &plausible, usual);
-        Some(Self {
+        let building = (!reading.glass.names.is_empty()).then(|| as_building(reading)).flatten();
+        let looks_like = subject(reading, building.as_ref(), &mut doubt);
+        let [up, other_up] = if reading.up == Up::PlusY { ["+y", "+z"] } else { ["+z", "+y"] };
+        if let Some(reason) = up_doubt {
+            doubt("up", other_up, reason);
+        }
+
+        let yaw = if looks_like == Subject::Room { reading.yaw } else { 0.0 };
+        let turned = Turned::new(&reading.model, yaw);
+        let bounds = turned.bounds();
+        let mut inside = walls::inside(&turned.mesh, bounds);
+        let of_flat = (looks_like == Subject::Room).then(|| one_room_of_flat(reading)).flatten();
+        if let Some(room) = of_flat {
+            let [low, high] = turned.in_file(std::mem::replace(&mut inside, room));
+            doubt(
+                "bounds",
+                &format!("[{low:.3}, {high:.3}]"),
+                "it is a whole flat, so `bounds` cut one room out of it",
+            );
+        }
+        let mut fronts = walls::fronts(&turned.mesh, inside);
+        if of_flat.is_some() {
+            // Its openings are doorways, which say nothing of where it is best seen from.
+            fronts.sort_by(|a, b| b.view_depth.total_cmp(&a.view_depth));
+        } else if looks_like == Subject::Room {
+            if let Some(drawn_in) = without_outdoors(reading, inside, fronts) {
+                (inside, fronts) = (drawn_in, walls::fronts(&turned.mesh, drawn_in));
+            }
+            prefer_long_wall(&mut fronts, inside[1] - inside[0]);
+        }
+
+        let building = building.filter(|_| looks_like == Subject::Building);
+        let unit = match (&building, looks_like) {
+            (Some(building), _) => building.unit.clone(),
+            (None, Subject::Room) => {
+                unit::of_room(inside[1].y - inside[0].y, reading.furniture_tops())
+            }
+            (None, _) => unit::of_item(bounds[1] - bounds[0]),
+        };
+        if let Some((runner_up, reason)) = &unit.runner_up {
+            doubt("unit", runner_up, reason);
+        }
+        match looks_like {
+            Subject::Room => doubt_front(fronts, &mut doubt),
+            Subject::Building => doubt_glass(reading, &mut doubt),
+            Subject::Item => {}
+        }
+        // The shortest decimal of each coordinate, so that JSON has 2.7 and not 2.700000047.
+        let in_file = |bounds: Bounds| {
+            let decimal = |part: f32| part.to_string().parse().unwrap_or(f64::from(part));
+            bounds.map(|corner| turned.origin + DVec3::from(corner.to_array().map(decimal)))
+        };
+        Self {
             looks_like,
-            glass,
-            unit,
-            scale,
-            unit_evidence: format!("which makes {} of {:.2} m", measure.0, measure.1 * scale),
-            front: walls::likely_front(mesh, inside).to_string(),
-            openness: Side::ALL
-                .map(|side| (side.to_string(), walls::openness(mesh, inside, side)))
-                .into(),
-            bounds,
-            inside,
-        })
+            up,
+            yaw,
+            glass: reading.glass.names.clone(),
+            glass_names: if reading.glass.by_node { "nodes" } else { "materials" },
+            hide: reading.hide.clone(),
+            has_rooms: building.as_ref().is_some_and(|it| it.own_rooms.are_modelled()),
+            unit: unit.name,
+            scale: unit.scale,
+            unit_evidence: unit.evidence,
+            front: fronts[0].side.to_string(),
+            openness: fronts.map(|front| (front.side.to_string(), front.openness)).into(),
+            inside: in_file(inside),
+            bounds: in_file(bounds),
+            doubts,
+            setting: building.map(|building| building.setting),
+        }
     }
 }
 
-/// A common unit in which `length` is `plausible` metres, or else the one that makes it `usual`.
-fn unit(length: f32, plausible: &RangeInclusive<f32>, usual: f32) -> (&'static str, f32) {
-    let common = UNITS
-        .into_iter()
-        .find(|(_, metres)| length == 0.0 || plausible.contains(&(length * metres)));
-    common.unwrap_or_else(|| {
-        let three_figures = format!("{:.2e}", usual / length);
-        ("no common unit", three_figures.parse().unwrap_or(1.0))
-    })
+type Doubter<'a> = &'a mut dyn FnMut(&'static str, &str, &str);
+
+fn subject(reading: &Reading, building: Option<&AsBuilding>, doubt: Doubter) -> Subject {
+    let size = reading.solid.bounds[1] - reading.solid.bounds[0];
+    let is_small = size.max_element() < 1.5;
+    match building.filter(|it| it.setting.panes > 0) {
+        Some(AsBuilding { own_rooms, setting, .. }) if reading.is_room && reading.is_closed => {
+            let is_empty = own_rooms.furnished == 0.0 && reading.furniture_tops().is_empty();
+            if own_rooms.spaces > 1 {
+                Subject::Building
+            } else if is_empty && setting.panes > 1 {
+                doubt("kind", "room", "it is one empty space with a floor");
+                Subject::Building
+            } else {
+                doubt(
+                    "kind",
+                    "building",
+                    "it is closed and has windows, but all look into one space",
+                );
+                Subject::Room
+            }
+        }
+        _ if reading.is_room && is_small && reading.furniture_tops().is_empty() => {
+            doubt("kind", "room", "it is hollow, but small and empty");
+            Subject::Item
+        }
+        _ if reading.is_room => Subject::Room,
+        // A cooker or a cabinet has glass too, but is far smaller than a building.
+        Some(building) if reading.has_panes() || (reading.is_closed && size.y >= 2.4) => {
+            if building.setting.panes < 4 && (is_small || reading.glass.score < LEAST_SCORE) {
+                doubt("kind", "item", "it is small, or has little that looks like panes");
+            }
+            Subject::Building
+        }
+        _ => {
+            if reading.is_closed && !reading.glass.names.is_empty() {
+                doubt("kind", "building", "it has glass, but little of it shows as panes");
+            } else if reading.is_closed && size.min_element() >= 2.4 {
+                doubt("kind", "building", "it is as large as one, but nothing looks like panes");
+            }
+            Subject::Item
+        }
+    }
 }
 
-/// Whether, from most of the box, one sees a floor below and walls around, and is meant to.
-fn is_room(model: &Model, bounds: [Vec3; 2], [low, high]: [Vec3; 2]) -> bool {
-    const STEPS: usize = 12;
-    /// As shares of the height: where a person's eye is, and above the arms of any chair.
-    const EYE: f32 = 0.55;
-    const HIGH: f32 = 0.85;
-    let size = high - low;
-    let is_hollow = (size / (bounds[1] - bounds[0])).element_product() > 0.6;
-    if !is_hollow || !(0.05 * size.x.max(size.z)..2.0 * size.x.min(size.z)).contains(&size.y) {
-        return false;
+fn doubt_glass(reading: &Reading, doubt: Doubter) {
+    let glass = &reading.glass;
+    let is_unsure =
+        glass.score < SURE_SCORE && !glass.names.iter().all(|name| has_glass_word(name));
+    match &glass.runner_up {
+        Some((name, score)) if is_unsure || *score > (RIVAL_SHARE * glass.score).max(0.2) => {
+            let reason = format!("that has a pane score of {score:.2}, against {:.2}", glass.score);
+            doubt("glass", &quoted(name), &reason);
+        }
+        None if is_unsure => {
+            doubt("glass", &listed(&[]), &format!("its pane score is only {:.2}", glass.score));
+        }
+        _ => {}
     }
-    let solid = Solid::new(&model.mesh, Vec3::ONE, |_| false);
-    let step = |index: usize| (index as f32 + 0.5) / STEPS as f32;
-    let look = |height: f32, direction: Vec3| -> Vec<Sighting> {
-        let eyes = (0..STEPS * STEPS)
-            .map(|index| low + size * Vec3::new(step(index % STEPS), height, step(index / STEPS)));
-        let sight = |eye: Vec3| {
-            let &(distance, triangle) = solid.hits(eye, direction, f32::MAX).first()?;
-            let [a, b, c] = solid.triangles[triangle];
-            Some(Sighting { distance, faces_eye: (b - a).cross(c - a).dot(direction) < 0.0 })
-        };
-        eyes.filter_map(sight).collect()
+}
+
+fn doubt_front([first, second, ..]: [Front; 4], doubt: Doubter) {
+    let reason = if first.view_depth < 0.4 {
+        "much of the room is hidden from every side"
+    } else if second.is_hidden {
+        return;
+    } else if first.openness < 0.05 {
+        "no side that shows the room is open or glazed"
+    } else if second.openness > 0.7 * first.openness {
+        "that side is about as open"
+    } else {
+        return;
     };
-    let below = look(EYE, Vec3::NEG_Y);
-    let [around, above] =
-        [EYE, HIGH].map(|height| Side::ALL.map(|side| look(height, side.outward())));
-    let share = |seen: &[Sighting]| seen.len() as f32 / (STEPS * STEPS) as f32;
-    let has_walls =
-        |sides: &[Vec<Sighting>]| sides.iter().filter(|seen| share(seen) > 0.55).count() >= 2;
-    // A seat or a mattress lies too high for a floor.
-    let on_floor = below.iter().filter(|seen| seen.distance > 0.6 * EYE * size.y).count();
-    let is_enclosed = share(&below) > 0.5
-        && 3 * on_floor > below.len()
-        && has_walls(&around)
-        && has_walls(&above);
-    // From inside a building one sees the backs of faces. A room made from a plain cube shows them
-    // too, but it has a floor everywhere, and furniture whose tops are at many heights.
-    let (fronts, backs): (Vec<&Sighting>, Vec<_>) =
-        around.iter().flatten().partition(|seen| seen.faces_eye);
-    let heights: BTreeSet<u32> =
-        below.iter().map(|seen| (seen.distance / size.y * 40.0) as u32).collect();
-    let is_furnished = share(&below) > 0.95 && heights.len() >= 5;
-    is_enclosed && (fronts.len() > backs.len() || is_furnished)
+    doubt("front", &second.side.to_string(), reason);
 }
 
-struct Sighting {
-    distance: f32,
-    faces_eye: bool,
-}
+/// `None` if the guessed glass cannot be named.
+fn as_building(reading: &Reading) -> Option<AsBuilding> {
+    let (model, names) = (&*reading.model, &reading.glass.names);
+    // Until the unit is known, the model is measured as if it were a building of middling size.
+    let [low, high] = body_bounds(reading.solid.triangles.iter().copied(), reading.solid.bounds);
+    let trial = Some(30.0 / low.distance(high)).filter(|it| it.is_normal())?;
+    let zero = -model.origin.y as f32;
+    let glazing = Glazing::new(model, names, &[], Vec3::splat(trial)).ok()?;
+    let sheets = glazing.sheets();
+    let base = Site::find(&glazing.solid, &sheets, zero * trial).base / trial;
+    let sheets: Vec<_> = sheets.iter().map(|sheet| sheet.scaled(1.0 / trial)).collect();
+    let unit = unit::of_building(&sheets, base, glazing.solid.bounds[1].y / trial);
+    drop(glazing);
 
-/// The least shift upwards at which the rows of glass fall on each other again, if they do.
-fn storey_height(model: &Model, glass: &[String], [low, high]: [Vec3; 2]) -> Option<f32> {
-    const LEVELS: usize = 2048;
-    let mesh = &model.mesh;
-    let step = (high.y - low.y) / LEVELS as f32;
-    let is_glass: Vec<bool> =
-        mesh.materials.iter().map(|material| glass.contains(&material.name)).collect();
-    // The area of glass at each level.
-    let mut profile = vec![0.0; LEVELS];
-    for triangle in mesh.triangles.iter().filter(|triangle| is_glass[triangle.material as usize]) {
-        let [a, b, c] = mesh.positions(triangle);
-        let [from, to] = [a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y)]
-            .map(|y| (((y - low.y) / step) as usize).min(LEVELS));
-        let area = (b - a).cross(c - a).length() / (to - from) as f32;
-        profile[from..to].iter_mut().for_each(|level| *level += area);
-    }
-    // Rows of many panes and of few should count more alike.
-    profile.iter_mut().for_each(|level| *level = level.sqrt());
-    let overlap: Vec<f32> = (0..LEVELS)
-        .map(|shift| profile.iter().zip(&profile[shift..]).map(|(a, b)| a * b).sum())
-        .collect();
-    // How far the overlap has risen again since its lowest point.
-    let mut lowest = overlap[0];
-    let rebound: Vec<f32> = (overlap.iter())
-        .map(|&value| {
-            lowest = lowest.min(value);
-            value - lowest
-        })
-        .collect();
-    let best = rebound.iter().copied().fold(0.0, f32::max);
-    let start =
-        rebound.iter().position(|&value| best > 0.03 * overlap[0] && value >= 0.6 * best)?;
-    let peak = (start..LEVELS)
-        .take_while(|&shift| rebound[shift] >= 0.6 * best)
-        .max_by(|&a, &b| rebound[a].total_cmp(&rebound[b]))?;
-    Some(peak as f32 * step)
+    let scale = Vec3::splat(unit.scale);
+    let glazing = Glazing::new(model, names, &[], scale).ok()?;
+    let (solid, panes) = (&glazing.solid, glazing.rectangles().collect::<Vec<_>>());
+    let own_rooms = OwnRooms::find(model, &glazing, scale);
+    let site = Site::find(solid, &panes, zero * unit.scale);
+    let [low, high] = body_bounds(solid.triangles.iter().copied(), solid.bounds);
+    let middle = low.midpoint(high).with_y(site.base);
+    let view = View::of(solid, &panes, site.base);
+    let setting = Setting {
+        base: model.origin + (middle / scale).as_dvec3(),
+        is_sunk: site.base - solid.bounds[0].y > 0.02,
+        ground: site.ground - site.base,
+        view: View { eye: view.eye - middle, target: view.target - middle, ..view },
+        keeps_rooms: own_rooms.are_modelled() && own_rooms.furnished > 0.3,
+        panes: panes.len(),
+    };
+    Some(AsBuilding { unit, own_rooms, setting })
 }

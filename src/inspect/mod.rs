@@ -1,11 +1,18 @@
 //! What is in a model or a scene, and what to write about it in a scene file.
 
 mod guess;
+#[cfg(test)]
+mod guess_tests;
 mod model;
+mod reading;
+mod room_box;
 mod scene;
+mod site;
 mod snippet;
 #[cfg(test)]
 mod tests;
+mod unit;
+mod view;
 
 use std::fmt;
 use std::path::Path;
@@ -84,20 +91,23 @@ impl Inspection {
             version: VERSION,
             source: source.to_owned(),
             triangles: model.mesh.triangles.len(),
-            bounds: model.mesh.bounds().map(|corners| corners.map(|corner| corner.as_dvec3())),
+            bounds: (model.mesh.bounds())
+                .map(|it| it.map(|corner| model.origin + corner.as_dvec3())),
             facts: Facts::Model(ModelFacts::new(source, model)),
             warnings: model.warnings.iter().cloned().chain(empty).collect(),
         }
     }
 
-    /// On the stand, the triangles and bounds are the room's; elsewhere they are the outdoors'.
+    /// On the stand, the triangles and bounds are the room's; elsewhere they are the outdoors',
+    /// without the ground.
     fn of_scene(source: &str, scene: &Scene, kinds: &[Arc<RoomKind>], is_stand: bool) -> Self {
         let world = &scene.world;
         let (triangles, bounds) = if is_stand {
             (kinds[0].mesh.triangles.len(), Some(kinds[0].bounds().map(|corner| corner.as_dvec3())))
         } else {
             let shapes =
-                world.instances.iter().map(|instance| &world.shapes[instance.shape as usize]);
+                (world.instances.iter().enumerate().filter(|&(n, _)| Some(n) != world.ground))
+                    .map(|(_, instance)| &world.shapes[instance.shape as usize]);
             let fixed: usize = shapes.map(|shape| shape.mesh.triangles.len()).sum();
             (fixed + world.cells.as_ref().map_or(0, |cells| cells.total.triangles), world.bounds())
         };

@@ -5,11 +5,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::guess::{Guesses, Subject};
-use super::{line, listed, quoted, snippet};
+use super::guess::{Doubt, Guesses, Subject};
+use super::{line, listed, quoted, reading, snippet};
 use crate::import::model::Model;
 use crate::mesh::Alpha;
-use crate::placement::building::pane_scores;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct ModelFacts {
@@ -35,14 +34,19 @@ struct MaterialFacts {
     /// In the model's units, squared.
     area: f32,
     pieces: usize,
-    pane_likeness: f32,
+    #[serde(rename = "pane_likeness")]
+    pane_score: f32,
     alpha: &'static str,
     emissive: bool,
 }
 
 impl ModelFacts {
     pub fn new(source: &str, model: &Model) -> Self {
-        let scores = pane_scores(model);
+        if model.mesh.triangles.is_empty() {
+            return Self { lights: model.lights.len(), materials: Vec::new(), advice: None };
+        }
+        let (reading, up_doubt) = reading::upright(model);
+        let scores = &reading.glass.materials;
         let mut counts = BTreeMap::<usize, usize>::new();
         for triangle in &model.mesh.triangles {
             *counts.entry(triangle.material as usize).or_default() += 1;
@@ -54,7 +58,7 @@ impl ModelFacts {
                 triangles,
                 area: scores.area,
                 pieces: scores.pieces,
-                pane_likeness: scores.score,
+                pane_score: scores.score,
                 alpha: match material.alpha {
                     Alpha::Opaque => "opaque",
                     Alpha::Mask(_) => "mask",
@@ -64,15 +68,11 @@ impl ModelFacts {
             }
         };
         let mut materials: Vec<_> = counts.into_iter().map(facts).collect();
-        materials.sort_by(|a, b| {
-            b.pane_likeness.total_cmp(&a.pane_likeness).then(b.area.total_cmp(&a.area))
-        });
-        let advise = |guesses| Advice { snippet: snippet::write(source, &guesses), guesses };
-        Self {
-            lights: model.lights.len(),
-            materials,
-            advice: Guesses::new(model, &scores).map(advise),
-        }
+        materials
+            .sort_by(|a, b| b.pane_score.total_cmp(&a.pane_score).then(b.area.total_cmp(&a.area)));
+        let guesses = Guesses::new(&reading, up_doubt);
+        let advice = Advice { snippet: snippet::write(source, &guesses), guesses };
+        Self { lights: model.lights.len(), materials, advice: Some(advice) }
     }
 
     pub fn snippet(&self) -> Option<&str> {
@@ -95,7 +95,15 @@ impl fmt::Display for ModelFacts {
             "likely unit",
             format_args!("{} m ({}), {}", guesses.scale, guesses.unit, guesses.unit_evidence),
         )?;
-        line(f, "likely glass", listed(&guesses.glass))?;
+        line(f, "likely up", guesses.up)?;
+        if guesses.yaw != 0.0 {
+            line(f, "likely yaw", format_args!("{}, which squares its walls", guesses.yaw))?;
+        }
+        let nodes = if guesses.glass_names == "nodes" { " (nodes)" } else { "" };
+        line(f, "likely glass", format_args!("{}{nodes}", listed(&guesses.glass)))?;
+        if guesses.has_rooms {
+            line(f, "interior", "it has rooms of its own, which `interior = \"keep\"` shows")?;
+        }
         let shares =
             guesses.openness.iter().map(|(side, share)| format!("{side} {:.0}%", 100.0 * share));
         line(
@@ -103,14 +111,17 @@ impl fmt::Display for ModelFacts {
             "open side",
             format_args!("{} (open: {})", guesses.front, shares.collect::<Vec<_>>().join(", ")),
         )?;
+        for Doubt { guess, runner_up, reason } in &guesses.doubts {
+            line(f, "weak guess", format_args!("{guess}: the runner-up is {runner_up}; {reason}"))?;
+        }
         writeln!(f, "\n  pane-like         area  pieces  triangles  alpha   glows  material")?;
-        for MaterialFacts { name, triangles, area, pieces, pane_likeness, alpha, emissive } in
+        for MaterialFacts { name, triangles, area, pieces, pane_score, alpha, emissive } in
             &self.materials
         {
             let glows = if *emissive { "yes" } else { "" };
             writeln!(
                 f,
-                "{pane_likeness:11.2} {area:12.2} {pieces:7} {triangles:10}  {alpha:8}{glows:7}{}",
+                "{pane_score:11.2} {area:12.2} {pieces:7} {triangles:10}  {alpha:8}{glows:7}{}",
                 quoted(name)
             )?;
         }

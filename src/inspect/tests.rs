@@ -82,10 +82,7 @@ fn the_sample_buildings_glass_and_scale_are_found_without_their_scene_files() {
             (&json!("building"), &json!(entry.glass)),
             "{name}"
         );
-        assert!(
-            (report["scale"].as_f64().unwrap() as f32 / entry.scale.x - 1.0).abs() < 0.05,
-            "{name}"
-        );
+        assert!((report["scale"].as_f64().unwrap() / entry.scale.x - 1.0).abs() < 0.05, "{name}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! From a scene's name to a [`Scene`]: first its file is read, then that is expanded.
 
 mod buildings;
+mod ground;
 mod outdoors;
 mod rooms;
 mod textures;

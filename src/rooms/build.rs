@@ -1,5 +1,7 @@
 //! A `[[room]]` table to a kind of room.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 use glam::{Affine2, DAffine3, Vec2, Vec3};
 
@@ -49,10 +51,20 @@ impl Builder<'_> {
     }
 
     pub fn build(&mut self, siting: Siting) -> Result<RoomKind> {
+        let model = self.sited_model(siting)?;
+        self.build_from(siting.size, model)
+    }
+
+    /// A room of this `size`. The `model` comes with the map from its space to the room's.
+    pub(super) fn build_from(
+        &mut self,
+        size: Vec3,
+        model: Option<(Arc<Model>, DAffine3)>,
+    ) -> Result<RoomKind> {
         let entry = self.entry;
         let room = RoomKind {
             name: entry.name.clone(),
-            size: siting.size,
+            size,
             mesh: Mesh::default(),
             is_shell: Vec::new(),
             lamps: Vec::new(),
@@ -61,10 +73,10 @@ impl Builder<'_> {
         let bounds = room.bounds();
         let kept = [bounds[0] - SHELL_THICKNESS, (bounds[1] + SHELL_THICKNESS).with_z(0.0)];
         let mut assembly = Assembly { room, kept, lights: Vec::new(), movers: Vec::new() };
-        if let Some(path) = &entry.model {
-            let model = self.models.get(&self.source.sibling(path), &entry.hide, entry.up)?;
+        if let Some((model, room_from_model)) = model {
+            let path = entry.model.as_deref().unwrap_or("the model");
             ensure!(
-                self.add(&mut assembly, &model, siting.room_from_model)?,
+                self.add(&mut assembly, &model, room_from_model)?,
                 "none of {path} is inside `bounds`, which are in the model's own units"
             );
             shell::open_front(&mut assembly.room.mesh, bounds);

@@ -6,19 +6,24 @@ mod catalogue;
 mod clip;
 mod close;
 mod colour;
+mod cut_out;
 mod face;
 mod fittings;
-mod gaps;
+pub mod gaps;
+mod heighten;
 mod lighting;
 mod movers;
 mod prelit;
 mod shell;
 mod siting;
+pub mod squaring;
 #[cfg(test)]
 mod tests;
 mod tidy;
 pub mod walls;
 
 pub use catalogue::{BUILT_IN_ROOMS, Catalogue, Offer};
+pub use cut_out::cut_out;
+pub use heighten::heightened;
 
 use crate::interiors::{RoomKind, SHELL_THICKNESS};

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::face::{Face, vector_area};
+use crate::geometry::solid::Solid;
 use crate::mesh::{Alpha, Mesh};
 use crate::scene::file::Side;
 
@@ -76,7 +77,7 @@ pub fn inside(mesh: &Mesh, bounds: [Vec3; 2]) -> [Vec3; 2] {
 }
 
 /// The share of one side of `bounds` through which one can see in. Glass counts as open.
-pub fn openness(mesh: &Mesh, bounds: [Vec3; 2], side: Side) -> f32 {
+fn openness(mesh: &Mesh, bounds: [Vec3; 2], side: Side) -> f32 {
     const CELLS: usize = 48;
     let face = Face::of(side);
     let reach = 0.12 * (bounds[1] - bounds[0])[face.axis];
@@ -104,9 +105,58 @@ pub fn openness(mesh: &Mesh, bounds: [Vec3; 2], side: Side) -> f32 {
     covered.as_flattened().iter().filter(|&&cell| !cell).count() as f32 / (CELLS * CELLS) as f32
 }
 
-/// The most open side. Of those that are about as open, the first of [`Side::ALL`].
-pub fn likely_front(mesh: &Mesh, bounds: [Vec3; 2]) -> Side {
-    let open = Side::ALL.map(|side| openness(mesh, bounds, side));
-    let most = open.into_iter().fold(0.0, f32::max);
-    Side::ALL[open.iter().position(|&share| share >= 0.8 * most - 0.02).unwrap_or(0)]
+/// How far one sees into `bounds` from one side, once a wall there is taken away: the mean distance
+/// to the first surface, as a share of the box.
+fn view_depth(mesh: &Mesh, solid: &Solid, bounds: [Vec3; 2], side: Side) -> f32 {
+    const STEPS: usize = 16;
+    let (face, size) = (Face::of(side), bounds[1] - bounds[0]);
+    // A wall is removed if it is no thicker than about a fifth of the room's height.
+    let is_removed = |sheet: &Sheet| sheet.is_wall() && sheet.depth <= 0.2 * size.y;
+    let wall = sheets(mesh, bounds, face).into_iter().rfind(is_removed);
+    let skip = wall.map_or(0.0, |wall| wall.depth.max(0.0)) + 0.02 * size.y;
+    let depth = |index: usize| {
+        let cell = (Vec2::new((index % STEPS) as f32, (index / STEPS) as f32) + 0.5) / STEPS as f32;
+        // Low furniture hides little, so the lowest rays are at the height of a table.
+        let share = Vec2::new(cell.x, 0.3 + 0.5 * cell.y);
+        let eye = face.lift(bounds, face.project(bounds[0]) + share * face.size(bounds));
+        let hit = solid.first_hit(eye - face.outward() * skip, -face.outward());
+        hit.map_or(1.0, |(distance, _)| ((distance + skip) / size[face.axis]).min(1.0))
+    };
+    (0..STEPS * STEPS).map(depth).sum::<f32>() / (STEPS * STEPS) as f32
+}
+
+/// One side of a room as its front.
+#[derive(Clone, Copy, Debug)]
+pub struct Front {
+    pub side: Side,
+    /// The share of the side that is open or glazed.
+    pub openness: f32,
+    /// How far one sees in from it, as a share of the room's depth.
+    pub view_depth: f32,
+    /// Whether something inside, such as a partition, hides much that another side shows.
+    pub is_hidden: bool,
+}
+
+/// All four sides, the likeliest front first: the most open of those that are not hidden. Of sides
+/// that are about as open, the first of [`Side::ALL`] wins.
+pub fn fronts(mesh: &Mesh, bounds: [Vec3; 2]) -> [Front; 4] {
+    let solid = Solid::new(mesh, Vec3::ONE, |_| false);
+    let mut fronts = Side::ALL.map(|side| Front {
+        side,
+        openness: openness(mesh, bounds, side),
+        view_depth: view_depth(mesh, &solid, bounds, side),
+        is_hidden: false,
+    });
+    let deepest = fronts.iter().map(|front| front.view_depth).fold(0.0, f32::max);
+    for front in &mut fronts {
+        // A side that was left wholly open is meant to be looked through.
+        let least = if front.openness > 0.8 { 0.55 } else { 0.7 };
+        front.is_hidden = front.view_depth < least * deepest;
+    }
+    let shown = fronts.iter().filter(|front| !front.is_hidden);
+    let tied = 0.8 * shown.map(|front| front.openness).fold(0.0, f32::max) - 0.02;
+    fronts.sort_by(|a, b| {
+        a.is_hidden.cmp(&b.is_hidden).then(b.openness.min(tied).total_cmp(&a.openness.min(tied)))
+    });
+    fronts
 }

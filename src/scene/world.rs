@@ -19,13 +19,15 @@ pub struct World {
     pub shapes: Vec<Shape>,
     /// These are always drawn.
     pub instances: Vec<Instance>,
+    /// The one of `instances` that is a ground out to the horizon.
+    pub ground: Option<usize>,
     pub lights: Vec<OutdoorLight>,
     /// These come and go with the camera.
     pub cells: Option<Arc<Cells>>,
 }
 
 impl World {
-    /// The least and greatest corner of a box around all instances, or `None` if nothing is there.
+    /// The least and greatest corner of a box around all instances but the ground, if there are any.
     pub fn bounds(&self) -> Option<[DVec3; 2]> {
         let boxes: Vec<_> = self.shapes.iter().map(|shape| shape.mesh.bounds()).collect();
         let placed = |instance: &Instance| {
@@ -34,7 +36,10 @@ impl World {
             let reach = instance.world_from_shape.matrix3.abs() * (high - low) / 2.0;
             Some([centre - reach, centre + reach])
         };
-        self.instances.iter().filter_map(placed).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+        let standing = self.instances.iter().enumerate().filter(|&(n, _)| Some(n) != self.ground);
+        standing
+            .filter_map(|(_, instance)| placed(instance))
+            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 }
 

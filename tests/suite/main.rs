@@ -8,6 +8,7 @@ mod commands;
 mod compare;
 mod corners;
 mod exports;
+mod first_picture;
 mod guide;
 mod hand_over;
 mod inspect;

@@ -140,13 +140,18 @@ impl Chooser<'_> {
         let chance = [slot.facade, slot.storey, slot.bay]
             .into_iter()
             .fold(self.assignment.chance, |chance, part| chance.part(i64::from(part)));
+        if let Purpose::InPlace(offer) = slot.purpose {
+            let (usage, fit) = (self.usages[offer], Fit { scale: 1.0, shift: 0.0, strain: 1.0 });
+            return Choice { chance, offer, usage, fit, mirrored: false, place_in_row: place };
+        }
+        let fit_of = if self.assignment.heightens { Fit::heightening } else { Fit::new };
         let candidates = match &slot.purpose {
             Purpose::Exactly(offer) => std::slice::from_ref(offer),
             _ => self.assignment.rooms,
         };
         let lots = chance.about("room");
         let judge = |offer: usize| {
-            let fit = Fit::new(self.offers[offer].size, slot.space, glass);
+            let fit = fit_of(self.offers[offer].size, slot.space, glass);
             let repeats = neighbours.iter().any(|neighbour| neighbour.offer == offer);
             (self.faults(slot, offer, fit, repeats, lots.part(offer as i64)), offer, fit)
         };
@@ -178,4 +183,34 @@ impl Chooser<'_> {
 /// 0 for a strain within `leeway`, then one more for each such factor again.
 fn grade(strain: f32, leeway: f32) -> u32 {
     if strain <= leeway { 0 } else { (strain / leeway).log(leeway.max(GRADE_STEP)).ceil() as u32 }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+
+    #[test]
+    fn a_rows_index_finds_what_a_scan_of_it_would() {
+        let slot = |n: i64| {
+            let draw = |part, low, high| Chance::new(3).part(n).part(part).between(low, high);
+            Slot {
+                storey: (n % 2) as i32,
+                position: Vec3::new(draw(0, 0.0, 200.0), 0.0, draw(1, 0.0, 9.0)).as_dvec3(),
+                yaw: draw(2, -1.0, 1.0),
+                space: Vec3::new(draw(3, 2.0, 9.0), 3.0, draw(4, 2.0, 9.0)),
+                ..Slot::default()
+            }
+        };
+        let slots: Vec<Slot> = (0..200).map(slot).collect();
+        let upper: Vec<usize> = (1..200).step_by(2).collect();
+        let row = Row::new(&slots, &upper);
+        for slot in slots.iter().step_by(2) {
+            let mut found = Vec::new();
+            row.add_stacked(&slots, slot, &mut found);
+            let scanned = upper.iter().copied().filter(|&n| overlaps_in_plan(slot, &slots[n]));
+            assert_eq!(found, scanned.collect::<Vec<_>>());
+        }
+    }
 }

@@ -3,12 +3,13 @@
 use glam::Vec3;
 
 use super::Opening;
+use crate::import::limits;
 
 /// Metres of wall beside the glass and above it, where the slot has room for them.
 const MARGIN: f32 = 0.1;
 
 /// A room up to this much larger than life passes unnoticed behind tall windows.
-const FREE_ENLARGEMENT: f32 = 1.15;
+pub const FREE_ENLARGEMENT: f32 = 1.15;
 
 /// The box around a slot's glass, in slot space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,6 +67,20 @@ impl Fit {
             * overrun.y
             * overrun.z.powi(4);
         Self { scale, shift: shift(size.x * scale, space.x, glass), strain }
+    }
+
+    /// As [`Self::new`], but where the height of the glass would call for a noticeably larger room,
+    /// the room is fitted in plan alone, for its ceiling to be raised.
+    pub fn heightening(size: Vec3, space: Vec3, glass: &Extent) -> Self {
+        let plan = Extent { high: glass.high.with_y(0.0), ..*glass };
+        let fit = Self::new(size, space.with_y(f32::INFINITY), &plan);
+        let excess = glass.high.y / (size.y * fit.scale.max(1.0) * FREE_ENLARGEMENT);
+        if excess > 1.0 && glass.high.y / fit.scale < *limits::ROOM_SIDE.end() {
+            // A room that was modelled tall enough is still preferred.
+            Self { strain: fit.strain * excess.sqrt(), ..fit }
+        } else {
+            Self::new(size, space, glass)
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 //! it has.
 //!
 //! The caller finds the room-sized spaces ([`Slot`]) and their glass ([`Opening`]);
-//! [`Assignment::assign`] decides the rest. Every choice is drawn from the building's identity and
+//! [`Assignment::plan`] decides the rest. Every choice is drawn from the building's identity and
 //! the slot's facade, storey and bay, so the order of the slots changes nothing.
 
 mod choice;
@@ -18,22 +18,25 @@ use glam::{DQuat, DVec3, Vec2, Vec3};
 
 use crate::interiors::hash::Chance;
 use crate::interiors::window::{Curtain, Frame};
-use crate::rooms::{Catalogue, Offer};
-use crate::scene::world::{Room, Window, World};
+use crate::rooms::Offer;
+use crate::scene::world::{Room, Window};
 use choice::Choice;
 use fit::Extent;
+pub use fit::FREE_ENLARGEMENT;
 pub use lighting::Hours;
 
 /// The settings of room assignment for one building.
 #[derive(Clone, Copy, Debug)]
 pub struct Assignment<'a> {
     pub chance: Chance,
-    /// The rooms that it draws on, as indices into [`Catalogue::entries`].
+    /// The rooms that it draws on, as indices into the offers.
     pub rooms: &'a [usize],
     /// Pairs of slots that are neighbours although on different facades, as round a corner.
     pub adjoining: &'a [[usize; 2]],
     /// The least scale at which a room still counts as fitting its slot.
     pub least_scale: f32,
+    /// Whether a room behind tall glass gains height, instead of being enlarged.
+    pub heightens: bool,
     /// The share of rooms that are lived in, 0..1. Shops are the last to fall empty.
     pub occupancy: f32,
     pub power: bool,
@@ -55,8 +58,10 @@ pub enum Purpose {
     Private,
     /// A stair, landing or lobby.
     Hall,
-    /// This one of [`Catalogue::entries`], whatever the rules say.
+    /// This one of the offers, whatever the rules say.
     Exactly(usize),
+    /// This one of the offers, which was modelled here: it is not moved, scaled, mirrored or tinted.
+    InPlace(usize),
 }
 
 /// A room-sized space behind a facade. Slot space is laid out as room space is: the middle of the
@@ -116,15 +121,6 @@ impl Opening {
     }
 }
 
-/// Where a building's rooms and windows went in the world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Occupied {
-    /// Slot `n` holds room `first_room + n`.
-    pub first_room: u32,
-    /// Opening `n` is window `first_window + n`.
-    pub first_window: u32,
-}
-
 impl<'a> Assignment<'a> {
     /// A powered building, mostly lived in, with its own hours, mixed curtains and no frames.
     pub fn new(chance: Chance, rooms: &'a [usize]) -> Self {
@@ -133,6 +129,7 @@ impl<'a> Assignment<'a> {
             rooms,
             adjoining: &[],
             least_scale: 0.85,
+            heightens: false,
             occupancy: 0.7,
             power: true,
             hours: Hours::drawn(chance),
@@ -142,28 +139,11 @@ impl<'a> Assignment<'a> {
         }
     }
 
-    /// Adds one room for each slot and one window for each opening, both in the order given.
+    /// One room for each slot and one window for each opening, both in the order given. A room's
+    /// `kind` is an index into `offers`, and a window's `room` one into the rooms.
     ///
-    /// A room always encloses its slot's glass, and keeps within the slot's space if it then can.
-    pub fn assign(
-        &self,
-        world: &mut World,
-        catalogue: &mut Catalogue,
-        slots: &[Slot],
-        openings: &[Opening],
-    ) -> Result<Occupied> {
-        let occupied = Occupied {
-            first_room: u32::try_from(world.rooms.len())?,
-            first_window: u32::try_from(world.windows.len())?,
-        };
-        let (rooms, windows) = self.plan(catalogue.entries(), slots, openings)?;
-        catalogue.place(rooms, world)?;
-        let placed = |window: Window| Window { room: occupied.first_room + window.room, ..window };
-        world.windows.extend(windows.into_iter().map(placed));
-        Ok(occupied)
-    }
-
-    /// Rooms whose `kind` is an index into `offers`, and windows whose `room` counts from zero.
+    /// A room encloses its slot's glass, and keeps within the slot's space if it then can. With
+    /// [`Self::heightens`], windows may reach above its ceiling, which the caller must then raise.
     pub fn plan(
         &self,
         offers: &[Offer],
@@ -187,14 +167,20 @@ impl<'a> Assignment<'a> {
 
     fn room(&self, slot: &Slot, choice: &Choice, occupied: bool) -> Room {
         let shift = DVec3::X * f64::from(choice.fit.shift);
+        let (lamp_tint, tint) = match slot.purpose {
+            Purpose::InPlace(_) => (Vec3::ONE, Vec3::ONE),
+            _ => {
+                (lighting::lamp_tint(self, slot, choice), subtle_tint(choice.chance.about("tint")))
+            }
+        };
         Room {
             kind: choice.offer as u32,
             position: slot.position + DQuat::from_rotation_y(f64::from(slot.yaw)) * shift,
             yaw: slot.yaw,
             scale: choice.fit.scale,
             mirrored: choice.mirrored,
-            lamp_tint: lighting::lamp_tint(self, slot, choice),
-            tint: subtle_tint(choice.chance.about("tint")),
+            lamp_tint,
+            tint,
             schedule: lighting::schedule(self, slot, choice, occupied),
             id: choice.chance.bits(),
         }

@@ -23,32 +23,54 @@ const PLAINLY: f32 = 2.5;
 struct Outlook {
     /// The share of rays that escape.
     openness: f32,
-    /// Metres of model at its back.
+    /// Metres from the facet to the model's bounds on its other side.
     backing: f32,
+    sight: Sight,
+}
+
+/// What hides a facet from the open air.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    /// Every face, from either side.
+    TwoSided,
+    /// Only the faces that a camera outside draws.
+    Culled,
+}
+
+/// The origins and directions of rays from `points` towards the sky on the side of `normal`.
+pub fn sky_rays(points: &[Vec3], normal: Vec3) -> impl Iterator<Item = (Vec3, Vec3)> {
+    let level = normal.with_y(0.0).normalize();
+    points.iter().enumerate().filter_map(move |(n, &point)| {
+        // Rays never go downwards, since few models have a floor, and seldom steeply upwards,
+        // since some have no roof.
+        let azimuth = 2.8 * ((n as f32 + 0.5) / points.len() as f32 - 0.5);
+        let elevation = 1.3 * (n as f32 * 0.618_034).fract().powi(2);
+        let way =
+            Quat::from_rotation_y(azimuth) * level * elevation.cos() + Vec3::Y * elevation.sin();
+        (way.dot(normal) > 0.0).then_some((point + normal * CLEARANCE, way))
+    })
 }
 
 impl Outlook {
-    fn new(solid: &Solid, points: &[Vec3], normal: Vec3) -> Self {
-        let level = normal.with_y(0.0).normalize();
-        let escapes = |&(n, &point): &(usize, &Vec3)| {
-            // Rays never go downwards, since few models have a floor, and seldom steeply
-            // upwards, since some have no roof.
-            let azimuth = 2.8 * ((n as f32 + 0.5) / points.len() as f32 - 0.5);
-            let elevation = 1.3 * (n as f32 * 0.618_034).fract().powi(2);
-            let way = Quat::from_rotation_y(azimuth) * level * elevation.cos()
-                + Vec3::Y * elevation.sin();
-            way.dot(normal) > 0.0 && solid.escapes(point + normal * CLEARANCE, way)
+    fn new(solid: &Solid, points: &[Vec3], normal: Vec3, sight: Sight) -> Self {
+        let escapes = |&(origin, way): &(Vec3, Vec3)| match sight {
+            Sight::TwoSided => solid.escapes(origin, way),
+            Sight::Culled => solid.is_seen_along(origin, way),
         };
-        let escaped = points.iter().enumerate().filter(escapes).count();
+        let escaped = sky_rays(points, normal).filter(escapes).count();
+        let inwards = -normal.with_y(0.0).normalize();
         Self {
             openness: escaped as f32 / points.len().max(1) as f32,
-            backing: points.first().map_or(0.0, |&point| solid.reach(point, -level)),
+            backing: points.first().map_or(0.0, |&point| solid.reach(point, inwards)),
+            sight,
         }
     }
 
     /// Greater if this is more surely the outside; equal if nothing tells.
     fn compare(self, other: Self) -> Ordering {
-        if self.openness.max(other.openness) > PLAINLY * self.openness.min(other.openness) {
+        if self.sight != other.sight {
+            (self.sight == Sight::TwoSided).cmp(&(other.sight == Sight::TwoSided))
+        } else if self.openness.max(other.openness) > PLAINLY * self.openness.min(other.openness) {
             self.openness.total_cmp(&other.openness)
         } else if (self.backing - other.backing).abs() > 1.0 {
             self.backing.total_cmp(&other.backing)
@@ -59,9 +81,9 @@ impl Outlook {
 }
 
 /// Those of some upright facets that face the open air, turned towards it.
-pub fn exposed(solid: &Solid, facets: Vec<Facet>) -> Vec<Facet> {
+pub fn exposed(solid: &Solid, facets: Vec<Facet>, sight: Sight) -> Vec<Facet> {
     let open: Vec<(Facet, Outlook)> =
-        facets.into_par_iter().filter_map(|facet| turn_outwards(solid, facet)).collect();
+        facets.into_par_iter().filter_map(|facet| turn_outwards(solid, facet, sight)).collect();
     let facet_of_triangle: HashMap<usize, usize> = (open.iter().enumerate())
         .flat_map(|(n, (facet, _))| facet.triangles.iter().map(move |&triangle| (triangle, n)))
         .collect();
@@ -88,10 +110,14 @@ pub fn is_in_sight(solid: &Solid, facet: &Facet) -> bool {
     facet.samples(solid, 4).iter().any(|&point| is_open(point, Vec3::Y) || is_open(point, -Vec3::Y))
 }
 
-fn turn_outwards(solid: &Solid, facet: Facet) -> Option<(Facet, Outlook)> {
-    let [front, back] = RAY_COUNTS.into_iter().find_map(|count| {
+fn turn_outwards(solid: &Solid, facet: Facet, sight: Sight) -> Option<(Facet, Outlook)> {
+    // Winding is often wrong, so culling is trusted only for a facet that is otherwise shut in.
+    let last_try = (sight == Sight::Culled).then_some((RAY_COUNTS[0], sight));
+    let mut tries = RAY_COUNTS.map(|count| (count, Sight::TwoSided)).into_iter().chain(last_try);
+    let [front, back] = tries.find_map(|(count, sight)| {
         let points = facet.samples(solid, count);
-        let sides = [facet.normal, -facet.normal].map(|way| Outlook::new(solid, &points, way));
+        let sides =
+            [facet.normal, -facet.normal].map(|way| Outlook::new(solid, &points, way, sight));
         sides.iter().any(|side| side.openness * count as f32 > 1.5).then_some(sides)
     })?;
     Some(match front.compare(back) {

@@ -10,7 +10,7 @@ use crate::geometry::flood::flood;
 const WALL_OFFSET: f32 = 0.35;
 
 /// A room may reach across a step in its wall of this many metres.
-const WALL_STEP: f32 = 0.75;
+pub const WALL_STEP: f32 = 0.75;
 
 /// Glass whose ends are within this many metres is joined by a post.
 pub const POST_WIDTH: f32 = 0.6;

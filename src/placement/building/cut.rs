@@ -13,7 +13,7 @@ use crate::mesh::{Mesh, Triangle, Vertex};
 use crate::scene::world::Shape;
 
 /// Glass up to this many room widths is left whole.
-const WIDEST: f32 = 1.15;
+pub const WIDEST: f32 = 1.15;
 
 /// Wider glass is cut into this many strips to a room's width, which rooms then share out.
 const STRIPS_PER_ROOM: f32 = 3.0;
@@ -23,6 +23,8 @@ const SNAP: f32 = 1e-4;
 
 /// Flat glass within one storey and one room's width.
 pub struct Sheet {
+    /// A number that the sheets of one pane share.
+    pub pane: usize,
     pub storey: Storey,
     pub rectangle: Rectangle,
     /// Convex, in model space and counter-clockwise from the open air; each with its material.
@@ -62,7 +64,13 @@ impl<'a> Cutter<'a> {
     }
 
     /// Cuts a facet on one grid, so that its sheets meet corner to corner.
-    pub fn cut(&mut self, facet: &Facet, storeys: &[Storey], room_width: f32) -> Vec<Sheet> {
+    pub fn cut(
+        &mut self,
+        facet: &Facet,
+        pane: usize,
+        storeys: &[Storey],
+        room_width: f32,
+    ) -> Vec<Sheet> {
         let whole = facet.rectangle(self.solid);
         let storeys = spanned(storeys, whole.bottom(), whole.top());
         let floors: Vec<f32> = storeys[1..].iter().map(|storey| storey.floor).collect();
@@ -86,7 +94,7 @@ impl<'a> Cutter<'a> {
             let vertices = polygons.iter().flat_map(|(_, polygon)| polygon);
             let points = vertices.map(|vertex| vertex.position * self.scale);
             let rectangle = Rectangle::around(whole.normal, points);
-            Sheet { storey: storeys[row], rectangle, polygons }
+            Sheet { pane, storey: storeys[row], rectangle, polygons }
         };
         cells.into_iter().map(sheet).collect()
     }

@@ -1,23 +1,29 @@
 //! From a model's glass to slots and openings, in building space.
 
-use std::collections::BTreeMap;
+use std::mem::take;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::chain::{self, Column};
 use super::cut::{Cutter, Sheet};
+use super::glazing::Glazing;
 use super::grouping::{self, Member};
-use super::pane::{self, Pane};
+use super::interior::{self, OwnRooms, is_indoors};
+use super::pane::Pane;
+use super::pinned::{self, Pin};
 use super::rectangle::{Rectangle, across_bars, rightwards};
 use super::space::{self, Space};
-use super::storeys::{self, Given, MOST_STACKS, Storey};
+use super::storeys::{self, Given, MOST_STACKS, Stack, Storey};
 use super::style::Style;
 use crate::geometry::bounds::{bounds_of, span_of};
 use crate::geometry::bvh::Bvh;
 use crate::geometry::solid::Solid;
 use crate::import::model::Model;
-use crate::placement::assignment::{Opening, Purpose, Slot};
+use crate::interiors::RoomKind;
+use crate::mesh::Light;
+use crate::placement::assignment::{FREE_ENLARGEMENT, Opening, Purpose, Slot};
 use crate::rooms::Catalogue;
 use crate::scene::file::BuildingEntry;
 use crate::scene::world::Shape;
@@ -29,6 +35,9 @@ const MOST_ROOMS: f32 = 200_000.0;
 
 /// Parallel walls more than this many metres apart are different facades.
 const FACADE_GAP: f32 = 3.0;
+
+/// The least scale for which the glass of a heightened room is cut and grouped.
+const LEAST_HEIGHTENED: f32 = 0.6;
 
 /// The least width and height of a shop window, and its highest sill, in metres.
 const SHOP_WINDOW: Vec2 = Vec2::new(2.2, 1.8);
@@ -45,72 +54,110 @@ pub struct Layout {
     /// One of each for every window of the shape.
     pub openings: Vec<Opening>,
     pub rectangles: Vec<Rectangle>,
+    /// The model's own rooms. A slot's [`Purpose::InPlace`] counts them after the catalogue's.
+    pub kept: Vec<Arc<RoomKind>>,
+    /// The model's lights that are outdoors, in model space.
+    pub lights: Vec<Light>,
     pub warnings: Vec<String>,
 }
 
 /// The sheets that look into one room.
-struct Group {
-    sheets: Vec<usize>,
-    space: Space,
+pub struct Group {
+    pub sheets: Vec<usize>,
+    pub space: Space,
     /// The width and depth that its space grows to first, and then if there is room.
-    goals: [Vec2; 2],
+    pub goals: [Vec2; 2],
+    pub filling: Filling,
+}
+
+/// Where a group's room comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filling {
+    /// Room assignment chooses it.
+    Any,
+    /// An override names it, and the space was measured for it.
+    Pinned,
+    /// It is this one of [`Layout::kept`].
+    Kept(usize),
 }
 
 /// The model as a shape with windows, and the spaces behind those.
-pub fn survey(
+pub fn lay_out(
     model: &Model,
     entry: &BuildingEntry,
+    pins: &[Pin],
     catalogue: &Catalogue,
 ) -> Result<(Shape, Layout)> {
-    let is_glass = glass_triangles(model, entry)?;
-    let solid = Solid::new(&model.mesh, entry.scale, |triangle| is_glass[triangle]);
-    let mut cutter = Cutter::new(&model.mesh, &solid, entry.scale);
-    let mut layout = Layout::default();
-    let glass = (0..is_glass.len()).filter(|&triangle| is_glass[triangle]).collect();
-    let panes = pane::find(&solid, glass, &mut layout.warnings);
+    let (scale, names) = (entry.scale.as_vec3(), entry.glass.as_deref().unwrap_or_default());
+    let mut glazing = Glazing::new(model, names, &entry.not_glass, scale)?;
+    let mut layout = Layout { warnings: take(&mut glazing.warnings), ..Layout::default() };
+    if glazing.panes.is_empty() && !names.is_empty() {
+        layout
+            .warnings
+            .push("it has no panes, so no rooms; check `glass`, `scale` and `up`".into());
+    }
+    let has_rooms = entry.keeps_interior() || OwnRooms::find(model, &glazing, scale).are_modelled();
+    if has_rooms && entry.interior.is_none() {
+        layout.warnings.push(
+            "the model has rooms of its own, which are replaced; `interior = \"keep\"` shows them, and `\"replace\"` ends this notice".into(),
+        );
+    }
+    // The lamps of its own rooms would shine through the walls as outdoor lights.
+    let is_outdoors =
+        |light: &Light| !(has_rooms && is_indoors(&glazing.solid, light.position * scale));
+    layout.lights = model.lights.iter().map(|&(_, light)| light).filter(is_outdoors).collect();
+
+    let (panes, solid) = (take(&mut glazing.panes), &glazing.solid);
+    let mut cutter = Cutter::new(&model.mesh, solid, scale);
     if panes.is_empty() {
-        layout.warnings.push("it has no panes, so no rooms; check `glass` and `scale`".into());
         return Ok((cutter.into_shape(std::iter::empty()), layout));
     }
-    let style = Style::new(catalogue, entry, &solid, &panes)?;
+    let style = Style::new(catalogue, entry, solid, &panes)?;
     let given = Given {
         storey: entry.storey,
-        ground_floor: entry.ground_floor,
+        ground_floor: entry.ground_floor.map(|y| (y - model.origin.y * entry.scale.y) as f32),
         room_height: style.typical.y,
     };
-    check_size(&solid, &panes, given, &style)?;
+    check_size(solid, &panes, given, &style)?;
+    let sheets = cut_panes(&mut cutter, solid, &style, storeys::stacks(solid, panes, given));
 
-    let mut levels: BTreeMap<(usize, i32), Vec<Sheet>> = BTreeMap::new();
-    for stack in storeys::stacks(&solid, panes, given) {
-        for facet in stack.panes.iter().flat_map(|pane| &pane.facets) {
-            let glass = facet.rectangle(&solid);
-            let storey = storeys::spanned(&stack.storeys, glass.bottom(), glass.top())[0];
-            let depth = space::depth_behind(&solid, glass);
-            let room_width = style.typical.x * typical_scale(&style, storey, glass, depth);
-            for sheet in cutter.cut(facet, &stack.storeys, room_width) {
-                levels.entry((sheet.storey.stack, sheet.storey.number)).or_default().push(sheet);
-            }
-        }
+    let mut taken = vec![false; sheets.len()];
+    let mut groups = pinned::groups(solid, pins, &sheets, &mut taken);
+    if entry.keeps_interior() {
+        let kept;
+        (kept, layout.kept) =
+            interior::keep(model, &glazing, entry, &sheets, &mut taken, &mut layout.warnings)?;
+        groups.extend(kept);
     }
-    let (mut sheets, mut groups) = (Vec::new(), Vec::new());
-    for level in levels.into_values() {
-        let first = sheets.len();
-        sheets.extend(level);
-        group_level(&solid, &style, &sheets, first, &mut groups, &mut layout.adjoining);
+    let free: Vec<usize> = (0..sheets.len()).filter(|&n| !taken[n]).collect();
+    for level in free.chunk_by(|&a, &b| sheets[a].storey == sheets[b].storey) {
+        group_level(solid, &style, &sheets, level, &mut groups, &mut layout.adjoining);
     }
     share_out_space(&mut groups);
-    let window_of_sheet = layout.add_slots(&solid, &style, &sheets, &groups);
+    let window_of_sheet =
+        layout.add_slots(solid, &style, &sheets, &groups, catalogue.entries().len());
     layout.style = Some(style);
-    Ok((cutter.into_shape(sheets.iter().zip(window_of_sheet)), layout))
+    let mut shape = cutter.into_shape(sheets.iter().zip(window_of_sheet));
+    glazing.frames.add_to(&mut shape, &model.mesh, scale);
+    Ok((shape, layout))
 }
 
-fn glass_triangles(model: &Model, entry: &BuildingEntry) -> Result<Vec<bool>> {
-    let materials =
-        model.materials_named(entry.glass.as_deref().unwrap_or_default()).context("in `glass`")?;
-    let excepted = model.nodes_under(&entry.not_glass).context("in `not_glass`")?;
-    Ok((model.mesh.triangles.iter().zip(&model.node_of_triangle))
-        .map(|(triangle, &node)| materials[triangle.material as usize] && !excepted[node as usize])
-        .collect())
+/// The sheets of all panes, storey by storey.
+fn cut_panes(cutter: &mut Cutter, solid: &Solid, style: &Style, stacks: Vec<Stack>) -> Vec<Sheet> {
+    let mut sheets = Vec::new();
+    let panes =
+        stacks.iter().flat_map(|stack| stack.panes.iter().map(|pane| (&stack.storeys, pane)));
+    for (number, (storeys, pane)) in panes.enumerate() {
+        for facet in &pane.facets {
+            let glass = facet.rectangle(solid);
+            let storey = storeys::spanned(storeys, glass.bottom(), glass.top())[0];
+            let depth = space::depth_behind(solid, glass);
+            let room_width = style.typical.x * typical_scale(style, storey, glass, depth);
+            sheets.extend(cutter.cut(facet, number, storeys, room_width));
+        }
+    }
+    sheets.sort_by_key(|sheet| (sheet.storey.stack, sheet.storey.number));
+    sheets
 }
 
 /// Refuses, before anything is cut, what can only be a mistake in units.
@@ -142,24 +189,27 @@ fn check_size(solid: &Solid, panes: &[Pane], given: Given, style: &Style) -> Res
 /// The scale at which a typical room would stand behind glass that has `depth` metres behind it.
 fn typical_scale(style: &Style, storey: Storey, glass: Rectangle, depth: f32) -> f32 {
     let head = glass.top().min(storey.ceiling);
+    // Behind taller glass than this, a room keeps its size and gains height.
+    let to_cover =
+        |height: f32| Some(height / style.typical.y).filter(|&it| it <= FREE_ENLARGEMENT);
     let by_height = ((storey.ceiling - storey.floor) / style.typical.y)
         .min(1.0)
-        .max((head - storey.floor) / style.typical.y);
-    let least = (head - glass.bottom()) / style.typical.y;
+        .max(to_cover(head - storey.floor).unwrap_or(1.0));
+    let least = to_cover(head - glass.bottom()).unwrap_or(LEAST_HEIGHTENED);
     by_height.min(depth / style.typical.z).max(least)
 }
 
-/// Groups the sheets from `first` on, which are those of one storey.
+/// Groups the sheets of one storey, whose indices are `level`.
 fn group_level(
     solid: &Solid,
     style: &Style,
     sheets: &[Sheet],
-    first: usize,
+    level: &[usize],
     groups: &mut Vec<Group>,
     adjoining: &mut Vec<[usize; 2]>,
 ) {
-    let storey = sheets[first].storey;
-    let rectangles: Vec<Rectangle> = sheets[first..].iter().map(|sheet| sheet.rectangle).collect();
+    let storey = sheets[level[0]].storey;
+    let rectangles: Vec<Rectangle> = level.iter().map(|&n| sheets[n].rectangle).collect();
     let columns = chain::columns(&rectangles, style.typical.x);
     let bvh = Bvh::new(columns.iter().map(|column| column.rectangle.bounds()));
     let scale = |column: &Column| {
@@ -192,9 +242,10 @@ fn group_level(
             let scale = held().map(|n| scales[n]).fold(0.0, f32::max);
             let goals = [style.typical.xz() * scale, style.largest.xz() * 1.4 * scale.max(1.0)];
             groups.push(Group {
-                sheets: held_sheets().map(|n| first + n).collect(),
+                sheets: held_sheets().map(|n| level[n]).collect(),
                 space: Space::behind(solid, storey, run.front, &glass, goals[0].max(goals[1]).x),
                 goals,
+                filling: Filling::Any,
             });
         }
         adjoining.extend((start + 1..groups.len()).map(|n| [n - 1, n]));
@@ -206,6 +257,12 @@ fn group_level(
 
 fn share_out_space(groups: &mut [Group]) {
     let mut spaces: Vec<Space> = groups.iter().map(|group| group.space).collect();
+    if groups.iter().any(|group| group.filling == Filling::Pinned) {
+        // Pinned rooms grow to their size before the others start.
+        let goal =
+            |it: &Group| if it.filling == Filling::Pinned { it.goals[0] } else { Vec2::ZERO };
+        space::grow(&mut spaces, &groups.iter().map(|group| [goal(group); 2]).collect::<Vec<_>>());
+    }
     let goals: Vec<[Vec2; 2]> = groups.iter().map(|group| group.goals).collect();
     space::grow(&mut spaces, &goals);
     groups.iter_mut().zip(spaces).for_each(|(group, space)| group.space = space);
@@ -219,6 +276,7 @@ impl Layout {
         style: &Style,
         sheets: &[Sheet],
         groups: &[Group],
+        first_kept: usize,
     ) -> Vec<u32> {
         let mut window_of_sheet = vec![0; sheets.len()];
         let highest = span_of(groups.iter().map(|group| group.space.storey.floor))[1];
@@ -235,7 +293,7 @@ impl Layout {
             let slot = Slot {
                 facade,
                 top_floor: is_top_floor(solid, space, highest),
-                ..slot(style, space, glass)
+                ..slot(style, group, glass, first_kept)
             };
             self.openings.extend(
                 glass.iter().map(|&glass| opening(self.slots.len(), &slot, space.front, glass)),
@@ -247,12 +305,16 @@ impl Layout {
     }
 }
 
-fn slot(style: &Style, space: &Space, glass: &[Rectangle]) -> Slot {
+fn slot(style: &Style, group: &Group, glass: &[Rectangle], first_kept: usize) -> Slot {
+    let space = &group.space;
     let [sill, head] = span_of(glass.iter().flat_map(|glass| [glass.bottom(), glass.top()]));
     // In a very shallow building a room must shrink so far that only a raised floor lets it
     // reach the top of its glass.
     let tallest_room = style.steepest * (space.outer_high.y - space.low.y);
-    let floor = (head - tallest_room).min(sill).max(space.storey.floor);
+    let floor = match group.filling {
+        Filling::Any => (head - tallest_room).min(sill).max(space.storey.floor),
+        _ => space.storey.floor,
+    };
     let origin = space.point(Vec2::new(space.low.x.midpoint(space.high.x), space.low.y));
     let size = space.high - space.low;
     let is_shop_front =
@@ -261,7 +323,11 @@ fn slot(style: &Style, space: &Space, glass: &[Rectangle]) -> Slot {
         storey: space.storey.number,
         bay: (glass[0].centre.dot(rightwards(space.front)) * 10.0).round() as i32,
         street_level: space.storey.street_level,
-        purpose: if style.is_guessed && !is_shop_front { Purpose::Private } else { Purpose::Any },
+        purpose: match group.filling {
+            Filling::Kept(kind) => Purpose::InPlace(first_kept + kind),
+            _ if style.is_guessed && !is_shop_front => Purpose::Private,
+            _ => Purpose::Any,
+        },
         position: origin.with_y(floor).as_dvec3(),
         yaw: space.front.x.atan2(space.front.z),
         space: Vec3::new(size.x, space.storey.ceiling.max(head) - floor, size.y),

@@ -51,6 +51,12 @@ impl Rectangle {
         Self::around(normal, parts.flat_map(Self::corners))
     }
 
+    /// In a space that is `factor` times as large.
+    pub fn scaled(self, factor: f32) -> Self {
+        let (centre, size, bulge) = (self.centre * factor, self.size * factor, self.bulge * factor);
+        Self { centre, size, bulge, ..self }
+    }
+
     pub fn bottom(self) -> f32 {
         self.centre.y - self.size.y / 2.0
     }

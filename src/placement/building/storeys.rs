@@ -10,10 +10,10 @@ const BELOW_FLOOR: f32 = 0.03;
 const ABOVE_CEILING: f32 = 0.12;
 
 /// Metres from floor to floor where nothing says otherwise.
-const USUAL_STOREY: f32 = 3.0;
+pub const USUAL_STOREY: f32 = 3.0;
 
 /// Glass higher than this many usual storeys spans several.
-const TALLEST: f32 = 1.45;
+pub const TALLEST: f32 = 1.45;
 
 /// The usual and the greatest height of a sill above its floor, in metres.
 const USUAL_SILL: f32 = 0.9;
@@ -45,7 +45,7 @@ pub struct Storey {
     pub street_level: bool,
 }
 
-/// Storeys one on another, and the panes that they hold.
+/// One set of floors, and the panes that its storeys hold.
 pub struct Stack {
     /// Ascending; not empty.
     pub storeys: Vec<Storey>,

@@ -1,6 +1,6 @@
 //! A room's `lamp` and a building's `light`.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use serde::Deserialize;
 
 use super::{ones, values};
@@ -14,8 +14,8 @@ const DEFAULT_SPOT_DEGREES: f32 = 45.0;
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LightEntry {
-    #[serde(deserialize_with = "values::point")]
-    pub position: Vec3,
+    #[serde(deserialize_with = "values::world_point")]
+    pub position: DVec3,
     #[serde(default = "default_candela", deserialize_with = "values::not_negative")]
     pub candela: f32,
     /// Linear.
@@ -41,6 +41,6 @@ impl LightEntry {
             inner_angle: SPOT_CORE * outer_angle,
             outer_angle,
         });
-        Light { position: self.position, candela: self.candela * self.colour, spot }
+        Light { position: self.position.as_vec3(), candela: self.candela * self.colour, spot }
     }
 }

@@ -19,7 +19,7 @@ use toml::Spanned;
 
 pub use camera::{PathEntry, ShotEntry, Stop};
 pub use light::LightEntry;
-pub use outdoors::{BuildingEntry, CityEntry, WindowEntry};
+pub use outdoors::{BuildingEntry, CityEntry, GroundEntry, WindowEntry};
 pub use room::{ItemEntry, RoomEntry, Side, SurfaceEntry};
 
 use crate::import::model::Up;
@@ -35,6 +35,7 @@ pub struct SceneFile {
     /// The further folders under which its models may read: its `root`, and the caller's.
     pub roots: Vec<PathBuf>,
     pub city: Option<CityEntry>,
+    pub ground: Option<GroundEntry>,
     pub rooms: Vec<RoomEntry>,
     pub buildings: Vec<BuildingEntry>,
     pub shots: Vec<ShotEntry>,
@@ -50,6 +51,7 @@ struct Tables {
     seed: u64,
     root: Option<String>,
     city: Option<CityEntry>,
+    ground: Option<GroundEntry>,
     #[serde(default)]
     room: Vec<Spanned<RoomEntry>>,
     #[serde(default)]
@@ -86,6 +88,7 @@ impl SceneFile {
             seed: tables.seed,
             roots: root.iter().filter_map(Source::path).map(PathBuf::from).collect(),
             city: tables.city,
+            ground: tables.ground,
             rooms: lines.locate(tables.room, |entry| &mut entry.line),
             buildings: lines.locate(tables.building, |entry| &mut entry.line),
             shots: lines.locate(tables.shot, |entry| &mut entry.line),

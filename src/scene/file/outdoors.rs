@@ -1,12 +1,13 @@
-//! The `[[building]]` and `[city]` tables.
+//! The `[[building]]`, `[city]` and `[ground]` tables.
 
 use glam::{DAffine3, DVec3, Vec3};
 use serde::Deserialize;
 
-use super::{LightEntry, default_emission, ones, values};
+use super::{LightEntry, default_emission, values};
 use crate::import::model::Up;
 use crate::interiors::window::{Curtain, Frame};
 
+/// Its pose has double precision, since it may have to cancel a model's map coordinates.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BuildingEntry {
@@ -16,7 +17,7 @@ pub struct BuildingEntry {
     pub model: String,
     #[serde(default)]
     pub up: Up,
-    /// The materials that are panes. The loader replaces `None` with a guess before placing.
+    /// The materials and nodes that are panes. The loader replaces `None` with a guess before placing.
     #[serde(default, deserialize_with = "values::names")]
     pub glass: Option<Vec<String>>,
     /// Nodes whose glass stays ordinary.
@@ -28,11 +29,13 @@ pub struct BuildingEntry {
     #[serde(default, deserialize_with = "values::world_point")]
     pub position: DVec3,
     /// Degrees from +Z towards +X.
-    #[serde(default, deserialize_with = "values::number")]
-    pub yaw: f32,
+    #[serde(default, deserialize_with = "values::long_number")]
+    pub yaw: f64,
     /// No part is 0.
-    #[serde(default = "ones", deserialize_with = "values::scale")]
-    pub scale: Vec3,
+    #[serde(default = "unscaled", deserialize_with = "values::long_scale")]
+    pub scale: DVec3,
+    /// `None` replaces the model's own rooms, with a notice if it has any.
+    pub interior: Option<Interior>,
     /// Names for `Catalogue::choices`.
     #[serde(default, deserialize_with = "values::names")]
     pub rooms: Vec<String>,
@@ -40,15 +43,15 @@ pub struct BuildingEntry {
     #[serde(default, deserialize_with = "values::positive")]
     pub storey: Option<f32>,
     /// The level of the lowest floor, in metres above `position`.
-    #[serde(default, deserialize_with = "values::number")]
-    pub ground_floor: Option<f32>,
+    #[serde(default, deserialize_with = "values::long_number")]
+    pub ground_floor: Option<f64>,
     #[serde(default = "no_frame")]
     pub frame: Frame,
-    /// `None` is a mixture.
+    /// `Some(None)` is a mixture. So is `None`, except that kept rooms then have no curtains.
     #[serde(default, deserialize_with = "values::curtains")]
-    pub curtains: Option<Curtain>,
-    #[serde(default = "default_occupancy", deserialize_with = "values::share")]
-    pub occupancy: f32,
+    pub curtains: Option<Option<Curtain>>,
+    #[serde(default, deserialize_with = "values::share")]
+    pub occupancy: Option<f32>,
     #[serde(default = "yes")]
     pub power: bool,
     /// cd/m² for an emissive value of 1.
@@ -68,11 +71,42 @@ pub struct BuildingEntry {
 }
 
 impl BuildingEntry {
-    pub fn world_from_model(&self) -> DAffine3 {
+    /// For a model whose space has this `origin` in its file's coordinates.
+    pub fn world_from_model(&self, origin: DVec3) -> DAffine3 {
         DAffine3::from_translation(self.position)
-            * DAffine3::from_rotation_y(f64::from(self.yaw).to_radians())
-            * DAffine3::from_scale(self.scale.as_dvec3())
+            * DAffine3::from_rotation_y(self.yaw.to_radians())
+            * DAffine3::from_scale(self.scale)
+            * DAffine3::from_translation(origin)
     }
+
+    pub fn keeps_interior(&self) -> bool {
+        self.interior == Some(Interior::Keep)
+    }
+
+    /// The share of its rooms that are lit in the evening.
+    pub fn occupancy(&self) -> f32 {
+        self.occupancy.unwrap_or(if self.keeps_interior() { 1.0 } else { default_occupancy() })
+    }
+}
+
+/// What is seen through the glass of a model that has rooms of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Interior {
+    Replace,
+    Keep,
+}
+
+/// A level ground that reaches the horizon.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroundEntry {
+    /// Its height in the world, in metres.
+    #[serde(default, deserialize_with = "values::long_number")]
+    pub level: f64,
+    /// A linear albedo.
+    #[serde(default = "default_ground", alias = "color", deserialize_with = "values::colour")]
+    pub colour: Vec3,
 }
 
 /// Overrides for the window nearest to a point.
@@ -115,6 +149,15 @@ pub struct OutageEntry {
     /// In world metres.
     #[serde(deserialize_with = "values::world_point")]
     pub near: DVec3,
+}
+
+fn unscaled() -> DVec3 {
+    DVec3::ONE
+}
+
+/// Worn paving.
+fn default_ground() -> Vec3 {
+    Vec3::new(0.27, 0.24, 0.19)
 }
 
 fn no_frame() -> Frame {

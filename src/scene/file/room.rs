@@ -29,9 +29,9 @@ pub struct RoomEntry {
     #[serde(default, deserialize_with = "values::number")]
     pub yaw: Option<f32>,
     pub front: Option<Side>,
-    /// The least and greatest corner of the inside, in model units.
+    /// The least and greatest corner of the inside, in model units, after `up` and `yaw`.
     #[serde(default, deserialize_with = "values::bounds")]
-    pub bounds: Option<[Vec3; 2]>,
+    pub bounds: Option<[DVec3; 2]>,
     #[serde(rename = "use", default = "default_usage")]
     pub usage: String,
     #[serde(default, deserialize_with = "values::names")]

@@ -46,8 +46,8 @@ fn values_are_read_with_their_lines_and_defaults() {
     assert_eq!((file.seed, room.line, building.line), (7, 8, 15));
     assert!(room.wall.as_ref().unwrap().colour.abs_diff_eq(Vec3::new(1.0, 0.2159, 0.0), 1e-4));
     assert_eq!(room.lamps[0].light().spot.unwrap().direction, Vec3::NEG_Y);
-    assert_eq!((building.curtains, building.power), (Some(Curtain::Lace), true));
-    assert_eq!(parse(&CLEAN.replace("lace", "mixed")).unwrap().buildings[0].curtains, None);
+    assert_eq!((building.curtains, building.power), (Some(Some(Curtain::Lace)), true));
+    assert_eq!(parse(&CLEAN.replace("lace", "mixed")).unwrap().buildings[0].curtains, Some(None));
 }
 
 #[test]

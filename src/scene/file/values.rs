@@ -34,7 +34,6 @@ reader!(share: f32 = |value| to_between(value, 0.0, 1.0));
 reader!(fov: f32 = |value| to_between(value, 0.01, 179.0));
 reader!(stops_of_light: f32 = |value| to_between(value, -6.0, 6.0));
 reader!(cone: f32 = |value| to_between(value, 0.1, 90.0));
-reader!(point: Vec3 = |value| Ok(to_point(value)?.as_vec3()));
 reader!(world_point: DVec3 = to_point);
 reader!(direction: Vec3 = |value| {
     to_point(value)?.as_vec3().try_normalize().ok_or_else(|| "a direction cannot be [0, 0, 0]".to_owned())
@@ -43,9 +42,8 @@ reader!(size: Vec3 = |value| {
     let size = to_point(value)?.as_vec3();
     if size.min_element() > 0.0 { Ok(size) } else { Err("width, height and depth must each be above 0".to_owned()) }
 });
-reader!(scale: Vec3 = |value| Ok(to_scale(value)?.as_vec3()));
 reader!(long_scale: DVec3 = to_scale);
-reader!(bounds: [Vec3; 2] = to_bounds);
+reader!(bounds: [DVec3; 2] = to_bounds);
 reader!(sun: [f32; 2] = |value| {
     let [azimuth, elevation] = to_array(value, "[azimuth, elevation]")?;
     Ok([to_number(azimuth)? as f32, to_between(elevation, -90.0, 90.0)?])
@@ -162,9 +160,9 @@ fn to_scale(value: &Value) -> Read<DVec3> {
 }
 
 /// Any two opposite corners.
-fn to_bounds(value: &Value) -> Read<[Vec3; 2]> {
+fn to_bounds(value: &Value) -> Read<[DVec3; 2]> {
     let [first, second] = to_array(value, "two corners, [[x, y, z], [x, y, z]]")?;
-    let (first, second) = (to_point(first)?.as_vec3(), to_point(second)?.as_vec3());
+    let (first, second) = (to_point(first)?, to_point(second)?);
     if first.cmpeq(second).any() {
         return Err("the two corners must differ in each of x, y and z".to_owned());
     }

@@ -2,7 +2,14 @@
 
 use std::f32::consts::PI;
 
+use std::sync::Arc;
+
+use image::{Rgba, RgbaImage};
+
 use super::*;
+use crate::geometry::solid::Solid;
+use crate::import::picture::colour_at;
+use crate::mesh::{Alpha, Texture};
 
 fn house() -> Sketch {
     Sketch::house(8.0, 3.0, 8.0)
@@ -130,9 +137,101 @@ fn panes_score_above_walls_and_frames_in_any_unit() {
             .cuboid(2, [x - 0.1, y - 0.1, 0.0], [x + 1.1, y, 0.1])
             .cuboid(2, [x - 0.1, y + 1.5, 0.0], [x + 1.1, y + 1.6, 0.1]);
     }
-    let metres = pane_scores(&sketch.0);
+    let metres = GlassGuess::new(&sketch.0).materials;
     assert!((metres[1].area - 9.0).abs() < 1e-3 && metres[1].pieces == 6);
     assert!(metres[1].score > 3.0 * metres[0].score.max(metres[2].score), "{metres:?}");
     sketch.0.mesh.vertices.iter_mut().for_each(|vertex| vertex.position *= 100.0);
-    assert!((pane_scores(&sketch.0)[1].score - metres[1].score).abs() < 0.01);
+    assert!((GlassGuess::new(&sketch.0).materials[1].score - metres[1].score).abs() < 0.01);
+}
+
+#[test]
+fn no_glass_is_no_cause_for_a_warning() {
+    let placed = house().pane([-0.5, 0.5], [0.9, 2.4]).place("glass = []");
+    assert_eq!((placed.world.windows.len(), placed.warnings), (0, Vec::new()));
+}
+
+#[test]
+fn glass_may_name_nodes_but_a_material_of_the_same_name_wins() {
+    let sketch = (house().node("glass").upright(WALL, &[[2.0, 0.0], [3.0, 0.0]], [0.9, 2.4]))
+        .node("bay")
+        .upright(WALL, &[[-3.0, 0.0], [-2.5, 0.0]], [0.9, 2.4])
+        .pane([-1.0, 1.0], [0.9, 2.4])
+        .node("empty");
+    let widths = |keys: &str| -> Vec<f32> {
+        let placed = sketch.place(keys);
+        let metres = |window: &Window| window.size.x * placed.room_of(window).scale;
+        placed.world.windows.iter().map(|it| (10.0 * metres(it)).round() / 10.0).collect()
+    };
+    assert_eq!((widths("glass = 'glass'"), widths("glass = 'bay'")), (vec![2.0], vec![0.5, 2.0]));
+    assert!(sketch.place("glass = ['bay', 'empty']").warns_of("`empty` has no triangles"));
+}
+
+#[test]
+fn glass_behind_faces_that_are_culled_from_outside_gets_rooms() {
+    let glazed = || house().pane([0.5, -0.5], [0.9, 2.4]);
+    let plain = glazed().place("").world;
+    let inside_out = |sketch: Sketch, [x0, y0, z0]: [f32; 3], [x1, y1, z1]: [f32; 3]| {
+        sketch.cuboid(WALL, [x1, y0, z0], [x0, y1, z1])
+    };
+    let outline = inside_out(glazed(), [-4.1, -0.1, -8.1], [4.1, 3.1, 0.1]);
+    let mut dome = inside_out(glazed(), [-500.0, -50.0, -500.0], [500.0; 3]);
+    for sketch in [&outline, &dome] {
+        let placed = sketch.place("");
+        assert_eq!((&placed.world.rooms, &placed.world.windows), (&plain.rooms, &plain.windows));
+        assert_eq!(placed.warnings, [""; 0]);
+    }
+    dome.0.mesh.materials[WALL as usize].double_sided = true;
+    assert!(dome.place("").warns_of("1 piece of glass is hidden from outside"));
+}
+
+#[test]
+fn hidden_glass_is_reported_but_not_the_inner_sheet_of_double_glazing() {
+    let sheet = |sketch: Sketch, z: f32| sketch.upright(GLASS, &[[-0.5, z], [0.5, z]], [0.9, 2.4]);
+    assert_eq!(sheet(sheet(house(), 0.0), -0.05).place("").warnings, [""; 0]);
+    assert!(sheet(sheet(house(), 0.0), -3.0).place("").warns_of("1 piece of glass is hidden"));
+}
+
+#[test]
+fn a_frame_painted_into_the_glass_stays_in_front_of_it() {
+    /// The share of a 2 x 2 m pane that is window when seen from the front.
+    fn window_share(alpha: Alpha, texel: fn(u32, u32) -> u8) -> f32 {
+        let mut sketch = house().pane([-1.0, 1.0], [0.5, 2.5]);
+        let mesh = &mut sketch.0.mesh;
+        for vertex in &mut mesh.vertices {
+            vertex.uv = (vertex.position.truncate() + Vec2::new(1.0, -0.5)) / 2.0;
+        }
+        let image = Arc::new(RgbaImage::from_fn(20, 20, |x, y| Rgba([255, 0, 0, texel(x, y)])));
+        let glass = &mut mesh.materials[GLASS as usize];
+        (glass.alpha, glass.base_colour_texture) = (alpha, Some(Texture::new(image)));
+        let placed = sketch.place("");
+        let shape = &placed.world.shapes[0];
+        let solid = Solid::new(&shape.mesh, Vec3::ONE, |_| true);
+        let is_window = |index: &u32| {
+            let uv = (Vec2::new((index % 20) as f32, (index / 20) as f32) + 0.5) / 20.0;
+            let is_drawn = |_, triangle: usize| {
+                let material =
+                    &shape.mesh.materials[shape.mesh.triangles[triangle].material as usize];
+                match (
+                    material.alpha,
+                    &material.base_colour_texture,
+                    shape.window_of_triangle[triangle],
+                ) {
+                    (Alpha::Mask(cutoff), Some(texture), None) => {
+                        colour_at(texture, uv).w >= cutoff
+                    }
+                    _ => true,
+                }
+            };
+            let eye = (2.0 * uv + Vec2::new(-1.0, 0.5)).extend(1.0);
+            let (_, triangle) = solid.nearest(eye, Vec3::NEG_Z, 2.0, is_drawn).unwrap();
+            shape.window_of_triangle[triangle].is_some()
+        };
+        (0..400).filter(is_window).count() as f32 / 400.0
+    }
+    assert_eq!(window_share(Alpha::Blend, |x, _| if x % 10 < 2 { 255 } else { 150 }), 0.8);
+    assert_eq!(window_share(Alpha::Mask(0.5), |x, _| if x % 10 < 3 { 255 } else { 0 }), 0.7);
+    // Dirt is no frame, and neither is opaque glass, even with its corners cut off.
+    assert_eq!(window_share(Alpha::Blend, |x, _| 10 * x as u8), 1.0);
+    assert_eq!(window_share(Alpha::Opaque, |x, _| if x < 5 { 255 } else { 0 }), 1.0);
+    assert_eq!(window_share(Alpha::Mask(0.5), |x, y| if x + y < 8 { 0 } else { 255 }), 1.0);
 }

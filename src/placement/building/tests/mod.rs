@@ -1,6 +1,8 @@
 //! Small made-up buildings, and checks that hold for any building.
 
 mod glass;
+mod interior;
+mod large_rooms;
 mod placing;
 mod samples;
 mod sharing;
@@ -15,7 +17,7 @@ use crate::import::model::Node;
 use crate::import::source::Source;
 use crate::mesh::{Material, Triangle, Vertex};
 use crate::scene::file::SceneFile;
-use crate::scene::world::Window;
+use crate::scene::world::{Room, Window};
 
 const WALL: u32 = 0;
 const GLASS: u32 = 1;
@@ -38,6 +40,9 @@ size = [4, 2.7, 9]
 [[room]]
 name = "wide"
 size = [9, 3, 4]
+[[room]]
+name = "hall"
+size = [6, 5.8, 5]
 "#;
 
 struct Sketch(Model);
@@ -111,7 +116,8 @@ impl Sketch {
     fn try_place(&self, buildings: &[&str]) -> Result<Placed> {
         let table = |keys: &&str| {
             let rooms = if keys.contains("rooms =") { "" } else { r#"rooms = ["a", "b", "c"]"# };
-            format!("[[building]]\nmodel = \"m.glb\"\nglass = [\"glass\"]\n{rooms}\n{keys}\n")
+            let glass = if keys.starts_with("glass =") { "" } else { r#"glass = ["glass"]"# };
+            format!("[[building]]\nmodel = \"m.glb\"\n{glass}\n{rooms}\n{keys}\n")
         };
         let text = ROOMS.to_owned() + &buildings.iter().map(table).collect::<String>();
         Placed::new(&SceneFile::parse(&text, &Source::asset("test.toml"))?, &self.0)

@@ -98,8 +98,34 @@ fn mistakes_are_named() {
         ("scale = 1000", "check `scale`"),
         ("scale = 1e8", "check `scale`"),
         ("storey = 0.001", "storeys"),
+        ("window = [{ near = [0.5, 1, 400] }]", "is 400 m from the nearest window"),
+        ("glass = []\nwindow = [{ near = [0, 1, 0] }]", "no window"),
     ] {
         let error = house().try_place(&[keys]).err().map(|error| format!("{error:#}"));
         assert!(error.as_ref().is_some_and(|error| error.contains(words)), "{keys}: {error:?}");
+    }
+}
+
+#[test]
+fn keys_of_a_model_at_map_coordinates_are_in_its_files_coordinates() {
+    let keys = |offset: DVec3| {
+        let [near, light] =
+            [[4.5, 4.5, 0.0], [0.25, 3.125, 1.0]].map(|it| offset + DVec3::from(it));
+        let position = -(offset * 1.1).rotate_y(23.4_f64.to_radians());
+        format!(
+            "scale = 1.1\nyaw = 23.4\nposition = {position}\nground_floor = {}\n\
+             light = [{{ position = {light} }}]\nwindow = [{{ near = {near}, room = 'deep' }}]",
+            offset.y * 1.1
+        )
+    };
+    let (home, mut sketch) = (house().place(&keys(DVec3::ZERO)).world, house());
+    sketch.0.origin = DVec3::new(500_000.0, 128.0, -5_400_000.0);
+    let far = sketch.place(&keys(sketch.0.origin)).world;
+    assert_eq!((&far.windows, &far.lights), (&home.windows, &home.lights));
+    assert!(
+        far.instances[0].world_from_shape.abs_diff_eq(home.instances[0].world_from_shape, 1e-6)
+    );
+    for (room, at_home) in far.rooms.iter().zip(&home.rooms) {
+        assert!(room.kind == at_home.kind && room.position.abs_diff_eq(at_home.position, 1e-6));
     }
 }

@@ -19,7 +19,7 @@ fn load(name: &str) -> (SceneFile, Model) {
 /// The share of the glass pixels in the scene's shot, at 160 x 120, that are windows.
 fn window_share(file: &SceneFile, placed: &Placed) -> f32 {
     let (entry, shot, shape) = (&file.buildings[0], &file.shots[0], &placed.world.shapes[0]);
-    let solid = Solid::new(&shape.mesh, entry.scale, |_| true);
+    let solid = Solid::new(&shape.mesh, entry.scale.as_vec3(), |_| true);
     let eye = (shot.eye.unwrap() - entry.position).as_vec3();
     let forward = (shot.target.unwrap() - shot.eye.unwrap()).normalize().as_vec3();
     let right = forward.cross(Vec3::Y).normalize();
@@ -83,7 +83,7 @@ fn the_most_pane_like_materials_are_the_glass() {
         let glass = file.buildings[0].glass.as_ref().unwrap();
         let names = model.mesh.materials.iter().map(|material| &material.name);
         let mut ranked: Vec<_> =
-            pane_scores(&model).into_iter().map(|it| it.score).zip(names).collect();
+            GlassGuess::new(&model).materials.into_iter().map(|it| it.score).zip(names).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         println!("{name}: {:.2?}", &ranked[..ranked.len().min(7)]);
         assert!(ranked[..glass.len()].iter().all(|(_, name)| glass.contains(name)), "{name}");

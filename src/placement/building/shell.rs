@@ -1,0 +1,58 @@
+//! Shells round a building that face inwards, such as a toon outline or a sky dome. Their faces are
+//! culled from outside, so they are no part of its walls.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::air::sky_rays;
+use super::facet::{Facet, facets};
+use crate::geometry::solid::Solid;
+use crate::mesh::Mesh;
+
+/// Rays from each side of a facet.
+const RAYS: usize = 16;
+
+/// The most facets that are asked.
+const MOST_FACETS: usize = 400;
+
+/// For each triangle, whether it belongs to a connected piece that covers much of `glass` and that
+/// the camera sees through. `None` if there is no such piece.
+pub fn around(mesh: &Mesh, solid: &Solid, glass: &[Facet]) -> Option<Vec<bool>> {
+    let upright: Vec<&Facet> = glass.iter().filter(|it| it.is_upright() && !it.is_rim).collect();
+    let sample = upright.par_iter().step_by(upright.len() / MOST_FACETS + 1);
+    let seen: Vec<Vec<usize>> = sample.filter_map(|facet| covers(solid, facet)).collect();
+    // A few covered panes are more likely behind a wall that is wound the wrong way.
+    let covered = seen.iter().filter(|covers| !covers.is_empty()).count();
+    if 3 * covered <= seen.len() {
+        return None;
+    }
+    let met: HashSet<usize> = seen.into_iter().flatten().collect();
+    let materials: HashSet<u32> = met.iter().map(|&n| mesh.triangles[n].material).collect();
+    let alike =
+        (0..mesh.triangles.len()).filter(|&n| materials.contains(&mesh.triangles[n].material));
+    let candidates = facets(solid, alike);
+    let is_met = |facet: &&Facet| facet.triangles.iter().any(|triangle| met.contains(triangle));
+    let pieces: HashSet<usize> =
+        candidates.iter().filter(is_met).map(|facet| facet.piece).collect();
+    let mut is_shell = vec![false; mesh.triangles.len()];
+    for facet in candidates.iter().filter(|facet| pieces.contains(&facet.piece)) {
+        facet.triangles.iter().for_each(|&triangle| is_shell[triangle] = true);
+    }
+    Some(is_shell)
+}
+
+/// The culled triangles through which a facet is seen: none if it stands in the open, and `None`
+/// if it cannot be seen at all.
+fn covers(solid: &Solid, facet: &Facet) -> Option<Vec<usize>> {
+    let points = facet.samples(solid, RAYS);
+    let rays = [facet.normal, -facet.normal].into_iter().flat_map(|side| sky_rays(&points, side));
+    let (open, covered): (Vec<_>, Vec<_>) = rays
+        .filter(|&(origin, way)| solid.is_seen_along(origin, way))
+        .partition(|&(origin, way)| solid.escapes(origin, way));
+    if covered.len() < 3 * open.len().max(1) {
+        return (!open.is_empty()).then(Vec::new);
+    }
+    let hits = covered.into_iter().flat_map(|(origin, way)| solid.hits(origin, way, f32::MAX));
+    Some(hits.map(|(_, triangle)| triangle).filter(|&triangle| solid.blocks(triangle)).collect())
+}
