@@ -48,7 +48,7 @@ impl ModelCache {
         Self { importer: Arc::new(Importer::new(sandbox)), ..Self::default() }
     }
 
-    /// One for another thread, which starts with the same models and nothing to tell.
+    /// One for another thread, which starts with the same models, and no warnings or files.
     pub fn branch(&self) -> Self {
         Self { importer: self.importer.clone(), models: self.models.clone(), ..Self::default() }
     }

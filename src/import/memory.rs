@@ -22,18 +22,24 @@ pub struct Cost {
 
 const VERTEX: u64 = size_of::<Vertex>() as u64;
 
+/// Each is above the peak of address space that was measured on smooth and on flat-shaded meshes.
 impl Cost {
-    /// The mesh, and what `inspect` or the search for panes builds over it.
-    pub const IMPORT: Self =
-        Self { verb: "loading", bytes_a_triangle: 200, bytes_a_vertex: VERTEX };
-    /// Decoding one primitive, in double precision and with its tangents.
-    pub const DECODE: Self = Self { verb: "decoding", bytes_a_triangle: 100, bytes_a_vertex: 300 };
+    /// The flattened mesh, and each triangle's node.
+    pub const IMPORT: Self = Self::new("loading", 24, VERTEX);
+    /// One primitive's attributes, in double precision and then as vertices.
+    pub const DECODE: Self = Self::new("decoding", 100, 400);
+    /// MikkTSpace's tables for one primitive.
+    pub const TANGENTS: Self = Self::new("finding tangents for", 700, 2 * VERTEX);
+    /// The BVHs and lists from which `inspect` makes its guesses, and a turned copy of the mesh.
+    pub const INSPECT: Self = Self::new("inspecting", 400, 2 * VERTEX);
     /// The copies that are clipped and joined into a room or made into a building, with their BVHs.
-    pub const BUILD: Self =
-        Self { verb: "placing", bytes_a_triangle: 200, bytes_a_vertex: 3 * VERTEX };
-    /// Packed copies for the GPU, and the building of acceleration structures.
-    pub const DRAW: Self =
-        Self { verb: "drawing", bytes_a_triangle: 400, bytes_a_vertex: 2 * VERTEX };
+    pub const BUILD: Self = Self::new("placing", 400, 3 * VERTEX);
+    /// Packed copies for the GPU, and acceleration structures, which a software driver keeps here too.
+    pub const DRAW: Self = Self::new("drawing", 600, 3 * VERTEX);
+
+    const fn new(verb: &'static str, bytes_a_triangle: u64, bytes_a_vertex: u64) -> Self {
+        Self { verb, bytes_a_triangle, bytes_a_vertex }
+    }
 
     /// Fails if the system would refuse that much now, as under a cap on the address space.
     pub fn check(self, size: MeshSize) -> Result<()> {
@@ -53,11 +59,13 @@ impl Cost {
 
 /// Reserves the memory and frees it again. It is never touched, so that takes no time.
 pub fn is_available(bytes: u64) -> bool {
-    let mut trial = Vec::<u8>::new();
-    let is_granted =
-        usize::try_from(bytes).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
+    // Linux refuses any one block larger than the machine's memory. Estimates run high, so two
+    // blocks keep it from refusing a job that would fit.
+    let mut halves = [Vec::<u8>::new(), Vec::new()];
+    let is_granted = usize::try_from(bytes / 2)
+        .is_ok_and(|bytes| halves.iter_mut().all(|half| half.try_reserve_exact(bytes).is_ok()));
     // Otherwise the optimiser may drop the allocation, and assume that it succeeds.
-    std::hint::black_box(&trial);
+    std::hint::black_box(&halves);
     is_granted
 }
 
@@ -87,5 +95,17 @@ impl std::ops::Add for MeshSize {
 impl std::iter::Sum for MeshSize {
     fn sum<I: Iterator<Item = Self>>(sizes: I) -> Self {
         sizes.fold(Self::default(), |total, size| total + size)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_that_no_machine_could_hold_gets_a_message_with_its_size() {
+        Cost::DRAW.check(MeshSize { triangles: 1000, vertices: 3000 }).unwrap();
+        let error = Cost::IMPORT.check(MeshSize { triangles: 1 << 50, vertices: 0 }).unwrap_err();
+        assert!(error.to_string().contains(&format!("about {} MiB", 24_u64 << 30)), "{error}");
     }
 }

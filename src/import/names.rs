@@ -8,8 +8,8 @@ const MOST_LISTED: usize = 80;
 /// The one of `known` that is spelt most like `name`.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();
-    let likeness = |other: &str| strsim::jaro_winkler(&name, &other.to_lowercase());
-    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    let similarity = |other: &str| strsim::jaro_winkler(&name, &other.to_lowercase());
+    known.into_iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
 }
 
 /// The error for a `kind` of thing, such as "material", called `name`, listing those that exist.

@@ -57,11 +57,12 @@ impl LoadOptions {
         Ok(file)
     }
 
-    /// Loads a model that is part of no scene.
+    /// Loads a model that is part of no scene, to be inspected.
     pub(crate) fn load_model(&self, path: &str) -> Result<Model> {
         let model =
             Importer::new(Sandbox::new(None, self.root.as_slice())?).model(&Source::disk(path))?;
         textures::check([&model.mesh].into_iter(), 0).context(path.to_owned())?;
+        Cost::INSPECT.check(MeshSize::of(&model.mesh)).context(path.to_owned())?;
         Ok(model)
     }
 }

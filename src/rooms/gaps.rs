@@ -1,4 +1,4 @@
-//! What is left of a convex polygon when triangles are taken out of it.
+//! Subtracts triangles from a rectangle, to find the openings in a room's face.
 
 use glam::{DVec2, Vec2};
 

@@ -1,4 +1,4 @@
-//! Leaves a room only what its renderer uses.
+//! Strips a room's mesh and materials of what its renderer does not use.
 
 use std::collections::HashMap;
 use std::sync::Arc;

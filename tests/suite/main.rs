@@ -14,6 +14,7 @@ mod hand_over;
 mod inspect;
 mod light;
 mod materials;
+mod memory;
 mod motion;
 mod outdoors;
 mod outputs;

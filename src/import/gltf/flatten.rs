@@ -201,6 +201,10 @@ fn append(
         check_position(vertex.position, limits::FILE_COORDINATE)?;
         placed.push(vertex);
     }
+    // Split tangents and zero normals can make more vertices than the counts promised.
+    let is_smooth = placed.iter().all(|vertex| vertex.normal != Vec3::ZERO);
+    let most = if is_smooth { placed.len() } else { 3 * surface.triangles.len() };
+    mesh.vertices.try_reserve(most).context("there is not enough memory for its vertices")?;
     let mut shared = vec![None; placed.len()];
     for &corners in &surface.triangles {
         let corners = transform.winding(corners).map(|corner| corner as usize);

@@ -79,6 +79,8 @@ pub fn read(document: &Document, primitive: &Primitive, pose: &Pose) -> Result<S
         && !document.source.is_built_in()
         && surface.vertices.iter().all(|vertex| vertex.tangent == Vec4::ZERO)
     {
+        let (triangles, vertices) = (surface.triangles.len(), surface.vertices.len());
+        Cost::TANGENTS.check(MeshSize { triangles, vertices })?;
         tangents::generate(&mut surface, mapping);
     }
     Ok(surface)

@@ -190,9 +190,26 @@ fn explain(error: &toml::de::Error, lines: &Lines, source: &Source) -> anyhow::E
     let cause = reword(error.message());
     let Some(span) = error.span() else { return anyhow!("{source}: {cause}") };
     let number = lines.number(span.start);
-    let line: String =
-        lines.text.lines().nth(number - 1).unwrap_or("").trim().chars().take(MOST_QUOTED).collect();
-    anyhow!("{source}, line {number}: {cause}\n    {line}")
+    let whole = lines.text.lines().nth(number - 1).unwrap_or("");
+    let line: String = whole.trim().chars().take(MOST_QUOTED).collect();
+    let hint = pasting_hint(whole).map_or(String::new(), |hint| format!("; {hint}"));
+    anyhow!("{source}, line {number}: {cause}{hint}\n    {line}")
+}
+
+/// Names what a web page or a word processor has left in a line, which is often hard to see.
+fn pasting_hint(line: &str) -> Option<&'static str> {
+    // What is in quotes or in a comment may hold any character.
+    let unquoted: String = line.split(['"', '\'']).step_by(2).collect();
+    let syntax = unquoted.split('#').next()?;
+    if syntax.trim_start().starts_with("```") {
+        Some("this is a Markdown fence, so delete the line")
+    } else if syntax.contains(['“', '”', '‘', '’']) {
+        Some("it has curly quotes, where straight ones are needed")
+    } else if syntax.contains(|it: char| it.is_whitespace() && !it.is_ascii()) {
+        Some("it has a non-breaking or other special space, where a plain one is needed")
+    } else {
+        None
+    }
 }
 
 /// Puts serde's messages into the scene file's words, and adds the nearest known key.

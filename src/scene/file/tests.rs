@@ -92,6 +92,13 @@ fn an_unknown_key_gets_its_line_and_the_nearest_known_one() {
 }
 
 #[test]
+fn what_pasting_leaves_behind_is_named() {
+    assert_refused("seed = 7", "seed =\u{a0}7", &["line 2", "non-breaking"]);
+    assert_refused("\"lounge\"", "“lounge”", &["line 9", "curly quotes"]);
+    assert_refused("version", "```toml\nversion", &["line 1", "Markdown"]);
+}
+
+#[test]
 fn wrong_values_get_their_line_and_what_was_expected() {
     assert_refused("version = 1\n", "", &["version = 1"]);
     assert_refused("version = 1", "version = 2", &["line 1", "version 1, not 2"]);

@@ -42,7 +42,7 @@ fn data_uri(bytes: &[u8]) -> String {
     )
 }
 
-/// A glTF file with one buffer.
+/// Builds a glTF file with one buffer.
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub json: Value,
