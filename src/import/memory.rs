@@ -30,10 +30,10 @@ impl Cost {
     pub const DECODE: Self = Self::new("decoding", 100, 400);
     /// MikkTSpace's tables for one primitive.
     pub const TANGENTS: Self = Self::new("finding tangents for", 700, 2 * VERTEX);
-    /// The BVHs and lists from which `inspect` makes its guesses, and a turned copy of the mesh.
-    pub const INSPECT: Self = Self::new("inspecting", 400, 2 * VERTEX);
+    /// The BVHs and lists from which `inspect` makes its guesses, and turned copies of the mesh.
+    pub const INSPECT: Self = Self::new("inspecting", 900, 3 * VERTEX);
     /// The copies that are clipped and joined into a room or made into a building, with their BVHs.
-    pub const BUILD: Self = Self::new("placing", 400, 3 * VERTEX);
+    pub const BUILD: Self = Self::new("placing", 700, 3 * VERTEX);
     /// Packed copies for the GPU, and acceleration structures, which a software driver keeps here too.
     pub const DRAW: Self = Self::new("drawing", 600, 3 * VERTEX);
 

@@ -16,7 +16,8 @@ use crate::scene::file::RoomEntry;
 /// `emission` is the cd/m² of an emissive value of 1. Also returns the notices about it.
 pub fn cut_out(model: Model, size: Vec3, emission: f32) -> Result<(RoomKind, Vec<String>)> {
     let entry = RoomEntry { emission, ..toml::from_str("name = ''")? };
-    let (source, mut models) = (Source::asset(""), ModelCache::default());
+    // Not a built-in source, so that it gets the repairs that any user's model gets.
+    let (source, mut models) = (Source::disk(""), ModelCache::default());
     let mut builder =
         Builder { entry: &entry, source: &source, models: &mut models, place: "a kept room" };
     let kind = builder.build_from(size, Some((Arc::new(model), DAffine3::IDENTITY)))?;
