@@ -59,8 +59,11 @@ impl LoadOptions {
 
     /// Loads a model that is part of no scene, to be inspected.
     pub(crate) fn load_model(&self, path: &str) -> Result<Model> {
-        let model =
-            Importer::new(Sandbox::new(None, self.root.as_slice())?).model(&Source::disk(path))?;
+        let importer = Importer::new(Sandbox::new(None, self.root.as_slice())?);
+        let source = Source::disk(path);
+        // From the counts first, so that a refusal is quick, and again once the model is held.
+        Cost::INSPECT.check(gltf::mesh_size(&source, &importer)?).context(path.to_owned())?;
+        let model = importer.model(&source)?;
         textures::check([&model.mesh].into_iter(), 0).context(path.to_owned())?;
         Cost::INSPECT.check(MeshSize::of(&model.mesh)).context(path.to_owned())?;
         Ok(model)
