@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use serde::Serialize;
 
 use super::reading::Reading;
-use super::room_box::{one_room_of_flat, prefer_long_wall, without_outdoors};
+use super::room_box::{brighter_emission, one_room_of_flat, prefer_long_wall, without_outdoors};
 use super::site::Site;
 use super::unit::{self, Unit};
 use super::view::View;
@@ -63,6 +63,9 @@ pub struct Guesses {
     pub inside: [DVec3; 2],
     #[serde(skip)]
     pub bounds: [DVec3; 2],
+    /// For a room that would be dim at the default `emission`.
+    #[serde(skip)]
+    pub emission: Option<f32>,
     pub doubts: Vec<Doubt>,
     #[serde(skip)]
     pub setting: Option<Setting>,
@@ -164,6 +167,9 @@ impl Guesses {
             openness: fronts.map(|front| (front.side.to_string(), front.openness)).into(),
             inside: in_file(inside),
             bounds: in_file(bounds),
+            emission: (looks_like == Subject::Room)
+                .then(|| brighter_emission(reading, inside, unit.scale))
+                .flatten(),
             doubts,
             setting: building.map(|building| building.setting),
         }

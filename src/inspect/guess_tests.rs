@@ -52,7 +52,12 @@ impl Boxes {
     }
 
     /// Saved under a root node with these properties.
-    fn saved(&self, mut root: Value) -> Saved {
+    fn saved(&self, root: Value) -> Saved {
+        self.saved_with(root, json!({}))
+    }
+
+    /// The same, with these properties for the last box's material.
+    fn saved_with(&self, mut root: Value, mut last_material: Value) -> Saved {
         let (mut draft, mut materials) = (Draft::new(), Vec::new());
         for (index, (node, material, low, high)) in self.0.iter().enumerate() {
             draft.cuboid(node, *low, *high, json!({ "name": material }));
@@ -60,6 +65,8 @@ impl Boxes {
             let first = materials.iter().position(|other| *other == material);
             draft.json["meshes"][index]["primitives"][0]["material"] = json!(first);
         }
+        last_material["name"] = json!(self.0.last().unwrap().1);
+        draft.json["materials"][self.0.len() - 1] = last_material;
         root["children"] = json!((0..self.0.len()).collect::<Vec<_>>());
         draft.push("nodes", root);
         let folder = tempfile::tempdir().unwrap();
@@ -311,4 +318,18 @@ fn a_building_with_rooms_of_its_own_is_a_building_that_keeps_them() {
             .room_sizes()
             .all(|size| Vec3::from(size).abs_diff_eq(Vec3::new(6.0, 2.8, 4.9), 0.01))
     );
+}
+
+#[test]
+fn a_room_that_glows_dimly_is_given_more_emission() {
+    let emission = |factor: f32| {
+        let room = Boxes::room(4.0, 2.7, 4.0).with("glow", [-1.0, 2.6, -3.0], [1.0, 2.6, -1.0]);
+        let saved = room.saved_with(json!({}), json!({ "emissiveFactor": Vec3::splat(factor) }));
+        let line = saved.snippet().lines().find_map(|line| line.strip_prefix("emission = "));
+        line.map(|value| value.parse::<f32>().unwrap() * factor)
+    };
+    // A darker room gets a lamp instead. Dim ones are all brought to the same level.
+    assert_eq!(emission(0.01), None);
+    let [dim, dimmer] = [1.0, 0.8].map(|factor| emission(factor).unwrap());
+    assert!(dim > 250.0 && (dim / dimmer - 1.0).abs() < 0.1, "{dim} and {dimmer}");
 }

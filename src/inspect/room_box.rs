@@ -1,11 +1,15 @@
-//! The box and the front of a room, where its model's bounds hold more than the room.
+//! The box, the front and the light of a room, where its model does not give them plainly.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{DAffine3, DVec3, Vec3, Vec3Swizzles};
 
 use super::reading::Reading;
 use crate::geometry::bounds::{Bounds, bounds_of};
 use crate::geometry::enclosure::Enclosure;
+use crate::geometry::transform::Transform;
+use crate::import::model::Model;
+use crate::rooms::squaring::turn;
 use crate::rooms::walls::Front;
+use crate::rooms::{cut_out, usual_emission};
 
 /// The box of the best furnished room, if no room takes up much of the model.
 pub fn one_room_of_flat(reading: &Reading) -> Option<Bounds> {
@@ -59,4 +63,28 @@ pub fn prefer_long_wall(fronts: &mut [Front; 4], size: Vec3) {
             order.then(b.view_depth.total_cmp(&a.view_depth))
         });
     }
+}
+
+/// An `emission` to two figures, for a room that only its emissive surfaces light, and dimly.
+pub fn brighter_emission(reading: &Reading, [low, high]: Bounds, scale: f32) -> Option<f32> {
+    /// Any value would do; this one is the scene file's default, at which dark rooms get a lamp.
+    const TRIAL: f32 = 200.0;
+    /// The room is built to measure it, which is not worth the memory past this many triangles.
+    const MOST_TRIANGLES: usize = 1_000_000;
+    let (model, size) = (&*reading.model, (high - low) * scale);
+    let glows = model.mesh.materials.iter().any(|material| material.emissive != Vec3::ZERO);
+    let is_measurable = model.mesh.triangles.len() <= MOST_TRIANGLES && size.min_element() > 0.1;
+    if !(glows && is_measurable && model.lights.is_empty()) {
+        return None;
+    }
+    let origin = Vec3::new(low.x.midpoint(high.x), low.y, high.z).as_dvec3();
+    let transform = Transform::new(
+        DAffine3::from_scale(DVec3::splat(scale.into()))
+            * DAffine3::from_translation(-origin)
+            * turn(reading.yaw),
+    );
+    let mut placed = Model { animations: Default::default(), ..model.clone() };
+    placed.mesh.vertices.iter_mut().for_each(|vertex| *vertex = transform.vertex(vertex));
+    let (room, _) = cut_out(placed, size, TRIAL).ok()?;
+    format!("{:.1e}", usual_emission(&room, TRIAL)?).parse().ok()
 }

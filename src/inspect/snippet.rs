@@ -32,6 +32,7 @@ pub fn write(source: &str, guesses: &Guesses) -> String {
             let [low, high] = guesses.inside.map(|corner| point(corner, metres));
             keys.push(format!("scale = {scale}"));
             keys.extend((*yaw != 0.0).then(|| format!("yaw = {yaw}")));
+            keys.extend(guesses.emission.map(|emission| format!("emission = {emission}")));
             let keys = keys.join("\n");
             format!(
                 "[[room]]\nname = {name}\n{keys}\nfront = \"{front}\"\nbounds = [{low}, {high}]"

@@ -96,6 +96,17 @@ impl Lighting<'_> {
     }
 }
 
+/// The `emission` that brings a room to a usual level, if it is lit only by emissive surfaces, and
+/// dimly. The room was built with an emission of `given`.
+pub fn usual_emission(room: &RoomKind, given: f32) -> Option<f32> {
+    let is_glowing = room.lamps.is_empty() && room.mesh.materials.iter().all(|it| !it.prelit);
+    let solid = is_glowing.then(|| Solid::new(&room.mesh, Vec3::ONE, |_| false))?;
+    let lux = emitted_lumens(room, &solid) / absorbing_area(room, &[]);
+    // Glowing surfaces spread their light evenly, which looks dimmer than a lamp's pools of it.
+    let wanted = 2.0 * USUAL_LUX;
+    (lux > 0.0 && lux < 0.7 * wanted).then(|| given * wanted / lux)
+}
+
 fn lumens(light: &Light) -> f64 {
     // A spot fades with the square of a ramp in the cosine, and the mean of that square is a third.
     let steradians = light.spot.map_or(2.0 * TAU, |spot| {

@@ -25,5 +25,6 @@ pub mod walls;
 pub use catalogue::{BUILT_IN_ROOMS, Catalogue, Offer};
 pub use cut_out::cut_out;
 pub use heighten::heightened;
+pub use lighting::usual_emission;
 
 use crate::interiors::{RoomKind, SHELL_THICKNESS};
