@@ -129,12 +129,10 @@ impl<'a> Reading<'a> {
 
 /// The reading with the likeliest up axis, and, if the other axis is plausible too, why.
 pub fn upright(model: &Model) -> (Reading<'_>, Option<&'static str>) {
-    /// A second reading copies the model, so past this many triangles it needs a reason.
+    /// A second reading is slow, so past this many triangles it needs a reason.
     const MANY: usize = 1_000_000;
     let y = Reading::new(model, Up::PlusY);
-    if model.mesh.triangles.len() > MANY
-        && (y.has_panes() || y.is_room || model.mesh.triangles.len() > 5 * MANY)
-    {
+    if model.mesh.triangles.len() > MANY && (y.has_panes() || y.is_room) {
         return (y, None);
     }
     let z = Reading::new(model, Up::PlusZ);

@@ -103,7 +103,7 @@ pub fn usual_emission(room: &RoomKind, given: f32) -> Option<f32> {
     let solid = is_glowing.then(|| Solid::new(&room.mesh, Vec3::ONE, |_| false))?;
     let lux = emitted_lumens(room, &solid) / absorbing_area(room, &[]);
     // Glowing surfaces spread their light evenly, which looks dimmer than a lamp's pools of it.
-    let wanted = 2.0 * USUAL_LUX;
+    let wanted = 3.5 * USUAL_LUX;
     (lux > 0.0 && lux < 0.7 * wanted).then(|| given * wanted / lux)
 }
 

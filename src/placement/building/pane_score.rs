@@ -28,6 +28,11 @@ const RIVAL_SHARE: f32 = 0.55;
 /// Nodes are scored only if no material reaches this.
 const SURE_SCORE: f32 = 0.45;
 
+/// Where materials do not tell, more triangles than this are not searched again for glass: in a
+/// set of nodes or a material, and in one node. Panes are plain, and the search is slow.
+const MOST_IN_SET: usize = 200_000;
+const MOST_IN_NODE: usize = 2_000;
+
 /// Parts of names that mean glass, in lower case.
 const GLASS_WORDS: [&str; 10] =
     ["glas", "glaz", "pane", "vitr", "verre", "vidr", "vetro", "szk", "стекл", "玻璃"];
@@ -68,9 +73,10 @@ impl GlassGuess {
             return plain;
         }
         let by_material = members(model.mesh.materials.len(), &materials_of(&model.mesh));
-        let shell = by_material.into_iter().filter_map(|triangles| {
-            shell::around(&model.mesh, &scorer.solid, &facets(&scorer.solid, triangles))
-        });
+        let shell =
+            by_material.into_iter().filter(|it| it.len() <= MOST_IN_SET).filter_map(|triangles| {
+                shell::around(&model.mesh, &scorer.solid, &facets(&scorer.solid, triangles))
+            });
         let either = |a: Vec<bool>, b: Vec<bool>| a.iter().zip(b).map(|(a, b)| *a || b).collect();
         let Some(shell) = shell.reduce(either) else { return plain };
         let bare = without_triangles(model, &shell);
@@ -92,7 +98,8 @@ impl GlassGuess {
 
     fn of(model: &Model, scorer: &Scorer) -> Self {
         let all = &model.mesh.materials;
-        let materials = scorer.scores(all.len(), &materials_of(&model.mesh), |n, _| &all[n].name);
+        let materials =
+            scorer.scores(all.len(), &materials_of(&model.mesh), usize::MAX, |n, _| &all[n].name);
         let named = || all.iter().map(|it| &it.name).zip(materials.iter().map(|it| it.score));
         let mut score = named().map(|it| it.1).fold(0.0, f32::max);
         let mut names: Vec<String> =
@@ -165,7 +172,7 @@ fn glass_nodes(model: &Model, scorer: &Scorer) -> Option<(Vec<String>, f32)> {
         line.take(64).map(|it| it.name.as_str()).find(|name| !name.is_empty()).unwrap_or("")
     };
     let names: Vec<&str> = (0..model.nodes.len()).map(name_of).collect();
-    let score_by = |key: &dyn Fn(&str) -> &str| {
+    let score_by = |most: usize, key: &dyn Fn(&str) -> &str| {
         let mut sets = BTreeMap::new();
         let mut set_of = |name| {
             let next = sets.len();
@@ -175,17 +182,18 @@ fn glass_nodes(model: &Model, scorer: &Scorer) -> Option<(Vec<String>, f32)> {
         let set_of_triangle: Vec<usize> =
             model.node_of_triangle.iter().map(|&node| set_of_node[node as usize]).collect();
         let name = |_, triangle: usize| names[model.node_of_triangle[triangle] as usize];
-        let scores = scorer.scores(sets.len(), &set_of_triangle, name);
+        let scores = scorer.scores(sets.len(), &set_of_triangle, most, name);
         set_of_node.into_iter().map(|set| scores[set]).collect::<Vec<PaneScore>>()
     };
-    let by_stem = score_by(&|name| name.trim_end_matches(|c: char| !c.is_alphabetic()));
+    let by_stem =
+        score_by(MOST_IN_SET, &|name| name.trim_end_matches(|c: char| !c.is_alphabetic()));
     let mut best = by_stem.iter().map(|it| it.score).fold(0.0, f32::max);
     let mut is_glass: Vec<bool> = by_stem.iter().map(|it| is_rival(it.score, best)).collect();
     if best < LEAST_SCORE {
-        is_glass = score_by(&|name| name).iter().map(|it| it.shape > 0.8).collect();
+        is_glass = score_by(MOST_IN_NODE, &|name| name).iter().map(|it| it.shape > 0.8).collect();
         let sets: Vec<usize> =
             model.node_of_triangle.iter().map(|&n| is_glass[n as usize].into()).collect();
-        best = scorer.scores(2, &sets, |_, _| "")[1].score;
+        best = scorer.scores(2, &sets, MOST_IN_SET, |_, _| "")[1].score;
     }
     // In `glass`, a name that a material has too would mean the material.
     let is_usable =
@@ -218,15 +226,19 @@ impl<'a> Scorer<'a> {
         Self { mesh, solid: Solid::new(mesh, Vec3::splat(scale), |_| false), scale }
     }
 
-    /// One for each of `count` sets of triangles. `name` is given a set and one of its triangles.
+    /// One for each of `count` sets of triangles; 0 for a set of more than `most`. `name` is given a
+    /// set and one of its triangles.
     fn scores<'n>(
         &self,
         count: usize,
         set_of_triangle: &[usize],
+        most: usize,
         name: impl Fn(usize, usize) -> &'n str + Sync,
     ) -> Vec<PaneScore> {
         let measure = |(set, triangles): (usize, Vec<usize>)| {
-            let Some(&first) = triangles.first() else { return PaneScore::default() };
+            let Some(&first) = triangles.first().filter(|_| triangles.len() <= most) else {
+                return PaneScore::default();
+            };
             let material = &self.mesh.materials[self.mesh.triangles[first].material as usize];
             let facets = facets(&self.solid, triangles);
             let [shape, plenty] =
