@@ -50,7 +50,8 @@ fn behind_tall_glass_a_room_gains_height_and_keeps_its_scale() {
             Sketch::house(16.4, head + 0.1, 16.0).pane([-8.0, 8.0], [0.05, head]).place(keys);
         assert_eq!((placed.world.rooms.len(), &placed.warnings), (4, &Vec::new()));
         for room in &placed.world.rooms {
-            assert!((0.99..1.01).contains(&room.scale), "{room:?}");
+            // The end rooms have space for the usual 10 cm of wall on each side of their glass.
+            assert!((0.99..=1.05).contains(&room.scale), "{room:?}");
             assert_eq!(placed.size(room), Vec3::new(4.0, height, 4.0));
         }
     }
