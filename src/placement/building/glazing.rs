@@ -19,6 +19,8 @@ pub struct Glazing {
     pub solid: Solid,
     /// For each triangle, whether it is glass, be it part of a pane or not.
     pub(super) is_glass: Vec<bool>,
+    /// For each triangle, whether it is part of a culled shell, if there is one.
+    pub(super) is_shell: Option<Vec<bool>>,
     pub(super) frames: PaintedFrames,
     pub(super) panes: Vec<Pane>,
     /// About the glass that is part of no pane.
@@ -37,11 +39,12 @@ impl Glazing {
         let frames = PaintedFrames::find(&model.mesh, &mut is_glass);
         let mut solid = Solid::new(&model.mesh, scale, |triangle| is_glass[triangle]);
         let facets = facets(&solid, (0..is_glass.len()).filter(|&triangle| is_glass[triangle]));
-        if let Some(is_shell) = shell::around(&model.mesh, &solid, &facets) {
-            solid.ignore(&is_shell);
+        let is_shell = shell::around(&model.mesh, &solid, &facets);
+        if let Some(is_shell) = &is_shell {
+            solid.ignore(is_shell);
         }
         let panes = pane::find(&solid, facets, &mut warnings);
-        Ok(Self { solid, is_glass, frames, panes, warnings })
+        Ok(Self { solid, is_glass, is_shell, frames, panes, warnings })
     }
 
     /// One for each flat piece of each pane.

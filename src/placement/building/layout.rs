@@ -14,6 +14,7 @@ use super::interior::{self, OwnRooms, is_indoors};
 use super::pane::Pane;
 use super::pinned::{self, Pin};
 use super::rectangle::{Rectangle, across_bars, rightwards};
+use super::shell;
 use super::space::{self, Space};
 use super::storeys::{self, Given, MOST_STACKS, Stack, Storey};
 use super::style::Style;
@@ -139,6 +140,9 @@ pub fn lay_out(
     layout.style = Some(style);
     let mut shape = cutter.into_shape(sheets.iter().zip(window_of_sheet));
     glazing.frames.add_to(&mut shape, &model.mesh, scale);
+    if let Some(is_shell) = &glazing.is_shell {
+        shell::let_light_through(&mut shape.mesh, &model.mesh, is_shell);
+    }
     Ok((shape, layout))
 }
 

@@ -1,14 +1,14 @@
 //! Shells round a building that face inwards, such as a toon outline or a sky dome. Their faces are
 //! culled from outside, so they are no part of its walls.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
 use super::air::sky_rays;
 use super::facet::{Facet, facets};
 use crate::geometry::solid::Solid;
-use crate::mesh::Mesh;
+use crate::mesh::{Alpha, Material, Mesh};
 
 /// Rays from each side of a facet.
 const RAYS: usize = 16;
@@ -40,6 +40,24 @@ pub fn around(mesh: &Mesh, solid: &Solid, glass: &[Facet]) -> Option<Vec<bool>> 
         facet.triangles.iter().for_each(|&triangle| is_shell[triangle] = true);
     }
     Some(is_shell)
+}
+
+/// Keeps a shell from shading all that is inside it. `mesh` was made from `model`, in which the shell's
+/// triangles are marked. They become blended, since rays pass such triangles, and look as they did.
+pub fn let_light_through(mesh: &mut Mesh, model: &Mesh, is_shell: &[bool]) {
+    let marked = model.triangles.iter().zip(is_shell).filter(|pair| *pair.1);
+    let shell: HashSet<[u32; 3]> = marked.map(|pair| pair.0.corners).collect();
+    let mut blended = HashMap::new();
+    for triangle in mesh.triangles.iter_mut().filter(|it| shell.contains(&it.corners)) {
+        triangle.material = *blended.entry(triangle.material).or_insert_with(|| {
+            let mut material = mesh.materials[triangle.material as usize].clone();
+            if material.alpha == Alpha::Opaque {
+                material.base_colour.w = 1.0;
+            }
+            mesh.materials.push(Material { alpha: Alpha::Blend, ..material });
+            mesh.materials.len() as u32 - 1
+        });
+    }
 }
 
 /// The culled triangles through which a facet is seen: none if it stands in the open, and `None`
