@@ -76,7 +76,7 @@ pub struct Inspection {
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Facts {
-    Model(ModelFacts),
+    Model(Box<ModelFacts>),
     Scene(SceneFacts),
 }
 
@@ -93,7 +93,7 @@ impl Inspection {
             triangles: model.mesh.triangles.len(),
             bounds: (model.mesh.bounds())
                 .map(|it| it.map(|corner| model.origin + corner.as_dvec3())),
-            facts: Facts::Model(ModelFacts::new(source, model)),
+            facts: Facts::Model(Box::new(ModelFacts::new(source, model))),
             warnings: model.warnings.iter().cloned().chain(empty).collect(),
         }
     }
