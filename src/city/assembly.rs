@@ -5,8 +5,8 @@ use glam::{DAffine3, DVec3, Vec3};
 
 use super::house::End;
 use super::kit::{Coursing, Kit};
-use crate::interiors::hash::Chance;
-use crate::interiors::window::Frame;
+use crate::hash::Chance;
+use crate::interiors::Frame;
 use crate::mesh::TINTS;
 
 /// Cars that stand in sockets are parked, so their lamps stay off.

@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::assembly::{Address, Assembly, Piece};
 use super::kit::{Kit, Pane, RoomSpace};
 use super::overrides::Overrides;
-use crate::interiors::window::Curtain;
+use crate::interiors::Curtain;
 use crate::placement::assignment::{Assignment, Opening, Purpose, Slot};
 use crate::rooms::Offer;
 use crate::scene::world::{Room, Window};

@@ -7,9 +7,9 @@ use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use super::assembly::{Assembly, Massing, Piece};
 use super::house::End;
 use super::kit::{Form, Kit, Outline, Swatch};
-use crate::interiors::schedule::Schedule;
+use crate::interiors::Schedule;
 use crate::mesh::{Material, Mesh, Triangle, Vertex};
-use crate::scene::cells::{Hull, HullFace, HullPane};
+use crate::scene::cells::{Proxy, ProxyFace, ProxyPane};
 
 /// Metres behind the building line, which is just behind the deepest glass.
 const HOUSE_INSET: f64 = 0.2;
@@ -29,11 +29,11 @@ const LEAF_SHADE: f32 = 0.7;
 /// The albedo of a town as a whole.
 const TYPICAL_ALBEDO: Vec3 = Vec3::new(0.25, 0.22, 0.18);
 
-pub fn empty(glow: Schedule) -> Hull {
+pub fn empty(glow: Schedule) -> Proxy {
     let materials =
         vec![Material { base_colour: TYPICAL_ALBEDO.extend(1.0), ..Material::default() }];
     let (face_of_triangle, faces, panes) = Default::default();
-    Hull { mesh: Mesh { materials, ..Mesh::default() }, face_of_triangle, faces, panes, glow }
+    Proxy { mesh: Mesh { materials, ..Mesh::default() }, face_of_triangle, faces, panes, glow }
 }
 
 /// Face 0 is all that has no windows, and face `n + 1` has `glazing[n]`.
@@ -41,7 +41,7 @@ pub fn empty(glow: Schedule) -> Hull {
 pub struct BlockProxy {
     vertices: Vec<Vertex>,
     triangles: Vec<([u32; 3], u32)>,
-    glazing: Vec<Vec<HullPane>>,
+    glazing: Vec<Vec<ProxyPane>>,
 }
 
 /// One side of a building's box. Sides count from the front, turning from +Z towards +X.
@@ -49,7 +49,7 @@ pub struct BlockProxy {
 struct Side {
     /// As [`Swatch::tinted`] gives it.
     colour: Vec4,
-    panes: Vec<HullPane>,
+    panes: Vec<ProxyPane>,
 }
 
 /// The way to the right, for one who faces a side.
@@ -66,19 +66,20 @@ fn albedo_of(swatch: &Swatch, piece: &Piece) -> Vec3 {
 }
 
 impl BlockProxy {
-    pub fn add_to(self, hull: &mut Hull, cell: u32, first_window: u32) {
-        let (first_vertex, first_face) = (hull.mesh.vertices.len() as u32, hull.faces.len() as u32);
-        hull.mesh.vertices.extend(self.vertices);
+    pub fn add_to(self, proxy: &mut Proxy, cell: u32, first_window: u32) {
+        let (first_vertex, first_face) =
+            (proxy.mesh.vertices.len() as u32, proxy.faces.len() as u32);
+        proxy.mesh.vertices.extend(self.vertices);
         for (corners, face) in self.triangles {
             let corners = corners.map(|corner| first_vertex + corner);
-            hull.mesh.triangles.push(Triangle { corners, material: 0 });
-            hull.face_of_triangle.push(first_face + face);
+            proxy.mesh.triangles.push(Triangle { corners, material: 0 });
+            proxy.face_of_triangle.push(first_face + face);
         }
         for panes in std::iter::once(Vec::new()).chain(self.glazing) {
-            let start = hull.panes.len() as u32;
-            let placed = |pane: HullPane| HullPane { window: first_window + pane.window, ..pane };
-            hull.panes.extend(panes.into_iter().map(placed));
-            hull.faces.push(HullFace { cell, panes: start..hull.panes.len() as u32 });
+            let start = proxy.panes.len() as u32;
+            let placed = |pane: ProxyPane| ProxyPane { window: first_window + pane.window, ..pane };
+            proxy.panes.extend(panes.into_iter().map(placed));
+            proxy.faces.push(ProxyFace { cell, panes: start..proxy.panes.len() as u32 });
         }
     }
 
@@ -110,7 +111,7 @@ impl BlockProxy {
                 let centre = box_from_module.transform_point3(pane.centre);
                 let centre = Vec2::new(centre.dot(along(index)) as f32, centre.y as f32);
                 let reach = 0.5 * pane.size * Vec2::new(pane.yaw.to_radians().cos() as f32, 1.0);
-                side.panes.push(HullPane { low: centre - reach, high: centre + reach, window });
+                side.panes.push(ProxyPane { low: centre - reach, high: centre + reach, window });
             }
             if module.roles.iter().any(|role| role == "chimney") {
                 self.add_chimney(piece, outline);
@@ -239,7 +240,7 @@ impl BlockProxy {
         world_from_local: DAffine3,
         corners: [DVec3; 4],
         colours: [Vec4; 2],
-        (side, mut panes): (usize, Vec<HullPane>),
+        (side, mut panes): (usize, Vec<ProxyPane>),
     ) {
         let first = self.vertices.len() as u32;
         for (index, corner) in corners.into_iter().enumerate() {

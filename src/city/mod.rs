@@ -26,7 +26,7 @@ use anyhow::{Result, ensure};
 use glam::IVec2;
 use rayon::prelude::*;
 
-use crate::interiors::hash::Chance;
+use crate::hash::Chance;
 use crate::rooms::Catalogue;
 use crate::scene::cells::{Cell, Cells, Census};
 use crate::scene::file::CityEntry;
@@ -77,7 +77,7 @@ pub fn generate(
         .map(|module| (module, forms[module].add_to(&mut world.shapes, &kit.modules[module])))
         .collect();
 
-    let (mut hull, mut rooms) = (hlod::empty(lighting(chance, entry.power)), Vec::new());
+    let (mut proxy, mut rooms) = (hlod::empty(lighting(chance, entry.power)), Vec::new());
     let (mut most, mut total, mut first_windows) =
         (Census::default(), Census::default(), Vec::new());
     for (survey, cell) in surveys.into_iter().zip(0..) {
@@ -87,7 +87,7 @@ pub fn generate(
         let placed = |window: Window| Window { room: first_room + window.room, ..window };
         world.windows.extend(survey.assigned.windows.into_iter().map(placed));
         first_windows.push(survey.first_windows.iter().map(|own| first_window + own).collect());
-        survey.proxy.add_to(&mut hull, cell, first_window);
+        survey.proxy.add_to(&mut proxy, cell, first_window);
         (most, total) =
             (most.combined(survey.census, usize::max), total.combined(survey.census, |a, b| a + b));
     }
@@ -105,6 +105,6 @@ pub fn generate(
     world.lights.extend(always.lights.into_iter().map(placed));
     world.instances.extend(always.instances);
     let (counts, maker) = (blocks.into(), Box::new(town));
-    world.cells = Some(Arc::new(Cells { counts, corner, pitch, most, total, hull, maker }));
+    world.cells = Some(Arc::new(Cells { counts, corner, pitch, most, total, proxy, maker }));
     Ok(())
 }

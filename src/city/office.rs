@@ -5,8 +5,8 @@ use glam::{DAffine3, DVec3};
 
 use super::assembly::{Address, Assembly, Massing, pose};
 use super::kit::{Coursing, Kit};
-use crate::interiors::hash::Chance;
-use crate::interiors::window::Frame;
+use crate::hash::Chance;
+use crate::interiors::Frame;
 
 /// The bays that a stone pier takes up.
 const PIER: usize = 4;

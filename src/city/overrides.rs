@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use glam::DVec3;
 
 use super::plan::Plan;
-use crate::interiors::hash::Chance;
+use crate::hash::Chance;
 use crate::placement::{WINDOW_REACH, check_near};
 use crate::rooms::Catalogue;
 use crate::scene::file::{CityEntry, WindowEntry};

@@ -10,7 +10,7 @@ use super::kit::Kit;
 use super::office::Tower;
 use super::terrace::{self, Quarter};
 use super::traffic::{self, Car};
-use crate::interiors::hash::Chance;
+use crate::hash::Chance;
 
 /// The square takes this block and the one north of it, and so closes the street along z = 0.
 const SQUARE: IVec2 = IVec2::new(1, 0);

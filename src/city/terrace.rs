@@ -8,7 +8,7 @@ use glam::{DAffine3, DVec3, Vec3};
 use super::assembly::{Assembly, pose};
 use super::house::{End, House};
 use super::kit::{Kit, Style};
-use crate::interiors::hash::Chance;
+use crate::hash::Chance;
 
 const GEORGIAN: &str = "georgian";
 const TENEMENT: &str = "tenement";

@@ -9,7 +9,7 @@ use glam::DVec3;
 
 use super::assembly::{Assembly, CAR, Piece};
 use super::kit::Kit;
-use crate::interiors::hash::Chance;
+use crate::hash::Chance;
 use crate::scene::traffic::Route;
 
 /// Metres of lane for each car.

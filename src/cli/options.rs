@@ -301,7 +301,7 @@ pub fn size(text: &str) -> Result<[u32; 2]> {
 
 pub fn bake_size(text: &str) -> Result<u32> {
     let side = text.parse()?;
-    crate::bake::check_side(side).map(|()| side)
+    crate::interiors::bake::check_size(side).map(|()| side)
 }
 
 fn numbers<const N: usize>(text: &str) -> Result<[f64; N]> {

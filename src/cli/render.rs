@@ -8,7 +8,7 @@ use super::messages;
 use super::options::{self, GpuOptions, LookOptions, SceneOptions, ShotOptions};
 use super::wrong_usage;
 use crate::outputs::{Command, Inputs, NewFolders, RunFolder, claim_files, layout};
-use crate::render::capture::picture_format;
+use crate::render::capture::{PendingCapture, picture_format};
 use crate::{Aov, CameraPath, Capture, Mode, Renderer, Scene, Settings, Shot};
 
 const STILL_SAMPLES: u32 = 4;
@@ -123,18 +123,27 @@ impl Arguments {
     ) -> Result<()> {
         let listener = messages::listener();
         let mut view = renderer.view(self.size)?;
+        let mut save = |(index, capture): (u32, PendingCapture)| -> Result<()> {
+            self.save(&capture.wait()?, &folder.staging().join(layout::frame(index)))?;
+            folder.publish_if_first()?;
+            listener.progress("frames", index as usize + 1, count as usize);
+            Ok(())
+        };
+        // Each frame is saved while the GPU draws the next.
+        let mut unsaved = None;
         for (index, shot) in (0..).zip(path.frames(count)) {
-            renderer.frame(
+            renderer.submit(
                 &mut view,
                 &self.shot.applied_to(&shot),
                 settings,
                 self.samples_or(1),
             )?;
-            self.save(&renderer.capture(&mut view)?, &folder.staging().join(layout::frame(index)))?;
-            folder.publish_if_first()?;
-            listener.progress("frames", index as usize + 1, count as usize);
+            unsaved
+                .replace((index, renderer.start_capture(&mut view)?))
+                .map(&mut save)
+                .transpose()?;
         }
-        Ok(())
+        unsaved.map_or(Ok(()), save)
     }
 
     fn save(&self, capture: &Capture, path: &Path) -> Result<()> {

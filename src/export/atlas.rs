@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::File;
 use super::tone::display;
-use super::tracer::{Lighting, Tracer, Whites, Window};
+use super::tracer::{Lighting, Tracer, Whites};
+use crate::interiors::bake::Snapshot;
 
 const VERSION: u32 = 1;
 /// The longest side of a texture that game engines accept.
@@ -46,8 +47,9 @@ impl Atlas {
     }
 
     pub fn add(&mut self, room: &str, tracer: &Tracer) -> Result<()> {
-        let size = tracer.room_size();
-        let texels = tracer.trace(&Window { camera_distance: size.x, ..Window::front(size) })?;
+        let size = tracer.room_size;
+        let texels =
+            tracer.trace(&Snapshot { camera_distance: size.x, ..Snapshot::front(size) })?;
         let (whites, alpha) = (Whites::suiting(texels.iter()), size.x / (size.x + size.z));
         let pictures = Lighting::BOTH.map(|lighting| {
             RgbaImage::from_fn(self.side, self.side, |x, y| {

@@ -6,8 +6,9 @@ use image::{Rgba, Rgba32FImage};
 use serde::Serialize;
 
 use super::File;
-use super::tracer::{Lighting, Tracer, Whites, Window};
+use super::tracer::{Lighting, Tracer, Whites};
 use crate::interiors::SHELL_THICKNESS;
+use crate::interiors::bake::Snapshot;
 
 const VERSION: u32 = 1;
 /// Where the slices stand, as shares of the depth.
@@ -27,7 +28,7 @@ struct Description<'a> {
 }
 
 pub fn files(room: &str, tracer: &Tracer) -> Result<Vec<File>> {
-    let (size, side) = (tracer.room_size(), tracer.side);
+    let (size, side) = (tracer.room_size, tracer.side);
     let tiles =
         windows(size).iter().map(|window| tracer.trace(window)).collect::<Result<Vec<_>>>()?;
     let whites = Whites::suiting(tiles.iter().flatten());
@@ -47,23 +48,23 @@ pub fn files(room: &str, tracer: &Tracer) -> Result<Vec<File>> {
 }
 
 /// Row by row, from the top. Each face meets the back wall along the edge that they share.
-fn windows(size: Vec3) -> [Window; 9] {
-    let Window { corner: top_left, right: across, down, .. } = Window::front(size);
+fn windows(size: Vec3) -> [Snapshot; 9] {
+    let Snapshot { corner: top_left, right: across, down, .. } = Snapshot::front(size);
     let inwards = Vec3::NEG_Z * size.z;
-    let face = |corner: Vec3, right: Vec3, down: Vec3| Window {
+    let face = |corner: Vec3, right: Vec3, down: Vec3| Snapshot {
         // Rays start clear of all that lies flat on the face.
         corner: corner - right.cross(down).normalize() * 1.2 * SHELL_THICKNESS,
         right,
         down,
         furniture: 0.0..0.0,
-        ..Window::front(size)
+        ..Snapshot::front(size)
     };
-    let [first, second, third, fourth] = [0, 1, 2, 3].map(|slice| Window {
+    let [first, second, third, fourth] = [0, 1, 2, 3].map(|slice| Snapshot {
         furniture: PARTINGS[slice] * size.z..PARTINGS[slice + 1] * size.z,
         shows_shell: false,
-        ..Window::front(size)
+        ..Snapshot::front(size)
     });
-    let back = Window { furniture: PARTINGS[4] * size.z..f32::MAX, ..Window::front(size) };
+    let back = Snapshot { furniture: PARTINGS[4] * size.z..f32::MAX, ..Snapshot::front(size) };
     let ceiling = face(top_left, across, inwards);
     let floor = face(top_left + down + inwards, across, -inwards);
     let left = face(top_left, inwards, down);

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use ktx2::{Format, Header, Index, LevelIndex, dfd};
 
 use crate::gpu::ImageShape;
-use crate::render::BakeTexture;
+use crate::interiors::bake::BakeTexture;
 
 /// With one mip level.
 pub fn encode(texture: &BakeTexture) -> Result<Vec<u8>> {

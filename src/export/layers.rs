@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::{File, ktx};
 use crate::gpu::{Format, ImageShape};
-use crate::interiors::layers::Bake;
-use crate::render::BakeTexture;
-use crate::render::layout::ALBEDO_BIAS;
+use crate::interiors::bake::ALBEDO_BIAS;
+use crate::interiors::bake::Bake;
+use crate::interiors::bake::BakeTexture;
 
 const VERSION: u32 = 2;
 const CHANNELS: [&str; 5] = ["sky", "ground", "lamps", "screens", "albedo"];

@@ -4,9 +4,9 @@ use glam::{U8Vec3, UVec2, UVec3, Vec2, Vec3};
 use image::{Rgb, RgbImage};
 
 use super::tone::{display, white_for};
-use crate::interiors::layers::{Bake, COARSE_TEXELS, FINE_TEXELS};
-use crate::interiors::texels::{decompress, unpack_colour};
-use crate::render::layout::{ALBEDO_BIAS, SHELL_FACES, TERM_SKY};
+use crate::interiors::bake::{ALBEDO_BIAS, SHELL_FACES, TERM_SKY};
+use crate::interiors::bake::{Bake, COARSE_TEXELS, FINE_TEXELS};
+use crate::interiors::bake::{decompress, unpack_colour};
 
 /// Each name is also its file's stem.
 pub fn of(bake: &Bake) -> Vec<(String, RgbImage)> {

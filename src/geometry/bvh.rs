@@ -11,7 +11,7 @@ use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
 use obvhs::ray::{Ray, RayHit};
 
 use super::bounds::Bounds;
-use crate::interiors::hash::Chance;
+use crate::hash::Chance;
 
 /// The most items in a leaf.
 const LEAF_SIZE: u32 = 8;

@@ -6,8 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 use ash::{khr, vk};
 use serde::Serialize;
 
-use super::features::Features;
+use super::error::Checked;
 use super::instance::{Instance, NO_DRIVER};
+use super::requirements::Features;
 
 /// The way in which rays are traced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -18,7 +19,7 @@ pub enum Backend {
     RayQuery,
     /// `VK_KHR_ray_tracing_pipeline`.
     RayPipeline,
-    /// Lamplight's own hierarchy, walked by compute shaders. It needs no extension.
+    /// Lamplight's own BVH, traversed by compute shaders. It needs no extension.
     Compute,
 }
 
@@ -71,72 +72,94 @@ pub struct Adapter {
     pub raw: vk::PhysicalDevice,
     pub info: DeviceInfo,
     pub queue_family: u32,
+    pub queue_count: u32,
     pub limits: vk::PhysicalDeviceLimits,
     pub pipeline_cache_uuid: [u8; vk::UUID_SIZE],
     /// Whether it is layered over another API, as MoltenVK is.
     pub is_portability_subset: bool,
     pub has_block_textures: bool,
-    is_discrete: bool,
+    pub is_discrete: bool,
 }
 
 fn adapters(instance: &Instance) -> Result<Vec<Adapter>> {
     // SAFETY: the instance is alive.
     let devices = unsafe { instance.raw.enumerate_physical_devices() }.context(NO_DRIVER)?;
     ensure!(!devices.is_empty(), NO_DRIVER);
-    devices.into_iter().map(|device| describe(&instance.raw, device)).collect()
+    devices.into_iter().map(|device| Adapter::describe(&instance.raw, device)).collect()
 }
 
-fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice) -> Result<Adapter> {
-    let mut driver = vk::PhysicalDeviceDriverProperties::default();
-    let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
-    // SAFETY: `raw` came from this instance, and these calls only read.
-    let (extensions, families) = unsafe {
-        instance.get_physical_device_properties2(raw, &mut chain);
-        (
-            instance.enumerate_device_extension_properties(raw)?,
-            instance.get_physical_device_queue_family_properties(raw),
-        )
-    };
-    let properties = chain.properties;
-    let queue_family = families.iter().position(|family| {
-        family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
-    });
-    let lacks = match queue_family {
-        _ if properties.api_version < vk::API_VERSION_1_3 => vec!["Vulkan 1.3"],
-        None => vec!["a queue for graphics and compute"],
-        Some(_) => Features::lacking(instance, raw),
-    };
-    let has =
-        |name: &CStr| extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(name));
-    let text = |name: Result<&CStr, _>| name.unwrap_or_default().to_string_lossy().into_owned();
-    let info = DeviceInfo {
-        name: text(properties.device_name_as_c_str()),
-        driver: format!(
-            "{} {}",
-            text(driver.driver_name_as_c_str()),
-            text(driver.driver_info_as_c_str())
-        ),
-        software: properties.device_type == vk::PhysicalDeviceType::CPU,
-        backends: Backend::ALL
-            .iter()
-            .copied()
-            .filter(|backend| lacks.is_empty() && backend.extensions().into_iter().all(has))
-            .collect(),
-        lacks,
-    };
-    Ok(Adapter {
-        raw,
-        info,
-        queue_family: queue_family.unwrap_or(0) as u32,
-        limits: properties.limits,
-        pipeline_cache_uuid: properties.pipeline_cache_uuid,
-        is_portability_subset: has(khr::portability_subset::NAME),
-        // SAFETY: as above.
-        has_block_textures: unsafe { instance.get_physical_device_features(raw) }
-            .texture_compression_bc
-            == vk::TRUE,
-        is_discrete: properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
-    })
+impl Adapter {
+    pub fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice) -> Result<Self> {
+        let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+        // SAFETY: `raw` came from this instance, and these calls only read.
+        let (extensions, families) = unsafe {
+            instance.get_physical_device_properties2(raw, &mut chain);
+            (
+                instance.enumerate_device_extension_properties(raw).checked()?,
+                instance.get_physical_device_queue_family_properties(raw),
+            )
+        };
+        let properties = chain.properties;
+        let queue_family = families.iter().position(|family| {
+            family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
+        });
+        let lacks = match queue_family {
+            _ if properties.api_version < vk::API_VERSION_1_3 => vec!["Vulkan 1.3"],
+            None => vec!["a queue for graphics and compute"],
+            Some(_) => Features::lacking(instance, raw),
+        };
+        let has = |name: &CStr| {
+            extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(name))
+        };
+        let text = |name: Result<&CStr, _>| name.unwrap_or_default().to_string_lossy().into_owned();
+        let info = DeviceInfo {
+            name: text(properties.device_name_as_c_str()),
+            driver: format!(
+                "{} {}",
+                text(driver.driver_name_as_c_str()),
+                text(driver.driver_info_as_c_str())
+            ),
+            software: properties.device_type == vk::PhysicalDeviceType::CPU,
+            backends: Backend::ALL
+                .iter()
+                .copied()
+                .filter(|backend| lacks.is_empty() && backend.extensions().into_iter().all(has))
+                .collect(),
+            lacks,
+        };
+        Ok(Self {
+            raw,
+            info,
+            queue_family: queue_family.unwrap_or(0) as u32,
+            queue_count: queue_family.map_or(0, |family| families[family].queue_count),
+            limits: properties.limits,
+            pipeline_cache_uuid: properties.pipeline_cache_uuid,
+            is_portability_subset: has(khr::portability_subset::NAME),
+            // SAFETY: as above.
+            has_block_textures: unsafe { instance.get_physical_device_features(raw) }
+                .texture_compression_bc
+                == vk::TRUE,
+            is_discrete: properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
+        })
+    }
+
+    /// The `wanted` back end, or else its best.
+    pub fn backend(&self, wanted: Option<Backend>) -> Result<Backend> {
+        let DeviceInfo { name, backends, lacks, .. } = &self.info;
+        match (backends.iter().find(|&&has| wanted.is_none_or(|named| named == has)), wanted) {
+            (Some(&backend), _) => Ok(backend),
+            (None, Some(named)) if lacks.is_empty() => {
+                let others: Vec<_> = backends.iter().map(|has| has.name()).collect();
+                bail!(
+                    "{name} cannot run the {} back end, only {}",
+                    named.name(),
+                    others.join(" and ")
+                )
+            }
+            (None, _) => bail!("{name} lacks {}; a newer driver may help", lacks.join(", ")),
+        }
+    }
 }
 
 /// Picks the device with the given index or part of a name, or else the best that can run.
@@ -144,16 +167,13 @@ pub fn choose(
     instance: &Instance,
     wanted: Option<&str>,
     backend: Option<Backend>,
-) -> Result<(Adapter, Backend)> {
+) -> Result<Adapter> {
     let mut found = adapters(instance)?;
     let listing: Vec<String> = found
         .iter()
         .enumerate()
         .map(|(index, one)| format!("{index}: {}", one.info.name))
         .collect();
-    let backend_of = |adapter: &Adapter| {
-        adapter.info.backends.iter().copied().find(|&has| backend.is_none_or(|named| named == has))
-    };
     let index = match wanted {
         Some(wanted) => wanted.parse().ok().filter(|&index| index < found.len()).or_else(|| {
             let wanted = wanted.to_lowercase();
@@ -161,22 +181,11 @@ pub fn choose(
         }),
         None => (0..found.len()).min_by_key(|&index| {
             let one = &found[index];
-            (backend_of(one).is_none(), one.info.software, !one.is_discrete)
+            (one.backend(backend).is_err(), one.info.software, !one.is_discrete)
         }),
     };
     let Some(index) = index else {
         bail!("no device matches `{}`; there are {}", wanted.unwrap_or(""), listing.join(", "))
     };
-    let adapter = found.swap_remove(index);
-    let name = &adapter.info.name;
-    match (backend_of(&adapter), backend) {
-        (Some(backend), _) => Ok((adapter, backend)),
-        (None, Some(named)) if adapter.info.lacks.is_empty() => {
-            let others: Vec<_> = adapter.info.backends.iter().map(|has| has.name()).collect();
-            bail!("{name} cannot run the {} back end, only {}", named.name(), others.join(" and "))
-        }
-        (None, _) => {
-            bail!("{name} lacks {}; a newer driver may help", adapter.info.lacks.join(", "))
-        }
-    }
+    Ok(found.swap_remove(index))
 }

@@ -1,27 +1,22 @@
-//! The one descriptor set: a block of constants, every texture and every storage image.
+//! The bindless descriptor set, with every texture and storage image, and the one pipeline layout.
 
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use ash::vk;
-use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocator;
 
-use super::buffer::RawBuffer;
 use super::device::{Gpu, lock};
+use super::error::Checked;
 
-pub(super) const CONSTANT_BYTES: u64 = 4096;
 /// The least that Vulkan guarantees.
 pub(super) const PUSH_BYTES: u32 = 128;
 
-const TYPES: [vk::DescriptorType; 3] = [
-    vk::DescriptorType::UNIFORM_BUFFER,
-    vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
-    vk::DescriptorType::STORAGE_IMAGE,
-];
-const COUNTS: [u32; 3] = [1, 8192, 256];
-const TEXTURES: usize = 1;
-const STORAGE_IMAGES: usize = 2;
+/// By binding, as in `glsl/common/bindings.glsl`.
+const TYPES: [vk::DescriptorType; 2] =
+    [vk::DescriptorType::COMBINED_IMAGE_SAMPLER, vk::DescriptorType::STORAGE_IMAGE];
+const COUNTS: [u32; 2] = [8192, 1024];
+const TEXTURES: usize = 0;
+const STORAGE_IMAGES: usize = 1;
 
 /// What a texture does beyond its edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,36 +28,40 @@ pub enum Addressing {
 
 pub(super) struct Bindless {
     pub set: vk::DescriptorSet,
+    pub set_layout: vk::DescriptorSetLayout,
+    /// Of each of the two sets that follow, which hold one uniform block.
+    pub constants_layout: vk::DescriptorSetLayout,
     pub layout: vk::PipelineLayout,
-    pub constants: RawBuffer,
-    set_layout: vk::DescriptorSetLayout,
     pool: vk::DescriptorPool,
     /// Trilinear, one for each pair of [`Addressing`]; then the same with nearest magnification.
     samplers: Vec<vk::Sampler>,
     /// For each binding.
-    free_indices: Mutex<[Vec<u32>; 3]>,
+    free_indices: Mutex<[Vec<u32>; 2]>,
 }
 
 impl Bindless {
-    pub fn new(device: &ash::Device, allocator: &mut Allocator) -> Result<Self> {
+    pub fn new(device: &ash::Device) -> Result<Self> {
         use vk::DescriptorBindingFlags as Flags;
-        let bindings = [0, 1, 2].map(|index| {
+        let binding = |index: usize, kind, count| {
             vk::DescriptorSetLayoutBinding::default()
                 .binding(index as u32)
-                .descriptor_type(TYPES[index])
-                .descriptor_count(COUNTS[index])
+                .descriptor_type(kind)
+                .descriptor_count(count)
                 .stage_flags(vk::ShaderStageFlags::ALL)
-        });
-        let array =
-            Flags::PARTIALLY_BOUND | Flags::UPDATE_AFTER_BIND | Flags::UPDATE_UNUSED_WHILE_PENDING;
-        let flags = [Flags::empty(), array, array];
+        };
+        let arrays = [0, 1].map(|index| binding(index, TYPES[index], COUNTS[index]));
+        let flags = [Flags::PARTIALLY_BOUND
+            | Flags::UPDATE_AFTER_BIND
+            | Flags::UPDATE_UNUSED_WHILE_PENDING; 2];
         let mut flags =
             vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
         let set_info = vk::DescriptorSetLayoutCreateInfo::default()
             .flags(vk::DescriptorSetLayoutCreateFlags::UPDATE_AFTER_BIND_POOL)
-            .bindings(&bindings)
+            .bindings(&arrays)
             .push_next(&mut flags);
-        let sizes = [0, 1, 2].map(|index| vk::DescriptorPoolSize {
+        let block = [binding(0, vk::DescriptorType::UNIFORM_BUFFER, 1)];
+        let constants_info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&block);
+        let sizes = [0, 1].map(|index| vk::DescriptorPoolSize {
             ty: TYPES[index],
             descriptor_count: COUNTS[index],
         });
@@ -73,33 +72,24 @@ impl Bindless {
         let push = [vk::PushConstantRange::default()
             .stage_flags(vk::ShaderStageFlags::ALL)
             .size(PUSH_BYTES)];
-        let usage = vk::BufferUsageFlags::UNIFORM_BUFFER;
-        let constants =
-            RawBuffer::new(device, allocator, CONSTANT_BYTES, usage, MemoryLocation::GpuOnly)?;
         // SAFETY: each call takes descriptions that outlive it, and objects made just before.
         unsafe {
-            let set_layouts = [device.create_descriptor_set_layout(&set_info, None)?];
-            let pool = device.create_descriptor_pool(&pool_info, None)?;
-            let set = device.allocate_descriptor_sets(
-                &vk::DescriptorSetAllocateInfo::default()
-                    .descriptor_pool(pool)
-                    .set_layouts(&set_layouts),
-            )?[0];
+            let set_layout = device.create_descriptor_set_layout(&set_info, None).checked()?;
+            let constants_layout =
+                device.create_descriptor_set_layout(&constants_info, None).checked()?;
+            let pool = device.create_descriptor_pool(&pool_info, None).checked()?;
+            let sets = [set_layout, constants_layout, constants_layout];
+            let allocation = vk::DescriptorSetAllocateInfo::default()
+                .descriptor_pool(pool)
+                .set_layouts(&sets[..1]);
             let layout_info = vk::PipelineLayoutCreateInfo::default()
-                .set_layouts(&set_layouts)
+                .set_layouts(&sets)
                 .push_constant_ranges(&push);
-            let block =
-                [vk::DescriptorBufferInfo::default().buffer(constants.raw).range(CONSTANT_BYTES)];
-            let write = vk::WriteDescriptorSet::default()
-                .dst_set(set)
-                .descriptor_type(TYPES[0])
-                .buffer_info(&block);
-            device.update_descriptor_sets(&[write], &[]);
             Ok(Self {
-                set,
-                layout: device.create_pipeline_layout(&layout_info, None)?,
-                constants,
-                set_layout: set_layouts[0],
+                set: device.allocate_descriptor_sets(&allocation).checked()?[0],
+                set_layout,
+                constants_layout,
+                layout: device.create_pipeline_layout(&layout_info, None).checked()?,
                 pool,
                 samplers: create_samplers(device)?,
                 free_indices: Mutex::new(COUNTS.map(|count| (0..count).rev().collect())),
@@ -109,14 +99,14 @@ impl Bindless {
 
     /// # Safety
     /// The device must be idle, and this not used again.
-    pub unsafe fn destroy(&mut self, device: &ash::Device, allocator: &mut Allocator) {
+    pub unsafe fn destroy(&self, device: &ash::Device) {
         // SAFETY: the caller's promise.
         unsafe {
             self.samplers.iter().for_each(|&sampler| device.destroy_sampler(sampler, None));
             device.destroy_pipeline_layout(self.layout, None);
             device.destroy_descriptor_pool(self.pool, None);
+            device.destroy_descriptor_set_layout(self.constants_layout, None);
             device.destroy_descriptor_set_layout(self.set_layout, None);
-            self.constants.destroy(device, allocator);
         }
     }
 }
@@ -135,7 +125,7 @@ fn create_samplers(device: &ash::Device) -> Result<Vec<vk::Sampler>> {
                 .address_mode_w(Mode::CLAMP_TO_EDGE)
                 .max_lod(vk::LOD_CLAMP_NONE);
             // SAFETY: the description is complete and valid.
-            Ok(unsafe { device.create_sampler(&info, None) }?)
+            unsafe { device.create_sampler(&info, None) }.checked()
         })
         .collect()
 }
@@ -200,6 +190,7 @@ impl Slot {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        lock(&self.gpu.bindless.free_indices)[self.binding].push(self.index);
+        let (binding, index) = (self.binding, self.index);
+        self.gpu.retire(move |gpu| lock(&gpu.bindless.free_indices)[binding].push(index));
     }
 }

@@ -6,13 +6,17 @@ use anyhow::{Context, Result};
 use ash::vk;
 use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::{Allocation, Allocator};
+use gpu_allocator::vulkan::Allocation;
 
 use super::adapter::Backend;
+use super::barriers::{ResourceId, resource_group};
 use super::commands::Commands;
-use super::device::{Gpu, allocate, lock};
+use super::device::Gpu;
+use super::error::Checked;
+use super::handle::Device;
+use super::uploads::Upload;
 
-/// Enough for any structure, scratch space or shader table: Vulkan caps those alignments at 256.
+/// Enough for any BLAS, TLAS, scratch space or shader binding table: Vulkan caps those alignments at 256.
 const ALIGNMENT: u64 = 256;
 
 /// A buffer that its owner must destroy: for what the [`Gpu`] itself holds.
@@ -25,8 +29,7 @@ pub(super) struct RawBuffer {
 
 impl RawBuffer {
     pub fn new(
-        device: &ash::Device,
-        allocator: &mut Allocator,
+        gpu: &Gpu,
         bytes: u64,
         usage: vk::BufferUsageFlags,
         location: MemoryLocation,
@@ -36,17 +39,23 @@ impl RawBuffer {
             usage | Usage::SHADER_DEVICE_ADDRESS | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         // Vulkan has no empty buffers.
         let info = vk::BufferCreateInfo::default().size(bytes.max(16)).usage(usage);
+        let device = &gpu.device;
         // SAFETY: the buffer is new, and is bound once to memory that meets its requirements.
         unsafe {
-            let raw = device.create_buffer(&info, None)?;
+            let raw = device.create_buffer(&info, None).checked()?;
+            let mut buffer = Self { raw, ..Self::default() };
             let mut needs = device.get_buffer_memory_requirements(raw);
             needs.alignment = needs.alignment.max(ALIGNMENT);
-            let allocation = allocate(allocator, needs, location, true)
-                .inspect_err(|_| device.destroy_buffer(raw, None))?;
-            device.bind_buffer_memory(raw, allocation.memory(), allocation.offset())?;
-            let address = device
+            let bound = gpu.allocate(needs, location, true).and_then(|allocation| {
+                buffer.allocation = allocation;
+                device
+                    .bind_buffer_memory(raw, buffer.allocation.memory(), buffer.allocation.offset())
+                    .checked()
+            });
+            bound.inspect_err(|_| buffer.destroy(gpu))?;
+            buffer.address = device
                 .get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(raw));
-            Ok(Self { raw, address, allocation })
+            Ok(buffer)
         }
     }
 
@@ -56,23 +65,38 @@ impl RawBuffer {
 
     /// # Safety
     /// The GPU must be past every use of the buffer.
-    pub unsafe fn destroy(&mut self, device: &ash::Device, allocator: &mut Allocator) {
+    pub unsafe fn destroy(&mut self, gpu: &Gpu) {
         let Self { raw, allocation, .. } = std::mem::take(self);
-        // SAFETY: the caller's promise.
-        unsafe { device.destroy_buffer(raw, None) };
-        let _ = allocator.free(allocation);
+        // SAFETY: the caller's promise. A null handle may be destroyed.
+        unsafe { gpu.device.destroy_buffer(raw, None) };
+        gpu.free(allocation);
     }
 }
 
+/// A buffer on the GPU.
 pub struct Buffer {
-    gpu: Arc<Gpu>,
-    pub(super) inner: RawBuffer,
+    pub(crate) gpu: Arc<Gpu>,
+    id: ResourceId,
+    inner: RawBuffer,
     bytes: u64,
 }
 
+resource_group!(Buffer: id);
+
 impl Buffer {
-    /// Room for `count` values in the GPU's own memory, with undefined contents.
-    pub fn new<T: Pod>(gpu: &Arc<Gpu>, count: usize) -> Result<Self> {
+    /// Lends Lamplight a part of a host's buffer to read.
+    ///
+    /// # Safety
+    ///
+    /// `address` is a multiple of 4, and the device address of `bytes` bytes in a buffer of this
+    /// device. That buffer outlives this value and all work that is recorded with it.
+    pub unsafe fn wrap(device: &Device, address: vk::DeviceAddress, bytes: u64) -> Self {
+        let inner = RawBuffer { address, ..RawBuffer::default() };
+        Self { gpu: device.gpu.clone(), id: ResourceId::fresh(), inner, bytes }
+    }
+
+    /// Space for `count` values in the GPU's own memory, with undefined contents.
+    pub(crate) fn new<T: Pod>(gpu: &Arc<Gpu>, count: usize) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
         let mut usage = Usage::STORAGE_BUFFER | Usage::INDIRECT_BUFFER;
         if gpu.backend() != Backend::Compute {
@@ -82,120 +106,89 @@ impl Buffer {
         Self::create(gpu, (count * size_of::<T>()) as u64, usage, MemoryLocation::GpuOnly)
     }
 
-    pub fn with<T: Pod>(gpu: &Arc<Gpu>, values: &[T]) -> Result<Self> {
+    /// The values arrive with the next batch of uploads.
+    pub(crate) fn with<T: Pod>(gpu: &Arc<Gpu>, values: &[T]) -> Result<Self> {
         let buffer = Self::new::<T>(gpu, values.len())?;
-        gpu.run(|commands| commands.write(&buffer, 0, values))?;
-        Ok(buffer)
-    }
-
-    /// As [`Self::with`], but filled when `commands` are submitted, which it must outlive.
-    pub fn recorded<T: Pod>(commands: &mut Commands, values: &[T]) -> Result<Self> {
-        let buffer = Self::new::<T>(commands.gpu, values.len())?;
-        commands.write(&buffer, 0, values)?;
-        Ok(buffer)
-    }
-
-    /// As [`Self::new`], and filled with zeroes.
-    pub fn zeroed<T: Pod>(gpu: &Arc<Gpu>, count: usize) -> Result<Self> {
-        let buffer = Self::new::<T>(gpu, count)?;
-        gpu.run(|commands| {
-            commands.fill(&buffer, 0);
-            Ok(())
-        })?;
-        Ok(buffer)
-    }
-
-    /// Makes room for `count` values. If it has to grow, it loses its contents.
-    pub fn reserve<T: Pod>(&mut self, gpu: &Arc<Gpu>, count: usize) -> Result<()> {
-        if self.bytes < (count * size_of::<T>()) as u64 {
-            *self = Self::new::<T>(gpu, count)?;
+        if let bytes @ 1.. = buffer.bytes {
+            let staging = Self::staging(gpu, bytemuck::cast_slice(values))?;
+            gpu.upload(
+                Upload::Buffer { staging: staging.raw(), target: buffer.raw(), bytes },
+                bytes,
+            )?;
         }
-        Ok(())
+        Ok(buffer)
     }
 
-    /// Gives it new contents when `commands` are submitted, and returns their address. It grows
-    /// ahead of need, so that a table that is made for every frame seldom needs a new buffer.
-    pub fn replace<T: Pod>(&mut self, commands: &mut Commands, values: &[T]) -> Result<u64> {
-        self.reserve::<T>(commands.gpu, values.len().next_power_of_two())?;
+    /// As [`Self::with`], for `count` zeroes.
+    pub(crate) fn zeroed<T: Pod>(gpu: &Arc<Gpu>, count: usize) -> Result<Self> {
+        let buffer = Self::new::<T>(gpu, count)?;
+        gpu.upload(Upload::Zeroes(buffer.raw()), 0)?;
+        Ok(buffer)
+    }
+
+    /// Makes space for `count` values. Returns whether it had to grow, which loses its contents.
+    pub(crate) fn reserve<T: Pod>(&mut self, count: usize) -> Result<bool> {
+        let must_grow = self.capacity::<T>() < count;
+        if must_grow {
+            *self = Self::new::<T>(&self.gpu, count)?;
+        }
+        Ok(must_grow)
+    }
+
+    /// Records a write of new contents, and returns their address. It grows ahead of need, so that
+    /// a table that is made for every frame seldom needs a new buffer.
+    pub(crate) fn replace<T: Pod>(&mut self, commands: &mut Commands, values: &[T]) -> Result<u64> {
+        self.reserve::<T>(values.len().next_power_of_two())?;
         commands.write(self, 0, values)?;
         Ok(self.address())
     }
 
-    /// The source of an upload.
+    /// The source of a copy from the CPU.
     pub(super) fn staging(gpu: &Arc<Gpu>, bytes: &[u8]) -> Result<Self> {
         let usage = vk::BufferUsageFlags::empty();
         let mut buffer = Self::create(gpu, bytes.len() as u64, usage, MemoryLocation::CpuToGpu)?;
-        buffer.inner.mapped()?[..bytes.len()].copy_from_slice(bytes);
+        buffer.mapped()?.copy_from_slice(bytes);
         Ok(buffer)
     }
 
-    /// Lets `copy` fill a buffer of `bytes` that the CPU can see, and returns its contents.
-    pub(super) fn download<T: Pod>(
-        gpu: &Arc<Gpu>,
-        bytes: u64,
-        copy: impl FnOnce(vk::CommandBuffer, vk::Buffer),
-    ) -> Result<Vec<T>> {
-        if bytes == 0 {
-            return Ok(Vec::new());
-        }
-        let usage = vk::BufferUsageFlags::empty();
-        let mut buffer = Self::create(gpu, bytes, usage, MemoryLocation::GpuToCpu)?;
-        gpu.run(|commands| {
-            copy(commands.raw(), buffer.inner.raw);
-            Ok(())
-        })?;
-        Ok(bytemuck::pod_collect_to_vec(&buffer.inner.mapped()?[..bytes as usize]))
-    }
-
-    fn create(
+    pub(super) fn create(
         gpu: &Arc<Gpu>,
         bytes: u64,
         usage: vk::BufferUsageFlags,
         location: MemoryLocation,
     ) -> Result<Self> {
-        let inner = RawBuffer::new(&gpu.device, &mut lock(&gpu.allocator), bytes, usage, location)?;
-        Ok(Self { gpu: gpu.clone(), inner, bytes })
+        let inner = RawBuffer::new(gpu, bytes, usage, location)?;
+        Ok(Self { gpu: gpu.clone(), id: ResourceId::fresh(), inner, bytes })
     }
 
-    pub fn address(&self) -> u64 {
+    pub(super) fn raw(&self) -> vk::Buffer {
+        self.inner.raw
+    }
+
+    pub(super) fn mapped(&mut self) -> Result<&mut [u8]> {
+        Ok(&mut self.inner.mapped()?[..self.bytes as usize])
+    }
+
+    /// Its device address.
+    pub fn address(&self) -> vk::DeviceAddress {
         self.inner.address
     }
 
+    /// Its size.
     pub fn bytes(&self) -> u64 {
         self.bytes
     }
 
-    pub fn read<T: Pod>(&self) -> Result<Vec<T>> {
-        Self::download(&self.gpu, self.bytes, |commands, target| {
-            let region = [vk::BufferCopy::default().size(self.bytes)];
-            // SAFETY: both buffers hold that many bytes.
-            unsafe { self.gpu.device.cmd_copy_buffer(commands, self.inner.raw, target, &region) };
-        })
-    }
-}
-
-/// The CPU's copy of a small buffer, which costs no submission of its own.
-pub struct Mirror(Buffer);
-
-impl Mirror {
-    pub fn of(source: &Buffer) -> Result<Self> {
-        let usage = vk::BufferUsageFlags::empty();
-        Buffer::create(&source.gpu, source.bytes, usage, MemoryLocation::GpuToCpu).map(Self)
-    }
-
-    /// The copy is there once `commands` have been submitted.
-    pub fn update(&mut self, commands: &mut Commands, source: &Buffer) {
-        commands.copy(source, &self.0, 0);
-    }
-
-    pub fn read<T: Pod>(&mut self) -> Result<Vec<T>> {
-        Ok(bytemuck::pod_collect_to_vec(&self.0.inner.mapped()?[..self.0.bytes as usize]))
+    /// How many values it holds.
+    pub(crate) fn capacity<T>(&self) -> usize {
+        self.bytes as usize / size_of::<T>()
     }
 }
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        // SAFETY: `Gpu::run` waits for its work, so the GPU is past the buffer.
-        unsafe { self.inner.destroy(&self.gpu.device, &mut lock(&self.gpu.allocator)) };
+        let mut inner = std::mem::take(&mut self.inner);
+        // SAFETY: `retire` waits until the GPU is past the buffer.
+        self.gpu.retire(move |gpu| unsafe { inner.destroy(gpu) });
     }
 }

@@ -1,12 +1,13 @@
-//! The logical device and all that lives as long as it does.
+//! The logical device, whether opened here or adopted from a host, and all that lives as long as it.
 
 use std::ffi::CStr;
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
-use ash::{khr, vk};
+use ash::{ext, khr, vk};
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{
     Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
@@ -14,41 +15,39 @@ use gpu_allocator::vulkan::{
 
 use super::adapter::{Adapter, Backend, DeviceInfo, choose};
 use super::bindless::Bindless;
-use super::commands::Recorder;
-use super::features::Features;
-use super::instance::{Instance, ValidationLog};
+use super::constants::ConstantBlock;
+use super::error::Checked;
+use super::garbage::Garbage;
+use super::handle::{DeviceOptions, HostDevice};
+use super::instance::Instance;
 use super::pipeline::Pipelines;
 use super::pipeline_cache::PipelineCache;
-
-#[derive(Clone, Debug, Default)]
-pub struct GpuOptions {
-    /// An index, or part of a name.
-    pub device: Option<String>,
-    pub backend: Option<Backend>,
-    pub validation: Option<ValidationLog>,
-    /// The folder for compiled pipelines.
-    pub cache: Option<PathBuf>,
-    pub block_textures: Option<bool>,
-    /// The instance extensions that a window's surface needs; empty without a window.
-    pub surface_extensions: Vec<&'static CStr>,
-}
+use super::queue::Queue;
+use super::requirements::Requirements;
+use super::submission::Pools;
+use super::uploads::Uploads;
 
 pub struct Gpu {
     pub(super) device: ash::Device,
     pub(super) adapter: Adapter,
-    pub(super) queue: Mutex<vk::Queue>,
+    pub(super) queue: Queue,
     pub(super) allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     pub(super) bindless: Bindless,
     pub(super) pipelines: Mutex<Pipelines>,
-    pub(super) pipeline_cache: vk::PipelineCache,
-    pub(super) idle_recorders: Mutex<Vec<Recorder>>,
-    pub(super) labels: Option<ash::ext::debug_utils::Device>,
-    pub(super) structures: khr::acceleration_structure::Device,
+    pub(super) pipeline_cache: PipelineCache,
+    pub(super) garbage: Mutex<Garbage>,
+    pub(super) uploads: Mutex<Uploads>,
+    pub(super) idle_pools: Mutex<Vec<Pools>>,
+    pub(super) idle_constants: Mutex<Vec<ConstantBlock>>,
+    pub(super) labels: Option<ext::debug_utils::Device>,
+    pub(super) acceleration: khr::acceleration_structure::Device,
     pub(super) ray_pipelines: khr::ray_tracing_pipeline::Device,
     pub(super) ray_limits: RayLimits,
+    pub(super) serializes_passes: AtomicBool,
     backend: Backend,
     samples_blocks: bool,
-    pub(super) instance: Instance,
+    /// `None` if the device is a host's, which that host destroys.
+    pub(super) own_instance: Option<Instance>,
 }
 
 /// Sizes and alignments in bytes.
@@ -60,42 +59,76 @@ pub(super) struct RayLimits {
 }
 
 impl Gpu {
-    pub fn open(options: &GpuOptions) -> Result<Arc<Self>> {
-        let instance = Instance::new(options.validation.clone(), &options.surface_extensions)?;
-        let (adapter, backend) = choose(&instance, options.device.as_deref(), options.backend)?;
-        let presents = !options.surface_extensions.is_empty();
-        let device = create_device(&instance.raw, &adapter, backend, presents)
+    /// `surface_extensions` are the instance extensions that a window needs, if there will be one.
+    pub fn open(options: &DeviceOptions, surface_extensions: &[&CStr]) -> Result<Arc<Self>> {
+        let instance = Instance::new(options.validation.clone(), surface_extensions)?;
+        let adapter = choose(&instance, options.device.as_deref(), options.backend)?;
+        let requirements = Requirements::of_adapter(&adapter, options.backend)?;
+        let presents = !surface_extensions.is_empty();
+        let (device, queues) = create_device(&instance.raw, &adapter, &requirements, presents)
             .with_context(|| format!("could not open {}", adapter.info.name))?;
-        let mut allocator = Allocator::new(&AllocatorCreateDesc {
+        let host = HostDevice {
             instance: instance.raw.clone(),
+            physical_device: adapter.raw,
+            device,
+            requirements,
+            queue_family: adapter.queue_family,
+            queue: Arc::new(Mutex::new(queues[0])),
+            debug_labels: instance.has_labels,
+        };
+        let mut gpu = Self::over(&host, adapter, queues.get(1).copied(), options.cache.as_deref())?;
+        if let Some(wanted) = options.block_textures {
+            gpu.samples_blocks = wanted && gpu.adapter.has_block_textures;
+        }
+        gpu.own_instance = Some(instance);
+        Ok(Arc::new(gpu))
+    }
+
+    /// # Safety
+    /// As [`Device::adopt`](super::Device::adopt).
+    pub(super) unsafe fn adopt(host: &HostDevice, cache: Option<&Path>) -> Result<Arc<Self>> {
+        let adapter = Adapter::describe(&host.instance, host.physical_device)?;
+        Self::over(host, Adapter { queue_family: host.queue_family, ..adapter }, None, cache)
+            .map(Arc::new)
+    }
+
+    fn over(
+        host: &HostDevice,
+        adapter: Adapter,
+        present_queue: Option<vk::Queue>,
+        cache: Option<&Path>,
+    ) -> Result<Self> {
+        let (instance, device, backend) =
+            (&host.instance, &host.device, host.requirements.backend());
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.clone(),
             device: device.clone(),
             physical_device: adapter.raw,
             debug_settings: Default::default(),
             buffer_device_address: true,
             allocation_sizes: gpu_allocator::AllocationSizes::new(64 << 20, 32 << 20),
-        })?;
-        let cache = PipelineCache::load(&device, &adapter, backend, options.cache.as_deref())?;
-        Ok(Arc::new(Self {
-            // SAFETY: the device was made with one queue of this family.
-            queue: Mutex::new(unsafe { device.get_device_queue(adapter.queue_family, 0) }),
-            bindless: Bindless::new(&device, &mut allocator)?,
-            allocator: ManuallyDrop::new(Arc::new(Mutex::new(allocator))),
-            pipeline_cache: cache.raw,
-            pipelines: Mutex::new(Pipelines::new(cache)),
-            idle_recorders: Mutex::default(),
-            labels: instance
-                .has_labels
-                .then(|| ash::ext::debug_utils::Device::new(&instance.raw, &device)),
-            structures: khr::acceleration_structure::Device::new(&instance.raw, &device),
-            ray_pipelines: khr::ray_tracing_pipeline::Device::new(&instance.raw, &device),
-            ray_limits: ray_limits(&instance.raw, &adapter),
-            samples_blocks: adapter.has_block_textures
-                && options.block_textures.unwrap_or(!adapter.info.software),
-            device,
+        });
+        Ok(Self {
+            allocator: ManuallyDrop::new(Arc::new(Mutex::new(allocator.checked()?))),
+            queue: Queue::new(device, host.queue.clone(), present_queue)?,
+            bindless: Bindless::new(device)?,
+            pipelines: Mutex::default(),
+            pipeline_cache: PipelineCache::load(device, &adapter, backend, cache)?,
+            garbage: Mutex::default(),
+            uploads: Mutex::default(),
+            idle_pools: Mutex::default(),
+            idle_constants: Mutex::default(),
+            labels: host.debug_labels.then(|| ext::debug_utils::Device::new(instance, device)),
+            acceleration: khr::acceleration_structure::Device::new(instance, device),
+            ray_pipelines: khr::ray_tracing_pipeline::Device::new(instance, device),
+            ray_limits: ray_limits(instance, &adapter),
+            serializes_passes: AtomicBool::new(false),
+            samples_blocks: adapter.has_block_textures && !adapter.info.software,
+            device: device.clone(),
             adapter,
             backend,
-            instance,
-        }))
+            own_instance: None,
+        })
     }
 
     pub fn info(&self) -> &DeviceInfo {
@@ -116,17 +149,19 @@ impl Gpu {
         self.adapter.limits.max_image_dimension2_d
     }
 
-    pub fn allocated_bytes(&self) -> u64 {
-        lock(&self.allocator).generate_report().total_allocated_bytes
-    }
-
     pub(super) fn allocate(
         &self,
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Allocation> {
-        allocate(&mut lock(&self.allocator), requirements, location, linear)
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let wanted =
+            AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
+        let allocation = lock(&self.allocator).allocate(&wanted);
+        allocation
+            .checked()
+            .with_context(|| format!("could not get {} MiB of GPU memory", requirements.size >> 20))
     }
 
     pub(super) fn free(&self, allocation: Allocation) {
@@ -135,63 +170,36 @@ impl Gpu {
     }
 }
 
-pub(super) fn allocate(
-    allocator: &mut Allocator,
-    requirements: vk::MemoryRequirements,
-    location: MemoryLocation,
-    linear: bool,
-) -> Result<Allocation> {
-    let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-    allocator
-        .allocate(&AllocationCreateDesc {
-            name: "",
-            requirements,
-            location,
-            linear,
-            allocation_scheme,
-        })
-        .with_context(|| format!("could not get {} MiB of GPU memory", requirements.size >> 20))
-}
-
 /// A panic elsewhere leaves these plain containers usable, and drops must still free what is in them.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Also returns its queues: one for the work, and one to present with if it can have a second.
 fn create_device(
     instance: &ash::Instance,
     adapter: &Adapter,
-    backend: Backend,
+    requirements: &Requirements,
     presents: bool,
-) -> Result<ash::Device> {
-    let mut extensions = backend.extensions();
+) -> Result<(ash::Device, Vec<vk::Queue>)> {
+    let mut extensions = requirements.extensions();
     extensions.extend(presents.then_some(khr::swapchain::NAME));
-    extensions.extend(adapter.is_portability_subset.then_some(khr::portability_subset::NAME));
     let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
-    let Features { core, mut core_12, mut core_13 } = Features::needed();
-    let core = core.texture_compression_bc(adapter.has_block_textures);
-    let mut structures =
-        vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
-    let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
-    let mut pipelines = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default()
-        .ray_tracing_pipeline(true)
-        .ray_tracing_pipeline_trace_rays_indirect(true);
+    let count = if presents { adapter.queue_count.min(2) } else { 1 };
     let queues = [vk::DeviceQueueCreateInfo::default()
         .queue_family_index(adapter.queue_family)
-        .queue_priorities(&[1.0])];
+        .queue_priorities(&[1.0; 2][..count as usize])];
     let info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
-        .enabled_extension_names(&extensions)
-        .enabled_features(&core)
-        .push_next(&mut core_12)
-        .push_next(&mut core_13);
-    let info = match backend {
-        Backend::RayQuery => info.push_next(&mut structures).push_next(&mut queries),
-        Backend::RayPipeline => info.push_next(&mut structures).push_next(&mut pipelines),
-        Backend::Compute => info,
-    };
-    // SAFETY: everything that `info` points to lives until the call returns.
-    Ok(unsafe { instance.create_device(adapter.raw, &info, None) }?)
+        .enabled_extension_names(&extensions);
+    let mut features = requirements.features();
+    // SAFETY: everything that `info` points to lives until the call returns, and the queues exist.
+    unsafe {
+        let device = instance.create_device(adapter.raw, &features.enable(info), None).checked()?;
+        let queues =
+            (0..count).map(|index| device.get_device_queue(adapter.queue_family, index)).collect();
+        Ok((device, queues))
+    }
 }
 
 fn ray_limits(instance: &ash::Instance, adapter: &Adapter) -> RayLimits {
@@ -211,19 +219,26 @@ fn ray_limits(instance: &ash::Instance, adapter: &Adapter) -> RayLimits {
 
 impl Drop for Gpu {
     fn drop(&mut self) {
-        // SAFETY: every resource holds an `Arc` of the GPU, so none is left, and nothing is running.
-        // The allocator is not touched again after it is dropped.
+        // SAFETY: every resource and ticket holds an `Arc` of the GPU, so none is left, and after the
+        // wait nothing is running. The allocator is not touched again after it is dropped.
         unsafe {
-            let _ = self.device.device_wait_idle();
-            for recorder in lock(&self.idle_recorders).drain(..) {
-                recorder.destroy(&self.device);
+            if self.own_instance.is_some() {
+                let _ = self.device.device_wait_idle();
+            } else {
+                let _ = self.queue.wait(&self.device, self.queue.submitted());
             }
-            let mut allocator = lock(&self.allocator);
-            lock(&self.pipelines).destroy(&self.device, &mut allocator);
-            self.bindless.destroy(&self.device, &mut allocator);
-            drop(allocator);
+            let garbage = lock(&self.garbage).due(u64::MAX);
+            garbage.into_iter().for_each(|destructor| destructor(self));
+            lock(&self.idle_pools).drain(..).for_each(|pools| pools.destroy(&self.device));
+            lock(&self.idle_constants).drain(..).for_each(|mut block| block.destroy(self));
+            lock(&self.pipelines).destroy(self);
+            self.device.destroy_pipeline_cache(self.pipeline_cache.raw, None);
+            self.bindless.destroy(&self.device);
+            self.queue.destroy(&self.device);
             ManuallyDrop::drop(&mut self.allocator);
-            self.device.destroy_device(None);
+            if self.own_instance.is_some() {
+                self.device.destroy_device(None);
+            }
         }
     }
 }

@@ -4,20 +4,26 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use ash::vk;
-use bytemuck::Pod;
 use glam::{UVec2, UVec3};
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::Allocation;
 
+use super::barriers::{ResourceId, resource_group};
 use super::bindless::{Addressing, Slot};
 use super::buffer::Buffer;
 use super::device::Gpu;
+use super::error::Checked;
+use super::handle::Device;
+use super::uploads::Upload;
 
+/// The dimensions of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ImageShape {
+    /// A 2D image of this width and height.
     Flat(UVec2),
     /// The size of a layer, and how many there are.
     Array(UVec2, u32),
+    /// A 3D image of this width, height and depth.
     Volume(UVec3),
 }
 
@@ -41,42 +47,64 @@ impl ImageShape {
     }
 }
 
+/// An image on the GPU, in the GENERAL layout.
 pub struct Image {
-    gpu: Arc<Gpu>,
+    pub(crate) gpu: Arc<Gpu>,
+    id: ResourceId,
+    /// Null for a host's image, whose view is the host's too.
     pub(super) raw: vk::Image,
     pub(super) view: vk::ImageView,
-    pub(super) format: vk::Format,
+    format: vk::Format,
     allocation: Allocation,
     shape: ImageShape,
     levels: u32,
-    /// Clamped at the edges, and filled for all but images of integers.
+    /// Filtered, and clamped at the edges. Formats that may lack a linear filter have none.
     texture: Option<Slot>,
     storage: Option<Slot>,
 }
 
+resource_group!(Image: id);
+
 impl Image {
-    /// Something to draw or store to, and to read in later passes.
-    pub fn target(gpu: &Arc<Gpu>, size: UVec2, format: vk::Format) -> Result<Self> {
-        use vk::ImageUsageFlags as Usage;
-        let shape = ImageShape::Flat(size);
-        if format == vk::Format::D32_SFLOAT {
-            return Self::new(
-                gpu,
-                shape,
-                1,
-                format,
-                Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED,
-            );
-        }
-        let usage = Usage::COLOR_ATTACHMENT | Usage::STORAGE | Usage::SAMPLED;
-        let mut image = Self::new(gpu, shape, 1, format, usage)?;
-        image.storage = Some(Slot::storage(gpu, image.view)?);
+    /// Lends Lamplight a host's image. Wrap each image once, and not for every frame.
+    ///
+    /// # Errors
+    ///
+    /// If about a thousand images are already lent or in use as targets.
+    ///
+    /// # Safety
+    ///
+    /// `view` is a 2D view of this device, with this size and format, of an image with `STORAGE`
+    /// usage and one sample. It outlives this value and all work that is recorded with it, and the
+    /// image is in the GENERAL layout during that work.
+    pub unsafe fn wrap(
+        device: &Device,
+        view: vk::ImageView,
+        size: UVec2,
+        format: vk::Format,
+    ) -> Result<Self> {
+        let mut image = Self::unbound(&device.gpu, ImageShape::Flat(size), 1, format);
+        (image.view, image.storage) = (view, Some(Slot::storage(&device.gpu, view)?));
         Ok(image)
     }
 
-    /// `texels` holds the largest mip level first, each with all its layers. The format has four
-    /// bytes a texel, or is RGBA in half precision, or BC6H with sides that are multiples of four.
-    pub fn texture(
+    /// Something to draw or store to, and to read in later passes.
+    pub(crate) fn target(gpu: &Arc<Gpu>, size: UVec2, format: vk::Format) -> Result<Self> {
+        use vk::ImageUsageFlags as Usage;
+        let shape = ImageShape::Flat(size);
+        let usage = match format {
+            vk::Format::D32_SFLOAT => Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED,
+            vk::Format::R32_UINT | vk::Format::R32_SFLOAT => {
+                Usage::COLOR_ATTACHMENT | Usage::STORAGE
+            }
+            _ => Usage::COLOR_ATTACHMENT | Usage::STORAGE | Usage::SAMPLED,
+        };
+        Self::new(gpu, shape, 1, format, usage)
+    }
+
+    /// `texels` holds the largest mip level first, each with all its layers. The format is one that
+    /// [`texel_bytes`] knows, and the sides of a BC6H texture are multiples of four.
+    pub(crate) fn texture(
         gpu: &Arc<Gpu>,
         shape: ImageShape,
         levels: u32,
@@ -84,31 +112,27 @@ impl Image {
         texels: &[u8],
     ) -> Result<Self> {
         let image = Self::new(gpu, shape, levels, format, vk::ImageUsageFlags::SAMPLED)?;
-        let mut end = 0;
-        let regions: Vec<_> = (0..levels)
-            .map(|level| {
-                let start = end;
-                end += shape.texels(level) * texel_bytes(format) as u64;
-                image.region(level).buffer_offset(start)
-            })
-            .collect();
+        image.with_texels(texels)
+    }
+
+    /// Gives a new image its first contents, laid out as for [`Self::texture`].
+    pub(crate) fn with_texels(self, texels: &[u8]) -> Result<Self> {
+        let (mut regions, mut end) = (Vec::new(), 0);
+        for level in 0..self.levels {
+            regions.push(self.region(level).buffer_offset(end));
+            end += self.level_bytes(level);
+        }
         ensure!(texels.len() as u64 == end, "a texture needs {end} bytes and has {}", texels.len());
-        let staging = Buffer::staging(gpu, texels)?;
-        gpu.run(|commands| {
-            let (source, layout) = (staging.inner.raw, vk::ImageLayout::GENERAL);
-            // SAFETY: the regions cover the staging buffer exactly, as checked above.
-            unsafe {
-                gpu.device.cmd_copy_buffer_to_image(
-                    commands.raw(),
-                    source,
-                    image.raw,
-                    layout,
-                    &regions,
-                );
-            }
-            Ok(())
-        })?;
-        Ok(image)
+        let staging = Buffer::staging(&self.gpu, texels)?;
+        self.gpu
+            .upload(Upload::Image { staging: staging.raw(), target: self.raw, regions }, end)?;
+        Ok(self)
+    }
+
+    fn unbound(gpu: &Arc<Gpu>, shape: ImageShape, levels: u32, format: vk::Format) -> Self {
+        let (raw, view, allocation, texture, storage) = Default::default();
+        let (gpu, id) = (gpu.clone(), ResourceId::fresh());
+        Self { gpu, id, raw, view, format, allocation, shape, levels, texture, storage }
     }
 
     fn new(
@@ -131,82 +155,74 @@ impl Image {
             .array_layers(shape.layers())
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST);
-        let device = &gpu.device;
-        let mut image = Self {
-            gpu: gpu.clone(),
-            // SAFETY: the description is complete and valid.
-            raw: unsafe { device.create_image(&info, None) }?,
-            view: vk::ImageView::null(),
-            format,
-            allocation: Allocation::default(),
-            shape,
-            levels,
-            texture: None,
-            storage: None,
-        };
-        let view_info = vk::ImageViewCreateInfo::default()
-            .image(image.raw)
-            .view_type(view_type)
-            .format(format)
-            .subresource_range(image.range());
+        let (device, mut image) = (&gpu.device, Self::unbound(gpu, shape, levels, format));
         // SAFETY: the image is new, and is bound once to memory that meets its requirements.
         unsafe {
+            image.raw = device.create_image(&info, None).checked()?;
             let needs = device.get_image_memory_requirements(image.raw);
             image.allocation = gpu.allocate(needs, MemoryLocation::GpuOnly, false)?;
-            device.bind_image_memory(
-                image.raw,
-                image.allocation.memory(),
-                image.allocation.offset(),
-            )?;
-            image.view = device.create_image_view(&view_info, None)?;
+            device
+                .bind_image_memory(image.raw, image.allocation.memory(), image.allocation.offset())
+                .checked()?;
+            let view_info = vk::ImageViewCreateInfo::default()
+                .image(image.raw)
+                .view_type(view_type)
+                .format(format)
+                .subresource_range(image.range());
+            image.view = device.create_image_view(&view_info, None).checked()?;
         }
-        gpu.run(|commands| {
-            let (from, to) = (vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL);
-            commands.transition(image.raw, image.range(), from, to);
-            Ok(())
-        })?;
-        if usage.contains(vk::ImageUsageFlags::SAMPLED) && format != vk::Format::R32_UINT {
+        gpu.upload(Upload::Layout(image.raw, image.range()), 0)?;
+        if usage.contains(vk::ImageUsageFlags::SAMPLED) {
             image.texture = Some(image.sampled([Addressing::Clamp; 2], false)?);
+        }
+        if usage.contains(vk::ImageUsageFlags::STORAGE) {
+            image.storage = Some(Slot::storage(gpu, image.view)?);
         }
         Ok(image)
     }
 
-    /// A further place in the bindless set, with other addressing. With `nearest`, magnified texels stay sharp.
-    pub fn sampled(&self, addressing: [Addressing; 2], nearest: bool) -> Result<Slot> {
+    /// A further place in the bindless set, with other addressing. With `nearest`, magnified texels
+    /// stay sharp.
+    pub(crate) fn sampled(&self, addressing: [Addressing; 2], nearest: bool) -> Result<Slot> {
         Slot::texture(&self.gpu, self.view, addressing, nearest)
     }
 
     /// Where shaders sample it, clamped at the edges.
-    pub fn texture_index(&self) -> u32 {
-        self.texture.as_ref().expect("images of integers are not sampled").index()
+    pub(crate) fn texture_index(&self) -> u32 {
+        self.texture.as_ref().expect("this image is not sampled").index()
     }
 
     /// Where shaders load from and store to it.
-    pub fn storage_index(&self) -> u32 {
+    pub(crate) fn storage_index(&self) -> u32 {
         self.storage.as_ref().expect("only colour targets are stored to").index()
     }
 
+    /// Its width and height.
     pub fn size(&self) -> UVec2 {
         let extent = self.shape.extent(0);
         UVec2::new(extent.width, extent.height)
     }
 
-    /// The largest level, with one `T` for each texel.
-    pub fn read<T: Pod>(&self) -> Result<Vec<T>> {
-        let bytes = self.shape.texels(0) * size_of::<T>() as u64;
-        assert_eq!(size_of::<T>(), texel_bytes(self.format), "the type must be one texel");
-        Buffer::download(&self.gpu, bytes, |commands, target| {
-            let (layout, regions) = (vk::ImageLayout::GENERAL, [self.region(0)]);
-            // SAFETY: the buffer holds the whole level, as checked above.
-            unsafe {
-                self.gpu
-                    .device
-                    .cmd_copy_image_to_buffer(commands, self.raw, layout, target, &regions)
-            };
-        })
+    /// The format of its texels.
+    pub fn format(&self) -> vk::Format {
+        self.format
     }
 
-    pub(super) fn range(&self) -> vk::ImageSubresourceRange {
+    /// Its view, which lives as long as it does.
+    pub fn view(&self) -> vk::ImageView {
+        self.view
+    }
+
+    /// With the driver's padding.
+    pub(crate) fn allocated_bytes(&self) -> u64 {
+        self.allocation.size()
+    }
+
+    pub(super) fn level_bytes(&self, level: u32) -> u64 {
+        self.shape.texels(level) * texel_bytes(self.format) as u64
+    }
+
+    fn range(&self) -> vk::ImageSubresourceRange {
         let aspect = match self.format {
             vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
             _ => vk::ImageAspectFlags::COLOR,
@@ -217,7 +233,7 @@ impl Image {
             .layer_count(self.shape.layers())
     }
 
-    fn region(&self, level: u32) -> vk::BufferImageCopy {
+    pub(super) fn region(&self, level: u32) -> vk::BufferImageCopy {
         let layers = vk::ImageSubresourceLayers::default()
             .aspect_mask(vk::ImageAspectFlags::COLOR)
             .mip_level(level)
@@ -228,6 +244,7 @@ impl Image {
     }
 }
 
+/// For the formats that Lamplight makes images of.
 pub fn texel_bytes(format: vk::Format) -> usize {
     match format {
         vk::Format::R16G16B16A16_SFLOAT => 8,
@@ -239,11 +256,17 @@ pub fn texel_bytes(format: vk::Format) -> usize {
 
 impl Drop for Image {
     fn drop(&mut self) {
-        // SAFETY: `Gpu::run` waits for its work, so the GPU is past the image.
-        unsafe {
-            self.gpu.device.destroy_image_view(self.view, None);
-            self.gpu.device.destroy_image(self.raw, None);
+        if self.raw == vk::Image::null() {
+            return;
         }
-        self.gpu.free(std::mem::take(&mut self.allocation));
+        let (raw, view, allocation) = (self.raw, self.view, std::mem::take(&mut self.allocation));
+        self.gpu.retire(move |gpu| {
+            // SAFETY: `retire` waits until the GPU is past the image.
+            unsafe {
+                gpu.device.destroy_image_view(view, None);
+                gpu.device.destroy_image(raw, None);
+            }
+            gpu.free(allocation);
+        });
     }
 }

@@ -1,38 +1,81 @@
-//! Vulkan made safe. It knows nothing of buildings.
+//! A thin layer over Vulkan. It knows nothing of rooms or buildings.
 //!
-//! Work is recorded and awaited in [`Gpu::run`], so outside that call the GPU is past every
-//! resource and each can free itself on drop. Images stay in the GENERAL layout, shaders reach
-//! buffers by address and images through one bindless set, and all pipelines share one layout.
+//! Work is recorded into [`Commands`] and submitted without a wait, to one queue with a timeline
+//! semaphore. A resource may be dropped at any time: it is destroyed once the GPU has finished all
+//! that could have used it. Each command declares its [`Access`], from which the barriers follow.
+//!
+//! Images stay in the GENERAL layout. Shaders reach buffers by address and images through one
+//! bindless set, and all pipelines share one layout.
+
+// Lamplight's own renderer is the only user of rasterization and of some helpers.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 mod acceleration;
 mod adapter;
+mod barriers;
 mod bindless;
 mod buffer;
 mod commands;
+mod constants;
 mod device;
-mod features;
+mod error;
+mod garbage;
 mod handle;
 mod image;
 mod instance;
+mod launch;
+pub mod layout;
+mod mesh;
+#[cfg(feature = "app")]
 mod overlay;
 mod pipeline;
 mod pipeline_cache;
+mod queue;
 mod raster;
+#[cfg(test)]
+mod ray_tests;
+mod readback;
+mod requirements;
+mod submission;
+#[cfg(feature = "app")]
 mod swapchain;
 #[cfg(test)]
-mod tests;
+pub mod tests;
+mod textures;
+mod uploads;
 
-pub use acceleration::{Placement, Structure, Triangles};
+pub use acceleration::{Blas, Tlas, TlasInstance, Triangles};
 pub use adapter::{Backend, DeviceInfo, list_devices};
 pub use ash::vk::Format;
+pub(crate) use barriers::resource_group;
+pub use barriers::{Access, Handle, Resource, ResourceId};
 pub use bindless::{Addressing, Slot};
-pub use buffer::{Buffer, Mirror};
-pub use commands::{Commands, LaunchSize, PassTime, Spent};
-pub use device::{Gpu, GpuOptions};
-pub use handle::{Device, DeviceOptions};
+pub use buffer::Buffer;
+pub use commands::{Commands, InFlight};
+pub use constants::ConstantsSet;
+pub use device::{Gpu, lock};
+pub use error::DeviceError;
+pub use handle::{Device, DeviceOptions, HostDevice, default_cache_folder};
 pub use image::{Image, ImageShape, texel_bytes};
 pub use instance::ValidationLog;
+pub use launch::{IndirectLaunch, LaunchSize, Threads};
+pub use mesh::{MeshOnGpu, MeshSource};
+#[cfg(feature = "app")]
 pub use overlay::Overlay;
 pub use pipeline::{ComputeShader, TracingShader};
-pub use raster::{Blend, DepthUse, Draw, RasterShader};
+pub use raster::{Attachments, Blend, DepthUse, Draw, RasterShader};
+pub use readback::Readback;
+pub use requirements::{Features, Requirements};
+pub use submission::{PassTime, Submission};
+#[cfg(feature = "app")]
 pub use swapchain::{Swapchain, surface_extensions};
+pub use textures::Textures;
+
+/// How many frames the CPU may have submitted before the GPU has finished the first of them.
+pub const FRAMES_IN_FLIGHT: usize = 2;
+
+/// The SPIR-V of `glsl/common/passes/`: a constant for each file, written by the build.
+mod shaders {
+    include!(concat!(env!("OUT_DIR"), "/common_shaders.rs"));
+}
+pub(crate) use shaders::{RAY_RAHIT, RAY_RCHIT, RAY_RMISS};

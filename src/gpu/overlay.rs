@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use ash::vk;
+use ash::vk::{self, PipelineStageFlags2 as Stage};
 use egui::epaint::ImageDelta;
 use egui::{ClippedPrimitive, ColorImage, TextureId, TextureOptions};
 use egui_ash_renderer::allocator::GpuAllocator;
 use egui_ash_renderer::{DynamicRendering, Options, RenderMode, Renderer};
 
+use super::FRAMES_IN_FLIGHT;
+use super::barriers::Access;
 use super::commands::Commands;
 use super::device::{Gpu, lock};
+use super::error::Checked;
 use super::swapchain::{Canvas, Swapchain};
 
 pub struct Overlay {
@@ -28,30 +31,33 @@ impl Overlay {
             stencil_attachment_format: None,
         });
         let allocator = Arc::clone(&gpu.allocator);
-        let renderer =
-            Renderer::with_gpu_allocator(allocator, gpu.device.clone(), mode, Options::default())?;
+        let options = Options { in_flight_frames: FRAMES_IN_FLIGHT, ..Options::default() };
+        let renderer = Renderer::with_gpu_allocator(allocator, gpu.device.clone(), mode, options)?;
         let info =
             vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter.queue_family);
         // SAFETY: the description is complete and valid.
-        let uploads = unsafe { gpu.device.create_command_pool(&info, None) }?;
+        let uploads = unsafe { gpu.device.create_command_pool(&info, None) }.checked()?;
         Ok(Self { renderer, uploads, gpu: gpu.clone() })
     }
 
     /// Replaces the font atlas. It goes whole, because the renderer patches a texture by way of
     /// the UNDEFINED layout, which lets a driver discard the rest of it.
     pub fn set_fonts(&mut self, atlas: ColorImage) -> Result<()> {
+        // The renderer destroys the old atlas at once, though frames in flight read it.
+        self.gpu.wait_idle()?;
         let (whole, queue) =
-            (ImageDelta::full(atlas, TextureOptions::LINEAR), lock(&self.gpu.queue));
+            (ImageDelta::full(atlas, TextureOptions::LINEAR), lock(&self.gpu.queue.raw));
         Ok(self.renderer.set_texture(*queue, self.uploads, TextureId::default(), &whole)?)
     }
 
     pub fn draw(
         &mut self,
         commands: &mut Commands,
-        canvas: &Canvas,
+        canvas: &mut Canvas,
         primitives: &[ClippedPrimitive],
         pixels_per_point: f32,
     ) -> Result<()> {
+        commands.declare(&[(Stage::COLOR_ATTACHMENT_OUTPUT, &Access::writing(canvas))]);
         let colours = [vk::RenderingAttachmentInfo::default()
             .image_view(canvas.view)
             .image_layout(vk::ImageLayout::GENERAL)
@@ -61,17 +67,19 @@ impl Overlay {
             .layer_count(1)
             .color_attachments(&colours);
         // SAFETY: the buffer is recording, and the canvas outlives the work.
-        unsafe { self.gpu.device.cmd_begin_rendering(commands.raw(), &info) };
+        unsafe { self.gpu.device.cmd_begin_rendering(commands.raw, &info) };
         let drawn =
-            self.renderer.cmd_draw(commands.raw(), canvas.extent, pixels_per_point, primitives);
+            self.renderer.cmd_draw(commands.raw, canvas.extent, pixels_per_point, primitives);
         // SAFETY: rendering was begun above.
-        unsafe { self.gpu.device.cmd_end_rendering(commands.raw()) };
+        unsafe { self.gpu.device.cmd_end_rendering(commands.raw) };
         Ok(drawn?)
     }
 }
 
 impl Drop for Overlay {
     fn drop(&mut self) {
+        // The renderer, which is dropped next, destroys its buffers at once.
+        let _ = self.gpu.wait_idle();
         // SAFETY: each upload waits for its work.
         unsafe { self.gpu.device.destroy_command_pool(self.uploads, None) };
     }

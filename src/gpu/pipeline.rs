@@ -6,12 +6,11 @@ use std::io::Cursor;
 use anyhow::{Context, Result};
 use ash::vk;
 use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocator;
 
 use super::adapter::Backend;
 use super::buffer::RawBuffer;
 use super::device::{Gpu, lock};
-use super::pipeline_cache::PipelineCache;
+use super::error::Checked;
 
 pub struct ComputeShader {
     pub name: &'static str,
@@ -34,27 +33,23 @@ pub(super) struct Pipeline {
     pub table: Option<[vk::StridedDeviceAddressRegionKHR; 3]>,
 }
 
+#[derive(Default)]
 pub(super) struct Pipelines {
     by_name: HashMap<&'static str, Pipeline>,
+    /// The shader binding tables of the ray-tracing pipelines.
     tables: Vec<RawBuffer>,
-    cache: PipelineCache,
 }
 
 impl Pipelines {
-    pub fn new(cache: PipelineCache) -> Self {
-        Self { by_name: HashMap::new(), tables: Vec::new(), cache }
-    }
-
     /// # Safety
     /// The device must be idle.
-    pub unsafe fn destroy(&mut self, device: &ash::Device, allocator: &mut Allocator) {
+    pub unsafe fn destroy(&mut self, gpu: &Gpu) {
         // SAFETY: the caller's promise.
         unsafe {
             self.by_name
                 .drain()
-                .for_each(|(_, pipeline)| device.destroy_pipeline(pipeline.raw, None));
-            self.tables.drain(..).for_each(|mut table| table.destroy(device, allocator));
-            device.destroy_pipeline_cache(self.cache.raw, None);
+                .for_each(|(_, pipeline)| gpu.device.destroy_pipeline(pipeline.raw, None));
+            self.tables.drain(..).for_each(|mut table| table.destroy(gpu));
         }
     }
 }
@@ -69,7 +64,7 @@ impl<'a> Module<'a> {
         let words = ash::util::read_spv(&mut Cursor::new(spirv))?;
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the words come from the shader compiler.
-        Ok(Self { device, raw: unsafe { device.create_shader_module(&info, None) }? })
+        Ok(Self { device, raw: unsafe { device.create_shader_module(&info, None) }.checked()? })
     }
 
     pub fn stage(&self, stage: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'static> {
@@ -85,33 +80,38 @@ impl Drop for Module<'_> {
 }
 
 impl Gpu {
+    /// No lock is held while `create` compiles, so that a bake's shaders do not stall a frame.
     pub(super) fn cached_pipeline(
         &self,
         name: &'static str,
-        create: impl FnOnce(&mut Vec<RawBuffer>) -> Result<Pipeline>,
+        create: impl FnOnce() -> Result<Pipeline>,
     ) -> Result<Pipeline> {
-        let mut pipelines = lock(&self.pipelines);
-        if let Some(&pipeline) = pipelines.by_name.get(name) {
+        if let Some(&pipeline) = lock(&self.pipelines).by_name.get(name) {
             return Ok(pipeline);
         }
-        let pipeline = create(&mut pipelines.tables)
+        let made = create()
             .with_context(|| format!("the driver could not compile the `{name}` shader"))?;
-        pipelines.by_name.insert(name, pipeline);
+        let kept = *lock(&self.pipelines).by_name.entry(name).or_insert(made);
+        if kept.raw != made.raw {
+            // SAFETY: another thread was quicker, so this copy has never been used.
+            unsafe { self.device.destroy_pipeline(made.raw, None) };
+        }
         // Without its file the next start is slower, and no more.
-        let _ = pipelines.cache.save(&self.device);
-        Ok(pipeline)
+        let _ = self.pipeline_cache.save(&self.device);
+        Ok(kept)
     }
 
     pub(super) fn compute_pipeline(&self, name: &'static str, spirv: &[u8]) -> Result<Pipeline> {
-        self.cached_pipeline(name, |_| {
+        self.cached_pipeline(name, || {
             let module = Module::new(&self.device, spirv)?;
             let info = vk::ComputePipelineCreateInfo::default()
                 .stage(module.stage(vk::ShaderStageFlags::COMPUTE))
                 .layout(self.bindless.layout);
             // SAFETY: the module and the layout outlive the call.
-            let made =
-                unsafe { self.device.create_compute_pipelines(self.pipeline_cache, &[info], None) };
-            Ok(Pipeline { raw: made.map_err(|(_, error)| error)?[0], table: None })
+            let made = unsafe {
+                self.device.create_compute_pipelines(self.pipeline_cache.raw, &[info], None)
+            };
+            Ok(Pipeline { raw: made.map_err(|(_, error)| error).checked()?[0], table: None })
         })
     }
 
@@ -119,9 +119,14 @@ impl Gpu {
         match self.backend() {
             Backend::RayQuery => self.compute_pipeline(shader.name, shader.ray_query),
             Backend::Compute => self.compute_pipeline(shader.name, shader.compute),
-            Backend::RayPipeline => self.cached_pipeline(shader.name, |tables| {
+            Backend::RayPipeline => self.cached_pipeline(shader.name, || {
                 let raw = self.create_ray_pipeline(shader)?;
-                Ok(Pipeline { raw, table: Some(self.create_shader_table(raw, tables)?) })
+                // SAFETY: without its table the pipeline has never been used.
+                let destroy = |_: &_| unsafe { self.device.destroy_pipeline(raw, None) };
+                Ok(Pipeline {
+                    raw,
+                    table: Some(self.create_shader_table(raw).inspect_err(destroy)?),
+                })
             }),
         }
     }
@@ -152,26 +157,25 @@ impl Gpu {
             .layout(self.bindless.layout);
         // SAFETY: this back end enabled the extension, and the modules outlive the call.
         let made = unsafe {
-            let (deferred, cache) = (Default::default(), self.pipeline_cache);
+            let (deferred, cache) = (Default::default(), self.pipeline_cache.raw);
             self.ray_pipelines.create_ray_tracing_pipelines(deferred, cache, &[info], None)
         };
-        Ok(made.map_err(|(_, error)| error)?[0])
+        Ok(made.map_err(|(_, error)| error).checked()?[0])
     }
 
     fn create_shader_table(
         &self,
         pipeline: vk::Pipeline,
-        tables: &mut Vec<RawBuffer>,
     ) -> Result<[vk::StridedDeviceAddressRegionKHR; 3]> {
         let handle_size = self.ray_limits.handle_size as usize;
         let stride = self.ray_limits.handle_size.next_multiple_of(self.ray_limits.table_alignment);
         // SAFETY: the pipeline has three groups.
         let handles = unsafe {
             self.ray_pipelines.get_ray_tracing_shader_group_handles(pipeline, 0, 3, 3 * handle_size)
-        }?;
+        }
+        .checked()?;
         let mut table = RawBuffer::new(
-            &self.device,
-            &mut lock(&self.allocator),
+            self,
             4 * stride,
             vk::BufferUsageFlags::SHADER_BINDING_TABLE_KHR,
             MemoryLocation::CpuToGpu,
@@ -182,7 +186,7 @@ impl Gpu {
         for (entry, handle) in entries.zip(handles.chunks(handle_size)) {
             entry[..handle_size].copy_from_slice(handle);
         }
-        tables.push(table);
+        lock(&self.pipelines).tables.push(table);
         Ok([0, 1, 2].map(|group| vk::StridedDeviceAddressRegionKHR {
             device_address: start + group * stride,
             stride,

@@ -1,11 +1,14 @@
 //! The driver's compiled pipelines, kept on disk from one run to the next.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::Result;
 use ash::vk;
 
 use super::adapter::{Adapter, Backend};
+use super::device::lock;
+use super::error::Checked;
 
 /// A file is this, a BLAKE3 hash of the rest, and the driver's data. Drivers trust their data, and
 /// some crash on a damaged byte.
@@ -17,7 +20,7 @@ pub(super) struct PipelineCache {
     pub raw: vk::PipelineCache,
     file: Option<PathBuf>,
     /// How much of the driver's data the file holds.
-    saved_bytes: usize,
+    saved_bytes: Mutex<usize>,
 }
 
 impl PipelineCache {
@@ -39,20 +42,21 @@ impl PipelineCache {
         let data = sound_data(&stored).unwrap_or_default();
         let info = vk::PipelineCacheCreateInfo::default().initial_data(data);
         // SAFETY: the data is none, or exactly what this driver once gave.
-        let raw = unsafe { device.create_pipeline_cache(&info, None) }?;
-        Ok(Self { raw, file, saved_bytes: data.len() })
+        let raw = unsafe { device.create_pipeline_cache(&info, None) }.checked()?;
+        Ok(Self { raw, file, saved_bytes: Mutex::new(data.len()) })
     }
 
     /// Writes the file if the driver has added to its data. Call it after each new pipeline, so
     /// that a run that is interrupted loses none.
-    pub fn save(&mut self, device: &ash::Device) -> Result<()> {
+    pub fn save(&self, device: &ash::Device) -> Result<()> {
         let Some(file) = &self.file else { return Ok(()) };
+        let mut saved_bytes = lock(&self.saved_bytes);
         let (mut bytes, size_only) = (0, std::ptr::null_mut());
         // SAFETY: the cache is alive, and these calls only read it.
         let data = unsafe {
             let get = device.fp_v1_0().get_pipeline_cache_data;
             get(device.handle(), self.raw, &mut bytes, size_only).result()?;
-            if std::mem::replace(&mut self.saved_bytes, bytes) == bytes {
+            if std::mem::replace(&mut *saved_bytes, bytes) == bytes {
                 return Ok(());
             }
             device.get_pipeline_cache_data(self.raw)?

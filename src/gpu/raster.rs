@@ -1,12 +1,14 @@
 //! Drawing triangles. Vertex shaders fetch their own vertices, and depth is reversed.
 
 use anyhow::Result;
-use ash::vk;
+use ash::vk::{self, PipelineStageFlags2 as Stage};
 use bytemuck::Pod;
 
+use super::barriers::Access;
 use super::buffer::Buffer;
 use super::commands::Commands;
 use super::device::Gpu;
+use super::error::Checked;
 use super::image::Image;
 use super::pipeline::{Module, Pipeline};
 
@@ -34,28 +36,40 @@ pub enum Blend {
     Over,
 }
 
-/// How many vertices to draw, as a shader writes it for a later pass: `VkDrawIndirectCommand`.
+/// The size of a `VkDrawIndirectCommand`.
 const DRAW_BYTES: u64 = 16;
 
-/// Draws both faces of the triangles that entry `index` of `draws` names.
+/// Draws both faces of the triangles that entry `index` of the indirect commands names.
 pub struct Draw<'a, A> {
     pub shader: &'a RasterShader,
-    pub draws: &'a Buffer,
     pub index: u32,
     pub args: A,
 }
 
-impl Commands<'_> {
-    /// Draws to `colour` and `depth`.
-    pub fn draw<'d, A: Pod>(
+pub struct Attachments<'a> {
+    pub colour: &'a mut Image,
+    pub depth: &'a mut Image,
+    pub clears_depth: bool,
+}
+
+impl Commands {
+    /// One render pass. `indirect` holds the draws' commands, and `access` is that of their shaders.
+    pub(crate) fn draw<'d, A: Pod>(
         &mut self,
-        colour: &Image,
-        depth: &Image,
-        clears_depth: bool,
+        Attachments { colour, depth, clears_depth }: Attachments,
+        indirect: &Buffer,
         draws: impl IntoIterator<Item = Draw<'d, A>>,
+        access: Access,
     ) -> Result<()> {
-        let gpu = self.gpu;
-        let size = colour.size();
+        let shaders = Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER;
+        self.declare(&[
+            (shaders, &access),
+            (shaders, &self.constants_access()),
+            (Stage::DRAW_INDIRECT, &Access::reading(indirect)),
+            (Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS, &Access::writing(depth)),
+            (Stage::COLOR_ATTACHMENT_OUTPUT, &Access::writing(colour)),
+        ]);
+        let (gpu, size) = (self.gpu.clone(), colour.size());
         let area = vk::Rect2D::from(vk::Extent2D { width: size.x, height: size.y });
         let viewport =
             vk::Viewport::default().width(size.x as f32).height(size.y as f32).max_depth(1.0);
@@ -76,30 +90,30 @@ impl Commands<'_> {
             .layer_count(1)
             .color_attachments(&colours)
             .depth_attachment(&depth_attachment);
-        // SAFETY: the buffer is recording, and the images outlive the work.
+        // SAFETY: the buffer is recording, and its ticket keeps the images alive.
         unsafe {
-            gpu.device.cmd_begin_rendering(self.raw(), &info);
-            gpu.device.cmd_set_viewport(self.raw(), 0, &[viewport]);
-            gpu.device.cmd_set_scissor(self.raw(), 0, &[area]);
+            gpu.device.cmd_begin_rendering(self.raw, &info);
+            gpu.device.cmd_set_viewport(self.raw, 0, &[viewport]);
+            gpu.device.cmd_set_scissor(self.raw, 0, &[area]);
         }
-        for Draw { shader, draws, index, args } in draws {
-            let pipeline = gpu.raster_pipeline(shader, colour.format)?;
+        for Draw { shader, index, args } in draws {
+            let pipeline = gpu.raster_pipeline(shader, colour.format())?;
             self.bind(vk::PipelineBindPoint::GRAPHICS, pipeline.raw);
             self.push(0, &args);
             let offset = u64::from(index) * DRAW_BYTES;
-            assert!(offset + DRAW_BYTES <= draws.bytes(), "there is no draw {index}");
+            assert!(offset + DRAW_BYTES <= indirect.bytes(), "there is no draw {index}");
             // SAFETY: a pipeline is bound, and the entry exists.
-            unsafe { gpu.device.cmd_draw_indirect(self.raw(), draws.inner.raw, offset, 1, 0) };
+            unsafe { gpu.device.cmd_draw_indirect(self.raw, indirect.raw(), offset, 1, 0) };
         }
         // SAFETY: rendering was begun above.
-        unsafe { gpu.device.cmd_end_rendering(self.raw()) };
+        unsafe { gpu.device.cmd_end_rendering(self.raw) };
         Ok(())
     }
 }
 
 impl Gpu {
     fn raster_pipeline(&self, shader: &RasterShader, format: vk::Format) -> Result<Pipeline> {
-        self.cached_pipeline(shader.name, |_| {
+        self.cached_pipeline(shader.name, || {
             let vertex = Module::new(&self.device, shader.vertex)?;
             let fragment = Module::new(&self.device, shader.fragment)?;
             let stages = [
@@ -140,9 +154,9 @@ impl Gpu {
                 .push_next(&mut targets);
             // SAFETY: everything that `info` points to outlives the call.
             let made = unsafe {
-                self.device.create_graphics_pipelines(self.pipeline_cache, &[info], None)
+                self.device.create_graphics_pipelines(self.pipeline_cache.raw, &[info], None)
             };
-            Ok(Pipeline { raw: made.map_err(|(_, error)| error)?[0], table: None })
+            Ok(Pipeline { raw: made.map_err(|(_, error)| error).checked()?[0], table: None })
         })
     }
 }

@@ -6,14 +6,19 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use ash::khr;
 use ash::prelude::VkResult;
-use ash::{khr, vk};
+use ash::vk::{self, PipelineStageFlags2 as Stage};
 use glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
+use super::FRAMES_IN_FLIGHT;
+use super::barriers::{Access, ResourceId, resource_group};
 use super::commands::Commands;
-use super::device::{Gpu, lock};
+use super::device::Gpu;
+use super::error::Checked;
 use super::image::Image;
+use super::instance::Instance;
 
 /// Pictures arrive sRGB-encoded, so these store them unchanged.
 const FORMATS: [vk::Format; 2] = [vk::Format::B8G8R8A8_UNORM, vk::Format::R8G8B8A8_UNORM];
@@ -34,12 +39,15 @@ pub fn surface_extensions(display: &impl HasDisplayHandle) -> Result<Vec<&'stati
 
 /// One image of a swapchain. While it is being filled it is in the GENERAL layout.
 pub struct Canvas {
+    id: ResourceId,
     raw: vk::Image,
     pub(super) view: vk::ImageView,
     pub(super) extent: vk::Extent2D,
     /// Each image has its own, since only acquiring it again shows that its wait is over.
     filled: vk::Semaphore,
 }
+
+resource_group!(Canvas: id);
 
 pub struct Swapchain {
     gpu: Arc<Gpu>,
@@ -51,8 +59,9 @@ pub struct Swapchain {
     canvases: Vec<Canvas>,
     /// The window's size when the images were made; `None` if they must be made again.
     made_for: Option<UVec2>,
-    /// One is enough, since `Gpu::run` outlasts the wait for it.
-    acquired: vk::Semaphore,
+    /// For each frame in flight, oldest first: the semaphore that its image was acquired with, and
+    /// the timeline value at which the frame has finished.
+    frames: [(vk::Semaphore, u64); FRAMES_IN_FLIGHT],
     /// The window, which must outlive its surface.
     _window: Arc<dyn Any>,
 }
@@ -65,28 +74,32 @@ impl Swapchain {
     {
         let (display, handle) =
             (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
-        let (entry, instance) = (&gpu.instance.entry, &gpu.instance.raw);
+        let Instance { entry, raw: instance, .. } = instance_of(gpu)?;
         // SAFETY: the handles are those of a window that is kept for as long as the surface.
         let surface = unsafe { ash_window::create_surface(entry, instance, display, handle, None) };
         Self::over(gpu, surface.context("could not draw in the window")?, window)
     }
 
     fn over(gpu: &Arc<Gpu>, surface: vk::SurfaceKHR, window: Arc<dyn Any>) -> Result<Self> {
+        let instance = instance_of(gpu)?;
         let mut swapchain = Self {
             gpu: gpu.clone(),
-            surfaces: khr::surface::Instance::new(&gpu.instance.entry, &gpu.instance.raw),
-            swapchains: khr::swapchain::Device::new(&gpu.instance.raw, &gpu.device),
+            surfaces: khr::surface::Instance::new(&instance.entry, &instance.raw),
+            swapchains: khr::swapchain::Device::new(&instance.raw, &gpu.device),
             surface,
             format: vk::Format::UNDEFINED,
             raw: vk::SwapchainKHR::null(),
             canvases: Vec::new(),
             made_for: None,
-            acquired: vk::Semaphore::null(),
+            frames: Default::default(),
             _window: window,
         };
         swapchain.format = swapchain.choose_format()?;
-        // SAFETY: the description is complete and valid.
-        swapchain.acquired = unsafe { gpu.device.create_semaphore(&Default::default(), None) }?;
+        for (acquired, _) in &mut swapchain.frames {
+            // SAFETY: the description is complete and valid.
+            *acquired =
+                unsafe { gpu.device.create_semaphore(&Default::default(), None) }.checked()?;
+        }
         Ok(swapchain)
     }
 
@@ -115,36 +128,44 @@ impl Swapchain {
     pub fn show(
         &mut self,
         window_size: UVec2,
-        fill: impl FnOnce(&mut Commands, &Canvas) -> Result<()>,
+        fill: impl FnOnce(&mut Commands, &mut Canvas) -> Result<()>,
     ) -> Result<bool> {
         if self.made_for != Some(window_size) && !self.remake(window_size)? {
             return Ok(false);
         }
-        let no_fence = vk::Fence::null();
-        // SAFETY: the semaphore is unsignalled, and no image is held.
+        let (semaphore, finished) = self.frames[0];
+        self.gpu.wait_for(finished)?;
+        // SAFETY: the frame that last waited for the semaphore has finished, and no image is held.
         let acquired = unsafe {
-            self.swapchains.acquire_next_image(self.raw, u64::MAX, self.acquired, no_fence)
+            self.swapchains.acquire_next_image(self.raw, u64::MAX, semaphore, vk::Fence::null())
         };
         self.heed(acquired.map(|(_, is_suboptimal)| is_suboptimal))?;
         // A suboptimal image has been acquired all the same, so it must be presented.
         let Ok((index, _)) = acquired else { return Ok(false) };
-        let canvas = &self.canvases[index as usize];
-        self.gpu.run(|commands| {
-            use vk::ImageLayout as Layout;
-            commands.waits.push(self.acquired);
-            commands.signals.push(canvas.filled);
-            commands.transition(canvas.raw, COLOUR, Layout::UNDEFINED, Layout::GENERAL);
-            fill(commands, canvas)?;
-            commands.transition(canvas.raw, COLOUR, Layout::GENERAL, Layout::PRESENT_SRC_KHR);
-            Ok(())
-        })?;
+        let canvas = &mut self.canvases[index as usize];
+        let (image, drawing) =
+            ([(canvas.raw, COLOUR)], Stage::ALL_TRANSFER | Stage::COLOR_ATTACHMENT_OUTPUT);
+        let mut commands = self.gpu.record()?;
+        commands.transition(
+            image,
+            [vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL],
+            [drawing; 2],
+        );
+        fill(&mut commands, canvas)?;
+        let layouts = [vk::ImageLayout::GENERAL, vk::ImageLayout::PRESENT_SRC_KHR];
+        commands.transition(image, layouts, [drawing, Stage::ALL_COMMANDS]);
+        self.gpu.flush_uploads()?;
+        self.frames[0].1 = commands.submit_between(Some(semaphore), Some(canvas.filled))?.value;
+        self.frames.rotate_left(1);
+
         let (waits, swapchains, indices) = ([canvas.filled], [self.raw], [index]);
         let info = vk::PresentInfoKHR::default()
             .wait_semaphores(&waits)
             .swapchains(&swapchains)
             .image_indices(&indices);
-        // SAFETY: the queue is locked, and the image is acquired and in the layout for presenting.
-        let presented = unsafe { self.swapchains.queue_present(*lock(&self.gpu.queue), &info) };
+        // SAFETY: the queue is lent to us, and the image is acquired and in the layout for presenting.
+        let present = |queue| unsafe { self.swapchains.queue_present(queue, &info) };
+        let presented = self.gpu.queue.presenting(&self.gpu.device, present);
         self.heed(presented)?;
         Ok(self.made_for.is_some())
     }
@@ -154,7 +175,9 @@ impl Swapchain {
         match is_suboptimal {
             Ok(false) => {}
             Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.made_for = None,
-            Err(error) => return Err(error).context("could not draw in the window"),
+            Err(error) => {
+                return VkResult::Err(error).checked().context("could not draw in the window");
+            }
         }
         Ok(())
     }
@@ -207,11 +230,13 @@ impl Swapchain {
             .format(self.format)
             .subresource_range(COLOUR);
         let (view, filled) = Default::default();
-        let canvas = self.canvases.push_mut(Canvas { raw, view, extent, filled });
+        let canvas =
+            self.canvases.push_mut(Canvas { id: ResourceId::fresh(), raw, view, extent, filled });
         // SAFETY: the descriptions are complete and valid.
         unsafe {
-            canvas.view = self.gpu.device.create_image_view(&info, None)?;
-            canvas.filled = self.gpu.device.create_semaphore(&Default::default(), None)?;
+            canvas.view = self.gpu.device.create_image_view(&info, None).checked()?;
+            canvas.filled =
+                self.gpu.device.create_semaphore(&Default::default(), None).checked()?;
         }
         Ok(())
     }
@@ -221,7 +246,8 @@ impl Swapchain {
         // SAFETY: once the queue is idle, or the device lost, nothing uses these. Null handles
         // may be destroyed.
         unsafe {
-            let _ = device.queue_wait_idle(*lock(&self.gpu.queue));
+            let _ = self.gpu.wait_for(self.frames[FRAMES_IN_FLIGHT - 1].1);
+            let _ = self.gpu.queue.presenting(device, |queue| device.queue_wait_idle(queue));
             for canvas in &self.canvases {
                 device.destroy_image_view(canvas.view, None);
             }
@@ -238,10 +264,16 @@ impl Drop for Swapchain {
         self.destroy_images();
         // SAFETY: the queue is idle, and the swapchain is gone.
         unsafe {
-            self.gpu.device.destroy_semaphore(self.acquired, None);
+            for (acquired, _) in self.frames {
+                self.gpu.device.destroy_semaphore(acquired, None);
+            }
             self.surfaces.destroy_surface(self.surface, None);
         }
     }
+}
+
+fn instance_of(gpu: &Gpu) -> Result<&Instance> {
+    gpu.own_instance.as_ref().context("a host's device presents by itself")
 }
 
 /// `None` if the window has no area, as when it is minimised.
@@ -258,20 +290,20 @@ fn extent_for(limits: &vk::SurfaceCapabilitiesKHR, window_size: UVec2) -> Option
         .then_some(vk::Extent2D { width: size.x, height: size.y })
 }
 
-impl Commands<'_> {
+impl Commands {
     /// Makes a canvas opaque black.
-    pub fn clear(&mut self, canvas: &Canvas) {
+    pub(crate) fn clear(&mut self, canvas: &mut Canvas) {
+        self.declare(&[(Stage::ALL_TRANSFER, &Access::writing(canvas))]);
         let (layout, black) =
             (vk::ImageLayout::GENERAL, vk::ClearColorValue { float32: [0.0, 0.0, 0.0, 1.0] });
         // SAFETY: the buffer is recording, and the canvas is in that layout.
         unsafe {
-            self.gpu.device.cmd_clear_color_image(self.raw(), canvas.raw, layout, &black, &[COLOUR])
+            self.gpu.device.cmd_clear_color_image(self.raw, canvas.raw, layout, &black, &[COLOUR])
         };
-        self.barrier();
     }
 
     /// Copies some columns of a picture to where they would lie if it were stretched over the canvas.
-    pub fn stretch(&mut self, picture: &Image, columns: Range<u32>, canvas: &Canvas) {
+    pub(crate) fn stretch(&mut self, picture: &Image, columns: Range<u32>, canvas: &mut Canvas) {
         let (size, extent) = (picture.size(), canvas.extent);
         let columns = [columns.start, columns.end].map(|column| column.min(size.x));
         let stretched = columns.map(|column| (column * extent.width + size.x / 2) / size.x);
@@ -292,11 +324,12 @@ impl Commands<'_> {
             dst_subresource: layers,
             dst_offsets: corners(stretched, extent.height),
         }];
+        self.declare(&[(Stage::ALL_TRANSFER, &Access::reading(picture).write(canvas))]);
         let (layout, filter) = (vk::ImageLayout::GENERAL, vk::Filter::LINEAR);
         // SAFETY: the region lies inside both images, which are in that layout.
         unsafe {
             self.gpu.device.cmd_blit_image(
-                self.raw(),
+                self.raw,
                 picture.raw,
                 layout,
                 canvas.raw,
@@ -305,7 +338,6 @@ impl Commands<'_> {
                 filter,
             );
         }
-        self.barrier();
     }
 }
 
@@ -314,18 +346,16 @@ mod tests {
     use ash::ext::headless_surface;
 
     use super::*;
-    use crate::gpu::{GpuOptions, ValidationLog};
+    use crate::gpu::{DeviceOptions, ValidationLog};
 
     /// A headless surface has no size of its own, like one of Wayland's.
     fn with_headless_swapchain(test: impl FnOnce(&mut Swapchain)) {
         let log = ValidationLog::default();
-        let gpu = Gpu::open(&GpuOptions {
-            validation: Some(log.clone()),
-            surface_extensions: vec![khr::surface::NAME, headless_surface::NAME],
-            ..GpuOptions::default()
-        })
-        .unwrap();
-        let functions = headless_surface::Instance::new(&gpu.instance.entry, &gpu.instance.raw);
+        let options =
+            DeviceOptions { validation: Some(log.clone()), cache: None, ..Default::default() };
+        let gpu = Gpu::open(&options, &[khr::surface::NAME, headless_surface::NAME]).unwrap();
+        let instance = instance_of(&gpu).unwrap();
+        let functions = headless_surface::Instance::new(&instance.entry, &instance.raw);
         // SAFETY: the extension is enabled.
         let surface = unsafe { functions.create_headless_surface(&Default::default(), None) };
         test(&mut Swapchain::over(&gpu, surface.unwrap(), Arc::new(())).unwrap());

@@ -1,30 +1,95 @@
-//! Proof that the validation layer is listening, on which every other GPU test leans.
+//! Synchronization and lifetimes, under the validation layer.
 
-use super::{Buffer, Gpu, GpuOptions, ValidationLog};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use ash::vk;
+
+use super::{Backend, Buffer, DeviceError, DeviceOptions, Gpu, ValidationLog};
+
+fn open(backend: Backend, log: &ValidationLog) -> Arc<Gpu> {
+    let options = DeviceOptions {
+        device: Some("llvmpipe".into()),
+        backend: Some(backend),
+        validation: Some(log.clone()),
+        cache: None,
+        ..DeviceOptions::default()
+    };
+    Gpu::open(&options, &[]).unwrap()
+}
+
+/// Runs `test` on lavapipe, and fails on any message of the validation layer.
+pub fn on<T>(backend: Backend, test: impl FnOnce(&Arc<Gpu>) -> T) -> T {
+    let log = ValidationLog::default();
+    let outcome = test(&open(backend, &log));
+    assert_eq!(log.messages(), [""; 0]);
+    outcome
+}
+
+/// Every other GPU test leans on the layer, so this proves that it is listening.
 #[test]
 fn the_layer_reports_a_missing_barrier_and_only_that() {
     let log = ValidationLog::default();
-    let options = GpuOptions {
-        device: Some("llvmpipe".into()),
-        validation: Some(log.clone()),
-        ..GpuOptions::default()
-    };
-    let gpu = Gpu::open(&options).unwrap();
-    let buffer = Buffer::new::<u32>(&gpu, 4).unwrap();
-    let fill_twice = |has_barrier: bool| {
-        let work = gpu.run(|commands| {
-            commands.fill(&buffer, 1);
-            if has_barrier {
-                commands.barrier();
-            }
-            commands.fill(&buffer, 2);
-            Ok(())
-        });
-        work.unwrap();
-    };
-    fill_twice(true);
+    let gpu = open(Backend::Compute, &log);
+    let mut buffer = Buffer::new::<u32>(&gpu, 4).unwrap();
+    let mut commands = gpu.record().unwrap();
+    commands.fill(&mut buffer, 1);
+    commands.fill(&mut buffer, 2);
+    commands.submit().unwrap();
     assert_eq!((buffer.read::<u32>().unwrap(), log.messages()), (vec![2; 4], vec![]));
-    fill_twice(false);
+
+    let mut commands = gpu.record().unwrap();
+    commands.fill(&mut buffer, 1);
+    // SAFETY: the buffer is recording.
+    unsafe { gpu.device.cmd_fill_buffer(commands.raw, buffer.raw(), 0, vk::WHOLE_SIZE, 2) };
     assert!(log.messages().concat().contains("WRITE_AFTER_WRITE"), "{:?}", log.messages());
+}
+
+#[test]
+fn what_is_dropped_lives_until_all_work_begun_before_has_finished() {
+    on(Backend::Compute, |gpu| {
+        let is_destroyed = Arc::new(AtomicBool::new(false));
+        let (earlier, flag) = (gpu.record().unwrap(), is_destroyed.clone());
+        gpu.retire(move |_| flag.store(true, Ordering::Relaxed));
+        let _later = gpu.record().unwrap();
+        gpu.submit(|_| Ok(())).unwrap().wait().unwrap();
+        assert!(!is_destroyed.load(Ordering::Relaxed));
+        earlier.submit().unwrap().wait().unwrap();
+        assert!(is_destroyed.load(Ordering::Relaxed));
+    });
+}
+
+#[test]
+fn many_uploads_are_one_submission() {
+    on(Backend::Compute, |gpu| {
+        let buffers: Vec<_> =
+            (0..500_u32).map(|word| Buffer::with(gpu, &[word]).unwrap()).collect();
+        gpu.wait_idle().unwrap();
+        assert_eq!(gpu.queue.submitted(), 1);
+        assert_eq!(buffers[499].read::<u32>().unwrap(), [499]);
+    });
+}
+
+#[test]
+fn an_upload_does_not_wait_for_a_present_that_holds_the_queue() {
+    on(Backend::Compute, |gpu| {
+        let upload = || {
+            let buffer = Buffer::with(gpu, &[7_u32]).unwrap();
+            gpu.flush_uploads().unwrap();
+            buffer
+        };
+        let buffer = gpu.queue.presenting(&gpu.device, |_| {
+            std::thread::scope(|scope| scope.spawn(upload).join().unwrap())
+        });
+        assert_eq!(buffer.read::<u32>().unwrap(), [7]);
+    });
+}
+
+#[test]
+fn exhausted_memory_downcasts_through_any_context() {
+    let gpu = Gpu::open(&DeviceOptions { cache: None, ..DeviceOptions::default() }, &[]).unwrap();
+    let needs =
+        vk::MemoryRequirements { size: 1 << 50, alignment: 256, memory_type_bits: u32::MAX };
+    let error = gpu.allocate(needs, gpu_allocator::MemoryLocation::GpuOnly, true).unwrap_err();
+    assert_eq!(error.context("the room `a`").downcast_ref(), Some(&DeviceError::OutOfMemory));
 }

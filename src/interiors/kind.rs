@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec3};
 
-use crate::mesh::{Light, Mesh};
+use crate::mesh::{Light, Material, Mesh};
 
 /// Shell lies wholly within this many metres of one face of the box.
 pub const SHELL_THICKNESS: f32 = 0.05;
@@ -14,6 +15,7 @@ pub const MOST_MOVERS: usize = 8;
 /// A furnished room in room space, closed on all sides but the front.
 #[derive(Clone, Debug)]
 pub struct RoomKind {
+    /// For messages.
     pub name: String,
     /// Width, height and depth in metres.
     pub size: Vec3,
@@ -22,17 +24,80 @@ pub struct RoomKind {
     /// For each triangle, whether it is shell (walls, floor, ceiling and what lies flat on them)
     /// rather than furniture.
     pub is_shell: Vec<bool>,
+    /// Its point and spot lights. Emissive surfaces light it too.
     pub lamps: Vec<Light>,
     /// Their triangles come last in the mesh, in this order.
     pub movers: Vec<Mover>,
 }
 
 impl RoomKind {
+    /// A room in which nothing moves. `shell` is its walls, floor and ceiling, which lie within
+    /// [`SHELL_THICKNESS`] of the faces of its box and leave the front open.
+    pub fn new(
+        name: impl Into<String>,
+        size: Vec3,
+        shell: Mesh,
+        furniture: Mesh,
+        lamps: Vec<Light>,
+    ) -> Self {
+        let (mut is_shell, mut mesh) = (vec![true; shell.triangles.len()], shell);
+        mesh.append(furniture);
+        is_shell.resize(mesh.triangles.len(), false);
+        Self { name: name.into(), size, mesh, is_shell, lamps, movers: Vec::new() }
+    }
+
+    /// Three walls, a floor and a ceiling of one material, for a room of this size.
+    pub fn plain_shell(size: Vec3, material: &Material) -> Mesh {
+        let [low, high] = box_of(size);
+        let mut shell = Mesh::cuboid(low, high, material);
+        shell
+            .triangles
+            .retain(|triangle| shell.vertices[triangle.corners[0] as usize].normal != Vec3::Z);
+        shell.triangles.iter_mut().for_each(|triangle| triangle.corners.reverse());
+        shell.vertices.iter_mut().for_each(|vertex| vertex.normal = -vertex.normal);
+        shell
+    }
+
+    /// Refuses a room that would make a shader read outside its tables.
+    pub(super) fn check(&self) -> Result<()> {
+        ensure!(
+            self.size.is_finite() && self.size.min_element() > 0.0,
+            "its size, {}, is not above zero",
+            self.size
+        );
+        self.mesh.check()?;
+        let count = self.mesh.triangles.len();
+        ensure!(
+            self.is_shell.len() == count,
+            "`is_shell` has {} entries for {count} triangles",
+            self.is_shell.len()
+        );
+        let is_finite = |lamp: &Light| lamp.position.is_finite() && lamp.candela.is_finite();
+        ensure!(self.lamps.iter().all(is_finite), "a lamp's position or intensity is not finite");
+        ensure!(self.movers.len() <= MOST_MOVERS, "it has more than {MOST_MOVERS} movers");
+        let mut end = count;
+        for Mover { triangles, motion } in self.movers.iter().rev() {
+            ensure!(
+                triangles.end == end && !triangles.is_empty(),
+                "its movers' triangles do not come last, in order"
+            );
+            ensure!(
+                motion.seconds > 0.0 && !motion.rest_from_posed.is_empty(),
+                "a mover's loop is empty"
+            );
+            end = triangles.start;
+        }
+        Ok(())
+    }
+
     /// The least and greatest corner of its box.
     pub fn bounds(&self) -> [Vec3; 2] {
-        let Vec3 { x, y, z } = self.size;
-        [Vec3::new(-x / 2.0, 0.0, -z), Vec3::new(x / 2.0, y, 0.0)]
+        box_of(self.size)
     }
+}
+
+fn box_of(Vec3 { x, y, z }: Vec3) -> [Vec3; 2] {
+    [Vec3::new(-x / 2.0, 0.0, -z), Vec3::new(x / 2.0, y, 0.0)]
 }
 
 /// Furniture that moves as one piece.
@@ -40,9 +105,11 @@ impl RoomKind {
 pub struct Mover {
     /// In the room's mesh, which holds them at rest.
     pub triangles: Range<usize>,
+    /// How it moves.
     pub motion: Motion,
 }
 
+/// A loop of rigid poses.
 #[derive(Clone, Debug)]
 pub struct Motion {
     /// The length of the loop; above 0.
@@ -54,7 +121,7 @@ pub struct Motion {
 
 impl Motion {
     /// The share of the loop at which a mover with these bounds is nearest to its rest pose.
-    pub fn rest_phase(&self, [low, high]: [Vec3; 2]) -> f32 {
+    pub(super) fn rest_phase(&self, [low, high]: [Vec3; 2]) -> f32 {
         let corners = [low, low.with_x(high.x), low.with_y(high.y), low.with_z(high.z), high];
         let strayed = |pose: &Option<Affine3A>| {
             pose.map_or(f32::INFINITY, |pose| {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-/// Glazing bars and glass, drawn on the pane itself. The numbers are those of `glsl/lib/frames.glsl`.
+/// Glazing bars and glass, drawn on the pane itself. The numbers are those of `glsl/interiors/frames.glsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Frame {
@@ -25,10 +25,11 @@ pub enum Frame {
     Office,
 }
 
-/// What hangs behind the glass. The numbers are those of `glsl/lib/curtains.glsl`.
+/// What hangs behind the glass. The numbers are those of `glsl/interiors/curtains.glsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Curtain {
+    /// Nothing.
     None,
     /// Heavy drapes, drawn from the sides.
     Velvet,
@@ -49,9 +50,13 @@ pub enum Curtain {
 /// A window's frame and curtains. Colours are linear albedos.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dressing {
+    /// The glazing bars.
     pub frame: Frame,
+    /// Their colour.
     pub frame_colour: Vec3,
+    /// The curtain or blind.
     pub curtain: Curtain,
+    /// Its colour.
     pub curtain_colour: Vec3,
     /// From 0, where the curtain covers the pane, to 1, where it is gathered at its edge.
     pub opening: f32,

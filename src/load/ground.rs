@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::geometry::bounds::bounds_of;
-use crate::interiors::schedule::Schedule;
+use crate::interiors::Schedule;
 use crate::mesh::{Material, Mesh, TINTS, Triangle, Vertex};
 use crate::rooms::gaps;
 use crate::scene::file::GroundEntry;
@@ -61,7 +61,7 @@ pub fn add(world: &mut World, entry: &GroundEntry) {
         slide: Vec2::ZERO,
     });
     let window_of_triangle = vec![None; mesh.triangles.len()];
-    world.shapes.push(Shape { mesh, window_of_triangle, simpler: None });
+    world.shapes.push(Shape { mesh, window_of_triangle, next_lod: None });
 }
 
 /// Triangles in plan, relative to `origin`, over the sunken parts of models' own grounds, such as a

@@ -198,7 +198,7 @@ fn place(file: &SceneFile, catalogue: &mut Catalogue) -> Result<Scene> {
             "{}: there is nothing to show; add a [[room]], a [[building]] or a [city]",
             file.source
         );
-        Scene::stand(catalogue.load(0)?)
+        Scene::stand(catalogue.load(0)?)?
     } else {
         buildings::check_sizes(file, catalogue)?;
         let mut warnings = Vec::new();

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::ground;
 use crate::city;
-use crate::interiors::hash::Chance;
+use crate::hash::Chance;
 use crate::placement::building::{Buildings, GlassGuess};
 use crate::rooms::Catalogue;
 use crate::scene::file::{BuildingEntry, SceneFile};

@@ -61,6 +61,12 @@ impl Rooms {
         Ok(Self { kinds, warnings: scene.warnings, files: scene.files })
     }
 
+    /// The kinds themselves, for [`Interiors::new`](crate::interiors::Interiors::new) or a
+    /// [`SceneBuilder`](crate::SceneBuilder).
+    pub fn kinds(&self) -> &[Arc<RoomKind>] {
+        &self.kinds
+    }
+
     /// Keeps only the rooms with these names, in this order.
     ///
     /// # Errors

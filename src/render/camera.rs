@@ -1,9 +1,9 @@
 //! A shot's camera, for a picture of some size.
 
 use anyhow::{Result, ensure};
-use glam::{DVec3, UVec2, Vec2, Vec3};
+use glam::{DMat4, DVec3, Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::layout::Camera;
+use super::layout::{Camera, NEAR};
 use crate::scene::shot::Shot;
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,24 @@ impl Viewpoint {
             camera: Camera { right, up: right.cross(forward), forward, half_extent },
             focal_pixels: 0.5 * size.y as f32 / half_height,
         })
+    }
+
+    /// `eye` is in world space. The view looks along -Z.
+    pub fn view_from_world(&self, eye: DVec3) -> DMat4 {
+        let Camera { right, up, forward, .. } = self.camera;
+        let [x, y, z] = [right, up, -forward].map(|axis| axis.as_dvec3().extend(0.0));
+        DMat4::from_cols(x, y, z, eye.extend(1.0)).inverse()
+    }
+
+    /// As `clip_position` in `glsl/render/frame.glsl`. `jitter` is in pixels.
+    pub fn clip_from_view(&self, jitter: Vec2, size: UVec2) -> Mat4 {
+        let (scale, shift) = (self.camera.half_extent.recip(), 2.0 * jitter / size.as_vec2());
+        Mat4::from_cols(
+            Vec4::X * scale.x,
+            Vec4::NEG_Y * scale.y,
+            Vec4::new(shift.x, shift.y, 0.0, -1.0),
+            Vec4::Z * NEAR,
+        )
     }
 
     /// Whether any of a sphere, given from the eye, may be in the picture.

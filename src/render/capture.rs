@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use glam::Vec3;
@@ -9,11 +10,10 @@ use half::f16;
 use image::{DynamicImage, ImageBuffer, ImageFormat, Pixel, Rgb, Rgb32FImage, RgbImage};
 
 use crate::files::write_whole;
-use crate::interiors::hash::Chance;
-use crate::render::layout::{FACT_FURNITURE, FACT_GLASS, FACT_PANE, GpuPixelFacts};
-use crate::render::{Settings, Targets};
-use crate::scene::shot::Shot;
-use crate::scene::sky::Daylight;
+use crate::gpu::{Buffer, Gpu, Readback, Submission};
+use crate::hash::Chance;
+use crate::render::layout::{AOV_FURNITURE, AOV_GLASS, AOV_PANE, GpuAovs};
+use crate::render::targets::Targets;
 
 /// An extra picture. All ignore curtains, and all but `Lamps` use the pixel's centre ray.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub enum Aov {
     /// Metres from the eye to the point seen, inside the room where there is one; 0 for sky.
     Depth,
     /// The room's cd/m² due to its lamps, before schedule, tint, curtains and glass. It needs
-    /// [`Settings::lamps_aov`].
+    /// [`Settings::lamps_aov`](crate::Settings::lamps_aov).
     Lamps,
 }
 
@@ -58,30 +58,67 @@ impl Aov {
     }
 }
 
+/// A picture that is on its way from the GPU. Any thread may wait for it.
+pub struct PendingCapture {
+    submission: Submission,
+    size: [u32; 2],
+    /// The cd/m² that `exposed` holds as 1.
+    white: f32,
+    display: Readback,
+    exposed: Readback,
+    aovs: Readback,
+    lamps: Option<Readback>,
+}
+
+impl PendingCapture {
+    pub(super) fn start(
+        gpu: &Arc<Gpu>,
+        targets: &Targets,
+        lamps: Option<&Buffer>,
+        white: f32,
+    ) -> Result<Self> {
+        let mut commands = gpu.record()?;
+        Ok(Self {
+            size: targets.display.size().to_array(),
+            white,
+            display: Readback::of_image(&mut commands, &targets.display)?,
+            exposed: Readback::of_image(&mut commands, &targets.picture.current)?,
+            aovs: Readback::of_buffer(&mut commands, &targets.shaded.aovs)?,
+            lamps: lamps.map(|lamps| Readback::of_buffer(&mut commands, lamps)).transpose()?,
+            submission: commands.submit()?,
+        })
+    }
+
+    /// Waits for the picture.
+    ///
+    /// # Errors
+    ///
+    /// If the device fails.
+    pub fn wait(mut self) -> Result<Capture> {
+        self.submission.wait()?;
+        let (display, exposed) =
+            (self.display.contents::<[u8; 4]>()?, self.exposed.contents::<[f16; 4]>()?);
+        Ok(Capture {
+            display: picture_of(self.size, &display, |&[red, green, blue, _]| [red, green, blue]),
+            radiance: picture_of(self.size, &exposed, |&[red, green, blue, _]| {
+                [red, green, blue].map(|part| part.to_f32() * self.white)
+            }),
+            aovs: self.aovs.contents()?,
+            lamps: self.lamps.as_mut().map(Readback::contents).transpose()?,
+        })
+    }
+}
+
 /// A finished picture.
 #[derive(Clone, Debug)]
 pub struct Capture {
     display: RgbImage,
     radiance: Rgb32FImage,
-    facts: Vec<GpuPixelFacts>,
+    aovs: Vec<GpuAovs>,
     lamps: Option<Vec<Vec3>>,
 }
 
 impl Capture {
-    pub(super) fn read(targets: &Targets, shot: &Shot, settings: &Settings) -> Result<Self> {
-        let (size, white) = (targets.size.to_array(), Daylight::of(shot).white);
-        let (display, exposed) =
-            (targets.display.read::<[u8; 4]>()?, targets.picture.read::<[f16; 4]>()?);
-        Ok(Self {
-            display: picture_of(size, &display, |&[red, green, blue, _]| [red, green, blue]),
-            radiance: picture_of(size, &exposed, |&[red, green, blue, _]| {
-                [red, green, blue].map(|part| part.to_f32() * white)
-            }),
-            facts: targets.facts.read()?,
-            lamps: settings.lamps_aov.then(|| targets.lamps.read()).transpose()?,
-        })
-    }
-
     /// Tone-mapped sRGB.
     pub fn display(&self) -> &RgbImage {
         &self.display
@@ -99,19 +136,18 @@ impl Capture {
     /// For `Lamps`, if the settings did not ask for it.
     pub fn aov(&self, aov: Aov) -> Result<DynamicImage> {
         let size = self.display.dimensions().into();
-        let bytes = |colour: &dyn Fn(&GpuPixelFacts) -> [u8; 3]| {
-            picture_of(size, &self.facts, colour).into()
-        };
+        let bytes =
+            |colour: &dyn Fn(&GpuAovs) -> [u8; 3]| picture_of(size, &self.aovs, colour).into();
         let white_where =
-            |bit: u32| bytes(&|facts| [if facts.tiers & bit == 0 { 0 } else { 255 }; 3]);
+            |bit: u32| bytes(&|pixel| [if pixel.tiers & bit == 0 { 0 } else { 255 }; 3]);
         Ok(match aov {
-            Aov::Mask => white_where(FACT_GLASS),
-            Aov::Furniture => white_where(FACT_FURNITURE),
-            Aov::Tier => bytes(&|facts| [0, 1, 2].map(|tier| facts.tiers.to_le_bytes()[tier])),
-            Aov::Room => bytes(&|facts| {
-                if facts.tiers & FACT_PANE == 0 { [0; 3] } else { room_colour(facts.room_id) }
+            Aov::Mask => white_where(AOV_GLASS),
+            Aov::Furniture => white_where(AOV_FURNITURE),
+            Aov::Tier => bytes(&|pixel| [0, 1, 2].map(|tier| pixel.tiers.to_le_bytes()[tier])),
+            Aov::Room => bytes(&|pixel| {
+                if pixel.tiers & AOV_PANE == 0 { [0; 3] } else { room_colour(pixel.room_id) }
             }),
-            Aov::Depth => picture_of(size, &self.facts, |facts| [facts.distance; 3]).into(),
+            Aov::Depth => picture_of(size, &self.aovs, |pixel| [pixel.distance; 3]).into(),
             Aov::Lamps => {
                 let lamps =
                     self.lamps.as_ref().context("the `lamps` AOV needs `Settings::lamps_aov`")?;

@@ -1,17 +1,18 @@
 //! The cells round the camera, made ready for drawing and for rays.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
+use glam::{Affine3A, DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 
 use super::layout::{DistrictTables, GpuInstance, GpuLamp, LightGrid};
 use super::light_grid::LampColumns;
 use super::scenery::Scenery;
 use super::traffic::Convoy;
-use crate::gpu::{Buffer, Structure};
-use crate::interiors::schedule::Schedule;
-use crate::scene::cells::{Cells, Census};
+use crate::gpu::{Buffer, Submission, Tlas, TlasInstance};
+use crate::interiors::Schedule;
+use crate::scene::cells::{Cell, Cells, Census};
 use crate::scene::traffic::Vehicle;
 use crate::scene::world::{Instance, OutdoorLight};
 
@@ -19,7 +20,7 @@ use crate::scene::world::{Instance, OutdoorLight};
 const DRAWN_REACH: IVec2 = IVec2::new(4, 6);
 /// Those that rays meet in detail.
 const TRACED_REACH: IVec2 = IVec2::new(2, 3);
-/// Metres, as far as the GPU's single precision is concerned.
+/// Metres that stand for no limit, and are still finite in single precision.
 const ENDLESS: f32 = 1e30;
 /// Metres across a column of the lamps' grid.
 const LAMP_COLUMN: f32 = 4.0;
@@ -115,6 +116,23 @@ pub struct Resident {
     lighting: Lighting,
 }
 
+impl Resident {
+    fn new(scenery: &Scenery, place: IVec2, cell: Cell) -> Result<Self> {
+        let instances: Vec<_> =
+            cell.instances.iter().map(|each| GpuInstance::new(each, scenery.anchor)).collect();
+        let mut padded = instances.clone();
+        padded.resize(TablePlan::of(scenery).most.instances, GpuInstance::none());
+        let lighting = Lighting::of(&cell.instances, &cell.lights, scenery.anchor);
+        Ok(Self {
+            place,
+            instances,
+            slot: Buffer::with(&scenery.gpu, &padded)?,
+            vehicles: cell.vehicles,
+            lighting,
+        })
+    }
+}
+
 #[derive(Default)]
 struct Lighting {
     lamps: Vec<GpuLamp>,
@@ -137,53 +155,26 @@ pub struct District {
     /// By slot. A cell keeps its slot for as long as it is drawn.
     pub residents: Vec<Arc<Resident>>,
     pub convoys: Vec<Convoy>,
+    /// For the shape of each vehicle, a TLAS that holds it alone.
+    pub vehicle_tlases: HashMap<u32, Arc<Tlas>>,
     pub tables: DistrictTables,
-    /// What making it took of the GPU's time.
-    pub gpu_ms: f64,
     lamps: LampColumns,
     schedules: Vec<Schedule>,
-    _structure: Structure,
+    _tlas: Tlas,
     _buffers: [Buffer; 2],
 }
 
 impl District {
-    /// Cells that are among `known` are not made again.
-    pub fn new(scenery: &Scenery, wanted: Wanted, known: &[Arc<Resident>]) -> Result<Self> {
-        let (world, plan) = (&scenery.world, TablePlan::of(scenery));
-        let mut residents = Vec::new();
-        let mut is_resident = Vec::new();
-        if let Some(cells) = &world.cells {
-            is_resident = vec![0_u32; cells.counts.element_product().div_ceil(32) as usize];
-            let mut places: Vec<IVec2> = wanted.drawn.cells().collect();
-            places.sort_by_key(|&place| (place % wanted.drawn.size).to_array());
-            for (slot, place) in places.into_iter().enumerate() {
-                let index = (place.y * cells.counts.x as i32 + place.x) as usize;
-                is_resident[index / 32] |= 1 << (index % 32);
-                residents.push(match known.get(slot).filter(|known| known.place == place) {
-                    Some(known) => known.clone(),
-                    None => {
-                        let cell = cells.maker.make(index)?;
-                        let records = cell
-                            .instances
-                            .iter()
-                            .map(|each| GpuInstance::new(each, scenery.anchor));
-                        let instances: Vec<_> = records.collect();
-                        let mut padded = instances.clone();
-                        padded.resize(plan.most.instances, GpuInstance::none());
-                        let slot = Buffer::with(&scenery.gpu, &padded)?;
-                        let lighting = Lighting::of(&cell.instances, &cell.lights, scenery.anchor);
-                        Arc::new(Resident {
-                            place,
-                            instances,
-                            slot,
-                            vehicles: cell.vehicles,
-                            lighting,
-                        })
-                    }
-                });
-            }
-        }
-
+    /// Submits its TLAS builds and uploads without waiting, ahead of any frame that can use them.
+    /// What the `earlier` district has is not made again.
+    pub fn new(
+        scenery: &Scenery,
+        wanted: Wanted,
+        earlier: Option<&Self>,
+    ) -> Result<(Self, Submission)> {
+        let (gpu, world) = (&scenery.gpu, &scenery.world);
+        let (residents, resident_bits) =
+            residents(scenery, wanted.drawn, earlier.map_or(&[], |earlier| &earlier.residents))?;
         let (centre, radius) = traced_circle(scenery, wanted.traced);
         let (mut near, mut top) = (Vec::new(), -ENDLESS);
         for (index, instance) in scenery.fixed.iter().enumerate() {
@@ -196,57 +187,61 @@ impl District {
                 top = top.max(high.y);
             }
         }
+        let mut lighting = Lighting::of(&world.instances, &world.lights, scenery.anchor);
         for (slot, resident) in residents.iter().enumerate() {
             if wanted.traced.holds(resident.place) {
-                near.extend((plan.slot_start(slot)..).zip(&resident.instances));
+                near.extend((TablePlan::of(scenery).slot_start(slot)..).zip(&resident.instances));
             }
-        }
-        let placements: Vec<_> =
-            near.iter().map(|(_, instance)| scenery.placement(instance)).collect();
-        let structure = Structure::of_placements(&scenery.gpu, &placements)?;
-
-        let mut lighting = Lighting::of(&world.instances, &world.lights, scenery.anchor);
-        for resident in &residents {
             lighting.lamps.extend(&resident.lighting.lamps);
             lighting.schedules.extend(&resident.lighting.schedules);
         }
-        let near_instances: Vec<u32> = near.iter().map(|&(index, _)| index as u32).collect();
-        let buffers = [
-            Buffer::new::<u32>(&scenery.gpu, near_instances.len())?,
-            Buffer::new::<u32>(&scenery.gpu, is_resident.len())?,
-        ];
-        let mut lamps = LampColumns::empty(&scenery.gpu)?;
-        let spent = scenery.gpu.run(|commands| {
-            commands.pass("streaming");
-            commands.write(&buffers[0], 0, &near_instances)?;
-            commands.write(&buffers[1], 0, &is_resident)?;
-            lamps.fill(commands, &lighting.lamps, LAMP_COLUMN)
-        })?;
-        let tables = DistrictTables {
-            near_structure: structure.address().into(),
-            near_instances: (&buffers[0]).into(),
-            far_structure: scenery.far_structure.as_ref().unwrap_or(&structure).address().into(),
-            resident_cells: (&buffers[1]).into(),
-            centre,
-            radius,
-            top,
-        };
-        let gpu_ms =
-            structure.build_ms + spent.passes.iter().map(|pass| pass.milliseconds).sum::<f64>();
-        let schedules = lighting.schedules;
+        let (near_places, near): (Vec<_>, Vec<_>) = near
+            .into_iter()
+            .map(|(place, instance)| (place as u32, scenery.tlas_instance(instance)))
+            .unzip();
+        let buffers = [Buffer::with(gpu, &near_places)?, Buffer::with(gpu, &resident_bits)?];
+
+        let (mut commands, mut lamps) = (gpu.record()?, LampColumns::empty(gpu)?);
+        commands.pass("streaming");
+        let tlas = Tlas::build(&mut commands, &near)?;
+        let mut vehicle_tlases =
+            earlier.map(|earlier| earlier.vehicle_tlases.clone()).unwrap_or_default();
+        for vehicle in residents.iter().flat_map(|resident| &resident.vehicles) {
+            let shape = vehicle.instance.shape;
+            if let Entry::Vacant(entry) = vehicle_tlases.entry(shape) {
+                let alone = TlasInstance::new(
+                    &scenery.meshes[shape as usize].blas,
+                    Affine3A::IDENTITY,
+                    shape,
+                );
+                entry.insert(Arc::new(Tlas::build(&mut commands, &[alone])?));
+            }
+        }
+        lamps.fill(&mut commands, &lighting.lamps, LAMP_COLUMN)?;
+        let submission = commands.submit()?;
+
         let convoys =
             residents.iter().flat_map(|resident| Convoy::all(&resident.vehicles, scenery.anchor));
-        Ok(Self {
+        let district = Self {
             wanted,
             convoys: convoys.collect(),
             residents,
-            tables,
-            gpu_ms,
+            vehicle_tlases,
+            tables: DistrictTables {
+                near_tlas: tlas.address(),
+                near_instances: (&buffers[0]).into(),
+                far_tlas: scenery.far_tlas.as_ref().unwrap_or(&tlas).address(),
+                resident_cells: (&buffers[1]).into(),
+                centre,
+                radius,
+                top,
+            },
             lamps,
-            schedules,
-            _structure: structure,
+            schedules: lighting.schedules,
+            _tlas: tlas,
             _buffers: buffers,
-        })
+        };
+        Ok((district, submission))
     }
 
     /// By day there are none to try.
@@ -254,6 +249,29 @@ impl District {
         let any_burns = self.schedules.iter().any(|schedule| schedule.level(hour) > 0.0);
         if any_burns { self.lamps.record } else { LightGrid::empty() }
     }
+}
+
+/// The cells of a patch by slot, and a bit for each cell of the grid that says whether it is among
+/// them. Those that are `known` are not made again.
+fn residents(
+    scenery: &Scenery,
+    patch: Patch,
+    known: &[Arc<Resident>],
+) -> Result<(Vec<Arc<Resident>>, Vec<u32>)> {
+    let Some(cells) = &scenery.world.cells else { return Ok(Default::default()) };
+    let mut bits = vec![0_u32; cells.counts.element_product().div_ceil(32) as usize];
+    let mut places: Vec<IVec2> = patch.cells().collect();
+    places.sort_by_key(|&place| (place % patch.size).to_array());
+    let mut residents = Vec::new();
+    for (slot, place) in places.into_iter().enumerate() {
+        let index = (place.y * cells.counts.x as i32 + place.x) as usize;
+        bits[index / 32] |= 1 << (index % 32);
+        residents.push(match known.get(slot).filter(|known| known.place == place) {
+            Some(known) => known.clone(),
+            None => Arc::new(Resident::new(scenery, place, cells.maker.make(index)?)?),
+        });
+    }
+    Ok((residents, bits))
 }
 
 /// The largest circle round the middle of a patch that holds no other cell.

@@ -1,272 +1,221 @@
-//! The frame: its passes in order, and the constants that they share.
+//! The frame: its passes in order.
 
-use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::Result;
-use glam::{UVec2, Vec2, Vec3};
+use glam::Vec2;
 
 use super::camera::Viewpoint;
-use super::layout::{self, Frame, Sky};
-use super::passes::{interiors, outdoors, post, raster, reference};
+use super::in_flight::Account;
+use super::passes::{culling, outdoors, post, raster, reference};
+use super::sample::Sample;
 use super::settings::{Mode, Settings};
 use super::targets::Targets;
-use super::world::WorldOnGpu;
-use crate::gpu::{Commands, Gpu, Spent};
+use super::times::FrameTimes;
+use super::traffic::Movables;
+use super::view::{Latest, View};
+use crate::gpu::{Commands, ConstantsSet, Readback};
+use crate::interiors::{Interiors, Outputs};
 use crate::scene::shot::Shot;
-use crate::scene::sky::{Daylight, white_at};
+use crate::scene::sky::white_at;
 
-/// One sample of every pixel, and what becomes of it.
-#[derive(Clone, Copy, Debug)]
-pub struct Sample {
-    /// Pixels from the centre.
-    pub jitter: Vec2,
-    /// Chooses the random directions.
-    pub sequence: u32,
-    /// Which of `count` it is. The picture is finished after the last.
-    pub index: u32,
-    pub count: u32,
-    /// Whether the picture is blended with the frames before it.
-    pub uses_history: bool,
-}
-
-impl Sample {
-    /// Whether it goes straight to TAA, with no others to be averaged with.
-    pub(super) fn stands_alone(self) -> bool {
-        self.uses_history && self.count == 1
-    }
-
-    /// Pixels between those that send rays outdoors. TAA makes up for the others.
-    fn probe_spacing(self) -> u32 {
-        if self.stands_alone() { 2 } else { 1 }
-    }
-
-    pub(super) fn probe_count(self, size: UVec2) -> UVec2 {
-        size.map(|side| side.div_ceil(self.probe_spacing()))
-    }
-}
-
-/// What a picture is of.
+/// One sample of a picture.
+#[derive(Clone, Copy)]
 pub struct FramePlan<'a> {
     pub shot: &'a Shot,
     pub settings: &'a Settings,
-}
-
-/// What the passes of one sample read.
-pub struct Pass<'a> {
-    pub world: &'a WorldOnGpu,
-    pub settings: &'a Settings,
     pub sample: Sample,
-    pub view: Viewpoint,
-    pub constants: Frame,
 }
 
 impl FramePlan<'_> {
-    /// Draws one sample, and with the last finishes the picture.
-    pub fn draw(
-        &self,
-        gpu: &Arc<Gpu>,
-        world: &mut WorldOnGpu,
-        targets: &mut Targets,
-        sample: Sample,
-    ) -> Result<Spent> {
-        if sample.index == 0 && (!sample.uses_history || targets.history.is_none()) {
-            self.start_afresh(gpu, world, targets, sample)?;
-        }
-        self.submit(gpu, world, targets, sample, |commands, pass, targets| {
-            shade(commands, pass, targets)?;
-            post::accumulate(commands, targets, sample)?;
-            if sample.index + 1 == sample.count {
-                post::taa(commands, pass, targets, sample.uses_history)?;
-                post::bloom(commands, targets)?;
-                let white = self.settings.exposure.map_or(1.0 / pass.constants.exposure, white_at);
-                post::tone_map(
-                    commands,
-                    targets,
-                    1.0 / (white * pass.constants.exposure),
-                    self.settings.bloom,
-                )?;
-            }
-            Ok(())
+    /// Submits the sample, and with a frame's last the passes that finish the picture.
+    pub fn submit(self, interiors: &mut Interiors, view: &mut View) -> Result<()> {
+        self.try_submit(interiors, view).inspect_err(|_| {
+            // The commands were not submitted, so neither their uploads nor their history exist.
+            view.stream.upload_again();
+            view.drop_history();
         })
     }
 
-    /// Finds what each pixel's centre ray sees, for the AOVs, and leaves the picture alone.
-    pub fn find_facts(
-        &self,
-        gpu: &Arc<Gpu>,
-        world: &mut WorldOnGpu,
-        targets: &mut Targets,
-    ) -> Result<()> {
-        let settings = &Settings { lamps_aov: false, ..self.settings.clone() };
-        let centre =
-            Sample { jitter: Vec2::ZERO, sequence: 0, index: 0, count: 1, uses_history: false };
-        FramePlan { settings, ..*self }.submit(gpu, world, targets, centre, shade)?;
+    fn try_submit(self, interiors: &mut Interiors, view: &mut View) -> Result<()> {
+        let Self { shot, settings, sample } = self;
+        let viewpoint = self.make_room(view)?;
+        let start = Instant::now();
+        let streamed = view.stream.follow(shot.eye, !view.is_live || sample.sequence == 0)?;
+        if sample.index == 0 && (!sample.uses_history || view.targets.picture.seen_from.is_none()) {
+            self.start_afresh(view, &viewpoint)?;
+        }
+
+        let mut commands = self.begin(view, &viewpoint)?;
+        let draws = self.shade(&mut commands, interiors, view, &viewpoint)?;
+        self.post_process(&mut commands, &mut view.targets, &viewpoint)?;
+        let submission = commands.submit()?;
+        let cpu_ms = start.elapsed().saturating_sub(submission.waited()).as_secs_f64() * 1e3;
+        let account = Account {
+            times: FrameTimes { passes: Vec::new(), cpu_ms, cells_missing: streamed.cells_missing },
+            streaming: streamed.submission,
+            ends_frame: sample.is_last(),
+            ray_budget: settings.ray_budget,
+        };
+        view.in_flight.push(submission, draws, Some(account));
+        let is_centred = sample.jitter == Vec2::ZERO;
+        view.latest = Some(Latest { shot: shot.clone(), settings: settings.clone(), is_centred });
         Ok(())
     }
 
-    /// Leaves no trace of earlier pictures, and finds what is in view, with room to list it all.
-    fn start_afresh(
-        &self,
-        gpu: &Arc<Gpu>,
-        world: &mut WorldOnGpu,
-        targets: &mut Targets,
-        sample: Sample,
-    ) -> Result<()> {
-        world.lit_for = None;
+    /// Submits the sample for its AOVs, and leaves the picture and its history alone.
+    pub fn submit_aovs(self, interiors: &mut Interiors, view: &mut View) -> Result<()> {
+        let viewpoint = self.make_room(view)?;
+        view.stream.follow(self.shot.eye, true)?;
+        let mut commands = self.begin(view, &viewpoint)?;
+        let draws = self.shade(&mut commands, interiors, view, &viewpoint)?;
+        view.in_flight.push(commands.submit()?, draws, None);
+        Ok(())
+    }
+
+    /// Waits for the sample before the last, and grows the buffers that this one needs.
+    fn make_room(self, view: &mut View) -> Result<Viewpoint> {
+        let viewpoint = Viewpoint::new(self.shot, view.scenery.anchor, view.interiors.size())?;
+        let finished = view.in_flight.make_room()?;
+        view.learn_from(finished)?;
+        view.targets.reserve(self.sample)?;
+        Ok(viewpoint)
+    }
+
+    /// After a cut: forgets earlier pictures, and runs culling once to learn what is in view. If
+    /// that could be more than the draw list holds, it waits for the count.
+    fn start_afresh(self, view: &mut View, viewpoint: &Viewpoint) -> Result<()> {
+        view.interiors.relight();
         loop {
-            gpu.run(|commands| {
-                world.culling.forget_what_was_seen(commands);
-                Ok(())
-            })?;
-            self.run(gpu, world, targets, sample, |_, _, _| Ok(()))?;
-            if !targets.make_room(gpu)? {
+            let mut commands = self.begin(view, viewpoint)?;
+            view.culling.forget_what_was_seen(&mut commands);
+            let movables = Movables { instances: &view.stream.instances, traffic: &view.traffic };
+            culling::visibility(
+                &mut commands,
+                &movables,
+                &mut view.culling,
+                &mut view.targets.visibility,
+            )?;
+            let draws = view.in_flight.read_back(&mut commands, &view.culling.draw_list.draws)?;
+            view.in_flight.push(commands.submit()?, draws, None);
+            if view.culling.always_fits() {
+                return Ok(());
+            }
+            let finished = view.in_flight.finish()?;
+            if !view.learn_from(finished)? {
                 return Ok(());
             }
         }
     }
 
-    fn submit(
-        &self,
-        gpu: &Arc<Gpu>,
-        world: &mut WorldOnGpu,
-        targets: &mut Targets,
-        sample: Sample,
-        rest: impl FnOnce(&mut Commands, &Pass, &mut Targets) -> Result<()>,
-    ) -> Result<Spent> {
-        let spent = self.run(gpu, world, targets, sample, rest)?;
-        targets.make_room(gpu)?;
-        Ok(spent)
+    /// Starts a command buffer with what is new in this sample.
+    fn begin(self, view: &mut View, viewpoint: &Viewpoint) -> Result<Commands> {
+        let mut commands = view.scenery.gpu.record()?;
+        commands.pass("update");
+        view.stream.upload(&mut commands);
+        view.traffic.advance(
+            &mut commands,
+            &view.scenery,
+            &mut view.stream,
+            self.shot,
+            viewpoint,
+        )?;
+        commands.set_constants(ConstantsSet::Host, &self.constants(view, viewpoint))?;
+        commands.fill(&mut view.targets.rays.lists.counts, 0);
+        Ok(commands)
     }
 
-    /// Finds the triangle at each pixel, and goes on with `rest`.
-    fn run(
-        &self,
-        gpu: &Arc<Gpu>,
-        world: &mut WorldOnGpu,
-        targets: &mut Targets,
-        sample: Sample,
-        rest: impl FnOnce(&mut Commands, &Pass, &mut Targets) -> Result<()>,
-    ) -> Result<Spent> {
-        let view = Viewpoint::new(self.shot, world.scenery.anchor, targets.size)?;
-        targets.prepare(gpu, sample, self.settings.lamps_aov)?;
-        gpu.run(|commands| {
-            commands.pass("update");
-            let pass = self.begin(commands, world, targets, view, sample)?;
-            raster::visibility(commands, &pass, targets)?;
-            rest(commands, &pass, targets)
-        })
-    }
-
-    /// Uploads what is new in this sample.
-    fn begin<'a>(
-        &'a self,
+    /// From triangles to each pixel's radiance. Returns the readback of the draws.
+    fn shade(
+        self,
         commands: &mut Commands,
-        world: &'a mut WorldOnGpu,
-        targets: &Targets,
-        view: Viewpoint,
-        sample: Sample,
-    ) -> Result<Pass<'a>> {
-        let (settings, daylight) = (self.settings, Daylight::of(self.shot));
-        world.stream.upload(commands);
-        let traffic =
-            world.traffic.advance(commands, &world.scenery, &world.stream, self.shot, &view)?;
-        let (district, light) = (world.stream.district(), Some((self.shot.hour, daylight)));
-        world.moment += u32::from(std::mem::replace(&mut world.lit_for, light) != light);
-        world.stamp = world.stamp.wrapping_add(1);
-        // Many samples filter a pixel themselves, so each may read sharper textures.
-        let samples = sample.count as f32 * if sample.uses_history { 2.0 } else { 1.0 };
-        let constants = Frame {
-            size: targets.size,
-            jitter: sample.jitter,
-            eye: view.eye.as_vec3(),
-            eye_residual: (view.eye - view.eye.as_vec3().as_dvec3()).as_vec3(),
-            camera: view.camera,
-            focal_pixels: view.focal_pixels,
-            footprint: samples.sqrt().recip().max(0.125) / view.focal_pixels,
-            sample_index: sample.sequence,
-            sample_weight: 1.0 / sample.count as f32,
-            exposure: 1.0 / daylight.white,
-            seconds: self.shot.seconds.rem_euclid(3600.0) as f32,
-            hour: self.shot.hour,
-            stamp: world.stamp,
-            moment: world.moment,
-            sky: sky(&daylight),
-            forced_tiers: forced_tiers(settings.mode),
-            flat_band: Vec2::new(1.0, 3.0) * settings.flat_below.max(1e-6),
-            traced_band: Vec2::new(0.5, 1.0) * settings.traced_above.max(1e-6),
-            grazing_boost: settings.grazing_boost,
-            daylight_lift: settings.daylight_lift,
-            sky_rays: if sample.uses_history { 1 } else { (4 / sample.count).max(1) },
-            features: features(settings),
-            probe_spacing: sample.probe_spacing(),
-            vehicles: traffic.vehicles,
-            vehicle_count: traffic.vehicle_count,
-            lights: [district.lamps_at(self.shot.hour), traffic.headlights],
-            district: district.tables,
-            cull: world.culling.tables(),
-            world: world.tables(),
-            pixels: targets.tables(),
-        };
-        commands.set_constants(&constants);
-        commands.fill(&targets.list_counts, 0);
-        if settings.lamps_aov && sample.index == 0 {
-            commands.fill(&targets.lamps, 0);
+        interiors: &mut Interiors,
+        view: &mut View,
+        viewpoint: &Viewpoint,
+    ) -> Result<Readback> {
+        let View { scenery, stream, traffic, culling, targets, in_flight, .. } = view;
+        let Targets { visibility, g_buffer, rays, ambient, shaded, .. } = targets;
+        let movables = &Movables { instances: &stream.instances, traffic };
+        let host = self.host_work(stream.district(), scenery.anchor);
+        let has_fragment_parallax = host.parallax;
+        let (inputs, outputs) =
+            (self.inputs(viewpoint, g_buffer), Outputs::new(&mut shaded.radiance));
+        let mut windows = interiors.begin(commands, &mut view.interiors, &inputs, outputs, host)?;
+        let mut handles = windows.handles();
+
+        culling::visibility(commands, movables, culling, visibility)?;
+        let draw_list = &culling.draw_list;
+        let draws = in_flight.read_back(commands, &draw_list.draws)?;
+        if self.settings.mode == Mode::Reference {
+            reference::trace(
+                commands,
+                movables,
+                draw_list,
+                visibility,
+                &mut handles.tiers,
+                shaded,
+            )?;
+        } else {
+            outdoors::g_buffer(commands, movables, draw_list, visibility, g_buffer)?;
+            windows.classify(commands)?;
+            outdoors::window_light(
+                commands,
+                windows.window_rays(),
+                movables,
+                &handles.lists,
+                &mut handles.window_light,
+            )?;
+            windows.light_rooms(commands)?;
+            outdoors::trace_rays(commands, movables, g_buffer, &mut handles, rays)?;
+            outdoors::filter_ambient(commands, self.sample, viewpoint, rays, ambient)?;
+            if has_fragment_parallax {
+                raster::parallax(
+                    commands,
+                    draw_list,
+                    g_buffer,
+                    visibility,
+                    &mut handles,
+                    windows.tiers_image(),
+                )?;
+            }
+            windows.run_tiers(commands)?;
+            outdoors::compose(commands, movables, g_buffer, rays, &handles, shaded)?;
         }
-        Ok(Pass { world, settings, sample, view, constants })
+        if scenery.has_blended_triangles() {
+            raster::blended(
+                commands,
+                movables,
+                draw_list,
+                &mut visibility.depth,
+                &mut shaded.radiance,
+            )?;
+        }
+        Ok(draws)
     }
-}
 
-/// From the triangle at each pixel to its radiance.
-fn shade(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
-    if pass.settings.mode == Mode::Reference {
-        reference::trace(commands, targets)?;
-    } else {
-        outdoors::surfaces(commands, targets)?;
-        outdoors::window_light(commands, targets)?;
-        interiors::classify(commands, pass, targets)?;
-        outdoors::light(commands, pass, targets)?;
-        interiors::far(commands, pass, targets)?;
-        interiors::traced(commands, pass, targets)?;
-        outdoors::compose(commands, targets)?;
+    /// From samples of radiance to the picture on display.
+    fn post_process(
+        self,
+        commands: &mut Commands,
+        targets: &mut Targets,
+        viewpoint: &Viewpoint,
+    ) -> Result<()> {
+        let Self { shot, settings, sample } = self;
+        let Targets { shaded, sums, picture, bloom, display, .. } = targets;
+        if !sample.stands_alone() {
+            let mean = (!sample.uses_history).then_some(&mut picture.current);
+            post::accumulate(commands, sample.index, &mut shaded.radiance, sums, mean)?;
+        }
+        if !sample.is_last() {
+            return Ok(());
+        }
+        if sample.uses_history {
+            post::taa(commands, viewpoint, shaded, picture)?;
+        }
+        picture.seen_from = sample.uses_history.then_some(*viewpoint);
+        post::bloom(commands, &picture.current, bloom)?;
+        let exposure =
+            settings.exposure.map_or(1.0, |ev100| shot.daylight().white / white_at(ev100));
+        post::tone_map(commands, &picture.current, &bloom[0], exposure, settings.bloom, display)
     }
-    raster::blended(commands, pass, targets)
-}
-
-fn sky(daylight: &Daylight) -> Sky {
-    let &Daylight { to_sun, sun_lux, zenith, horizon, glow, cloud_lit, cloud_shade, white: _ } =
-        daylight;
-    Sky {
-        to_sun,
-        sun_lux,
-        zenith,
-        horizon,
-        glow,
-        cloud_lit,
-        cloud_shade,
-        ground: daylight.ground(),
-        street: daylight.street(),
-    }
-}
-
-/// Traced, parallax and flat. The baselines stand in for the parallax tier.
-fn forced_tiers(mode: Mode) -> Vec3 {
-    match mode {
-        Mode::Hybrid => Vec3::ZERO,
-        Mode::Traced | Mode::Reference => Vec3::X,
-        Mode::Parallax | Mode::Classic | Mode::Single | Mode::Dual => Vec3::Y,
-        Mode::Flat => Vec3::Z,
-    }
-}
-
-fn features(settings: &Settings) -> u32 {
-    let switches = [
-        (settings.sun_in_rooms, layout::FEATURE_SUN_IN_ROOMS),
-        (settings.reflections, layout::FEATURE_REFLECTIONS),
-        (settings.spill, layout::FEATURE_SPILL),
-        (settings.see_through, layout::FEATURE_SEE_THROUGH),
-        (settings.motion, layout::FEATURE_MOTION),
-        (settings.tier_colours, layout::FEATURE_TIER_COLOURS),
-        (settings.lamps_aov, layout::FEATURE_LAMPS_AOV),
-    ];
-    switches.iter().filter(|(is_on, _)| *is_on).map(|(_, bit)| bit).sum()
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::layout::{GpuLamp, GpuLight, LightGrid, luminance};
-use crate::gpu::{Buffer, Commands, Gpu};
-use crate::mesh::Light;
+use super::layout::{GpuLamp, GpuLight, LightGrid};
+use crate::gpu::{Buffer, Commands, Gpu, resource_group};
+use crate::mesh::{Light, luminance};
 
 /// A light ends where it would give this many lux, or at the longest range.
 const FAINTEST_LUX: f32 = 1.0;
@@ -110,6 +110,8 @@ pub struct LampColumns {
     entries: Buffer,
 }
 
+resource_group!(LampColumns: lamps, starts, entries);
+
 impl LampColumns {
     pub fn empty(gpu: &Arc<Gpu>) -> Result<Self> {
         Ok(Self {
@@ -120,8 +122,7 @@ impl LampColumns {
         })
     }
 
-    /// It is filled when `commands` are submitted, which it must outlive. Columns are at least
-    /// `narrowest` metres wide.
+    /// Records the writes. Columns are at least `narrowest` metres wide.
     pub fn fill(
         &mut self,
         commands: &mut Commands,

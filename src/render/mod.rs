@@ -1,39 +1,40 @@
-//! Draws a world. `frame.rs` lists the passes in order.
+//! Lamplight's own renderer: a visibility buffer, outdoor light and post-processing around the
+//! [interiors](crate::interiors), which it uses as any other host would. `frame.rs` lists the passes.
 
-mod baked;
-mod bakery;
 mod budget;
 mod camera;
 pub mod capture;
-mod cull;
+mod constants;
+mod culling;
 mod district;
 mod frame;
-pub mod layout;
+mod in_flight;
 mod light_grid;
-mod mesh;
 mod passes;
-#[cfg(test)]
-mod ray_tests;
 mod records;
 mod renderer;
-mod room;
+mod sample;
 mod scenery;
 mod settings;
-pub mod shaders;
 mod streaming;
 mod targets;
-mod textures;
+mod times;
 mod traffic;
-mod world;
+mod view;
 
-pub use baked::{BakeOnGpu, BakeTexture, BaselineOnGpu};
-pub use bakery::TASK as BAKING_TASK;
-pub use frame::{FramePlan, Sample};
-pub use passes::interiors::NAMES as INTERIOR_PASSES;
-pub use renderer::{FrameTimes, Renderer, RendererOptions, View};
-pub use room::RoomOnGpu;
+pub use renderer::{Renderer, RendererOptions};
 pub use settings::{Mode, ParallaxStage, Settings};
-pub use streaming::Streamed;
-pub use targets::Targets;
-pub use textures::Textures;
-pub use world::WorldOnGpu;
+pub use times::FrameTimes;
+pub use view::View;
+
+/// The structures of `glsl/render/layout/`, as the build writes them in Rust.
+#[allow(dead_code, reason = "some constants and structures are read by shaders alone")]
+mod layout {
+    pub use crate::gpu::layout::*;
+    include!(concat!(env!("OUT_DIR"), "/render_layout.rs"));
+}
+
+/// The SPIR-V of `glsl/render/passes/`: a constant for each file, written by the build.
+mod shaders {
+    include!(concat!(env!("OUT_DIR"), "/render_shaders.rs"));
+}

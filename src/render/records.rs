@@ -1,24 +1,11 @@
 //! The world's plain data as the GPU's records. Positions become relative to an anchor.
 
-use glam::{Affine3A, DVec3, Vec2};
-use rayon::prelude::*;
+use glam::{Affine3A, DVec3};
 
-use super::layout::{
-    GpuHullFace, GpuHullPane, GpuInstance, GpuLamp, GpuLight, GpuRoom, GpuWindow, NONE,
-};
-use crate::interiors::schedule::Schedule;
+use super::layout::{GpuInstance, GpuLamp, GpuLight, GpuProxyFace, GpuProxyPane, NONE};
 use crate::mesh::{Light, Spot};
-use crate::scene::cells::Hull;
-use crate::scene::world::{Instance, Window, World};
-
-/// As `lamp_level` in `glsl/bound/frame.glsl` reads it.
-fn hours(schedule: Schedule) -> Vec2 {
-    match schedule {
-        Schedule::Never => Vec2::ZERO,
-        Schedule::Always => Vec2::new(0.0, 48.0),
-        Schedule::Daily { on, off } => Vec2::new(on, (off - on).rem_euclid(24.0)),
-    }
-}
+use crate::scene::cells::Proxy;
+use crate::scene::world::Instance;
 
 impl GpuInstance {
     /// For a free place in the table.
@@ -35,7 +22,7 @@ impl GpuInstance {
             origin: (instance.world_from_shape.translation - anchor).as_vec3(),
             mesh: instance.shape,
             first_window: instance.first_window,
-            hours: hours(instance.glow),
+            hours: instance.glow.hours(),
             slide: instance.slide,
             tints: instance.tints,
         }
@@ -63,66 +50,21 @@ impl GpuInstance {
     }
 }
 
-pub fn gpu_hull(hull: &Hull) -> (Vec<GpuHullFace>, Vec<GpuHullPane>) {
-    let faces = hull.faces.iter().map(|face| {
-        let panes = &hull.panes[face.panes.start as usize..face.panes.end as usize];
+pub fn gpu_proxy(proxy: &Proxy) -> (Vec<GpuProxyFace>, Vec<GpuProxyPane>) {
+    let faces = proxy.faces.iter().map(|face| {
+        let panes = &proxy.panes[face.panes.start as usize..face.panes.end as usize];
         let widest = panes.iter().map(|pane| pane.high.x - pane.low.x).fold(0.0, f32::max);
-        GpuHullFace {
+        GpuProxyFace {
             cell: face.cell,
             first_pane: face.panes.start,
             end_pane: face.panes.end,
             widest,
         }
     });
-    let panes = hull.panes.iter().map(|pane| GpuHullPane {
+    let panes = proxy.panes.iter().map(|pane| GpuProxyPane {
         low: pane.low,
         high: pane.high,
         window: pane.window,
     });
     (faces.collect(), panes.collect())
-}
-
-pub fn gpu_window(window: &Window) -> GpuWindow {
-    let dressing = &window.dressing;
-    GpuWindow {
-        room: window.room,
-        centre: window.centre,
-        normal: window.normal,
-        size: window.size.max(Vec2::splat(1e-4)),
-        frame: dressing.frame as u32,
-        frame_colour: dressing.frame_colour,
-        curtain: dressing.curtain as u32,
-        curtain_colour: dressing.curtain_colour,
-        opening: dressing.opening,
-        seed: dressing.seed,
-    }
-}
-
-/// The rooms, and the windows' indices in the order of their rooms.
-pub fn gpu_rooms(world: &World, anchor: DVec3) -> (Vec<GpuRoom>, Vec<u32>) {
-    let records = world.rooms.par_iter().map(|room| GpuRoom {
-        position: (room.position - anchor).as_vec3(),
-        scale: room.scale,
-        front: Vec2::from(room.yaw.sin_cos()),
-        mirror: if room.mirrored { -1.0 } else { 1.0 },
-        kind: room.kind,
-        tint: room.tint,
-        lamp_tint: room.lamp_tint,
-        hours: hours(room.schedule),
-        id: room.id,
-        ..GpuRoom::default()
-    });
-    let mut rooms: Vec<GpuRoom> = records.collect();
-    let mut order: Vec<u32> = (0..world.windows.len() as u32).collect();
-    order.sort_by_key(|&window| world.windows[window as usize].room);
-    for (entry, &window) in order.iter().enumerate().rev() {
-        let window = &world.windows[window as usize];
-        let room = &mut rooms[window.room as usize];
-        let front = world.room_kinds[room.kind as usize].size.truncate();
-        room.first_window = entry as u32;
-        room.window_count += 1;
-        room.faces_several_ways |= u32::from(window.normal.z < 0.99);
-        room.glazed_share += window.size.element_product() / front.element_product();
-    }
-    (rooms, order)
 }

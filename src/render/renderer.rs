@@ -1,32 +1,25 @@
 //! Drawing a scene: stills, and frames that build on each other.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use glam::{UVec2, Vec2};
+use anyhow::{Context, Result, ensure};
+use glam::DVec3;
 
-use super::bakery::{add_baselines, bakes_for};
-use super::budget::RayBudget;
-use super::capture::Capture;
-use crate::bake;
+use super::capture::{Capture, PendingCapture};
+use super::frame::FramePlan;
+use super::sample::Sample;
+use super::scenery::{Scenery, anchor_of};
+use super::settings::{Mode, Settings};
+use super::times::FrameTimes;
+use super::view::{Latest, View};
 use crate::event::Listener;
-use crate::gpu::PassTime;
-use crate::gpu::{Device, DeviceOptions};
-use crate::render::{
-    FramePlan, INTERIOR_PASSES, Mode, RoomOnGpu, Sample, Settings, Streamed, Targets, Textures,
-    WorldOnGpu,
-};
+use crate::gpu::{Device, default_cache_folder};
+use crate::interiors::{self, Interiors, Tiers, bake};
 use crate::scene::Scene;
 use crate::scene::shot::Shot;
 
-/// The most that a picture may have along a side, and in all.
-const LONGEST_SIDE: u32 = 16_384;
-const MOST_PIXELS: u64 = 8192 * 8192;
 const MOST_SAMPLES: u32 = 1 << 20;
-/// TAA's jitter repeats after this many frames.
-const JITTER_PERIOD: u32 = 16;
 
 /// What is fixed for a renderer's life.
 #[derive(Clone, Debug)]
@@ -44,93 +37,26 @@ pub struct RendererOptions {
 impl Default for RendererOptions {
     fn default() -> Self {
         Self {
-            bake_size: bake::DEFAULT_SIDE,
-            cache: Some(bake::cache::default_folder()),
+            bake_size: bake::DEFAULT_SIZE,
+            cache: Some(default_cache_folder()),
             listener: Listener::default(),
         }
     }
 }
 
-/// A picture on the GPU, and the history that one frame leaves for the next.
-pub struct View {
-    pub(crate) targets: Targets,
-    /// How many have been drawn since the history was dropped.
-    frames: u32,
-    latest: Option<Drawn>,
-    budget: RayBudget,
-    is_live: bool,
-}
-
-struct Drawn {
-    shot: Shot,
-    settings: Settings,
-    is_centred: bool,
-}
-
-impl View {
-    /// Its width and height in pixels.
-    pub fn size(&self) -> [u32; 2] {
-        self.targets.size.to_array()
-    }
-
-    /// Lets frames go on while the city's cells load, as in a game, instead of waiting for them.
-    /// Pictures then depend on timing. The first frame after a cut still waits.
-    #[must_use]
-    pub fn live(self) -> Self {
-        Self { is_live: true, ..self }
-    }
-
-    /// Makes the next frame start afresh, as after a cut.
-    pub fn drop_history(&mut self) {
-        self.targets.drop_history();
-        self.frames = 0;
-    }
-}
-
-/// What a frame cost.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct FrameTimes {
-    /// Each pass that ran, in order.
-    pub passes: Vec<PassTime>,
-    /// Milliseconds of the CPU's own work, without its wait for the GPU.
-    pub cpu_ms: f64,
-    /// Cells of the city that were due in detail and drawn as hulls, being still on their way.
-    pub cells_missing: u32,
-}
-
-impl FrameTimes {
-    /// Milliseconds on the GPU.
-    pub fn gpu_ms(&self) -> f64 {
-        self.passes.iter().map(|pass| pass.milliseconds).sum()
-    }
-
-    /// The part of that which exists because of interiors: classification and the tiers.
-    pub fn interior_ms(&self) -> f64 {
-        self.passes
-            .iter()
-            .filter(|pass| INTERIOR_PASSES.contains(&pass.name))
-            .map(|pass| pass.milliseconds)
-            .sum()
-    }
-
-    fn add(&mut self, more: Self) {
-        self.cpu_ms += more.cpu_ms;
-        self.cells_missing = self.cells_missing.max(more.cells_missing);
-        for pass in more.passes {
-            match self.passes.iter_mut().find(|known| known.name == pass.name) {
-                Some(known) => known.milliseconds += pass.milliseconds,
-                None => self.passes.push(pass),
-            }
-        }
+impl RendererOptions {
+    pub(crate) fn for_interiors(&self, origin: DVec3) -> interiors::Options {
+        let Self { bake_size, cache, listener } = self.clone();
+        interiors::Options { bake_size, cache, listener, origin }
     }
 }
 
 /// A scene on a device. Its rooms are baked when a mode first needs them.
 pub struct Renderer {
     device: Device,
-    world: WorldOnGpu,
-    options: RendererOptions,
+    scenery: Arc<Scenery>,
+    interiors: Interiors,
+    listener: Listener,
 }
 
 impl Renderer {
@@ -140,9 +66,23 @@ impl Renderer {
     ///
     /// If the options are out of range, or the device runs out of memory.
     pub fn new(device: &Device, scene: &Scene, options: RendererOptions) -> Result<Self> {
-        bake::check_side(options.bake_size)?;
-        let world = WorldOnGpu::new(&device.gpu, scene.world.clone())?;
-        Ok(Self { device: device.clone(), world, options })
+        let for_interiors = options.for_interiors(anchor_of(&scene.world));
+        let interiors = Interiors::unbaked(device, &scene.world.room_kinds, for_interiors)?;
+        Self::with_interiors(device, scene, interiors, options.listener)
+    }
+
+    /// `interiors` have the scene's kinds of room, its anchor as their origin, and no building yet.
+    pub(crate) fn with_interiors(
+        device: &Device,
+        scene: &Scene,
+        mut interiors: Interiors,
+        listener: Listener,
+    ) -> Result<Self> {
+        // As the first building, the scene has the window ids that are its windows' indices.
+        interiors.add(&scene.world.rooms, &scene.world.windows)?;
+        device.gpu.submit(|commands| interiors.upload(commands))?;
+        let scenery = Arc::new(Scenery::new(&device.gpu, scene.world.clone())?);
+        Ok(Self { device: device.clone(), scenery, interiors, listener })
     }
 
     /// The device that it draws with.
@@ -150,41 +90,19 @@ impl Renderer {
         &self.device
     }
 
-    /// Bakes the rooms now, or reads them from the cache, so that the first frame need not.
+    /// Bakes the rooms now, or reads them from the cache, so that the first frame need not. Other
+    /// threads may draw on the same device meanwhile.
     ///
     /// # Errors
     ///
     /// If the device fails.
     pub fn bake(&mut self) -> Result<()> {
-        if !self.world.is_baked() {
-            let (gpu, side) = (&self.device.gpu, self.options.bake_size);
-            let bakes = bakes_for(gpu, &self.world, &self.options, |kind, room| {
-                bake::bake(gpu, kind, room, side)
-            })?;
-            self.world.set_bakes(gpu, bakes)?;
-        }
-        Ok(())
+        self.bake_while(|| true)
     }
 
-    /// Takes one bake for each kind of room, instead of making them.
-    pub(crate) fn use_bakes(&mut self, bakes: Vec<crate::render::BakeOnGpu>) -> Result<()> {
-        self.world.set_bakes(&self.device.gpu, bakes)
-    }
-
-    /// As [`Self::bake`], but on a second opening of the device, so that another thread may go on
-    /// drawing with this one: the two share no constants and no queue. `options` are those that
-    /// this one was opened with. It gives up between rooms once `stop` is set.
-    pub(crate) fn bake_aside(&mut self, options: &DeviceOptions, stop: &AtomicBool) -> Result<()> {
-        let mut opened: Option<Device> = None;
-        let bakes = bakes_for(&self.device.gpu, &self.world, &self.options, |kind, _| {
-            ensure!(!stop.load(Ordering::Relaxed), "the bake was called off");
-            let device = opened.take().map_or_else(|| Device::open(options), Ok)?;
-            let gpu = &opened.insert(device).gpu;
-            let mut textures = Textures::new(gpu);
-            let room = RoomOnGpu::new(gpu, &mut textures, kind)?;
-            bake::bake(gpu, kind, &room, self.options.bake_size)
-        })?;
-        self.world.set_bakes(&self.device.gpu, bakes)
+    /// As [`Self::bake`], but fails between two rooms once `goes_on` says no.
+    pub(crate) fn bake_while(&mut self, goes_on: impl FnMut() -> bool) -> Result<()> {
+        self.interiors.bake(goes_on)
     }
 
     /// A still, with `samples` box-filtered samples in each pixel; 1 is the pixel's centre.
@@ -200,7 +118,7 @@ impl Renderer {
         samples: u32,
     ) -> Result<Capture> {
         let mut view = self.view(size)?;
-        self.draw(&mut view, shot, settings, samples, false)?;
+        self.submit_samples(&mut view, shot, settings, samples, false)?;
         self.capture(&mut view)
     }
 
@@ -209,29 +127,16 @@ impl Renderer {
     /// # Errors
     ///
     /// If the size is zero or too large.
-    pub fn view(&self, [width, height]: [u32; 2]) -> Result<View> {
-        let longest = LONGEST_SIDE.min(self.device.gpu.largest_image_side());
-        ensure!(
-            width.min(height) > 0
-                && width.max(height) <= longest
-                && u64::from(width) * u64::from(height) <= MOST_PIXELS,
-            "a picture of {width}x{height} is out of range: each side may be 1 to {longest}, with at most {MOST_PIXELS} pixels"
-        );
-        Ok(View {
-            targets: Targets::new(&self.device.gpu, UVec2::new(width, height))?,
-            frames: 0,
-            latest: None,
-            budget: RayBudget::default(),
-            is_live: false,
-        })
+    pub fn view(&self, size: [u32; 2]) -> Result<View> {
+        View::new(&self.scenery, &self.interiors, size.into())
     }
 
     /// The next frame of a sequence, which TAA blends with those before it. `reference` stays
-    /// unblended, being ground truth.
+    /// unblended, being ground truth. It waits for the frame, to give its times.
     ///
     /// # Errors
     ///
-    /// As [`Self::still`].
+    /// As [`Self::still`], and if another renderer made the view.
     pub fn frame(
         &mut self,
         view: &mut View,
@@ -239,150 +144,113 @@ impl Renderer {
         settings: &Settings,
         samples: u32,
     ) -> Result<FrameTimes> {
-        self.draw(view, shot, settings, samples, settings.mode != Mode::Reference)
+        self.submit(view, shot, settings, samples)?;
+        view.finish()?.pop().context("a frame has finished without its times")
     }
 
-    /// Adds one sample to the mean of all since the view's history was dropped.
+    /// As [`Self::frame`], but leaves up to two frames in flight, so that the CPU prepares one while
+    /// the GPU draws another. Returns the times of the earlier frames that it had to wait for,
+    /// oldest first; [`View::finish`] gives the rest.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::frame`].
+    pub fn submit(
+        &mut self,
+        view: &mut View,
+        shot: &Shot,
+        settings: &Settings,
+        samples: u32,
+    ) -> Result<Vec<FrameTimes>> {
+        self.submit_samples(view, shot, settings, samples, settings.mode != Mode::Reference)?;
+        Ok(view.take_times())
+    }
+
+    /// As [`Self::submit`], but adds one sample to the mean of all since the history was dropped.
     pub(crate) fn refine(
         &mut self,
         view: &mut View,
         shot: &Shot,
         settings: &Settings,
-    ) -> Result<FrameTimes> {
-        let index = view.frames;
+    ) -> Result<Vec<FrameTimes>> {
+        self.prepare(view, settings)?;
+        let sample = Sample::refining(view.frames);
+        FramePlan { shot, settings, sample }.submit(&mut self.interiors, view)?;
         view.frames += 1;
-        let sample = Sample {
-            jitter: halton(index),
-            sequence: index,
-            index,
-            count: index + 1,
-            uses_history: false,
-        };
-        self.draw_sample(view, shot, settings, sample)
+        Ok(view.take_times())
     }
 
     /// Reads back the latest frame, with its AOVs.
     ///
     /// # Errors
     ///
-    /// If nothing was drawn, or the device fails.
+    /// If nothing was drawn, another renderer made the view, or the device fails.
     pub fn capture(&mut self, view: &mut View) -> Result<Capture> {
-        let Some(Drawn { shot, settings, is_centred }) = &view.latest else {
-            anyhow::bail!("nothing has been drawn in this view")
-        };
-        if !is_centred {
-            self.world.stream.follow(shot.eye, true)?;
-            FramePlan { shot, settings }.find_facts(
-                &self.device.gpu,
-                &mut self.world,
-                &mut view.targets,
-            )?;
-        }
-        Capture::read(&view.targets, shot, settings)
+        self.start_capture(view)?.wait()
     }
 
-    fn draw(
+    /// As [`Self::capture`], but does not wait, so that later frames can be submitted meanwhile.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::capture`].
+    pub fn start_capture(&mut self, view: &mut View) -> Result<PendingCapture> {
+        self.check_owns(view)?;
+        let Latest { shot, settings, is_centred } =
+            view.latest.clone().context("nothing has been drawn in this view")?;
+        if !is_centred {
+            let settings = &Settings { lamps_aov: false, ..settings.clone() };
+            FramePlan { shot: &shot, settings, sample: Sample::CENTRE }
+                .submit_aovs(&mut self.interiors, view)?;
+        }
+        let lamps = settings.lamps_aov.then(|| view.interiors.lamps_aov());
+        PendingCapture::start(&self.device.gpu, &view.targets, lamps, shot.daylight().white)
+    }
+
+    fn submit_samples(
         &mut self,
         view: &mut View,
         shot: &Shot,
         settings: &Settings,
         count: u32,
         uses_history: bool,
-    ) -> Result<FrameTimes> {
+    ) -> Result<()> {
         ensure!(
             (1..=MOST_SAMPLES).contains(&count),
             "the number of samples must be 1 to {MOST_SAMPLES}, not {count}"
         );
-        let frame = if uses_history { view.frames } else { 0 };
-        view.frames = view.frames.wrapping_add(1);
-        let budget = settings.ray_budget.filter(|_| uses_history && settings.mode == Mode::Hybrid);
-        let factor = budget.map_or(1.0, |_| view.budget.factor());
-        let settings =
-            &Settings { traced_above: settings.traced_above * factor, ..settings.clone() };
-        let mut times = FrameTimes::default();
+        self.prepare(view, settings)?;
+        let ray_budget =
+            settings.ray_budget.filter(|_| uses_history && settings.mode == Mode::Hybrid);
+        let traced_above = settings.traced_above * ray_budget.map_or(1.0, |_| view.budget.factor());
+        let settings = &Settings { traced_above, ray_budget, ..settings.clone() };
         for index in 0..count {
-            let sequence = frame.wrapping_mul(count).wrapping_add(index);
-            let jitter = if uses_history {
-                halton(sequence % (JITTER_PERIOD * count))
+            let sample = if uses_history {
+                Sample::of_sequence(view.frames, index, count)
             } else {
-                hammersley(index, count)
+                Sample::of_still(index, count)
             };
-            times.add(self.draw_sample(
-                view,
-                shot,
-                settings,
-                Sample { jitter, sequence, index, count, uses_history },
-            )?);
+            FramePlan { shot, settings, sample }.submit(&mut self.interiors, view)?;
             if count > 1 && !uses_history {
-                self.options.listener.progress("sampling", index as usize + 1, count as usize);
+                self.listener.progress("sampling", index as usize + 1, count as usize);
             }
         }
-        if let Some((budget, traced)) =
-            budget.zip(times.passes.iter().find(|pass| pass.name == "traced"))
-        {
-            view.budget.observe(traced.milliseconds as f32, budget);
-        }
-        Ok(times)
+        view.frames = view.frames.wrapping_add(1);
+        Ok(())
     }
 
-    fn draw_sample(
-        &mut self,
-        view: &mut View,
-        shot: &Shot,
-        settings: &Settings,
-        sample: Sample,
-    ) -> Result<FrameTimes> {
-        if settings.mode != Mode::Reference {
-            self.bake()?;
+    /// Makes the bakes that the mode needs.
+    fn prepare(&mut self, view: &View, settings: &Settings) -> Result<()> {
+        self.check_owns(view)?;
+        match settings.shading().tiers {
+            _ if settings.mode == Mode::Reference => Ok(()),
+            Tiers::Baseline(_) => self.interiors.bake_baselines(),
+            _ => self.bake(),
         }
-        if matches!(settings.mode, Mode::Classic | Mode::Single | Mode::Dual) {
-            add_baselines(&self.device.gpu, &mut self.world, &self.options)?;
-        }
-        let start = Instant::now();
-        let may_wait = !view.is_live || sample.sequence == 0;
-        let Streamed { gpu_ms, cells_missing } = self.world.stream.follow(shot.eye, may_wait)?;
-        let spent = FramePlan { shot, settings }.draw(
-            &self.device.gpu,
-            &mut self.world,
-            &mut view.targets,
-            sample,
-        )?;
-        view.latest = Some(Drawn {
-            shot: shot.clone(),
-            settings: settings.clone(),
-            is_centred: sample.jitter == Vec2::ZERO,
-        });
-        let streaming = gpu_ms.map(|milliseconds| PassTime { name: "streaming", milliseconds });
-        let passes = streaming.into_iter().chain(spent.passes).collect();
-        let mut times = FrameTimes::default();
-        times.add(FrameTimes {
-            passes,
-            cpu_ms: start.elapsed().as_secs_f64() * 1e3 - spent.waited,
-            cells_missing,
-        });
-        Ok(times)
     }
-}
 
-/// The digits of `index` in `base`, mirrored about the point.
-fn radical_inverse(mut index: u32, base: u32) -> f32 {
-    let (mut sum, mut place) = (0.0, 1.0);
-    while index > 0 {
-        place /= base as f32;
-        sum += place * (index % base) as f32;
-        index /= base;
+    fn check_owns(&self, view: &View) -> Result<()> {
+        ensure!(Arc::ptr_eq(&view.scenery, &self.scenery), "the view was made by another renderer");
+        Ok(())
     }
-    sum
-}
-
-/// Pixels from the centre, for a sequence of any length. The first is the centre.
-fn halton(index: u32) -> Vec2 {
-    (Vec2::new(radical_inverse(index, 2), radical_inverse(index, 3)) + 0.5).fract() - 0.5
-}
-
-/// Pixels from the centre, for a known number of samples. Their mean is the centre.
-fn hammersley(index: u32, count: u32) -> Vec2 {
-    let row = (0..count.min(256)).map(|other| radical_inverse(other, 2)).sum::<f32>()
-        / count.min(256) as f32;
-    Vec2::new((index as f32 + 0.5) / count as f32 - 0.5, radical_inverse(index, 2) - row)
 }

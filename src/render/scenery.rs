@@ -1,14 +1,16 @@
-//! What never changes outdoors: the meshes, the instances that are always drawn, and the hull.
+//! What never changes outdoors: the meshes, the instances that are always drawn, and the HLOD proxy.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use glam::{DAffine3, DVec3, Mat3, Vec2, Vec3};
 
-use super::layout::{CLUSTER_TRIANGLES, GpuInstance, GpuShape, NONE, TAG_HULL, TAG_WINDOW};
-use super::mesh::{MeshOnGpu, MeshSource};
-use super::textures::Textures;
-use crate::gpu::{Gpu, Placement, Structure};
+use super::district::District;
+use super::layout::{
+    CLUSTER_TRIANGLES, GpuInstance, GpuShape, NONE, TAG_PROXY, TAG_WINDOW, WorldTables,
+};
+use super::records::gpu_proxy;
+use crate::gpu::{Buffer, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance};
 use crate::mesh::TINTS;
 use crate::scene::world::{Instance, World};
 
@@ -17,19 +19,25 @@ pub struct Scenery {
     pub world: Arc<World>,
     /// What the GPU's coordinates are relative to, so that single precision serves anywhere.
     pub anchor: DVec3,
-    /// The start of the instance table: the world's own, then the hull if there is one.
+    /// The start of the instance table: the world's own, then the proxy if there is one.
     pub fixed: Vec<GpuInstance>,
-    /// Of `fixed`, if there is a hull.
-    pub far_structure: Option<Structure>,
-    /// These two have the world's shapes, then the hull.
+    /// Of `fixed`, if there is a proxy.
+    pub far_tlas: Option<Tlas>,
+    /// These two have the world's shapes, then the proxy.
     pub shapes: Vec<GpuShape>,
     pub meshes: Vec<MeshOnGpu>,
+    /// Each view has an instance table of its own, which these lack.
+    pub tables: WorldTables,
+    /// The last that any view has made, which spares a new view nearby from making it again.
+    pub latest_district: Mutex<Option<Arc<District>>>,
+    _buffers: [Buffer; 4],
+    _textures: Textures,
 }
 
 impl Scenery {
-    pub fn new(gpu: &Arc<Gpu>, textures: &mut Textures, world: Arc<World>) -> Result<Self> {
-        let anchor = anchor_of(&world);
-        let hull = world.cells.as_ref().map(|cells| &cells.hull);
+    pub fn new(gpu: &Arc<Gpu>, world: Arc<World>) -> Result<Self> {
+        let (anchor, mut textures) = (anchor_of(&world), Textures::new(gpu));
+        let proxy = world.cells.as_ref().map(|cells| &cells.proxy);
         let mut sources: Vec<MeshSource> = (world.shapes.iter())
             .map(|shape| {
                 let windows = &shape.window_of_triangle;
@@ -38,58 +46,89 @@ impl Scenery {
                 MeshSource { mesh: &shape.mesh, tag_of: Box::new(tag_of), meets_rays: true }
             })
             .collect();
-        for simpler in world.shapes.iter().filter_map(|shape| shape.simpler) {
-            sources[simpler.shape as usize].meets_rays = false;
+        for lod in world.shapes.iter().filter_map(|shape| shape.next_lod) {
+            sources[lod.shape as usize].meets_rays = false;
         }
-        sources.extend(hull.map(|hull| {
-            let tag_of = |triangle: usize| TAG_HULL | hull.face_of_triangle[triangle];
-            MeshSource { mesh: &hull.mesh, tag_of: Box::new(tag_of), meets_rays: true }
+        sources.extend(proxy.map(|proxy| {
+            let tag_of = |triangle: usize| TAG_PROXY | proxy.face_of_triangle[triangle];
+            MeshSource { mesh: &proxy.mesh, tag_of: Box::new(tag_of), meets_rays: true }
         }));
         let bounds: Vec<_> = sources.iter().map(|source| source.mesh.bounds()).collect();
-        let meshes = MeshOnGpu::all(gpu, textures, sources)?;
+        let meshes = MeshOnGpu::all(gpu, &mut textures, sources)?;
         let shapes = meshes.iter().zip(bounds).enumerate().map(|(index, (mesh, bounds))| {
             let (shape, [low, high]) = (world.shapes.get(index), bounds.unwrap_or_default());
-            let simpler = shape.and_then(|shape| shape.simpler);
+            let next_lod = shape.and_then(|shape| shape.next_lod);
             let has_windows =
                 shape.is_none_or(|shape| shape.window_of_triangle.iter().any(Option::is_some));
             GpuShape {
                 centre: low.midpoint(high),
                 half_size: 0.5 * (high - low),
-                simpler: simpler.map_or(NONE, |simpler| simpler.shape),
-                simpler_error: simpler.map_or(0.0, |simpler| simpler.error),
+                next_lod: next_lod.map_or(NONE, |lod| lod.shape),
+                next_lod_error: next_lod.map_or(0.0, |lod| lod.error),
                 ends: mesh.ends,
                 has_windows: has_windows.into(),
             }
         });
-        let shapes = shapes.collect();
+        let shapes: Vec<_> = shapes.collect();
+        let (faces, panes) = proxy.map(gpu_proxy).unwrap_or_default();
+        let buffers = [
+            Buffer::with(gpu, &meshes.iter().map(MeshOnGpu::record).collect::<Vec<_>>())?,
+            Buffer::with(gpu, &shapes)?,
+            Buffer::with(gpu, &faces)?,
+            Buffer::with(gpu, &panes)?,
+        ];
+        let tables = WorldTables {
+            meshes: (&buffers[0]).into(),
+            shapes: (&buffers[1]).into(),
+            proxy_faces: (&buffers[2]).into(),
+            proxy_panes: (&buffers[3]).into(),
+            proxy_instance: proxy.map_or(NONE, |_| world.instances.len() as u32),
+            ..WorldTables::default()
+        };
 
-        let hull = hull.map(|hull| Instance {
+        let proxy = proxy.map(|proxy| Instance {
             shape: world.shapes.len() as u32,
             world_from_shape: DAffine3::IDENTITY,
             first_window: 0,
             tints: [Vec3::ONE; TINTS],
-            glow: hull.glow,
+            glow: proxy.glow,
             slide: Vec2::ZERO,
         });
         let fixed = world
             .instances
             .iter()
-            .chain(&hull)
+            .chain(&proxy)
             .map(|instance| GpuInstance::new(instance, anchor))
             .collect();
-        let mut scenery =
-            Self { gpu: gpu.clone(), world, anchor, fixed, far_structure: None, shapes, meshes };
-        if hull.is_some() {
-            let placements: Vec<_> =
-                scenery.fixed.iter().map(|each| scenery.placement(each)).collect();
-            scenery.far_structure = Some(Structure::of_placements(gpu, &placements)?);
+        let mut scenery = Self {
+            gpu: gpu.clone(),
+            world,
+            anchor,
+            fixed,
+            far_tlas: None,
+            shapes,
+            meshes,
+            tables,
+            latest_district: Mutex::default(),
+            _buffers: buffers,
+            _textures: textures,
+        };
+        if proxy.is_some() {
+            let instances: Vec<_> =
+                scenery.fixed.iter().map(|each| scenery.tlas_instance(each)).collect();
+            let mut commands = gpu.record()?;
+            scenery.far_tlas = Some(Tlas::build(&mut commands, &instances)?);
+            commands.submit()?;
         }
         Ok(scenery)
     }
 
-    pub fn placement(&self, instance: &GpuInstance) -> Placement {
-        let structure = &self.meshes[instance.mesh as usize].structure;
-        Placement::new(structure, instance.pose(), instance.mesh)
+    pub fn tlas_instance(&self, instance: &GpuInstance) -> TlasInstance {
+        TlasInstance::new(&self.meshes[instance.mesh as usize].blas, instance.pose(), instance.mesh)
+    }
+
+    pub fn has_blended_triangles(&self) -> bool {
+        self.shapes.iter().any(|shape| shape.ends[1] != shape.ends[2])
     }
 
     /// The least and greatest corner of a box around an instance.
@@ -108,7 +147,7 @@ impl Scenery {
 }
 
 /// The middle of the instances' origins, on a coarse grid so that small scenes keep their coordinates.
-fn anchor_of(world: &World) -> DVec3 {
+pub fn anchor_of(world: &World) -> DVec3 {
     const GRID: f64 = 250.0;
     let origins = || world.instances.iter().map(|instance| instance.world_from_shape.translation);
     let middle = origins()

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::interiors::bake::Baseline;
+use crate::interiors::{Shading, Tiers};
+
 /// The way in which rooms are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -12,7 +15,7 @@ pub enum Mode {
     Hybrid,
     /// Rays into the real triangles.
     Traced,
-    /// A march through the room's baked bricks.
+    /// A DDA march through the room's baked brick map.
     Parallax,
     /// The room's mean light, with no march.
     Flat,
@@ -61,7 +64,7 @@ pub enum ParallaxStage {
     /// Over a list of pixels.
     #[default]
     Compute,
-    /// Drawn over the panes, as in a game.
+    /// In a fragment shader, drawn over the panes once the G-buffer is complete.
     Fragment,
 }
 
@@ -108,16 +111,18 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
+        let Shading { traced_above, flat_below, grazing_boost, daylight_lift, .. } =
+            Shading::default();
         Self {
             mode: Mode::default(),
             parallax_stage: ParallaxStage::default(),
-            traced_above: 64.0,
-            flat_below: 1.5,
+            traced_above,
+            flat_below,
             ray_budget: None,
 
             exposure: None,
-            grazing_boost: 0.25,
-            daylight_lift: 1.0,
+            grazing_boost,
+            daylight_lift,
             bloom: 0.05,
             sun_in_rooms: true,
             reflections: true,
@@ -135,5 +140,29 @@ impl Settings {
     #[must_use]
     pub fn with_mode(&self, mode: Mode) -> Self {
         Self { mode, ..self.clone() }
+    }
+
+    /// The part of them that concerns the interiors.
+    pub(super) fn shading(&self) -> Shading {
+        Shading {
+            tiers: match self.mode {
+                Mode::Hybrid => Tiers::Hybrid,
+                Mode::Traced | Mode::Reference => Tiers::Traced,
+                Mode::Parallax => Tiers::Parallax,
+                Mode::Flat => Tiers::Flat,
+                Mode::Classic => Tiers::Baseline(Baseline::Classic),
+                Mode::Single => Tiers::Baseline(Baseline::Single),
+                Mode::Dual => Tiers::Baseline(Baseline::Dual),
+            },
+            traced_above: self.traced_above,
+            flat_below: self.flat_below,
+            grazing_boost: self.grazing_boost,
+            daylight_lift: self.daylight_lift,
+            sun_in_rooms: self.sun_in_rooms,
+            gloss: self.reflections,
+            see_through: self.see_through,
+            motion: self.motion,
+            tier_colours: self.tier_colours,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps the instance table filled with the cells round the camera.
+//! Keeps one view's instance table filled with the cells round the camera.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -10,7 +10,7 @@ use glam::{DVec3, IVec2};
 use super::district::{District, TablePlan, Wanted};
 use super::layout::GpuInstance;
 use super::scenery::Scenery;
-use crate::gpu::{Buffer, Commands};
+use crate::gpu::{Buffer, Commands, Submission, lock};
 use crate::scene::cells::Cells;
 
 const STOPPED: &str = "the thread that streams the city has stopped";
@@ -19,30 +19,32 @@ pub struct Stream {
     pub plan: TablePlan,
     pub instances: Buffer,
     cells: Option<Arc<Cells>>,
-    district: Option<Box<District>>,
+    district: Option<Arc<District>>,
     /// The cell that each slot of the table holds.
     written: Vec<Option<IVec2>>,
     /// Whether a district has come since the last upload.
-    has_news: bool,
+    has_new_district: bool,
     /// Whether the thread is making a district.
     is_busy: bool,
-    districts: Receiver<Result<Box<District>>>,
+    districts: Receiver<Result<Made>>,
     jobs: Sender<Job>,
     thread: Option<JoinHandle<()>>,
 }
 
-/// Freeing a district takes long enough to show in a frame's time.
+/// A district, and its TLAS builds unless another view had made it already.
+type Made = (Arc<District>, Option<Submission>);
+
 enum Job {
     Make(Wanted),
-    Free(Box<District>),
+    /// Freeing a district takes long enough to show in a frame's time.
+    Free(Arc<District>),
     Stop,
 }
 
 /// What following the camera came to in one frame.
-#[derive(Clone, Copy, Debug, Default)]
 pub struct Streamed {
-    /// The GPU's time for a new district, if one has come.
-    pub gpu_ms: Option<f64>,
+    /// The GPU's work for a new district, if one has come.
+    pub submission: Option<Submission>,
     pub cells_missing: u32,
 }
 
@@ -62,7 +64,7 @@ impl Stream {
             cells,
             district: None,
             written,
-            has_news: false,
+            has_new_district: false,
             is_busy: false,
             districts,
             jobs,
@@ -75,7 +77,7 @@ impl Stream {
     pub fn follow(&mut self, eye: DVec3, may_wait: bool) -> Result<Streamed> {
         let wanted = Wanted::by(self.cells.as_deref(), eye);
         let waits = may_wait || self.district.is_none();
-        let mut gpu_ms = None;
+        let mut submission = None;
         loop {
             let made = if waits && self.is_busy {
                 Some(self.districts.recv().context(STOPPED)?)
@@ -83,9 +85,9 @@ impl Stream {
                 self.districts.try_recv().ok()
             };
             if let Some(made) = made {
-                (self.is_busy, self.has_news) = (false, true);
-                let district = made?;
-                *gpu_ms.get_or_insert(0.0) += district.gpu_ms;
+                (self.is_busy, self.has_new_district) = (false, true);
+                let district;
+                (district, submission) = made?;
                 if let Some(old) = self.district.replace(district) {
                     self.jobs.send(Job::Free(old)).ok().context(STOPPED)?;
                 }
@@ -98,7 +100,7 @@ impl Stream {
             }
             if !(waits && self.is_busy) {
                 let cells_missing = self.district().wanted.missing(self.cells.as_deref(), eye);
-                return Ok(Streamed { gpu_ms, cells_missing });
+                return Ok(Streamed { submission, cells_missing });
             }
         }
     }
@@ -107,30 +109,34 @@ impl Stream {
         self.district.as_ref().expect("`follow` comes before drawing")
     }
 
+    /// Makes the next upload copy every cell.
+    pub fn upload_again(&mut self) {
+        self.written.fill(None);
+        self.has_new_district = true;
+    }
+
     /// Copies the cells that have arrived into their slots.
     pub fn upload(&mut self, commands: &mut Commands) {
-        if !std::mem::take(&mut self.has_news) {
+        if !std::mem::take(&mut self.has_new_district) {
             return;
         }
         let residents = self.district.iter().flat_map(|district| &district.residents);
         for (slot, (resident, written)) in residents.zip(&mut self.written).enumerate() {
             if written.replace(resident.place) != Some(resident.place) {
                 let offset = self.plan.slot_start(slot) * size_of::<GpuInstance>();
-                commands.copy(&resident.slot, &self.instances, offset as u64);
+                commands.copy(&resident.slot, &mut self.instances, offset as u64);
             }
         }
     }
 }
 
-fn work(scenery: &Scenery, jobs: &Receiver<Job>, districts: &Sender<Result<Box<District>>>) {
-    let mut known = Vec::new();
+fn work(scenery: &Scenery, jobs: &Receiver<Job>, districts: &Sender<Result<Made>>) {
+    let mut earlier = None;
     for job in jobs {
         match job {
             Job::Make(wanted) => {
-                let district = District::new(scenery, wanted, &known).map(Box::new);
-                if let Ok(district) = &district {
-                    known.clone_from(&district.residents);
-                }
+                let district = make(scenery, wanted, earlier.take());
+                earlier = district.as_ref().ok().map(|(district, _)| district.clone());
                 // The receiver outlives this thread.
                 let _ = districts.send(district);
             }
@@ -138,6 +144,15 @@ fn work(scenery: &Scenery, jobs: &Receiver<Job>, districts: &Sender<Result<Box<D
             Job::Stop => return,
         }
     }
+}
+
+fn make(scenery: &Scenery, wanted: Wanted, earlier: Option<Arc<District>>) -> Result<Made> {
+    let latest = lock(&scenery.latest_district).clone();
+    if let Some(latest) = latest.as_ref().filter(|latest| latest.wanted == wanted) {
+        return Ok((latest.clone(), None));
+    }
+    let (district, submission) = District::new(scenery, wanted, earlier.or(latest).as_deref())?;
+    Ok((lock(&scenery.latest_district).insert(Arc::new(district)).clone(), Some(submission)))
 }
 
 impl Drop for Stream {

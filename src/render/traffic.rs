@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{Affine3A, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
 use super::camera::Viewpoint;
-use super::layout::{Address, GpuInstance, GpuVehicle, LightGrid};
+use super::layout::{Address, GpuInstance, GpuVehicle};
 use super::light_grid::LampColumns;
 use super::scenery::Scenery;
 use super::streaming::Stream;
-use crate::gpu::{Buffer, Commands, Placement, Structure};
+use crate::gpu::{Buffer, Commands, Gpu, resource_group};
 use crate::scene::shot::Shot;
 use crate::scene::traffic::Vehicle;
 
@@ -42,38 +42,43 @@ impl Convoy {
 }
 
 pub struct Traffic {
-    /// For each shape, a structure that holds it alone. Only those of vehicles are made.
-    structures: Vec<Option<Structure>>,
     /// How many places of the instance table the last frame filled.
     placed: usize,
     traced: Buffer,
-    headlights: LampColumns,
+    traced_count: u32,
+    pub headlights: LampColumns,
 }
 
-pub struct TrafficTables {
-    pub vehicles: Address,
-    pub vehicle_count: u32,
-    pub headlights: LightGrid,
+resource_group!(Traffic: traced, headlights);
+
+/// The part of the world that a frame rewrites. The rest is constant, and needs no barrier.
+pub struct Movables<'a> {
+    pub instances: &'a Buffer,
+    pub traffic: &'a Traffic,
 }
+
+resource_group!(Movables<'_>: instances, traffic);
 
 impl Traffic {
-    pub fn new(scenery: &Scenery) -> Result<Self> {
-        Ok(Self {
-            structures: scenery.shapes.iter().map(|_| None).collect(),
-            placed: 0,
-            traced: Buffer::new::<GpuVehicle>(&scenery.gpu, MOST_TRACED)?,
-            headlights: LampColumns::empty(&scenery.gpu)?,
-        })
+    pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
+        let traced = Buffer::new::<GpuVehicle>(gpu, MOST_TRACED)?;
+        Ok(Self { placed: 0, traced, traced_count: 0, headlights: LampColumns::empty(gpu)? })
     }
 
+    /// The table of the vehicles that rays meet, and its length.
+    pub fn traced(&self) -> (Address, u32) {
+        ((&self.traced).into(), self.traced_count)
+    }
+
+    /// Records the writes that put the vehicles where they are at the shot's time.
     pub fn advance(
         &mut self,
         commands: &mut Commands,
         scenery: &Scenery,
-        stream: &Stream,
+        stream: &mut Stream,
         shot: &Shot,
         view: &Viewpoint,
-    ) -> Result<TrafficTables> {
+    ) -> Result<()> {
         let (eye, first) = (view.eye.as_vec3(), stream.plan.first_vehicle());
         let mut table = Vec::with_capacity(stream.plan.vehicles());
         let (mut near, mut lamps) = (Vec::new(), Vec::new());
@@ -96,39 +101,22 @@ impl Traffic {
         }
         let placed = table.len();
         table.resize(placed.max(self.placed), GpuInstance::none());
-        commands.write(&stream.instances, first, &table)?;
+        commands.write(&mut stream.instances, first, &table)?;
         self.placed = placed;
 
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         let traced = near.iter().take(MOST_TRACED).map(|&(_, place)| {
-            let [low, high] = scenery.bounds(&table[place]);
-            Ok(GpuVehicle {
-                structure: self.structure(scenery, table[place].mesh)?,
+            let (instance, [low, high]) = (&table[place], scenery.bounds(&table[place]));
+            GpuVehicle {
+                tlas: stream.district().vehicle_tlases[&instance.mesh].address(),
                 centre: low.midpoint(high),
-                radius: scenery.shapes[table[place].mesh as usize].half_size.length(),
+                radius: scenery.shapes[instance.mesh as usize].half_size.length(),
                 instance: (first + place) as u32,
-            })
-        });
-        let traced: Vec<GpuVehicle> = traced.collect::<Result<_>>()?;
-        commands.write(&self.traced, 0, &traced)?;
-        self.headlights.fill(commands, &lamps, HEADLIGHT_COLUMN)?;
-        Ok(TrafficTables {
-            vehicles: (&self.traced).into(),
-            vehicle_count: traced.len() as u32,
-            headlights: self.headlights.record,
-        })
-    }
-
-    fn structure(&mut self, scenery: &Scenery, shape: u32) -> Result<Address> {
-        let known = &mut self.structures[shape as usize];
-        let structure = match known.take() {
-            Some(structure) => structure,
-            None => {
-                let mesh = &scenery.meshes[shape as usize].structure;
-                let alone = Placement::new(mesh, Affine3A::IDENTITY, shape);
-                Structure::of_placements(&scenery.gpu, &[alone])?
             }
-        };
-        Ok(known.insert(structure).address().into())
+        });
+        let traced: Vec<GpuVehicle> = traced.collect();
+        self.traced_count = traced.len() as u32;
+        commands.write(&mut self.traced, 0, &traced)?;
+        self.headlights.fill(commands, &lamps, HEADLIGHT_COLUMN)
     }
 }

@@ -237,11 +237,6 @@ fn append(mesh: &mut Mesh, part: Mesh) -> Result<()> {
     (mesh.vertices.try_reserve(part.vertices.len()))
         .and_then(|()| mesh.triangles.try_reserve(part.triangles.len()))
         .context("there is not enough memory for its triangles")?;
-    mesh.triangles.extend(part.triangles.iter().map(|triangle| Triangle {
-        corners: triangle.corners.map(|corner| corner + mesh.vertices.len() as u32),
-        material: triangle.material + mesh.materials.len() as u32,
-    }));
-    mesh.vertices.extend(part.vertices);
-    mesh.materials.extend(part.materials);
+    mesh.append(part);
     Ok(())
 }

@@ -10,7 +10,7 @@ use super::face::vector_area;
 use crate::mesh::{Alpha, Mesh, Texture};
 
 const BLEND_CUTOFF: f32 = 0.5;
-/// From here up a surface is purely diffuse, as in `mirror_share` in `glsl/lib/reflectance.glsl`.
+/// From here up a surface is purely diffuse, as in `mirror_share` in `glsl/common/reflectance.glsl`.
 const MATT_ROUGHNESS: f32 = 0.35;
 
 /// Takes the materials' normal maps away, turns blending into alpha testing, and scales emission to

@@ -1,5 +1,5 @@
 //! The part of a world that is too large to hold in detail: a grid of cells, each of which is made
-//! when the camera comes near, and stands as a hull of a few triangles until then.
+//! when the camera comes near, and stands as an HLOD proxy of a few triangles until then.
 
 use std::fmt::Debug;
 use std::ops::Range;
@@ -7,7 +7,7 @@ use std::ops::Range;
 use anyhow::Result;
 use glam::{DVec2, UVec2, Vec2};
 
-use crate::interiors::schedule::Schedule;
+use crate::interiors::Schedule;
 use crate::mesh::Mesh;
 use crate::scene::traffic::Vehicle;
 use crate::scene::world::{Instance, OutdoorLight};
@@ -22,7 +22,7 @@ pub struct Cells {
     /// Of each thing, the most that any one cell has.
     pub most: Census,
     pub total: Census,
-    pub hull: Hull,
+    pub proxy: Proxy,
     pub maker: Box<dyn CellMaker>,
 }
 
@@ -58,30 +58,30 @@ impl Census {
     }
 }
 
-/// All cells as seen from far away. It lies just inside the detailed surfaces, so that a ray may
-/// leave one of those and meet only hulls.
+/// The HLOD proxy: all cells as seen from far away. It lies just inside the detailed surfaces, so that a ray may
+/// leave one of those and meet only the proxy.
 #[derive(Debug)]
-pub struct Hull {
+pub struct Proxy {
     /// In world space. Vertex colours are albedos, with the share of lamplight as alpha. The one
     /// material is what rays take it for when they only bounce.
     pub mesh: Mesh,
     pub face_of_triangle: Vec<u32>,
-    pub faces: Vec<HullFace>,
-    pub panes: Vec<HullPane>,
+    pub faces: Vec<ProxyFace>,
+    pub panes: Vec<ProxyPane>,
     /// When its lamplight shows.
     pub glow: Schedule,
 }
 
 #[derive(Clone, Debug)]
-pub struct HullFace {
+pub struct ProxyFace {
     pub cell: u32,
-    /// Of [`Hull::panes`], sorted by their left edges.
+    /// Of [`Proxy::panes`], sorted by their left edges.
     pub panes: Range<u32>,
 }
 
 /// A rectangle in the UVs of a face, which are metres along and up it.
 #[derive(Clone, Copy, Debug)]
-pub struct HullPane {
+pub struct ProxyPane {
     pub low: Vec2,
     pub high: Vec2,
     pub window: u32,

@@ -1,5 +1,6 @@
 //! What is drawn, as plain data: the world, its cameras and its sun, and the scene file.
 
+mod builder;
 mod cameras;
 pub mod cells;
 pub mod clock;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::import::names;
+pub use builder::SceneBuilder;
 use shot::{CameraPath, Shot};
 use world::World;
 

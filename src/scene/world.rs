@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 
 use crate::interiors::RoomKind;
-use crate::interiors::schedule::Schedule;
-use crate::interiors::window::Dressing;
+use crate::interiors::Schedule;
+pub use crate::interiors::{Room, Window};
 use crate::mesh::{Light, Mesh, TINTS};
 use crate::scene::cells::Cells;
 
@@ -52,12 +52,12 @@ pub struct Shape {
     /// Such a triangle is counter-clockwise seen from the open air, and is drawn from that side
     /// only, whatever its material.
     pub window_of_triangle: Vec<Option<u32>>,
-    /// What to draw instead when far away.
-    pub simpler: Option<Simpler>,
+    /// The next coarser LOD, which is drawn instead when far away.
+    pub next_lod: Option<Lod>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Simpler {
+pub struct Lod {
     /// An index into [`World::shapes`], with the same windows in the same order.
     pub shape: u32,
     /// The size, in the mesh's units, of the largest detail that it lacks.
@@ -75,52 +75,6 @@ pub struct Instance {
     pub glow: Schedule,
     /// Added to the UVs of the materials that slide.
     pub slide: Vec2,
-}
-
-/// A flat piece of glass that looks into one room. Its measures are in that room's own space, so
-/// they are mirrored and scaled with it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Window {
-    pub room: u32,
-    /// The middle of the upright rectangle around the glass; on or inside the room's box.
-    pub centre: Vec3,
-    /// Level, of unit length and towards the open air: +Z for a window in the room's front.
-    pub normal: Vec3,
-    /// The rectangle's width and height.
-    pub size: Vec2,
-    pub dressing: Dressing,
-}
-
-/// A kind of room, put behind some windows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Room {
-    pub kind: u32,
-    /// Where the middle of the floor's front edge is.
-    pub position: DVec3,
-    /// Radians from +Z towards +X: the way that its front faces.
-    pub yaw: f32,
-    /// World metres for each metre of room space.
-    pub scale: f32,
-    /// Whether room-space X is negated, before scale and yaw.
-    pub mirrored: bool,
-    /// Multiplies the light of its lamps.
-    pub lamp_tint: Vec3,
-    /// Multiplies all that is seen in it.
-    pub tint: Vec3,
-    pub schedule: Schedule,
-    /// A hash of building, facade, storey and bay.
-    pub id: u32,
-}
-
-#[cfg(test)]
-impl Room {
-    pub fn world_from_room(&self) -> DAffine3 {
-        let scale = f64::from(self.scale);
-        let across = if self.mirrored { -scale } else { scale };
-        DAffine3::from_translation(self.position)
-            * DAffine3::from_rotation_y(f64::from(self.yaw))
-            * DAffine3::from_scale(DVec3::new(across, scale, scale))
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

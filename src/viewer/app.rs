@@ -41,7 +41,6 @@ impl<'a> App<'a> {
             name: request.scene_name,
             load_options: request.load_options,
             device,
-            device_options: request.device,
             renderer_options: request.renderer,
         };
         Ok(Self {

@@ -11,9 +11,7 @@ use anyhow::{Result, bail};
 
 use super::watch::Watch;
 use crate::import::source::noting_files;
-use crate::{
-    Device, DeviceOptions, Event, Listener, LoadOptions, Renderer, RendererOptions, Scene,
-};
+use crate::{Device, Event, Listener, LoadOptions, Renderer, RendererOptions, Scene};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(150);
 
@@ -22,7 +20,6 @@ pub struct Source {
     pub name: String,
     pub load_options: LoadOptions,
     pub device: Device,
-    pub device_options: DeviceOptions,
     pub renderer_options: RendererOptions,
 }
 
@@ -98,7 +95,7 @@ fn also_to(window: Sender<News>, listener: Listener) -> Listener {
         Event::Warning(text) => listener.warn(text),
         Event::Progress { task, done, total } => {
             listener.progress(task, done as usize, total as usize);
-            if task == crate::render::BAKING_TASK {
+            if task == crate::interiors::bake::TASK {
                 let _ = window.send(News::Baking { done, total });
             }
         }
@@ -142,9 +139,9 @@ impl Worker {
     }
 
     fn renderer_for(&self, scene: &Scene) -> Result<Renderer> {
-        let Source { device, device_options, renderer_options, .. } = &self.source;
+        let Source { device, renderer_options, .. } = &self.source;
         let mut renderer = Renderer::new(device, scene, renderer_options.clone())?;
-        renderer.bake_aside(device_options, &self.wishes.stop)?;
+        renderer.bake_while(|| !self.wishes.stop.load(Ordering::Relaxed))?;
         Ok(renderer)
     }
 

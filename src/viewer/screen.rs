@@ -119,7 +119,7 @@ impl Screen {
                 commands.clear(canvas);
             }
             for Strip { view, columns } in strips {
-                commands.stretch(&view.targets.display, columns.clone(), canvas);
+                commands.stretch(view.display(), columns.clone(), canvas);
             }
             self.overlay.draw(commands, canvas, &primitives, pixels_per_point)?;
             // Lets Wayland hold back redraws while the window is out of sight.

@@ -126,16 +126,23 @@ impl Side {
                 self.view.drop_history();
             }
             if old_settings.mode != settings.mode {
+                self.view.finish()?;
                 self.timings = Timings::default();
             }
         }
         if !self.is_settled() {
             self.repeats += 1;
-            self.timings.add(if is_reference {
+            let mut finished = if is_reference {
                 renderer.refine(&mut self.view, shot, settings)?
             } else {
-                renderer.frame(&mut self.view, shot, settings, 1)?
-            });
+                renderer.submit(&mut self.view, shot, settings, 1)?
+            };
+            // On a slow device a second frame in flight would only add lag. No time is known at first.
+            let frame_ms = self.timings.mean().gpu_ms();
+            if frame_ms == 0.0 || frame_ms > SLOW_FRAME_MS {
+                finished.extend(self.view.finish()?);
+            }
+            finished.into_iter().for_each(|times| self.timings.add(times));
         }
         Ok(())
     }

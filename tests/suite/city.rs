@@ -6,7 +6,7 @@ use lamplight::{Aov, Capture, Mode, Renderer, Scene, Shot};
 use crate::support::pictures::{
     aov, assert_near, colours, depths, flags, luminance, mean, selected, share, window_luminance,
 };
-use crate::support::{Folder, Lab, settings, shot};
+use crate::support::{Lab, bare_city, settings, shot};
 
 const SIZE: [u32; 2] = [96, 54];
 /// On the glass office's south face, so high that the street lamps are out of the picture.
@@ -16,14 +16,8 @@ fn renderer(lab: &Lab, scene: &Scene) -> Renderer {
     lab.renderer_with_bakes_of(scene, 32)
 }
 
-/// A city with one bare room, which loads far sooner than the built-in ones. Giving their names to
-/// rooms that are in no set takes them out.
 fn town(lab: &Lab, blocks: [u32; 2]) -> Renderer {
-    let names =
-        include_str!("../../assets/rooms.toml").lines().filter(|line| line.starts_with("name"));
-    let rooms: String = names.map(|name| format!("[[room]]\n{name}\nsize = [5, 3, 5]\n")).collect();
-    let city = format!("seed = 4\n[city]\nblocks = {blocks:?}\noccupancy = 0.8\n");
-    renderer(lab, &Folder::new().scene(&format!("{city}{rooms}sets = ['town']")))
+    renderer(lab, &bare_city(blocks))
 }
 
 /// One street, too long to be held in detail, and the blocks to each side of it.
@@ -35,7 +29,7 @@ fn on_long_street(z: f64) -> Shot {
     shot([0.0, 3.0, z], [-20.0, 9.0, z - 100.0], 55.0, 21.0)
 }
 
-/// From so far down the long street that the office is drawn as its hull.
+/// From so far down the long street that the office is drawn as its HLOD proxy.
 fn office_from_afar(x: f64) -> Shot {
     shot([x, 260.0, 800.0], OFFICE, 2.0, 21.0)
 }
@@ -111,18 +105,18 @@ fn a_live_view_counts_the_cells_that_it_does_not_wait_for() {
 fn a_far_cell_keeps_its_windows_and_their_light() {
     let lab = Lab::new();
 
-    // A hull has no street lamps for its glass to mirror.
+    // A proxy has no street lamps for its glass to mirror.
     let mut flat = settings(Mode::Flat);
     flat.reflections = false;
-    let [detailed, hull] = [town(&lab, [2, 2]), long_street(&lab)]
+    let [detailed, proxy] = [town(&lab, [2, 2]), long_street(&lab)]
         .map(|mut renderer| renderer.still(&office_from_afar(-47.8), &flat, SIZE, 4).unwrap());
     let glass = flags(&detailed, Aov::Mask);
-    assert!(depths(&detailed) != depths(&hull), "both are drawn in detail");
-    assert!(share(glass.clone()) > 0.4 && same_rooms(&detailed, &hull, &glass) > 0.9);
-    let [expected, found] = [detailed, hull]
+    assert!(depths(&detailed) != depths(&proxy), "both are drawn in detail");
+    assert!(share(glass.clone()) > 0.4 && same_rooms(&detailed, &proxy, &glass) > 0.9);
+    let [expected, found] = [detailed, proxy]
         .map(|capture| mean(selected(colours(capture.radiance()), &flags(&capture, Aov::Mask))));
     for channel in 0..3 {
-        assert_near(found[channel], expected[channel], 0.1, "the hull's windows");
+        assert_near(found[channel], expected[channel], 0.1, "the proxy's windows");
     }
 }
 

@@ -3,22 +3,43 @@
 mod layout;
 mod shaders;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-fn main() -> anyhow::Result<()> {
-    println!("cargo::rerun-if-changed=glsl");
-    println!("cargo::rerun-if-changed=assets");
+use anyhow::Result;
+
+/// The folders that hold all the code which can change a bake. A test holds the interiors' imports
+/// to them.
+const BAKER_FOLDERS: [&str; 5] =
+    ["src/interiors", "src/gpu", "src/mesh", "glsl/interiors", "glsl/common"];
+
+fn main() -> Result<()> {
+    for folder in ["glsl", "assets"].iter().chain(&BAKER_FOLDERS) {
+        println!("cargo::rerun-if-changed={folder}");
+    }
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
-    std::fs::write(out.join("layout.rs"), layout::translate("glsl/layout".as_ref())?)?;
-    std::fs::write(out.join("shaders.rs"), shaders::compile("glsl".as_ref(), &out)?)?;
+    let has_renderer = std::env::var_os("CARGO_FEATURE_APP").is_some();
+    for part in ["common", "interiors"].into_iter().chain(has_renderer.then_some("render")) {
+        let layouts = layout::translate(&Path::new("glsl").join(part).join("layout"))?;
+        std::fs::write(out.join(format!("{part}_layout.rs")), layouts)?;
+        std::fs::write(out.join(format!("{part}_shaders.rs")), shaders::compile(part, &out)?)?;
+    }
+    let mut baker = blake3::Hasher::new();
+    for folder in BAKER_FOLDERS {
+        for file in files_under(folder.as_ref())? {
+            baker.update(blake3::hash(&std::fs::read(file)?).as_bytes());
+        }
+    }
+    println!("cargo::rustc-env=LAMPLIGHT_BAKER_HASH={}", baker.finalize());
     Ok(())
 }
 
-/// The files of a folder, in the order of their names.
-fn files_in(folder: &std::path::Path) -> anyhow::Result<Vec<PathBuf>> {
-    let mut files = std::fs::read_dir(folder)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<anyhow::Result<Vec<_>>>()?;
+/// The files in a folder and in those below it, in the order of their paths.
+fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(folder)? {
+        let path = entry?.path();
+        files.extend(if path.is_dir() { files_under(&path)? } else { vec![path] });
+    }
     files.sort();
     Ok(files)
 }

@@ -1,31 +1,26 @@
-//! Compiles `glsl/passes/` to SPIR-V, and writes a Rust constant for each entry point.
+//! Compiles a `passes` folder of `glsl/` to SPIR-V, and writes a Rust constant for each entry point.
 
 use std::fmt::Write;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
-pub fn compile(root: &Path, out: &Path) -> Result<String> {
+/// `part` is the folder of `glsl/` that holds the passes.
+pub fn compile(part: &str, out: &Path) -> Result<String> {
     let compiler = Compiler::new()?;
     let mut rust = String::new();
-    let mut bake_code = DefaultHasher::new();
-    for file in crate::files_in(&root.join("passes"))? {
+    for file in crate::files_under(&Path::new("glsl").join(part).join("passes"))? {
         let file_name = file.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let (name, stage) = file_name.split_once('.').context("a shader's name needs a stage")?;
-        let constant = name.to_uppercase();
-        if name.starts_with("test_") {
+        let (stem, stage) = file_name.split_once('.').context("a shader's name needs a stage")?;
+        let (constant, name) = (stem.to_uppercase(), format!("{part}/{stem}"));
+        if stem.starts_with("test_") {
             rust += "#[cfg(test)]\n";
         }
         // Returns the Rust expression for the compiled bytes.
-        let mut build = |kind, backend: &str| -> Result<String> {
-            let spirv = compile_one(&compiler, root, &file, kind, backend)?;
-            if name.starts_with("bake_") {
-                spirv.hash(&mut bake_code);
-            }
-            let output = format!("{file_name}.{backend}.spv");
-            std::fs::write(out.join(&output), spirv)?;
+        let build = |kind, backend: &str| -> Result<String> {
+            let output = format!("{part}.{file_name}.{backend}.spv");
+            compile_one(&compiler, &file, kind, backend, &out.join(&output))?;
             Ok(format!("include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{output}\"))"))
         };
         let kind = match stage {
@@ -33,7 +28,7 @@ pub fn compile(root: &Path, out: &Path) -> Result<String> {
                 let spirv = build(ShaderKind::Compute, "NO_RAYS")?;
                 writeln!(
                     rust,
-                    "pub static {constant}: ComputeShader = ComputeShader {{ name: {name:?}, spirv: {spirv} }};"
+                    "pub static {constant}: crate::gpu::ComputeShader = crate::gpu::ComputeShader {{ name: {name:?}, spirv: {spirv} }};"
                 )?;
                 continue;
             }
@@ -43,8 +38,8 @@ pub fn compile(root: &Path, out: &Path) -> Result<String> {
                 let generation = build(ShaderKind::RayGeneration, "RAY_PIPELINE")?;
                 writeln!(
                     rust,
-                    "pub static {constant}: TracingShader = TracingShader {{ name: {name:?}, ray_query: {query}, \
-                     compute: {compute}, ray_pipeline: [{generation}, RAY_RMISS, RAY_RCHIT, RAY_RAHIT] }};"
+                    "pub static {constant}: crate::gpu::TracingShader = crate::gpu::TracingShader {{ name: {name:?}, ray_query: {query}, \
+                     compute: {compute}, ray_pipeline: [{generation}, crate::gpu::RAY_RMISS, crate::gpu::RAY_RCHIT, crate::gpu::RAY_RAHIT] }};"
                 )?;
                 continue;
             }
@@ -62,35 +57,34 @@ pub fn compile(root: &Path, out: &Path) -> Result<String> {
             build(kind, "NO_RAYS")?
         )?;
     }
-    rust += "/// Changes whenever a shader of the baker does.\n";
-    writeln!(rust, "pub const BAKE_CODE: u64 = {};", bake_code.finish())?;
     Ok(rust)
 }
 
+/// Leaves `output` alone if it was compiled from the same text, includes and all.
 fn compile_one(
     compiler: &Compiler,
-    root: &Path,
     file: &Path,
     kind: ShaderKind,
     backend: &str,
-) -> Result<Vec<u8>> {
+    output: &Path,
+) -> Result<()> {
     let mut options = CompileOptions::new()?;
     // Left to itself, shaderc writes SPIR-V 1.0.
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
     options.set_warnings_as_errors();
     options.add_macro_definition(backend, None);
     options.set_include_callback(|name, _, _, _| {
-        let content =
-            std::fs::read_to_string(root.join(name)).map_err(|error| error.to_string())?;
+        let content = std::fs::read_to_string(Path::new("glsl").join(name))
+            .map_err(|error| error.to_string())?;
         Ok(ResolvedInclude { resolved_name: name.to_owned(), content })
     });
-    let source = std::fs::read_to_string(file)?;
-    let compiled = compiler.compile_into_spirv(
-        &source,
-        kind,
-        &file.to_string_lossy(),
-        "main",
-        Some(&options),
-    )?;
-    Ok(compiled.as_binary_u8().to_vec())
+    let (source, name) = (std::fs::read_to_string(file)?, file.to_string_lossy());
+    let text = compiler.preprocess(&source, &name, "main", Some(&options))?.as_text();
+    let text_file = output.with_extension("txt");
+    if std::fs::read_to_string(&text_file).is_ok_and(|known| known == text) {
+        return Ok(());
+    }
+    let compiled = compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options))?;
+    std::fs::write(output, compiled.as_binary_u8())?;
+    Ok(std::fs::write(text_file, text)?)
 }

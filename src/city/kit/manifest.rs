@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use serde::Deserialize;
 
-use crate::interiors::window::Frame;
+use crate::interiors::Frame;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -9,8 +9,8 @@ use std::collections::HashMap;
 use anyhow::{Context, Result};
 use glam::Vec3;
 
+use crate::hash::Chance;
 use crate::import::source::Source;
-use crate::interiors::hash::Chance;
 use manifest::Manifest;
 pub use manifest::{Grid, Module, Pane, RoomSpace, Style};
 pub use outline::{Outline, Swatch};

@@ -11,7 +11,7 @@ use super::{Grid, Kit, Module};
 use crate::import::model::Model;
 use crate::mesh::TINTS;
 use crate::mesh::{Light, Material, Mesh, Triangle};
-use crate::scene::world::{Shape, Simpler};
+use crate::scene::world::{Lod, Shape};
 
 /// The material that marks panes.
 const GLASS: &str = "glass";
@@ -76,8 +76,9 @@ impl Form {
     pub fn add_to(&self, shapes: &mut Vec<Shape>, module: &Module) -> u32 {
         let first = shapes.len() as u32;
         for (level, shape) in self.levels.iter().enumerate() {
-            let simpler = |&error| Simpler { shape: first + level as u32 + 1, error };
-            shapes.push(Shape { simpler: module.errors.get(level).map(simpler), ..shape.clone() });
+            let next_lod = |&error| Lod { shape: first + level as u32 + 1, error };
+            shapes
+                .push(Shape { next_lod: module.errors.get(level).map(next_lod), ..shape.clone() });
         }
         first
     }
@@ -120,7 +121,7 @@ impl Roots {
             (0..module.panes.len() as u32).all(|pane| window_of_triangle.contains(&Some(pane))),
             "`{name}` lacks the glass of one of its panes"
         );
-        Ok(Shape { mesh, window_of_triangle, simpler: None })
+        Ok(Shape { mesh, window_of_triangle, next_lod: None })
     }
 }
 

@@ -7,10 +7,10 @@ use glam::{DVec3, IVec2, Vec3, Vec3Swizzles};
 use super::assembly::Assembly;
 use super::kit::Kit;
 use super::plan::Plan;
+use crate::hash::Chance;
 use crate::import::source::Source;
-use crate::interiors::hash::Chance;
-use crate::interiors::schedule::Schedule;
-use crate::interiors::window::{Curtain, Frame};
+use crate::interiors::Schedule;
+use crate::interiors::{Curtain, Frame};
 use crate::rooms::Catalogue;
 use crate::scene::cells::Cell;
 use crate::scene::file::SceneFile;
@@ -160,8 +160,8 @@ fn the_glass_of_every_level_of_detail_is_its_window_and_lies_within_its_room() {
     let world = city(3, "blocks = [4, 4]");
     let mut glazed = HashSet::new();
     for instance in instances(&world) {
-        let simpler = |&shape: &u32| world.shapes[shape as usize].simpler.map(|next| next.shape);
-        for shape in std::iter::successors(Some(instance.shape), simpler) {
+        let next_lod = |&shape: &u32| world.shapes[shape as usize].next_lod.map(|next| next.shape);
+        for shape in std::iter::successors(Some(instance.shape), next_lod) {
             let shape = &world.shapes[shape as usize];
             for (triangle, pane) in shape.mesh.triangles.iter().zip(&shape.window_of_triangle) {
                 let Some(index) = pane.map(|pane| instance.first_window + pane) else { continue };
@@ -192,24 +192,24 @@ fn the_glass_of_every_level_of_detail_is_its_window_and_lies_within_its_room() {
 #[test]
 fn the_hlod_proxy_has_every_window_once_and_just_behind_its_glass() {
     let world = city(3, "blocks = [4, 4]");
-    let hull = &world.cells.as_ref().unwrap().hull;
-    let mut listed: Vec<u32> = hull.panes.iter().map(|pane| pane.window).collect();
+    let proxy = &world.cells.as_ref().unwrap().proxy;
+    let mut listed: Vec<u32> = proxy.panes.iter().map(|pane| pane.window).collect();
     listed.sort_unstable();
     assert!(listed.into_iter().eq(0..world.windows.len() as u32));
-    for (triangle, &face) in hull.mesh.triangles.iter().zip(&hull.face_of_triangle) {
-        let [a, b, c] = triangle.corners.map(|corner| hull.mesh.vertices[corner as usize]);
+    for (triangle, &face) in proxy.mesh.triangles.iter().zip(&proxy.face_of_triangle) {
+        let [a, b, c] = triangle.corners.map(|corner| proxy.mesh.vertices[corner as usize]);
         let from_uv = glam::Mat2::from_cols(b.uv - a.uv, c.uv - a.uv).inverse();
-        for pane in hull.faces[face as usize].panes.clone().map(|n| hull.panes[n as usize]) {
+        for pane in proxy.faces[face as usize].panes.clone().map(|n| proxy.panes[n as usize]) {
             let part = from_uv * (pane.low.midpoint(pane.high) - a.uv);
             let (ab, ac) = (b.position - a.position, c.position - a.position);
-            let on_hull = a.position + ab * part.x + ac * part.y;
+            let on_proxy = a.position + ab * part.x + ac * part.y;
             let glass = centre_in_world(&world, &world.windows[pane.window as usize]).as_vec3();
-            let (offset, outwards) = (glass - on_hull, ab.cross(ac).with_y(0.0).normalize());
-            assert!(offset.reject_from(outwards).length() < 0.01, "{glass} is at {on_hull}");
-            assert!((0.0..2.0).contains(&offset.dot(outwards)), "{glass} is at {on_hull}");
+            let (offset, outwards) = (glass - on_proxy, ab.cross(ac).with_y(0.0).normalize());
+            assert!(offset.reject_from(outwards).length() < 0.01, "{glass} is at {on_proxy}");
+            assert!((0.0..2.0).contains(&offset.dot(outwards)), "{glass} is at {on_proxy}");
         }
     }
-    assert!(hull.mesh.triangles.len() < world.windows.len() * 2);
+    assert!(proxy.mesh.triangles.len() < world.windows.len() * 2);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{DAffine3, DVec3, Vec3};
 
-use crate::interiors::window::Curtain;
+use crate::interiors::Curtain;
 use crate::scene::Scene;
 use crate::scene::shot::Shot;
 use crate::scene::world::{Instance, World};
@@ -96,8 +96,8 @@ impl<'a> Probe<'a> {
             }
             let pixel = (place.length() - radius) / focal_lines(shot, 1080.0);
             let mut shape = &self.world.shapes[instance.shape as usize];
-            while let Some(simpler) = shape.simpler.filter(|next| f64::from(next.error) < pixel) {
-                shape = &self.world.shapes[simpler.shape as usize];
+            while let Some(next_lod) = shape.next_lod.filter(|next| f64::from(next.error) < pixel) {
+                shape = &self.world.shapes[next_lod.shape as usize];
             }
             triangles += shape.mesh.triangles.len();
         }

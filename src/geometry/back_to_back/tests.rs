@@ -4,7 +4,7 @@ use glam::{Quat, Vec2};
 
 use super::*;
 use crate::geometry::solid::Solid;
-use crate::interiors::hash::Chance;
+use crate::hash::Chance;
 use crate::mesh::{Material, Triangle, Vertex};
 
 fn mesh_of(quads: impl IntoIterator<Item = [Vec3; 4]>) -> Mesh {

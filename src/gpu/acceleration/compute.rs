@@ -1,4 +1,4 @@
-//! The structures of the compute back end: trees built on the CPU, and laid out for the shader.
+//! The BLASes and TLASes of the compute back end: BVHs built on the CPU, and laid out for the shader.
 
 use std::sync::Arc;
 
@@ -10,11 +10,11 @@ use obvhs::splits::split_aabbs_preset;
 use obvhs::triangle::Triangle;
 use rayon::prelude::*;
 
-use super::tree::{self, Node, is_in_range};
-use super::{Placement, Storage, Structure, Triangles};
+use super::bvh::{self, Node, is_in_range};
+use super::{Storage, Structure, TlasInstance, Triangles};
 use crate::gpu::{Buffer, Gpu};
 
-/// `TreeTriangle` in `glsl/bound/tree.glsl`.
+/// `BvhTriangle` in `glsl/common/bvh.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct LeafTriangle {
@@ -28,49 +28,41 @@ struct LeafTriangle {
     _more_padding: u32,
 }
 
-/// A placement, which stands among the nodes of the upper tree in place of a leaf.
+/// An instance, which stands among the nodes of a TLAS in place of a leaf.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct InstanceNode {
     origin: Vec3,
     label: u32,
-    tree: [u32; 2],
+    blas: [u32; 2],
     index: u32,
     /// All ones, where a [`Node`] has its first triangle.
     mark: u32,
     local_from_parent: [[f32; 4]; 3],
 }
 
-/// A tree as the shader reads it, with the box round all that is in it.
+/// A BVH as the shader reads it, with the box round all that is in it.
 struct Packed {
     bytes: Vec<u8>,
     bounds: Option<Aabb>,
 }
 
-pub fn of_triangles(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Structure>> {
-    upload(gpu, &meshes.par_iter().map(pack_triangles).collect::<Result<Vec<_>>>()?)
+pub fn build_blases(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Structure>> {
+    let packed = meshes.par_iter().map(pack_triangles).collect::<Result<Vec<_>>>()?;
+    packed.iter().map(|bvh| upload(gpu, bvh)).collect()
 }
 
-pub fn of_placements(gpu: &Arc<Gpu>, placements: &[Placement]) -> Result<Structure> {
-    Ok(upload(gpu, &[pack_placements(placements)?])?.remove(0))
+pub fn build_tlas(gpu: &Arc<Gpu>, instances: &[TlasInstance]) -> Result<Structure> {
+    upload(gpu, &pack_instances(instances)?)
 }
 
-fn upload(gpu: &Arc<Gpu>, trees: &[Packed]) -> Result<Vec<Structure>> {
-    let mut buffers = Vec::new();
-    let spent = gpu.run(|commands| {
-        commands.pass("structures");
-        for tree in trees {
-            buffers.push(Buffer::recorded(commands, &tree.bytes)?);
-        }
-        Ok(())
-    })?;
-    let structures = buffers.into_iter().zip(trees).map(|(buffer, tree)| Structure {
-        build_ms: spent.passes[0].milliseconds,
-        address: buffer.address(),
-        bounds: tree.bounds,
-        _storage: Storage::Tree { _nodes: buffer },
-    });
-    Ok(structures.collect())
+fn upload(gpu: &Arc<Gpu>, bvh: &Packed) -> Result<Structure> {
+    let nodes = Buffer::with(gpu, &bvh.bytes)?;
+    Ok(Structure {
+        address: nodes.address(),
+        bounds: bvh.bounds,
+        _storage: Storage::Bvh { _nodes: nodes },
+    })
 }
 
 /// The nodes, and then the triangles in the order of the leaves.
@@ -90,17 +82,17 @@ fn pack_triangles(mesh: &Triangles) -> Result<Packed> {
     let areas = || boxes.iter().map(Aabb::half_area);
     let (mean, largest) = (areas().sum::<f32>() / boxes.len() as f32, areas().fold(0.0, f32::max));
     split_aabbs_preset(&mut boxes, &mut labels, &triangles, mean, largest);
-    let tree = tree::build(&boxes, &labels, 3)?;
+    let bvh = bvh::build(&boxes, &labels, 3)?;
 
-    let skipped = (tree.nodes.len() * size_of::<Node>()).div_ceil(size_of::<LeafTriangle>());
+    let skipped = (bvh.nodes.len() * size_of::<Node>()).div_ceil(size_of::<LeafTriangle>());
     let mut bytes =
-        Vec::with_capacity((skipped + tree.primitive_indices.len()) * size_of::<LeafTriangle>());
-    for mut node in tree.nodes.iter().map(Node::from) {
+        Vec::with_capacity((skipped + bvh.primitive_indices.len()) * size_of::<LeafTriangle>());
+    for mut node in bvh.nodes.iter().map(Node::from) {
         node.first_triangle += skipped as u32;
         bytes.extend_from_slice(bytemuck::bytes_of(&node));
     }
     bytes.resize(skipped * size_of::<LeafTriangle>(), 0);
-    for index in tree.primitive_indices {
+    for index in bvh.primitive_indices {
         let triangle = &triangles[index as usize];
         bytes.extend_from_slice(bytemuck::bytes_of(&LeafTriangle {
             a: triangle.v0.into(),
@@ -121,19 +113,19 @@ fn normal_of(triangle: &Triangle) -> Vec3 {
     (b - a).cross(c - a).normalize_or_zero().as_vec3()
 }
 
-fn pack_placements(placements: &[Placement]) -> Result<Packed> {
-    let (boxes, labels): (Vec<Aabb>, Vec<u32>) = (placements.iter().zip(0..))
-        .filter_map(|(placement, index)| Some((placed_bounds(placement)?, index)))
+fn pack_instances(instances: &[TlasInstance]) -> Result<Packed> {
+    let (boxes, labels): (Vec<Aabb>, Vec<u32>) = (instances.iter().zip(0..))
+        .filter_map(|(instance, index)| Some((placed_bounds(instance)?, index)))
         .unzip();
-    let instance = |index: u32| instance_node(&placements[index as usize], index);
+    let instance = |index: u32| instance_node(&instances[index as usize], index);
     let nodes = if let [only] = labels[..] {
         vec![instance(only)]
     } else {
-        let tree = tree::build(&boxes, &labels, 1)?;
+        let bvh = bvh::build(&boxes, &labels, 1)?;
         let mut nodes = vec![Node::default()];
         let mut waiting = vec![(0, 0)];
         while let Some((from, to)) = waiting.pop() {
-            let source = &tree.nodes[from as usize];
+            let source = &bvh.nodes[from as usize];
             let (mut child, mut leaf) = (source.child_base_idx, source.primitive_base_idx as usize);
             let mut node = Node::from(source);
             (node.present, node.first_child) = (0, nodes.len() as u32);
@@ -144,7 +136,7 @@ fn pack_placements(placements: &[Placement]) -> Result<Packed> {
                     nodes.push(Node::default());
                     child += 1;
                 } else {
-                    nodes.push(instance(tree.primitive_indices[leaf]));
+                    nodes.push(instance(bvh.primitive_indices[leaf]));
                     leaf += 1;
                 }
             }
@@ -156,8 +148,8 @@ fn pack_placements(placements: &[Placement]) -> Result<Packed> {
 }
 
 /// `None` if no ray can meet it, because it is empty or squashed flat.
-fn placed_bounds(placement: &Placement) -> Option<Aabb> {
-    let (local, pose) = (placement.bounds?, placement.parent_from_local);
+fn placed_bounds(instance: &TlasInstance) -> Option<Aabb> {
+    let (local, pose) = (instance.bounds?, instance.parent_from_local);
     let centre = pose.transform_point3a(local.center());
     let reach = pose.matrix3.abs() * (local.max - local.center());
     let reach = reach + 1e-6 * (reach + centre.abs()).max_element();
@@ -165,12 +157,12 @@ fn placed_bounds(placement: &Placement) -> Option<Aabb> {
     is_solid.then(|| Aabb::new(centre - reach, centre + reach))
 }
 
-fn instance_node(placement: &Placement, index: u32) -> Node {
-    let Mat3A { x_axis, y_axis, z_axis } = placement.parent_from_local.matrix3.inverse();
+fn instance_node(instance: &TlasInstance, index: u32) -> Node {
+    let Mat3A { x_axis, y_axis, z_axis } = instance.parent_from_local.matrix3.inverse();
     bytemuck::cast(InstanceNode {
-        origin: placement.parent_from_local.translation.into(),
-        label: placement.label,
-        tree: [placement.address as u32, (placement.address >> 32) as u32],
+        origin: instance.parent_from_local.translation.into(),
+        label: instance.label,
+        blas: [instance.address as u32, (instance.address >> 32) as u32],
         index,
         mark: u32::MAX,
         local_from_parent: [x_axis, y_axis, z_axis].map(|axis: Vec3A| axis.extend(0.0).to_array()),

@@ -1,13 +1,14 @@
-//! The structures that the driver builds, for ray queries and ray-tracing pipelines.
+//! The BLASes and TLASes that the driver builds, for ray queries and ray-tracing pipelines.
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use ash::vk;
+use ash::vk::{self, PipelineStageFlags2 as Stage};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3};
 
-use super::{Placement, Storage, Structure, Triangles};
+use super::{Storage, Structure, TlasInstance, Triangles};
+use crate::gpu::error::Checked;
 use crate::gpu::{Buffer, Commands, Gpu};
 
 /// `VkAccelerationStructureInstanceKHR`.
@@ -17,48 +18,56 @@ struct Instance {
     rows: [[f32; 4]; 3],
     label_and_mask: u32,
     flags: u32,
-    structure: u64,
+    blas: u64,
 }
 
-impl From<&Placement> for Instance {
-    fn from(placement: &Placement) -> Self {
-        let [x, y, z, _] = Mat4::from(placement.parent_from_local).transpose().to_cols_array_2d();
+impl From<&TlasInstance> for Instance {
+    fn from(instance: &TlasInstance) -> Self {
+        let [x, y, z, _] = Mat4::from(instance.parent_from_local).transpose().to_cols_array_2d();
         Self {
             rows: [x, y, z],
-            label_and_mask: placement.label | 0xFF << 24,
+            label_and_mask: instance.label | 0xFF << 24,
             flags: 0,
-            structure: placement.address,
+            blas: instance.address,
         }
     }
 }
 
-pub fn of_triangles(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Structure>> {
-    // Instances of an empty structure spoil lavapipe's tree, and so do inactive ones. No ray meets this.
+pub fn build_blases(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Structure>> {
+    if meshes.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Instances of an empty BLAS spoil lavapipe's TLAS, and so do inactive ones. No ray meets this.
     let speck = Triangles { positions: vec![Vec3::ZERO], corners: vec![[0; 3]], first_cut_out: 1 };
-    let meshes: Vec<&Triangles> =
-        meshes.iter().map(|mesh| if mesh.corners.is_empty() { &speck } else { mesh }).collect();
-    let (built, build_ms) = build(gpu, |commands| {
-        let positions: Vec<&[Vec3]> = meshes.iter().map(|mesh| &mesh.positions[..]).collect();
-        let corners: Vec<&[[u32; 3]]> = meshes.iter().map(|mesh| &mesh.corners[..]).collect();
-        let mut next_positions = commands.temporary(&positions.concat())?;
-        let mut next_corners = commands.temporary(&corners.concat())?;
-        let inputs = meshes.iter().map(|mesh| {
-            let input = Input::triangles(mesh, next_positions, next_corners);
-            next_positions += size_of_val(&mesh.positions[..]) as u64;
-            next_corners += size_of_val(&mesh.corners[..]) as u64;
-            input
-        });
-        Ok(inputs.collect())
+    let inputs = meshes
+        .iter()
+        .map(|mesh| Input::triangles(gpu, if mesh.corners.is_empty() { &speck } else { mesh }));
+    let inputs = inputs.collect::<Result<Vec<_>>>()?;
+    let mut commands = gpu.record()?;
+    let built = build(&mut commands, inputs)?;
+    let level = vk::AccelerationStructureTypeKHR::BOTTOM_LEVEL;
+    let copies =
+        compacted_sizes(commands, &built)?.into_iter().map(|bytes| Built::empty(gpu, level, bytes));
+    let copies = copies.collect::<Result<Vec<_>>>()?;
+    gpu.submit(|commands| {
+        for (source, copy) in built.iter().zip(&copies) {
+            let mode = vk::CopyAccelerationStructureModeKHR::COMPACT;
+            let info = vk::CopyAccelerationStructureInfoKHR::default()
+                .src(source.raw)
+                .dst(copy.raw)
+                .mode(mode);
+            // SAFETY: the copy has the size that the driver asked for.
+            unsafe { gpu.acceleration.cmd_copy_acceleration_structure(commands.raw, &info) };
+        }
+        Ok(())
     })?;
-    Ok(compacted(gpu, &built)?.into_iter().map(|one| one.finish(build_ms)).collect())
+    Ok(copies.into_iter().map(Built::finish).collect())
 }
 
-pub fn of_placements(gpu: &Arc<Gpu>, placements: &[Placement]) -> Result<Structure> {
-    let instances: Vec<Instance> = placements.iter().map(Instance::from).collect();
-    let (mut built, build_ms) = build(gpu, |commands| {
-        Ok(vec![Input::instances(commands.temporary(&instances)?, instances.len() as u32)])
-    })?;
-    Ok(built.remove(0).finish(build_ms))
+pub fn build_tlas(commands: &mut Commands, instances: &[TlasInstance]) -> Result<Structure> {
+    let instances: Vec<Instance> = instances.iter().map(Instance::from).collect();
+    let input = Input::instances(&commands.gpu, &instances)?;
+    Ok(build(commands, vec![input])?.remove(0).finish())
 }
 
 /// What a structure is built from.
@@ -66,11 +75,14 @@ struct Input {
     level: vk::AccelerationStructureTypeKHR,
     geometries: Vec<vk::AccelerationStructureGeometryKHR<'static>>,
     ranges: Vec<vk::AccelerationStructureBuildRangeInfoKHR>,
+    _buffers: Vec<Buffer>,
 }
 
 impl Input {
     /// Geometry 0 is the opaque triangles, and geometry 1 the cut-out ones.
-    fn triangles(mesh: &Triangles, positions: u64, corners: u64) -> Self {
+    fn triangles(gpu: &Arc<Gpu>, mesh: &Triangles) -> Result<Self> {
+        let buffers = vec![Buffer::with(gpu, &mesh.positions)?, Buffer::with(gpu, &mesh.corners)?];
+        let (positions, corners) = (buffers[0].address(), buffers[1].address());
         let data = vk::AccelerationStructureGeometryTrianglesDataKHR::default()
             .vertex_format(vk::Format::R32G32B32_SFLOAT)
             .vertex_data(vk::DeviceOrHostAddressConstKHR { device_address: positions })
@@ -90,28 +102,32 @@ impl Input {
             level: vk::AccelerationStructureTypeKHR::BOTTOM_LEVEL,
             geometries: vec![geometry.flags(vk::GeometryFlagsKHR::OPAQUE)],
             ranges: vec![range(0, mesh.first_cut_out)],
+            _buffers: buffers,
         };
         let count = mesh.corners.len() as u32;
         if mesh.first_cut_out < count {
             input.geometries.push(geometry);
             input.ranges.push(range(mesh.first_cut_out, count));
         }
-        input
+        Ok(input)
     }
 
-    fn instances(device_address: u64, count: u32) -> Self {
+    fn instances(gpu: &Arc<Gpu>, instances: &[Instance]) -> Result<Self> {
+        let buffer = Buffer::with(gpu, instances)?;
+        let (device_address, count) = (buffer.address(), instances.len() as u32);
         let data = vk::AccelerationStructureGeometryInstancesDataKHR::default()
             .data(vk::DeviceOrHostAddressConstKHR { device_address });
         let geometry = vk::AccelerationStructureGeometryKHR::default()
             .geometry_type(vk::GeometryTypeKHR::INSTANCES)
             .geometry(vk::AccelerationStructureGeometryDataKHR { instances: data });
-        Self {
+        Ok(Self {
             level: vk::AccelerationStructureTypeKHR::TOP_LEVEL,
             geometries: vec![geometry],
             ranges: vec![
                 vk::AccelerationStructureBuildRangeInfoKHR::default().primitive_count(count),
             ],
-        }
+            _buffers: vec![buffer],
+        })
     }
 
     fn info(&self) -> vk::AccelerationStructureBuildGeometryInfoKHR<'_> {
@@ -140,7 +156,7 @@ impl Built {
         let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
         // SAFETY: there is a count for each geometry.
         unsafe {
-            gpu.structures.get_acceleration_structure_build_sizes(
+            gpu.acceleration.get_acceleration_structure_build_sizes(
                 vk::AccelerationStructureBuildTypeKHR::DEVICE,
                 &input.info(),
                 &counts,
@@ -155,28 +171,32 @@ impl Built {
     fn empty(gpu: &Arc<Gpu>, level: vk::AccelerationStructureTypeKHR, bytes: u64) -> Result<Self> {
         let buffer = Buffer::new::<u8>(gpu, bytes as usize)?;
         let info = vk::AccelerationStructureCreateInfoKHR::default()
-            .buffer(buffer.inner.raw)
+            .buffer(buffer.raw())
             .size(bytes)
             .ty(level);
         // SAFETY: the buffer has the size asked for.
-        let raw = unsafe { gpu.structures.create_acceleration_structure(&info, None) }?;
+        let raw =
+            unsafe { gpu.acceleration.create_acceleration_structure(&info, None) }.checked()?;
         Ok(Self { gpu: gpu.clone(), raw, scratch_bytes: 0, _buffer: buffer })
     }
 
-    fn finish(self, build_ms: f64) -> Structure {
+    fn finish(self) -> Structure {
         let info = vk::AccelerationStructureDeviceAddressInfoKHR::default()
             .acceleration_structure(self.raw);
         // SAFETY: the structure is alive.
         let address =
-            unsafe { self.gpu.structures.get_acceleration_structure_device_address(&info) };
-        Structure { build_ms, address, bounds: None, _storage: Storage::Driver { _built: self } }
+            unsafe { self.gpu.acceleration.get_acceleration_structure_device_address(&info) };
+        Structure { address, bounds: None, _storage: Storage::Driver { _built: self } }
     }
 }
 
 impl Drop for Built {
     fn drop(&mut self) {
-        // SAFETY: `Gpu::run` waits for its work, so the GPU is past the structure.
-        unsafe { self.gpu.structures.destroy_acceleration_structure(self.raw, None) };
+        let raw = self.raw;
+        // SAFETY: `retire` waits until the GPU is past the structure.
+        self.gpu.retire(move |gpu| unsafe {
+            gpu.acceleration.destroy_acceleration_structure(raw, None)
+        });
     }
 }
 
@@ -194,84 +214,47 @@ fn scratch_space(gpu: &Arc<Gpu>, sizes: &[u64]) -> Result<(Buffer, Vec<u64>)> {
     Ok((buffer, addresses))
 }
 
-/// Also gives the GPU's milliseconds.
-fn build(
-    gpu: &Arc<Gpu>,
-    upload: impl FnOnce(&mut Commands) -> Result<Vec<Input>>,
-) -> Result<(Vec<Built>, f64)> {
-    let mut built = Vec::new();
-    let spent = gpu.run(|commands| {
-        commands.pass("structures");
-        let inputs = upload(commands)?;
-        commands.barrier();
-        built = inputs.iter().map(|input| Built::new(gpu, input)).collect::<Result<_>>()?;
-        let sizes: Vec<u64> = built.iter().map(|one| one.scratch_bytes).collect();
-        let (scratch, addresses) = scratch_space(gpu, &sizes)?;
-        commands.temporaries.push(scratch);
-        let infos = inputs.iter().zip(&built).zip(addresses).map(|((input, one), scratch)| {
-            let scratch = vk::DeviceOrHostAddressKHR { device_address: scratch };
-            input.info().dst_acceleration_structure(one.raw).scratch_data(scratch)
-        });
-        let infos: Vec<_> = infos.collect();
-        let ranges: Vec<_> = inputs.iter().map(|input| &input.ranges[..]).collect();
-        if !infos.is_empty() {
-            // SAFETY: each structure was sized for its input, and inputs and scratch are kept.
-            unsafe {
-                gpu.structures.cmd_build_acceleration_structures(commands.raw(), &infos, &ranges)
-            };
-        }
-        Ok(())
-    })?;
-    Ok((built, spent.passes.iter().map(|pass| pass.milliseconds).sum()))
+/// Builds need no barrier before them: their inputs come with the uploads, in an earlier submission.
+fn build(commands: &mut Commands, inputs: Vec<Input>) -> Result<Vec<Built>> {
+    let gpu = &commands.gpu;
+    let built = inputs.iter().map(|input| Built::new(gpu, input)).collect::<Result<Vec<_>>>()?;
+    let sizes: Vec<u64> = built.iter().map(|one| one.scratch_bytes).collect();
+    let (_scratch, addresses) = scratch_space(gpu, &sizes)?;
+    let infos = inputs.iter().zip(&built).zip(addresses).map(|((input, one), scratch)| {
+        let scratch = vk::DeviceOrHostAddressKHR { device_address: scratch };
+        input.info().dst_acceleration_structure(one.raw).scratch_data(scratch)
+    });
+    let infos: Vec<_> = infos.collect();
+    let ranges: Vec<_> = inputs.iter().map(|input| &input.ranges[..]).collect();
+    // SAFETY: each structure was sized for its input, and the ticket keeps inputs and scratch alive.
+    unsafe { gpu.acceleration.cmd_build_acceleration_structures(commands.raw, &infos, &ranges) };
+    Ok(built)
 }
 
-/// Copies of bottom-level structures, without the room that their builds turned out not to need.
-fn compacted(gpu: &Arc<Gpu>, built: &[Built]) -> Result<Vec<Built>> {
-    let level = vk::AccelerationStructureTypeKHR::BOTTOM_LEVEL;
-    let copies =
-        compacted_sizes(gpu, built)?.into_iter().map(|bytes| Built::empty(gpu, level, bytes));
-    let copies = copies.collect::<Result<Vec<_>>>()?;
-    gpu.run(|commands| {
-        for (source, copy) in built.iter().zip(&copies) {
-            let mode = vk::CopyAccelerationStructureModeKHR::COMPACT;
-            let info = vk::CopyAccelerationStructureInfoKHR::default()
-                .src(source.raw)
-                .dst(copy.raw)
-                .mode(mode);
-            // SAFETY: the copy has the size that the driver asked for.
-            unsafe { gpu.structures.cmd_copy_acceleration_structure(commands.raw(), &info) };
-        }
-        Ok(())
-    })?;
-    Ok(copies)
-}
-
-fn compacted_sizes(gpu: &Arc<Gpu>, built: &[Built]) -> Result<Vec<u64>> {
-    let (mut sizes, count) = (vec![0; built.len()], built.len() as u32);
-    if count == 0 {
-        return Ok(sizes);
-    }
+/// Submits `commands`, which build the BLASes, and waits to hear how small each can be made.
+fn compacted_sizes(mut commands: Commands, built: &[Built]) -> Result<Vec<u64>> {
+    let (gpu, count) = (commands.gpu.clone(), built.len() as u32);
     let handles: Vec<_> = built.iter().map(|one| one.raw).collect();
     let kind = vk::QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR;
     let info = vk::QueryPoolCreateInfo::default().query_type(kind).query_count(count);
-    // SAFETY: the structures are built, the pool has a query for each, and it outlives the work.
+    commands.barrier([Stage::ACCELERATION_STRUCTURE_BUILD_KHR; 2]);
+    // SAFETY: the pool has a query for each structure, and `retire` keeps it until the work is done.
     unsafe {
-        let pool = gpu.device.create_query_pool(&info, None)?;
-        let asked = gpu.run(|commands| {
-            gpu.device.cmd_reset_query_pool(commands.raw(), pool, 0, count);
-            gpu.structures.cmd_write_acceleration_structures_properties(
-                commands.raw(),
-                &handles,
-                kind,
-                pool,
-                0,
-            );
-            Ok(())
-        });
+        let pool = gpu.device.create_query_pool(&info, None).checked()?;
+        gpu.device.cmd_reset_query_pool(commands.raw, pool, 0, count);
+        gpu.acceleration.cmd_write_acceleration_structures_properties(
+            commands.raw,
+            &handles,
+            kind,
+            pool,
+            0,
+        );
+        let mut sizes = vec![0; built.len()];
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
-        let read = asked
-            .and_then(|_| Ok(gpu.device.get_query_pool_results(pool, 0, &mut sizes, flags)?));
-        gpu.device.destroy_query_pool(pool, None);
+        let finished = commands.submit().and_then(|submission| submission.wait());
+        let read = finished
+            .and_then(|_| gpu.device.get_query_pool_results(pool, 0, &mut sizes, flags).checked());
+        gpu.retire(move |gpu| gpu.device.destroy_query_pool(pool, None));
         read.map(|()| sizes)
     }
 }

@@ -1,8 +1,9 @@
-//! Acceleration structures. Any thread may build one while another draws.
+//! Acceleration structures: a BLAS holds triangles, and a TLAS holds instances of BLASes. The driver
+//! builds them, or for the compute back end the CPU does. Any thread may build while another draws.
 
+mod bvh;
 mod compute;
 mod driver;
-mod tree;
 
 use std::sync::Arc;
 
@@ -12,70 +13,73 @@ use obvhs::aabb::Aabb;
 
 use super::adapter::Backend;
 use super::buffer::Buffer;
+use super::commands::Commands;
 use super::device::Gpu;
+use super::layout::Address;
 
 /// Indexed triangles. Shaders know each by its index in `corners`.
 pub struct Triangles {
     pub positions: Vec<Vec3>,
     pub corners: Vec<[u32; 3]>,
-    /// The triangles before this one always stop a ray. The others ask the shader.
+    /// The triangles before this one are opaque. The others are alpha-tested by the shader.
     pub first_cut_out: u32,
 }
 
-/// A structure of triangles, put into a structure of instances.
-#[derive(Clone, Copy)]
-pub struct Placement {
-    parent_from_local: Affine3A,
-    label: u32,
+/// Either level of acceleration structure.
+struct Structure {
     address: u64,
-    bounds: Option<Aabb>,
-}
-
-impl Placement {
-    /// Shaders see `label`, which has 24 bits, as a hit's mesh.
-    pub fn new(structure: &Structure, parent_from_local: Affine3A, label: u32) -> Self {
-        Self { parent_from_local, label, address: structure.address, bounds: structure.bounds }
-    }
-}
-
-pub struct Structure {
-    /// The GPU time of the submission that made it, with any others that were made together.
-    pub build_ms: f64,
-    address: u64,
-    /// Of the triangles, if there are any. Only the compute back end keeps it.
+    /// Of a BLAS's triangles, if there are any. Only the compute back end keeps it.
     bounds: Option<Aabb>,
     _storage: Storage,
 }
 
 enum Storage {
     Driver { _built: driver::Built },
-    Tree { _nodes: Buffer },
+    Bvh { _nodes: Buffer },
 }
 
-impl Structure {
-    /// One structure for each of `meshes`, all in one submission.
-    pub fn of_triangles(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Self>> {
-        match gpu.backend() {
-            Backend::Compute => compute::of_triangles(gpu, meshes),
-            _ => driver::of_triangles(gpu, meshes),
-        }
-    }
+pub struct Blas(Structure);
 
-    /// The placed structures must outlive this one. Shaders see a placement's index as a hit's
-    /// instance. With no placements, every ray misses.
-    pub fn of_placements(gpu: &Arc<Gpu>, placements: &[Placement]) -> Result<Self> {
-        match gpu.backend() {
-            Backend::Compute => compute::of_placements(gpu, placements),
-            _ => driver::of_placements(gpu, placements),
-        }
-    }
-
-    pub fn address(&self) -> u64 {
-        self.address
+impl Blas {
+    /// One for each of `meshes`. It waits for the GPU once, to learn their compacted sizes.
+    pub fn build_all(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Self>> {
+        let built = match gpu.backend() {
+            Backend::Compute => compute::build_blases(gpu, meshes),
+            _ => driver::build_blases(gpu, meshes),
+        };
+        Ok(built?.into_iter().map(Self).collect())
     }
 }
 
-const _: fn() = || {
-    fn crosses_threads<T: Send + Sync>() {}
-    crosses_threads::<(Structure, Placement)>();
-};
+#[derive(Clone, Copy)]
+pub struct TlasInstance {
+    parent_from_local: Affine3A,
+    label: u32,
+    address: u64,
+    bounds: Option<Aabb>,
+}
+
+impl TlasInstance {
+    /// `label` is its custom index, of 24 bits, which shaders see as a hit's mesh.
+    pub fn new(Blas(blas): &Blas, parent_from_local: Affine3A, label: u32) -> Self {
+        Self { parent_from_local, label, address: blas.address, bounds: blas.bounds }
+    }
+}
+
+pub struct Tlas(Structure);
+
+impl Tlas {
+    /// Records its build, for later submissions to trace. Its BLASes must outlive it. Shaders see
+    /// an instance's index as a hit's instance. With no instances, every ray misses.
+    pub fn build(commands: &mut Commands, instances: &[TlasInstance]) -> Result<Self> {
+        let built = match commands.gpu.backend() {
+            Backend::Compute => compute::build_tlas(&commands.gpu, instances),
+            _ => driver::build_tlas(commands, instances),
+        };
+        built.map(Self)
+    }
+
+    pub fn address(&self) -> Address {
+        self.0.address.into()
+    }
+}

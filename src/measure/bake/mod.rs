@@ -1,31 +1,31 @@
 //! Bakes rooms into a folder, and measures each bake.
 
 mod error;
-mod fresh;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use glam::DVec3;
 use image::RgbImage;
 use serde::Serialize;
 
 use super::subject::safe_folder;
 use super::table::{Columns, Table};
+use crate::event::Listener;
 use crate::export::atlas::Atlas;
 use crate::export::tracer::Tracer;
 use crate::export::{Export, File, contact_sheet, cross, layers, pictures};
 use crate::files::write_whole;
 use crate::gpu::Device;
-use crate::interiors::RoomKind;
+use crate::interiors::bake::{self, Bake};
+use crate::interiors::{Interiors, RoomKind};
 use crate::load::Rooms;
 use crate::outputs::layout::{self, CONTACT_SHEET};
 use crate::outputs::{Command, Inputs, RunFolder};
-use crate::render::BAKING_TASK;
-use crate::render::RendererOptions;
+use crate::render::{Renderer, RendererOptions};
 use crate::scene::Scene;
 use crate::text::printable;
-use fresh::FreshBake;
 
 pub const TILE_SIDES: std::ops::RangeInclusive<u32> = 16..=2048;
 const MIB: f64 = 1024.0 * 1024.0;
@@ -104,7 +104,7 @@ impl Rooms {
         options: &BakeOptions,
         other_files: &[&str],
     ) -> Result<RunFolder> {
-        crate::bake::check_side(options.renderer.bake_size)?;
+        bake::check_size(options.renderer.bake_size)?;
         ensure!(TILE_SIDES.contains(&options.tile), "a tile's side must be in {TILE_SIDES:?}");
         let rooms: Vec<_> = self.kinds.iter().map(|kind| safe_folder("room", &kind.name)).collect();
         let mut files = layout::bake_files(&rooms, &options.exports);
@@ -124,10 +124,10 @@ impl Rooms {
         let mut run = Run { device, folder, options, atlas, overview: Vec::new() };
         let mut results = Vec::new();
         for kind in &self.kinds {
-            options.renderer.listener.progress(BAKING_TASK, results.len(), count);
+            options.renderer.listener.progress(bake::TASK, results.len(), count);
             results.push(run.bake(kind).with_context(|| format!("the room `{}`", kind.name))?);
         }
-        options.renderer.listener.progress(BAKING_TASK, count, count);
+        options.renderer.listener.progress(bake::TASK, count, count);
         write(folder, &[File::picture(CONTACT_SHEET, contact_sheet::of(&run.overview))?])?;
         if let Some(atlas) = run.atlas {
             write(folder, &atlas.files()?)?;
@@ -149,15 +149,17 @@ impl Run<'_> {
     fn bake(&mut self, kind: &Arc<RoomKind>) -> Result<BakedRoom> {
         let name = safe_folder("room", &kind.name);
         let folder = self.folder.join(&name);
-        let fresh = FreshBake::new(self.device, kind, &self.options.renderer)?;
-        self.export(&kind.name, &fresh, &folder)?;
+        let (before, options) =
+            (self.device.allocated_bytes(), self.options.renderer.for_interiors(DVec3::ZERO));
+        let mut interiors = Interiors::unbaked(self.device, std::slice::from_ref(kind), options)?;
+        let room_bytes = self.device.allocated_bytes().saturating_sub(before);
+        let fresh = interiors.bake_afresh(0)?;
+        self.export(kind, &interiors, &fresh.bake, &folder)?;
         let layers = pictures::of(&fresh.bake);
-        let (bake_seconds, baked_bytes, room_bytes) =
-            (fresh.seconds, fresh.baked_bytes, fresh.room_bytes);
 
-        let stand = Scene::stand(kind.clone());
+        let stand = Scene::stand(kind.clone())?;
         let mut renderer =
-            fresh.onto_stand(self.device, &stand, self.options.renderer.bake_size)?;
+            Renderer::with_interiors(self.device, &stand, interiors, Listener::default())?;
         let error = error::measure(&mut renderer, kind.size.as_dvec3())?;
         let mut pictures = error::portraits(&mut renderer, kind.size.as_dvec3())?;
         self.overview.push((printable(&kind.name), pictures[0].1.clone()));
@@ -171,8 +173,8 @@ impl Run<'_> {
             folder: name,
             size: kind.size.to_array(),
             triangles: kind.mesh.triangles.len(),
-            bake_seconds,
-            bake_memory_mib: baked_bytes as f64 / MIB,
+            bake_seconds: fresh.seconds,
+            bake_memory_mib: fresh.gpu_bytes as f64 / MIB,
             mesh_memory_mib: room_bytes as f64 / MIB,
             within_5_cm: error.within_5_cm,
             furniture_within_5_cm: error.furniture_within_5_cm,
@@ -180,9 +182,15 @@ impl Run<'_> {
         })
     }
 
-    fn export(&mut self, room: &str, fresh: &FreshBake, folder: &Path) -> Result<()> {
-        let (gpu, side) = (&self.device.gpu, self.options.tile);
-        let tracer = Tracer { gpu, room: &fresh.room, bake: &fresh.baked, side };
+    fn export(
+        &mut self,
+        kind: &RoomKind,
+        interiors: &Interiors,
+        bake: &Bake,
+        folder: &Path,
+    ) -> Result<()> {
+        let (room, tracer) =
+            (&kind.name, Tracer { interiors, room_size: kind.size, side: self.options.tile });
         if let Some(atlas) = &mut self.atlas {
             atlas.add(room, &tracer)?;
         }
@@ -190,7 +198,7 @@ impl Run<'_> {
             write(folder, &cross::files(room, &tracer)?)?;
         }
         if self.options.exports.contains(&Export::Layers) {
-            write(folder, &layers::files(room, &fresh.bake)?)?;
+            write(folder, &layers::files(room, bake)?)?;
         }
         Ok(())
     }

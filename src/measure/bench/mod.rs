@@ -209,11 +209,12 @@ impl Benchmark {
     ) -> Result<Vec<FrameTimes>> {
         let (settings, shots) = (case.variant.settings.with_mode(case.mode), &case.subject.frames);
         view.drop_history();
-        let mut frame = |shot| renderer.frame(view, shot, &settings, self.method.samples);
-        for _ in 0..self.method.warmup {
-            frame(&shots[0])?;
+        let (warmup, mut times) = (self.method.warmup as usize, Vec::new());
+        for shot in std::iter::repeat_n(&shots[0], warmup).chain(shots) {
+            times.extend(renderer.submit(view, shot, &settings, self.method.samples)?);
         }
-        shots.iter().map(frame).collect()
+        times.extend(view.finish()?);
+        Ok(times.split_off(warmup))
     }
 }
 

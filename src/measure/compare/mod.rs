@@ -178,10 +178,10 @@ impl Comparison {
             view.drop_history();
             // The reference has no history to settle.
             for _ in (0..warmup).filter(|_| mode != Mode::Reference) {
-                renderer.frame(view, shot, settings, samples)?;
+                renderer.submit(view, shot, settings, samples)?;
             }
         }
-        renderer.frame(view, shot, settings, samples)?;
+        renderer.submit(view, shot, settings, samples)?;
         renderer.capture(view)
     }
 

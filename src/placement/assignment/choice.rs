@@ -5,7 +5,7 @@ use glam::{DQuat, DVec3};
 use super::fit::{Extent, Fit};
 use super::usage::{Suitability, Usage};
 use super::{Assignment, Purpose, Slot};
-use crate::interiors::hash::Chance;
+use crate::hash::Chance;
 use crate::rooms::Offer;
 
 /// The least factor in strain that separates one grade of misfit from the next.

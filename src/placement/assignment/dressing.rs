@@ -6,8 +6,8 @@ use super::choice::Choice;
 use super::fit::Extent;
 use super::usage::Usage;
 use super::{Assignment, Opening};
-use crate::interiors::hash::Chance;
-use crate::interiors::window::{Curtain, Dressing};
+use crate::hash::Chance;
+use crate::interiors::{Curtain, Dressing};
 
 /// Linear albedos: claret, bottle green, navy, old gold, rust, teal, plum.
 const VELVETS: &[[f32; 3]] = &[

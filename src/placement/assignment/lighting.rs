@@ -5,8 +5,8 @@ use glam::{Mat3, Vec3};
 use super::choice::Choice;
 use super::usage::Usage;
 use super::{Assignment, Slot};
-use crate::interiors::hash::Chance;
-use crate::interiors::schedule::Schedule;
+use crate::hash::Chance;
+use crate::interiors::Schedule;
 
 /// The most hours by which a room follows its building in switching on, and off.
 const ON_DELAY: f32 = 1.3;

@@ -16,8 +16,8 @@ mod usage;
 use anyhow::{Result, ensure};
 use glam::{DQuat, DVec3, Vec2, Vec3};
 
-use crate::interiors::hash::Chance;
-use crate::interiors::window::{Curtain, Frame};
+use crate::hash::Chance;
+use crate::interiors::{Curtain, Frame};
 use crate::rooms::Offer;
 use crate::scene::world::{Room, Window};
 use choice::Choice;

@@ -124,7 +124,7 @@ impl<'a> Cutter<'a> {
     /// The model with its panes replaced by `sheets`, each with its window.
     pub fn into_shape<'s>(self, sheets: impl Iterator<Item = (&'s Sheet, u32)>) -> Shape {
         let mesh = Mesh { triangles: Vec::new(), ..self.mesh.clone() };
-        let mut shape = Shape { mesh, window_of_triangle: Vec::new(), simpler: None };
+        let mut shape = Shape { mesh, window_of_triangle: Vec::new(), next_lod: None };
         for (triangle, _) in self.mesh.triangles.iter().zip(&self.replaced).filter(|pair| !pair.1) {
             let corners = triangle.corners.map(|corner| self.mesh.vertices[corner as usize]);
             if let Some(outline) = self.stitched(&corners) {

@@ -8,7 +8,7 @@ use super::rectangle::Rectangle;
 use crate::geometry::bounds::bounds_of;
 use crate::geometry::flood::flood;
 use crate::geometry::solid::Solid;
-use crate::interiors::hash::Chance;
+use crate::hash::Chance;
 
 /// Corners are one when they round to the same multiple of this many metres.
 const WELD: f32 = 5e-4;

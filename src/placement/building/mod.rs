@@ -35,9 +35,9 @@ use std::collections::hash_map::Entry;
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 
+use crate::hash::Chance;
 use crate::import::model::Model;
-use crate::interiors::hash::Chance;
-use crate::interiors::schedule::Schedule;
+use crate::interiors::Schedule;
 use crate::mesh::{Light, TINTS};
 use crate::rooms::Catalogue;
 use crate::scene::file::{BuildingEntry, LightEntry};

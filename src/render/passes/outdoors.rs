@@ -1,54 +1,107 @@
 //! The passes that light what is outside the rooms, and finish each pixel.
 
 use anyhow::Result;
+use glam::uvec2;
 
-use super::{count_launches, pixel_threads};
-use crate::gpu::Commands;
-use crate::render::frame::Pass;
-use crate::render::layout::{
-    AmbientArgs, LAUNCH_OUTDOOR_RAYS, LAUNCH_WINDOW_RAYS, LIST_ROOMS, LIST_WINDOWS,
-};
-use crate::render::{Targets, shaders};
+use crate::gpu::{Access, Buffer, Commands, Handle, IndirectLaunch, Threads};
+use crate::interiors::Handles;
+use crate::render::camera::Viewpoint;
+use crate::render::culling::DrawList;
+use crate::render::layout::AmbientArgs;
+use crate::render::sample::Sample;
+use crate::render::shaders;
+use crate::render::targets::{GBuffer, RayBuffer, Shaded, Temporal, VisibilityBuffer};
+use crate::render::traffic::Movables;
 
-pub fn surfaces(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
+pub fn g_buffer(
+    commands: &mut Commands,
+    movables: &Movables,
+    list: &DrawList,
+    visibility: &VisibilityBuffer,
+    g_buffer: &mut GBuffer,
+) -> Result<()> {
     commands.pass("surfaces");
-    commands.compute(&shaders::SURFACES, pixel_threads(targets.size), &())?;
-    count_launches(commands)
+    let access = Access::reading(movables).read(list).read(visibility).write(g_buffer);
+    commands.compute(&shaders::G_BUFFER, Threads::pixels(g_buffer.windows.size()), &(), access)
 }
 
-/// For the windows that have come into view, or all in view when the hour has changed.
-pub fn window_light(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
-    commands.pass("window_light");
-    let sizes = &targets.launches;
-    commands.compute_counted(&shaders::STALE_WINDOWS, sizes, LIST_ROOMS, &())?;
-    count_launches(commands)?;
-    commands.compute_counted(&shaders::WINDOW_OPENNESS, sizes, LIST_WINDOWS, &())?;
-    commands.trace_counted(&shaders::WINDOW_LIGHT, sizes, LAUNCH_WINDOW_RAYS, &())
+/// Traces the rays of the windows that have come into view, or of all in view when the hour has changed.
+pub fn window_light(
+    commands: &mut Commands,
+    rays: IndirectLaunch,
+    movables: &Movables,
+    lists: &Handle,
+    window_light: &mut Handle,
+) -> Result<()> {
+    let access = Access::reading(movables).read(lists).write(window_light).beside_previous();
+    commands.trace(&shaders::WINDOW_LIGHT, rays, &(), access)
 }
 
-pub fn light(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
-    let probes = pixel_threads(pass.sample.probe_count(targets.size));
+/// Lists and traces the sun, ambient and mirror rays, and carries on the interiors' exit rays.
+pub fn trace_rays(
+    commands: &mut Commands,
+    movables: &Movables,
+    g_buffer: &GBuffer,
+    interiors: &mut Handles,
+    rays: &mut RayBuffer,
+) -> Result<()> {
+    let RayBuffer { size, texels, lists, launch } = rays;
+    let access = Access::reading(g_buffer).write(texels).write(lists);
+    // This runs beside the interiors' listing of exit rays, and so shares that pass's timestamps.
+    // A thread has eight texels.
+    commands.compute(
+        &shaders::OUTDOOR_JOBS,
+        Threads::pixels((*size + uvec2(15, 31)) / uvec2(16, 32) * 8),
+        &(),
+        access,
+    )?;
     commands.pass("outdoor_light");
-    commands.compute(&shaders::OUTDOOR_JOBS, probes.clone(), &())?;
-    count_launches(commands)?;
-    commands.trace_counted(&shaders::OUTDOOR_LIGHT, &targets.launches, LAUNCH_OUTDOOR_RAYS, &())?;
-    commands.barrier();
-    commands.compute(&shaders::AMBIENT_BLUR, probes.clone(), &())?;
-    commands.barrier();
-    let mut args = AmbientArgs::default();
-    if pass.sample.stands_alone() {
-        let [earlier, later] = targets.ambient_memories.each_ref().map(Into::into);
-        args.later = later;
-        if let Some(before) = targets.ambient_view.replace(pass.view) {
-            let eye_moved = (pass.view.eye - before.eye).as_vec3();
-            args = AmbientArgs { previous_camera: before.camera, eye_moved, earlier, later };
-        }
-        targets.ambient_memories.reverse();
-    }
-    commands.compute(&shaders::AMBIENT_HISTORY, probes, &args)
+    let listed = Access::reading(lists).read(&interiors.lists);
+    commands.compute(&shaders::COUNT_RAYS, 0..1, &(), listed.clone().write(launch))?;
+    let access = listed
+        .read(movables)
+        .read(g_buffer)
+        .read(&interiors.window_light)
+        .write(texels)
+        .write(&mut interiors.exit_rays);
+    commands.trace(&shaders::OUTDOOR_LIGHT, IndirectLaunch::new(launch, 0), &(), access)
 }
 
-pub fn compose(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
+/// Denoises the ambient light in space, and for a sample that stands alone in time too.
+pub fn filter_ambient(
+    commands: &mut Commands,
+    sample: Sample,
+    viewpoint: &Viewpoint,
+    rays: &mut RayBuffer,
+    history: &mut Temporal<Buffer>,
+) -> Result<()> {
+    let mut access = Access::writing(&mut rays.texels);
+    commands.compute(&shaders::AMBIENT_BLUR, Threads::pixels(rays.size), &(), access.clone())?;
+    let mut args = AmbientArgs::default();
+    if sample.stands_alone() {
+        if let Some(before) = history.advance(viewpoint) {
+            args.previous_camera = before.camera;
+            args.eye_moved = (viewpoint.eye - before.eye).as_vec3();
+            args.earlier = (&history.previous).into();
+        }
+        args.later = (&history.current).into();
+        access = access.read(&history.previous).write(&mut history.current);
+    }
+    commands.compute(&shaders::AMBIENT_HISTORY, Threads::pixels(rays.size), &args, access)
+}
+
+/// Shades sky and walls, and puts curtains, frames and glass over the rooms.
+pub fn compose(
+    commands: &mut Commands,
+    movables: &Movables,
+    g_buffer: &GBuffer,
+    rays: &RayBuffer,
+    interiors: &Handles,
+    shaded: &mut Shaded,
+) -> Result<()> {
     commands.pass("compose");
-    commands.compute(&shaders::COMPOSE, pixel_threads(targets.size), &())
+    let Handles { window_light, room_light, tiers, .. } = interiors;
+    let access = Access::reading(movables).read(g_buffer).read(&rays.texels);
+    let access = access.read(window_light).read(room_light).read(tiers).write(shaded);
+    commands.compute(&shaders::COMPOSE, Threads::pixels(shaded.radiance.size()), &(), access)
 }

@@ -1,16 +1,17 @@
-//! The passes that cull and draw triangles.
+//! The passes that rasterize the draw list.
 
 use anyhow::Result;
 
-use super::count_launches;
-use crate::gpu::{Blend, Commands, DepthUse, Draw, RasterShader};
-use crate::render::frame::Pass;
+use crate::gpu::{Access, Attachments, Blend, Commands, DepthUse, Draw, Image, RasterShader};
+use crate::interiors::Handles;
+use crate::render::culling::DrawList;
 use crate::render::layout::{
-    COVERAGE_BLENDED, COVERAGE_CUT_OUT, COVERAGE_SOLID, COVERAGES, DEPTH_LEVELS, DrawArgs,
-    LAUNCH_CLUSTERS, PHASE_EARLY, PHASE_LATE,
+    COVERAGE_BLENDED, COVERAGE_CUT_OUT, COVERAGE_SOLID, COVERAGES, DrawArgs, PHASE_EARLY,
+    PHASE_LATE,
 };
-use crate::render::targets::depth_tiles;
-use crate::render::{Targets, shaders};
+use crate::render::shaders;
+use crate::render::targets::{GBuffer, VisibilityBuffer};
+use crate::render::traffic::Movables;
 
 const fn shader(
     name: &'static str,
@@ -32,72 +33,61 @@ static PARALLAX: RasterShader =
 static BLENDED: RasterShader =
     shader("blended", shaders::BLENDED_FRAG, DepthUse::Test, Blend::Over);
 
-/// Draws what was in view a sample ago, and then whatever that does not hide.
-pub fn visibility(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
-    for phase in [PHASE_EARLY, PHASE_LATE] {
-        commands.pass("cull");
-        cull(commands, pass, targets, phase)?;
-        commands.pass("visibility");
-        let draws = [(&SOLID, COVERAGE_SOLID), (&CUT_OUT, COVERAGE_CUT_OUT)]
-            .map(|(shader, coverage)| draw(targets, shader, phase, coverage));
-        commands.draw(&targets.visibility, &targets.depth, phase == PHASE_EARLY, draws)?;
-    }
-    targets.latest_draws.update(commands, &targets.draws);
-    Ok(())
-}
-
-fn cull(commands: &mut Commands, pass: &Pass, targets: &mut Targets, phase: u32) -> Result<()> {
-    let culling = &pass.world.culling;
-    culling.clear_tallies(commands);
-    if phase == PHASE_LATE {
-        for level in 0..DEPTH_LEVELS {
-            commands.compute(
-                &shaders::DEPTH_PYRAMID,
-                0..depth_tiles(targets.size, level),
-                &level,
-            )?;
-            commands.barrier();
-        }
-    } else {
-        commands.barrier();
-    }
-    commands.compute(&shaders::CULL_INSTANCES, 0..culling.instance_count, &phase)?;
-    count_launches(commands)?;
-    commands.compute_counted(
-        &shaders::CULL_TRIANGLES,
-        &targets.launches,
-        LAUNCH_CLUSTERS,
-        &phase,
-    )?;
-    commands.barrier();
-    commands.compute_counted(&shaders::LIST_TRIANGLES, &targets.launches, LAUNCH_CLUSTERS, &phase)
-}
-
-/// The parallax tier as a fragment pass.
-pub fn panes(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
-    let draws = [PHASE_EARLY, PHASE_LATE].map(|phase| Draw {
-        args: DrawArgs { only_windows: 1 },
-        ..draw(targets, &PARALLAX, phase, COVERAGE_SOLID)
-    });
-    commands.draw(&targets.interior, &targets.depth, false, draws)
-}
-
-pub fn blended(commands: &mut Commands, pass: &Pass, targets: &mut Targets) -> Result<()> {
-    let shapes = &pass.world.scenery.shapes;
-    if shapes.iter().all(|shape| shape.ends[1] == shape.ends[2]) {
-        return Ok(());
-    }
-    commands.pass("blended");
-    let draws = [draw(targets, &BLENDED, PHASE_LATE, COVERAGE_BLENDED)];
-    commands.draw(&targets.radiance, &targets.depth, false, draws)
-}
-
-fn draw<'a>(
-    targets: &'a Targets,
-    shader: &'a RasterShader,
+/// Draws one phase's solid and cut-out triangles.
+pub fn visibility(
+    commands: &mut Commands,
     phase: u32,
-    coverage: u32,
-) -> Draw<'a, DrawArgs> {
-    let (index, args) = (phase * COVERAGES + coverage, DrawArgs { only_windows: 0 });
-    Draw { shader, draws: &targets.draws, index, args }
+    movables: &Movables,
+    list: &DrawList,
+    target: &mut VisibilityBuffer,
+) -> Result<()> {
+    commands.pass("visibility");
+    let draws = [draw(&SOLID, phase, COVERAGE_SOLID), draw(&CUT_OUT, phase, COVERAGE_CUT_OUT)];
+    let attachments = Attachments {
+        colour: &mut target.triangles,
+        depth: &mut target.depth,
+        clears_depth: phase == PHASE_EARLY,
+    };
+    commands.draw(attachments, &list.draws, draws, Access::reading(movables).read(list))
+}
+
+/// The parallax tier as a fragment pass, which is added to `tiers_image`. It only tests depth, but
+/// an attachment counts as written.
+pub fn parallax(
+    commands: &mut Commands,
+    list: &DrawList,
+    g_buffer: &GBuffer,
+    visibility: &mut VisibilityBuffer,
+    interiors: &mut Handles,
+    tiers_image: &mut Image,
+) -> Result<()> {
+    commands.pass("parallax");
+    let panes = |phase| Draw {
+        args: DrawArgs { only_windows: 1 },
+        ..draw(&PARALLAX, phase, COVERAGE_SOLID)
+    };
+    let Handles { window_light, room_light, exit_rays, tiers, .. } = interiors;
+    let access = Access::reading(list).read(g_buffer).read(&visibility.triangles);
+    let access = access.read(window_light).read(room_light).read(exit_rays).write(tiers);
+    let attachments =
+        Attachments { colour: tiers_image, depth: &mut visibility.depth, clears_depth: false };
+    commands.draw(attachments, &list.draws, [PHASE_EARLY, PHASE_LATE].map(panes), access)
+}
+
+/// Draws the blended triangles over the composed picture.
+pub fn blended(
+    commands: &mut Commands,
+    movables: &Movables,
+    list: &DrawList,
+    depth: &mut Image,
+    radiance: &mut Image,
+) -> Result<()> {
+    commands.pass("blended");
+    let draws = [draw(&BLENDED, PHASE_LATE, COVERAGE_BLENDED)];
+    let attachments = Attachments { colour: radiance, depth, clears_depth: false };
+    commands.draw(attachments, &list.draws, draws, Access::reading(movables).read(list))
+}
+
+fn draw(shader: &RasterShader, phase: u32, coverage: u32) -> Draw<'_, DrawArgs> {
+    Draw { shader, index: phase * COVERAGES + coverage, args: DrawArgs { only_windows: 0 } }
 }

@@ -2,15 +2,26 @@
 
 use anyhow::Result;
 
-use super::pixel_threads;
-use crate::gpu::Commands;
-use crate::render::{Targets, shaders};
+use crate::gpu::{Access, Commands, Handle, Threads};
+use crate::render::culling::DrawList;
+use crate::render::shaders;
+use crate::render::targets::{Shaded, VisibilityBuffer};
+use crate::render::traffic::Movables;
 
 const PATHS_AT_ONCE: u32 = 1 << 19;
 
-pub fn trace(commands: &mut Commands, targets: &mut Targets) -> Result<()> {
+pub fn trace(
+    commands: &mut Commands,
+    movables: &Movables,
+    list: &DrawList,
+    visibility: &VisibilityBuffer,
+    lamps_aov: &mut Handle,
+    shaded: &mut Shaded,
+) -> Result<()> {
     commands.pass("reference");
-    commands.in_pieces(pixel_threads(targets.size), PATHS_AT_ONCE, |commands, piece| {
-        commands.trace(&shaders::REFERENCE, piece, &())
+    let access =
+        Access::reading(movables).read(list).read(visibility).write(lamps_aov).write(shaded);
+    commands.in_pieces(Threads::pixels(shaded.radiance.size()), PATHS_AT_ONCE, |commands, piece| {
+        commands.trace(&shaders::REFERENCE, piece, &(), access.clone())
     })
 }

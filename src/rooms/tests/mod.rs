@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::geometry::solid::Solid;
+use crate::hash::Chance;
 use crate::import::gltf::tests::{Draft, encoded, shared};
 use crate::import::source::Source;
-use crate::interiors::hash::Chance;
 use crate::mesh::{Alpha, Material};
 use crate::scene::Scene;
 use crate::scene::file::SceneFile;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::{LightEntry, default_emission, values};
 use crate::import::model::Up;
-use crate::interiors::window::{Curtain, Frame};
+use crate::interiors::{Curtain, Frame};
 
 /// Its pose has double precision, since it may have to cancel a model's map coordinates.
 #[derive(Clone, Debug, PartialEq, Deserialize)]

@@ -1,7 +1,7 @@
 //! Scene files, clean and not.
 
 use super::*;
-use crate::interiors::window::Curtain;
+use crate::interiors::Curtain;
 
 const CLEAN: &str = r##"version = 1
 seed = 7

@@ -7,7 +7,7 @@ use toml::Value;
 
 use super::Stop;
 use crate::import::limits;
-use crate::interiors::window::Curtain;
+use crate::interiors::Curtain;
 use crate::mesh::linear_from_srgb;
 use crate::scene::clock::parse_time;
 

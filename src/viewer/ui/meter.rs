@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Color32, Context, FontId, Label, Rect, RichText, Sense, Ui, pos2, vec2};
 
 use super::theme::{FAINT, GAP, LAMP, SLATE, TEXT, caption, card, faint};
-use crate::render::INTERIOR_PASSES;
+use crate::interiors;
 use crate::viewer::controls::Controls;
 use crate::viewer::stage::{Side, Stage};
 use crate::viewer::status::Status;
@@ -76,7 +76,7 @@ fn bars(ui: &mut Ui, times: &FrameTimes) {
         bar(1.0, SLATE);
         bar(
             (pass.milliseconds / longest) as f32,
-            if INTERIOR_PASSES.contains(&pass.name) { LAMP } else { FAINT },
+            if interiors::PASSES.contains(&pass.name) { LAMP } else { FAINT },
         );
         painter.text(
             at(0.0),

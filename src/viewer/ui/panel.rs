@@ -7,7 +7,7 @@ use egui::{
 
 use super::theme::{GAP, LAMP, caption, card, faint};
 use crate::scene::clock::{format_time, parse_time};
-use crate::scene::sky::{Daylight, white_at};
+use crate::scene::sky::white_at;
 use crate::viewer::controls::{Controls, Errand};
 use crate::viewer::flight::{FIELDS_OF_VIEW, SPEEDS};
 use crate::viewer::status::Status;
@@ -182,7 +182,7 @@ fn tiers(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn picture(ui: &mut Ui, controls: &mut Controls) {
-    let of_the_hour = (Daylight::of(&controls.shot).white / white_at(0.0)).log2();
+    let of_the_hour = (controls.shot.daylight().white / white_at(0.0)).log2();
     let exposure = &mut controls.settings.exposure;
     let mut ev100 = exposure.unwrap_or(of_the_hour);
     if slider(

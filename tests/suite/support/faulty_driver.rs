@@ -170,7 +170,7 @@ wrappers! {
         RAYS.fetch_add(u64::from(x * y * z), Relaxed);
         real(commands, rays, miss, hit, callable, x, y, z);
     }
-    vkQueueSubmit(queue: Word, length: u32, work: Word, fence: Word) -> i32 = |real| {
+    vkQueueSubmit2(queue: Word, length: u32, work: Word, fence: Word) -> i32 = |real| {
         if LOSSES.load(Relaxed) > 0 {
             return DEVICE_LOST;
         }
@@ -179,8 +179,8 @@ wrappers! {
         LOSSES.fetch_add(is_lost.into(), Relaxed);
         real(queue, length, work, fence)
     }
-    vkWaitForFences(device: Word, length: u32, fences: Word, all: u32, patience: u64) -> i32 = |real| {
-        let result = real(device, length, fences, all, patience);
+    vkWaitSemaphores(device: Word, info: Word, patience: u64) -> i32 = |real| {
+        let result = real(device, info, patience);
         if LOSSES.load(Relaxed) > 0 { DEVICE_LOST } else { result }
     }
     vkAcquireNextImageKHR(

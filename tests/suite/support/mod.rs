@@ -89,6 +89,16 @@ pub fn shot(eye: [f64; 3], target: [f64; 3], fov: f32, hour: f32) -> Shot {
     shot
 }
 
+/// A city with one bare room, which loads far sooner than the built-in ones. Giving their names to
+/// rooms that are in no set takes them out.
+pub fn bare_city(blocks: [u32; 2]) -> Scene {
+    let names =
+        include_str!("../../../assets/rooms.toml").lines().filter(|line| line.starts_with("name"));
+    let rooms: String = names.map(|name| format!("[[room]]\n{name}\nsize = [5, 3, 5]\n")).collect();
+    let city = format!("seed = 4\n[city]\nblocks = {blocks:?}\noccupancy = 0.8\n");
+    Folder::new().scene(&format!("{city}{rooms}sets = ['town']"))
+}
+
 /// A folder for a test's own files.
 pub struct Folder(TempDir);
 

@@ -86,7 +86,7 @@ fn normals_agree_with_winding_when_mirrored_compressed_or_skinned() {
 #[test]
 #[ignore = "needs LAMPLIGHT_SHARED"]
 fn damaged_draco_and_meshopt_streams_never_panic() {
-    use crate::interiors::hash::Chance;
+    use crate::hash::Chance;
 
     let folder = tempfile::tempdir().unwrap();
     let draco = folder.path().join("Box.gltf");

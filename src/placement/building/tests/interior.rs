@@ -1,7 +1,7 @@
 //! Models that have rooms of their own.
 
 use super::*;
-use crate::interiors::window::Curtain;
+use crate::interiors::Curtain;
 use crate::mesh::{Alpha, Light};
 
 const CHEST: u32 = 2;

@@ -1,7 +1,7 @@
 //! The keys of a `[[building]]`.
 
 use super::*;
-use crate::interiors::window::{Curtain, Frame};
+use crate::interiors::{Curtain, Frame};
 use crate::mesh::Light;
 
 fn house() -> Sketch {

@@ -1,0 +1,41 @@
+// The bindless set, and typed views of buffer addresses. Every pass includes this first.
+
+#ifndef COMMON_BINDINGS
+#define COMMON_BINDINGS
+
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_buffer_reference_uvec2 : require
+#extension GL_EXT_nonuniform_qualifier : require
+#extension GL_EXT_scalar_block_layout : require
+#if defined(RAY_QUERY)
+#extension GL_EXT_ray_query : require
+#elif defined(RAY_PIPELINE)
+#extension GL_EXT_ray_tracing : require
+#endif
+
+#include "common/layout/mesh.glsl"
+
+layout(set = 0, binding = 0) uniform sampler2D textures[];
+layout(set = 0, binding = 0) uniform sampler2DArray texture_arrays[];
+layout(set = 0, binding = 0) uniform sampler3D volumes[];
+layout(set = 0, binding = 1, rgba16f) uniform image2D half_images[];
+layout(set = 0, binding = 1, rgba8) uniform image2D byte_images[];
+layout(set = 0, binding = 1, r32ui) uniform uimage2D id_images[];
+layout(set = 0, binding = 1, r32f) uniform image2D float_images[];
+
+// Just under the largest half-precision number.
+const float BRIGHTEST = 6e4;
+
+// `Name(address).at[index]` is one element of an array.
+#define TABLE(Name, Type) layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Name { Type at[]; }
+#define MUTABLE_TABLE(Name, Type) layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Name { Type at[]; }
+
+TABLE(Uints, uint);
+TABLE(Floats, float);
+TABLE(Vec3s, vec3);
+TABLE(Lights, GpuLight);
+MUTABLE_TABLE(MutableUints, uint);
+MUTABLE_TABLE(MutableFloats, float);
+MUTABLE_TABLE(MutableVec3s, vec3);
+
+#endif

@@ -1,0 +1,86 @@
+// Meshes and materials. The build writes every structure and constant of a `layout` folder again
+// in Rust.
+
+#ifndef COMMON_LAYOUT_MESH
+#define COMMON_LAYOUT_MESH
+
+// A buffer device address. It is two words, so that neither language aligns it to eight bytes.
+#define Address uvec2
+
+const uint NONE = 0xFFFFFFFF;
+
+// The low bits of a triangle's tag index its material. With TAG_WINDOW they index its window instead,
+// and with TAG_PROXY its face of the HLOD proxy.
+const uint TAG_INDEX = 0x01FFFFFF;
+const uint TAG_PRELIT = 0x02000000; // its lamplight is painted in
+const uint TAG_TWO_SIDED = 0x04000000;
+const uint TAG_PROXY = 0x08000000;
+const uint TAG_WINDOW = 0x10000000;
+const uint TAG_SHELL = 0x20000000;
+const uint TAG_EMITS = 0x40000000;
+const uint TAG_SCREEN = 0x80000000;
+
+struct GpuVertex {
+    vec3 position;
+    uint normal; // octahedral
+    vec2 uv;
+    uint colour; // square roots of RGB, and alpha, in 8 bits each
+};
+
+// What only some meshes need, in a vertex stream of its own.
+struct GpuVertexExtras {
+    vec2 second_uv;
+    uint tangent;     // octahedral
+    float handedness; // 1 or -1; 0 where there is no tangent
+};
+
+struct GpuTriangle {
+    uint tag;
+    uint normal; // octahedral, of the front face
+};
+
+struct GpuTexture {
+    uint index; // or NONE
+    uint on_second_uv;
+    float texels_per_uv;
+    vec2 axis_u;
+    vec2 axis_v;
+    vec2 offset;
+};
+
+struct GpuMaterial {
+    vec3 base_colour;
+    float alpha;
+    float alpha_cutoff;
+    vec3 mean_colour; // with the texture averaged in, for rays that only bounce
+    vec3 emissive;    // cd/m²
+    float metallic;
+    float roughness;
+    float normal_scale;
+    uint tint;   // which of the instance's, or NONE
+    uint slides; // whether the instance moves its textures
+    GpuTexture base_texture;
+    GpuTexture surface_texture; // roughness in G, metalness in B
+    GpuTexture normal_texture;
+    GpuTexture emissive_texture;
+};
+
+struct GpuMesh {
+    Address vertices;
+    Address extras; // or 0
+    Address indices;
+    Address triangles;
+    Address materials;
+    uint first_cut_out;
+};
+
+struct GpuLight {
+    vec3 position;
+    float range; // metres; outdoors only
+    vec3 candela;
+    vec3 direction;
+    float cone_scale; // the spot's fall-off is (cosine * scale + offset)², clamped
+    float cone_offset;
+};
+
+#endif

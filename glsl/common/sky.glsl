@@ -1,0 +1,63 @@
+// The sky's radiance, in cd/m². Its colours for the hour come from `interiors::Daylight`.
+
+#ifndef COMMON_SKY
+#define COMMON_SKY
+
+#include "common/layout/sky.glsl"
+#include "common/sampling.glsl"
+
+const float SUN_RADIUS = 0.008; // radians
+const float HAZE_METRES = 5500.0; // over which contrast falls to 1/e
+
+bool sun_is_up(Sky sky) {
+    return sky.sun_lux.r > 0.0;
+}
+
+// Without clouds or the sun's disc: what lights the scene.
+vec3 clear_sky(Sky sky, vec3 direction) {
+    float low = 1.0 - max(direction.y, 0.0);
+    low *= low;
+    low *= low;
+    float towards = max(0.5 + 0.5 * dot(direction, sky.to_sun), 0.0);
+    towards *= towards;
+    float aureole = towards * towards;
+    aureole *= aureole;
+    vec3 above = mix(sky.zenith, sky.horizon, low) + sky.glow * (towards * low * low + 0.35 * aureole * aureole * (0.4 + low));
+    return mix(above, sky.ground, smoothstep(0.0, 0.06, -direction.y));
+}
+
+float cloud_field(vec2 at) {
+    float sum = 0.0, weight = 0.5;
+    for (uint octave = 0u; octave < 5u; octave++) {
+        sum += weight * value_noise(at, 17u + 101u * octave);
+        at = mat2(1.7, 1.3, -1.3, 1.7) * at + 3.1;
+        weight *= 0.5;
+    }
+    return sum;
+}
+
+// What the eye and the glass see.
+vec3 visible_sky(Sky sky, vec3 direction) {
+    vec3 radiance = clear_sky(sky, direction);
+    if (direction.y <= 0.0) return radiance;
+    vec2 at = direction.xz / (direction.y + 0.18) * vec2(1.3, 1.9) + vec2(7.3, 2.6);
+    float field = cloud_field(at);
+    float cover = smoothstep(0.48, 0.68, field) * smoothstep(0.0, 0.14, direction.y);
+    if (cover > 0.0) {
+        // A cloud is bright where it thins towards the sun.
+        float lit = clamp(0.62 + 4.5 * (field - cloud_field(at + 0.22 * sky.to_sun.xz)) - 1.2 * (field - 0.55), 0.0, 1.0);
+        float towards = 0.5 + 0.5 * dot(direction, sky.to_sun);
+        radiance = mix(radiance, mix(sky.cloud_shade, sky.cloud_lit, lit * (0.55 + 0.45 * towards * towards)), 0.9 * cover);
+    }
+    // Far dimmer than the real disc, which no single sample could average.
+    float disc = 1.0 - smoothstep(0.8 * SUN_RADIUS, 1.2 * SUN_RADIUS, distance(direction, sky.to_sun));
+    return radiance + sky.sun_lux * 12.0 * disc * (1.0 - cover);
+}
+
+vec3 through_haze(Sky sky, vec3 radiance, vec3 direction, float metres) {
+    vec3 air = clear_sky(sky, vec3(direction.x, max(direction.y, 0.0), direction.z));
+    // The first stretch is clear, so that a dim room across the street keeps its contrast.
+    return mix(air, radiance, exp(-max(metres - 40.0, 0.0) / HAZE_METRES));
+}
+
+#endif

@@ -1,0 +1,71 @@
+// One `trace`, with an implementation for each back end. All above it is written once.
+
+#ifndef COMMON_TRACE
+#define COMMON_TRACE
+
+#include "common/hit.glsl"
+
+const float ENDLESS = 1e6; // metres
+
+// A room or the outdoors: its TLAS, and the table of meshes that its instances' custom indices point into.
+struct Space {
+    Address tlas;
+    Address meshes;
+};
+
+#if defined(RAY_QUERY)
+
+Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
+    rayQueryEXT query;
+    rayQueryInitializeEXT(query, accelerationStructureEXT(space.tlas),
+                          any_hit ? gl_RayFlagsTerminateOnFirstHitEXT : gl_RayFlagsNoneEXT, 0xFFu,
+                          origin, 0.0, direction, max(reach, 0.0));
+    while (rayQueryProceedEXT(query)) {
+        GpuMesh mesh = Meshes(space.meshes).at[rayQueryGetIntersectionInstanceCustomIndexEXT(query, false)];
+        uint triangle = mesh.first_cut_out + rayQueryGetIntersectionPrimitiveIndexEXT(query, false);
+        if (!is_cut_out(mesh, triangle, rayQueryGetIntersectionBarycentricsEXT(query, false))) {
+            rayQueryConfirmIntersectionEXT(query);
+        }
+    }
+    Hit hit = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
+    if (rayQueryGetIntersectionTypeEXT(query, true) != gl_RayQueryCommittedIntersectionNoneEXT) {
+        hit.distance = rayQueryGetIntersectionTEXT(query, true);
+        hit.instance = rayQueryGetIntersectionInstanceIdEXT(query, true);
+        hit.mesh = rayQueryGetIntersectionInstanceCustomIndexEXT(query, true);
+        hit.triangle = triangle_index(space.meshes, hit.mesh, rayQueryGetIntersectionGeometryIndexEXT(query, true),
+                                      rayQueryGetIntersectionPrimitiveIndexEXT(query, true));
+        hit.barycentrics = rayQueryGetIntersectionBarycentricsEXT(query, true);
+    }
+    return hit;
+}
+
+#elif defined(RAY_PIPELINE)
+
+layout(location = 0) rayPayloadEXT Payload payload;
+
+Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
+    payload = Payload(Hit(0.0, 0u, 0u, 0u, vec2(0.0)), space.meshes);
+    uint flags = any_hit ? gl_RayFlagsTerminateOnFirstHitEXT | gl_RayFlagsSkipClosestHitShaderEXT : gl_RayFlagsNoneEXT;
+    traceRayEXT(accelerationStructureEXT(space.tlas), flags, 0xFFu, 0, 0, 0, origin, 0.0, direction, max(reach, 0.0), 0);
+    return payload.hit;
+}
+
+#elif defined(COMPUTE_RAYS)
+
+#include "common/bvh.glsl"
+
+Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
+    return traverse_bvh(space.tlas, space.meshes, origin, direction, reach, any_hit);
+}
+
+#endif
+
+Hit nearest_hit(Space space, vec3 origin, vec3 direction, float reach) {
+    return trace(space, origin, direction, reach, false);
+}
+
+bool is_blocked(Space space, vec3 origin, vec3 direction, float reach) {
+    return trace(space, origin, direction, reach, true).distance >= 0.0;
+}
+
+#endif

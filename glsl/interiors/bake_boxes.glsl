@@ -1,0 +1,47 @@
+// What the passes that bake bricks and tiles share. They take `BoxArgs`.
+
+#ifndef INTERIORS_BAKE_BOXES
+#define INTERIORS_BAKE_BOXES
+
+#include "interiors/bake_job.glsl"
+#include "interiors/room_surface.glsl"
+#include "interiors/brick_map.glsl"
+
+TABLE(Boxes, BakeBox);
+
+// Metres by which a ray overshoots a box at each end, since surfaces lie right on its faces.
+const float BOX_MARGIN = 2e-4;
+
+struct BoxRay {
+    vec3 origin;
+    vec3 direction;
+    float reach;
+};
+
+// In by a face and out by the opposite one. `uv` is as `far_across` gives it.
+BoxRay ray_through(BakeBox box, uint face, vec2 uv) {
+    float side = float(1u - face % 2u);
+    vec3 share = share_on_face(face, uv, side);
+    vec3 along = vec3(equal(uvec3(face / 2u), uvec3(0, 1, 2))), direction = along * (1.0 - 2.0 * side);
+    return BoxRay(mix(box.low, box.high, share) - direction * BOX_MARGIN, direction, dot(box.high - box.low, along) + 2.0 * BOX_MARGIN);
+}
+
+vec3 face_normal_at(Hit hit) {
+    return unpack_direction(room_triangle(job.kind, hit).normal);
+}
+
+bool is_shell(Hit hit) {
+    return (room_triangle(job.kind, hit).tag & TAG_SHELL) != 0u;
+}
+
+// Whether the room's own tiles show this triangle well enough, so that it is in no brick. As in `bake::boxes`.
+bool is_flush(Hit hit) {
+    if (!is_shell(hit)) return false;
+    mat3 corners = corner_positions(room_mesh(job.kind, hit.mesh), hit.triangle);
+    vec3 low = room_low_corner(job.kind.size);
+    vec3 from_low = max(max(corners[0], corners[1]), corners[2]) - low;
+    vec3 from_high = low + job.kind.size - min(min(corners[0], corners[1]), corners[2]);
+    return min(far_least(from_low), min(from_high.x, from_high.y)) <= args.flush;
+}
+
+#endif

@@ -1,0 +1,70 @@
+// What every pass of the baker sees.
+
+#ifndef INTERIORS_BAKE_JOB
+#define INTERIORS_BAKE_JOB
+
+#include "interiors/light_volume.glsl"
+#include "interiors/layout/bake.glsl"
+#include "interiors/flat_directions.glsl"
+#include "common/packing.glsl"
+#include "interiors/room_sample.glsl"
+#include "common/sampling.glsl"
+
+layout(set = 1, binding = 0, scalar) uniform Constants { BakeJob job; };
+
+MUTABLE_TABLE(SurfacePoints, SurfacePoint);
+MUTABLE_TABLE(Surfels, Surfel);
+MUTABLE_TABLE(DirectLights, DirectLight);
+
+const uint SURFEL_LINKS = BATCHES * BATCH_LINKS;
+// Links that end on no surfel: out by the front, or on something too small to have one.
+const uint LINK_OUTSIDE = 0xFFFFFFFEu;
+const uint LINK_LOST = NONE;
+// A point's key is its distance from the ideal place, above this many bits of its index.
+const uint POINT_INDEX_BITS = 23;
+
+// In nodes from the first.
+vec3 grid_position(vec3 size, uvec3 nodes, vec3 point) {
+    return clamp(far_share(size, point), 0.0, 1.0) * vec3(nodes - 1u);
+}
+
+uint node_index(uvec3 node) {
+    return (node.z * job.surfel_nodes.y + node.y) * job.surfel_nodes.x + node.x;
+}
+
+uint slot_of(vec3 position, vec3 normal) {
+    return node_index(uvec3(grid_position(job.kind.size, job.surfel_nodes, position) + 0.5)) * AXES + facing_axis(normal);
+}
+
+// The inverse of `far_across`, given the third coordinate.
+vec3 share_on_face(uint face, vec2 uv, float level) {
+    return face < 2u ? vec3(level, uv.y, uv.x) : face < 4u ? vec3(uv.x, level, uv.y) : vec3(uv, level);
+}
+
+// `uv` runs right and down.
+vec3 point_on_front(vec2 uv) {
+    return vec3((uv.x - 0.5) * job.kind.size.x, (1.0 - uv.y) * job.kind.size.y, 0.0);
+}
+
+// The ray of the baselines' camera through a texel, from the front on.
+void texel_ray(uint texel, out vec3 origin, out vec3 direction) {
+    uint side = job.baseline.texels;
+    origin = point_on_front((vec2(texel % side, texel / side) + 0.5) / float(side));
+    direction = normalize(origin - vec3(0.0, 0.5 * job.kind.size.y, job.baseline.camera_distance));
+}
+
+// `view` is an azimuth and a band.
+uint flat_texel(uint channel, uvec2 place, uvec2 view) {
+    return (((view.x * FLAT_BANDS + view.y) * FLAT_ROWS + place.y) * FLAT_CHANNELS + channel) * FLAT_COLUMNS + place.x;
+}
+
+// The channels of a sheet or of the flat table.
+void add_channels(inout vec3 channels[CHANNELS], RoomSample seen) {
+    for (uint term = 0u; term < TERMS; term++) channels[term] += seen.terms[term];
+    channels[CHANNEL_ALBEDO] += seen.albedo;
+    channels[CHANNEL_NORMAL] += 0.5 + 0.5 * seen.normal;
+}
+
+#define BLACK_CHANNELS vec3[](vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0))
+
+#endif

@@ -1,0 +1,75 @@
+// Reading a room's bake.
+
+#ifndef INTERIORS_BAKED_ROOM
+#define INTERIORS_BAKED_ROOM
+
+#include "common/bindings.glsl"
+#include "interiors/light_volume.glsl"
+#include "interiors/brick_map.glsl"
+#include "interiors/flat_directions.glsl"
+#include "interiors/room_sample.glsl"
+#include "common/sampling.glsl"
+
+vec3 read_atlas(GpuBake bake, FarTexel at, uint layer, float bias) {
+    vec3 fine = vec3(0.0), coarse = vec3(0.0);
+    if (at.coarseness < 1.0) fine = textureLod(texture_arrays[nonuniformEXT(bake.fine_texture)], vec3(at.fine, layer), 0.0).rgb;
+    if (at.coarseness > 0.0) coarse = textureLod(texture_arrays[nonuniformEXT(bake.coarse_texture)], vec3(at.coarse, layer), 0.0).rgb;
+    return mix(max(fine - bias, 0.0), coarse, at.coarseness);
+}
+
+// Only the lamps cast sharp shadows, so only their light is in the tiles. The other terms come from
+// the light volume, exactly as in the traced tier.
+RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint terms, bool is_sunlit) {
+    FarTexel at = far_texel(hit, bake.atlas_tiles, width);
+    RoomSample seen = black_sample(position, vec3(0.0, 1.0, 0.0));
+    seen.is_furniture = hit.is_furniture;
+    if (terms >= 1u << TERM_LAMPS) seen.terms[TERM_LAMPS] = read_atlas(bake, at, ATLAS_LIGHT, bake.light_bias);
+    if ((terms & ~(1u << TERM_LAMPS)) == 0u && !is_sunlit) return seen;
+
+    vec4 facts = textureLod(textures[nonuniformEXT(bake.normal_texture)], at.coarse, 0.0);
+    seen.normal = normalize(facts.xyz + vec3(0.0, 1e-4, 0.0));
+    seen.albedo = read_atlas(bake, at, ATLAS_ALBEDO, ALBEDO_BIAS);
+    seen.terms[TERM_SCREENS] = seen.terms[TERM_LAMPS] * facts.w;
+    seen.terms[TERM_LAMPS] *= 1.0 - facts.w;
+    LightPlace place = light_place(bake, position, seen.normal);
+    for (uint term = 0u; term < TERMS; term++) {
+        if (term != TERM_LAMPS && has_term(terms, term)) seen.terms[term] += seen.albedo / PI * irradiance_at(bake, place, term);
+    }
+    return seen;
+}
+
+// `view` is an azimuth, which may lie between two, and a band.
+vec3 read_flat_table(GpuBake bake, float channel, vec2 uv, vec2 view) {
+    const vec2 PLACES = vec2(FLAT_COLUMNS, FLAT_ROWS);
+    vec2 place = clamp(uv, 0.5 / PLACES, 1.0 - 0.5 / PLACES) + vec2(channel, view.y);
+    vec3 uvw = vec3(place, view.x + 0.5) / vec3(FLAT_CHANNELS, FLAT_BANDS, FLAT_AZIMUTHS);
+    return textureLod(volumes[nonuniformEXT(bake.flat_texture)], uvw, 0.0).rgb;
+}
+
+vec2 flat_place(GpuBake bake, vec3 on_front) {
+    return vec2(0.5 + on_front.x / bake.far.size.x, 1.0 - on_front.y / bake.far.size.y);
+}
+
+// The room's mean along rays like this one.
+vec3 read_flat(GpuBake bake, uint channel, vec3 on_front, vec3 direction) {
+    vec2 view = flat_view(direction, FLAT_ELEVATIONS), below = vec2(view.x, floor(view.y)), uv = flat_place(bake, on_front);
+    return mix(read_flat_table(bake, channel, uv, below), read_flat_table(bake, channel, uv, below + vec2(0.0, 1.0)), fract(view.y));
+}
+
+// `band` is FLAT_SUN_PATCH or FLAT_SUN_REST.
+vec3 read_flat_sun(GpuBake bake, uint band, vec3 to_sun, vec3 direction) {
+    vec2 view = flat_view(direction, FLAT_CHANNELS);
+    vec2 uv = vec2(0.5 + atan(to_sun.x, max(to_sun.z, 1e-4)) / PI, 2.0 * asin(clamp(to_sun.y, 0.0, 1.0)) / PI);
+    return mix(read_flat_table(bake, floor(view.y), uv, vec2(view.x, band)), read_flat_table(bake, floor(view.y) + 1.0, uv, vec2(view.x, band)), fract(view.y));
+}
+
+// What a white sheet on the front would show to the room.
+RoomSample lit_front(GpuBake bake, vec3 on_front, uint terms) {
+    RoomSample seen = black_sample(on_front, vec3(0.0, 0.0, -1.0));
+    for (uint term = 0u; term < TERMS; term++) {
+        if (has_term(terms, term)) seen.terms[term] = read_flat_table(bake, term, flat_place(bake, on_front), vec2(0.0, FLAT_IRRADIANCE));
+    }
+    return seen;
+}
+
+#endif

@@ -1,0 +1,30 @@
+// The march of `far.glsl`, over tables that are reached by their addresses.
+
+#ifndef INTERIORS_BRICK_MAP
+#define INTERIORS_BRICK_MAP
+
+#include "interiors/layout/room.glsl"
+
+layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Bricks { uvec4 at[]; };
+layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer BrickRuns { uvec2 at[]; };
+
+uint far_fetch_cell(FarRoom room, uint index) {
+    return Uints(room.cell_table).at[index];
+}
+
+uvec2 far_fetch_run(FarRoom room, uint index) {
+    return BrickRuns(room.run_table).at[index];
+}
+
+uvec4 far_fetch_brick(FarRoom room, uint index) {
+    return Bricks(room.brick_table).at[index];
+}
+
+uint far_fetch_depths(FarRoom room, uint index) {
+    return Uints(room.depth_table).at[index / 4u] >> index % 4u * 8u & 0xFFu;
+}
+
+#define FAR_FETCH(fetch, room, index) fetch(room, index)
+#include "interiors/far.glsl"
+
+#endif

@@ -1,0 +1,57 @@
+// From what a tier found in a room to the window's radiance. No tier has a copy of any of this.
+
+#ifndef INTERIORS_COMPOSE
+#define INTERIORS_COMPOSE
+
+#include "interiors/layout/placed.glsl"
+#include "interiors/curtains.glsl"
+#include "interiors/frames.glsl"
+#include "common/reflectance.glsl"
+#include "interiors/room_sample.glsl"
+
+// The night-light path: any hour, tint and switch state is a weighted sum of the terms.
+vec3 weigh_terms(GpuRoomLight light, vec3 terms[TERMS]) {
+    vec3 sum = vec3(0.0);
+    for (uint term = 0u; term < TERMS; term++) sum += light.weights[term] * terms[term];
+    return sum;
+}
+
+// The cd/m² of the point seen. The sun's light, direct and bounced, is in lux.
+vec3 room_radiance(RoomSample seen, GpuRoomLight light, vec3 tint, vec3 sunlight) {
+    return tint * (weigh_terms(light, seen.terms) + seen.albedo / PI * sunlight);
+}
+
+struct WindowLayers {
+    FrameLayer frame;
+    CurtainLayer curtain;
+};
+
+// All in cd/m².
+struct WindowLight {
+    vec3 room;      // along the ray, blended over the tiers
+    vec3 inside;    // the mean that reaches the curtain from the room
+    vec3 outside;   // and from the street
+    vec3 reflected; // along the mirrored ray
+    vec3 bars;
+};
+
+// The share of the room's radiance that leaves the window.
+vec3 window_transparency(WindowLayers layers, float reflectance) {
+    return layers.frame.glass_colour * (1.0 - layers.frame.coverage) * (1.0 - reflectance) * (1.0 - layers.curtain.coverage);
+}
+
+// The share of light from all sides that gets through, straight or by the cloth.
+vec3 diffuse_transparency(WindowLayers layers) {
+    return layers.frame.glass_colour * (1.0 - layers.frame.coverage) * (1.0 - layers.frame.coating)
+        * mix(vec3(1.0), layers.curtain.transmission, layers.curtain.coverage);
+}
+
+vec3 compose_window(WindowLayers layers, WindowLight light, float reflectance) {
+    vec3 glass = layers.frame.glass_colour;
+    vec3 cloth = layers.curtain.albedo * light.outside * glass * GLASS_DIFFUSE_TRANSMISSION
+        + layers.curtain.transmission * light.inside;
+    vec3 behind_glass = mix(light.room, cloth, layers.curtain.coverage);
+    return mix(mix(glass * behind_glass, light.reflected, reflectance), light.bars, layers.frame.coverage);
+}
+
+#endif

@@ -1,0 +1,38 @@
+// How a room is drawn, by its size on screen.
+
+#ifndef INTERIORS_HAND_OVER
+#define INTERIORS_HAND_OVER
+
+#include "interiors/window.glsl"
+
+// The bands are logarithmic, so a steady zoom fades at a steady rate.
+float band(vec2 ends, float size) {
+    return smoothstep(log2(ends.x), log2(ends.y) + 1e-4, log2(size));
+}
+
+// Pixels for each metre of the room, at the nearest point of its front.
+float pixels_per_metre(GpuRoom room, vec3 size, out vec3 eye_in_room) {
+    eye_in_room = room_direction(room, -interior_from_eye(room.position)) / room.scale;
+    vec3 nearest = clamp(eye_in_room, vec3(-0.5 * size.x, 0.0, 0.0), vec3(0.5 * size.x, size.y, 0.0));
+    return interiors.camera.focal_pixels / max(distance(eye_in_room, nearest), 1e-3);
+}
+
+vec3 tier_weights(GpuRoom room, vec3 size) {
+    if (interiors.forced_tiers != vec3(0.0)) return interiors.forced_tiers;
+    vec3 eye;
+    float on_screen = pixels_per_metre(room, size, eye);
+    // The bake's floor has half as many texels in depth, so a view from above is traced sooner.
+    float looking_down = max(normalize(eye - vec3(0.0, 0.5 * size.y, -0.5 * size.z) + 1e-6).y, 0.0);
+    float traced = band(interiors.traced_band, on_screen * (1.0 + 2.0 * looking_down * looking_down));
+    float parallax = (1.0 - traced) * band(interiors.flat_band, on_screen);
+    return vec3(traced, parallax, max(1.0 - traced - parallax, 0.0));
+}
+
+// The bake shows every surface as diffuse, so gloss grows from where the cross-fade has ended.
+float gloss_strength(GpuRoom room, vec3 size) {
+    if (!has_feature(FEATURE_GLOSS)) return 0.0;
+    vec3 eye;
+    return smoothstep(0.0, 1.0, log2(pixels_per_metre(room, size, eye) / interiors.traced_band.y));
+}
+
+#endif

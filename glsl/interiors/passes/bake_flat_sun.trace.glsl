@@ -1,0 +1,45 @@
+#version 460
+// The flat tier lights an empty box with the sun. This finds, by view and by sun, what the furniture
+// changes: the albedo of what is left of that patch, and the sunlit rest for each lux on the front.
+#include "common/bindings.glsl"
+#include "interiors/layout/bake.glsl"
+#define ARGS FlatArgs
+#include "common/launch.glsl"
+#include "interiors/bake_job.glsl"
+#include "interiors/room_surface.glsl"
+
+// The cosine at which the sun would light the empty box where a ray leaves it.
+float empty_box_cosine(vec3 origin, vec3 direction, vec3 to_sun) {
+    FarHit exit = far_box_exit(job.kind.size, origin, direction);
+    vec3 point = origin + direction * exit.distance;
+    bool is_lit = far_box_exit(job.kind.size, point, to_sun).face == FAR_FRONT_WALL;
+    return is_lit ? max(dot(far_normal(exit.face), to_sun), 0.0) : 0.0;
+}
+
+void run(uint thread) {
+    const uint PLACES = FLAT_COLUMNS * FLAT_ROWS;
+    uvec2 sun = uvec2(thread % FLAT_COLUMNS, thread / FLAT_COLUMNS % FLAT_ROWS);
+    uvec2 view = uvec2(thread / PLACES % FLAT_AZIMUTHS, thread / PLACES / FLAT_AZIMUTHS);
+    vec3 direction = flat_direction(vec2(view) / vec2(FLAT_AZIMUTHS - 1u, FLAT_CHANNELS - 1u));
+    vec2 angles = ((vec2(sun) + 0.5) / vec2(FLAT_COLUMNS, FLAT_ROWS) - vec2(0.5, 0.0)) * vec2(PI, 0.5 * PI);
+    vec3 to_sun = vec3(sin(angles.x) * cos(angles.y), sin(angles.y), cos(angles.x) * cos(angles.y));
+    vec3 in_patch = vec3(0.0), elsewhere = vec3(0.0);
+    float patch_cosines = 0.0;
+    for (uint index = 0u; index < args.samples; index++) {
+        vec3 origin = point_on_front(sobol(index, thread / PLACES));
+        float box_cosine = empty_box_cosine(origin, direction, to_sun);
+        patch_cosines += box_cosine;
+        Hit hit = nearest_hit(room_space(job.kind), origin, direction, ENDLESS);
+        if (hit.distance < 0.0) continue;
+        RoomSurface surface = room_surface(at_rest(job.kind), hit, direction, 0.1);
+        float cosine = dot(surface.normal, to_sun);
+        if (cosine <= 0.0 || is_blocked(room_space(job.kind), surface.ray_origin, to_sun, ENDLESS)) continue;
+        if (box_cosine > 0.0 && (surface.tag & TAG_SHELL) != 0u) in_patch += surface.albedo * cosine;
+        else elsewhere += surface.albedo * cosine;
+    }
+    // Where no sample met the patch, a plain guess keeps the neighbouring entries from fading to black.
+    const vec3 GUESS = vec3(0.25);
+    MutableUints texels = MutableUints(args.texels);
+    texels.at[flat_texel(view.y, sun, uvec2(view.x, FLAT_SUN_PATCH))] = pack_colour(min((in_patch + 0.1 * GUESS) / (patch_cosines + 0.1), 1.0));
+    texels.at[flat_texel(view.y, sun, uvec2(view.x, FLAT_SUN_REST))] = pack_colour(elsewhere / (to_sun.z * float(args.samples)));
+}

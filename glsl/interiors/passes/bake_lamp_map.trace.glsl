@@ -1,0 +1,24 @@
+#version 460
+// The lamp map, a texel a thread.
+#include "common/bindings.glsl"
+#include "interiors/layout/bake.glsl"
+#define ARGS FlatArgs
+#include "common/launch.glsl"
+#include "interiors/bake_job.glsl"
+#include "interiors/room_shading.glsl"
+
+void run(uint thread) {
+    const uvec2 PLACES = uvec2(LAMP_MAP_COLUMNS, LAMP_MAP_ROWS);
+    const uint WIDTH = LAMP_MAP_COLUMNS * FLAT_AZIMUTHS;
+    uvec2 texel = uvec2(thread % WIDTH, thread / WIDTH);
+    vec3 direction = flat_direction(vec2(texel / PLACES) / vec2(FLAT_AZIMUTHS - 1u, FLAT_ELEVATIONS - 1u));
+    float sum = 0.0;
+    for (uint index = 0u; index < args.samples; index++) {
+        vec3 origin = point_on_front((vec2(texel % PLACES) + sobol(index, thread)) / vec2(PLACES));
+        Hit hit = nearest_hit(room_space(job.kind), origin, direction, ENDLESS);
+        if (hit.distance < 0.0) continue;
+        RoomSurface surface = room_surface(at_rest(job.kind), hit, direction, 0.1);
+        sum += luminance(shade_room(job.kind, job.bake, surface, 1u << TERM_LAMPS).terms[TERM_LAMPS]);
+    }
+    MutableFloats(args.texels).at[thread] = sum / float(args.samples);
+}

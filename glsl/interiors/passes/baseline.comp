@@ -1,0 +1,6 @@
+#version 460
+// A published method, in the place of the parallax tier.
+#include "common/bindings.glsl"
+#define ARGS uint
+#include "common/launch.glsl"
+#include "interiors/baseline_tier.glsl"

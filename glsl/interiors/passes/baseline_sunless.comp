@@ -1,0 +1,7 @@
+#version 460
+// A published method, for frames in which no room has sun.
+#define SUNLESS
+#include "common/bindings.glsl"
+#define ARGS uint
+#include "common/launch.glsl"
+#include "interiors/baseline_tier.glsl"

@@ -1,0 +1,61 @@
+#version 460
+// Lists the rooms in view, and sorts the window pixels into a list for each tier. Inside a cross-fade a
+// pixel is in two.
+#extension GL_KHR_shader_subgroup_ballot : require
+#include "common/bindings.glsl"
+#define ARGS uint // whether to clear the tiers' image, for a host that blends the parallax tier onto it
+#include "common/launch.glsl"
+#include "common/lists.glsl"
+#include "interiors/hand_over.glsl"
+
+// A bit for each list that a room's pixels belong in.
+uint lists_of(uint room_index) {
+    if (room_index == NONE) return 0u;
+    GpuRoom room = room_at(room_index);
+    vec3 size = kind_of(room).size;
+    bool is_plain = gloss_strength(room, size) == 0.0 && (kind_of(room).mover_count == 0u || !has_feature(FEATURE_MOTION));
+    uvec3 bits = uvec3(greaterThan(tier_weights(room, size), vec3(0.0))) << uvec3(is_plain ? LIST_PLAIN : TIER_TRACED, TIER_PARALLAX, TIER_FLAT);
+    return bits.x | bits.y | bits.z | room.faces_several_ways << LIST_CORNERS;
+}
+
+// Each room is listed once, however many pixels show it.
+void list_room(uint room) {
+    MutableUints stamps = MutableUints(interiors.view.room_stamps);
+    // Most subgroups see one room, and one thread then does the atomic for all.
+    bool is_first = room != subgroupBroadcastFirst(room);
+    is_first = subgroupElect() || is_first;
+    if (is_first && stamps.at[room] != interiors.stamp && atomicExchange(stamps.at[room], interiors.stamp) != interiors.stamp) {
+        MutableUints(interiors.view.seen_rooms).at[atomicAdd(MutableUints(interiors.view.list_counts).at[LIST_ROOMS], 1u)] = room;
+    }
+}
+
+void list_pixels(uint list, uvec4 entries, uvec4 lists) {
+    append_entries(interiors.view.lists[list], interiors.view.list_counts, list, entries, bvec4(lists >> list & 1u));
+}
+
+// A thread has one pixel in each of four tiles, so that 32 threads list a block of 16 x 8 with one atomic add.
+void run(uint thread) {
+    ivec2 first;
+    if (!pixel_of(thread, (interiors.size + 15u) / 16u * 8u, first)) return;
+    first += first & ivec2(~7, ~3);
+    uvec4 entries, rooms, lists;
+    // Each step is taken for all four before the next, so that their reads wait together.
+    for (int tile = 0; tile < 4; tile++) {
+        ivec2 pixel = first + ivec2(8, 4) * ivec2(tile % 2, tile / 2);
+        entries[tile] = pack_pixel(pixel);
+        rooms[tile] = all(lessThan(pixel, ivec2(interiors.size))) ? room_at_pixel(pixel) : NONE;
+    }
+    for (int tile = 0; tile < 4; tile++) {
+        bool repeats = tile > 0 && rooms[tile] == rooms[tile - 1];
+        lists[tile] = repeats ? lists[tile - 1] : lists_of(rooms[tile]);
+        if (!repeats && rooms[tile] != NONE) list_room(rooms[tile]);
+        if (args != 0u && rooms[tile] != NONE) imageStore(half_images[interiors.view.tiers_image], unpack_pixel(entries[tile]), vec4(0.0));
+    }
+
+    list_pixels(LIST_CORNERS, entries, lists);
+    list_pixels(TIER_FLAT, entries, lists);
+    list_pixels(TIER_PARALLAX, entries, lists);
+    entries |= (lists >> TIER_PARALLAX & 1u) * ENTRY_IS_SHARED;
+    list_pixels(TIER_TRACED, entries, lists);
+    list_pixels(LIST_PLAIN, entries, lists);
+}

@@ -1,0 +1,32 @@
+#version 460
+// The farthest tier: the room's mean light along each ray, with no march.
+#include "common/bindings.glsl"
+#include "common/launch.glsl"
+#include "interiors/lamp_map.glsl"
+#include "interiors/tier.glsl"
+
+void run(uint thread) {
+    ivec2 pixel;
+    if (!interior_pixel(TIER_FLAT, thread, pixel)) return;
+    RoomRay ray = pixel_room_ray(pixel);
+    GpuBake bake = bake_of(ray.room);
+    GpuRoomLight light = room_light_at(ray.window.room);
+    FarHit shell = far_box_exit(ray.size, ray.origin, ray.direction);
+    RoomSample seen = black_sample(ray.origin + ray.direction * shell.distance, far_normal(shell.face));
+    for (uint term = 0u; term < TERMS; term++) {
+        if (has_term(light.terms, term)) seen.terms[term] = read_flat(bake, term, ray.origin, ray.direction);
+    }
+    if (has_term(light.terms, TERM_LAMPS)) seen.terms[TERM_LAMPS] = sharpen_lamps(bake, seen.terms[TERM_LAMPS], ray, -seen.position.z);
+    TierResult result = TierResult(vec3(0.0), vec3(0.0), shell.distance, false);
+    if (is_sunlit(light)) {
+        seen.albedo = read_flat(bake, CHANNEL_ALBEDO, ray.origin, ray.direction);
+        // The sun lights the empty box, and the table says what furniture takes from that and adds to it.
+        Sunbeam beam = sunbeam_at(ray, light, seen, footprint_in_room(ray, shell.distance));
+        seen.sun_visibility = beam.share * read_flat_sun(bake, FLAT_SUN_PATCH, beam.to_sun, ray.direction) / max(seen.albedo, 1e-3);
+        vec3 lux_on_front = light.sun_bounce / daylight_gain(ray.room);
+        result.radiance = ray.room.tint * lux_on_front * read_flat_sun(bake, FLAT_SUN_REST, beam.to_sun, ray.direction) / PI;
+    }
+    add_sample(result, ray, light, seen, vec3(1.0));
+    // The parallax tier runs beside this one, so this borrows the output image, which is written last.
+    imageStore(half_images[interiors.host.radiance_image], pixel, vec4(store_tier(TIER_FLAT, pixel, ray, light, result), 0.0));
+}

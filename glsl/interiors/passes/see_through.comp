@@ -1,0 +1,32 @@
+#version 460
+// In a room whose windows face several ways, finds where each pixel's ray would leave by a second one,
+// and what that window adds. The tiers use it if no furniture is nearer.
+#extension GL_KHR_shader_subgroup_ballot : require
+#include "common/bindings.glsl"
+#include "common/launch.glsl"
+#include "common/lists.glsl"
+#include "interiors/window.glsl"
+
+void run(uint thread) {
+    ivec2 pixel;
+    if (!interior_pixel(LIST_CORNERS, thread, pixel)) return;
+    RoomRay ray = pixel_room_ray(pixel);
+    GpuBeyond beyond = GpuBeyond(0u, 0u, 1e9, 0.0);
+    Exit exit = Exit(NONE, 0.0, 0.0);
+    if (has_feature(FEATURE_SEE_THROUGH)) exit = find_exit(ray.room, ray.origin, ray.direction);
+    if (exit.window != NONE) {
+        GpuWindow window = window_at(exit.window);
+        WindowLayers layers = window_layers(window, ray.room.scale, ray.origin + ray.direction * exit.distance, ray.direction, interiors.camera.footprint * ray.pane_distance);
+        vec3 glow = room_light_at(window.room).glow;
+        float cosine = dot(ray.direction, window.normal), reflectance = glass_reflectance(cosine, layers.frame.coating, 0.0);
+        // Seen from within, inside and outside change places.
+        WindowLight around = WindowLight(vec3(0.0), window_daylight(exit.window) * vec2(0.5), glow, glow, layers.frame.albedo * glow);
+        float traced = smoothstep(interiors.host.exit_ray_band.x, interiors.host.exit_ray_band.y, interiors.camera.focal_pixels / ray.pane_distance);
+        if (traced < 1.0) around.room = (1.0 - traced) * visible_sky(interiors.sky, interior_eye_ray(pixel));
+        beyond = GpuBeyond(pack_colour(compose_window(layers, around, reflectance) * interiors.exposure),
+                           pack_colour(traced * window_transparency(layers, reflectance)), exit.clear_distance,
+                           ray.distance + exit.distance * ray.room.scale + 0.03 / max(cosine, 0.2));
+    }
+    Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)] = beyond;
+    append_pixel(interiors.view.lists[LIST_EXIT_RAYS], interiors.view.list_counts, LIST_EXIT_RAYS, pixel, beyond.transparency != 0u);
+}

@@ -1,0 +1,20 @@
+#version 460
+// Of the rooms in view, lists and clears the windows whose light is out of date.
+#include "common/bindings.glsl"
+#include "common/launch.glsl"
+#include "interiors/constants.glsl"
+
+void run(uint thread) {
+    if (thread >= interior_list_length(LIST_ROOMS)) return;
+    GpuRoom room = room_at(Uints(interiors.view.seen_rooms).at[thread]);
+    // Inside the circle the host's rays meet finer geometry, such as awnings and trees.
+    vec3 circle = interiors.host.relight_circle;
+    uint epoch = 2u * interiors.epoch + uint(distance(room.position.xz, circle.xy) < circle.z);
+    MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
+    for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
+        uint window = Uints(interiors.tables.room_windows).at[entry];
+        if (lights.at[window].epoch == epoch) continue;
+        lights.at[window] = GpuWindowLight(uvec3(0u), uvec3(0u), uvec3(0u), 0u, vec3(0.0), uvec2(0u), epoch);
+        MutableUints(interiors.view.stale_windows).at[atomicAdd(MutableUints(interiors.view.list_counts).at[LIST_WINDOWS], 1u)] = window;
+    }
+}

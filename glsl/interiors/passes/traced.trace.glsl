@@ -1,0 +1,6 @@
+#version 460
+// The near tier.
+#include "common/bindings.glsl"
+#include "common/launch.glsl"
+const bool IS_PLAIN = false;
+#include "interiors/traced.glsl"

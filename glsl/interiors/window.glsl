@@ -1,0 +1,169 @@
+// Windows as portals between the world and the space of a room.
+
+#ifndef INTERIORS_WINDOW
+#define INTERIORS_WINDOW
+
+#include "interiors/constants.glsl"
+#include "interiors/compose.glsl"
+#include "interiors/brick_map.glsl"
+
+// Rays through a pane in a side wall start and end this many metres inside it, past the shell.
+const float SIDE_WALL_CLEARANCE = 0.06;
+// A ray that leaves by a front pane ends so far before it, or it would tie with the box's front.
+const float FRONT_CLEARANCE = 0.005;
+// The room's model has no front wall. From a side pane it is seen as plain paint.
+const vec3 FRONT_WALL_ALBEDO = vec3(0.55);
+
+vec3 room_direction(GpuRoom room, vec3 world) {
+    return vec3(room.mirror * (world.x * room.front.y - world.z * room.front.x), world.y, dot(world.xz, room.front));
+}
+
+vec3 world_direction(GpuRoom room, vec3 local) {
+    float x = room.mirror * local.x;
+    return vec3(x * room.front.y + local.z * room.front.x, local.y, local.z * room.front.y - x * room.front.x);
+}
+
+vec3 world_position(GpuRoom room, vec3 local) {
+    return room.position + world_direction(room, local) * room.scale;
+}
+
+vec3 window_right(GpuWindow window) {
+    return vec3(window.normal.z, 0.0, -window.normal.x);
+}
+
+bool is_side_window(GpuWindow window) {
+    return abs(window.normal.x) > 0.35;
+}
+
+// Room space, from shares of the width and height that start at the bottom left.
+vec3 point_on_window(GpuWindow window, vec2 uv) {
+    vec2 offset = (uv - 0.5) * window.size;
+    return window.centre + window_right(window) * offset.x + vec3(0.0, offset.y, 0.0);
+}
+
+// The inverse.
+vec2 window_uv(GpuWindow window, vec3 point) {
+    return 0.5 + vec2(dot(point - window.centre, window_right(window)), point.y - window.centre.y) / window.size;
+}
+
+// For a room-space ray through `point`, whose footprint is `width` world metres.
+WindowLayers window_layers(GpuWindow window, float room_scale, vec3 point, vec3 direction, float width) {
+    vec2 size = window.size * room_scale, at = window_uv(window, point) * size;
+    vec2 slope = vec2(dot(direction, window_right(window)), direction.y) / max(abs(dot(direction, window.normal)), 0.02);
+    vec2 blur = max(width, 1e-4) * sqrt(1.0 + slope * slope);
+    vec2 on_curtain = at + clamp(slope, -2.0, 2.0) * (dot(direction, window.normal) < 0.0 ? CURTAIN_DEPTH : -CURTAIN_DEPTH);
+    return WindowLayers(frame_layer(window.frame, window.frame_colour, window.seed, size, at, blur),
+                        curtain_layer(window.curtain, window.curtain_colour, window.opening, window.seed, size,
+                                      clamp(on_curtain, vec2(0.0), size), blur));
+}
+
+// A world normal, tilted by a slope along the window's own right and up.
+vec3 tilted_normal(GpuRoom room, GpuWindow window, vec3 normal, vec2 slope) {
+    return normalize(normal + world_direction(room, window_right(window)) * slope.x + vec3(0.0, slope.y, 0.0));
+}
+
+// A ray carried into a room.
+struct RoomRay {
+    uint window_index;
+    GpuWindow window;
+    GpuRoom room;
+    vec3 size;
+    vec3 on_pane;
+    vec3 origin; // inside the box
+    vec3 direction;
+    float pane_distance; // world metres from the eye to `on_pane`
+    float distance;      // and to `origin`
+};
+
+// `pane_from_eye` is where the ray meets the glass.
+RoomRay enter_window(uint window, vec3 pane_from_eye, vec3 direction) {
+    RoomRay ray;
+    ray.window_index = window;
+    ray.window = window_at(window);
+    ray.room = room_at(ray.window.room);
+    ray.size = kind_of(ray.room).size;
+    ray.on_pane = room_direction(ray.room, pane_from_eye - interior_from_eye(ray.room.position)) / ray.room.scale;
+    ray.direction = room_direction(ray.room, direction);
+    float inset = is_side_window(ray.window) ? SIDE_WALL_CLEARANCE : 2e-4;
+    vec3 low = vec3(inset - 0.5 * ray.size.x, 2e-4, 2e-4 - ray.size.z), high = vec3(-low.x, ray.size.y - 2e-4, 0.0);
+    vec2 span = far_clip(low, high, ray.on_pane, ray.direction);
+    float lead = span.x < span.y ? max(span.x, 0.0) : 0.0;
+    ray.origin = clamp(ray.on_pane + ray.direction * lead, low, high);
+    ray.pane_distance = length(pane_from_eye);
+    ray.distance = ray.pane_distance + lead * ray.room.scale;
+    return ray;
+}
+
+// Metres from the eye to the glass: as the host has it, or else to the plane of the window.
+float pane_distance(ivec2 pixel, uint window_index, vec3 direction) {
+    if (interiors.host.pane_distance_image != NONE) return imageLoad(float_images[interiors.host.pane_distance_image], pixel).x;
+    GpuWindow window = window_at(window_index);
+    GpuRoom room = room_at(window.room);
+    vec3 normal = world_direction(room, window.normal), centre = interior_from_eye(room.position) + world_direction(room, window.centre) * room.scale;
+    return max(dot(centre, normal) / min(dot(direction, normal), -1e-6), 1e-4);
+}
+
+// The eye's ray at a pixel that shows a window.
+RoomRay pixel_room_ray(ivec2 pixel) {
+    uint window = imageLoad(id_images[interiors.host.window_image], pixel).x;
+    vec3 direction = interior_eye_ray(pixel);
+    return enter_window(window, direction * pane_distance(pixel, window, direction), direction);
+}
+
+// In room-space metres, at `distance` along the ray.
+float footprint_in_room(RoomRay ray, float distance) {
+    return interiors.camera.footprint * (ray.distance / ray.room.scale + distance);
+}
+
+// Where a ray from inside leaves by a window, if nothing is in its way.
+struct Exit {
+    uint window; // or NONE
+    float distance;
+    float clear_distance; // what lies beyond this is the wall that the window is in
+};
+
+Exit find_exit(GpuRoom room, vec3 origin, vec3 direction) {
+    Exit exit = Exit(NONE, 1e9, 1e9);
+    for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
+        uint index = Uints(interiors.tables.room_windows).at[entry];
+        GpuWindow window = window_at(index);
+        float outwards = dot(direction, window.normal);
+        if (outwards < 1e-3) continue;
+        float distance = dot(window.centre - origin, window.normal) / outwards;
+        vec2 off_centre = abs(window_uv(window, origin + direction * distance) - 0.5);
+        if (distance > -1e-3 && distance < exit.distance && max(off_centre.x, off_centre.y) <= 0.5) {
+            exit = Exit(index, distance, distance - (is_side_window(window) ? 2.0 * SIDE_WALL_CLEARANCE : FRONT_CLEARANCE) / outwards);
+        }
+    }
+    return exit;
+}
+
+// The share of the sun that the outdoors leaves on this part of a window.
+float window_sunlit(uint window, vec2 uv) {
+    uvec2 bits = WindowLights(interiors.view.window_lights).at[window].sunlit;
+    vec2 place = clamp(uv * 8.0 - 0.5, 0.0, 6.999);
+    uvec2 low = uvec2(place);
+    uvec2 rows = uvec2(low.y, low.y + 1u);
+    rows = mix(bits.xx, bits.yy, greaterThanEqual(rows, uvec2(4u))) >> (rows % 4u * 8u + low.x);
+    vec2 across = mix(vec2(rows & 1u), vec2(rows >> 1 & 1u), fract(place.x));
+    // Sharpened, since the shadow that the points sample has an edge.
+    return smoothstep(0.25, 0.75, mix(across.x, across.y, fract(place.y)));
+}
+
+// The share of sunlight that passes straight through a window's layers.
+vec3 sunbeam_transparency(GpuRoom room, Exit exit, vec3 origin, vec3 to_sun, float width) {
+    // The sun's disc, in radians, softens the shadows of bars with distance.
+    const float SUN_WIDTH = 0.009;
+    GpuWindow window = window_at(exit.window);
+    width = room.scale * max(width, SUN_WIDTH * exit.distance);
+    WindowLayers layers = window_layers(window, room.scale, origin + to_sun * exit.distance, to_sun, width);
+    return window_transparency(layers, glass_reflectance(dot(to_sun, window.normal), layers.frame.coating, 0.0));
+}
+
+// Small windows leave a room far darker than the street. The eye adapts to that and a picture does
+// not, so daylight may be raised towards that of a fully glazed front, and beyond.
+float daylight_gain(GpuRoom room) {
+    return pow(clamp(room.glazed_share, 0.08, 1.0), -interiors.daylight_lift);
+}
+
+#endif

@@ -1,0 +1,25 @@
+// What a host's own rays see when they meet a window.
+
+#ifndef INTERIORS_WINDOW_GLOW
+#define INTERIORS_WINDOW_GLOW
+
+#include "interiors/baked_room.glsl"
+#include "interiors/window.glsl"
+
+// The cd/m² that its room's lamps give a window, for reflections and diffuse rays. The room may be
+// out of view, so this reads nothing that the frame has found. With a `direction` it is what the
+// flat tier would show, and with zero the mean of all that leaves, beams of lamps included.
+// `position` is in world space, and `width` is the ray's footprint in metres.
+vec3 window_glow(uint index, vec3 position, vec3 direction, float width) {
+    GpuWindow window = window_at(index);
+    GpuRoom room = room_at(window.room);
+    vec3 lamps = room_lamps(room);
+    if (lamps == vec3(0.0)) return lamps;
+    GpuBake bake = bake_of(room);
+    vec3 point = room_direction(room, position - room.position) / room.scale;
+    vec3 glow = direction == vec3(0.0) ? lit_front(bake, point, 1u << TERM_LAMPS).terms[TERM_LAMPS]
+                                       : read_flat(bake, TERM_LAMPS, point, room_direction(room, direction));
+    return glow * lamps * room.tint * diffuse_transparency(window_layers(window, room.scale, point, -window.normal, width)) * GLASS_DIFFUSE_TRANSMISSION;
+}
+
+#endif

@@ -1,0 +1,70 @@
+// The rays that find what each stale window sees of the sky, the street and the sun, a thread for each.
+// Every tier reads the result. A host traces them, or else `open_sky.comp` answers them.
+
+#ifndef INTERIORS_WINDOW_LIGHT
+#define INTERIORS_WINDOW_LIGHT
+
+#include "interiors/window.glsl"
+
+// In world space. It starts in the plane of its window, so the tracer must lift it along `normal`.
+struct WindowRay {
+    uint window;
+    uint index; // among that window's rays
+    vec3 origin;
+    vec3 normal;
+    vec3 direction;
+    bool is_to_sun; // if so it is a shadow ray, and if not it gathers radiance
+};
+
+uint rays_per_window() {
+    return WINDOW_SKY_RAYS + (sun_is_up(interiors.sky) ? WINDOW_SUN_RAYS : 0u);
+}
+
+// False for a thread past the last ray.
+bool window_ray(uint thread, out WindowRay ray) {
+    uint place = thread / rays_per_window();
+    if (place >= interior_list_length(LIST_WINDOWS)) return false;
+    ray.window = Uints(interiors.view.stale_windows).at[place];
+    ray.index = thread % rays_per_window();
+    ray.is_to_sun = ray.index >= WINDOW_SKY_RAYS;
+    GpuWindow window = window_at(ray.window);
+    GpuRoom room = room_at(window.room);
+    ray.normal = world_direction(room, window.normal);
+    vec2 uv;
+    if (ray.is_to_sun) {
+        uint bit = ray.index - WINDOW_SKY_RAYS;
+        uv = (vec2(bit % 8u, bit / 8u) + 0.5) / 8.0;
+        ray.direction = interiors.sky.to_sun;
+    } else {
+        // Each ray has a twin below the horizon. All windows share them, so neighbours agree.
+        vec3 local = cosine_direction(vec3(0.0, 0.0, 1.0), sobol(ray.index / 2u, 5u) * vec2(1.0, 0.5));
+        ray.direction = world_direction(room, window_right(window) * local.x + window.normal * local.z);
+        ray.direction.y = ray.index % 2u == 0u ? local.y : -local.y;
+        uv = 0.25 + 0.5 * sobol(ray.index * 11u % WINDOW_SKY_RAYS, 9u);
+    }
+    ray.origin = world_position(room, point_on_window(window, uv));
+    return true;
+}
+
+// For a ray that has reached the sun.
+void add_window_sun(WindowRay ray) {
+    uint bit = ray.index - WINDOW_SKY_RAYS;
+    atomicOr(MutableWindowLights(interiors.view.window_lights).at[ray.window].sunlit[bit / 32u], 1u << bit % 32u);
+}
+
+// `radiance` is the cd/m² that the ray found, without the sun's disc.
+void add_window_radiance(WindowRay ray, vec3 radiance) {
+    // Exposed. It keeps the sum within 32 bits.
+    const float BRIGHTEST_RAY = 200.0;
+    MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
+    uvec3 steps = uvec3(min(radiance * interiors.exposure, BRIGHTEST_RAY) * (2.0 * DAYLIGHT_STEPS / float(WINDOW_SKY_RAYS)) + 0.5);
+    bool is_up = ray.index % 2u == 0u, is_low = is_up && ray.direction.y < LOW_SKY_SINE;
+    if (is_low) atomicAdd(lights.at[ray.window].low_rays, 1u);
+    for (uint channel = 0u; channel < 3u; channel++) {
+        if (is_low) atomicAdd(lights.at[ray.window].low_sky[channel], steps[channel]);
+        if (is_up) atomicAdd(lights.at[ray.window].sky[channel], steps[channel]);
+        else atomicAdd(lights.at[ray.window].ground[channel], steps[channel]);
+    }
+}
+
+#endif

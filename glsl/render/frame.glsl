@@ -1,0 +1,94 @@
+// What every pass of a frame sees: the constants, the world's tables and the camera.
+
+#ifndef RENDER_FRAME
+#define RENDER_FRAME
+
+#include "common/hit.glsl"
+#include "common/sky.glsl"
+#include "render/layout/frame.glsl"
+
+layout(set = 2, binding = 0, scalar) uniform Constants { Frame frame; };
+
+TABLE(Instances, GpuInstance);
+TABLE(Shapes, GpuShape);
+TABLE(ProxyFaces, GpuProxyFace);
+TABLE(DrawnTriangles, GpuDrawn);
+MUTABLE_TABLE(Surfaces, GpuSurface);
+MUTABLE_TABLE(Aovs, GpuAovs);
+
+uint pixel_index(ivec2 pixel) {
+    return uint(pixel.y) * frame.size.x + uint(pixel.x);
+}
+
+// The part of the G-buffer that every pixel has.
+struct PixelGeometry {
+    float distance; // metres from the eye; 0 for sky
+    uint window;    // or NONE
+    uint normal;    // octahedral, of the face
+};
+
+PixelGeometry geometry_at(ivec2 pixel) {
+    return PixelGeometry(imageLoad(float_images[frame.g_buffer.distance_image], pixel).x, imageLoad(id_images[frame.g_buffer.window_image], pixel).x,
+                         imageLoad(id_images[frame.g_buffer.normal_image], pixel).x);
+}
+
+// How far a point is inside the circle from which rays meet the outdoors in full detail.
+float metres_in_detail(vec3 point) {
+    return frame.district.radius - DETAIL_MARGIN - distance(point.xz, frame.district.centre);
+}
+
+// Through a point given in pixels from the top left.
+vec3 camera_ray(vec2 point) {
+    vec2 slope = (2.0 * point / vec2(frame.size) - 1.0) * frame.camera.half_extent;
+    return normalize(frame.camera.forward + frame.camera.right * slope.x - frame.camera.up * slope.y);
+}
+
+// In pixels from the top left. A point behind the camera lands outside the picture.
+vec2 picture_point(Camera camera, vec3 point_from_eye) {
+    float ahead = dot(point_from_eye, camera.forward);
+    vec2 across = vec2(dot(point_from_eye, camera.right), -dot(point_from_eye, camera.up));
+    return ahead > 1e-6 ? (0.5 + 0.5 * across / (ahead * camera.half_extent)) * vec2(frame.size) : vec2(-10.0);
+}
+
+vec3 pixel_ray(ivec2 pixel) {
+    return camera_ray(vec2(pixel) + 0.5 + frame.jitter);
+}
+
+// Large coordinates cancel first, so that nothing shakes far from the origin.
+vec3 from_eye(vec3 world) {
+    return (world - frame.eye) - frame.eye_residual;
+}
+
+vec4 clip_position(vec3 point_from_eye) {
+    float ahead = dot(point_from_eye, frame.camera.forward);
+    vec2 across = vec2(dot(point_from_eye, frame.camera.right), -dot(point_from_eye, frame.camera.up)) / frame.camera.half_extent;
+    return vec4(across - 2.0 * frame.jitter / vec2(frame.size) * ahead, NEAR, ahead);
+}
+
+mat3 instance_axes(GpuInstance instance) {
+    return mat3(instance.axis_x, instance.axis_y, instance.axis_z);
+}
+
+// Where a pixel's ray meets the triangle that was rasterized there.
+Hit rasterized_hit(uint drawn_index, vec3 direction) {
+    GpuDrawn drawn = DrawnTriangles(frame.cull.drawn).at[drawn_index];
+    vec3 first = drawn.corners[0], ab = drawn.corners[1] - first, ac = drawn.corners[2] - first;
+    // Möller and Trumbore 1997.
+    vec3 p = cross(direction, ac), q = cross(ab, first);
+    float determinant = dot(ab, p);
+    vec3 solved = vec3(-dot(first, p), dot(direction, q), dot(ac, q)) / (abs(determinant) > 1e-20 ? determinant : 1e-20);
+    // The rasterizer snaps corners, so the exact ray may pass just outside.
+    vec2 inside = clamp(solved.xy, 0.0, 1.0);
+    inside /= max(inside.x + inside.y, 1.0);
+    float distance = inside == solved.xy ? solved.z : length(first + ab * inside.x + ac * inside.y);
+    return Hit(max(distance, 1e-4), drawn.instance, drawn.mesh, drawn.triangle, inside);
+}
+
+// What the visibility buffer holds at a pixel.
+Hit visible_hit(ivec2 pixel, vec3 direction) {
+    uint drawn_index = imageLoad(id_images[frame.visibility_image], pixel).x;
+    if (texelFetch(textures[frame.depth_texture], pixel, 0).r == 0.0) return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
+    return rasterized_hit(drawn_index, direction);
+}
+
+#endif

@@ -1,0 +1,117 @@
+// The ray buffer, and its upsampling. Where TAA follows, outdoor rays are traced at half resolution: a
+// texel stands for 2 x 2 pixels, which send its rays in turn. Otherwise it is one pixel.
+
+#ifndef RENDER_HALF_RES_RAYS
+#define RENDER_HALF_RES_RAYS
+
+#include "common/reflectance.glsl"
+#include "render/frame.glsl"
+
+MUTABLE_TABLE(RayTexels, GpuRayTexel);
+layout(buffer_reference, scalar, buffer_reference_align = 8) buffer RayGeometry { uvec2 at[]; };
+
+uvec2 ray_buffer_size() {
+    return (frame.size + frame.ray_spacing - 1u) / frame.ray_spacing;
+}
+
+ivec2 ray_pixel_offset() {
+    return ivec2(uvec2(frame.sample_index, frame.sample_index ^ frame.sample_index >> 1) & (frame.ray_spacing - 1u));
+}
+
+ivec2 ray_pixel(ivec2 texel) {
+    return min(texel * int(frame.ray_spacing) + ray_pixel_offset(), ivec2(frame.size) - 1);
+}
+
+ivec2 ray_texel_at(ivec2 pixel) {
+    return pixel >> (frame.ray_spacing - 1u);
+}
+
+uint ray_texel_index(ivec2 texel) {
+    return uint(texel.y) * ray_buffer_size().x + uint(texel.x);
+}
+
+// The filters read many texels' geometry, so it is copied out of the G-buffer into one dense table.
+void store_ray_geometry(ivec2 texel, PixelGeometry geometry) {
+    float distance = geometry.window == NONE ? geometry.distance : -geometry.distance;
+    RayGeometry(frame.rays.geometry).at[ray_texel_index(texel)] = uvec2(floatBitsToUint(distance), geometry.normal);
+}
+
+// Its `window` says only whether there is one.
+PixelGeometry ray_geometry(ivec2 texel) {
+    uvec2 stored = RayGeometry(frame.rays.geometry).at[ray_texel_index(texel)];
+    float distance = uintBitsToFloat(stored.x);
+    return PixelGeometry(abs(distance), distance < 0.0 ? 0u : NONE, stored.y);
+}
+
+// Where TAA follows, half of the texels send an ambient ray, in a checkerboard.
+bool sends_ambient_ray(ivec2 texel) {
+    return ((uint(texel.x + texel.y) + frame.sample_index / 4u) & (frame.ray_spacing - 1u)) == 0u;
+}
+
+// In a large picture only that half sends mirror rays, which leaves at least as many as at 1920x1080.
+bool sends_mirror_ray(ivec2 texel) {
+    const uint LARGE_PIXELS = 2u * 1920u * 1080u;
+    return frame.size.x * frame.size.y < LARGE_PIXELS || sends_ambient_ray(texel);
+}
+
+// How far the real street shows, in the place of the sky, in a mirror this far away.
+float scenery_share(float distance) {
+    return smoothstep(SCENERY_FROM, SCENERY_ABOVE, frame.focal_pixels / distance);
+}
+
+// The plane of a pixel's surface, against which texels are weighed.
+struct Plane {
+    vec3 normal;
+    float offset;
+    float tolerance;
+};
+
+Plane plane_of(ivec2 pixel, PixelGeometry geometry) {
+    vec3 normal = unpack_direction(geometry.normal);
+    return Plane(normal, dot(normal, pixel_ray(pixel)) * geometry.distance, 0.01 + 2.0 * geometry.distance / frame.focal_pixels);
+}
+
+// Near 1 on the plane, and small but never 0 off it, so that any texel is better than none.
+float plane_weight(Plane plane, ivec2 pixel, PixelGeometry geometry) {
+    float off_plane = (dot(plane.normal, pixel_ray(pixel)) * geometry.distance - plane.offset) / plane.tolerance;
+    return (smoothstep(0.3, 0.9, dot(plane.normal, unpack_direction(geometry.normal))) + 0.02) / (1.0 + off_plane * off_plane);
+}
+
+// Exposed, for a surface that no ray has left.
+vec3 guessed_ambient() {
+    return 0.7 * frame.sky.street * frame.exposure;
+}
+
+// In cd/m².
+struct UpsampledLight {
+    vec3 ambient;
+    float sun_visibility;
+    vec3 reflected;
+    float reflection_found; // 0 to 1
+};
+
+// A bilateral filter over the texels round a pixel. Where none lies on its surface, it falls back on a guess.
+UpsampledLight upsample_light(ivec2 pixel, PixelGeometry centre) {
+    const float GUESS = 1e-3;
+    Plane plane = plane_of(pixel, centre);
+    vec2 place = vec2(pixel - ray_pixel_offset()) / float(frame.ray_spacing);
+    vec4 ambient = vec4(guessed_ambient(), 1.0) * GUESS, reflected = vec4(0.0);
+    vec2 sun = vec2(0.5, 1.0) * GUESS;
+    for (uint corner = 0u; corner < frame.ray_spacing * frame.ray_spacing; corner++) {
+        ivec2 texel = ivec2(floor(place)) + ivec2(corner & 1u, corner >> 1);
+        vec2 nearness = 1.02 - abs(place - vec2(texel));
+        texel = clamp(texel, ivec2(0), ivec2(ray_buffer_size()) - 1);
+        PixelGeometry geometry = ray_geometry(texel);
+        if (geometry.distance == 0.0) continue;
+        GpuRayTexel found = RayTexels(frame.rays.texels).at[ray_texel_index(texel)];
+        float weight = nearness.x * nearness.y * plane_weight(plane, ray_pixel(texel), geometry);
+        if (geometry.window == NONE) ambient += weight * vec4(unpack_colour(found.ambient), 1.0);
+        if (found.sun_visibility >= 0.0) sun += weight * vec2(found.sun_visibility, 1.0);
+        if (found.reflected != NONE && (geometry.window == NONE) == (centre.window == NONE)) reflected += weight * vec4(unpack_colour(found.reflected), 1.0);
+    }
+    bool faces_sun = dot(plane.normal, frame.sky.to_sun) > 0.0;
+    return UpsampledLight(ambient.rgb / (ambient.a * frame.exposure), faces_sun ? sun.x / sun.y : 0.0,
+                       reflected.rgb / (max(reflected.a, 1e-9) * frame.exposure), min(reflected.a / GUESS, 1.0));
+}
+
+#endif

@@ -1,0 +1,154 @@
+// One frame of the world.
+
+#ifndef RENDER_LAYOUT_FRAME
+#define RENDER_LAYOUT_FRAME
+
+#include "common/layout/sky.glsl"
+#include "render/layout/culling.glsl"
+#include "render/layout/world.glsl"
+
+// There is a list of pixels for each kind of outdoor ray.
+const uint RAYS_SUN = 0;
+const uint RAYS_AMBIENT = 1;
+const uint RAYS_MIRROR = 2;
+const uint RAY_LISTS = 3;
+
+// Pixels per metre over which reflections and exit rays fade from the sky alone to the real street.
+const float SCENERY_FROM = 2.0;
+const float SCENERY_ABOVE = 5.0;
+
+// Metres to the near plane. Depth is reversed, and there is no far plane.
+const float NEAR = 0.01;
+
+struct Camera {
+    vec3 right;
+    vec3 up;
+    vec3 forward;
+    vec2 half_extent; // of the picture, one metre ahead
+};
+
+// The part of the G-buffer that only pixels off the glass have.
+struct GpuSurface {
+    uint normal; // octahedral, for shading
+    uint albedo; // RGB9E5, as is the next
+    uint emission;
+    uint roughness_metallic; // two 16-bit fractions
+};
+
+// What the outdoor rays of one texel of the ray buffer found. Radiance is RGB9E5, and exposed.
+struct GpuRayTexel {
+    uint ambient;         // first its own ray's, and in the end averaged widely
+    uint block_ambient;   // averaged over 4 x 4 texels
+    float sun_visibility; // negative where the surface faces away
+    uint reflected;       // first the ray's direction; NONE where there is no ray
+};
+
+// The temporal history of a texel's ambient light.
+struct GpuAmbientHistory {
+    uvec2 light; // RGB and the frames that it is the mean of, in half precision; 0 for none
+    uint normal; // with the next, its surface's plane, from the eye
+    float offset;
+};
+
+// What the AOVs are made from.
+struct GpuAovs {
+    float distance;
+    uint room_id;
+    uint tiers; // 8 bits for each weight, then the AOV_ bits
+};
+
+const uint AOV_PANE = 0x01000000;
+const uint AOV_GLASS = 0x02000000;
+const uint AOV_FURNITURE = 0x04000000;
+
+// Indices of storage images, but for the last.
+struct GBuffer {
+    uint window_image;   // the id of the pixel's window, or NONE
+    uint distance_image; // metres from the eye; 0 for sky
+    uint normal_image;   // octahedral, of the face
+    Address surfaces;
+};
+
+struct RayTables {
+    Address texels;
+    Address geometry; // for each texel: its distance, negated on glass, and its normal
+    Address lists[3];
+    Address list_counts;
+    Address launch; // a thread for each ray of every list, and for each exit ray
+};
+
+struct Frame {
+    uvec2 size;
+    vec2 jitter; // pixels
+    vec3 eye;
+    vec3 eye_residual; // what single precision lost of it
+    Camera camera;
+    float focal_pixels;
+    float footprint; // metres that a sample covers, one metre away
+    uint sample_index;
+    float sample_weight;
+    float exposure; // keeps radiance within half precision
+    float hour;
+    Sky sky;
+    uint sky_rays;
+    uint ray_spacing; // pixels for each texel of the ray buffer: 1 or 2
+    uint has_reflections;
+    uint has_spill;
+    Address vehicles; // those near the camera
+    uint vehicle_count;
+    LightGrid lights[2]; // fixed and moving
+    DistrictTables district;
+    WorldTables world;
+    CullTables cull;
+    uint visibility_image; // the visibility buffer: an index into `cull.drawn`
+    uint depth_texture;
+    GBuffer g_buffer;
+    RayTables rays;
+    Address aovs;
+    uint radiance_image; // exposed, with the distance that TAA reprojects from in alpha
+};
+
+// Push constants.
+
+struct DrawArgs {
+    uint only_windows;
+};
+
+struct AccumulateArgs {
+    Address sums;
+    uint target_image;
+    uint samples_before;
+};
+
+// The addresses are 0 where there is no such frame.
+struct AmbientArgs {
+    Camera previous_camera;
+    vec3 eye_moved;
+    Address earlier;
+    Address later;
+};
+
+struct TaaArgs {
+    Camera previous_camera;
+    vec3 eye_moved;
+    uint has_history;
+    uint history_texture;
+    uint target_image;
+};
+
+struct BloomArgs {
+    uint source_texture;
+    uint target_image;
+    uvec2 size;
+    float source_share; // of the result; the rest is what the target held
+};
+
+struct ToneArgs {
+    uint picture_image;
+    uint bloom_texture;
+    uint target_image;
+    float exposure;
+    float bloom;
+};
+
+#endif

@@ -1,0 +1,97 @@
+// The outdoor world. World space is relative to an anchor in the scene's middle. A field called
+// `hours` holds the hour at which lamps come on, and for how many they burn.
+
+#ifndef RENDER_LAYOUT_WORLD
+#define RENDER_LAYOUT_WORLD
+
+#include "common/layout/mesh.glsl"
+
+// How a triangle is drawn.
+const uint COVERAGE_SOLID = 0;
+const uint COVERAGE_CUT_OUT = 1;
+const uint COVERAGE_BLENDED = 2;
+const uint COVERAGES = 3;
+
+// What culling needs to know of a mesh.
+struct GpuShape {
+    vec3 centre;
+    vec3 half_size;
+    uint next_lod;        // the next coarser mesh, or NONE
+    float next_lod_error; // the size of the largest detail that it lacks
+    uint ends[3]; // of the triangles of each coverage
+    uint has_windows;
+};
+
+struct GpuInstance {
+    vec3 axis_x;
+    vec3 axis_y;
+    vec3 axis_z;
+    vec3 origin;
+    uint mesh; // NONE in a free place of the table
+    uint first_window;
+    vec2 hours;
+    vec2 slide;
+    vec3 tints[3];
+};
+
+// A wall or a roof of the HLOD proxy. Its UVs are metres along and up it.
+struct GpuProxyFace {
+    uint cell;
+    uint first_pane; // sorted by their left edges
+    uint end_pane;
+    float widest;
+};
+
+struct GpuProxyPane {
+    vec2 low;
+    vec2 high;
+    uint window;
+};
+
+// A moving car, which rays enter through its inverse pose.
+struct GpuVehicle {
+    Address tlas;
+    vec3 centre;
+    float radius;
+    uint instance;
+};
+
+struct GpuLamp {
+    GpuLight light;
+    vec2 hours;
+};
+
+// Outdoor lamps, sorted into columns over the ground.
+struct LightGrid {
+    Address lamps;
+    Address starts; // of each column's run in `entries`, and one more
+    Address entries;
+    vec2 corner;
+    float column_size;
+    uvec2 columns;
+};
+
+// Rays that start this many metres from the edge of the near cells, or nearer, meet only the HLOD proxy.
+const float DETAIL_MARGIN = 25.0;
+
+// Rays meet the cells round the camera in full detail, and the others as their HLOD proxies.
+struct DistrictTables {
+    Address near_tlas;
+    Address near_instances; // for each instance of that TLAS, its place in the instance table
+    Address far_tlas;
+    Address resident_cells; // a bit for each cell that is drawn in detail
+    vec2 centre;
+    float radius; // within which every cell is in `near_tlas`
+    float top;    // of the tallest proxy
+};
+
+struct WorldTables {
+    Address meshes;
+    Address shapes;
+    Address instances;
+    Address proxy_faces;
+    Address proxy_panes;
+    uint proxy_instance;
+};
+
+#endif

@@ -1,0 +1,143 @@
+// Outdoor surfaces, and the lamps that shine on them.
+
+#ifndef RENDER_OUTDOOR_SURFACE
+#define RENDER_OUTDOOR_SURFACE
+
+#include "render/frame.glsl"
+#include "common/lights.glsl"
+#include "common/reflectance.glsl"
+#include "common/sky.glsl"
+
+TABLE(ProxyPanes, GpuProxyPane);
+TABLE(Lamps, GpuLamp);
+
+// The cd/m² of white at the foot of a far wall, where street lamps would shine on it.
+const vec3 PROXY_LAMPLIGHT = vec3(11.0, 7.6, 4.0);
+
+// In world space, with normals on the side that the ray came from.
+struct OutdoorSurface {
+    uint window; // or NONE; a window has no material
+    vec3 face_normal;
+    Material material;
+    float alpha;
+    vec3 emission;
+};
+
+// What becomes of a unit of area that faces `normal`: its direction, which may be flipped, and its size.
+vec3 world_area(GpuInstance instance, vec3 normal) {
+    mat3 cofactors = mat3(cross(instance.axis_y, instance.axis_z), cross(instance.axis_z, instance.axis_x),
+                          cross(instance.axis_x, instance.axis_y));
+    return cofactors * normal;
+}
+
+vec3 world_normal(GpuInstance instance, vec3 normal) {
+    return normalize(world_area(instance, normal));
+}
+
+vec3 instance_tint(uint instance, uint tint) {
+    return tint == NONE ? vec3(1.0) : Instances(frame.world.instances).at[instance].tints[tint];
+}
+
+vec3 bumped(vec3 normal, vec3 along_u, vec3 along_v, vec3 texel, float strength) {
+    vec3 tangent = along_u - normal * dot(normal, along_u);
+    if (dot(tangent, tangent) < 1e-24) return normal;
+    tangent = normalize(tangent);
+    vec3 up = cross(normal, tangent);
+    // Green points up the picture, against v.
+    if (dot(up, along_v) > 0.0) up = -up;
+    vec3 slope = 2.0 * texel - 1.0;
+    return normalize((tangent * slope.x + up * slope.y) * strength + normal * max(slope.z, 0.05));
+}
+
+// The window at a place on a proxy's face, or NONE.
+uint proxy_window(uint face_index, vec2 at) {
+    GpuProxyFace face = ProxyFaces(frame.world.proxy_faces).at[face_index];
+    ProxyPanes panes = ProxyPanes(frame.world.proxy_panes);
+    uint low = face.first_pane, high = face.end_pane;
+    while (low < high) {
+        uint middle = (low + high) / 2u;
+        if (panes.at[middle].low.x < at.x - face.widest) low = middle + 1u;
+        else high = middle;
+    }
+    for (; low < face.end_pane && panes.at[low].low.x <= at.x; low++) {
+        if (at == clamp(at, panes.at[low].low, panes.at[low].high)) return panes.at[low].window;
+    }
+    return NONE;
+}
+
+// The HLOD proxy has only the colours of its corners, whose alpha is their share of lamplight.
+void shade_proxy(inout OutdoorSurface surface, MeshPoint point, float lamps) {
+    surface.window = proxy_window(point.tag & TAG_INDEX, point.uvs.xy);
+    surface.material.albedo = point.colour.rgb;
+    surface.emission = point.colour.rgb * PROXY_LAMPLIGHT * point.colour.a * point.colour.a * lamps;
+    // A dormer is upright, though its roof is not.
+    if (surface.window != NONE) surface.face_normal = normalize(surface.face_normal * vec3(1.0, 0.0, 1.0));
+}
+
+// `width` is the ray's footprint in metres.
+OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
+    GpuInstance instance = Instances(frame.world.instances).at[hit.instance];
+    GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
+    GpuTriangle triangle = Triangles(mesh.triangles).at[hit.triangle];
+    vec3 area = world_area(instance, unpack_direction(triangle.normal)), face = normalize(area);
+    float side = dot(face, direction) < 0.0 ? 1.0 : -1.0;
+    OutdoorSurface surface = OutdoorSurface(NONE, side * face, Material(vec3(0.0), 1.0, 0.0, side * face), 1.0, vec3(0.0));
+    if ((triangle.tag & TAG_WINDOW) != 0u) {
+        surface.window = instance.first_window + (triangle.tag & TAG_INDEX);
+        return surface;
+    }
+    MeshPoint point = mesh_point(mesh, hit.triangle, hit.barycentrics);
+    if ((triangle.tag & TAG_PROXY) != 0u) {
+        shade_proxy(surface, point, lamp_level(instance.hours, frame.hour));
+        return surface;
+    }
+    GpuMaterial source = material_of(mesh, point.tag);
+    if (source.slides != 0u) point.uvs.xy += instance.slide;
+    width = slanted_footprint(width, direction, face) * inversesqrt(length(area));
+    vec4 base = base_colour_at(source, point, width);
+    vec4 worn = read_texture(source.surface_texture, point, width);
+    vec3 normal = side * world_normal(instance, point.normal);
+    if (source.normal_texture.index != NONE) {
+        vec3 texel = read_texture(source.normal_texture, point, width).rgb;
+        mat2x3 along = instance_axes(instance) * tangent_frame(mesh, hit.triangle, hit.barycentrics, source.normal_texture);
+        normal = bumped(normal, along[0], along[1], texel, source.normal_scale);
+    }
+    surface.material = Material(base.rgb * instance_tint(hit.instance, source.tint), source.roughness * worn.g, source.metallic * worn.b, normal);
+    surface.alpha = base.a;
+    surface.emission = emission_at(source, point, width) * lamp_level(instance.hours, frame.hour);
+    return surface;
+}
+
+// The range of `entries` for the column that holds a point.
+uvec2 lights_near(LightGrid grid, vec3 position) {
+    vec2 column = floor((position.xz - grid.corner) / grid.column_size);
+    if (any(lessThan(column, vec2(0.0))) || any(greaterThanEqual(column, vec2(grid.columns)))) return uvec2(0u);
+    uint index = uint(column.y) * grid.columns.x + uint(column.x);
+    return uvec2(Uints(grid.starts).at[index], Uints(grid.starts).at[index + 1u]);
+}
+
+// The cd/m² that outdoor lamps give a surface. They cast no shadows.
+vec3 lamplit(Material material, vec3 position, vec3 to_eye) {
+    vec3 radiance = vec3(0.0);
+    for (uint which = 0u; which < 2u; which++) {
+        LightGrid grid = frame.lights[which];
+        uvec2 run = lights_near(grid, position);
+        for (uint entry = run.x; entry < run.y; entry++) {
+            uint index = Uints(grid.entries).at[entry];
+            Lamps lamps = Lamps(grid.lamps);
+            vec3 offset = (lamps.at[index].light.position - position) / lamps.at[index].light.range;
+            float near = dot(offset, offset);
+            if (near >= 1.0 || dot(offset, material.normal) <= 0.0) continue;
+            Incoming light = light_at(lamps.at[index].light, position);
+            // The window of KHR_lights_punctual, which ends the light smoothly at its range.
+            radiance += light.lux * (1.0 - near * near) * lamp_level(lamps.at[index].hours, frame.hour) * reflected_share(material, to_eye, light.direction);
+        }
+    }
+    return radiance;
+}
+
+vec3 directly_lit(Material material, vec3 position, vec3 to_eye, float sun_visibility) {
+    return frame.sky.sun_lux * sun_visibility * reflected_share(material, to_eye, frame.sky.to_sun) + lamplit(material, position, to_eye);
+}
+
+#endif

@@ -1,0 +1,72 @@
+// One ray through all of the outdoors: the near cells, the HLOD proxy beyond them, and the moving cars.
+
+#ifndef RENDER_OUTDOOR_TRACE
+#define RENDER_OUTDOOR_TRACE
+
+#include "render/frame.glsl"
+#include "common/trace.glsl"
+
+TABLE(Vehicles, GpuVehicle);
+
+// Whether a ray meets the cars. Light that is kept from one frame to the next must not depend on where they are.
+const bool WITH_VEHICLES = true;
+const bool WITHOUT_VEHICLES = false;
+
+// Clear of rounding, which grows with the coordinates, and of `slack` more metres.
+vec3 lifted(vec3 position, vec3 normal, float slack) {
+    return position + normal * (0.002 + slack + 1e-6 * length(position));
+}
+
+// The first vehicle from `first` on that the ray comes near.
+uint next_vehicle(uint first, vec3 origin, vec3 direction, float reach) {
+    for (; first < frame.vehicle_count; first++) {
+        Vehicles vehicles = Vehicles(frame.vehicles);
+        vec3 offset = vehicles.at[first].centre - origin;
+        offset -= direction * clamp(dot(offset, direction), 0.0, reach);
+        if (dot(offset, offset) < vehicles.at[first].radius * vehicles.at[first].radius) break;
+    }
+    return first;
+}
+
+// The stages share one call of `trace`, since each call is dear in a ray pipeline.
+Hit outdoor_trace(vec3 origin, vec3 direction, float reach, bool any_hit, bool meets_vehicles) {
+    const uint NEAR_CELLS = 0u, PROXIES = 1u, VEHICLES = 2u;
+    float detailed = metres_in_detail(origin);
+    Hit nearest = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
+    for (uint stage = detailed > 0.0 ? NEAR_CELLS : PROXIES;; stage++) {
+        float start = 0.0;
+        if (stage == PROXIES) {
+            start = detailed > 0.0 ? detailed + DETAIL_MARGIN : 0.0;
+            if (start >= reach || (direction.y >= 0.0 && start > 0.0 && origin.y + direction.y * start > frame.district.top)) stage++;
+        }
+        Address tlas = stage == NEAR_CELLS ? frame.district.near_tlas : frame.district.far_tlas;
+        vec3 from = origin + direction * start, along = direction;
+        uint vehicle = NONE;
+        if (stage >= VEHICLES) {
+            if (!meets_vehicles) break;
+            stage = VEHICLES + next_vehicle(stage - VEHICLES, origin, direction, reach);
+            if (stage - VEHICLES >= frame.vehicle_count) break;
+            vehicle = Vehicles(frame.vehicles).at[stage - VEHICLES].instance;
+            tlas = Vehicles(frame.vehicles).at[stage - VEHICLES].tlas;
+            GpuInstance instance = Instances(frame.world.instances).at[vehicle];
+            // A vehicle's pose is rigid, so its transpose undoes it.
+            from = (origin - instance.origin) * instance_axes(instance);
+            along = direction * instance_axes(instance);
+            start = 0.0;
+        }
+        Hit hit = trace(Space(tlas, frame.world.meshes), from, along, reach - start, any_hit);
+        if (hit.distance < 0.0) continue;
+        if (any_hit) return hit;
+        nearest = hit;
+        nearest.distance = reach = start + hit.distance;
+        if (stage != PROXIES) nearest.instance = stage == NEAR_CELLS ? Uints(frame.district.near_instances).at[hit.instance] : vehicle;
+    }
+    return nearest;
+}
+
+float sun_visibility(vec3 origin, vec3 normal, vec3 to_sun, bool meets_vehicles) {
+    if (!sun_is_up(frame.sky) || dot(normal, to_sun) <= 0.0) return 0.0;
+    return outdoor_trace(origin, to_sun, ENDLESS, true, meets_vehicles).distance >= 0.0 ? 0.0 : 1.0;
+}
+
+#endif

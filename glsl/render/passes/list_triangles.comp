@@ -1,0 +1,38 @@
+#version 460
+// Packs the surviving triangles into one list, by coverage, and writes the draws that read it.
+#include "common/bindings.glsl"
+#define ARGS uint // the phase
+#include "common/launch.glsl"
+#include "render/culling.glsl"
+
+MUTABLE_TABLE(MutableDrawn, GpuDrawn);
+MUTABLE_TABLE(Draws, GpuDraw);
+
+// The late phase's triangles follow the early one's.
+uint place_of(uint coverage, uint cluster) {
+    uint base = 0u;
+    if (args == PHASE_LATE) base = Draws(frame.cull.draws).at[COVERAGE_BLENDED].first_vertex / 3u;
+    return min(base + prefix_before(frame.cull.triangle_sums, coverage * frame.cull.most_clusters + cluster), frame.cull.most_drawn);
+}
+
+void run(uint thread) {
+    if (thread < COVERAGES) {
+        uint start = place_of(thread, 0u);
+        Draws(frame.cull.draws).at[args * COVERAGES + thread] = GpuDraw(3u * (place_of(thread + 1u, 0u) - start), 1u, 3u * start, 0u);
+    }
+    if (thread >= min(prefix_total(frame.cull.cluster_sums), frame.cull.most_clusters)) return;
+    GpuCluster cluster = Clusters(frame.cull.clusters).at[thread];
+    if (cluster.survivors == 0u) return;
+    uint mesh_index = Uints(frame.cull.chosen_meshes).at[cluster.instance] & ~ONLY_BLENDED;
+    GpuInstance instance = Instances(frame.world.instances).at[cluster.instance];
+    GpuMesh mesh = Meshes(frame.world.meshes).at[mesh_index];
+    for (uint coverage = 0u; coverage < COVERAGES; coverage++) {
+        uint left = cluster.survivors & coverage_bits(mesh_index, cluster.first_triangle, coverage);
+        if (left == 0u) continue;
+        for (uint place = place_of(coverage, thread); left != 0u && place < frame.cull.most_drawn; left &= left - 1u) {
+            uint triangle = cluster.first_triangle + uint(findLSB(left));
+            mat3 corners = placed_corners(instance, mesh, triangle);
+            MutableDrawn(frame.cull.drawn).at[place++] = GpuDrawn(vec3[](corners[0], corners[1], corners[2]), cluster.instance, mesh_index, triangle);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+#version 460
+// Lists the rays that go outdoors, by kind, so that those which run together are alike.
+#extension GL_KHR_shader_subgroup_ballot : require
+#include "common/bindings.glsl"
+#include "common/launch.glsl"
+#include "render/outdoor_surface.glsl"
+#include "render/half_res_rays.glsl"
+#include "interiors/interiors.glsl"
+
+// The packed direction of a texel's mirror ray, or NONE.
+uint mirror_ray(uint index, PixelGeometry geometry, vec3 direction, vec3 face) {
+    if (frame.has_reflections == 0u || scenery_share(geometry.distance) == 0.0) return NONE;
+    vec3 normal;
+    if (geometry.window == NONE) {
+        GpuSurface surface = Surfaces(frame.g_buffer.surfaces).at[index];
+        if (mirror_share(unpackUnorm2x16(surface.roughness_metallic).x) == 0.0) return NONE;
+        normal = unpack_direction(surface.normal);
+    } else {
+        normal = glass_normal(meet_window(geometry.window, direction, geometry.distance, face));
+    }
+    return min(pack_direction(mirror_direction(direction, normal, face)), NONE - 1u);
+}
+
+// Starts a texel of the ray buffer, and returns which rays it sends.
+bvec3 start_texel(ivec2 texel) {
+    if (any(greaterThanEqual(uvec2(texel), ray_buffer_size()))) return bvec3(false);
+    ivec2 pixel = ray_pixel(texel);
+    PixelGeometry geometry = geometry_at(pixel);
+    store_ray_geometry(texel, geometry);
+    bool is_surface = geometry.distance > 0.0;
+    vec3 face = unpack_direction(geometry.normal);
+    uint mirror = is_surface && sends_mirror_ray(texel) ? mirror_ray(pixel_index(pixel), geometry, pixel_ray(pixel), face) : NONE;
+    RayTexels(frame.rays.texels).at[ray_texel_index(texel)] = GpuRayTexel(0u, 0u, -1.0, mirror);
+    bvec3 sends;
+    sends[RAYS_SUN] = is_surface && sun_is_up(frame.sky) && dot(face, frame.sky.to_sun) > 0.0;
+    sends[RAYS_AMBIENT] = is_surface && geometry.window == NONE && sends_ambient_ray(texel);
+    sends[RAYS_MIRROR] = mirror != NONE;
+    return sends;
+}
+
+// A thread has a texel in each of eight tiles, so that 32 threads list a block of 16 x 16 in one piece.
+// Pieces come in no order, and larger ones leave fewer subgroups with rays from two distant places.
+const int TILES = 8;
+
+ivec2 texel_in_tile(ivec2 first, int tile) {
+    return first + ivec2(8, 4) * ivec2(tile % 2, tile / 2);
+}
+
+// `wanted` has a bit for each tile.
+void list_rays(uint list, ivec2 first, uint wanted) {
+    uint count = 0u, place = 0u;
+    for (int tile = 0; tile < TILES; tile++) count += subgroupBallotBitCount(subgroupBallot((wanted >> tile & 1u) != 0u));
+    if (count == 0u) return;
+    if (subgroupElect()) place = atomicAdd(MutableUints(frame.rays.list_counts).at[list], count);
+    place = subgroupBroadcastFirst(place);
+    for (int tile = 0; tile < TILES; tile++) {
+        bool is_wanted = (wanted >> tile & 1u) != 0u;
+        uvec4 members = subgroupBallot(is_wanted);
+        if (is_wanted) MutableUints(frame.rays.lists[list]).at[place + subgroupBallotExclusiveBitCount(members)] = pack_pixel(ray_pixel(texel_in_tile(first, tile)));
+        place += subgroupBallotBitCount(members);
+    }
+}
+
+void run(uint thread) {
+    ivec2 first;
+    if (!pixel_of(thread, (ray_buffer_size() + uvec2(15u, 31u)) / uvec2(16u, 32u) * 8u, first)) return;
+    first += (first & ivec2(~7, ~3)) * ivec2(1, 3);
+    uvec3 wanted = uvec3(0u);
+    for (int tile = 0; tile < TILES; tile++) wanted |= uvec3(start_texel(texel_in_tile(first, tile))) << tile;
+    for (uint list = 0u; list < RAY_LISTS; list++) list_rays(list, first, wanted[list]);
+}

@@ -1,0 +1,31 @@
+#version 460
+// From exposed radiance to 8-bit sRGB.
+#include "common/bindings.glsl"
+#include "render/layout/frame.glsl"
+#define ARGS ToneArgs
+#include "common/launch.glsl"
+#include "common/sampling.glsl"
+
+// Straight up to the knee, so that mid-tones keep their hue, then an exponential shoulder for each
+// channel, so that lamps burn out towards white.
+vec3 tone_curve(vec3 exposed) {
+    const float KNEE = 0.35;
+    vec3 shoulder = 1.0 - (1.0 - KNEE) * exp((KNEE - exposed) / (1.0 - KNEE));
+    return mix(exposed, shoulder, greaterThan(exposed, vec3(KNEE)));
+}
+
+// IEC 61966-2-1.
+vec3 srgb_from_linear(vec3 linear) {
+    return mix(12.92 * linear, 1.055 * pow(max(linear, 1e-6), vec3(1.0 / 2.4)) - 0.055, greaterThan(linear, vec3(0.0031308)));
+}
+
+void run(uint thread) {
+    uvec2 size = uvec2(imageSize(half_images[args.picture_image]));
+    ivec2 pixel;
+    if (!pixel_of(thread, size, pixel)) return;
+    vec3 glow = textureLod(textures[args.bloom_texture], (vec2(pixel) + 0.5) / vec2(size), 0.0).rgb;
+    vec3 exposed = mix(imageLoad(half_images[args.picture_image], pixel).rgb, glow, args.bloom) * args.exposure;
+    // A fixed dither breaks up the bands of a night sky, and is the same in every picture.
+    float dither = (unit_float(hash(uint(pixel.x), uint(pixel.y))) - 0.5) * 0.98 / 255.0;
+    imageStore(byte_images[args.target_image], pixel, vec4(srgb_from_linear(tone_curve(exposed)) + dither, 1.0));
+}

@@ -1,0 +1,212 @@
+//! A mesh on the GPU, with its triangles sorted by how they are drawn.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{Vec3, Vec4};
+use rayon::prelude::*;
+
+use super::layout::{
+    GpuMaterial, GpuMesh, GpuTriangle, GpuVertex, GpuVertexExtras, NONE, TAG_EMITS, TAG_PRELIT,
+    TAG_PROXY, TAG_TWO_SIDED, TAG_WINDOW, pack_direction, pack_vertex_colour,
+};
+use super::textures::{Encoding, Textures};
+use super::{Blas, Buffer, Gpu, Triangles};
+use crate::mesh::{Alpha, Material, Mesh, luminance};
+
+/// In the order of the index buffer. Rays meet all but the blended ones. Windows follow the opaque
+/// triangles, so that they win where a model has another face in the same plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Coverage {
+    Opaque,
+    Window,
+    CutOut,
+    Blended,
+}
+
+/// What goes into a [`MeshOnGpu`].
+pub struct MeshSource<'a> {
+    pub mesh: &'a Mesh,
+    /// Gives a triangle's own `TAG_` bits, with its window or its face of an HLOD proxy if it has one.
+    pub tag_of: Box<dyn Fn(usize) -> u32 + Sync + 'a>,
+    /// If not, its BLAS is empty.
+    pub meets_rays: bool,
+}
+
+pub struct MeshOnGpu {
+    /// Of the solid triangles, the cut-out ones and the blended ones.
+    pub ends: [u32; 3],
+    /// For each triangle on the GPU, its index in the mesh.
+    pub order: Vec<u32>,
+    pub blas: Blas,
+    indices: Buffer,
+    vertices: Buffer,
+    extras: Option<Buffer>,
+    triangles: Buffer,
+    materials: Buffer,
+}
+
+impl MeshOnGpu {
+    /// Their BLASes are built together.
+    pub fn all<'a>(
+        gpu: &Arc<Gpu>,
+        textures: &mut Textures,
+        meshes: impl IntoIterator<Item = MeshSource<'a>>,
+    ) -> Result<Vec<Self>> {
+        let packed = meshes.into_iter().map(|source| Packed::new(textures, source));
+        let (packed, solids): (Vec<_>, Vec<_>) = packed.collect::<Result<_>>()?;
+        let upload = |(mesh, blas): (Packed, Blas)| {
+            Ok(Self {
+                indices: Buffer::with(gpu, &mesh.corners)?,
+                vertices: Buffer::with(gpu, &mesh.vertices)?,
+                extras: mesh.extras.map(|extras| Buffer::with(gpu, &extras)).transpose()?,
+                triangles: Buffer::with(gpu, &mesh.triangles)?,
+                materials: Buffer::with(gpu, &mesh.materials)?,
+                ends: mesh.ends,
+                order: mesh.order,
+                blas,
+            })
+        };
+        packed.into_iter().zip(Blas::build_all(gpu, &solids)?).map(upload).collect()
+    }
+
+    pub fn record(&self) -> GpuMesh {
+        GpuMesh {
+            vertices: (&self.vertices).into(),
+            extras: self.extras.as_ref().map(Into::into).unwrap_or_default(),
+            indices: (&self.indices).into(),
+            triangles: (&self.triangles).into(),
+            materials: (&self.materials).into(),
+            first_cut_out: self.ends[0],
+        }
+    }
+}
+
+/// The contents of a [`MeshOnGpu`], before they are uploaded.
+struct Packed {
+    ends: [u32; 3],
+    order: Vec<u32>,
+    corners: Vec<[u32; 3]>,
+    vertices: Vec<GpuVertex>,
+    extras: Option<Vec<GpuVertexExtras>>,
+    triangles: Vec<GpuTriangle>,
+    materials: Vec<GpuMaterial>,
+}
+
+impl Packed {
+    /// Also gives the triangles that rays meet.
+    fn new(
+        textures: &mut Textures,
+        MeshSource { mesh, tag_of, meets_rays }: MeshSource,
+    ) -> Result<(Self, Triangles)> {
+        let coverage = |&index: &u32| match mesh.materials
+            [mesh.triangles[index as usize].material as usize]
+            .alpha
+        {
+            _ if tag_of(index as usize) & TAG_WINDOW != 0 => Coverage::Window,
+            Alpha::Opaque => Coverage::Opaque,
+            Alpha::Mask(_) => Coverage::CutOut,
+            Alpha::Blend => Coverage::Blended,
+        };
+        let mut order: Vec<u32> = (0..mesh.triangles.len() as u32).collect();
+        order.sort_by_key(coverage);
+        let ends = [Coverage::Window, Coverage::CutOut, Coverage::Blended]
+            .map(|last| order.partition_point(|index| coverage(index) <= last) as u32);
+
+        let corners: Vec<[u32; 3]> =
+            order.iter().map(|&index| mesh.triangles[index as usize].corners).collect();
+        let triangles: Vec<_> = order
+            .par_iter()
+            .map(|&index| gpu_triangle(mesh, index as usize, tag_of(index as usize)))
+            .collect();
+        let [first_cut_out, first_blended, _] = if meets_rays { ends } else { [0; 3] };
+        let solid = Triangles {
+            positions: mesh.vertices.iter().map(|vertex| vertex.position).collect(),
+            corners: corners[..first_blended as usize].to_vec(),
+            first_cut_out,
+        };
+        let materials = mesh.materials.iter().zip(mean_vertex_colours(mesh));
+        let materials =
+            materials.map(|(material, colour)| gpu_material(textures, material, colour));
+        let (materials, vertices) = (materials.collect::<Result<_>>()?, gpu_vertices(mesh));
+        Ok((
+            Self { ends, order, corners, vertices, extras: gpu_extras(mesh), triangles, materials },
+            solid,
+        ))
+    }
+}
+
+fn gpu_vertices(mesh: &Mesh) -> Vec<GpuVertex> {
+    let packed = mesh.vertices.par_iter().map(|vertex| GpuVertex {
+        position: vertex.position,
+        normal: pack_direction(vertex.normal),
+        uv: vertex.uv,
+        colour: pack_vertex_colour(vertex.colour),
+    });
+    packed.collect()
+}
+
+/// `None` if no material would read them.
+fn gpu_extras(mesh: &Mesh) -> Option<Vec<GpuVertexExtras>> {
+    let has_second_uvs =
+        mesh.materials.iter().flat_map(Material::textures).any(|texture| texture.on_second_uv);
+    let has_tangents = mesh.materials.iter().any(|material| material.normal_texture.is_some())
+        && mesh.vertices.iter().any(|vertex| vertex.tangent.w != 0.0);
+    let packed = mesh.vertices.par_iter().map(|vertex| GpuVertexExtras {
+        second_uv: vertex.second_uv,
+        tangent: pack_direction(vertex.tangent.truncate()),
+        handedness: vertex.tangent.w,
+    });
+    (has_second_uvs || has_tangents).then(|| packed.collect())
+}
+
+fn gpu_triangle(mesh: &Mesh, index: usize, mut tag: u32) -> GpuTriangle {
+    let triangle = &mesh.triangles[index];
+    if tag & (TAG_WINDOW | TAG_PROXY) == 0 {
+        let material = &mesh.materials[triangle.material as usize];
+        tag |= triangle.material
+            | if luminance(material.emissive) > 0.0 { TAG_EMITS } else { 0 }
+            | if material.prelit { TAG_PRELIT } else { 0 }
+            | if material.double_sided { TAG_TWO_SIDED } else { 0 };
+    }
+    let [a, b, c] = mesh.positions(triangle);
+    GpuTriangle { tag, normal: pack_direction((b - a).cross(c - a)) }
+}
+
+/// For each material, weighted by area.
+fn mean_vertex_colours(mesh: &Mesh) -> Vec<Vec3> {
+    let mut sums = vec![Vec4::ZERO; mesh.materials.len()];
+    for triangle in &mesh.triangles {
+        let [a, b, c] = mesh.positions(triangle);
+        let colour = mesh.vertices[triangle.corners[0] as usize].colour;
+        sums[triangle.material as usize] += colour.with_w(1.0) * (b - a).cross(c - a).length();
+    }
+    sums.iter().map(|sum| sum.truncate() / sum.w.max(f32::MIN_POSITIVE)).collect()
+}
+
+fn gpu_material(
+    textures: &mut Textures,
+    material: &Material,
+    vertex_colour: Vec3,
+) -> Result<GpuMaterial> {
+    let (base_texture, mean) =
+        textures.bind(material.base_colour_texture.as_ref(), Encoding::Srgb)?;
+    Ok(GpuMaterial {
+        base_colour: material.base_colour.truncate(),
+        alpha: material.base_colour.w,
+        alpha_cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
+        mean_colour: (material.base_colour * mean).truncate() * vertex_colour,
+        emissive: material.emissive,
+        metallic: material.metallic,
+        roughness: material.roughness,
+        normal_scale: material.normal_scale,
+        tint: material.tint.map_or(NONE, u32::from),
+        slides: material.slides.into(),
+        base_texture,
+        surface_texture: textures
+            .bind(material.metallic_roughness_texture.as_ref(), Encoding::Linear)?
+            .0,
+        normal_texture: textures.bind(material.normal_texture.as_ref(), Encoding::Linear)?.0,
+        emissive_texture: textures.bind(material.emissive_texture.as_ref(), Encoding::Srgb)?.0,
+    })
+}

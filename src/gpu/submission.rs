@@ -1,0 +1,257 @@
+//! Lamplight's own command buffers: beginning, timing, submitting and awaiting them.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use ash::vk::{self, PipelineStageFlags2 as Stage};
+
+use super::commands::Commands;
+use super::device::{Gpu, lock};
+use super::error::Checked;
+use super::queue::Batch;
+
+const MOST_TIMESTAMPS: u32 = 64;
+
+/// The GPU time of one named pass.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PassTime {
+    /// The pass.
+    pub name: &'static str,
+    /// From timestamps on the GPU.
+    pub milliseconds: f64,
+}
+
+/// The Vulkan objects behind a recording, which are used again once its work has finished.
+#[derive(Default)]
+pub(super) struct Pools {
+    commands: vk::CommandPool,
+    buffers: Vec<vk::CommandBuffer>,
+    timestamps: vk::QueryPool,
+}
+
+impl Pools {
+    /// # Safety
+    /// Their work must have finished.
+    pub unsafe fn destroy(self, device: &ash::Device) {
+        // SAFETY: the caller's promise. Null handles may be destroyed.
+        unsafe {
+            device.destroy_query_pool(self.timestamps, None);
+            device.destroy_command_pool(self.commands, None);
+        }
+    }
+}
+
+pub(super) struct Recorder {
+    gpu: Arc<Gpu>,
+    pools: Pools,
+    buffers_used: usize,
+    /// Each begins at the timestamp of its index, and ends at the next.
+    passes: Vec<&'static str>,
+    waited: Duration,
+}
+
+impl Recorder {
+    fn new(gpu: &Arc<Gpu>) -> Result<Self> {
+        let pools = lock(&gpu.idle_pools).pop().unwrap_or_default();
+        let mut recorder = Self {
+            gpu: gpu.clone(),
+            pools,
+            buffers_used: 0,
+            passes: Vec::new(),
+            waited: Duration::ZERO,
+        };
+        let (device, pools) = (&gpu.device, &mut recorder.pools);
+        let pool_info =
+            vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter.queue_family);
+        let query_info = vk::QueryPoolCreateInfo::default()
+            .query_type(vk::QueryType::TIMESTAMP)
+            .query_count(MOST_TIMESTAMPS);
+        // SAFETY: the descriptions are complete and valid, and idle pools have no work running.
+        unsafe {
+            if pools.commands == vk::CommandPool::null() {
+                pools.commands = device.create_command_pool(&pool_info, None).checked()?;
+            }
+            if pools.timestamps == vk::QueryPool::null() {
+                pools.timestamps = device.create_query_pool(&query_info, None).checked()?;
+            }
+            device.reset_command_pool(pools.commands, Default::default()).checked()?;
+        }
+        Ok(recorder)
+    }
+
+    fn begin_buffer(&mut self) -> Result<vk::CommandBuffer> {
+        let (device, pools) = (&self.gpu.device, &mut self.pools);
+        let one = vk::CommandBufferAllocateInfo::default()
+            .command_pool(pools.commands)
+            .command_buffer_count(1);
+        let once = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: the pool is ours alone, and this buffer has not been used since it was reset.
+        unsafe {
+            if self.buffers_used == pools.buffers.len() {
+                pools.buffers.extend(device.allocate_command_buffers(&one).checked()?);
+            }
+            device.begin_command_buffer(pools.buffers[self.buffers_used], &once).checked()?;
+        }
+        self.buffers_used += 1;
+        Ok(pools.buffers[self.buffers_used - 1])
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        let pools = std::mem::take(&mut self.pools);
+        self.gpu.retire(|gpu| lock(&gpu.idle_pools).push(pools));
+    }
+}
+
+/// Work that has been submitted. It runs to its end whether or not this is kept.
+pub struct Submission {
+    recorder: Recorder,
+    pub(super) value: u64,
+}
+
+impl Submission {
+    /// How long the recording stood still between its [pieces](Commands::in_pieces).
+    pub fn waited(&self) -> Duration {
+        self.recorder.waited
+    }
+
+    /// Waits for the work, and gives the time of each of its passes.
+    pub fn wait(&self) -> Result<Vec<PassTime>> {
+        let Recorder { gpu, pools, passes, .. } = &self.recorder;
+        gpu.wait_for(self.value)?;
+        let mut ticks = vec![0_u64; passes.len() + 1];
+        if !passes.is_empty() {
+            let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
+            // SAFETY: the work that wrote these timestamps has finished.
+            unsafe { gpu.device.get_query_pool_results(pools.timestamps, 0, &mut ticks, flags) }
+                .checked()?;
+        }
+        let tick_milliseconds = f64::from(gpu.adapter.limits.timestamp_period) * 1e-6;
+        let times = passes.iter().zip(ticks.windows(2)).map(|(&name, span)| PassTime {
+            name,
+            milliseconds: span[1].saturating_sub(span[0]) as f64 * tick_milliseconds,
+        });
+        Ok(times.collect())
+    }
+}
+
+impl Gpu {
+    /// A new command buffer. It sees every upload that is made before it is submitted, and all that
+    /// earlier submissions wrote.
+    pub fn record(self: &Arc<Self>) -> Result<Commands> {
+        self.collect_garbage();
+        let mut recorder = Recorder::new(self)?;
+        Ok(Commands::new(self, recorder.begin_buffer()?, Some(recorder)))
+    }
+
+    /// Records work and submits it, without waiting for it.
+    pub fn submit(
+        self: &Arc<Self>,
+        record: impl FnOnce(&mut Commands) -> Result<()>,
+    ) -> Result<Submission> {
+        let mut commands = self.record()?;
+        record(&mut commands)?;
+        commands.submit()
+    }
+
+    pub(super) fn wait_for(&self, value: u64) -> Result<()> {
+        self.queue.wait(&self.device, value)?;
+        self.collect_garbage();
+        Ok(())
+    }
+
+    /// Waits for all that has been uploaded or submitted so far.
+    pub fn wait_idle(self: &Arc<Self>) -> Result<()> {
+        self.flush_uploads()?;
+        self.wait_for(self.queue.submitted())
+    }
+}
+
+const OWN: &str = "a host submits its own command buffers";
+
+impl Commands {
+    pub(crate) fn submit(self) -> Result<Submission> {
+        self.gpu.flush_uploads()?;
+        self.submit_between(None, None)
+    }
+
+    /// Submits with a swapchain image's semaphores, and leaves the pending uploads alone.
+    pub(super) fn submit_between(
+        mut self,
+        wait: Option<vk::Semaphore>,
+        signal: Option<vk::Semaphore>,
+    ) -> Result<Submission> {
+        self.end_pass();
+        self.mark_time(None);
+        let value = self.send(wait, signal)?;
+        Ok(Submission { recorder: self.recorder.expect(OWN), value })
+    }
+
+    fn send(&mut self, wait: Option<vk::Semaphore>, signal: Option<vk::Semaphore>) -> Result<u64> {
+        let gpu = &self.gpu;
+        // SAFETY: the buffer is recording.
+        unsafe { gpu.device.end_command_buffer(self.raw) }.checked()?;
+        self.ticket.submitted =
+            gpu.queue.submit(&gpu.device, Batch { commands: self.raw, wait, signal })?;
+        if gpu.serializes_passes.load(Ordering::Relaxed) {
+            gpu.wait_for(self.ticket.submitted)?;
+        }
+        Ok(self.ticket.submitted)
+    }
+
+    /// Launches `threads` at most `most` at a time, each piece in a submission of its own, so that
+    /// long work neither trips a desktop's GPU watchdog nor holds up another thread's frames.
+    pub(crate) fn in_pieces(
+        &mut self,
+        threads: Range<u32>,
+        most: u32,
+        mut launch: impl FnMut(&mut Self, Range<u32>) -> Result<()>,
+    ) -> Result<()> {
+        for first in threads.clone().step_by(most as usize) {
+            if first != threads.start {
+                self.gpu.flush_uploads()?;
+                let previous = self.ticket.submitted;
+                self.send(None, None)?;
+                let (start, recorder) = (Instant::now(), self.recorder.as_mut().expect(OWN));
+                self.gpu.wait_for(previous)?;
+                recorder.waited += start.elapsed();
+                self.raw = recorder.begin_buffer()?;
+                self.full_barrier();
+            }
+            launch(self, first..threads.end.min(first.saturating_add(most)))?;
+        }
+        Ok(())
+    }
+
+    /// Writes the timestamp that ends the open pass, and that begins the `next` if there is one.
+    pub(super) fn mark_time(&mut self, next: Option<&'static str>) {
+        let Some(Recorder { pools, passes, .. }) = &mut self.recorder else { return };
+        let (timestamps, index) = (pools.timestamps, passes.len() as u32);
+        passes.extend(next);
+        if passes.is_empty() {
+            return;
+        }
+        assert!(index < MOST_TIMESTAMPS, "too many passes in one submission");
+        // Lavapipe reads the clock at a barrier. These have no stages, and so order nothing.
+        let settle = |commands: &mut Self| {
+            if commands.gpu.info().software {
+                commands.barrier([Stage::NONE; 2]);
+            }
+        };
+        settle(self);
+        // SAFETY: the buffer is recording, and the index is inside the pool.
+        unsafe {
+            if index == 0 {
+                self.gpu.device.cmd_reset_query_pool(self.raw, timestamps, 0, MOST_TIMESTAMPS);
+            }
+            self.gpu.device.cmd_write_timestamp2(self.raw, Stage::ALL_COMMANDS, timestamps, index);
+        }
+        settle(self);
+    }
+}

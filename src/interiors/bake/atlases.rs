@@ -1,0 +1,148 @@
+//! Fills the gaps in tiles, lays them out in atlases and compresses the fine one.
+
+use std::ops::{Add, Mul};
+
+use glam::{UVec2, Vec3, Vec4};
+use rayon::prelude::*;
+
+use super::data::{Atlases, BakeShape, COARSE_TEXELS, FINE_TEXELS};
+use super::texels::{compress, pack_colour, unpack_colour};
+use super::tiles::Tile;
+use crate::interiors::layout::{ALBEDO_BIAS, TileTexel};
+use crate::mesh::luminance;
+
+/// Two fine layers of a byte a texel, and three coarse ones of four.
+pub const TILE_BYTES: usize = (2 * FINE_TEXELS.pow(2) + 12 * COARSE_TEXELS.pow(2)) as usize;
+/// The light's bias, as a share of the median texel's luminance.
+const LIGHT_BIAS_SHARE: f32 = 0.15;
+/// A texel of less weight shows only what furniture hides.
+const LEAST_SEEN_WEIGHT: f32 = 0.2;
+
+/// Each value is multiplied by the weight, so that texels add up.
+#[derive(Clone, Copy, Default)]
+struct Texel {
+    light: Vec3,
+    albedo: Vec3,
+    normal: Vec3,
+    /// The luminance of the screens' part of the light.
+    screen: f32,
+    weight: f32,
+}
+
+impl From<TileTexel> for Texel {
+    fn from(texel: TileTexel) -> Self {
+        let unpacked =
+            Vec4::from(texel.normal.to_le_bytes().map(|byte| f32::from(byte as i8) / 127.0));
+        let (light, albedo) = (unpack_colour(texel.light), unpack_colour(texel.albedo));
+        let screen = unpacked.w * luminance(light);
+        Self { light, albedo, normal: unpacked.truncate(), screen, weight: 1.0 } * texel.weight
+    }
+}
+
+impl Add for Texel {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            light: self.light + other.light,
+            albedo: self.albedo + other.albedo,
+            normal: self.normal + other.normal,
+            screen: self.screen + other.screen,
+            weight: self.weight + other.weight,
+        }
+    }
+}
+
+impl Mul<f32> for Texel {
+    type Output = Self;
+
+    fn mul(self, by: f32) -> Self {
+        Self {
+            light: self.light * by,
+            albedo: self.albedo * by,
+            normal: self.normal * by,
+            screen: self.screen * by,
+            weight: self.weight * by,
+        }
+    }
+}
+
+impl Texel {
+    fn mean(self) -> Self {
+        self * self.weight.max(1e-30).recip()
+    }
+
+    /// The normal and the screens' share, in signed bytes.
+    fn normal_and_screen(self) -> u32 {
+        let share = self.screen / luminance(self.light).max(1e-20);
+        let unpacked = self.normal.normalize_or_zero().extend(share);
+        bytemuck::cast((unpacked * 127.0).round().as_i8vec4().to_array())
+    }
+}
+
+/// Also gives the shape its atlases' size and bias.
+pub fn pack(tiles: &[Tile], shape: &mut BakeShape) -> Atlases {
+    let fine: Vec<[Texel; 64]> = tiles.par_iter().map(filled).collect();
+    let coarse: Vec<[Texel; 4]> = fine.par_iter().map(shrunk).collect();
+    let rows = tiles.len().isqrt().next_power_of_two().div_ceil(2) as u32;
+    let size = UVec2::new((tiles.len() as u32).div_ceil(rows), rows);
+    let mut levels: Vec<f32> = coarse.iter().map(|tile| luminance(tile[0].light)).collect();
+    let median = *levels.select_nth_unstable_by(tiles.len() / 2, f32::total_cmp).1;
+    let bias = LIGHT_BIAS_SHARE * median;
+    (shape.atlas_tiles, shape.light_bias) = (size, bias);
+
+    let fine_layers = [
+        lay_out(&fine, size, |texel| texel.mean().light + bias),
+        lay_out(&fine, size, |texel| texel.mean().albedo + ALBEDO_BIAS),
+    ];
+    let coarse_layers = [
+        lay_out(&coarse, size, |texel| pack_colour(texel.light)),
+        lay_out(&coarse, size, |texel| pack_colour(texel.albedo)),
+    ];
+    Atlases {
+        fine: fine_layers.map(|layer| compress(&layer, size.x * FINE_TEXELS)).concat(),
+        coarse: coarse_layers.concat(),
+        normals: lay_out(&coarse, size, Texel::normal_and_screen),
+    }
+}
+
+/// Spreads colour into the texels that show nothing, since the march lands a little off the true
+/// surface. What is spread weighs next to nothing.
+fn filled(tile: &Tile) -> [Texel; 64] {
+    let mut texels = tile.map(Texel::from);
+    for round in 0..FINE_TEXELS {
+        let least = if round == 0 { LEAST_SEEN_WEIGHT } else { f32::MIN_POSITIVE };
+        let before = texels;
+        for (index, texel) in texels.iter_mut().enumerate().filter(|(_, it)| it.weight < least) {
+            let near = |at: usize| at.saturating_sub(1)..(at + 2).min(8);
+            let around = near(index / 8).flat_map(|y| near(index % 8).map(move |x| y * 8 + x));
+            let is_in_line = |other: usize| other / 8 == index / 8 || other % 8 == index % 8;
+            let weighted = around.map(|at| before[at] * if is_in_line(at) { 0.01 } else { 0.002 });
+            *texel = weighted.fold(Texel::default(), Add::add);
+        }
+    }
+    texels
+}
+
+/// The mean of each quarter.
+fn shrunk(tile: &[Texel; 64]) -> [Texel; 4] {
+    [0, 4, 32, 36].map(|corner| {
+        let quarter = (0..16).map(|index| tile[corner + index / 4 * 8 + index % 4]);
+        quarter.fold(Texel::default(), Add::add).mean()
+    })
+}
+
+/// A picture by rows, in which the tiles run down each column.
+fn lay_out<T: Send, const TEXELS: usize>(
+    tiles: &[[Texel; TEXELS]],
+    size: UVec2,
+    value: impl Fn(Texel) -> T + Sync,
+) -> Vec<T> {
+    let (side, columns, rows) = (TEXELS.isqrt(), size.x as usize, size.y as usize);
+    let texel = |index: usize| {
+        let (x, y) = (index % (columns * side), index / (columns * side));
+        let tile = tiles.get(x / side * rows + y / side);
+        value(tile.map_or_else(Texel::default, |tile| tile[y % side * side + x % side]))
+    };
+    (0..columns * rows * TEXELS).into_par_iter().map(texel).collect()
+}

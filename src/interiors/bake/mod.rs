@@ -1,0 +1,106 @@
+//! From a room's triangles to its bake, and that bake as data for other engines.
+//!
+//! Rays run on the GPU, and the CPU sorts what they find.
+
+mod atlases;
+mod baselines;
+mod boxes;
+mod cache;
+mod data;
+mod grid;
+mod light;
+mod on_gpu;
+mod queue;
+mod rays;
+mod snapshot;
+mod texels;
+mod tiles;
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use glam::{UVec3, Vec3};
+
+pub use self::baselines::Baseline;
+use self::boxes::Cells;
+pub use self::data::{
+    Atlases, Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance,
+};
+pub(super) use self::on_gpu::BakeOnGpu;
+pub use self::on_gpu::BakeTexture;
+pub use self::queue::{FreshBake, TASK};
+use self::rays::Rays;
+pub use self::snapshot::{Snapshot, SnapshotTexel};
+pub use self::texels::{decompress, unpack_colour};
+use super::kind_on_gpu::KindOnGpu;
+use super::layout::{self, BakeJob, GpuRoomKind};
+use crate::gpu::Gpu;
+
+/// Roughly the texels across a room, unless a user asks for another number.
+pub const DEFAULT_SIZE: u32 = 256;
+/// What is added to albedo in [`Atlases::fine`].
+pub const ALBEDO_BIAS: f32 = layout::ALBEDO_BIAS;
+/// How many faces of a room have a map in [`Irradiance::shell`].
+pub const SHELL_FACES: u32 = layout::SHELL_FACES;
+/// The index of the sky among a bake's light terms.
+pub const TERM_SKY: u32 = layout::TERM_SKY;
+
+/// At the default size: the tiles that the five faces of a room take, which sets the size of a cell;
+const SHELL_TILES: f32 = 2600.0;
+/// the bytes that a bake may take, which is 2 MiB less the padding of its atlases;
+const BUDGET_BYTES: f32 = 2.05e6;
+/// and the rays that find out what is worth a tile.
+const SURVEY_RAYS: f32 = 400_000.0;
+const MOST_CELLS_ALONG: u32 = 192;
+
+/// Refuses a size that a bake cannot have.
+///
+/// # Errors
+///
+/// Unless it is a power of two from 32 to 1024.
+pub fn check_size(size: u32) -> Result<()> {
+    ensure!(
+        size.is_power_of_two() && (32..=1024).contains(&size),
+        "the bake size must be 32, 64, 128, 256, 512 or 1024, not {size}"
+    );
+    Ok(())
+}
+
+fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
+    let detail = side as f32 / DEFAULT_SIZE as f32;
+    let mut shape = shape_of(&room.record, detail);
+    let irradiance = light::solve(gpu, &room.record, detail, &mut shape)?;
+    let lit = BakeOnGpu::of_irradiance(gpu, &shape, &irradiance)?;
+    let job = BakeJob { kind: room.record, bake: lit.record, ..BakeJob::default() };
+    let cells = Cells { size: shape.size, count: shape.cells };
+    let rays = Rays { gpu, job, flush: cells.flush() };
+    let flat = Flat { table: rays.flat_table(detail)?, lamp_map: rays.lamp_map(detail)? };
+
+    let seen = rays.survey((SURVEY_RAYS * detail * detail) as u32)?;
+    let mut bricks = boxes::bricks(&room.source, cells);
+    bricks.retain(|brick| seen[brick.cell].iter().any(|face| face.total() > 0));
+    let (mut grid, bricks) = grid::carve(&rays, cells, bricks)?;
+
+    let textures = BakeTexture::of_irradiance(&shape, &irradiance)
+        .into_iter()
+        .chain(BakeTexture::of_flat(&flat));
+    let lists =
+        [&grid.cells, &grid.runs, &grid.bricks, &grid.depths].map(|words| size_of_val(&words[..]));
+    let spent = textures.map(|texture| texture.padded_bytes()).chain(lists).sum();
+    let left = ((BUDGET_BYTES * detail * detail) as usize).saturating_sub(spent);
+    let tiles = tiles::paint(&rays, cells, &bricks, &seen, left / atlases::TILE_BYTES, &mut grid)?;
+    let atlases = atlases::pack(&tiles, &mut shape);
+    Ok(Bake { shape, grid, atlases, irradiance, flat })
+}
+
+fn shape_of(kind: &GpuRoomKind, detail: f32) -> BakeShape {
+    let Vec3 { x: width, y: height, z: depth } = kind.size;
+    // The tiles of floor and ceiling are two cells deep, so the two count as one.
+    let area = (2.0 * depth + width) * height + width * depth;
+    let cells = (kind.size * detail * (SHELL_TILES / area).sqrt()).round().as_uvec3();
+    BakeShape {
+        size: kind.size,
+        cells: cells.clamp(UVec3::ONE, UVec3::splat(MOST_CELLS_ALONG)),
+        ..BakeShape::default()
+    }
+}

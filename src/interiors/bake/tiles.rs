@@ -1,0 +1,91 @@
+//! Shares out the tiles: one for each cell of the room's faces, and the rest to the faces of
+//! bricks that are seen most.
+
+use std::cmp::Reverse;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::boxes::{Brick, Cells};
+use super::data::Grid;
+use super::rays::{Rays, Sightings};
+use crate::interiors::layout::{BakeBox, SHOWS_BOTH_SIDES, SHOWS_FRONTS, TileTexel};
+
+/// By row.
+pub type Tile = [TileTexel; 64];
+
+/// A brick with no tile borrows another's, which is worse than a face that borrows its own brick's.
+const FIRST_TILE_WORTH: u32 = 4;
+
+/// Returns about `budget` tiles, and tells the grid's bricks which are theirs.
+pub fn paint(
+    rays: &Rays,
+    cells: Cells,
+    bricks: &[Brick],
+    seen: &[[Sightings; 6]],
+    budget: usize,
+    grid: &mut Grid,
+) -> Result<Vec<Tile>> {
+    let mut tiles = rays.shade(&cells.shell_boxes())?;
+    let seen: Vec<[Sightings; 6]> = bricks.iter().map(|brick| seen[brick.cell]).collect();
+    // However much else a bake holds, furniture gets as many tiles as the shell.
+    let chosen = choose(&seen, budget.saturating_sub(tiles.len()).max(tiles.len()));
+    let boxes: Vec<BakeBox> = (chosen.iter())
+        .map(|&(brick, face)| {
+            let ([low, high], seen) = (bricks[brick].bounds, seen[brick][face as usize]);
+            let shows = if 4 * seen.backs > seen.fronts { SHOWS_BOTH_SIDES } else { SHOWS_FRONTS };
+            BakeBox { low, high, face, shows }
+        })
+        .collect();
+
+    // As a brick's last word, but for the main face.
+    let mut words = vec![0_u32; bricks.len()];
+    for (&(brick, face), tile) in chosen.iter().zip(rays.shade(&boxes)?) {
+        if tile.iter().any(|texel| texel.weight > 0.0) {
+            let first = if words[brick] == 0 { (tiles.len() as u32) << 9 } else { 0 };
+            words[brick] |= first | 1 << face;
+            tiles.push(tile);
+        }
+    }
+    for (word, seen) in words.iter_mut().zip(&seen).filter(|(word, _)| **word != 0) {
+        *word |= most_seen(seen, *word) << 6;
+    }
+    let lenders: Vec<usize> = (0..bricks.len()).filter(|&brick| words[brick] != 0).collect();
+    grid.bricks.par_chunks_mut(4).enumerate().for_each(|(brick, record)| {
+        let unlikeness = |&other: &usize| {
+            let [own, others] =
+                [brick, other].map(|at| bricks[at].bounds[0] + bricks[at].bounds[1]);
+            let lacks_face = words[other] >> most_seen(&seen[brick], u32::MAX) & 1 == 0;
+            (own.distance_squared(others) * if lacks_face { 4.0 } else { 1.0 }).to_bits()
+        };
+        // A room whose bricks have no tile at all lends them its first.
+        let borrowed = || lenders.iter().copied().min_by_key(unlikeness).map_or(1, |at| words[at]);
+        record[3] = if words[brick] == 0 { borrowed() } else { words[brick] };
+    });
+    Ok(tiles)
+}
+
+/// Among the faces whose bits are set.
+fn most_seen(seen: &[Sightings; 6], faces: u32) -> u32 {
+    let among = (0..6).filter(|face| faces >> face & 1 == 1);
+    among.max_by_key(|&face| seen[face as usize].total()).unwrap_or(0)
+}
+
+/// At most `count` pairs of brick and face, in order.
+fn choose(seen: &[[Sightings; 6]], count: usize) -> Vec<(usize, u32)> {
+    let mut ranked = Vec::new();
+    let first_worth = FIRST_TILE_WORTH;
+    for (brick, seen) in seen.iter().enumerate() {
+        let (main, all) =
+            (most_seen(seen, u32::MAX), seen.iter().map(|face| face.total()).sum::<u32>());
+        for (face, seen) in (0..).zip(seen).filter(|(_, seen)| seen.total() > 0) {
+            let worth = if face == main { first_worth * all } else { seen.total() };
+            ranked.push((Reverse(worth), brick, face));
+        }
+    }
+    ranked.sort_unstable();
+    let mut chosen: Vec<_> =
+        ranked.into_iter().take(count).map(|(_, brick, face)| (brick, face)).collect();
+    chosen.sort_unstable();
+    chosen
+}

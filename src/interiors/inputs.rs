@@ -1,0 +1,284 @@
+//! What a host gives a frame, and where it takes the result.
+
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+use glam::{DMat3, DMat4, DVec2, DVec3, Mat4, UVec2, Vec3};
+
+use super::bake::Baseline;
+use super::daylight::Daylight;
+use super::layout::{self, InteriorCamera, split_precision};
+use crate::gpu::{Buffer, Image};
+
+/// Which tiers draw the rooms.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tiers {
+    /// Each room by the tier that suits its size on screen.
+    #[default]
+    Hybrid,
+    /// Rays into the real triangles.
+    Traced,
+    /// A march through the room's bake.
+    Parallax,
+    /// The room's mean light, with no march.
+    Flat,
+    /// A published method. It needs [`Interiors::bake_baselines`](super::Interiors::bake_baselines).
+    Baseline(Baseline),
+}
+
+/// How rooms are drawn. It may change from frame to frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shading {
+    /// Which tiers are used.
+    pub tiers: Tiers,
+    /// Pixels per metre from which a room is wholly traced. The cross-fade starts at half of it.
+    pub traced_above: f32,
+    /// Pixels per metre under which a room is wholly flat. The cross-fade ends at three times that.
+    pub flat_below: f32,
+    /// How far reflections are raised at grazing angles: 0 is real glass, and 1 the most.
+    pub grazing_boost: f32,
+    /// How far daylight is raised in rooms with small windows: 0 is physical, and at 1 a room is
+    /// as bright as if its whole front were glass.
+    pub daylight_lift: f32,
+    /// Whether the sun shines into rooms.
+    pub sun_in_rooms: bool,
+    /// Whether smooth surfaces in near rooms reflect.
+    pub gloss: bool,
+    /// Whether the outdoors shows through a corner room's second window.
+    pub see_through: bool,
+    /// Whether things move and screens flicker.
+    pub motion: bool,
+    /// Whether panes are coloured by tier: traced red, parallax green and flat blue.
+    pub tier_colours: bool,
+}
+
+impl Default for Shading {
+    fn default() -> Self {
+        Self {
+            tiers: Tiers::default(),
+            traced_above: 64.0,
+            flat_below: 1.5,
+            grazing_boost: 0.25,
+            daylight_lift: 1.0,
+            sun_in_rooms: true,
+            gloss: true,
+            see_through: true,
+            motion: true,
+            tier_colours: false,
+        }
+    }
+}
+
+impl Shading {
+    /// The weights of traced, parallax and flat, or zero to let each room's size choose.
+    pub(super) fn forced_tiers(&self) -> Vec3 {
+        match self.tiers {
+            Tiers::Hybrid => Vec3::ZERO,
+            Tiers::Traced => Vec3::X,
+            Tiers::Parallax | Tiers::Baseline(_) => Vec3::Y,
+            Tiers::Flat => Vec3::Z,
+        }
+    }
+
+    pub(super) fn feature_bits(&self) -> u32 {
+        let switches = [
+            (self.sun_in_rooms, layout::FEATURE_SUN_IN_ROOMS),
+            (self.gloss, layout::FEATURE_GLOSS),
+            (self.see_through, layout::FEATURE_SEE_THROUGH),
+            (self.motion, layout::FEATURE_MOTION),
+            (self.tier_colours, layout::FEATURE_TIER_COLOURS),
+        ];
+        switches.iter().filter(|(is_on, _)| *is_on).map(|(_, bit)| bit).sum()
+    }
+}
+
+/// What one frame reads. Images have the size of the view. World space is in metres, with Y up.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Inputs<'a> {
+    /// `R32_UINT`: the id of the window that each pixel shows, or [`NO_WINDOW`](super::NO_WINDOW).
+    /// An id that no building has counts as none.
+    pub window_ids: &'a Image,
+    /// The camera's view matrix.
+    pub view_from_world: DMat4,
+    /// Its perspective projection to Vulkan's clip space, with any jitter or lens shift. Depth may
+    /// run either way, to any range.
+    pub clip_from_view: Mat4,
+    /// The sun, the sky and the exposure.
+    pub daylight: Daylight,
+    /// Hours since midnight, which the rooms' schedules follow.
+    pub hour: f32,
+    /// The clock of what moves and flickers.
+    pub seconds: f64,
+    /// How rooms are drawn.
+    pub shading: Shading,
+    /// The width in pixels over which a sample filters textures and bars. Under 1 is sharper, for a
+    /// host that averages jittered samples.
+    pub filter_width: f32,
+    /// `R32_SFLOAT`: metres from the eye to the glass. Without it, glass lies in its window's plane.
+    pub pane_distance: Option<&'a Image>,
+    /// `R16G16B16A16_SFLOAT`: the radiance that the glass mirrors, over `daylight.white`. Alpha is
+    /// its weight against the sky, which is all that the glass mirrors without it.
+    pub reflection: Option<&'a Image>,
+    /// Two floats from 0 to 1 for each window id: the share of the sky that it sees, and the share
+    /// of its glass that the sun reaches. Without it, nothing outdoors shades a window.
+    pub visibility: Option<&'a Buffer>,
+}
+
+impl<'a> Inputs<'a> {
+    /// With the daylight of that hour, default shading and nothing optional.
+    pub fn new(
+        window_ids: &'a Image,
+        view_from_world: DMat4,
+        clip_from_view: Mat4,
+        hour: f32,
+    ) -> Self {
+        Self {
+            window_ids,
+            view_from_world,
+            clip_from_view,
+            daylight: Daylight::at_hour(hour),
+            hour,
+            seconds: 0.0,
+            shading: Shading::default(),
+            filter_width: 1.0,
+            pane_distance: None,
+            reflection: None,
+            visibility: None,
+        }
+    }
+
+    /// The eye relative to `origin`, and the rays through a picture of this size.
+    pub(super) fn camera(&self, origin: DVec3, size: UVec2) -> Result<InteriorCamera> {
+        camera(
+            self.view_from_world,
+            self.clip_from_view.as_dmat4(),
+            origin,
+            size,
+            self.filter_width,
+        )
+    }
+}
+
+fn camera(
+    view_from_world: DMat4,
+    clip_from_view: DMat4,
+    origin: DVec3,
+    size: UVec2,
+    filter_width: f32,
+) -> Result<InteriorCamera> {
+    // Clip space's x, y and w are linear in a direction from the eye, so their inverse gives the rays.
+    let rows = [0, 1, 3].map(|row| clip_from_view.row(row));
+    ensure!(
+        rows.iter().all(|row| row.w == 0.0),
+        "`clip_from_view` is not a perspective projection"
+    );
+    let [x, y, w] = rows.map(|row| row.truncate());
+    let world_from_view = view_from_world.inverse();
+    let rays = DMat3::from_mat4(world_from_view) * DMat3::from_cols(x, y, w).transpose().inverse();
+    let step = 2.0 / size.as_dvec2();
+    let (per_x, per_y) = (rays.x_axis * step.x, rays.y_axis * step.y);
+    let focal_pixels =
+        (rays.z_axis.dot(per_x.cross(per_y).normalize()).abs() / per_y.length()) as f32;
+    let (eye, eye_residual) = split_precision(world_from_view.w_axis.truncate() - origin);
+    ensure!(
+        rays.is_finite() && eye.is_finite() && focal_pixels.is_normal(),
+        "the camera's matrices cannot be inverted"
+    );
+    Ok(InteriorCamera {
+        eye,
+        eye_residual,
+        ray_at_centre: rays.z_axis.as_vec3(),
+        ray_per_x: per_x.as_vec3(),
+        ray_per_y: per_y.as_vec3(),
+        focal_pixels,
+        footprint: filter_width / focal_pixels,
+    })
+}
+
+/// What one frame writes, at every pixel. Images have the size of the view.
+#[non_exhaustive]
+pub struct Outputs<'a> {
+    /// `R16G16B16A16_SFLOAT`: the finished window, in cd/m² over `daylight.white`. Alpha is 1 on
+    /// windows, and all four channels are 0 elsewhere.
+    pub radiance: &'a mut Image,
+    /// `R32_SFLOAT`: metres from the eye to the point seen in the room, or to the glass where bars,
+    /// curtains or the reflection dominate; 0 off windows. It serves TAA and depth of field.
+    pub distance: Option<&'a mut Image>,
+}
+
+impl<'a> Outputs<'a> {
+    /// Without the distance.
+    pub fn new(radiance: &'a mut Image) -> Self {
+        Self { radiance, distance: None }
+    }
+}
+
+/// The work that a host does in its own shaders, between the steps of a
+/// [`Recording`](super::Recording). By default there is none.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct HostWork {
+    /// Whether it traces the rays that light the windows. Otherwise they see the open sky.
+    pub window_rays: bool,
+    /// A circle on the ground, as X and Z and a radius. A window is lit again when it enters or
+    /// leaves it, for a host whose rays meet finer geometry near the camera.
+    pub relight_circle: Option<(DVec2, f32)>,
+    /// If it traces on the rays that leave a room by a second window: the pixels per metre over which
+    /// they take over from the plain sky.
+    pub exit_rays: Option<Range<f32>>,
+    /// Whether it runs the parallax tier, adding it to [`Recording::tiers_image`](super::Recording::tiers_image).
+    pub parallax: bool,
+    /// Whether to gather [`View::lamps_aov`](super::View::lamps_aov).
+    pub lamps_aov: Option<LampsAov>,
+}
+
+/// How a frame counts in the lamps AOV, which is a sum over frames.
+#[derive(Clone, Copy, Debug)]
+pub struct LampsAov {
+    /// Multiplies this frame.
+    pub weight: f32,
+    /// Whether the sum starts with it.
+    pub is_first: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{DQuat, Vec4Swizzles, dvec3, dvec4};
+
+    use super::*;
+
+    #[test]
+    fn a_pixels_ray_passes_through_the_point_that_projects_to_it() {
+        let eye = dvec3(4e6, 20.0, -3e6);
+        let turn = DQuat::from_scaled_axis(dvec3(0.3, 2.0, 0.7));
+        let view = DMat4::from_rotation_translation(turn, eye).inverse();
+        // Right-handed with Y flipped, reversed depth and a lens shift; and left-handed.
+        let shifted = [
+            dvec4(1.2, 0.0, 0.0, 0.0),
+            dvec4(0.0, -1.6, 0.0, 0.0),
+            dvec4(0.2, -0.4, 0.0, -1.0),
+            dvec4(0.0, 0.0, 0.1, 0.0),
+        ];
+        let plain = [
+            dvec4(1.2, 0.0, 0.0, 0.0),
+            dvec4(0.0, 1.6, 0.0, 0.0),
+            dvec4(0.0, 0.0, 1.0, 1.0),
+            dvec4(0.0, 0.0, -0.1, 0.0),
+        ];
+        for ([x, y, z, w], ahead) in [(shifted, -9.0), (plain, 9.0)] {
+            let (projection, size) = (DMat4::from_cols(x, y, z, w), UVec2::new(400, 300));
+            let found = camera(view, projection, eye - 5.0, size, 1.0).unwrap();
+            let offset = turn * dvec3(2.0, -1.0, ahead);
+            let clip = projection * view * (eye + offset).extend(1.0);
+            let pixel = (clip.xy() / clip.w * size.as_dvec2() / 2.0).as_vec2();
+            let ray = found.ray_at_centre + found.ray_per_x * pixel.x + found.ray_per_y * pixel.y;
+            assert!(ray.normalize().abs_diff_eq(offset.normalize().as_vec3(), 1e-6));
+            assert!(found.eye.abs_diff_eq(Vec3::splat(5.0), 1e-6));
+            assert!((found.focal_pixels - 240.0).abs() < 1e-3);
+        }
+        assert!(camera(view, DMat4::IDENTITY, eye, UVec2::ONE, 1.0).is_err());
+    }
+}

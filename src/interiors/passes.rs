@@ -1,0 +1,174 @@
+//! The passes of a frame. Each takes what it reads by `&` and what it writes by `&mut`, and launches
+//! the shaders of `glsl/interiors/passes/` that it names.
+
+use anyhow::Result;
+use glam::UVec2;
+
+use super::inputs::{Outputs, Tiers};
+use super::layout::{
+    INTERIOR_LAUNCHES, LAUNCH_WINDOW_RAYS, LIST_CORNERS, LIST_PLAIN, LIST_ROOMS, LIST_WINDOWS,
+    TIER_FLAT, TIER_PARALLAX, TIER_TRACED,
+};
+use super::shaders;
+use super::view::{Launches, Lists, TierResults};
+use crate::gpu::{Access, Buffer, Commands, Handle, Image, Threads, resource_group};
+
+/// Lists the rooms in view and each tier's pixels. `cleared` is zeroed on the windows, if given.
+pub fn classify(
+    commands: &mut Commands,
+    size: UVec2,
+    panes: &Handle,
+    lists: &mut Lists,
+    mut cleared: Option<&mut Image>,
+) -> Result<()> {
+    // A thread has a pixel in each of four tiles.
+    let threads = Threads::pixels((size + 15) / 16 * 8);
+    let mut access = Access::reading(panes).write(lists);
+    if let Some(image) = &mut cleared {
+        access = access.write(*image);
+    }
+    commands.compute(&shaders::CLASSIFY, threads, &u32::from(cleared.is_some()), access)
+}
+
+/// Lets later passes launch a thread for each entry of the lists.
+pub fn count(commands: &mut Commands, lists: &Lists, launches: &mut Launches) -> Result<()> {
+    let access = Access::reading(lists).write(launches.buffer());
+    commands.compute(&shaders::LAUNCH_SIZES, 0..INTERIOR_LAUNCHES, &(), access)
+}
+
+/// Lists and clears the windows in view whose light is out of date, and finds how much their bars and
+/// curtains let through.
+pub fn stale_windows(
+    commands: &mut Commands,
+    lists: &mut Lists,
+    launches: &mut Launches,
+    window_light: &mut Buffer,
+) -> Result<()> {
+    let access = Access::writing(lists).write(window_light);
+    commands.compute(&shaders::STALE_WINDOWS, launches.of(LIST_ROOMS), &(), access)?;
+    count(commands, lists, launches)?;
+    let access = Access::reading(lists).write(window_light);
+    commands.compute(&shaders::WINDOW_OPENNESS, launches.of(LIST_WINDOWS), &(), access)
+}
+
+/// Lights the stale windows from the sky alone.
+pub fn open_sky(
+    commands: &mut Commands,
+    lists: &Lists,
+    launches: &Launches,
+    window_light: &mut Buffer,
+) -> Result<()> {
+    let access = Access::reading(lists).write(window_light).beside_previous();
+    commands.compute(&shaders::OPEN_SKY, launches.of(LAUNCH_WINDOW_RAYS), &(), access)
+}
+
+/// Weighs the light terms and the tiers of each room in view.
+pub fn room_light(
+    commands: &mut Commands,
+    lists: &Lists,
+    launches: &Launches,
+    window_light: &Buffer,
+    room_light: &mut Buffer,
+) -> Result<()> {
+    let access = Access::reading(lists).read(window_light).write(room_light);
+    commands.compute(&shaders::ROOM_LIGHT, launches.of(LIST_ROOMS), &(), access)
+}
+
+/// What every pass that shades a pixel reads.
+pub struct Lit<'a> {
+    /// The host's images of window ids and distances.
+    pub panes: &'a Handle,
+    pub window_light: &'a Buffer,
+    pub room_light: &'a Buffer,
+}
+
+resource_group!(Lit<'_>: panes, window_light, room_light);
+
+/// Finds what the pixels of corner rooms see through a second window, and lists their exit rays.
+pub fn see_through(
+    commands: &mut Commands,
+    lit: &Lit,
+    launches: &Launches,
+    lists: &mut Lists,
+    beyond: &mut Buffer,
+) -> Result<()> {
+    let access = Access::reading(lit).write(lists).write(beyond);
+    commands.compute(&shaders::SEE_THROUGH, launches.of(LIST_CORNERS), &(), access)
+}
+
+/// What the tiers read.
+pub struct TierInputs<'a> {
+    pub lit: Lit<'a>,
+    pub lists: &'a Lists,
+    pub launches: &'a Launches,
+    pub beyond: &'a Buffer,
+    /// Without it the tiers take smaller shaders.
+    pub has_sun: bool,
+}
+
+resource_group!(TierInputs<'_>: lit, lists, beyond);
+
+/// The parallax tier, or the baseline that stands in for it.
+pub fn parallax(
+    commands: &mut Commands,
+    tiers: Tiers,
+    inputs: &TierInputs,
+    results: &mut TierResults,
+) -> Result<()> {
+    let (threads, access) =
+        (inputs.launches.of(TIER_PARALLAX), Access::reading(inputs).write(results));
+    match (tiers, inputs.has_sun) {
+        (Tiers::Baseline(method), true) => {
+            commands.compute(&shaders::BASELINE, threads, &method.number(), access)
+        }
+        (Tiers::Baseline(method), false) => {
+            commands.compute(&shaders::BASELINE_SUNLESS, threads, &method.number(), access)
+        }
+        (_, true) => commands.compute(&shaders::PARALLAX, threads, &(), access),
+        (_, false) => commands.compute(&shaders::PARALLAX_SUNLESS, threads, &(), access),
+    }
+}
+
+/// The flat tier leaves its radiance in `scratch`. So if the lamps AOV is off, it may run
+/// `beside_parallax`: only a pixel's heaviest tier writes the point seen.
+pub fn flat(
+    commands: &mut Commands,
+    inputs: &TierInputs,
+    results: &mut TierResults,
+    scratch: &mut Image,
+    beside_parallax: bool,
+) -> Result<()> {
+    let access = Access::reading(inputs).write(results).write(scratch);
+    let access = if beside_parallax { access.beside_previous() } else { access };
+    commands.compute(&shaders::FLAT, inputs.launches.of(TIER_FLAT), &(), access)
+}
+
+pub fn traced(
+    commands: &mut Commands,
+    inputs: &TierInputs,
+    results: &mut TierResults,
+) -> Result<()> {
+    let [full, plain] = if inputs.has_sun {
+        [&shaders::TRACED, &shaders::TRACED_PLAIN]
+    } else {
+        [&shaders::TRACED_SUNLESS, &shaders::TRACED_PLAIN_SUNLESS]
+    };
+    let access = Access::reading(inputs).write(results);
+    commands.trace(full, inputs.launches.of(TIER_TRACED), &(), access.clone())?;
+    // No pixel is in both lists.
+    commands.trace(plain, inputs.launches.of(LIST_PLAIN), &(), access.beside_previous())
+}
+
+/// Puts curtains, frames and glass over the rooms.
+pub fn compose(
+    commands: &mut Commands,
+    lit: &Lit,
+    results: &TierResults,
+    outputs: &mut Outputs,
+) -> Result<()> {
+    let mut access = Access::reading(lit).read(results).write(outputs.radiance);
+    if let Some(distance) = &mut outputs.distance {
+        access = access.write(*distance);
+    }
+    commands.compute(&shaders::COMPOSE, Threads::pixels(outputs.radiance.size()), &(), access)
+}

@@ -1,0 +1,173 @@
+//! What the interiors keep for one camera.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{UVec2, Vec3};
+
+use super::daylight::Daylight;
+use super::layout::{
+    GpuBeyond, GpuRoomLight, GpuSeen, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView, LISTS,
+    PIXEL_LISTS,
+};
+use crate::gpu::{
+    Buffer, Commands, Format, Gpu, Image, IndirectLaunch, LaunchSize, resource_group,
+};
+
+/// The lists that passes leave for later ones, with their lengths.
+pub struct Lists {
+    pub counts: Buffer,
+    pixels: Vec<Buffer>,
+    rooms: Buffer,
+    /// For each room, the stamp of the last frame that listed it.
+    room_stamps: Buffer,
+    stale_windows: Buffer,
+}
+
+resource_group!(Lists: counts, pixels, rooms, room_stamps, stale_windows);
+
+/// The indirect launch sizes that follow from the lists.
+pub struct Launches(Buffer);
+
+impl Launches {
+    pub fn of(&self, list: u32) -> IndirectLaunch<'_> {
+        IndirectLaunch::new(&self.0, list)
+    }
+
+    pub fn buffer(&mut self) -> &mut Buffer {
+        &mut self.0
+    }
+}
+
+/// What the tiers leave at each pixel.
+pub struct TierResults {
+    /// The sum of the parallax and the traced tier.
+    pub image: Image,
+    seen: Buffer,
+    lamps: Buffer,
+}
+
+resource_group!(TierResults: image, seen, lamps);
+
+/// One camera's working memory, and the light of the windows that it has seen, which is kept from
+/// frame to frame. Frames in flight may share a view, since the GPU runs them in order.
+pub struct View {
+    pub(super) owner: u64,
+    pub(super) size: UVec2,
+    pub(super) lists: Lists,
+    pub(super) launches: Launches,
+    pub(super) window_light: Buffer,
+    pub(super) room_light: Buffer,
+    /// What each pixel of a corner room sees through a second window.
+    pub(super) beyond: Buffer,
+    pub(super) tiers: TierResults,
+    /// Counts the frames.
+    pub(super) stamp: u32,
+    /// Counts the times that the windows' light has gone out of date.
+    pub(super) epoch: u32,
+    pub(super) lit_for: Option<LitFor>,
+}
+
+/// All that a window's light depends on, as far as the interiors can tell.
+#[derive(Clone, Copy, PartialEq)]
+pub struct LitFor {
+    pub hour: f32,
+    pub daylight: Daylight,
+    pub generation: u64,
+    pub is_traced: bool,
+}
+
+impl View {
+    pub(super) fn new(gpu: &Arc<Gpu>, owner: u64, size: UVec2) -> Result<Self> {
+        let pixels = size.element_product() as usize;
+        let empty = || Buffer::new::<u32>(gpu, 0);
+        Ok(Self {
+            owner,
+            size,
+            lists: Lists {
+                counts: Buffer::new::<u32>(gpu, LISTS as usize)?,
+                pixels: (0..PIXEL_LISTS)
+                    .map(|_| Buffer::new::<u32>(gpu, pixels))
+                    .collect::<Result<_>>()?,
+                rooms: empty()?,
+                room_stamps: empty()?,
+                stale_windows: empty()?,
+            },
+            launches: Launches(Buffer::new::<LaunchSize>(gpu, INTERIOR_LAUNCHES as usize)?),
+            window_light: empty()?,
+            room_light: empty()?,
+            beyond: Buffer::new::<GpuBeyond>(gpu, pixels)?,
+            tiers: TierResults {
+                image: Image::target(gpu, size, Format::R16G16B16A16_SFLOAT)?,
+                seen: Buffer::new::<GpuSeen>(gpu, pixels)?,
+                lamps: empty()?,
+            },
+            stamp: 0,
+            epoch: 0,
+            lit_for: None,
+        })
+    }
+
+    /// Its width and height in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Makes the next frame light the windows afresh. That happens by itself when the hour, the
+    /// daylight or the buildings change, so call this when what a host's own rays meet has changed.
+    pub fn relight(&mut self) {
+        self.lit_for = None;
+    }
+
+    /// Three floats for each pixel, row by row: the cd/m² due to the rooms' lamps, before schedule,
+    /// tint, curtains and glass. It is empty until [`HostWork::lamps_aov`](super::HostWork) asks.
+    pub fn lamps_aov(&self) -> &Buffer {
+        &self.tiers.lamps
+    }
+
+    /// Grows the tables that have an entry for each room or window.
+    pub(super) fn reserve(
+        &mut self,
+        commands: &mut Commands,
+        [rooms, windows]: [usize; 2],
+    ) -> Result<()> {
+        self.lists.rooms.reserve::<u32>(rooms)?;
+        self.lists.stale_windows.reserve::<u32>(windows)?;
+        self.room_light.reserve::<GpuRoomLight>(rooms)?;
+        if self.lists.room_stamps.reserve::<u32>(rooms)? {
+            commands.fill(&mut self.lists.room_stamps, 0);
+        }
+        if self.window_light.reserve::<GpuWindowLight>(windows)? {
+            commands.fill(&mut self.window_light, 0);
+        }
+        Ok(())
+    }
+
+    pub(super) fn prepare_lamps_aov(
+        &mut self,
+        commands: &mut Commands,
+        is_first: bool,
+    ) -> Result<()> {
+        if self.tiers.lamps.reserve::<Vec3>(self.size.element_product() as usize)? || is_first {
+            commands.fill(&mut self.tiers.lamps, 0);
+        }
+        Ok(())
+    }
+
+    pub(super) fn record(&self) -> InteriorView {
+        InteriorView {
+            window_lights: (&self.window_light).into(),
+            stale_windows: (&self.lists.stale_windows).into(),
+            room_lights: (&self.room_light).into(),
+            room_stamps: (&self.lists.room_stamps).into(),
+            seen_rooms: (&self.lists.rooms).into(),
+            list_counts: (&self.lists.counts).into(),
+            launches: (&self.launches.0).into(),
+            lists: std::array::from_fn(|list| (&self.lists.pixels[list]).into()),
+            beyond: (&self.beyond).into(),
+            seen: (&self.tiers.seen).into(),
+            lamps: (&self.tiers.lamps).into(),
+            tiers_image: self.tiers.image.storage_index(),
+        }
+    }
+}

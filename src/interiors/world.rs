@@ -1,0 +1,160 @@
+//! The kinds of room on a device, and the buildings that show them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Context, Result, ensure};
+use glam::{DVec3, UVec2};
+
+use super::bake::{self, BakeOnGpu};
+use super::kind::RoomKind;
+use super::kind_on_gpu::KindOnGpu;
+use super::placed::{Room, Window};
+use super::tables::{Building, Tables};
+use super::view::View;
+use crate::event::Listener;
+use crate::gpu::{Buffer, Commands, Device, Gpu, Textures, default_cache_folder};
+
+/// The most pixels that a view may have along a side, and in all.
+const LONGEST_SIDE: u32 = 16_384;
+const MOST_PIXELS: u64 = 8192 * 8192;
+
+/// What is fixed for the life of some [`Interiors`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// About how many texels a bake has across a room: a power of two from 32 to 1024.
+    pub bake_size: u32,
+    /// The folder that keeps bakes; `None` keeps none. The default is [`default_cache_folder`].
+    pub cache: Option<PathBuf>,
+    /// Hears of progress and warnings.
+    pub listener: Listener,
+    /// Positions on the GPU are single precision and relative to this point, so put it within a few
+    /// kilometres of the buildings.
+    pub origin: DVec3,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            bake_size: bake::DEFAULT_SIZE,
+            cache: Some(default_cache_folder()),
+            listener: Listener::default(),
+            origin: DVec3::ZERO,
+        }
+    }
+}
+
+/// Kinds of room with their bakes, and the buildings in which they are placed.
+///
+/// Making and baking them, and making a [`View`], submit work to the device's queue. Adding and
+/// removing buildings and recording frames do not.
+pub struct Interiors {
+    pub(super) gpu: Arc<Gpu>,
+    /// Tells its views and buildings from those of any other.
+    pub(super) id: u64,
+    pub(super) options: Options,
+    pub(super) kinds: Vec<KindOnGpu>,
+    pub(super) kind_table: Buffer,
+    /// For each kind. Their table exists once every kind has one.
+    pub(super) bakes: Vec<Option<BakeOnGpu>>,
+    pub(super) bake_table: Option<Buffer>,
+    pub(super) tables: Tables,
+    _textures: Textures,
+}
+
+impl Interiors {
+    /// Uploads the kinds of room, and bakes those that the cache lacks.
+    ///
+    /// # Errors
+    ///
+    /// If a kind or an option is out of range, or the device fails.
+    pub fn new(device: &Device, kinds: &[Arc<RoomKind>], options: Options) -> Result<Self> {
+        let mut interiors = Self::unbaked(device, kinds, options)?;
+        interiors.bake(|| true)?;
+        Ok(interiors)
+    }
+
+    /// As [`Self::new`], but leaves the bakes to [`Self::bake`]. A path tracer needs none.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::new`].
+    pub fn unbaked(device: &Device, kinds: &[Arc<RoomKind>], options: Options) -> Result<Self> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        bake::check_size(options.bake_size)?;
+        for kind in kinds {
+            kind.check().with_context(|| format!("the room `{}`", kind.name))?;
+        }
+        let (gpu, mut textures) = (&device.gpu, Textures::new(&device.gpu));
+        let kinds = KindOnGpu::all(gpu, &mut textures, kinds)?;
+        let kind_table =
+            Buffer::with(gpu, &kinds.iter().map(|kind| kind.record).collect::<Vec<_>>())?;
+        gpu.flush_uploads()?;
+        Ok(Self {
+            gpu: gpu.clone(),
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            options,
+            bakes: kinds.iter().map(|_| None).collect(),
+            bake_table: None,
+            kinds,
+            kind_table,
+            tables: Tables::new(gpu)?,
+            _textures: textures,
+        })
+    }
+
+    /// Places a building's rooms, from the next frame that is recorded. Each window's `room` is an
+    /// index into `rooms`.
+    ///
+    /// # Errors
+    ///
+    /// If an index is out of range or a measure is not finite. Nothing is then added.
+    pub fn add(&mut self, rooms: &[Room], windows: &[Window]) -> Result<Building> {
+        self.tables.add(self.id, &self.kinds, self.options.origin, rooms, windows)
+    }
+
+    /// Takes a building away, from the next frame that is recorded. Frames in flight still show it.
+    /// A later building may get its window ids.
+    ///
+    /// # Errors
+    ///
+    /// If it was added to other interiors.
+    pub fn remove(&mut self, building: Building) -> Result<()> {
+        ensure!(building.owner == self.id, "the building was added to other interiors");
+        self.tables.remove(building);
+        Ok(())
+    }
+
+    /// Records the upload of the buildings that have been added or removed. A frame does that by
+    /// itself, so this only serves to keep a large upload out of the frame.
+    ///
+    /// # Errors
+    ///
+    /// If the commands are those of another device, or the device fails.
+    pub fn upload(&mut self, commands: &mut Commands) -> Result<()> {
+        ensure!(Arc::ptr_eq(&commands.gpu, &self.gpu), "the commands are those of another device");
+        self.tables.upload(commands)
+    }
+
+    /// What one camera needs, for pictures of this size.
+    ///
+    /// # Errors
+    ///
+    /// If the size is zero or too large, or the device fails.
+    pub fn view(&self, size: UVec2) -> Result<View> {
+        let longest = LONGEST_SIDE.min(self.gpu.largest_image_side());
+        ensure!(
+            size.min_element() > 0
+                && size.max_element() <= longest
+                && size.as_u64vec2().element_product() <= MOST_PIXELS,
+            "a picture of {}x{} is out of range: each side may be 1 to {longest}, with at most {MOST_PIXELS} pixels",
+            size.x,
+            size.y
+        );
+        let view = View::new(&self.gpu, self.id, size)?;
+        self.gpu.flush_uploads()?;
+        Ok(view)
+    }
+}

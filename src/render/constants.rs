@@ -1,0 +1,90 @@
+//! What a sample tells the renderer's own shaders, and what it tells the interiors.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::camera::Viewpoint;
+use super::district::District;
+use super::frame::FramePlan;
+use super::layout::{
+    DETAIL_MARGIN, Frame, SCENERY_ABOVE, SCENERY_FROM, WorldTables, split_precision,
+};
+use super::settings::{Mode, ParallaxStage};
+use super::targets::GBuffer;
+use super::view::View;
+use crate::interiors::{HostWork, Inputs, LampsAov};
+
+impl FramePlan<'_> {
+    pub(super) fn constants(self, view: &View, viewpoint: &Viewpoint) -> Frame {
+        let Self { shot, settings, sample } = self;
+        let (targets, district, daylight) =
+            (&view.targets, view.stream.district(), shot.daylight());
+        let (eye, eye_residual) = split_precision(viewpoint.eye);
+        let (vehicles, vehicle_count) = view.traffic.traced();
+        Frame {
+            size: view.interiors.size(),
+            jitter: sample.jitter,
+            eye,
+            eye_residual,
+            camera: viewpoint.camera,
+            focal_pixels: viewpoint.focal_pixels,
+            footprint: sample.filter_width() / viewpoint.focal_pixels,
+            sample_index: sample.sequence,
+            sample_weight: 1.0 / sample.count as f32,
+            exposure: 1.0 / daylight.white,
+            hour: shot.hour,
+            sky: (&daylight).into(),
+            sky_rays: if sample.uses_history { 1 } else { (4 / sample.count).max(1) },
+            ray_spacing: sample.ray_spacing(),
+            has_reflections: settings.reflections.into(),
+            has_spill: settings.spill.into(),
+            vehicles,
+            vehicle_count,
+            lights: [district.lamps_at(shot.hour), view.traffic.headlights.record],
+            district: district.tables,
+            world: WorldTables {
+                instances: (&view.stream.instances).into(),
+                ..view.scenery.tables
+            },
+            cull: view.culling.tables(),
+            visibility_image: targets.visibility.triangles.storage_index(),
+            depth_texture: targets.visibility.depth.texture_index(),
+            g_buffer: targets.g_buffer.record(),
+            rays: targets.rays.record(),
+            aovs: (&targets.shaded.aovs).into(),
+            radiance_image: targets.shaded.radiance.storage_index(),
+        }
+    }
+
+    pub(super) fn inputs<'a>(self, viewpoint: &Viewpoint, g_buffer: &'a GBuffer) -> Inputs<'a> {
+        let Self { shot, settings, sample } = self;
+        let projection = viewpoint.clip_from_view(sample.jitter, g_buffer.windows.size());
+        let mut inputs = Inputs::new(
+            &g_buffer.windows,
+            viewpoint.view_from_world(shot.eye),
+            projection,
+            shot.hour,
+        );
+        inputs.daylight = shot.daylight();
+        inputs.seconds = shot.seconds;
+        inputs.shading = settings.shading();
+        inputs.filter_width = sample.filter_width();
+        inputs.pane_distance = Some(&g_buffer.distances);
+        inputs
+    }
+
+    pub(super) fn host_work(self, district: &District, anchor: DVec3) -> HostWork {
+        let Self { settings, sample, .. } = self;
+        let (centre, radius) = (district.tables.centre, district.tables.radius);
+        HostWork {
+            window_rays: true,
+            relight_circle: Some((anchor.xz() + centre.as_dvec2(), radius - DETAIL_MARGIN)),
+            exit_rays: Some(SCENERY_FROM..SCENERY_ABOVE),
+            parallax: settings.parallax_stage == ParallaxStage::Fragment
+                && matches!(settings.mode, Mode::Hybrid | Mode::Parallax),
+            lamps_aov: settings.lamps_aov.then(|| LampsAov {
+                weight: 1.0 / sample.count as f32,
+                is_first: sample.index == 0,
+            }),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The samples of one view that the GPU may not have finished.
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+
+use super::layout::GpuDraw;
+use super::times::FrameTimes;
+use crate::gpu::{Buffer, Commands, FRAMES_IN_FLIGHT, Readback, Submission};
+
+/// What a sample adds to the times of its frame.
+pub struct Account {
+    /// All but the passes, which are timed on the GPU.
+    pub times: FrameTimes,
+    /// Of a new district, if this sample is the first to show it.
+    pub streaming: Option<Submission>,
+    pub ends_frame: bool,
+    /// The milliseconds that the traced tier was to be held to.
+    pub ray_budget: Option<f32>,
+}
+
+struct Submitted {
+    submission: Submission,
+    draws: Readback,
+    account: Option<Account>,
+}
+
+/// What has become known of the samples that have finished.
+#[derive(Default)]
+pub struct Finished {
+    /// The most triangles that any of them drew.
+    pub triangles: u32,
+    /// Each with its ray budget.
+    pub frames: Vec<(FrameTimes, Option<f32>)>,
+}
+
+#[derive(Default)]
+pub struct InFlightSamples {
+    queue: VecDeque<Submitted>,
+    /// These are used again, so that a frame makes no buffer.
+    idle_readbacks: Vec<Readback>,
+    /// The times of the finished samples of a frame that has more to come.
+    open_frame: FrameTimes,
+}
+
+impl InFlightSamples {
+    /// Records a copy of the indirect `draws` for the CPU.
+    pub fn read_back(&mut self, commands: &mut Commands, draws: &Buffer) -> Result<Readback> {
+        let mut copy = self
+            .idle_readbacks
+            .pop()
+            .map_or_else(|| Readback::new(&commands.gpu, draws.bytes()), Ok)?;
+        copy.copy_from(commands, draws);
+        Ok(copy)
+    }
+
+    /// `draws` is what [`Self::read_back`] gave, and `account` is `None` for work outside any frame.
+    pub fn push(&mut self, submission: Submission, draws: Readback, account: Option<Account>) {
+        self.queue.push_back(Submitted { submission, draws, account });
+    }
+
+    /// Waits until another sample may be submitted. It never takes up more than that, even if more
+    /// has finished, so that no picture depends on timing.
+    pub fn make_room(&mut self) -> Result<Finished> {
+        self.wait_until(FRAMES_IN_FLIGHT - 1)
+    }
+
+    pub fn finish(&mut self) -> Result<Finished> {
+        self.wait_until(0)
+    }
+
+    fn wait_until(&mut self, left: usize) -> Result<Finished> {
+        let mut finished = Finished::default();
+        for Submitted { submission, mut draws, account } in
+            self.queue.drain(..self.queue.len().saturating_sub(left))
+        {
+            let passes = submission.wait()?;
+            let triangles =
+                draws.contents::<GpuDraw>()?.iter().map(|draw| draw.vertex_count / 3).sum();
+            finished.triangles = finished.triangles.max(triangles);
+            self.idle_readbacks.push(draws);
+            let Some(Account { mut times, streaming, ends_frame, ray_budget }) = account else {
+                continue;
+            };
+            times.passes = streaming.as_ref().map_or(Ok(Vec::new()), Submission::wait)?;
+            times.passes.extend(passes);
+            self.open_frame.add(times);
+            if ends_frame {
+                finished.frames.push((std::mem::take(&mut self.open_frame), ray_budget));
+            }
+        }
+        Ok(finished)
+    }
+}

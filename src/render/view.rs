@@ -1,0 +1,120 @@
+//! All that belongs to one camera: its targets, its history and the part of the city around it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::UVec2;
+
+use super::budget::RayBudget;
+use super::culling::Culling;
+use super::in_flight::{Finished, InFlightSamples};
+use super::scenery::Scenery;
+use super::settings::Settings;
+use super::streaming::Stream;
+use super::targets::Targets;
+use super::times::FrameTimes;
+use super::traffic::Traffic;
+use crate::gpu::Image;
+use crate::interiors::{self, Interiors};
+use crate::scene::shot::Shot;
+
+/// A picture on the GPU, and the history that one frame leaves for the next. Views of one renderer
+/// do not affect each other.
+pub struct View {
+    pub(super) scenery: Arc<Scenery>,
+    pub(super) interiors: interiors::View,
+    pub(super) stream: Stream,
+    pub(super) traffic: Traffic,
+    pub(super) culling: Culling,
+    pub(super) targets: Targets,
+    pub(super) in_flight: InFlightSamples,
+    /// How many have been drawn since the history was dropped.
+    pub(super) frames: u32,
+    pub(super) latest: Option<Latest>,
+    pub(super) budget: RayBudget,
+    pub(super) is_live: bool,
+    /// Those that the caller has not been given yet.
+    finished_frames: Vec<FrameTimes>,
+}
+
+/// What the picture shows.
+#[derive(Clone)]
+pub struct Latest {
+    pub shot: Shot,
+    pub settings: Settings,
+    /// Whether the AOVs are those of the pixels' centres.
+    pub is_centred: bool,
+}
+
+impl View {
+    pub(super) fn new(scenery: &Arc<Scenery>, interiors: &Interiors, size: UVec2) -> Result<Self> {
+        // This comes first because it checks the size.
+        let interiors = interiors.view(size)?;
+        Ok(Self {
+            scenery: scenery.clone(),
+            interiors,
+            stream: Stream::new(scenery)?,
+            traffic: Traffic::new(&scenery.gpu)?,
+            culling: Culling::new(scenery, size)?,
+            targets: Targets::new(&scenery.gpu, size)?,
+            in_flight: InFlightSamples::default(),
+            frames: 0,
+            latest: None,
+            budget: RayBudget::default(),
+            is_live: false,
+            finished_frames: Vec::new(),
+        })
+    }
+
+    /// Its width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.interiors.size().to_array()
+    }
+
+    /// Lets frames go on while the city's cells load, as in a game, instead of waiting for them.
+    /// Pictures then depend on timing. The first frame after a cut still waits.
+    #[must_use]
+    pub fn live(self) -> Self {
+        Self { is_live: true, ..self }
+    }
+
+    /// Makes the next frame start afresh, as after a cut.
+    pub fn drop_history(&mut self) {
+        (self.targets.picture.seen_from, self.targets.ambient.seen_from) = (None, None);
+        self.frames = 0;
+    }
+
+    /// Waits for the frames in flight. Returns the times of those that
+    /// [`Renderer::submit`](super::Renderer::submit) has not returned, oldest first.
+    ///
+    /// # Errors
+    ///
+    /// If the device fails.
+    pub fn finish(&mut self) -> Result<Vec<FrameTimes>> {
+        let finished = self.in_flight.finish()?;
+        self.learn_from(finished)?;
+        Ok(self.take_times())
+    }
+
+    /// The tone-mapped picture, as 8-bit sRGB.
+    pub(crate) fn display(&self) -> &Image {
+        &self.targets.display
+    }
+
+    /// Returns whether the list of drawn triangles had to grow.
+    pub(super) fn learn_from(&mut self, finished: Finished) -> Result<bool> {
+        for (times, ray_budget) in finished.frames {
+            if let Some((budget, traced)) =
+                ray_budget.zip(times.passes.iter().find(|pass| pass.name == "traced"))
+            {
+                self.budget.observe(traced.milliseconds as f32, budget);
+            }
+            self.finished_frames.push(times);
+        }
+        self.culling.draw_list.grow_for(finished.triangles)
+    }
+
+    pub(super) fn take_times(&mut self) -> Vec<FrameTimes> {
+        std::mem::take(&mut self.finished_frames)
+    }
+}
