@@ -79,4 +79,10 @@ uint coverage_bits(uint mesh, uint first_triangle, uint coverage) {
     return range.x < range.y ? 0xFFFFFFFFu >> (32u - (range.y - range.x)) << range.x : 0u;
 }
 
+// A bit for each of its cluster's triangles that a thread looks after.
+uint own_bits(uint thread) {
+    const uint SHARE = CLUSTER_TRIANGLES / CLUSTER_THREADS;
+    return (1u << SHARE) - 1u << thread % CLUSTER_THREADS * SHARE;
+}
+
 #endif

@@ -23,7 +23,7 @@ const MOST_DRAWN: usize = 1 << 25;
 pub struct Culling {
     pub instances: InstanceTables,
     pub clusters: ClusterTables,
-    /// A thread for each cluster.
+    /// Of the passes that work on clusters.
     pub launch: Buffer,
     /// By level: the farthest depth in each tile.
     pub hi_z: Vec<Buffer>,

@@ -11,6 +11,8 @@ const uint PHASE_LATE = 1;
 const uint PHASES = 2;
 
 const uint CLUSTER_TRIANGLES = 32;
+// Culling waits on memory for each triangle in turn, so this many threads share a cluster.
+const uint CLUSTER_THREADS = 4;
 const uint PREFIX_RADIX = 16;
 // The tiles of the Hi-Z pyramid are 8, 32 and 128 pixels wide.
 const uint HI_Z_LEVELS = 3;
@@ -36,7 +38,7 @@ struct CullTables {
     uint most_clusters;
     PrefixSums cluster_sums;  // by instance
     PrefixSums triangle_sums; // by coverage, then cluster
-    Address launch;           // a thread for each cluster
+    Address launch;           // the threads of every cluster
     Address hi_z[3];          // the farthest depth in each tile
     Address drawn;
     uint most_drawn;

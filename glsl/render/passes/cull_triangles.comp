@@ -23,23 +23,40 @@ bool survives(GpuInstance instance, GpuMesh mesh, uint triangle, float handednes
     return may_be_seen(bounds, SNAP, args) && ((tag & TAG_PROXY) == 0u || !is_drawn_in_detail(tag & TAG_INDEX));
 }
 
-void run(uint cluster) {
-    if (cluster >= min(prefix_total(frame.cull.cluster_sums), frame.cull.most_clusters)) return;
-    uint within = cluster, index = prefix_find(frame.cull.cluster_sums, within), first = within * CLUSTER_TRIANGLES;
-    uint chosen = Uints(frame.cull.chosen_meshes).at[index], mesh_index = chosen & ~ONLY_BLENDED;
-    GpuInstance instance = Instances(frame.world.instances).at[index];
+// Those of the thread's own triangles that are kept.
+uint own_survivors(uint thread, GpuCluster cluster, uint chosen) {
+    uint mesh_index = chosen & ~ONLY_BLENDED, first = cluster.first_triangle, due = 0u, kept = 0u;
+    for (uint coverage = 0u; coverage < COVERAGES; coverage++) {
+        if (coverage == COVERAGE_BLENDED ? args == PHASE_LATE : chosen == mesh_index) due |= coverage_bits(mesh_index, first, coverage);
+    }
+    GpuInstance instance = Instances(frame.world.instances).at[cluster.instance];
     GpuMesh mesh = Meshes(frame.world.meshes).at[mesh_index];
     float handedness = sign(determinant(instance_axes(instance)));
+    for (uint left = due & own_bits(thread); left != 0u; left &= left - 1u) {
+        uint bit = uint(findLSB(left));
+        if (survives(instance, mesh, first + bit, handedness)) kept |= 1u << bit;
+    }
+    return kept;
+}
 
-    for (uint coverage = 0u, survivors = 0u; coverage < COVERAGES; coverage++) {
-        bool is_due = coverage == COVERAGE_BLENDED ? args == PHASE_LATE : chosen == mesh_index;
-        uint kept = 0u;
-        for (uint left = is_due ? coverage_bits(mesh_index, first, coverage) : 0u; left != 0u; left &= left - 1u) {
-            uint bit = uint(findLSB(left));
-            if (survives(instance, mesh, first + bit, handedness)) kept |= 1u << bit;
-        }
-        prefix_set(frame.cull.triangle_sums, coverage * frame.cull.most_clusters + cluster, uint(bitCount(kept)));
-        survivors |= kept;
-        Clusters(frame.cull.clusters).at[cluster] = GpuCluster(index, first, survivors);
+shared uint found[GROUP_THREADS];
+
+// The launch is indirect, so every thread of a group gets here and meets the barrier.
+void run(uint thread) {
+    uint index = thread / CLUSTER_THREADS, chosen = NONE, local = gl_LocalInvocationID.x;
+    GpuCluster cluster;
+    if (index < min(prefix_total(frame.cull.cluster_sums), frame.cull.most_clusters)) {
+        uint within = index, instance = prefix_find(frame.cull.cluster_sums, within);
+        cluster = GpuCluster(instance, within * CLUSTER_TRIANGLES, 0u);
+        chosen = Uints(frame.cull.chosen_meshes).at[instance];
+        found[local] = own_survivors(thread, cluster, chosen);
+    }
+    barrier();
+    if (chosen == NONE || thread % CLUSTER_THREADS != 0u) return;
+    for (uint other = 0u; other < CLUSTER_THREADS; other++) cluster.survivors |= found[local + other];
+    Clusters(frame.cull.clusters).at[index] = cluster;
+    for (uint coverage = 0u; coverage < COVERAGES; coverage++) {
+        uint kept = cluster.survivors & coverage_bits(chosen & ~ONLY_BLENDED, cluster.first_triangle, coverage);
+        prefix_set(frame.cull.triangle_sums, coverage * frame.cull.most_clusters + index, uint(bitCount(kept)));
     }
 }

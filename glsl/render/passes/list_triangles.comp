@@ -20,16 +20,18 @@ void run(uint thread) {
         uint start = place_of(thread, 0u);
         Draws(frame.cull.draws).at[args * COVERAGES + thread] = GpuDraw(3u * (place_of(thread + 1u, 0u) - start), 1u, 3u * start, 0u);
     }
-    if (thread >= min(prefix_total(frame.cull.cluster_sums), frame.cull.most_clusters)) return;
-    GpuCluster cluster = Clusters(frame.cull.clusters).at[thread];
-    if (cluster.survivors == 0u) return;
+    uint index = thread / CLUSTER_THREADS;
+    if (index >= min(prefix_total(frame.cull.cluster_sums), frame.cull.most_clusters)) return;
+    GpuCluster cluster = Clusters(frame.cull.clusters).at[index];
+    if ((cluster.survivors & own_bits(thread)) == 0u) return;
     uint mesh_index = Uints(frame.cull.chosen_meshes).at[cluster.instance] & ~ONLY_BLENDED;
     GpuInstance instance = Instances(frame.world.instances).at[cluster.instance];
     GpuMesh mesh = Meshes(frame.world.meshes).at[mesh_index];
     for (uint coverage = 0u; coverage < COVERAGES; coverage++) {
-        uint left = cluster.survivors & coverage_bits(mesh_index, cluster.first_triangle, coverage);
+        uint kept = cluster.survivors & coverage_bits(mesh_index, cluster.first_triangle, coverage), left = kept & own_bits(thread);
         if (left == 0u) continue;
-        for (uint place = place_of(coverage, thread); left != 0u && place < frame.cull.most_drawn; left &= left - 1u) {
+        uint earlier = uint(bitCount(kept & (1u << findLSB(left)) - 1u));
+        for (uint place = place_of(coverage, index) + earlier; left != 0u && place < frame.cull.most_drawn; left &= left - 1u) {
             uint triangle = cluster.first_triangle + uint(findLSB(left));
             mat3 corners = placed_corners(instance, mesh, triangle);
             MutableDrawn(frame.cull.drawn).at[place++] = GpuDrawn(vec3[](corners[0], corners[1], corners[2]), cluster.instance, mesh_index, triangle);
