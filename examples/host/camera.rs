@@ -18,7 +18,7 @@ impl Camera {
     pub fn new(size: UVec2) -> Self {
         Self {
             size,
-            eye: DVec3::new(0.0, 1.7, 0.0),
+            eye: DVec3::new(0.0, 3.2, 0.0),
             roll: 0.12,
             focal_pixels: 0.6 * size.max_element() as f32,
         }

@@ -44,6 +44,30 @@ vec2 sobol(uint index, uint scramble) {
                 unit_float(bitfieldReverse(y) ^ hash(scramble + 1u)));
 }
 
+// A nested uniform scramble of a number's bits, from the highest down, with Laine and Karras's hash
+// (Burley 2020, "Practical Hash-based Owen Scrambling"). It maps aligned runs of 2^k onto each other.
+uint owen_scramble(uint value, uint seed) {
+    value = bitfieldReverse(value) + seed;
+    value ^= value * 0x6c50b47cu;
+    value ^= value * 0xb82f1e52u;
+    value ^= value * 0xc7afe638u;
+    value ^= value * 0x8d22f6e6u;
+    return bitfieldReverse(value);
+}
+
+// One step of weighted reservoir sampling: whether a candidate with this `share` of the weight so far
+// replaces the pick. `choice` is rescaled to 0..1 for the next, so stratified choices stay stratified.
+bool takes_place(float share, inout float choice) {
+    bool takes = choice < share;
+    choice = min(takes ? choice / share : (choice - share) / (1.0 - share), 0.9999999);
+    return takes;
+}
+
+// Uniform over the unit disc.
+vec2 point_on_disc(vec2 u) {
+    return sqrt(u.x) * vec2(cos(2.0 * PI * u.y), sin(2.0 * PI * u.y));
+}
+
 // Duff et al. 2017, "Building an Orthonormal Basis, Revisited". The normal is the third column.
 mat3 basis_around(vec3 n) {
     float side = n.z >= 0.0 ? 1.0 : -1.0;

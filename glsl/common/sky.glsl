@@ -54,10 +54,14 @@ vec3 visible_sky(Sky sky, vec3 direction) {
     return radiance + sky.sun_lux * 12.0 * disc * (1.0 - cover);
 }
 
+// The first stretch is clear, so that a dim room across the street keeps its contrast.
+float haze_transmittance(float metres) {
+    return exp(-max(metres - 40.0, 0.0) / HAZE_METRES);
+}
+
 vec3 through_haze(Sky sky, vec3 radiance, vec3 direction, float metres) {
     vec3 air = clear_sky(sky, vec3(direction.x, max(direction.y, 0.0), direction.z));
-    // The first stretch is clear, so that a dim room across the street keeps its contrast.
-    return mix(air, radiance, exp(-max(metres - 40.0, 0.0) / HAZE_METRES));
+    return mix(air, radiance, haze_transmittance(metres));
 }
 
 #endif

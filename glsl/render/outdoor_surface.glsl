@@ -1,4 +1,4 @@
-// Outdoor surfaces, and the lamps that shine on them.
+// Outdoor surfaces.
 
 #ifndef RENDER_OUTDOOR_SURFACE
 #define RENDER_OUTDOOR_SURFACE
@@ -9,7 +9,6 @@
 #include "common/sky.glsl"
 
 TABLE(ProxyPanes, GpuProxyPane);
-TABLE(Lamps, GpuLamp);
 
 // The cd/m² of white at the foot of a far wall, where street lamps would shine on it.
 const vec3 PROXY_LAMPLIGHT = vec3(11.0, 7.6, 4.0);
@@ -106,38 +105,6 @@ OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
     surface.alpha = base.a;
     surface.emission = emission_at(source, point, width) * lamp_level(instance.hours, frame.hour);
     return surface;
-}
-
-// The range of `entries` for the column that holds a point.
-uvec2 lights_near(LightGrid grid, vec3 position) {
-    vec2 column = floor((position.xz - grid.corner) / grid.column_size);
-    if (any(lessThan(column, vec2(0.0))) || any(greaterThanEqual(column, vec2(grid.columns)))) return uvec2(0u);
-    uint index = uint(column.y) * grid.columns.x + uint(column.x);
-    return uvec2(Uints(grid.starts).at[index], Uints(grid.starts).at[index + 1u]);
-}
-
-// The cd/m² that outdoor lamps give a surface. They cast no shadows.
-vec3 lamplit(Material material, vec3 position, vec3 to_eye) {
-    vec3 radiance = vec3(0.0);
-    for (uint which = 0u; which < 2u; which++) {
-        LightGrid grid = frame.lights[which];
-        uvec2 run = lights_near(grid, position);
-        for (uint entry = run.x; entry < run.y; entry++) {
-            uint index = Uints(grid.entries).at[entry];
-            Lamps lamps = Lamps(grid.lamps);
-            vec3 offset = (lamps.at[index].light.position - position) / lamps.at[index].light.range;
-            float near = dot(offset, offset);
-            if (near >= 1.0 || dot(offset, material.normal) <= 0.0) continue;
-            Incoming light = light_at(lamps.at[index].light, position);
-            // The window of KHR_lights_punctual, which ends the light smoothly at its range.
-            radiance += light.lux * (1.0 - near * near) * lamp_level(lamps.at[index].hours, frame.hour) * reflected_share(material, to_eye, light.direction);
-        }
-    }
-    return radiance;
-}
-
-vec3 directly_lit(Material material, vec3 position, vec3 to_eye, float sun_visibility) {
-    return frame.sky.sun_lux * sun_visibility * reflected_share(material, to_eye, frame.sky.to_sun) + lamplit(material, position, to_eye);
 }
 
 #endif

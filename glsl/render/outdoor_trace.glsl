@@ -4,9 +4,13 @@
 #define RENDER_OUTDOOR_TRACE
 
 #include "render/frame.glsl"
+#include "common/lights.glsl"
 #include "common/trace.glsl"
 
 TABLE(Vehicles, GpuVehicle);
+
+// Radians: the real sun's. It is drawn larger, so that it covers some pixels.
+const float SUN_SHADOW_RADIUS = 0.00465;
 
 // Whether a ray meets the cars. Light that is kept from one frame to the next must not depend on where they are.
 const bool WITH_VEHICLES = true;
@@ -64,9 +68,34 @@ Hit outdoor_trace(vec3 origin, vec3 direction, float reach, bool any_hit, bool m
     return nearest;
 }
 
-float sun_visibility(vec3 origin, vec3 normal, vec3 to_sun, bool meets_vehicles) {
-    if (!sun_is_up(frame.sky) || dot(normal, to_sun) <= 0.0) return 0.0;
-    return outdoor_trace(origin, to_sun, ENDLESS, true, meets_vehicles).distance >= 0.0 ? 0.0 : 1.0;
+struct ShadowRay {
+    vec3 origin;
+    vec3 direction;
+    float reach; // ENDLESS for the sun
+};
+
+// To a point of the sun's disc; `u` of zero is its centre.
+ShadowRay ray_to_sun(vec3 origin, vec2 u) {
+    return ShadowRay(origin, normalize(basis_around(frame.sky.to_sun) * vec3(point_on_disc(u) * SUN_SHADOW_RADIUS, 1.0)), ENDLESS);
+}
+
+// To a point of the disc that a lamp shows, and ending on its sphere, inside which lies its fitting.
+ShadowRay ray_to_lamp(vec3 origin, vec3 centre, float radius, vec2 u) {
+    vec3 offset = centre - origin;
+    float distance = max(length(offset), 1e-6);
+    vec3 direction = normalize(basis_around(offset / distance) * vec3(point_on_disc(u) * radius, distance));
+    return ShadowRay(origin, direction, distance - max(radius, LAMP_RADIUS));
+}
+
+// A lamp shines through its own bulb or lantern, which is any emissive surface close to it.
+bool is_unoccluded(ShadowRay ray, bool meets_vehicles) {
+    const float LARGEST_LANTERN = 0.5; // metres
+    if (ray.reach <= 0.0) return true;
+    bool is_to_sun = ray.reach == ENDLESS;
+    Hit hit = outdoor_trace(ray.origin, ray.direction, ray.reach, is_to_sun, meets_vehicles);
+    if (hit.distance < 0.0) return true;
+    if (is_to_sun || hit.distance < ray.reach - LARGEST_LANTERN) return false;
+    return (Triangles(Meshes(frame.world.meshes).at[hit.mesh].triangles).at[hit.triangle].tag & TAG_EMITS) != 0u;
 }
 
 #endif

@@ -3,8 +3,10 @@
 #ifndef RENDER_PATH
 #define RENDER_PATH
 
+#include "render/outdoor_lamps.glsl"
 #include "render/outdoor_surface.glsl"
 #include "render/outdoor_trace.glsl"
+#include "render/path_sampling.glsl"
 #include "interiors/interiors.glsl"
 
 const uint MAX_PATH_STEPS = 64;
@@ -12,12 +14,6 @@ const uint MAX_PATH_STEPS = 64;
 const uint SURE_BOUNCES = 3;
 // The first vertex tries every lamp of a room that has no more than this.
 const uint SURE_LAMPS = 16;
-
-// A pixel's random numbers.
-struct RandomStream {
-    uint state;
-    vec2 first_bounce; // stratified over the pixel's samples
-};
 
 struct Path {
     uint room; // or NONE outdoors; `origin` and `direction` are in its space
@@ -33,16 +29,16 @@ struct Path {
     vec3 radiance;
     vec3 lamps;        // the first room's own light, before schedule and tint
     GpuSeen first;     // the first vertex, in the path's own space
-    RandomStream stream;
+    Sampler points;
 };
 
-Path begin_path(uint room, vec3 origin, vec3 direction, RandomStream stream) {
-    return Path(room, origin, direction, vec3(1.0), 0u, false, 0.0, false, room == NONE, true, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u), stream);
+Path begin_path(uint room, vec3 origin, vec3 direction, Sampler points) {
+    return Path(room, origin, direction, vec3(1.0), 0u, false, 0.0, false, room == NONE, true, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u), points);
 }
 
 void scatter(inout Path path, vec3 origin, vec3 normal) {
     path.origin = origin;
-    path.direction = cosine_direction(normal, path.bounces == 0u ? path.stream.first_bounce : random2(path.stream.state));
+    path.direction = cosine_direction(normal, next_2d(path.points));
     path.cosine = dot(path.direction, normal);
     path.seeks_lamps = false;
     path.bounces++;
@@ -67,24 +63,37 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
     PosedKind posed = posed_kind(room, 1.0);
     GpuRoomKind kind = posed.kind;
     vec3 origin = surface.ray_origin, normal = surface.normal;
-    uint count = path.bounces == 0u && kind.lamp_count <= SURE_LAMPS ? kind.lamp_count : min(kind.lamp_count, 1u);
-    uint first = uint(random(path.stream.state) * float(kind.lamp_count));
-    for (uint index = 0u; index < count; index++) {
-        vec3 radiance = lamp_radiance(posed, (first + index) % kind.lamp_count, surface);
-        add_room_light(path, room, radiance * float(kind.lamp_count) / float(count), false);
+    uint first = 0u, end = kind.lamp_count;
+    float gain = 1.0, lamp_choice = next_1d(path.points);
+    if (path.bounces > 0u || kind.lamp_count > SURE_LAMPS) {
+        // One lamp stands for all, by its share of the unshadowed light.
+        float total = 0.0, picked = 1.0;
+        end = 0u;
+        for (uint lamp = 0u; lamp < kind.lamp_count; lamp++) {
+            float weight = luminance(unshadowed_radiance(kind, lamp, surface));
+            total += weight;
+            if (weight <= 0.0 || !takes_place(weight / total, lamp_choice)) continue;
+            first = lamp;
+            end = lamp + 1u;
+            picked = weight;
+        }
+        gain = total / picked;
     }
+    for (uint lamp = first; lamp < end; lamp++) add_room_light(path, room, lamp_radiance(posed, lamp, surface) * gain, false);
     if (kind.emitter_count > 0u) {
-        float choice = random(path.stream.state);
-        EmitterSample found = sample_emitters(posed, origin, normal, choice, random2(path.stream.state));
+        float choice = next_1d(path.points);
+        EmitterSample found = sample_emitters(posed, origin, normal, choice, next_2d(path.points));
         add_room_light(path, room, surface.albedo * found.lux_per_steradian / (PI * found.density + found.cosine), found.is_screen);
     }
-    vec3 to_sun = room_direction(room, frame.sky.to_sun);
+    ShadowRay sunbeam = ray_to_sun(vec3(0.0), next_2d(path.points));
+    vec3 to_sun = room_direction(room, sunbeam.direction);
     if (!sun_is_up(frame.sky) || !has_feature(FEATURE_SUN_IN_ROOMS) || dot(normal, to_sun) <= 0.0) return;
     Exit exit = find_exit(room, origin, to_sun);
     if (exit.window == NONE || is_blocked_in_room(posed, origin, to_sun, exit.clear_distance)) return;
     vec3 outwards = world_direction(room, window_at(exit.window).normal);
-    float sunlit = sun_visibility(lifted(world_position(room, origin + to_sun * exit.distance), outwards, 0.03), outwards, frame.sky.to_sun, WITH_VEHICLES);
-    path.radiance += path.throughput * surface.albedo * frame.sky.sun_lux * sunlit * sunbeam_transparency(room, exit, origin, to_sun, width)
+    sunbeam.origin = lifted(world_position(room, origin + to_sun * exit.distance), outwards, 0.03);
+    if (!is_unoccluded(sunbeam, WITH_VEHICLES)) return;
+    path.radiance += path.throughput * surface.albedo * frame.sky.sun_lux * sunbeam_transparency(room, exit, origin, to_sun, width)
         * dot(normal, to_sun) / PI * (path.bounces > 0u ? daylight_gain(room) : 1.0);
 }
 
@@ -109,20 +118,20 @@ int cross_window(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
     int onwards = is_leaving ? 1 : -1;
     WindowLayers layers = window_layers(window, room.scale, point, path.direction, 0.0);
     float reflectance = glass_reflectance(abs(dot(path.direction, window.normal)), layers.frame.coating, is_leaving ? 0.0 : interiors.grazing_boost);
-    if (random(path.stream.state) < layers.frame.coverage) {
+    if (next_1d(path.points) < layers.frame.coverage) {
         path.throughput *= layers.frame.albedo;
         scatter(path, point, window.normal);
         return is_leaving ? 0 : 1;
     }
     if (is_leaving) {
         path.throughput *= 1.0 - reflectance;
-    } else if (random(path.stream.state) < reflectance) {
+    } else if (next_1d(path.points) < reflectance) {
         path.direction = reflect(path.direction, window.normal);
         return 1;
     }
     path.throughput *= layers.frame.glass_colour;
-    if (random(path.stream.state) < layers.curtain.coverage) {
-        bool passes = is_leaving || random(path.stream.state) < 0.5;
+    if (next_1d(path.points) < layers.curtain.coverage) {
+        bool passes = is_leaving || next_1d(path.points) < 0.5;
         path.throughput *= (passes ? layers.curtain.transmission : layers.curtain.albedo) * (is_leaving ? 1.0 : 2.0);
         if (!passes) onwards = 1;
         scatter(path, point, window.normal * float(onwards));
@@ -141,10 +150,10 @@ void go_outdoors(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
 void leave_room_surface(inout Path path, RoomSurface surface) {
     vec3 mirrored = mirrored_share(surface);
     float chance = surface.gloss > 0.0 ? max(luminance(mirrored) / (luminance(mirrored + surface.albedo) + 1e-6), 0.1 * surface.gloss) : 0.0;
-    if (chance > 0.0 && random(path.stream.state) < chance) {
+    if (chance > 0.0 && next_1d(path.points) < chance) {
         path.throughput *= mirrored / chance;
         path.origin = surface.ray_origin;
-        path.direction = rough_reflection(path.direction, surface.material, random2(path.stream.state));
+        path.direction = rough_reflection(path.direction, surface.material, next_2d(path.points));
         path.seeks_lamps = false;
         path.is_mirrored = true;
     } else {
@@ -196,22 +205,58 @@ bool step_in_room(inout Path path, float width) {
     return true;
 }
 
+// Picks an outdoor lamp by the light that it would reflect, and returns the estimate for all of them.
+// The grid lists those in range. What its ranges cut off is found among `tries` of all the lamps.
+vec3 sample_outdoor_lamps(inout Sampler points, Material material, vec3 origin, vec3 to_eye, uint tries, out ShadowRay ray) {
+    vec2 choices = next_2d(points), on_disc = next_2d(points);
+    vec3 picked = vec3(0.0);
+    float total = 0.0;
+    ray = ShadowRay(origin, to_eye, 0.0);
+    for (uint which = 0u; which < ALL_LAMPS; which++) {
+        LightGrid grid = frame.lights[which];
+        uvec2 run = lamps_near(grid, origin);
+        uint stride = max((grid.lamp_count + tries - 1u) / tries, 1u), first = uint(choices.y * float(stride));
+        uint beyond = (grid.lamp_count + stride - 1u - first) / stride;
+        for (uint entry = run.x; entry < run.y + beyond; entry++) {
+            uint lamp = entry < run.y ? Uints(grid.entries).at[entry] : first + (entry - run.y) * stride;
+            float window = range_window(grid, lamp, origin);
+            Incoming light = lamp_at(grid, lamp, origin);
+            vec3 radiance = light.lux * (entry < run.y ? window : (1.0 - window) * float(stride)) * gltf_reflection(material, to_eye, light.direction);
+            total += luminance(radiance);
+            if (luminance(radiance) <= 0.0 || !takes_place(luminance(radiance) / total, choices.x)) continue;
+            picked = radiance;
+            ray = ray_to_lamp(origin, Lamps(grid.lamps).at[lamp].light.position, Lamps(grid.lamps).at[lamp].radius, on_disc);
+        }
+    }
+    return picked * (total / max(luminance(picked), 1e-20));
+}
+
+// Lights a vertex from the sun and the outdoor lamps.
+void light_outdoor_vertex(inout Path path, Material material, vec3 origin, vec3 face) {
+    vec3 to_eye = -path.direction;
+    for (uint source = 0u; source < 2u; source++) {
+        ShadowRay ray = ray_to_sun(origin, next_2d(path.points));
+        vec3 radiance = source == 0u ? frame.sky.sun_lux * gltf_reflection(material, to_eye, ray.direction)
+                                     : sample_outdoor_lamps(path.points, material, origin, to_eye, path.bounces == 0u ? 128u : 16u, ray);
+        if (radiance != vec3(0.0) && dot(face, ray.direction) > 0.0 && is_unoccluded(ray, WITH_VEHICLES)) path.radiance += path.throughput * radiance;
+    }
+}
+
 // `slack` is how many metres the surface may lie inside the one that rays meet.
 void leave_outdoor_surface(inout Path path, OutdoorSurface surface, vec3 position, float slack) {
     Material material = surface.material;
     vec3 origin = lifted(position, surface.face_normal, slack), to_eye = -path.direction;
-    float sunlit = sun_visibility(origin, surface.face_normal, frame.sky.to_sun, WITH_VEHICLES);
-    path.radiance += path.throughput * (surface.emission + directly_lit(material, position, to_eye, sunlit));
-    vec3 specular = specular_colour(material, dot(material.normal, to_eye));
-    float chance = clamp(luminance(specular) / (luminance(specular + diffuse_colour(material)) + 1e-6), 0.05, 0.95);
-    if (random(path.stream.state) < chance) {
+    path.radiance += path.throughput * surface.emission;
+    light_outdoor_vertex(path, material, origin, surface.face_normal);
+    float specular = luminance(specular_colour(material, dot(material.normal, to_eye)));
+    float chance = clamp(specular / (specular + luminance(diffuse_colour(material)) + 1e-6), 0.05, 0.95);
+    if (next_1d(path.points) < chance) {
         path.origin = origin;
-        path.direction = rough_reflection(path.direction, material, random2(path.stream.state));
-        path.throughput *= specular / chance;
+        path.throughput *= sample_specular(material, to_eye, next_2d(path.points), path.direction) / chance;
         if (mirror_share(material.roughness) == 0.0) path.bounces++;
     } else {
-        path.throughput *= diffuse_colour(material) / (1.0 - chance);
         scatter(path, origin, material.normal);
+        path.throughput *= diffuse_under_varnish(material, 0.5 * length(to_eye + path.direction)) / (1.0 - chance);
     }
     if (dot(path.direction, surface.face_normal) <= 0.0) path.direction = reflect(path.direction, surface.face_normal);
 }
@@ -250,10 +295,13 @@ bool step_outdoors(inout Path path, float width) {
 void follow(inout Path path, float width) {
     for (uint step = 0u; step < MAX_PATH_STEPS; step++) {
         if (path.bounces > 0u) width = 0.03;
+        if (path.throughput == vec3(0.0)) return;
+        // Each step starts at a dimension of its own, however many the last one used.
+        path.points.dimension = (path.points.dimension | 31u) + 1u;
         if (!(path.room == NONE ? step_outdoors(path, width) : step_in_room(path, width))) return;
         if (path.bounces < SURE_BOUNCES) continue;
         float survival = min(2.0 * max(path.throughput.r, max(path.throughput.g, path.throughput.b)), 1.0);
-        if (random(path.stream.state) >= survival) return;
+        if (next_1d(path.points) >= survival) return;
         path.throughput /= survival;
     }
 }

@@ -14,6 +14,9 @@ use crate::scene::cells::{Cell, CellMaker};
 use crate::scene::traffic::Vehicle;
 use crate::scene::world::{Instance, OutdoorLight};
 
+/// Metres. The kit's lamps are points in glTF, and each stands for a lantern or a fitting of this size.
+const LAMP_RADIUS: f32 = 0.4;
+
 /// The hours between which outdoor lamps come on, and the hour at which they go off.
 const LIGHTING_UP: [f32; 2] = [18.15, 18.45];
 const LIGHTS_OUT: f32 = 5.8;
@@ -75,7 +78,11 @@ impl Town {
         if glow != Schedule::Never {
             let (instance, lights) =
                 (cell.instances.len() as u32, &self.forms[piece.module].lights);
-            cell.lights.extend(lights.iter().map(|&light| OutdoorLight { instance, light }));
+            cell.lights.extend(lights.iter().map(|&light| OutdoorLight {
+                instance,
+                light,
+                radius: LAMP_RADIUS,
+            }));
         }
         cell.instances.push(self.instance(piece, first_window, glow));
     }

@@ -122,7 +122,7 @@ impl Resident {
             cell.instances.iter().map(|each| GpuInstance::new(each, scenery.anchor)).collect();
         let mut padded = instances.clone();
         padded.resize(TablePlan::of(scenery).most.instances, GpuInstance::none());
-        let lighting = Lighting::of(&cell.instances, &cell.lights, scenery.anchor);
+        let lighting = Lighting::of(&cell.instances, &cell.lights, scenery);
         Ok(Self {
             place,
             instances,
@@ -140,10 +140,15 @@ struct Lighting {
 }
 
 impl Lighting {
-    fn of(instances: &[Instance], lights: &[OutdoorLight], anchor: DVec3) -> Self {
+    fn of(instances: &[Instance], lights: &[OutdoorLight], scenery: &Scenery) -> Self {
         let owner = |light: &OutdoorLight| &instances[light.instance as usize];
-        let lamps =
-            lights.iter().map(|each| GpuInstance::new(owner(each), anchor).lamp(&each.light));
+        let lamps = lights.iter().map(|each| {
+            GpuInstance::new(owner(each), scenery.anchor).lamp(
+                &each.light,
+                each.radius,
+                scenery.faintest_lux,
+            )
+        });
         let mut schedules: Vec<_> = lights.iter().map(|light| owner(light).glow).collect();
         schedules.dedup();
         Self { lamps: lamps.collect(), schedules }
@@ -187,7 +192,7 @@ impl District {
                 top = top.max(high.y);
             }
         }
-        let mut lighting = Lighting::of(&world.instances, &world.lights, scenery.anchor);
+        let mut lighting = Lighting::of(&world.instances, &world.lights, scenery);
         for (slot, resident) in residents.iter().enumerate() {
             if wanted.traced.holds(resident.place) {
                 near.extend((TablePlan::of(scenery).slot_start(slot)..).zip(&resident.instances));

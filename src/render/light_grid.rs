@@ -10,14 +10,19 @@ use super::layout::{GpuLamp, GpuLight, LightGrid};
 use crate::gpu::{Buffer, Commands, Gpu, resource_group};
 use crate::mesh::{Light, luminance};
 
-/// A light ends where it would give this many lux, or at the longest range.
-const FAINTEST_LUX: f32 = 1.0;
-const LONGEST_RANGE: f32 = 90.0;
+/// Metres. One lamp with a longer range would make the columns too wide for all the others.
+const LONGEST_RANGE: f32 = 3000.0;
 const MOST_COLUMNS_ACROSS: f32 = 256.0;
 
+/// The illuminance at which a scene's lamps end. The fewer it has, the farther each can be followed
+/// at the same cost, and the more its faint light shows.
+pub fn faintest_lux(lamp_count: usize) -> f32 {
+    (lamp_count as f32 / 200.0).clamp(0.01, 1.0)
+}
+
 impl GpuLight {
-    pub fn outdoors(light: &Light) -> Self {
-        let range = (luminance(light.candela) / FAINTEST_LUX).sqrt().clamp(1.0, LONGEST_RANGE);
+    pub fn outdoors(light: &Light, faintest_lux: f32) -> Self {
+        let range = (luminance(light.candela) / faintest_lux).sqrt().clamp(1.0, LONGEST_RANGE);
         Self { range, ..light.into() }
     }
 
@@ -137,6 +142,7 @@ impl LampColumns {
             Sorted::new(lamps, narrowest);
         self.record = LightGrid {
             lamps: self.lamps.replace(commands, lamps)?.into(),
+            lamp_count: lamps.len() as u32,
             starts: self.starts.replace(commands, &starts)?.into(),
             entries: self.entries.replace(commands, &entries)?.into(),
             corner,
@@ -160,7 +166,7 @@ mod tests {
         ) {
             let lamp = |&(x, z, range): &(f32, f32, f32)| {
                 let bulb = Light { position: Vec3::new(x, 3.0, z), candela: Vec3::ONE, spot: None };
-                GpuLamp { light: GpuLight { range, ..(&bulb).into() }, hours: Vec2::ZERO }
+                GpuLamp { light: GpuLight { range, ..(&bulb).into() }, ..GpuLamp::default() }
             };
             let lamps: Vec<_> = places.iter().map(lamp).collect();
             let grid = Sorted::new(&lamps, 4.0);

@@ -37,8 +37,8 @@ impl GpuInstance {
         )
     }
 
-    /// One of its lights, which is given in its mesh's space.
-    pub fn lamp(&self, light: &Light) -> GpuLamp {
+    /// One of its lights, which is given in its mesh's space. It ends where it gives `faintest_lux`.
+    pub fn lamp(&self, light: &Light, radius: f32, faintest_lux: f32) -> GpuLamp {
         let pose = self.pose();
         let turned = |spot: Spot| Spot {
             direction: pose.transform_vector3(spot.direction).normalize_or_zero(),
@@ -46,7 +46,7 @@ impl GpuInstance {
         };
         let position = pose.transform_point3(light.position);
         let placed = Light { position, candela: light.candela, spot: light.spot.map(turned) };
-        GpuLamp { light: GpuLight::outdoors(&placed), hours: self.hours }
+        GpuLamp { light: GpuLight::outdoors(&placed, faintest_lux), radius, hours: self.hours }
     }
 }
 

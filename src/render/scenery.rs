@@ -9,6 +9,7 @@ use super::district::District;
 use super::layout::{
     CLUSTER_TRIANGLES, GpuInstance, GpuShape, NONE, TAG_PROXY, TAG_WINDOW, WorldTables,
 };
+use super::light_grid::faintest_lux;
 use super::records::gpu_proxy;
 use crate::gpu::{Buffer, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance};
 use crate::mesh::TINTS;
@@ -19,6 +20,8 @@ pub struct Scenery {
     pub world: Arc<World>,
     /// What the GPU's coordinates are relative to, so that single precision serves anywhere.
     pub anchor: DVec3,
+    /// The illuminance at which the outdoor lamps' ranges end.
+    pub faintest_lux: f32,
     /// The start of the instance table: the world's own, then the proxy if there is one.
     pub fixed: Vec<GpuInstance>,
     /// Of `fixed`, if there is a proxy.
@@ -102,6 +105,9 @@ impl Scenery {
             .collect();
         let mut scenery = Self {
             gpu: gpu.clone(),
+            faintest_lux: faintest_lux(
+                world.lights.len() + world.cells.as_ref().map_or(0, |cells| cells.total.lights),
+            ),
             world,
             anchor,
             fixed,

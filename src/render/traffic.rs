@@ -20,6 +20,8 @@ const MOST_TRACED: usize = 12;
 const ALWAYS_WITHIN: f32 = 30.0;
 /// Metres round a vehicle that its shadow and its headlights may reach.
 const INFLUENCE: f32 = 25.0;
+/// Metres. One light stands for a pair of lamps.
+const LAMP_RADIUS: f32 = 0.4;
 /// Metres across a column of the headlights' grid, which is made again for every frame.
 const HEADLIGHT_COLUMN: f32 = 16.0;
 
@@ -93,7 +95,11 @@ impl Traffic {
                 if matters(instance.origin, 0.0) {
                     near.push((instance.origin.distance(eye), table.len()));
                     if vehicle.instance.glow.level(shot.hour) > 0.0 {
-                        lamps.extend(vehicle.lights.iter().map(|light| instance.lamp(light)));
+                        lamps.extend(
+                            vehicle.lights.iter().map(|light| {
+                                instance.lamp(light, LAMP_RADIUS, scenery.faintest_lux)
+                            }),
+                        );
                     }
                 }
                 table.push(instance);

@@ -108,7 +108,7 @@ impl SceneBuilder {
         let instance = self.world.instances.len();
         self.add_shape(Mesh::default(), Vec::new(), &[DAffine3::from_translation(origin)]);
         self.world.instances[instance].glow = schedule;
-        self.world.lights.push(OutdoorLight { instance: instance as u32, light });
+        self.world.lights.push(OutdoorLight { instance: instance as u32, light, radius: 0.0 });
         Ok(())
     }
 

@@ -82,4 +82,6 @@ pub struct OutdoorLight {
     /// The instance in whose shape's space `light` is given, and whose `glow` it follows.
     pub instance: u32,
     pub light: Light,
+    /// Metres. It softens the shadows, and what lies within it is the lamp's fitting and casts none.
+    pub radius: f32,
 }

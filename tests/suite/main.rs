@@ -19,6 +19,7 @@ mod light;
 mod materials;
 mod memory;
 mod motion;
+mod outdoor_lamps;
 mod outdoors;
 mod outputs;
 mod panes;

@@ -9,9 +9,10 @@
 
 // There is a list of pixels for each kind of outdoor ray.
 const uint RAYS_SUN = 0;
-const uint RAYS_AMBIENT = 1;
-const uint RAYS_MIRROR = 2;
-const uint RAY_LISTS = 3;
+const uint RAYS_LAMP = 1;
+const uint RAYS_AMBIENT = 2;
+const uint RAYS_MIRROR = 3;
+const uint RAY_LISTS = 4;
 
 // Pixels per metre over which reflections and exit rays fade from the sky alone to the real street.
 const float SCENERY_FROM = 2.0;
@@ -40,6 +41,8 @@ struct GpuRayTexel {
     uint ambient;         // first its own ray's, and in the end averaged widely
     uint block_ambient;   // averaged over 4 x 4 texels
     float sun_visibility; // negative where the surface faces away
+    uint lamp_visibility; // RGB9E5: shadowed over unshadowed lamplight; NONE where no lamp reaches
+    uint block_lamp_visibility;
     uint reflected;       // first the ray's direction; NONE where there is no ray
 };
 
@@ -72,7 +75,7 @@ struct GBuffer {
 struct RayTables {
     Address texels;
     Address geometry; // for each texel: its distance, negated on glass, and its normal
-    Address lists[3];
+    Address lists[4];
     Address list_counts;
     Address launch; // a thread for each ray of every list, and for each exit ray
 };

@@ -58,12 +58,14 @@ struct GpuVehicle {
 
 struct GpuLamp {
     GpuLight light;
+    float radius; // metres
     vec2 hours;
 };
 
 // Outdoor lamps, sorted into columns over the ground.
 struct LightGrid {
     Address lamps;
+    uint lamp_count;
     Address starts; // of each column's run in `entries`, and one more
     Address entries;
     vec2 corner;

@@ -1,24 +1,41 @@
 #version 460
-// Averages the 4 x 4 texels over which `outdoor_light` spread its directions, on this surface only.
+// Averages the 4 x 4 texels over which `outdoor_light` spread its directions and its choices of lamp,
+// on this surface only.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/half_res_rays.glsl"
+
+// The more samples a pixel has, the more choices it tries by itself. From these counts on, shadows are
+// averaged over only the middle 2 x 2 texels, and then not at all.
+const float NARROW_FROM = 8.0;
+const float SHARP_FROM = 64.0;
 
 void run(uint thread) {
     ivec2 texel, count = ivec2(ray_buffer_size());
     if (!pixel_of(thread, ray_buffer_size(), texel)) return;
     PixelGeometry centre = ray_geometry(texel);
-    if (centre.distance == 0.0 || centre.window != NONE) return;
+    RayTexels texels = RayTexels(frame.rays.texels);
+    uint index = ray_texel_index(texel), own_lamps = texels.at[index].lamp_visibility;
+    bool blurs_lamps = own_lamps != NONE && frame.sample_weight * SHARP_FROM > 1.0, is_narrow = frame.sample_weight * NARROW_FROM <= 1.0;
+    bool blurs_ambient = centre.distance > 0.0 && centre.window == NONE;
+    if (own_lamps != NONE) texels.at[index].block_lamp_visibility = own_lamps;
+    if (!blurs_lamps && !blurs_ambient) return;
+
     Plane plane = plane_of(ray_pixel(texel), centre);
     // The block swaps sides from sample to sample, having no middle.
     ivec2 corner = clamp(texel - 2 + ivec2(uvec2(frame.sample_index, frame.sample_index >> 1) & 1u), ivec2(0), max(count - 4, 0));
-    vec4 sum = 1e-9 * vec4(guessed_ambient(), 1.0);
+    vec4 ambient = 1e-9 * vec4(guessed_ambient(), 1.0), lamps = vec4(0.0);
     for (int member = 0; member < 16; member++) {
         ivec2 other = min(corner + ivec2(member & 3, member >> 2), count - 1);
-        if (!sends_ambient_ray(other)) continue;
+        bool is_in_middle = (0x0660 >> member & 1) != 0;
+        uint other_lamps = blurs_lamps && (is_in_middle || !is_narrow) ? texels.at[ray_texel_index(other)].lamp_visibility : NONE;
+        if (other_lamps == NONE && !sends_ambient_ray(other)) continue;
         PixelGeometry geometry = ray_geometry(other);
-        if (geometry.distance == 0.0 || geometry.window != NONE) continue;
-        sum += plane_weight(plane, ray_pixel(other), geometry) * vec4(unpack_colour(RayTexels(frame.rays.texels).at[ray_texel_index(other)].ambient), 1.0);
+        if (geometry.distance == 0.0) continue;
+        float weight = plane_weight(plane, ray_pixel(other), geometry);
+        if (other_lamps != NONE) lamps += weight * vec4(unpack_colour(other_lamps), 1.0);
+        if (geometry.window == NONE && sends_ambient_ray(other)) ambient += weight * vec4(unpack_colour(texels.at[ray_texel_index(other)].ambient), 1.0);
     }
-    RayTexels(frame.rays.texels).at[ray_texel_index(texel)].block_ambient = pack_colour(sum.rgb / sum.a);
+    if (blurs_ambient) texels.at[index].block_ambient = pack_colour(ambient.rgb / ambient.a);
+    if (blurs_lamps && lamps.a > 0.0) texels.at[index].block_lamp_visibility = pack_colour(lamps.rgb / lamps.a);
 }

@@ -4,7 +4,7 @@
 #include "common/launch.glsl"
 #include "render/aovs.glsl"
 #include "interiors/interiors.glsl"
-#include "render/outdoor_surface.glsl"
+#include "render/outdoor_lamps.glsl"
 #include "render/half_res_rays.glsl"
 
 vec3 reflection(UpsampledLight outdoors, float distance, vec3 mirrored) {
@@ -35,12 +35,12 @@ void run(uint thread) {
         vec3 ambient = outdoors.ambient * (1.0 + 0.6 * (material.normal.y - face.y)), mirrored = ambient;
         float sharp = mirror_share(material.roughness);
         if (sharp > 0.0) mirrored = mix(ambient, reflection(outdoors, geometry.distance, mirror_direction(direction, material.normal, face)), sharp);
-        radiance = unpack_colour(stored.emission) / frame.exposure + directly_lit(material, position, -direction, outdoors.sun_visibility)
+        radiance = unpack_colour(stored.emission) / frame.exposure + directly_lit(material, position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility)
             + surrounded(material, -direction, ambient, mirrored);
     } else {
         WindowHit hit = meet_window(geometry.window, direction, geometry.distance, face);
         vec3 reflected = reflection(outdoors, geometry.distance, mirror_direction(direction, glass_normal(hit), face));
-        vec3 direct = is_covered(hit) ? directly_lit(white_bars(hit), position, -direction, outdoors.sun_visibility) : vec3(0.0);
+        vec3 direct = is_covered(hit) ? directly_lit(white_bars(hit), position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility) : vec3(0.0);
         ShadedWindow shaded = shade_window(pixel, hit, reflected, direct);
         radiance = shaded.radiance;
         motion_distance = shaded.distance;

@@ -3,7 +3,7 @@
 #extension GL_KHR_shader_subgroup_ballot : require
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-#include "render/outdoor_surface.glsl"
+#include "render/outdoor_lamps.glsl"
 #include "render/half_res_rays.glsl"
 #include "interiors/interiors.glsl"
 
@@ -22,17 +22,18 @@ uint mirror_ray(uint index, PixelGeometry geometry, vec3 direction, vec3 face) {
 }
 
 // Starts a texel of the ray buffer, and returns which rays it sends.
-bvec3 start_texel(ivec2 texel) {
-    if (any(greaterThanEqual(uvec2(texel), ray_buffer_size()))) return bvec3(false);
+bvec4 start_texel(ivec2 texel) {
+    if (any(greaterThanEqual(uvec2(texel), ray_buffer_size()))) return bvec4(false);
     ivec2 pixel = ray_pixel(texel);
     PixelGeometry geometry = geometry_at(pixel);
     store_ray_geometry(texel, geometry);
     bool is_surface = geometry.distance > 0.0;
     vec3 face = unpack_direction(geometry.normal);
     uint mirror = is_surface && sends_mirror_ray(texel) ? mirror_ray(pixel_index(pixel), geometry, pixel_ray(pixel), face) : NONE;
-    RayTexels(frame.rays.texels).at[ray_texel_index(texel)] = GpuRayTexel(0u, 0u, -1.0, mirror);
-    bvec3 sends;
+    RayTexels(frame.rays.texels).at[ray_texel_index(texel)] = GpuRayTexel(0u, 0u, -1.0, NONE, NONE, mirror);
+    bvec4 sends;
     sends[RAYS_SUN] = is_surface && sun_is_up(frame.sky) && dot(face, frame.sky.to_sun) > 0.0;
+    sends[RAYS_LAMP] = is_surface && has_lamps_near(frame.eye + pixel_ray(pixel) * geometry.distance);
     sends[RAYS_AMBIENT] = is_surface && geometry.window == NONE && sends_ambient_ray(texel);
     sends[RAYS_MIRROR] = mirror != NONE;
     return sends;
@@ -65,7 +66,7 @@ void run(uint thread) {
     ivec2 first;
     if (!pixel_of(thread, (ray_buffer_size() + uvec2(15u, 31u)) / uvec2(16u, 32u) * 8u, first)) return;
     first += (first & ivec2(~7, ~3)) * ivec2(1, 3);
-    uvec3 wanted = uvec3(0u);
-    for (int tile = 0; tile < TILES; tile++) wanted |= uvec3(start_texel(texel_in_tile(first, tile))) << tile;
+    uvec4 wanted = uvec4(0u);
+    for (int tile = 0; tile < TILES; tile++) wanted |= uvec4(start_texel(texel_in_tile(first, tile))) << tile;
     for (uint list = 0u; list < RAY_LISTS; list++) list_rays(list, first, wanted[list]);
 }

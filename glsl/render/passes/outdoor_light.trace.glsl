@@ -1,6 +1,6 @@
 #version 460
-// The listed rays into the outdoors: to the sun, around the sky, along a mirror direction, and on
-// through a second window of a room.
+// The listed rays into the outdoors: to the sun, to a lamp, around the sky, along a mirror direction,
+// and on through a second window of a room.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/outdoor_rays.glsl"
@@ -21,6 +21,21 @@ vec3 ambient_direction(ivec2 texel, uint ray, vec3 normal) {
     return cosine_direction(normal, sobol(((frame.sample_index * 16u + block) * members + member) * frame.sky_rays + ray, 11u));
 }
 
+// Every block of 4 x 4 texels holds a stratified set of choices, and each texel gets all in time.
+float lamp_choice(ivec2 texel) {
+    const uvec4 BAYER_ROWS = uvec4(0xA280u, 0x6E4Cu, 0x91B3u, 0x5D7Fu);
+    uint member = BAYER_ROWS[texel.y & 3] >> 4 * (texel.x & 3) & 15u;
+    // The golden ratio, in 32 bits.
+    return unit_float((member << 28) + frame.sample_index * 0x9E3779B9u + (1u << 27));
+}
+
+// If its shadow ray gets through, its light is the ratio of shadowed to unshadowed lamplight.
+FoundLight lamp_ratio(ivec2 texel, vec3 origin, vec3 normal) {
+    LampPick pick = pick_lamp(origin, normal, lamp_choice(texel), ALL_LAMPS);
+    vec2 on_disc = sobol(frame.sample_index * 16u + (uint(texel.x & 3) * 4u + uint(texel.y & 3) + frame.sample_index) % 16u, 17u);
+    return FoundLight(vec3(0.0), estimated_lux(pick) / max(pick.total_lux, 1e-12), ray_to_lamp(origin, pick.position, pick.radius, on_disc));
+}
+
 void run(uint thread) {
     // The longest jobs start first: the exit rays, which count as a list past the last, and then the others backwards.
     const uint EXIT_RAYS = RAY_LISTS;
@@ -31,35 +46,42 @@ void run(uint thread) {
         list--;
     }
     ivec2 pixel = list == EXIT_RAYS ? exit_ray_pixel(thread) : unpack_pixel(Uints(frame.rays.lists[list]).at[thread]);
-    uint texel = ray_texel_index(ray_texel_at(pixel));
     PixelGeometry geometry = geometry_at(pixel);
     vec3 direction = pixel_ray(pixel), face = unpack_direction(geometry.normal);
     // A coarser LOD may be drawn up to a pixel inside the one that rays meet.
     vec3 origin = lifted(frame.eye + direction * geometry.distance, face, geometry.distance / frame.focal_pixels);
-    RayTexels texels = RayTexels(frame.rays.texels);
-
-    if (list == RAYS_SUN) {
-        vec2 on_disc = frame.sample_index == 0u ? vec2(0.0) : (sobol(frame.sample_index, 13u) - 0.5) * SUN_RADIUS;
-        texels.at[texel].sun_visibility = sun_visibility(origin, face, normalize(basis_around(frame.sky.to_sun) * vec3(on_disc, 1.0)), WITH_VEHICLES);
-    } else if (list == RAYS_AMBIENT) {
-        vec3 sum = vec3(0.0);
-        for (uint ray = 0u; ray < frame.sky_rays; ray++) {
-            direction = ambient_direction(ray_texel_at(pixel), ray, face);
-            sum += ambient_from(outdoor_trace(origin, direction, AMBIENT_REACH, false, WITH_VEHICLES), origin, direction, false);
-        }
-        texels.at[texel].ambient = pack_colour(sum * frame.exposure / float(frame.sky_rays));
-    } else {
-        float width = frame.footprint * geometry.distance;
-        // Whatever outlives a ray is spilled around it, so one word holds either destination.
-        uint destination = list == EXIT_RAYS ? pack_pixel(pixel) : texel;
-        if (list == EXIT_RAYS) {
-            origin = frame.eye + direction * exit_ray_start(pixel);
-        } else {
-            direction = unpack_direction(texels.at[texel].reflected);
-            width *= float(frame.ray_spacing);
-        }
-        vec3 radiance = scenery_from(outdoor_trace(origin, direction, ENDLESS, false, WITH_VEHICLES), origin, direction, width);
-        if (list == RAYS_MIRROR) texels.at[destination].reflected = min(pack_colour(radiance * frame.exposure), NONE - 1u);
-        else add_exit_radiance(unpack_pixel(destination), radiance);
+    float width = frame.footprint * geometry.distance;
+    if (list == EXIT_RAYS) {
+        origin = frame.eye + direction * exit_ray_start(pixel);
+    } else if (list == RAYS_MIRROR) {
+        direction = unpack_direction(RayTexels(frame.rays.texels).at[ray_texel_index(ray_texel_at(pixel))].reflected);
+        width *= float(frame.ray_spacing);
     }
+
+    vec3 sum = vec3(0.0);
+    uint count = list == RAYS_AMBIENT ? frame.sky_rays : 1u;
+    for (uint ray = 0u; ray < count; ray++) {
+        ivec2 texel = ray_texel_at(pixel);
+        FoundLight light;
+        if (list == RAYS_SUN) {
+            light = FoundLight(vec3(0.0), vec3(1.0), ray_to_sun(origin, frame.sample_index == 0u ? vec2(0.0) : sobol(frame.sample_index, 13u)));
+        } else if (list == RAYS_LAMP) {
+            light = lamp_ratio(texel, origin, face);
+            if (light.if_unoccluded == vec3(0.0)) return;
+        } else {
+            if (list == RAYS_AMBIENT) direction = ambient_direction(texel, ray, face);
+            Hit hit = outdoor_trace(origin, direction, list == RAYS_AMBIENT ? AMBIENT_REACH : ENDLESS, false, WITH_VEHICLES);
+            if (list == RAYS_AMBIENT) light = ambient_from(hit, origin, direction, unit_float(hash(pack_pixel(pixel), frame.sample_index + ray)), false);
+            else light = scenery_from(hit, origin, direction, width);
+        }
+        sum += resolved(light, WITH_VEHICLES);
+    }
+
+    RayTexels texels = RayTexels(frame.rays.texels);
+    uint texel = ray_texel_index(ray_texel_at(pixel));
+    if (list == RAYS_SUN) texels.at[texel].sun_visibility = sum.x;
+    else if (list == RAYS_LAMP) texels.at[texel].lamp_visibility = min(pack_colour(sum), NONE - 1u);
+    else if (list == RAYS_AMBIENT) texels.at[texel].ambient = pack_colour(sum * frame.exposure / float(count));
+    else if (list == RAYS_MIRROR) texels.at[texel].reflected = min(pack_colour(sum * frame.exposure), NONE - 1u);
+    else add_exit_radiance(pixel, sum);
 }

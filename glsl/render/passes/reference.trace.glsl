@@ -22,7 +22,6 @@ void run(uint thread) {
         store_pixel(pixel, visible_sky(frame.sky, direction), 0.0, aovs);
         return;
     }
-    RandomStream stream = RandomStream(hash(index, frame.sample_index), sobol(frame.sample_index, 2u * index));
     float width = frame.footprint * hit.distance, slack = hit.distance / frame.focal_pixels;
     OutdoorSurface surface = outdoor_surface(hit, direction, width);
     vec3 position = frame.eye + direction * hit.distance, face = surface.face_normal;
@@ -35,7 +34,8 @@ void run(uint thread) {
     uint legs = !is_window ? 1u : is_covered(pane) ? 4u : 2u;
     vec3 found[4] = vec3[](vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
     for (uint leg = 0u; leg < legs; leg++) {
-        Path path = begin_path(NONE, origin, direction, stream);
+        Sampler points = Sampler(frame.sample_index, hash(index, leg), 0u);
+        Path path = begin_path(NONE, origin, direction, points);
         if (!is_window) {
             leave_outdoor_surface(path, surface, position, slack);
         } else if (leg == LEG_MIRROR) {
@@ -45,10 +45,10 @@ void run(uint thread) {
                 continue;
             }
         } else if (leg == LEG_OUTSIDE) {
-            path.radiance = directly_lit(white_bars(pane), position, -direction, sun_visibility(origin, face, frame.sky.to_sun, WITH_VEHICLES));
+            light_outdoor_vertex(path, white_bars(pane), origin, face);
             scatter(path, origin, face);
         } else {
-            path = begin_path(ray.window.room, ray.origin, ray.direction, stream);
+            path = begin_path(ray.window.room, ray.origin, ray.direction, points);
             if (leg == LEG_INSIDE) {
                 RoomSurface sheet = plain_surface(ray.origin, -ray.window.normal, vec3(1.0));
                 light_room_vertex(path, ray.room, sheet, width);
@@ -57,7 +57,6 @@ void run(uint thread) {
             }
         }
         follow(path, width);
-        stream = path.stream;
         found[leg] = path.radiance;
         if (is_window && leg == LEG_ROOM) {
             GpuSeen seen = GpuSeen(ray.distance + path.first.distance * ray.room.scale, path.first.is_furniture);

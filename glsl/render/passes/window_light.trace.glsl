@@ -11,10 +11,12 @@ void run(uint thread) {
     WindowRay ray;
     if (!window_ray(thread, ray)) return;
     vec3 origin = lifted(ray.origin, ray.normal, CLEARANCE);
-    if (ray.is_to_sun) {
-        if (sun_visibility(origin, ray.normal, ray.direction, WITHOUT_VEHICLES) > 0.0) add_window_sun(ray);
-    } else {
+    FoundLight light = FoundLight(vec3(0.0), vec3(float(dot(ray.normal, ray.direction) > 0.0)), ray_to_sun(origin, vec2(0.0)));
+    if (!ray.is_to_sun) {
         Hit hit = outdoor_trace(origin, ray.direction, AMBIENT_REACH, false, WITHOUT_VEHICLES);
-        add_window_radiance(ray, ambient_from(hit, origin, ray.direction, true));
+        light = ambient_from(hit, origin, ray.direction, unit_float(hash(ray.index)), true);
     }
+    vec3 radiance = resolved(light, WITHOUT_VEHICLES);
+    if (!ray.is_to_sun) add_window_radiance(ray, radiance);
+    else if (radiance.x > 0.0) add_window_sun(ray);
 }

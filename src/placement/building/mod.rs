@@ -100,7 +100,7 @@ impl Buildings {
             ..light.light()
         };
         let lights = layout.lights.iter().copied().chain(entry.lights.iter().map(in_model_space));
-        world.lights.extend(lights.map(|light| OutdoorLight { instance, light }));
+        world.lights.extend(lights.map(|light| OutdoorLight { instance, light, radius: 0.0 }));
         let furnishing = Furnishing { layout, entry, origin: model.origin, chance };
         furnishing.add_to(world, catalogue, &mut self.kinds, warnings)
     }

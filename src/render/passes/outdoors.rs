@@ -37,7 +37,7 @@ pub fn window_light(
     commands.trace(&shaders::WINDOW_LIGHT, rays, &(), access)
 }
 
-/// Lists and traces the sun, ambient and mirror rays, and carries on the interiors' exit rays.
+/// Lists and traces the sun, lamp, ambient and mirror rays, and carries on the interiors' exit rays.
 pub fn trace_rays(
     commands: &mut Commands,
     movables: &Movables,
@@ -67,7 +67,8 @@ pub fn trace_rays(
     commands.trace(&shaders::OUTDOOR_LIGHT, IndirectLaunch::new(launch, 0), &(), access)
 }
 
-/// Denoises the ambient light in space, and for a sample that stands alone in time too.
+/// Denoises the lamps' shadows and the ambient light in space. For a sample that stands alone, the
+/// ambient light is also averaged over time.
 pub fn filter_ambient(
     commands: &mut Commands,
     sample: Sample,

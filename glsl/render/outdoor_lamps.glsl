@@ -1,0 +1,104 @@
+// The sun and the outdoor lamps on a surface. The lamps' light is summed without shadows, and one
+// lamp is picked for a shadow ray. The ratio of shadowed to unshadowed light is what gets filtered
+// (Heitz, Hill and McGuire 2018, "Combining Analytic Direct Illumination and Stochastic Shadows").
+
+#ifndef RENDER_OUTDOOR_LAMPS
+#define RENDER_OUTDOOR_LAMPS
+
+#include "common/lights.glsl"
+#include "common/reflectance.glsl"
+#include "render/frame.glsl"
+
+TABLE(Lamps, GpuLamp);
+
+// How many of `frame.lights` count. Light that is kept for many frames must leave out the headlights.
+const uint FIXED_LAMPS = 1;
+const uint ALL_LAMPS = 2;
+
+// The range of `entries` for the column that holds a point.
+uvec2 lamps_near(LightGrid grid, vec3 position) {
+    vec2 column = floor((position.xz - grid.corner) / grid.column_size);
+    if (any(lessThan(column, vec2(0.0))) || any(greaterThanEqual(column, vec2(grid.columns)))) return uvec2(0u);
+    uint index = uint(column.y) * grid.columns.x + uint(column.x);
+    return uvec2(Uints(grid.starts).at[index], Uints(grid.starts).at[index + 1u]);
+}
+
+bool has_lamps_near(vec3 position) {
+    uvec2 fixed_run = lamps_near(frame.lights[0], position), moving_run = lamps_near(frame.lights[1], position);
+    return fixed_run.x != fixed_run.y || moving_run.x != moving_run.y;
+}
+
+// The window of KHR_lights_punctual, which ends a lamp's light smoothly at its range.
+float range_window(LightGrid grid, uint lamp, vec3 position) {
+    vec3 offset = (Lamps(grid.lamps).at[lamp].light.position - position) / Lamps(grid.lamps).at[lamp].light.range;
+    return max(1.0 - dot(offset, offset) * dot(offset, offset), 0.0);
+}
+
+// At this hour, and with no end to its range.
+Incoming lamp_at(LightGrid grid, uint lamp, vec3 position) {
+    Incoming light = light_at(Lamps(grid.lamps).at[lamp].light, position);
+    light.lux *= lamp_level(Lamps(grid.lamps).at[lamp].hours, frame.hour);
+    return light;
+}
+
+// The cd/m² that the lamps would give a surface if nothing cast a shadow.
+vec3 lamplit(Material material, vec3 position, vec3 to_eye) {
+    vec3 radiance = vec3(0.0);
+    for (uint which = 0u; which < ALL_LAMPS; which++) {
+        LightGrid grid = frame.lights[which];
+        uvec2 run = lamps_near(grid, position);
+        for (uint entry = run.x; entry < run.y; entry++) {
+            uint lamp = Uints(grid.entries).at[entry];
+            float window = range_window(grid, lamp, position);
+            if (window == 0.0) continue;
+            Incoming light = lamp_at(grid, lamp, position);
+            radiance += light.lux * window * reflected_share(material, to_eye, light.direction);
+        }
+    }
+    return radiance;
+}
+
+vec3 directly_lit(Material material, vec3 position, vec3 to_eye, float sun_visibility, vec3 lamp_visibility) {
+    vec3 radiance = frame.sky.sun_lux * sun_visibility * reflected_share(material, to_eye, frame.sky.to_sun);
+    return lamp_visibility == vec3(0.0) ? radiance : radiance + lamplit(material, position, to_eye) * lamp_visibility;
+}
+
+// One lamp that stands for all at a point.
+struct LampPick {
+    vec3 position;
+    float radius;
+    vec3 lux;       // its own irradiance
+    vec3 total_lux; // that of all the lamps
+};
+
+// In place of a random number, this picks the strongest lamp.
+const float STRONGEST = -1.0;
+
+// Each lamp's chance is its share of the luminance. `choice` lies in 0..1.
+LampPick pick_lamp(vec3 position, vec3 normal, float choice, uint grids) {
+    LampPick pick = LampPick(position, 0.0, vec3(0.0), vec3(0.0));
+    for (uint which = 0u; which < grids; which++) {
+        LightGrid grid = frame.lights[which];
+        uvec2 run = lamps_near(grid, position);
+        for (uint entry = run.x; entry < run.y; entry++) {
+            uint lamp = Uints(grid.entries).at[entry];
+            float window = range_window(grid, lamp, position);
+            if (window == 0.0) continue;
+            Incoming light = lamp_at(grid, lamp, position);
+            vec3 lux = light.lux * window * dot(normal, light.direction);
+            if (luminance(lux) <= 0.0) continue;
+            pick.total_lux += lux;
+            if (choice == STRONGEST ? luminance(lux) > luminance(pick.lux) : takes_place(luminance(lux) / luminance(pick.total_lux), choice)) {
+                pick = LampPick(Lamps(grid.lamps).at[lamp].light.position, Lamps(grid.lamps).at[lamp].radius, lux, pick.total_lux);
+            }
+        }
+    }
+    return pick;
+}
+
+// The irradiance of all the lamps, as estimated from a pick that is not in shadow.
+vec3 estimated_lux(LampPick pick) {
+    return pick.lux * (luminance(pick.total_lux) / max(luminance(pick.lux), 1e-12));
+}
+
+#endif
