@@ -9,8 +9,8 @@
 
 #include "common/hit.glsl"
 
-// Every field is 16 bytes, to be one load. Children and triangles are stored in the order of their
-// slots, without gaps. An instance has the second meaning.
+// Every field is 16 bytes, to be one load. Children and triangles are stored in the order of their slots,
+// without gaps. An instance node uses the fields differently: its meaning follows the | in each comment.
 struct BvhNode {
     // The box's low corner; and which things are present: bit 24 + s for a node in slot s, and
     // bits 3s to 3s + 2 for triangles there. | Its origin, and its label.
@@ -25,8 +25,8 @@ struct BvhNode {
 };
 
 struct BvhTriangle {
-    uvec4 a; // and its index in the mesh
-    uvec4 b; // and whether it is a cut-out
+    uvec4 a; // XYZ is a corner, and W the triangle's index in the mesh
+    uvec4 b; // XYZ is a corner, and W is whether the triangle is alpha-tested
     uvec4 c;
     uvec4 normal;
 };
@@ -36,8 +36,8 @@ layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Bv
 
 const uint BVH_STACK = 40; // twice `MOST_LEVELS` in `gpu::acceleration::bvh`
 const uint CHILD_BITS = 0xFF000000u;
-// A byte under these bits is the half-precision float of itself plus PLANE_BIAS. That takes a
-// GPU less time than converting an integer.
+// OR-ing a byte with these bits gives the half-precision float PLANE_BIAS + byte. That takes a GPU less time
+// than converting an integer.
 const uint PLANE_BIAS_BITS = 0x64006400u;
 const float PLANE_BIAS = 1024.0;
 
@@ -45,7 +45,7 @@ struct BvhRay {
     vec3 origin;
     vec3 direction;
     vec3 reciprocal;
-    uint octant; // 4, 2 and 1 where x, y and z grow
+    uint octant; // bits 4, 2 and 1 are set where the direction's x, y and z are not negative
 };
 
 BvhRay bvh_ray(vec3 origin, vec3 direction) {
@@ -73,7 +73,7 @@ uint entered_slots(uvec3 near, uvec3 far, vec3 per_step, vec3 near_offset, vec3 
     return bits.x | bits.y | bits.z | bits.w;
 }
 
-// The present bits of the slots that the ray enters.
+// The bits of `node.corner.w` for the children and triangles whose boxes the ray enters.
 uint entered_things(BvhNode node, BvhRay ray, float reach) {
     vec3 steps = uintBitsToFloat(uvec3(node.links.x & 0xFFFF0000u, node.links.x << 16, node.links.y));
     vec3 to_corner = uintBitsToFloat(node.corner.xyz) - ray.origin;
@@ -110,9 +110,9 @@ vec2 seen_along_ray(uvec4 corner, vec3 origin, mat2x3 across) {
     return seen;
 }
 
-// The corners' weights at the ray, in proportion; of one sign if it is inside. After Woop, Benthin
-// and Wald 2013, "Watertight Ray/Triangle Intersection": with nothing fused or reordered, two
-// triangles find exactly opposite values for the edge that they share, so no ray slips between.
+// Unnormalised barycentrics, which all have one sign if the ray is inside the triangle. After Woop, Benthin
+// and Wald 2013, "Watertight Ray/Triangle Intersection": with nothing fused or reordered, two triangles find
+// exactly opposite values for the edge that they share, so no ray slips between.
 vec3 corner_weights(vec2 a, vec2 b, vec2 c) {
     precise vec3 weights = vec3(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
     return weights;
@@ -124,7 +124,8 @@ Hit traverse_bvh(Address tlas, Address meshes, vec3 origin, vec3 direction, floa
     float size = dot(direction, direction);
     if (!(reach > 0.0 && size > 0.0 && size + dot(origin, origin) < 1e30)) return hit;
 
-    // Siblings yet to be visited: the first of them all; CHILD_BITS in the ray's order, over their slots' bits.
+    // An entry is a group of siblings. x is the first sibling's index. y has the unvisited ones in
+    // CHILD_BITS, in the ray's order, and a bit for each occupied slot in its low byte.
     uvec2 stack[BVH_STACK];
     uint depth = 0u, index = 0u;
     uint instance_depth = NONE, instance_node = 0u;
@@ -151,7 +152,8 @@ Hit traverse_bvh(Address tlas, Address meshes, vec3 origin, vec3 direction, floa
                                           seen_along_ray(c, ray.origin, across));
             // All three are zero for a triangle seen edge on.
             if ((min(weights.x, min(weights.y, weights.z)) < 0.0) == (max(weights.x, max(weights.y, weights.z)) > 0.0)) continue;
-            // From the plane, since the weights are too coarse for a triangle as large as the ground.
+            // The distance comes from the plane, since the barycentrics are too coarse for a triangle as
+            // large as the ground.
             vec3 normal = uintBitsToFloat(BvhTriangles(bvh).at[at].normal.xyz);
             float distance = dot(uintBitsToFloat(a.xyz) - ray.origin, normal) / dot(ray.direction, normal);
             if (!(distance > 0.0 && distance < reach)) continue;

@@ -8,7 +8,8 @@
 // Nearer than this, in metres, a lamp gets no brighter.
 const float LAMP_RADIUS = 0.03;
 
-// From 0 to 1, as `Schedule::level`. `hours` holds the hour at which a lamp comes on, and for how many it burns.
+// A lamp's brightness from 0 to 1, as `Schedule::level`. `hours` is the hour at which it comes on, and how
+// long it stays on.
 float lamp_level(vec2 hours, float hour) {
     const float FADE_HOURS = 0.02;
     float since = mod(hour - hours.x, 24.0);

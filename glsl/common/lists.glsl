@@ -6,7 +6,7 @@
 
 #include "common/packing.glsl"
 
-// Appends those of four `entries` that `belong`. The length of the list is word `counter` of `counts`.
+// Appends each of four `entries` for which `belong` is true. The list's length is word `counter` of `counts`.
 // One atomic add serves the whole subgroup, which also keeps neighbours together in the list.
 void append_entries(Address list, Address counts, uint counter, uvec4 entries, bvec4 belong) {
     uvec4 places;

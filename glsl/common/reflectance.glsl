@@ -19,7 +19,7 @@ float pane_reflectance(float cosine) {
     return 2.0 * face / (1.0 + face);
 }
 
-// With a coating's share, and raised at grazing angles by `boost`, which is 0 for real glass.
+// A pane's reflectance with a coating's added. `boost` raises it at grazing angles, and is 0 for real glass.
 float glass_reflectance(float cosine, float coating, float boost) {
     float grazing = 1.0 - clamp(cosine, 0.0, 1.0);
     grazing *= grazing;

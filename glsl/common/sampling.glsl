@@ -76,7 +76,7 @@ mat3 basis_around(vec3 n) {
     return mat3(vec3(1.0 + side * n.x * n.x * a, side * b, -side * n.x), vec3(b, side + n.y * n.y * a, -n.y), n);
 }
 
-// With density cosine / pi.
+// A cosine-weighted direction around `normal`, whose PDF is cosine / pi.
 vec3 cosine_direction(vec3 normal, vec2 u) {
     float angle = 2.0 * PI * u.y;
     // A ray that grazed the surface exactly would start inside it.

@@ -13,7 +13,7 @@ bool sun_is_up(Sky sky) {
     return sky.sun_lux.r > 0.0;
 }
 
-// Without clouds or the sun's disc: what lights the scene.
+// The sky that lights the scene, which has neither clouds nor the sun's disc.
 vec3 clear_sky(Sky sky, vec3 direction) {
     float low = 1.0 - max(direction.y, 0.0);
     low *= low;
@@ -36,7 +36,7 @@ float cloud_field(vec2 at) {
     return sum;
 }
 
-// What the eye and the glass see.
+// The sky that primary rays and reflections see, with clouds and the sun's disc.
 vec3 visible_sky(Sky sky, vec3 direction) {
     vec3 radiance = clear_sky(sky, direction);
     if (direction.y <= 0.0) return radiance;
@@ -54,7 +54,7 @@ vec3 visible_sky(Sky sky, vec3 direction) {
     return radiance + sky.sun_lux * 12.0 * disc * (1.0 - cover);
 }
 
-// The first stretch is clear, so that a dim room across the street keeps its contrast.
+// The first 40 metres have no haze, so that a dim room across the street keeps its contrast.
 float haze_transmittance(float metres) {
     return exp(-max(metres - 40.0, 0.0) / HAZE_METRES);
 }

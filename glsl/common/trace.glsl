@@ -1,4 +1,4 @@
-// One `trace`, with an implementation for each back end. All above it is written once.
+// `trace`, with an implementation for each ray-tracing back end, so that its callers are written once.
 
 #ifndef COMMON_TRACE
 #define COMMON_TRACE

@@ -14,7 +14,7 @@ PosedKind posed_kind(GpuRoom room, float liveliness) {
 vec3 screen_light(GpuRoom room, vec3 lamps) {
     float level = min(luminance(lamps), 1.0);
     if (!has_feature(FEATURE_MOTION)) return vec3(level);
-    // A cut about every two seconds, and smaller changes within each scene.
+    // Imitates a television: a cut about every two seconds, and smaller changes within each scene.
     float time = interiors.seconds + 100.0 * unit_float(hash(room.id));
     uint state = hash(uint(time * 0.45 + value_noise(vec2(time * 0.3, 0.0), room.id)), room.id);
     float brightness = 0.55 + 0.9 * random(state), warmth = random(state) - 0.5;

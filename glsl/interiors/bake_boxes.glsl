@@ -18,7 +18,7 @@ struct BoxRay {
     float reach;
 };
 
-// In by a face and out by the opposite one. `uv` is as `far_across` gives it.
+// An axis-aligned ray that enters a box by `face` and leaves by the opposite one. `uv` is as in `far_across`.
 BoxRay ray_through(BakeBox box, uint face, vec2 uv) {
     float side = float(1u - face % 2u);
     vec3 share = share_on_face(face, uv, side);
@@ -34,7 +34,8 @@ bool is_shell(Hit hit) {
     return (room_triangle(job.kind, hit).tag & TAG_SHELL) != 0u;
 }
 
-// Whether the room's own tiles show this triangle well enough, so that it is in no brick. As in `bake::boxes`.
+// Whether a triangle is shell that lies so close to a face of the room's box that the shell's tiles can show
+// it, so that it needs no brick. `bake::boxes` has the same test.
 bool is_flush(Hit hit) {
     if (!is_shell(hit)) return false;
     mat3 corners = corner_positions(room_mesh(job.kind, hit.mesh), hit.triangle);

@@ -1,4 +1,4 @@
-// What every pass of the baker sees.
+// The constants and helpers that all bake passes share.
 
 #ifndef INTERIORS_BAKE_JOB
 #define INTERIORS_BAKE_JOB
@@ -17,13 +17,14 @@ MUTABLE_TABLE(Surfels, Surfel);
 MUTABLE_TABLE(DirectLights, DirectLight);
 
 const uint SURFEL_LINKS = BATCHES * BATCH_LINKS;
-// Links that end on no surfel: out by the front, or on something too small to have one.
+// A link is the index of the surfel that a ray hit. These two mark a ray that left by the front, and one that
+// hit something too small to have a surfel.
 const uint LINK_OUTSIDE = 0xFFFFFFFEu;
 const uint LINK_LOST = NONE;
-// A point's key is its distance from the ideal place, above this many bits of its index.
+// A point's sort key has its index in this many low bits, and its distance from its quadrant's middle above.
 const uint POINT_INDEX_BITS = 23;
 
-// In nodes from the first.
+// Converts a room-space point to grid coordinates, in which the nodes lie at whole numbers.
 vec3 grid_position(vec3 size, uvec3 nodes, vec3 point) {
     return clamp(far_share(size, point), 0.0, 1.0) * vec3(nodes - 1u);
 }
@@ -41,24 +42,24 @@ vec3 share_on_face(uint face, vec2 uv, float level) {
     return face < 2u ? vec3(level, uv.y, uv.x) : face < 4u ? vec3(uv.x, level, uv.y) : vec3(uv, level);
 }
 
-// `uv` runs right and down.
+// The room-space point on the front at `uv`, which runs right and down from 0 to 1.
 vec3 point_on_front(vec2 uv) {
     return vec3((uv.x - 0.5) * job.kind.size.x, (1.0 - uv.y) * job.kind.size.y, 0.0);
 }
 
-// The ray of the baselines' camera through a texel, from the front on.
+// The ray of the baselines' camera through a texel, in room space. It starts on the room's front.
 void texel_ray(uint texel, out vec3 origin, out vec3 direction) {
     uint side = job.baseline.texels;
     origin = point_on_front((vec2(texel % side, texel / side) + 0.5) / float(side));
     direction = normalize(origin - vec3(0.0, 0.5 * job.kind.size.y, job.baseline.camera_distance));
 }
 
-// `view` is an azimuth and a band.
+// The index of a texel in the flat table. `view` is the azimuth's index and the band's.
 uint flat_texel(uint channel, uvec2 place, uvec2 view) {
     return (((view.x * FLAT_BANDS + view.y) * FLAT_ROWS + place.y) * FLAT_CHANNELS + channel) * FLAT_COLUMNS + place.x;
 }
 
-// The channels of a sheet or of the flat table.
+// Accumulates a sample into the channels of a baseline's sheet or of the flat table.
 void add_channels(inout vec3 channels[CHANNELS], RoomSample seen) {
     for (uint term = 0u; term < TERMS; term++) channels[term] += seen.terms[term];
     channels[CHANNEL_ALBEDO] += seen.albedo;

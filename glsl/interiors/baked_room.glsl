@@ -38,7 +38,7 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
     return seen;
 }
 
-// `view` is an azimuth, which may lie between two, and a band.
+// Samples the flat table. `view.x` is the azimuth's index, which may be fractional, and `view.y` is the band.
 vec3 read_flat_table(GpuBake bake, float channel, vec2 uv, vec2 view) {
     const vec2 PLACES = vec2(FLAT_COLUMNS, FLAT_ROWS);
     vec2 place = clamp(uv, 0.5 / PLACES, 1.0 - 0.5 / PLACES) + vec2(channel, view.y);
@@ -50,7 +50,7 @@ vec2 flat_place(GpuBake bake, vec3 on_front) {
     return vec2(0.5 + on_front.x / bake.far.size.x, 1.0 - on_front.y / bake.far.size.y);
 }
 
-// The room's mean along rays like this one.
+// The mean of a channel over the rays that cross the front near `on_front`, in about this direction.
 vec3 read_flat(GpuBake bake, uint channel, vec3 on_front, vec3 direction) {
     vec2 view = flat_view(direction, FLAT_ELEVATIONS), below = vec2(view.x, floor(view.y)), uv = flat_place(bake, on_front);
     return mix(read_flat_table(bake, channel, uv, below), read_flat_table(bake, channel, uv, below + vec2(0.0, 1.0)), fract(view.y));
@@ -63,7 +63,7 @@ vec3 read_flat_sun(GpuBake bake, uint band, vec3 to_sun, vec3 direction) {
     return mix(read_flat_table(bake, floor(view.y), uv, vec2(view.x, band)), read_flat_table(bake, floor(view.y) + 1.0, uv, vec2(view.x, band)), fract(view.y));
 }
 
-// What a white sheet on the front would show to the room.
+// The radiance of a white diffuse surface on the front that faces into the room: irradiance over pi.
 RoomSample lit_front(GpuBake bake, vec3 on_front, uint terms) {
     RoomSample seen = black_sample(on_front, vec3(0.0, 0.0, -1.0));
     for (uint term = 0u; term < TERMS; term++) {

@@ -1,4 +1,4 @@
-// A published method, in the place of the parallax tier. Its argument says which BASELINE_.
+// Draws a published method in place of the parallax tier. `args` is one of the BASELINE_ constants.
 
 #ifndef INTERIORS_BASELINE_TIER
 #define INTERIORS_BASELINE_TIER

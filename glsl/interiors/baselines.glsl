@@ -1,5 +1,5 @@
-// The published methods that the far tier is measured against. They share its light terms and its
-// shell, and have uncompressed sheets of their own, seen from one camera in front of the room.
+// The published methods that the parallax tier is measured against. They share its light terms and its shell.
+// Their textures, called sheets, are uncompressed perspective views from one camera in front of the room.
 
 #ifndef INTERIORS_BASELINES
 #define INTERIORS_BASELINES
@@ -8,7 +8,7 @@
 
 // The depth of furniture and shell together.
 float baseline_fetch_whole_depth(GpuBaseline room, ivec2 texel);
-// The front and rear of the nearest furniture. Empty is front 1, rear 0.
+// The front and rear depth of the nearest furniture. An empty texel has front 1 and rear 0.
 vec2 baseline_fetch_pair(GpuBaseline room, ivec2 texel);
 
 const int BASELINE_STEPS = 32;
@@ -18,15 +18,16 @@ struct SheetHit {
     float distance; // metres along the ray; negative for a miss
     uint sheet;
     vec2 uv;
-    float metres; // along the sheet's side, at this depth
+    float metres; // the length of the sheet's side, at this depth
 };
 
-// How much the camera shrinks things at this point.
+// The perspective scale of the baselines' camera at a room-space point. It is 1 on the front.
 float baseline_shrink(GpuBaseline room, vec3 point) {
     return room.camera_distance / (room.camera_distance - point.z);
 }
 
-// To (u, v, q), in which a straight ray stays straight. v runs down, and q from front to back.
+// Projects a room-space point to (u, v, q), in which a straight ray stays straight. v runs down, and the
+// depth q runs from 0 at the front to 1 at the back.
 vec3 baseline_project(GpuBaseline room, vec3 point) {
     float shrink = baseline_shrink(room, point);
     vec2 uv = 0.5 + vec2(point.x, 0.5 * room.size.y - point.y) * shrink / room.size.xy;

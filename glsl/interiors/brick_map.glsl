@@ -1,4 +1,4 @@
-// The march of `far.glsl`, over tables that are reached by their addresses.
+// Connects the DDA of `far.glsl` to brick map tables that are reached by buffer device address.
 
 #ifndef INTERIORS_BRICK_MAP
 #define INTERIORS_BRICK_MAP

@@ -1,4 +1,4 @@
-// From what a tier found in a room to the window's radiance. No tier has a copy of any of this.
+// Turns a tier's room sample into the window's radiance. All tiers share this code.
 
 #ifndef INTERIORS_COMPOSE
 #define INTERIORS_COMPOSE
@@ -9,14 +9,14 @@
 #include "common/reflectance.glsl"
 #include "interiors/room_sample.glsl"
 
-// The night-light path: any hour, tint and switch state is a weighted sum of the terms.
+// Relights a sample: the radiance for any hour, tint and lamp state is a weighted sum of the light terms.
 vec3 weigh_terms(GpuRoomLight light, vec3 terms[TERMS]) {
     vec3 sum = vec3(0.0);
     for (uint term = 0u; term < TERMS; term++) sum += light.weights[term] * terms[term];
     return sum;
 }
 
-// The cd/m² of the point seen. The sun's light, direct and bounced, is in lux.
+// The radiance of the point seen, in cd/m². `sunlight` is the sun's direct and bounced irradiance, in lux.
 vec3 room_radiance(RoomSample seen, GpuRoomLight light, vec3 tint, vec3 sunlight) {
     return tint * (weigh_terms(light, seen.terms) + seen.albedo / PI * sunlight);
 }
@@ -30,7 +30,7 @@ struct WindowLayers {
 struct WindowLight {
     vec3 room;      // along the ray, blended over the tiers
     vec3 inside;    // the mean that reaches the curtain from the room
-    vec3 outside;   // and from the street
+    vec3 outside;   // the mean that reaches the curtain from the street
     vec3 reflected; // along the mirrored ray
     vec3 bars;
 };
@@ -40,7 +40,7 @@ vec3 window_transparency(WindowLayers layers, float reflectance) {
     return layers.frame.glass_colour * (1.0 - layers.frame.coverage) * (1.0 - reflectance) * (1.0 - layers.curtain.coverage);
 }
 
-// The share of light from all sides that gets through, straight or by the cloth.
+// The share of diffuse light that gets through the window, either past the curtain or through its cloth.
 vec3 diffuse_transparency(WindowLayers layers) {
     return layers.frame.glass_colour * (1.0 - layers.frame.coverage) * (1.0 - layers.frame.coating)
         * mix(vec3(1.0), layers.curtain.transmission, layers.curtain.coverage);

@@ -36,7 +36,7 @@ GpuBake bake_of(GpuRoom room) {
     return Bakes(interiors.tables.bakes).at[room.kind];
 }
 
-// It is up to date only for the rooms in view.
+// A room's light is up to date only if the room is in view.
 GpuRoomLight room_light_at(uint room) {
     return RoomLights(interiors.view.room_lights).at[room];
 }
@@ -61,7 +61,8 @@ vec3 interior_eye_ray(ivec2 pixel) {
     return normalize(interiors.camera.ray_at_centre + interiors.camera.ray_per_x * from_centre.x + interiors.camera.ray_per_y * from_centre.y);
 }
 
-// Large coordinates cancel first, so that nothing shakes far from the origin.
+// A world-space point relative to the eye. Large coordinates cancel first, so that rounding does not make the
+// picture shake far from the origin.
 vec3 interior_from_eye(vec3 world) {
     return (world - interiors.camera.eye) - interiors.camera.eye_residual;
 }

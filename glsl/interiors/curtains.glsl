@@ -21,7 +21,7 @@ const float CURTAIN_DEPTH = 0.08;
 struct CurtainLayer {
     float coverage;    // the share of rays that meet cloth
     vec3 albedo;       // what the cloth reflects
-    vec3 transmission; // and what it passes on, scattered
+    vec3 transmission; // what the cloth transmits diffusely
 };
 
 // From -1 in a hollow to 1 on a ridge, at `across` metres of cloth.

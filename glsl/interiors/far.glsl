@@ -1,4 +1,4 @@
-// The far tier: where a ray meets a baked room. This file stands alone, so that it can be ported.
+// The parallax tier: where a ray meets a baked room. This file stands alone, so that it can be ported.
 //
 // Room space is in metres: x spans -W/2..W/2, y 0..H, and z runs from 0 at the front to -D.
 // The room is a sparse brick map, which a ray crosses by DDA (Amanatides and Woo 1987). A grid of
@@ -16,17 +16,17 @@
 #ifndef FAR_FETCH
 #define FAR_FETCH(fetch, room, index) fetch(index)
 
-// A box, as five bits each for X, Y and Z: its low sides in the low half, and its high sides in the
-// high half. In an empty cell they count the empty cells beyond each side. With bit 31 the cell has
-// a brick, and they count the 32nds of the cell that are clear of it.
+// A cell's entry has a 5-bit count for each side: X, Y and Z of the low sides in the low 16 bits, and of the
+// high sides in the high 16. In an empty cell, a count is the number of empty cells beyond that side. If bit
+// 31 is set the cell has a brick, and a count is the gap from that side to the brick, in 32nds of the cell.
 uint far_fetch_cell(uint index);
-// For each run of 32 cells: a bit for each that has a brick, and how many bricks come before.
+// For each run of 32 cells, x has a bit for each cell with a brick, and y counts the bricks of earlier runs.
 uvec2 far_fetch_run(uint index);
 // x, y: the box's low and high corner, a byte for each axis, in 255ths of the cell.
 // z: the index of its depth map. w: its first tile << 9 | its main face << 6 | a bit for each face with a tile.
 uvec4 far_fetch_brick(uint index);
-// A byte: 64 for each map, by row. A column is solid from its low nibble (the rear) through its
-// high nibble (the front), in sixteenths of the box. An empty one has the rear before the front.
+// One column of a depth map, which is 64 bytes in row order. The column is solid from its low nibble (the
+// rear) through its high nibble (the front), in sixteenths of the box. In an empty column, rear > front.
 uint far_fetch_depths(uint index);
 #endif
 
@@ -40,7 +40,7 @@ struct FarHit {
     uint face;
     uint tile;
     vec2 uv;      // within the tile
-    float metres; // along its side
+    float metres; // the length of the tile's side
     bool is_brick;
     bool is_furniture;
 };
@@ -53,14 +53,14 @@ float far_least(vec3 v) {
     return min(min(v.x, v.y), v.z);
 }
 
-// Where a ray enters and leaves a box. It misses if the first is the greater.
+// The distances at which a ray enters and leaves a box. It misses if the first is the greater.
 vec2 far_clip(vec3 low, vec3 high, vec3 origin, vec3 direction) {
     vec3 reciprocal = far_reciprocal(direction);
     vec3 a = (low - origin) * reciprocal, b = (high - origin) * reciprocal;
     return vec2(-far_least(-min(a, b)), far_least(max(a, b)));
 }
 
-// From 0 to 1 along each axis of the room.
+// Normalises a room-space point to 0..1 along each axis of the room's box.
 vec3 far_share(vec3 size, vec3 point) {
     return point / size + vec3(0.5, 0.0, 1.0);
 }
@@ -83,8 +83,8 @@ FarHit far_box_exit(vec3 size, vec3 origin, vec3 direction) {
     return FarHit(distance, uint(face), 0u, vec2(0.0), 0.0, false, false);
 }
 
-// The same with its tile. The room's own tiles come first, by face and row, one for each cell.
-// Floor and ceiling are seen at a slant, so theirs are two cells deep.
+// As `far_box_exit`, and also finds the shell's tile. The shell's tiles come first in the atlas, by face and
+// row, one for each cell. Floor and ceiling are seen at a slant, so their tiles are two cells deep.
 FarHit far_shell(FarRoom room, vec3 origin, vec3 direction) {
     FarHit hit = far_box_exit(room.size, origin, direction);
     vec3 cells = vec3(room.cells);
@@ -102,7 +102,7 @@ vec3 far_corner(uint bytes) {
     return vec3(uvec3(bytes, bytes >> 8, bytes >> 16) & 255u) * (1.0 / 255.0);
 }
 
-// Walks a brick's columns. The ray is at `start` + distance * `velocity`, in cells from the cell's
+// A 2D DDA over a brick's columns. The ray is at `start` + distance * `velocity`, in cells from the cell's
 // low corner, and `pace` is 1 / `velocity`. Returns the distance, or -1, and the axis of the hit.
 float far_enter_brick(FarRoom room, uvec4 brick, vec3 start, vec3 velocity, vec3 pace, float reach, out uint axis) {
     vec3 low = far_corner(brick.x) - start, size = far_corner(brick.y) - far_corner(brick.x);
@@ -163,7 +163,8 @@ FarHit far_march(FarRoom room, vec3 origin, vec3 direction, float reach) {
             cell = floor(start + velocity * travelled);
             index = min(uint((cell.z * cells.y + cell.y) * cells.x + cell.x), last);
             uint entry = FAR_FETCH(far_fetch_cell, room, index);
-            // The sides ahead in the low half, and those behind in the high one.
+            // Swaps the counts so that the sides ahead of the ray are in the low half, and those behind it in
+            // the high half.
             uint sides = (entry << 16 | entry >> 16) & swapped | entry & ~swapped;
             vec3 exits = to_side + cell * pace, ahead = far_counts(sides) * abs(pace);
             vec3 entries = exits + (far_counts(sides >> 16) / 32.0 - 1.0) * abs(pace);

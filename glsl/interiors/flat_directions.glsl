@@ -5,14 +5,14 @@
 
 #include "interiors/layout/room.glsl"
 
-// From shares of the flat table's range of azimuths and of elevations.
+// The direction at `shares`, which run from 0 to 1 over the flat table's azimuths and elevations.
 vec3 flat_direction(vec2 shares) {
     float azimuth = (2.0 * shares.x - 1.0) * FLAT_WIDEST_AZIMUTH, rise = (2.0 * min(shares.y, 1.0) - 1.0) * FLAT_STEEPEST_RISE;
     float level = sqrt(1.0 - rise * rise);
     return vec3(level * sin(azimuth), rise, -level * cos(azimuth));
 }
 
-// In azimuths, and in so many elevations, from the first.
+// A direction's fractional azimuth and elevation indices, in a table with `elevations` elevations.
 vec2 flat_view(vec3 direction, uint elevations) {
     vec2 slant = vec2(atan(direction.x, max(-direction.z, 1e-4)) / FLAT_WIDEST_AZIMUTH, direction.y / FLAT_STEEPEST_RISE);
     return clamp(0.5 + 0.5 * slant, 0.0, 0.9999) * vec2(FLAT_AZIMUTHS - 1u, elevations - 1u);

@@ -21,19 +21,19 @@ struct FrameLayer {
     float roughness;
     float metallic;
     vec2 bar_slope;
-    vec3 glass_colour; // what it passes
-    float coating;     // what it reflects beyond plain glass
+    vec3 glass_colour; // the glass's transmittance
+    float coating;     // reflectance added to that of plain glass
     vec2 glass_slope;
 };
 
-// Bars that cut the pane into equal lights.
+// Bars that divide the pane into a grid of equal "lights", which is the glazier's word for small panes.
 struct Glazing {
     vec2 lights;
     float bar;
     float border;
     float rail_height; // as a share of the pane; 0 for none
     float rail;
-    float unevenness; // the largest slope of a light
+    float unevenness; // the largest slope by which a small pane is tilted
 };
 
 Glazing glazing_of(uint kind, vec2 size) {
@@ -93,7 +93,7 @@ FrameLayer frame_layer(uint kind, vec3 colour, uint seed, vec2 size, vec2 at, ve
         layer.coating = 0.08;
     }
 
-    // Each light sits at its own angle, and bellies a little.
+    // Each small pane has a random tilt and a slight bulge, which break up reflections.
     uvec2 which = uvec2(ivec2(floor(cell)));
     uint state = hash(which.x, hash(which.y, seed));
     vec2 tilt = 2.0 * random2(state) - 1.0;

@@ -1,4 +1,4 @@
-// How a room is drawn, by its size on screen.
+// Chooses the weights of a room's tiers from its size on screen.
 
 #ifndef INTERIORS_HAND_OVER
 #define INTERIORS_HAND_OVER
@@ -28,7 +28,8 @@ vec3 tier_weights(GpuRoom room, vec3 size) {
     return vec3(traced, parallax, max(1.0 - traced - parallax, 0.0));
 }
 
-// The bake shows every surface as diffuse, so gloss grows from where the cross-fade has ended.
+// How much specular reflection a room gets, from 0 to 1. The bake is purely diffuse, so gloss fades in only
+// after the hand-over to the traced tier is complete.
 float gloss_strength(GpuRoom room, vec3 size) {
     if (!has_feature(FEATURE_GLOSS)) return 0.0;
     vec3 eye;

@@ -1,5 +1,5 @@
-// Lamps and their pools are small and bright, so it matters which of them a window frames. The flat
-// table is too coarse to say, and the lamp map corrects it.
+// Lamps and their pools of light are small and bright, so it matters which of them a window shows. The flat
+// table is too coarse for that. The lamp map holds their luminance at a finer resolution, and corrects it.
 
 #ifndef INTERIORS_LAMP_MAP
 #define INTERIORS_LAMP_MAP
@@ -10,7 +10,8 @@
 const vec2 LAMP_MAP_PLACES = vec2(LAMP_MAP_COLUMNS, LAMP_MAP_ROWS);
 // The share of a room's depth at which its lamps are taken to be.
 const float LAMPS_DEPTH = 0.65;
-// The widths in texels at which four reads start to leave gaps, and at which the table has taken over.
+// Footprint widths, in lamp map texels. At the first, four bilinear reads start to leave gaps, and by the
+// second the result has faded to the flat table's.
 const vec2 LAMP_MAP_REACH = vec2(7.0, 12.0);
 
 // The mean cd/m² over a box on the front, from four bilinear reads.
@@ -27,7 +28,8 @@ float read_lamp_map(GpuBake bake, vec2 view, vec2 centre, vec2 size) {
     return sum / 4.0;
 }
 
-// `lamps` is from the flat table, and `shell_depth` is how far in the ray would meet the shell.
+// Rescales `lamps`, the flat table's lamp term, to the lamp map's luminance. `shell_depth` is the depth
+// behind the front, in metres, at which the ray would meet the shell.
 vec3 sharpen_lamps(GpuBake bake, vec3 lamps, RoomRay ray, float shell_depth) {
     if (is_side_window(ray.window)) return lamps;
     vec2 slope = ray.direction.xy / max(-ray.direction.z, 0.05);

@@ -1,7 +1,7 @@
-// A room's baked irradiance. Walls, floor and ceiling have a fine map each. All else reads a coarse
-// grid whose nodes hold, for each of six axes, the light on the surfaces nearby that face along it;
-// in its texture the axes lie side by side along X, and the terms along Y. In both, the outermost
-// nodes lie on the edges of the box.
+// A room's baked irradiance. Walls, floor and ceiling have a light map each. All else reads a coarse
+// irradiance volume of ambient cubes: a node holds, for each of six axes, the light on nearby surfaces that
+// face along it. In the volume's texture the axes lie side by side along X, and the terms along Y. In both
+// maps and volume, the outermost nodes lie on the edges of the box.
 
 #ifndef INTERIORS_LIGHT_VOLUME
 #define INTERIORS_LIGHT_VOLUME
@@ -25,14 +25,14 @@ uint facing_axis(vec3 normal) {
     return size.x > max(size.y, size.z) ? uint(normal.x < 0.0) : size.y > size.z ? 2u + uint(normal.y < 0.0) : 4u + uint(normal.z < 0.0);
 }
 
-// Where a point's light lies, for the first term. It is worked out once for them all.
+// The texture coordinates of a point's irradiance for the first light term. Other terms are at fixed offsets.
 struct LightPlace {
     vec3 uvw;     // in a volume's first axis; or on the shell's map, with its face
     vec3 weights; // of the axes, signed as the normal; zero on the shell
 };
 
 LightPlace place_in_volume(uvec3 nodes, uint terms, vec3 share, vec3 normal) {
-    // Leaving out the faint axes saves two fetches in three on what is upright or level.
+    // Dropping axes of tiny weight saves two fetches in three on axis-aligned surfaces.
     vec3 weights = max(normal * normal - 0.02, 0.0);
     vec3 uvw = (clamp(share, 0.0, 1.0) * vec3(nodes - 1u) + 0.5) / (vec3(nodes) * vec3(AXES, terms, 1.0));
     return LightPlace(uvw, weights * sign(normal) / max(weights.x + weights.y + weights.z, 1e-4));

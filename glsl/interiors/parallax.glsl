@@ -14,7 +14,8 @@ RoomSample far_sample(RoomRay ray, GpuRoomLight light, FarHit hit) {
     return read_tile(bake, hit, position, width, light.terms, is_sunlit(light));
 }
 
-// What is left of a sunbeam behind the furniture. The march starts `clearance` metres off the surface.
+// The sun's visibility after a shadow march through the brick map, which starts `clearance` metres off the
+// surface.
 vec3 past_bricks(GpuBake bake, Sunbeam beam, RoomSample seen, float clearance) {
     if (beam.share.g <= 0.0) return beam.share;
     vec3 start = seen.position + seen.normal * clearance;
@@ -22,24 +23,26 @@ vec3 past_bricks(GpuBake bake, Sunbeam beam, RoomSample seen, float clearance) {
     return far_march(bake.far, start, beam.to_sun, reach).distance < 0.0 ? beam.share : vec3(0.0);
 }
 
-// A brick's surface is exact where it faces along an axis, and elsewhere is a stair of columns.
+// The shadow march's bias, in metres. A brick's surface is exact where it faces along an axis, but slanted
+// surfaces are stair-stepped and need more.
 float sun_clearance(GpuBake bake, FarHit hit, vec3 normal) {
     float slant = 1.0 + far_least(-abs(normal));
     return hit.is_brick ? bake.far.size.x / float(8u * bake.far.cells.x) * min(0.3 + 20.0 * slant, 1.3) : 0.0;
 }
 
-// Whether a pixel's room is at all in this tier.
+// Whether a pixel's room has any weight in the parallax tier.
 bool is_in_parallax_tier(ivec2 pixel) {
     uint room = room_at_pixel(pixel);
     return room != NONE && room_light_at(room).tiers[TIER_PARALLAX] > 0.0;
 }
 
-// What the tier adds to a pixel, exposed.
+// The pre-exposed radiance that the parallax tier adds to a pixel.
 vec3 shade_parallax(ivec2 pixel) {
     RoomRay ray = pixel_room_ray(pixel);
     FarRoom far = bake_of(ray.room).far;
     FarHit hit = far_march(far, ray.origin, ray.direction, far_box_exit(far.size, ray.origin, ray.direction).distance);
-    // Read only now, so that the march does not hold them in registers: that saves a fifth of the pass.
+    // The room, bake and light are loaded after the march, to keep them out of its registers. That saves a
+    // fifth of the pass.
     ray.room = room_at(ray.window.room);
     GpuBake bake = bake_of(ray.room);
     GpuRoomLight light = room_light_at(ray.window.room);

@@ -11,7 +11,7 @@
 TABLE(Movers, GpuMover);
 TABLE(Poses, GpuPose);
 
-// The whole room at rest. A hit's mesh is 0 for what stands still, and otherwise one past its mover.
+// The whole room at rest. A hit's mesh index is 0 for the static part, and 1 + i for mover i.
 Space room_space(GpuRoomKind kind) {
     return Space(kind.tlas, kind.meshes);
 }
@@ -31,7 +31,8 @@ float loop_phase(PosedKind posed, GpuMover mover) {
     return fract(mover.rest_phase + atan(on_circle.y, on_circle.x + 1e-6) / (2.0 * PI));
 }
 
-// All zero while the mover has shrunk to nothing.
+// The transform from a mover's current pose to its rest pose. It is all zero while the mover is scaled to
+// nothing.
 mat4x3 rest_from_posed(PosedKind posed, GpuMover mover) {
     uint index = uint(loop_phase(posed, mover) * float(mover.pose_count) + 0.5) % mover.pose_count;
     GpuPose pose = Poses(mover.poses).at[index];
@@ -44,8 +45,8 @@ bool meets_box(vec3 low, vec3 high, vec3 origin, vec3 direction, float reach) {
     return max(max(near.x, near.y), max(near.z, 0.0)) <= min(min(far.x, far.y), min(far.z, reach));
 }
 
-// A ray keeps its parameter under an affine map, so distances in all parts compare. There is one call
-// of `trace`, since each is dear in a ray-tracing pipeline.
+// A ray keeps its parameter under an affine map, so hit distances in all parts can be compared. The parts
+// share one call of `trace`, since each call site is expensive in a ray-tracing pipeline.
 Hit trace_room(PosedKind posed, vec3 origin, vec3 direction, float reach, bool any_hit) {
     GpuRoomKind kind = posed.kind;
     uint movers = posed.seconds < 0.0 ? 0u : kind.mover_count;

@@ -7,7 +7,7 @@
 
 // The point seen, in room space.
 struct RoomSample {
-    vec3 terms[TERMS]; // its radiance for each
+    vec3 terms[TERMS]; // its radiance for each light term
     vec3 albedo;
     vec3 normal;
     vec3 position;

@@ -22,7 +22,7 @@ vec3 baked_irradiance_on(RoomSurface surface, GpuBake bake, uint term) {
     return surface.has_moved ? max(lux, baked_irradiance(bake, term, surface.rest_position, surface.rest_normal)) : lux;
 }
 
-// Fills in the terms whose bits are set, but for the direct light of the traced lamps.
+// Shades the light terms whose bits are set in `terms`, leaving out the direct light of the traced lamps.
 RoomSample shade_without_rays(GpuBake bake, RoomSurface surface, uint terms) {
     RoomSample seen = black_sample(surface.position, surface.normal);
     seen.albedo = surface.albedo;
@@ -40,7 +40,7 @@ uint traced_lamp_count(GpuRoomKind kind, uint terms) {
     return has_term(terms, TERM_LAMPS) ? min(kind.lamp_count, TRACED_LAMPS) : 0u;
 }
 
-// The room at rest, with a shadow ray to each traced lamp.
+// Shades a surface of the room at rest, with a shadow ray to each traced lamp.
 RoomSample shade_room(GpuRoomKind kind, GpuBake bake, RoomSurface surface, uint terms) {
     RoomSample seen = shade_without_rays(bake, surface, terms);
     for (uint lamp = 0u; lamp < traced_lamp_count(kind, terms); lamp++) {
@@ -49,7 +49,8 @@ RoomSample shade_room(GpuRoomKind kind, GpuBake bake, RoomSurface surface, uint 
     return seen;
 }
 
-// The mean radiance around a direction, but for the traced lamps and the sun's own beam.
+// The mean radiance over the hemisphere around `direction`, without the direct light of the traced lamps or
+// the sun.
 RoomSample baked_surroundings(GpuBake bake, vec3 position, vec3 direction, uint terms) {
     RoomSample seen = black_sample(position, direction);
     seen.albedo = vec3(1.0);

@@ -60,7 +60,8 @@ RoomSurface room_surface(PosedKind posed, Hit hit, vec3 direction, float width) 
     GpuMaterial source = material_of(mesh, point.tag);
     float side = dot(direction, point.face_normal) < 0.0 ? 1.0 : -1.0;
     width = slanted_footprint(width, direction, point.face_normal);
-    // The cap keeps a wall with careless normals from lifting its rays past the furniture.
+    // The shadow terminator offset is capped, or a wall with bad normals would start its rays beyond the
+    // furniture.
     float lift = clamp(side * dot(point.smooth_offset, point.face_normal), 0.0, 0.01);
     vec3 face_normal = side * point.face_normal;
     vec4 worn = read_texture(source.surface_texture, point, width);
@@ -70,7 +71,8 @@ RoomSurface room_surface(PosedKind posed, Hit hit, vec3 direction, float width) 
                        is_moving(posed, hit.mesh), rest_position, side * rest_normal);
 }
 
-// Gives a smooth surface `strength` of its gloss. What it then mirrors, its diffuse part loses.
+// Gives a smooth surface `strength` (0 to 1) of its specular reflection, and dims its diffuse albedo to
+// conserve energy.
 void add_gloss(inout RoomSurface surface, float strength) {
     Material material = surface.material;
     surface.gloss = strength * mirror_share(material.roughness);
@@ -82,12 +84,12 @@ vec3 mirrored_share(RoomSurface surface) {
     return surface.gloss * specular_colour(surface.material, dot(surface.normal, surface.to_eye));
 }
 
-// A surface whose lamplight is painted in takes no more of it.
+// A prelit surface has lamplight painted into its texture, so lamps add nothing to it.
 bool takes_lamplight(RoomSurface surface) {
     return (surface.tag & TAG_PRELIT) == 0u;
 }
 
-// A smooth normal can aim a ray into its own triangle.
+// Flips a direction to the outer side of the triangle, since a shading normal can aim a ray into the surface.
 vec3 above_face(RoomSurface surface, vec3 direction) {
     return dot(direction, surface.face_normal) > 0.0 ? direction : reflect(direction, surface.face_normal);
 }
@@ -122,7 +124,8 @@ vec3 lamp_radiance(PosedKind posed, uint lamp, RoomSurface surface) {
     return luminance(radiance) <= 0.0 || is_lamp_hidden(posed, lamp, surface.ray_origin) ? vec3(0.0) : radiance;
 }
 
-// For each steradian, the chance that `sample_emitters` picks a direction that ends on this triangle.
+// The PDF, per steradian, with which `sample_emitters` picks a direction that ends on a triangle with this
+// tag.
 float emitter_density(GpuRoomKind kind, uint tag, float distance, float cosine) {
     float per_area = luminance(material_of(room_mesh(kind, 0u), tag).emissive) / kind.emitter_weight;
     return per_area * distance * distance / max(cosine, 1e-4);
@@ -135,7 +138,8 @@ struct EmitterSample {
     bool is_screen;
 };
 
-// A point on the room's emissive triangles, chosen by their power. Those in motion are left for rays to find.
+// Samples a point on the room's emissive triangles, in proportion to power. A moving emitter gives no light
+// here, and is left for bounce rays to hit.
 EmitterSample sample_emitters(PosedKind posed, vec3 origin, vec3 normal, float choice, vec2 u) {
     Emitters emitters = Emitters(posed.kind.emitters);
     uint low = 0u, high = posed.kind.emitter_count - 1u;

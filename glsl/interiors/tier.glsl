@@ -1,4 +1,4 @@
-// What the tiers share: the sun's way in, and how a sample is lit and stored.
+// What the tiers share: the sun's path through the windows, and how a sample is lit and stored.
 
 #ifndef INTERIORS_TIER
 #define INTERIORS_TIER
@@ -23,7 +23,8 @@ RoomSample front_wall(GpuBake bake, vec3 position, uint terms) {
     return seen;
 }
 
-// The sun's way to a point, but for the furniture, which each tier tests in its own way.
+// The sun's path to a point through a window, in room space. It ignores furniture, which each tier tests in
+// its own way.
 struct Sunbeam {
     vec3 to_sun;
     float reach;
@@ -49,9 +50,10 @@ struct TierResult {
     bool is_furniture;
 };
 
-// Daylight is baked for an even sky and no glass. But the back of a room sees only what is near the
-// horizon, squarely through the pane, and the front mostly what is steeper. `sine` is of the window's
-// head from a third of the way up a wall; the numbers are a fit to the path tracer.
+// Corrects the daylight weights for depth in the room. Daylight is baked for a uniform sky and no glass, but
+// the back of a room sees only sky near the horizon, squarely through the pane, and the front mostly sees
+// steeper light. `sine` is the sine of the elevation of the window's top, seen from a third of the way up a
+// wall. The constants are fitted to the path tracer.
 void grade_daylight(inout GpuRoomLight light, float room_height, vec3 position) {
     float head = 0.65 * room_height, sine = head * inversesqrt(head * head + position.z * position.z);
     float lowness = min(1.45 * (0.82 - sine), 0.75), through_glass = 1.0 + 0.15 * lowness;
@@ -76,7 +78,8 @@ uint heaviest_tier(vec3 weights) {
     return weights.x >= max(weights.y, weights.z) ? TIER_TRACED : weights.y >= weights.z ? TIER_PARALLAX : TIER_FLAT;
 }
 
-// Returns what this tier adds to the pixel's interior, exposed, and notes the point for the AOVs and TAA.
+// Returns the pre-exposed radiance that this tier adds to the pixel, and records the point seen for the AOVs
+// and TAA.
 vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierResult seen) {
     vec3 radiance = seen.radiance * interiors.exposure, lamps = seen.lamps;
     float distance = seen.distance;
@@ -100,7 +103,7 @@ vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierRes
     return min(radiance, BRIGHTEST) * weight;
 }
 
-// For a tier that sees one point.
+// Lights and stores a tier's result where that is a single sample.
 vec3 finish_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, RoomSample seen) {
     TierResult result = TierResult(vec3(0.0), vec3(0.0), dot(seen.position - ray.origin, ray.direction), seen.is_furniture);
     add_sample(result, ray, light, seen, vec3(1.0));

@@ -1,6 +1,5 @@
-// The near tier: a ray into the room's real triangles, in the room's own space, and from a glossy
-// surface one more along its mirror direction. A pass first sets IS_PLAIN, which leaves out gloss
-// and motion.
+// The traced tier: a ray against the room's triangles in room space, and from a glossy surface one reflection
+// ray. A pass first defines IS_PLAIN, which leaves out gloss and motion if it is true.
 
 #ifndef INTERIORS_TRACED
 #define INTERIORS_TRACED
@@ -13,20 +12,22 @@
 // Metres of blur at which a reflection has given way wholly to the baked light.
 const float WIDEST_BLUR = 0.4;
 
-// A lamp's light over the lamplight that a pixel is sure to have. Under the first it gets no ray and
-// counts as half hidden; its shadow fades in up to the second. Most of what a floor mirrors is this faint.
+// Thresholds on a lamp's unshadowed light, as a share of the lamplight that the pixel already has. Under the
+// first, the lamp gets no shadow ray and counts as half visible. Its shadow fades in up to the second. Most
+// of what a floor reflects is this faint.
 const vec2 FAINT_LAMP = vec2(0.03, 0.06);
 
 // Among a surface's shadow rays, the sun's comes after the lamps'.
 const uint SUN_RAY = TRACED_LAMPS;
 
-// What a mirror shows of a window: its bars and curtains, against the daylight beyond it. No ray goes
-// outdoors, so that is the clear sky, scaled to the mean that the window has.
+// The radiance of a window in a reflection: its bars and curtains against the daylight. No ray goes outdoors,
+// so the daylight is the clear sky, scaled to the mean of the cached window light.
 vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 direction, float width) {
     GpuWindow window = window_at(index);
     mat2x3 daylight = window_daylight(index);
     WindowLayers layers = window_layers(window, ray.room.scale, point, direction, width * ray.room.scale);
-    // The clear sky's own means: it has the upper at about this rise, and the lower takes in some horizon.
+    // Estimates of the clear sky's own means: above the horizon, its value at TYPICAL_RISE; below, the ground
+    // with a little horizon.
     const vec3 TYPICAL_RISE = vec3(0.0, 0.3, 0.0);
     const float HORIZON_SHARE = 0.04;
     vec3 outwards = world_direction(ray.room, window.normal);
@@ -38,8 +39,9 @@ vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 dir
     return compose_window(layers, around, glass_reflectance(dot(direction, window.normal), layers.frame.coating, 0.0));
 }
 
-// Takes and returns a bit for each light. Every thread goes straight to its next ray, whichever light
-// that is for, so a subgroup waits for no more rays than its busiest thread has.
+// Traces a shadow ray for each bit of `lights`, and returns the bits of the visible ones. Every thread goes
+// straight to its next ray, whichever light that is for, so a subgroup waits for no more rays than its
+// busiest thread has.
 uint unshadowed_lights(PosedKind posed, vec3 origin, Sunbeam beam, uint lights) {
     for (uint left = lights; left != 0u; left &= left - 1u) {
         uint light = uint(findLSB(left));
@@ -55,7 +57,8 @@ uint unshadowed_lights(PosedKind posed, vec3 origin, Sunbeam beam, uint lights) 
     return lights;
 }
 
-// Adds the lamps and the sun. `share` of the surface's light joins the `lamplight` that the pixel has so far.
+// Adds the direct light of the lamps and the sun's visibility. `share` is the path's throughput, and
+// `lamplight` is what the pixel has so far. Together they decide which lamps are too faint for a shadow ray.
 void add_direct_light(inout RoomSample seen, PosedKind posed, RoomSurface surface, uint lamp_count, Sunbeam beam, vec3 share, vec3 lamplight) {
     float sure = luminance(lamplight + share * seen.terms[TERM_LAMPS]) + 1e-12;
     uint lights = beam.share.g > 0.0 ? 1u << SUN_RAY : 0u;
@@ -80,7 +83,8 @@ void run(uint thread) {
     if (!interior_pixel(LIST, thread, pixel)) return;
     RoomRay ray = pixel_room_ray(pixel);
     GpuRoomLight light = room_light_at(ray.window.room);
-    // Squared, so that a mover is nearly home by the time that the bake's rest pose shows through.
+    // Squared, so that a mover is nearly at rest by the time that the bake, which shows the rest pose, fades
+    // in.
     float liveliness = light.tiers[TIER_TRACED] * light.tiers[TIER_TRACED];
     PosedKind posed = IS_PLAIN ? at_rest(kind_of(ray.room)) : posed_kind(ray.room, liveliness);
 
@@ -124,7 +128,8 @@ void run(uint thread) {
         direction = above_face(surface, reflect(direction, surface.normal));
 
         add_direct_light(seen, posed, surface, traced_lamp_count(posed.kind, light.terms), beam, share, result.lamps);
-        // A ray-tracing pipeline saves and restores all that is live around each ray, so these are read anew.
+        // A ray-tracing pipeline saves and restores all live state around each ray, so `ray` and `light` are
+        // reloaded instead.
         ray = pixel_room_ray(pixel);
         light = room_light_at(ray.window.room);
         add_sample(result, ray, light, seen, share);

@@ -35,18 +35,18 @@ bool is_side_window(GpuWindow window) {
     return abs(window.normal.x) > 0.35;
 }
 
-// Room space, from shares of the width and height that start at the bottom left.
+// The room-space point at `uv`, which runs from 0 to 1 from the window's bottom left.
 vec3 point_on_window(GpuWindow window, vec2 uv) {
     vec2 offset = (uv - 0.5) * window.size;
     return window.centre + window_right(window) * offset.x + vec3(0.0, offset.y, 0.0);
 }
 
-// The inverse.
+// The inverse of `point_on_window`.
 vec2 window_uv(GpuWindow window, vec3 point) {
     return 0.5 + vec2(dot(point - window.centre, window_right(window)), point.y - window.centre.y) / window.size;
 }
 
-// For a room-space ray through `point`, whose footprint is `width` world metres.
+// The frame and curtain that a room-space ray meets at `point`. `width` is its footprint in world metres.
 WindowLayers window_layers(GpuWindow window, float room_scale, vec3 point, vec3 direction, float width) {
     vec2 size = window.size * room_scale, at = window_uv(window, point) * size;
     vec2 slope = vec2(dot(direction, window_right(window)), direction.y) / max(abs(dot(direction, window.normal)), 0.02);
@@ -62,7 +62,7 @@ vec3 tilted_normal(GpuRoom room, GpuWindow window, vec3 normal, vec2 slope) {
     return normalize(normal + world_direction(room, window_right(window)) * slope.x + vec3(0.0, slope.y, 0.0));
 }
 
-// A ray carried into a room.
+// A ray transformed into room space.
 struct RoomRay {
     uint window_index;
     GpuWindow window;
@@ -72,7 +72,7 @@ struct RoomRay {
     vec3 origin; // inside the box
     vec3 direction;
     float pane_distance; // world metres from the eye to `on_pane`
-    float distance;      // and to `origin`
+    float distance;      // world metres from the eye to `origin`
 };
 
 // `pane_from_eye` is where the ray meets the glass.
@@ -110,7 +110,7 @@ RoomRay pixel_room_ray(ivec2 pixel) {
     return enter_window(window, direction * pane_distance(pixel, window, direction), direction);
 }
 
-// In room-space metres, at `distance` along the ray.
+// The ray's footprint in room-space metres, at `distance` along it.
 float footprint_in_room(RoomRay ray, float distance) {
     return interiors.camera.footprint * (ray.distance / ray.room.scale + distance);
 }
@@ -119,7 +119,7 @@ float footprint_in_room(RoomRay ray, float distance) {
 struct Exit {
     uint window; // or NONE
     float distance;
-    float clear_distance; // what lies beyond this is the wall that the window is in
+    float clear_distance; // ends short of the wall that the window is in, so that the wall casts no shadow
 };
 
 Exit find_exit(GpuRoom room, vec3 origin, vec3 direction) {
@@ -138,7 +138,7 @@ Exit find_exit(GpuRoom room, vec3 origin, vec3 direction) {
     return exit;
 }
 
-// The share of the sun that the outdoors leaves on this part of a window.
+// The sun's visibility at a point of a window, interpolated from the window's 8 x 8 cached shadow rays.
 float window_sunlit(uint window, vec2 uv) {
     uvec2 bits = WindowLights(interiors.view.window_lights).at[window].sunlit;
     vec2 place = clamp(uv * 8.0 - 0.5, 0.0, 6.999);

@@ -6,9 +6,9 @@
 #include "interiors/baked_room.glsl"
 #include "interiors/window.glsl"
 
-// The cd/m² that its room's lamps give a window, for reflections and diffuse rays. The room may be
-// out of view, so this reads nothing that the frame has found. With a `direction` it is what the
-// flat tier would show, and with zero the mean of all that leaves, beams of lamps included.
+// The cd/m² that a room's lamps give its window, for reflections and diffuse rays. The room may be out of
+// view, so this reads no per-frame results. With a `direction`, it returns what the flat tier would show.
+// With a zero `direction`, it returns the mean over all directions, including the lamps' direct light.
 // `position` is in world space, and `width` is the ray's footprint in metres.
 vec3 window_glow(uint index, vec3 position, vec3 direction, float width) {
     GpuWindow window = window_at(index);

@@ -36,7 +36,8 @@ bool window_ray(uint thread, out WindowRay ray) {
         uv = (vec2(bit % 8u, bit / 8u) + 0.5) / 8.0;
         ray.direction = interiors.sky.to_sun;
     } else {
-        // Each ray has a twin below the horizon. All windows share them, so neighbours agree.
+        // Rays come in pairs mirrored about the horizon. All windows use the same directions, so neighbours
+        // agree.
         vec3 local = cosine_direction(vec3(0.0, 0.0, 1.0), sobol(ray.index / 2u, 5u) * vec2(1.0, 0.5));
         ray.direction = world_direction(room, window_right(window) * local.x + window.normal * local.z);
         ray.direction.y = ray.index % 2u == 0u ? local.y : -local.y;
@@ -46,7 +47,7 @@ bool window_ray(uint thread, out WindowRay ray) {
     return true;
 }
 
-// For a ray that has reached the sun.
+// Records that a shadow ray reached the sun.
 void add_window_sun(WindowRay ray) {
     uint bit = ray.index - WINDOW_SKY_RAYS;
     atomicOr(MutableWindowLights(interiors.view.window_lights).at[ray.window].sunlit[bit / 32u], 1u << bit % 32u);
@@ -54,7 +55,7 @@ void add_window_sun(WindowRay ray) {
 
 // `radiance` is the cd/m² that the ray found, without the sun's disc.
 void add_window_radiance(WindowRay ray, vec3 radiance) {
-    // Exposed. It keeps the sum within 32 bits.
+    // A limit on a ray's pre-exposed radiance, which keeps the fixed-point sum within 32 bits.
     const float BRIGHTEST_RAY = 200.0;
     MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
     uvec3 steps = uvec3(min(radiance * interiors.exposure, BRIGHTEST_RAY) * (2.0 * DAYLIGHT_STEPS / float(WINDOW_SKY_RAYS)) + 0.5);

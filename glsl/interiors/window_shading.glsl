@@ -51,7 +51,8 @@ struct ShadedWindow {
     vec3 tiers;     // the weights of traced, parallax and flat
 };
 
-// The cd/m² that the tiers have left. `classify` may round a tiny weight to none, and list no pixel for it.
+// The sum of the tiers' results, in cd/m². `classify.comp` may round a tiny weight to zero and not list the
+// pixel, so an image is read only if its weight is above TINY.
 vec3 tiers_radiance(ivec2 pixel, vec3 tiers) {
     const float TINY = 1e-4;
     vec3 exposed = vec3(0.0);

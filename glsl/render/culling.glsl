@@ -11,7 +11,7 @@ MUTABLE_TABLE(Clusters, GpuCluster);
 // Marks a chosen mesh whose other triangles were drawn early.
 const uint ONLY_BLENDED = 0x80000000u;
 
-// Around some points, in pixels and in metres ahead.
+// The screen-space bounds of some points, in pixels, and their nearest view depth, in metres.
 struct ScreenBounds {
     vec2 low;
     vec2 high;
@@ -59,7 +59,8 @@ bool may_be_seen(ScreenBounds bounds, float slack, uint phase) {
     return phase == PHASE_EARLY || !is_hidden(uvec2(first), uvec2(last), bounds.nearest);
 }
 
-// From the eye. Triangles that share a vertex must get the very same point.
+// A triangle's corners relative to the eye. `precise` gives triangles that share a vertex the very same
+// point.
 mat3 placed_corners(GpuInstance instance, GpuMesh mesh, uint triangle) {
     mat3 corners = corner_positions(mesh, triangle);
     vec3 origin = from_eye(instance.origin);

@@ -36,7 +36,7 @@ void store_ray_geometry(ivec2 texel, PixelGeometry geometry) {
     RayGeometry(frame.rays.geometry).at[ray_texel_index(texel)] = uvec2(floatBitsToUint(distance), geometry.normal);
 }
 
-// Its `window` says only whether there is one.
+// The result's `window` is not an index: it is 0 on glass and NONE elsewhere.
 PixelGeometry ray_geometry(ivec2 texel) {
     uvec2 stored = RayGeometry(frame.rays.geometry).at[ray_texel_index(texel)];
     float distance = uintBitsToFloat(stored.x);
@@ -48,13 +48,14 @@ bool sends_ambient_ray(ivec2 texel) {
     return ((uint(texel.x + texel.y) + frame.sample_index / 4u) & (frame.ray_spacing - 1u)) == 0u;
 }
 
-// In a large picture only that half sends mirror rays, which leaves at least as many as at 1920x1080.
+// In a large picture, only the texels that send an ambient ray send a mirror ray. That leaves at least as
+// many as at 1920x1080.
 bool sends_mirror_ray(ivec2 texel) {
     const uint LARGE_PIXELS = 2u * 1920u * 1080u;
     return frame.size.x * frame.size.y < LARGE_PIXELS || sends_ambient_ray(texel);
 }
 
-// How far the real street shows, in the place of the sky, in a mirror this far away.
+// The weight of the traced reflection against the plain sky, for a surface `distance` metres from the eye.
 float scenery_share(float distance) {
     return smoothstep(SCENERY_FROM, SCENERY_ABOVE, frame.focal_pixels / distance);
 }
@@ -77,7 +78,7 @@ float plane_weight(Plane plane, ivec2 pixel, PixelGeometry geometry) {
     return (smoothstep(0.3, 0.9, dot(plane.normal, unpack_direction(geometry.normal))) + 0.02) / (1.0 + off_plane * off_plane);
 }
 
-// Exposed, for a surface that no ray has left.
+// Pre-exposed ambient light for a surface that has no ray sample.
 vec3 guessed_ambient() {
     return 0.7 * frame.sky.street * frame.exposure;
 }

@@ -34,7 +34,7 @@ float range_window(LightGrid grid, uint lamp, vec3 position) {
     return max(1.0 - dot(offset, offset) * dot(offset, offset), 0.0);
 }
 
-// At this hour, and with no end to its range.
+// A lamp's light at `position` at this hour, without the range window.
 Incoming lamp_at(LightGrid grid, uint lamp, vec3 position) {
     Incoming light = light_at(Lamps(grid.lamps).at[lamp].light, position);
     light.lux *= lamp_level(Lamps(grid.lamps).at[lamp].hours, frame.hour);

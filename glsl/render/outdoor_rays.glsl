@@ -56,7 +56,7 @@ FoundLight ambient_from(Hit hit, vec3 origin, vec3 direction, float choice, bool
         float passed = (1.0 - pane_reflectance(-dot(direction, normal))) / GLASS_DIFFUSE_TRANSMISSION;
         return certain_light(mirrored + passed * window_glow(instance.first_window + (triangle.tag & TAG_INDEX), position, vec3(0.0), WINDOW_BLUR));
     }
-    // What is this close shares the nook that hides the ray's own start from the sky.
+    // A nearby hit is probably in the same recess as the ray's origin, so it gets less ambient light.
     float open = mix(0.35, 1.0, smoothstep(0.0, 2.5, hit.distance));
     GpuMaterial material = material_of(mesh, (triangle.tag & TAG_PROXY) != 0u ? 0u : triangle.tag);
     vec3 albedo = material.mean_colour * instance_tint(hit.instance, material.tint), radiance = albedo * frame.sky.street * open;

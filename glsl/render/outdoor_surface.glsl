@@ -22,7 +22,7 @@ struct OutdoorSurface {
     vec3 emission;
 };
 
-// What becomes of a unit of area that faces `normal`: its direction, which may be flipped, and its size.
+// Transforms an area vector to world space by the cofactor matrix. A mirrored instance flips its direction.
 vec3 world_area(GpuInstance instance, vec3 normal) {
     mat3 cofactors = mat3(cross(instance.axis_y, instance.axis_z), cross(instance.axis_z, instance.axis_x),
                           cross(instance.axis_x, instance.axis_y));

@@ -9,14 +9,15 @@
 
 TABLE(Vehicles, GpuVehicle);
 
-// Radians: the real sun's. It is drawn larger, so that it covers some pixels.
+// The real sun's angular radius, in radians. The visible disc is drawn larger, so that it covers some pixels.
 const float SUN_SHADOW_RADIUS = 0.00465;
 
 // Whether a ray meets the cars. Light that is kept from one frame to the next must not depend on where they are.
 const bool WITH_VEHICLES = true;
 const bool WITHOUT_VEHICLES = false;
 
-// Clear of rounding, which grows with the coordinates, and of `slack` more metres.
+// Offsets a ray's origin along the normal, by `slack` metres plus a rounding margin that grows with the
+// coordinates.
 vec3 lifted(vec3 position, vec3 normal, float slack) {
     return position + normal * (0.002 + slack + 1e-6 * length(position));
 }
@@ -32,7 +33,7 @@ uint next_vehicle(uint first, vec3 origin, vec3 direction, float reach) {
     return first;
 }
 
-// The stages share one call of `trace`, since each call is dear in a ray pipeline.
+// The stages share one call of `trace`, since each call site is expensive in a ray-tracing pipeline.
 Hit outdoor_trace(vec3 origin, vec3 direction, float reach, bool any_hit, bool meets_vehicles) {
     const uint NEAR_CELLS = 0u, PROXIES = 1u, VEHICLES = 2u;
     float detailed = metres_in_detail(origin);

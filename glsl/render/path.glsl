@@ -10,7 +10,7 @@
 #include "interiors/interiors.glsl"
 
 const uint MAX_PATH_STEPS = 64;
-// Paths are not cut short before this many bounces.
+// Russian roulette starts after this many bounces.
 const uint SURE_BOUNCES = 3;
 // The first vertex tries every lamp of a room that has no more than this.
 const uint SURE_LAMPS = 16;
@@ -20,11 +20,11 @@ struct Path {
     vec3 origin;
     vec3 direction;
     vec3 throughput;
-    uint bounces;      // diffuse ones
-    bool seeks_lamps;  // whether the last vertex sampled the room's emitters itself
-    float cosine;      // at that vertex
-    bool is_mirrored;  // by gloss in a room
-    bool has_left;     // the room that it began in
+    uint bounces;      // counts only diffuse bounces and rough outdoor reflections
+    bool seeks_lamps;  // whether the last vertex sampled the room's emitters (next-event estimation)
+    float cosine;      // of the direction sampled at the last diffuse vertex, for MIS
+    bool is_mirrored;  // whether it has taken a glossy reflection in a room
+    bool has_left;     // whether it has left the room that it began in, or began outdoors
     bool takes_lamplight; // false once it has left a surface whose lamplight is painted in
     vec3 radiance;
     vec3 lamps;        // the first room's own light, before schedule and tint
@@ -97,8 +97,9 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
         * dot(normal, to_sun) / PI * (path.bounces > 0u ? daylight_gain(room) : 1.0);
 }
 
-// No ray can find a point, so a path that has come in from a diffuse surface outdoors takes each lamp
-// as a ball that sheds the same light. The pool on the pavement keeps its lumens and loses its edge.
+// No ray can hit a point light, so a path that enters from a diffuse surface outdoors treats each lamp as a
+// sphere light of the same power. The pool of light on the pavement keeps its lumens, but its edge is
+// blurred.
 void meet_lamps(inout Path path, GpuRoom room) {
     const float BALL_RADIUS = 0.5;
     PosedKind posed = posed_kind(room, 1.0);
@@ -146,7 +147,7 @@ void go_outdoors(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
     path.has_left = true;
 }
 
-// Goes on by the glossy part of a surface or by the diffuse one.
+// Samples the next direction from either the glossy or the diffuse lobe.
 void leave_room_surface(inout Path path, RoomSurface surface) {
     vec3 mirrored = mirrored_share(surface);
     float chance = surface.gloss > 0.0 ? max(luminance(mirrored) / (luminance(mirrored + surface.albedo) + 1e-6), 0.1 * surface.gloss) : 0.0;
@@ -205,8 +206,9 @@ bool step_in_room(inout Path path, float width) {
     return true;
 }
 
-// Picks an outdoor lamp by the light that it would reflect, and returns the estimate for all of them.
-// The grid lists those in range. What its ranges cut off is found among `tries` of all the lamps.
+// Picks an outdoor lamp by the light that it would reflect, and returns the estimate for all lamps. The grid
+// lists the lamps in range. The light that their ranges cut off is estimated from a subset of about `tries`
+// lamps.
 vec3 sample_outdoor_lamps(inout Sampler points, Material material, vec3 origin, vec3 to_eye, uint tries, out ShadowRay ray) {
     vec2 choices = next_2d(points), on_disc = next_2d(points);
     vec3 picked = vec3(0.0);

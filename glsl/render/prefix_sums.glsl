@@ -1,5 +1,5 @@
-// Prefix sums without a scan. Adding to a tree of sums has no order, so threads can pack their
-// output into the same places on every run. The sums must start at zero.
+// Prefix sums without a scan: threads add their counts atomically to a tree of sums. The result does not
+// depend on their order, so compaction is deterministic. The sums must start at zero.
 
 #ifndef RENDER_PREFIX_SUMS
 #define RENDER_PREFIX_SUMS
@@ -31,12 +31,14 @@ uint prefix_before(PrefixSums tree, uint index) {
     return sum;
 }
 
-// The top level always has a free last place.
+// The sum of all counts. The top level never uses its last entry, so this is the sum of the entries before
+// that.
 uint prefix_total(PrefixSums tree) {
     return prefix_older_siblings(tree.sums, tree.level_starts[tree.levels - 1u], PREFIX_RADIX - 1u);
 }
 
-// The index whose count holds `place`, which becomes a place within that count.
+// Finds the index whose range of the prefix sum contains `place`, and makes `place` relative to that range's
+// start.
 uint prefix_find(PrefixSums tree, inout uint place) {
     uint index = 0u;
     for (int level = int(tree.levels) - 1; level >= -1; level--) {

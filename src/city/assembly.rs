@@ -23,7 +23,7 @@ pub struct Assembly {
     pub tints: [Vec3; TINTS],
     pub frame: Frame,
     pub pieces: Vec<Piece>,
-    /// A building has one.
+    /// Its box and roof, if it is a building.
     pub massing: Option<Massing>,
 }
 
@@ -31,9 +31,9 @@ pub struct Assembly {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Massing {
     pub world_from_box: DAffine3,
-    /// Up to the eaves.
+    /// Its size up to the eaves.
     pub size: DVec3,
-    /// A house's, left and right. Without them it stands free and its roof is flat.
+    /// A house's left and right ends. Without them it stands free and its roof is flat.
     pub ends: Option<[End; 2]>,
 }
 

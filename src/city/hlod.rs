@@ -36,7 +36,7 @@ pub fn empty(glow: Schedule) -> Proxy {
     Proxy { mesh: Mesh { materials, ..Mesh::default() }, face_of_triangle, faces, panes, glow }
 }
 
-/// Face 0 is all that has no windows, and face `n + 1` has `glazing[n]`.
+/// Face 0 stands for all triangles without windows, and face `n + 1` has `glazing[n]`.
 #[derive(Default)]
 pub struct BlockProxy {
     vertices: Vec<Vertex>,
@@ -167,7 +167,7 @@ impl BlockProxy {
     }
 
     fn add_chimney(&mut self, piece: &Piece, outline: &Outline) {
-        /// The rest is its pots, and the cope that overhangs it.
+        /// The stack's share of the chimney's bounds. The rest is its pots and overhanging cope.
         const STACK: DVec3 = DVec3::splat(0.8);
         let [low, high] = outline.bounds.map(|corner| corner.as_dvec3() * STACK);
         let rim = [(low.x, high.z), (high.x, high.z), (high.x, low.z), (low.x, low.z)]
@@ -205,9 +205,9 @@ impl BlockProxy {
         }
     }
 
-    /// An icosahedron in the place of its crown.
+    /// Adds a tree's crown as an icosahedron.
     fn add_tree(&mut self, piece: &Piece, outline: &Outline) {
-        /// Of the tree's height, and of its spread.
+        /// Each ring's height and radius, as shares of the tree's size, and its vertex count.
         const RINGS: [(f64, f64, u32); 4] =
             [(0.22, 0.0, 1), (0.4, 0.4, 5), (0.76, 0.36, 5), (0.95, 0.0, 1)];
         let [low, high] = outline.bounds;

@@ -14,7 +14,8 @@ use crate::scene::cells::{Cell, CellMaker};
 use crate::scene::traffic::Vehicle;
 use crate::scene::world::{Instance, OutdoorLight};
 
-/// Metres. The kit's lamps are points in glTF, and each stands for a lantern or a fitting of this size.
+/// The radius of the kit's lamps, in metres. They are points in glTF, and each stands for a lantern
+/// or a fitting of this size.
 const LAMP_RADIUS: f32 = 0.4;
 
 /// The hours between which outdoor lamps come on, and the hour at which they go off.
@@ -38,7 +39,7 @@ pub struct Town {
     pub outages: HashSet<Chance>,
     /// For each module that is used, its place among the world's shapes.
     pub shapes: HashMap<usize, u32>,
-    /// For each block, and in it for each piece of each building.
+    /// The index of the first window of each piece of each building, by block.
     pub first_windows: Vec<Vec<u32>>,
 }
 

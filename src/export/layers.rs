@@ -1,4 +1,4 @@
-//! The `layers` layout: the far tier's own textures, and a description of them.
+//! The `layers` layout: the parallax tier's own textures, and a description of them.
 
 use anyhow::Result;
 use serde_json::json;

@@ -23,7 +23,8 @@ pub enum Export {
     Atlas,
     /// For each room, five flat faces and four slices of furniture in a linear EXR of 3 x 3 tiles.
     Cross,
-    /// For each room, the far tier's own textures as KTX2, with a JSON file that describes them.
+    /// For each room, the parallax tier's own textures as KTX2, with a JSON file that describes
+    /// them.
     Layers,
 }
 

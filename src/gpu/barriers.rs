@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::vk::{self, AccessFlags2, PipelineStageFlags2 as Stage};
 
-/// Tells one buffer or image from every other.
+/// A unique id of a buffer or image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ResourceId(u64);
 
@@ -55,7 +55,7 @@ impl<T: Resource> Resource for Option<T> {
     }
 }
 
-/// Stands for some resources in an [`Access`], without lending them.
+/// Names some resources in an [`Access`], without borrowing them.
 #[derive(Clone, Debug)]
 pub struct Handle(Vec<ResourceId>);
 
@@ -180,8 +180,8 @@ impl Hazards {
         (source != Stage::NONE).then_some([source, destination])
     }
 
-    /// What follows a write need wait only for that write, which waited for the rest. A read stands
-    /// for any earlier one at its stage.
+    /// Drops redundant uses. Whatever follows a write need wait only for that write, which waited
+    /// for the earlier uses. A read replaces any earlier read at its stage.
     fn end_command(&mut self) {
         let latest =
             self.uses.split_off(self.uses.partition_point(|old| old.command < self.command));

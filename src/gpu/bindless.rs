@@ -8,7 +8,7 @@ use ash::vk;
 use super::device::{Gpu, lock};
 use super::error::Checked;
 
-/// The least that Vulkan guarantees.
+/// The size of the push constants, which is the least that Vulkan guarantees.
 pub(super) const PUSH_BYTES: u32 = 128;
 
 /// By binding, as in `glsl/common/bindings.glsl`.
@@ -29,13 +29,13 @@ pub enum Addressing {
 pub(super) struct Bindless {
     pub set: vk::DescriptorSet,
     pub set_layout: vk::DescriptorSetLayout,
-    /// Of each of the two sets that follow, which hold one uniform block.
+    /// The layout of sets 1 and 2, each of which holds one uniform block.
     pub constants_layout: vk::DescriptorSetLayout,
     pub layout: vk::PipelineLayout,
     pool: vk::DescriptorPool,
     /// Trilinear, one for each pair of [`Addressing`]; then the same with nearest magnification.
     samplers: Vec<vk::Sampler>,
-    /// For each binding.
+    /// The unused array indices of each binding.
     free_indices: Mutex<[Vec<u32>; 2]>,
 }
 

@@ -89,7 +89,7 @@ impl Commands {
         Ok(())
     }
 
-    /// Tells the block that is set from every other.
+    /// The id of the uniform block that is bound to `set`, if any.
     pub(crate) fn constants_id(&self, set: ConstantsSet) -> Option<ResourceId> {
         self.constants[set as usize].map(|block| block.id)
     }

@@ -139,7 +139,7 @@ impl Gpu {
         self.backend
     }
 
-    /// Whether block-compressed textures are to stay so.
+    /// Whether block-compressed textures are sampled as they are, rather than decoded first.
     pub fn samples_blocks(&self) -> bool {
         self.samples_blocks
     }
@@ -170,7 +170,8 @@ impl Gpu {
     }
 }
 
-/// A panic elsewhere leaves these plain containers usable, and drops must still free what is in them.
+/// Locks a mutex and ignores poisoning. A panic elsewhere leaves these plain containers usable, and
+/// drops must still free what is in them.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

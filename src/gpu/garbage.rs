@@ -19,7 +19,7 @@ pub(super) struct Garbage {
     issued: u64,
     /// For each ticket whose work may not have finished, the timeline value at which it has.
     unfinished: BTreeMap<u64, u64>,
-    /// Each waits for the tickets up to its number.
+    /// Destructors, each of which waits for the tickets up to its number.
     waiting: VecDeque<(u64, Destructor)>,
 }
 

@@ -187,12 +187,12 @@ impl Image {
         Slot::texture(&self.gpu, self.view, addressing, nearest)
     }
 
-    /// Where shaders sample it, clamped at the edges.
+    /// Its bindless index as a texture, which is clamped at the edges.
     pub(crate) fn texture_index(&self) -> u32 {
         self.texture.as_ref().expect("this image is not sampled").index()
     }
 
-    /// Where shaders load from and store to it.
+    /// Its bindless index as a storage image.
     pub(crate) fn storage_index(&self) -> u32 {
         self.storage.as_ref().expect("only colour targets are stored to").index()
     }
@@ -213,7 +213,7 @@ impl Image {
         self.view
     }
 
-    /// With the driver's padding.
+    /// Its size in GPU memory, with the driver's padding.
     pub(crate) fn allocated_bytes(&self) -> u64 {
         self.allocation.size()
     }

@@ -29,12 +29,12 @@ pub struct MeshSource<'a> {
     pub mesh: &'a Mesh,
     /// Gives a triangle's own `TAG_` bits, with its window or its face of an HLOD proxy if it has one.
     pub tag_of: Box<dyn Fn(usize) -> u32 + Sync + 'a>,
-    /// If not, its BLAS is empty.
+    /// Whether rays can hit it. If not, its BLAS is empty.
     pub meets_rays: bool,
 }
 
 pub struct MeshOnGpu {
-    /// Of the solid triangles, the cut-out ones and the blended ones.
+    /// Where the solid, the cut-out and the blended triangles end.
     pub ends: [u32; 3],
     /// For each triangle on the GPU, its index in the mesh.
     pub order: Vec<u32>,
@@ -173,7 +173,7 @@ fn gpu_triangle(mesh: &Mesh, index: usize, mut tag: u32) -> GpuTriangle {
     GpuTriangle { tag, normal: pack_direction((b - a).cross(c - a)) }
 }
 
-/// For each material, weighted by area.
+/// Each material's mean vertex colour, weighted by area.
 fn mean_vertex_colours(mesh: &Mesh) -> Vec<Vec3> {
     let mut sums = vec![Vec4::ZERO; mesh.materials.len()];
     for triangle in &mesh.triangles {

@@ -96,7 +96,7 @@ impl Gpu {
             // SAFETY: another thread was quicker, so this copy has never been used.
             unsafe { self.device.destroy_pipeline(made.raw, None) };
         }
-        // Without its file the next start is slower, and no more.
+        // A failed save only makes the next start slower.
         let _ = self.pipeline_cache.save(&self.device);
         Ok(kept)
     }

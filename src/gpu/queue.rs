@@ -9,7 +9,7 @@ use ash::vk;
 use super::device::lock;
 use super::error::Checked;
 
-/// A wait looks up this often, in nanoseconds, to see whether its submission has failed.
+/// The timeout of a wait, in nanoseconds, after which it checks whether a submission has failed.
 const PATIENCE: u64 = 100_000_000;
 
 /// One command buffer, with the binary semaphores of a swapchain image if it fills one.

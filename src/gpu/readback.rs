@@ -28,7 +28,7 @@ impl Readback {
         Ok(readback)
     }
 
-    /// Of the largest mip level.
+    /// Records a copy of an image's largest mip level.
     pub fn of_image(commands: &mut Commands, source: &Image) -> Result<Self> {
         let mut readback = Self::new(&commands.gpu, source.level_bytes(0))?;
         commands.declare(&[(Stage::ALL_TRANSFER, &Access::reading(source).write(&mut readback.0))]);

@@ -49,7 +49,7 @@ pub(super) struct Recorder {
     gpu: Arc<Gpu>,
     pools: Pools,
     buffers_used: usize,
-    /// Each begins at the timestamp of its index, and ends at the next.
+    /// The passes' names. Pass i runs from timestamp i to timestamp i + 1.
     passes: Vec<&'static str>,
     waited: Duration,
 }

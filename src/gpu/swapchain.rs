@@ -43,7 +43,8 @@ pub struct Canvas {
     raw: vk::Image,
     pub(super) view: vk::ImageView,
     pub(super) extent: vk::Extent2D,
-    /// Each image has its own, since only acquiring it again shows that its wait is over.
+    /// Signalled when the image is ready to present. Each image has its own, since only acquiring
+    /// it again shows that the present's wait is over.
     filled: vk::Semaphore,
 }
 

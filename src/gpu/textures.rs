@@ -32,7 +32,7 @@ pub struct Textures {
     gpu: Arc<Gpu>,
     /// By content, since models that name one file each have a copy of it.
     uploaded: HashMap<(Content, Encoding), Uploaded>,
-    /// By the picture's address, which holding it keeps from being used again.
+    /// Hashes by the picture's address. Holding the `Arc` keeps that address from being reused.
     contents: HashMap<usize, (Content, Arc<RgbaImage>)>,
 }
 
@@ -123,7 +123,7 @@ fn halve(image: &RgbaImage, encoding: Encoding) -> RgbaImage {
     half
 }
 
-/// For each byte.
+/// The linear value of each sRGB byte.
 static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as u8)));
 

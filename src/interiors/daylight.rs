@@ -63,7 +63,7 @@ impl Daylight {
         let upper = KEYS.partition_point(|key| key.degrees < degrees).clamp(1, KEYS.len() - 1);
         let (low, high) = (&KEYS[upper - 1], &KEYS[upper]);
         let share = ((degrees - low.degrees) / (high.degrees - low.degrees)).clamp(0.0, 1.0);
-        // Light changes by ratios.
+        // Light is interpolated logarithmically.
         let between = |low: f32, high: f32| low * (high / low).powf(share);
         let [sun, zenith, horizon, glow, cloud_lit, cloud_shade] = std::array::from_fn(|colour| {
             Vec3::from([0, 1, 2].map(|channel| {

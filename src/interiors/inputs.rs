@@ -37,7 +37,8 @@ pub struct Shading {
     pub traced_above: f32,
     /// Pixels per metre under which a room is wholly flat. The cross-fade ends at three times that.
     pub flat_below: f32,
-    /// How far reflections are raised at grazing angles: 0 is real glass, and 1 the most.
+    /// How much the glass's reflectance is raised at grazing angles: 0 is real glass, and 1 the
+    /// most.
     pub grazing_boost: f32,
     /// How far daylight is raised in rooms with small windows: 0 is physical, and at 1 a room is
     /// as bright as if its whole front were glass.

@@ -26,7 +26,7 @@ pub struct RoomKind {
     pub is_shell: Vec<bool>,
     /// Its point and spot lights. Emissive surfaces light it too.
     pub lamps: Vec<Light>,
-    /// Their triangles come last in the mesh, in this order.
+    /// Its animated parts, whose triangles come last in the mesh, in this order.
     pub movers: Vec<Mover>,
 }
 
@@ -103,7 +103,7 @@ fn box_of(Vec3 { x, y, z }: Vec3) -> [Vec3; 2] {
 /// Furniture that moves as one piece.
 #[derive(Clone, Debug)]
 pub struct Mover {
-    /// In the room's mesh, which holds them at rest.
+    /// Its range of triangles in the room's mesh, which holds them at rest.
     pub triangles: Range<usize>,
     /// How it moves.
     pub motion: Motion,

@@ -152,7 +152,7 @@ fn poses(mover: &Mover) -> Vec<GpuPose> {
     mover.motion.rest_from_posed.iter().map(pose).collect()
 }
 
-/// The emissive triangles, to be picked by area times luminance, and the sum of that.
+/// The emissive triangles with a CDF by area times luminance, and the total of that weight.
 fn emitters(mesh: &Mesh, parts: &[Part]) -> (Vec<GpuEmitter>, f32) {
     let mut emitters = Vec::new();
     let mut total = 0.0;

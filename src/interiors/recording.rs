@@ -17,7 +17,7 @@ pub const PASSES: [&str; 5] = ["classify", "room_light", "flat", "parallax", "tr
 
 /// The clock wraps after this many seconds, so that single precision serves it.
 const CLOCK_PERIOD: f64 = 3600.0;
-/// Pixels per metre that no window reaches.
+/// A threshold in pixels per metre that no window reaches.
 const NEVER: f32 = 1e30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -292,8 +292,8 @@ impl Recording<'_> {
             passes::parallax(commands, self.tiers, &inputs, results)?;
         }
         if matches!(self.tiers, Tiers::Hybrid | Tiers::Flat) {
-            // Both far tiers wait mostly on memory, so they run side by side, which a timestamp
-            // between them would prevent.
+            // The parallax and flat tiers wait mostly on memory, so they run side by side, which a
+            // timestamp between them would prevent.
             if !runs_parallax {
                 commands.pass("flat");
             }

@@ -49,7 +49,7 @@ impl<T: Pod> Table<T> {
         let (needed, capacity) = (ends.max().unwrap_or(0), self.buffer.capacity::<T>());
         if needed > capacity {
             let mut larger = Buffer::new::<T>(&commands.gpu, needed.max(capacity + capacity / 2))?;
-            // That makes a window's `room` NONE in every free place.
+            // Filling with NONE sets a window's `room` to NONE in every unused slot.
             commands.fill(&mut larger, NONE);
             commands.copy(&self.buffer, &mut larger, 0);
             self.buffer = larger;
@@ -179,7 +179,7 @@ fn release(free: &mut RangeAllocator<u32>, range: Range<u32>) {
     }
 }
 
-/// Its windows have yet to be counted in.
+/// The room's record, without the fields that depend on its windows.
 fn gpu_room(room: &Room, origin: DVec3) -> GpuRoom {
     GpuRoom {
         position: (room.position - origin).as_vec3(),

@@ -28,7 +28,7 @@ pub struct Options {
     pub bake_size: u32,
     /// The folder that keeps bakes; `None` keeps none. The default is [`default_cache_folder`].
     pub cache: Option<PathBuf>,
-    /// Hears of progress and warnings.
+    /// Receives progress and warnings.
     pub listener: Listener,
     /// Positions on the GPU are single precision and relative to this point, so put it within a few
     /// kilometres of the buildings.
@@ -52,12 +52,12 @@ impl Default for Options {
 /// removing buildings and recording frames do not.
 pub struct Interiors {
     pub(super) gpu: Arc<Gpu>,
-    /// Tells its views and buildings from those of any other.
+    /// Distinguishes its views and buildings from those of any other `Interiors`.
     pub(super) id: u64,
     pub(super) options: Options,
     pub(super) kinds: Vec<KindOnGpu>,
     pub(super) kind_table: Buffer,
-    /// For each kind. Their table exists once every kind has one.
+    /// Each kind's bake. `bake_table` exists once every kind has one.
     pub(super) bakes: Vec<Option<BakeOnGpu>>,
     pub(super) bake_table: Option<Buffer>,
     pub(super) tables: Tables,

@@ -4,7 +4,8 @@
 /// a room takes at least 14 frames to leave the traced tier.
 const RISE: f32 = 0.05;
 const FALL: f32 = 0.01;
-/// The threshold falls only under this share of the budget, so that it comes to rest.
+/// The threshold falls only while the time is under this share of the budget. This hysteresis lets
+/// it settle.
 const EASE: f32 = 0.85;
 /// The range of the factor on the threshold.
 const LEAST: f32 = 0.25;
@@ -17,7 +18,7 @@ pub struct RayBudget {
 }
 
 impl RayBudget {
-    /// On `Settings::traced_above`.
+    /// The factor on `Settings::traced_above`.
     pub fn factor(self) -> f32 {
         self.log_factor.exp()
     }

@@ -23,7 +23,7 @@ const MOST_DRAWN: usize = 1 << 25;
 pub struct Culling {
     pub instances: InstanceTables,
     pub clusters: ClusterTables,
-    /// Of the passes that work on clusters.
+    /// The indirect launch size of the passes that work on clusters.
     pub launch: Buffer,
     /// By level: the farthest depth in each tile.
     pub hi_z: Vec<Buffer>,
@@ -41,7 +41,7 @@ pub struct InstanceTables {
 
 resource_group!(InstanceTables: was_seen, chosen_lods, cluster_counts);
 
-/// What it keeps for each cluster of the instances that pass.
+/// What culling keeps for each cluster of the visible instances.
 pub struct ClusterTables {
     survivors: Buffer,
     pub triangle_counts: PrefixSumTree,
@@ -92,7 +92,7 @@ impl Culling {
             },
             clusters: ClusterTables {
                 survivors: Buffer::new::<GpuCluster>(gpu, clusters)?,
-                // The sum before the one extra count is the total.
+                // One extra count at the end makes its exclusive prefix sum the total.
                 triangle_counts: PrefixSumTree::new(gpu, COVERAGES as usize * clusters + 1)?,
             },
             launch: Buffer::new::<LaunchSize>(gpu, 1)?,

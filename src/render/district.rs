@@ -18,7 +18,7 @@ use crate::scene::world::{Instance, OutdoorLight};
 
 /// Cells to each side of the camera's that are drawn in detail. The outermost are loaded ahead of need.
 const DRAWN_REACH: IVec2 = IVec2::new(4, 6);
-/// Those that rays meet in detail.
+/// Cells to each side of the camera's that rays meet in detail.
 const TRACED_REACH: IVec2 = IVec2::new(2, 3);
 /// Metres that stand for no limit, and are still finite in single precision.
 const ENDLESS: f32 = 1e30;
@@ -110,7 +110,7 @@ impl TablePlan {
 pub struct Resident {
     pub place: IVec2,
     instances: Vec<GpuInstance>,
-    /// The same, with free places up to the size of a slot.
+    /// The same instances on the GPU, padded with unused entries to the size of a slot.
     pub slot: Buffer,
     vehicles: Vec<Vehicle>,
     lighting: Lighting,
@@ -249,7 +249,7 @@ impl District {
         Ok((district, submission))
     }
 
-    /// By day there are none to try.
+    /// The light grid at this hour. It is empty while no lamp is on, so that pixels test none.
     pub fn lamps_at(&self, hour: f32) -> LightGrid {
         let any_burns = self.schedules.iter().any(|schedule| schedule.level(hour) > 0.0);
         if any_burns { self.lamps.record } else { LightGrid::empty() }

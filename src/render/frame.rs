@@ -82,7 +82,7 @@ impl FramePlan<'_> {
         Ok(viewpoint)
     }
 
-    /// After a cut: forgets earlier pictures, and runs culling once to learn what is in view. If
+    /// After a camera cut: drops the history, and runs culling once to learn what is in view. If
     /// that could be more than the draw list holds, it waits for the count.
     fn start_afresh(self, view: &mut View, viewpoint: &Viewpoint) -> Result<()> {
         view.interiors.relight();

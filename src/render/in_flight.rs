@@ -12,7 +12,7 @@ use crate::gpu::{Buffer, Commands, FRAMES_IN_FLIGHT, Readback, Submission};
 pub struct Account {
     /// All but the passes, which are timed on the GPU.
     pub times: FrameTimes,
-    /// Of a new district, if this sample is the first to show it.
+    /// The submission that built a new district, if this sample is the first to show it.
     pub streaming: Option<Submission>,
     pub ends_frame: bool,
     /// The milliseconds that the traced tier was to be held to.
@@ -59,8 +59,8 @@ impl InFlightSamples {
         self.queue.push_back(Submitted { submission, draws, account });
     }
 
-    /// Waits until another sample may be submitted. It never takes up more than that, even if more
-    /// has finished, so that no picture depends on timing.
+    /// Waits until another sample may be submitted. It collects only the samples that it had to
+    /// wait for, even if more have finished, so that no picture depends on timing.
     pub fn make_room(&mut self) -> Result<Finished> {
         self.wait_until(FRAMES_IN_FLIGHT - 1)
     }

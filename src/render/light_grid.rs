@@ -10,12 +10,13 @@ use super::layout::{GpuLamp, GpuLight, LightGrid};
 use crate::gpu::{Buffer, Commands, Gpu, resource_group};
 use crate::mesh::{Light, luminance};
 
-/// Metres. One lamp with a longer range would make the columns too wide for all the others.
+/// The limit on a lamp's range, in metres. One lamp with a longer range would make the columns too
+/// wide for all the others.
 const LONGEST_RANGE: f32 = 3000.0;
 const MOST_COLUMNS_ACROSS: f32 = 256.0;
 
-/// The illuminance at which a scene's lamps end. The fewer it has, the farther each can be followed
-/// at the same cost, and the more its faint light shows.
+/// The illuminance, in lux, at which a lamp's range ends. With fewer lamps, each can have a longer
+/// range at the same cost, and its faint light shows more.
 pub fn faintest_lux(lamp_count: usize) -> f32 {
     (lamp_count as f32 / 200.0).clamp(0.01, 1.0)
 }

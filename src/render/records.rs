@@ -8,7 +8,7 @@ use crate::scene::cells::Proxy;
 use crate::scene::world::Instance;
 
 impl GpuInstance {
-    /// For a free place in the table.
+    /// The record of an unused slot in the instance table.
     pub fn none() -> Self {
         Self { mesh: NONE, ..Self::default() }
     }

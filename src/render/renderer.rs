@@ -30,7 +30,7 @@ pub struct RendererOptions {
     /// The folder that keeps bakes; `None` keeps none. The default is `LAMPLIGHT_CACHE`, or else
     /// `lamplight` in the user's cache folder.
     pub cache: Option<PathBuf>,
-    /// Hears of progress and warnings.
+    /// Receives progress and warnings.
     pub listener: Listener,
 }
 

@@ -75,7 +75,8 @@ impl Sample {
         picture.map(|side| side.div_ceil(self.ray_spacing()))
     }
 
-    /// In pixels. Many samples filter a pixel themselves, so each may read sharper textures.
+    /// The texture filter's width in pixels. Many samples filter a pixel themselves, so each may
+    /// read sharper textures.
     pub fn filter_width(self) -> f32 {
         let samples = self.count as f32 * if self.uses_history { 2.0 } else { 1.0 };
         samples.sqrt().recip().max(0.125)

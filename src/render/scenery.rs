@@ -24,14 +24,14 @@ pub struct Scenery {
     pub faintest_lux: f32,
     /// The start of the instance table: the world's own, then the proxy if there is one.
     pub fixed: Vec<GpuInstance>,
-    /// Of `fixed`, if there is a proxy.
+    /// The TLAS of the `fixed` instances, if there is an HLOD proxy.
     pub far_tlas: Option<Tlas>,
-    /// These two have the world's shapes, then the proxy.
+    /// `shapes` and `meshes` both hold the world's shapes, then the HLOD proxy.
     pub shapes: Vec<GpuShape>,
     pub meshes: Vec<MeshOnGpu>,
-    /// Each view has an instance table of its own, which these lack.
+    /// The world's tables, without the instance table, of which each view has its own.
     pub tables: WorldTables,
-    /// The last that any view has made, which spares a new view nearby from making it again.
+    /// The latest district that any view has made, which a new view nearby can reuse.
     pub latest_district: Mutex<Option<Arc<District>>>,
     _buffers: [Buffer; 4],
     _textures: Textures,

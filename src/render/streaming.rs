@@ -36,12 +36,13 @@ type Made = (Arc<District>, Option<Submission>);
 
 enum Job {
     Make(Wanted),
-    /// Freeing a district takes long enough to show in a frame's time.
+    /// Drops a district on the streaming thread, since that takes long enough to show in a frame's
+    /// time.
     Free(Arc<District>),
     Stop,
 }
 
-/// What following the camera came to in one frame.
+/// The outcome of streaming in one frame.
 pub struct Streamed {
     /// The GPU's work for a new district, if one has come.
     pub submission: Option<Submission>,
@@ -72,8 +73,8 @@ impl Stream {
         })
     }
 
-    /// With `may_wait`, the district is the eye's on return. Without, the last one serves until
-    /// that has been made.
+    /// Streams in the district around `eye`. With `may_wait`, it blocks until that is ready.
+    /// Otherwise the previous district stays in use meanwhile.
     pub fn follow(&mut self, eye: DVec3, may_wait: bool) -> Result<Streamed> {
         let wanted = Wanted::by(self.cells.as_deref(), eye);
         let waits = may_wait || self.district.is_none();

@@ -62,7 +62,7 @@ resource_group!(RayTexels: light, geometry);
 
 /// The outdoor rays and what they find, at full or half resolution.
 pub struct RayBuffer {
-    /// In this sample.
+    /// Its size in texels, for the current sample.
     pub size: UVec2,
     pub texels: RayTexels,
     pub lists: RayLists,
@@ -116,7 +116,7 @@ pub struct Targets {
     pub rays: RayBuffer,
     pub ambient: Temporal<Buffer>,
     pub shaded: Shaded,
-    /// Of the frame's samples so far, in single precision.
+    /// The sum of the frame's samples so far, in single precision.
     pub sums: Buffer,
     /// Multiplied by the hour's exposure.
     pub picture: Temporal<Image>,

@@ -11,7 +11,8 @@ pub struct FrameTimes {
     pub passes: Vec<PassTime>,
     /// Milliseconds of the CPU's own work, without its wait for the GPU.
     pub cpu_ms: f64,
-    /// Cells of the city that were due in detail and drawn as HLOD proxies, being still on their way.
+    /// How many cells of the city were drawn as HLOD proxies because their detail was still
+    /// loading.
     pub cells_missing: u32,
 }
 

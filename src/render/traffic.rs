@@ -20,14 +20,14 @@ const MOST_TRACED: usize = 12;
 const ALWAYS_WITHIN: f32 = 30.0;
 /// Metres round a vehicle that its shadow and its headlights may reach.
 const INFLUENCE: f32 = 25.0;
-/// Metres. One light stands for a pair of lamps.
+/// A headlight's radius in metres. One light stands for a pair of lamps.
 const LAMP_RADIUS: f32 = 0.4;
 /// Metres across a column of the headlights' grid, which is made again for every frame.
 const HEADLIGHT_COLUMN: f32 = 16.0;
 
 /// The vehicles on one route. A frame passes over those out of view without reading them.
 pub struct Convoy {
-    /// Of a sphere around the route, relative to the world's anchor.
+    /// The centre of a sphere around the route, relative to the world's anchor.
     centre: Vec3,
     radius: f32,
     vehicles: Vec<Vehicle>,

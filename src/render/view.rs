@@ -28,12 +28,12 @@ pub struct View {
     pub(super) culling: Culling,
     pub(super) targets: Targets,
     pub(super) in_flight: InFlightSamples,
-    /// How many have been drawn since the history was dropped.
+    /// How many frames have been drawn since the history was dropped.
     pub(super) frames: u32,
     pub(super) latest: Option<Latest>,
     pub(super) budget: RayBudget,
     pub(super) is_live: bool,
-    /// Those that the caller has not been given yet.
+    /// The times of finished frames that the caller has not been given yet.
     finished_frames: Vec<FrameTimes>,
 }
 

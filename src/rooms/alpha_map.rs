@@ -6,7 +6,7 @@ use image::RgbaImage;
 use crate::import::picture::uv_of;
 use crate::mesh::{Texture, Vertex, Wrap};
 
-/// Along each side of a texture.
+/// The tiles along each side of a texture.
 const TILES: u32 = 64;
 
 /// The least and greatest alpha in each tile of a picture.

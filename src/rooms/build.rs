@@ -111,7 +111,7 @@ impl Builder<'_> {
             room.movers.extend((!triangles.is_empty()).then_some(Mover { triangles, motion }));
         }
         room.is_shell.resize(room.mesh.triangles.len(), false);
-        // Parting may have pushed a corner through the glass.
+        // Separating back-to-back triangles may have pushed a vertex through the front.
         room.mesh
             .vertices
             .iter_mut()
@@ -226,9 +226,10 @@ struct Assembly {
     room: RoomKind,
     /// The box that triangles are clipped to.
     kept: [Vec3; 2],
-    /// Those of the models, in room space.
+    /// The models' lights, in room space.
     lights: Vec<Light>,
-    /// They join the room's mesh last, so that nothing takes them for part of a wall.
+    /// The animated parts. They join the room's mesh last, so that they are not mistaken for part
+    /// of a wall.
     movers: Vec<(Mesh, Motion)>,
 }
 

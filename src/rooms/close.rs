@@ -10,7 +10,8 @@ use crate::mesh::{Material, Triangle, Vertex};
 /// Metres from the box to a second skin, just behind anything that clipping leaves. It stops the
 /// rays that slip through cracks, cut-outs, and the step between a recessed wall and a filled gap.
 pub const BACKING: f32 = SHELL_THICKNESS + 0.002;
-/// A surface this near a face, or outside it, would fight with a supplied one or be hidden by it.
+/// A surface within this many metres of a face, or outside it, would z-fight with a generated wall
+/// or be hidden by it.
 const FLUSH: f32 = 0.003;
 
 const PLASTER: Vec3 = Vec3::new(0.72, 0.68, 0.6);
@@ -23,7 +24,7 @@ pub struct Finishes {
     pub wall: Option<Material>,
     pub floor: Option<Material>,
     pub ceiling: Option<Material>,
-    /// Whether the room's colours have its light painted in, and so those taken from them.
+    /// Whether the room is prelit. If so, the walls that take their colour from it are prelit too.
     pub is_prelit: bool,
 }
 

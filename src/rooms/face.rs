@@ -18,7 +18,7 @@ impl Face {
     pub const CEILING: Self = Self { axis: 1, high: true };
     pub const BACK: Self = Self { axis: 2, high: false };
     pub const FRONT: Self = Self { axis: 2, high: true };
-    /// Those that a room has closed.
+    /// The faces that are closed in a room: all but the front.
     pub const SHELL: [Self; 5] = [Self::LEFT, Self::RIGHT, Self::BACK, Self::FLOOR, Self::CEILING];
 
     pub fn of(side: Side) -> Self {

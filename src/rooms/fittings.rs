@@ -21,7 +21,7 @@ const REACH: f32 = 0.4;
 const LAMP_RADIUS: f32 = 0.03;
 /// The share of directions in which a closed fitting may be open; a deep shade has about 7%.
 const GAPS: f32 = 0.025;
-/// The same where all of the opening is overhead, as the neck of a globe is.
+/// The share of directions that may be open if all of the opening is overhead, like a globe's neck.
 const NECK: f32 = 0.08;
 /// Metres by which a spot stands clear of the fitting. Hits nearer together than this are one wall.
 const CLEARANCE: f32 = 0.003;
@@ -110,7 +110,8 @@ impl Fitting {
         (exit.cmpgt(low).all() && exit.cmplt(high).all()).then_some(exit)
     }
 
-    /// The spots shine away from the fitting, so one with no emission would be a dark ball.
+    /// Makes the fitting emissive. The spots shine away from it, so it would otherwise be a dark
+    /// ball.
     fn glow(&self, room: &mut RoomKind, lamp: &Light) {
         let mesh = &mut room.mesh;
         let mut materials: Vec<u32> =

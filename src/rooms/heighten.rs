@@ -1,7 +1,7 @@
 //! Makes a room taller and leaves its furniture at life size.
 //!
 //! The room is cut at one level near its ceiling. All above the cut is lifted, and whatever crosses
-//! it, such as the walls or a lamp's flex, is drawn out to fill the gap.
+//! it, such as the walls or a lamp's flex, is stretched to fill the gap.
 
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -10,7 +10,7 @@ use super::{RoomKind, clip, tidy};
 use crate::geometry::bounds::span_of;
 use crate::mesh::{Mesh, Triangle, Vertex};
 
-/// The thickness in metres of the slice that is drawn out.
+/// The thickness in metres of the slice that is stretched.
 const SLICE: f32 = 0.002;
 
 /// `room` with its ceiling raised to `height` metres.
@@ -81,7 +81,7 @@ fn heights(mesh: &Mesh, triangles: &[Triangle]) -> [f32; 2] {
 fn cut_level(room: &RoomKind, count: usize) -> f32 {
     let spans = room.mesh.triangles[..count].chunks(1).map(|one| heights(&room.mesh, one));
     let spans: Vec<[f32; 2]> = spans.collect();
-    // The odd shares keep the cut off the round heights at which level faces lie.
+    // The irregular fractions keep the cut off the round heights at which horizontal faces lie.
     let levels = (0..12).map(|step| room.size.y * (0.8037 + 0.0151 * step as f32));
     let crossing = |&level: &f32| {
         spans.iter().filter(|[bottom, top]| *bottom < level + SLICE && *top > level).count()

@@ -17,7 +17,7 @@ const DARK_LUX: f32 = 50.0;
 const GLARING_LUX: f32 = 1000.0;
 /// The mean illuminance that a supplied light adds, and that dimmed lights give.
 const USUAL_LUX: f32 = 120.0;
-/// Of luminance 1, near enough.
+/// The colour of a supplied light, with a luminance of about 1.
 const WARM_WHITE: Vec3 = Vec3::new(1.14, 0.98, 0.78);
 /// Metres of ceiling that one light serves, each way.
 const SPACING: f32 = 6.0;
@@ -150,7 +150,8 @@ fn is_in_sight(room: &RoomKind, solid: &Solid, point: Vec3) -> bool {
     })
 }
 
-/// In m², which is lumens for each lux. In the steady state all light is absorbed by the shell or leaves by the front.
+/// The room's equivalent absorbing area in m², which is lumens per lux. In the steady state all
+/// light is absorbed by the shell or leaves by the front.
 fn absorbing_area(room: &RoomKind, is_hidden: &[bool]) -> f32 {
     let mesh = &room.mesh;
     let (mut reflecting, mut total) = (0.0, 0.0);

@@ -85,7 +85,7 @@ struct PieceArea {
     total: f32,
     /// What lies along the faces of the box, in m².
     along: f32,
-    /// The same, counted in whole faces.
+    /// The same area, in units of whole faces.
     faces_covered: f32,
 }
 

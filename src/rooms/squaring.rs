@@ -35,7 +35,7 @@ impl<'a> Turned<'a> {
         Self { mesh, origin: turn(yaw).transform_point3(model.origin) }
     }
 
-    /// Those of the mesh, without strays.
+    /// The mesh's bounds, without stray outlying triangles.
     pub fn bounds(&self) -> Bounds {
         bounds_without_strays(corners(&self.mesh))
     }

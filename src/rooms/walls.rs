@@ -24,7 +24,8 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// A wall may be mostly window, but furniture does not reach across and up as well.
+    /// Whether the sheet is a wall. Coverage may be low, since a wall may be mostly window, but
+    /// furniture does not span both the width and the height.
     pub fn is_wall(&self) -> bool {
         self.coverage >= 0.25 && self.span.min_element() >= 0.7
     }

@@ -57,8 +57,8 @@ struct GpuMaterial {
     float metallic;
     float roughness;
     float normal_scale;
-    uint tint;   // which of the instance's, or NONE
-    uint slides; // whether the instance moves its textures
+    uint tint;   // an index into the instance's tints, or NONE
+    uint slides; // whether the instance's `slide` offsets the UVs
     GpuTexture base_texture;
     GpuTexture surface_texture; // roughness in G, metalness in B
     GpuTexture normal_texture;

@@ -23,7 +23,7 @@ struct Surfel {
     vec3 position;
     vec3 normal;
     vec3 albedo;
-    float takes_lamplight; // the share of its points that do
+    float takes_lamplight; // the share of its points that are not prelit
     uint slot;
     uint points[4];
 };
@@ -46,13 +46,13 @@ struct BakeJob {
     uint surfel_count;
     Address surfel_counter;
     Address points;
-    Address point_keys;  // for each slot and quadrant, its best point
+    Address point_keys;  // for each slot (a node and an axis) and quadrant, the key of its best point
     Address slot_surfels; // for each node and axis
     Address node_axes;   // for each node, a bit for each axis that has a surfel
     Address surfels;
     Address links;
     Address direct;
-    Address baked_direct; // by term, then surfel, as are the next two
+    Address baked_direct; // indexed by term, then surfel, as are the next two
     Address all_direct;
     Address irradiance;
     Address fronts; // by sheet, then texel: metres along the ray of the baselines' camera
@@ -77,14 +77,14 @@ struct BakeBox {
 struct TileTexel {
     uint light; // RGB9E5, as is the albedo
     uint albedo;
-    uint normal; // signed bytes, the last for the screens' share of the light
+    uint normal; // snorm8 XYZ, then the screens' share of the light
     float weight; // 0 where nothing was found
 };
 
 struct BoxArgs {
     Address boxes;
     Address results;
-    float flush; // metres from a face of the room within which shell is in no brick
+    float flush; // shell within this many metres of a face of the room's box gets no brick
 };
 
 struct FlatArgs {

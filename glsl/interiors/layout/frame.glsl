@@ -11,16 +11,17 @@ const uint TIER_PARALLAX = 1;
 const uint TIER_FLAT = 2;
 const uint TIERS = 3;
 
-// Passes leave lists of work for later ones. The first are lists of pixels: one for each tier, and these.
-const uint LIST_PLAIN = 3;     // traced, but with neither gloss nor motion
-const uint LIST_CORNERS = 4;   // in rooms whose windows face several ways
-const uint LIST_EXIT_RAYS = 5; // whose rays leave by a second window, for the host to trace on
+// Passes build work lists for later passes. Lists 0 to 2 hold each tier's pixels, and the others follow.
+const uint LIST_PLAIN = 3;     // traced pixels that need neither gloss nor motion
+const uint LIST_CORNERS = 4;   // pixels of rooms whose windows face several ways
+const uint LIST_EXIT_RAYS = 5; // pixels whose rays leave by a second window, for the host to trace on
 const uint PIXEL_LISTS = 6;
-const uint LIST_ROOMS = 6;     // in view
-const uint LIST_WINDOWS = 7;   // whose light is out of date
+const uint LIST_ROOMS = 6;     // the rooms in view
+const uint LIST_WINDOWS = 7;   // the windows whose light is out of date
 const uint LISTS = 8;
 
-// There is a launch size for each list, and then this one.
+// Each list has an indirect launch size at its own index. The launch size of the window light rays comes
+// last.
 const uint LAUNCH_WINDOW_RAYS = 8;
 const uint INTERIOR_LAUNCHES = 9;
 
@@ -37,10 +38,10 @@ const uint FEATURE_LAMPS_AOV = 32;
 
 // What a pixel sees through a second window of its room.
 struct GpuBeyond {
-    uint radiance;       // RGB9E5, and exposed
+    uint radiance;       // RGB9E5, pre-exposed
     uint transparency;   // RGB9E5: the share of an exit ray's light that is added
-    float distance;      // of that window from the first, in room space
-    float outdoor_start; // metres from the eye
+    float distance;      // from the first window to the second, in room space
+    float outdoor_start; // metres from the eye to where the exit ray is outdoors
 };
 
 // The point seen in a room.
@@ -51,7 +52,7 @@ struct GpuSeen {
 
 struct InteriorCamera {
     vec3 eye;
-    vec3 eye_residual; // what single precision lost of it
+    vec3 eye_residual; // the rounding error of `eye` in single precision
     vec3 ray_at_centre; // not of unit length; the next two are its change for a step of one pixel
     vec3 ray_per_x;
     vec3 ray_per_y;
@@ -82,7 +83,7 @@ struct InteriorView {
     Address beyond;
     Address seen;
     Address lamps;
-    uint tiers_image; // the sum of the parallax and the traced tier, exposed
+    uint tiers_image; // the sum of the parallax and the traced tier, pre-exposed
 };
 
 // The host's inputs and outputs. An image that it leaves out is NONE, and a buffer is 0.
@@ -93,7 +94,7 @@ struct InteriorHost {
     uint radiance_image;
     uint distance_image;
     Address visibility;
-    vec3 relight_circle; // X, Z and the radius
+    vec3 relight_circle; // world X, Z and radius; a room's windows are lit again when it enters or leaves
     vec2 exit_ray_band;  // pixels per metre over which exit rays take over from the sky
 };
 
@@ -111,7 +112,7 @@ struct InteriorFrame {
     vec2 traced_band;
     float grazing_boost;
     float daylight_lift;
-    float lamps_weight; // of this frame in the lamps AOV
+    float lamps_weight; // this frame's weight in the lamps AOV
     uint features;
     InteriorTables tables;
     InteriorView view;

@@ -6,7 +6,7 @@
 #include "interiors/layout/room.glsl"
 
 struct GpuWindow {
-    uint room;   // NONE in a free place of the table
+    uint room;   // NONE in an unused slot of the table
     vec3 centre; // room space, as are the next two
     vec3 normal;
     vec2 size;
@@ -20,13 +20,13 @@ struct GpuWindow {
 
 // What a window sees of the outdoors. Rays add to it in fixed point, so their order does not matter.
 struct GpuWindowLight {
-    uvec3 sky;    // the mean above the horizon, exposed and times DAYLIGHT_STEPS
-    uvec3 ground; // and below it
-    uvec3 low_sky; // what the rays under LOW_SKY_SINE gave to `sky`
-    uint low_rays; // and how many they are
+    uvec3 sky;    // the mean radiance above the horizon, pre-exposed and times DAYLIGHT_STEPS
+    uvec3 ground; // the same below the horizon
+    uvec3 low_sky; // the part of `sky` from rays whose elevation's sine is under LOW_SKY_SINE
+    uint low_rays; // the number of those rays
     vec3 passed;  // the share of light that gets through bars and curtains
     uvec2 sunlit; // a bit for each of 8 x 8 points on the glass
-    uint epoch;   // in which all this was found; 0 for never
+    uint epoch;   // the epoch in which this record was computed; 0 for never
 };
 
 const float DAYLIGHT_STEPS = 16777216.0;
@@ -50,14 +50,14 @@ struct GpuRoom {
     float glazed_share; // glass over the area of the front
 };
 
-// A placed room in this frame. Only those in view are kept up to date.
+// A placed room's light and tier weights in this frame. Only the rooms in view are kept up to date.
 struct GpuRoomLight {
-    vec3 weights[4]; // of the terms
-    vec3 low_sky;    // the sky's weight if it were all as it is near the horizon
+    vec3 weights[4]; // one for each light term
+    vec3 low_sky;    // the sky term's weight if the whole sky were as bright as near the horizon
     vec3 sun_bounce; // lux of sunlight let in, spread over the front
-    vec3 glow;       // its mean cd/m², as seen from outside
+    vec3 glow;       // the room's mean radiance from outside, in cd/m²
     vec3 tiers;
-    uint terms; // a bit for each term that counts
+    uint terms; // a bit for each light term that is bright enough to fetch
 };
 
 #endif

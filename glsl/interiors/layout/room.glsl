@@ -19,11 +19,12 @@ const uint CHANNEL_ALBEDO = 4;
 const uint CHANNEL_NORMAL = 5;
 const uint CHANNELS = 6;
 
-// The layers of the far tier's atlases: the radiance due to lamps and screens, and albedo.
+// The layers of the parallax tier's atlases: the radiance due to lamps and screens, and albedo.
 const uint ATLAS_LIGHT = 0;
 const uint ATLAS_ALBEDO = 1;
 const uint ATLAS_LAYERS = 2;
-// Added to the fine atlas. BC6H is logarithmic, and would spend its bits on shades of black.
+// Added to albedo in the fine atlas. BC6H is logarithmic, and would otherwise spend its bits on shades of
+// black.
 const float ALBEDO_BIAS = 0.04;
 
 // The baselines' pictures: of the nearest furniture, and of all that their camera sees.
@@ -31,7 +32,8 @@ const uint FURNITURE_SHEET = 0;
 const uint WHOLE_ROOM_SHEET = 1;
 const uint SHEETS = 2;
 
-// Faces and axes are named by their normals: +X, -X, +Y, -Y, +Z and -Z. A room has no wall of the last.
+// Faces and axes are named by their normals: +X, -X, +Y, -Y, +Z and -Z. The shell has only the first five,
+// since the front is open.
 const uint AXES = 6;
 const uint SHELL_FACES = 5;
 
@@ -40,27 +42,28 @@ const uint SUN_AZIMUTHS = 5;
 const uint SUN_ELEVATIONS = 3;
 const uint SUN_TERMS = 15;
 
-// The flat tier's table: places on the front, by view directions. Its texture has the channels side
-// by side along X, the elevations and three more bands along Y, and the azimuths along Z.
+// The flat table is a coarse light field, indexed by position on the front and by view direction. Its 3D
+// texture has the channels side by side along X, the bands along Y, and the azimuths along Z. The bands are
+// one for each elevation, then the irradiance on the front, then two for the sun.
 const uint FLAT_COLUMNS = 6;
 const uint FLAT_ROWS = 4;
 const uint FLAT_CHANNELS = 5; // all but the normal
 const uint FLAT_AZIMUTHS = 15;
 const uint FLAT_ELEVATIONS = 9;
 const uint FLAT_IRRADIANCE = 9;
-// In these two, places stand for the sun's directions, and channels for the view's elevations.
+// In the two sun bands, position stands for the sun's direction, and the channel for the view's elevation.
 const uint FLAT_SUN_PATCH = 10;
 const uint FLAT_SUN_REST = 11;
 const uint FLAT_BANDS = 12;
 const float FLAT_WIDEST_AZIMUTH = 1.45; // radians
 const float FLAT_STEEPEST_RISE = 0.9;   // the sine of an elevation
 
-// The lamp map: the luminance of the lamps' term for the same directions, at finer places. Its texture
-// has a picture of the front for each, with the azimuths along X and the elevations along Y.
+// The lamp map holds the luminance of the lamp term for the flat table's directions, at finer positions. Its
+// texture has a picture of the front for each direction, with azimuths along X and elevations along Y.
 const uint LAMP_MAP_COLUMNS = 20;
 const uint LAMP_MAP_ROWS = 14;
 
-// So many lamps get shadow rays; the light of any others is baked.
+// This many of a kind's strongest lamps get shadow rays. The direct light of any others is baked.
 const uint TRACED_LAMPS = 4;
 
 struct GpuEmitter {
@@ -80,7 +83,7 @@ struct GpuPose {
 // A part of a room that moves. Its TLAS and its bounds are those at rest.
 struct GpuMover {
     Address tlas;
-    Address poses; // from the pose back to rest, at even steps through the loop
+    Address poses; // transforms from posed to rest space, at even steps through the loop
     uint pose_count;
     float seconds;
     float rest_phase; // the share of the loop at which it is nearest to rest

@@ -1,5 +1,5 @@
 #version 460
-// One more bounce along some of the links, which costs no rays.
+// Gathers one more bounce of light along a range of each surfel's links, without tracing any rays.
 #include "common/bindings.glsl"
 #include "interiors/layout/bake.glsl"
 #define ARGS BounceArgs

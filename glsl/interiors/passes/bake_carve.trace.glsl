@@ -1,6 +1,6 @@
 #version 460
-// Finds what is solid in each brick, with 8 x 8 rays along each axis. Rays along Z give the depths,
-// and the others close the sides, which those see edge-on.
+// Voxelises each brick with 8 x 8 rays along each axis. Rays along Z give the depths. Rays along X and Y find
+// the surfaces that are edge-on to Z.
 #include "common/bindings.glsl"
 #include "interiors/layout/bake.glsl"
 #define ARGS BoxArgs
@@ -9,7 +9,8 @@
 
 const int MAX_CROSSINGS = 12;
 
-// A column's word has 16 levels from the rays along Z, then 8 from the others.
+// Marks a voxel as solid. A column's word has 16 depth bits from the rays along Z, then 8 from the other
+// rays.
 void mark(uint brick, uint axis, uvec2 ray, float level) {
     uint along = uint(clamp(level, 0.0, axis == 2u ? 15.0 : 7.0));
     uvec3 at = axis == 0u ? uvec3(along, ray.y, 16u + ray.x) : axis == 1u ? uvec3(ray.x, along, 16u + ray.y) : uvec3(ray, along);
@@ -24,8 +25,8 @@ void run(uint thread) {
     float levels_per_metre = (axis == 2u ? 16.0 : 8.0) / (ray.reach - 2.0 * BOX_MARGIN);
     float travelled = 0.0, entered = 0.0;
     bool is_inside = false;
-    // Each crossing marks the nearest level whose middle is inside, so that nothing grows fat. A
-    // wall thinner than a level marks one.
+    // Each crossing marks the nearest depth level whose middle is inside the solid, so that objects do not
+    // grow thicker. A wall thinner than a level still marks one.
     for (int crossing = 0; crossing < MAX_CROSSINGS && travelled < ray.reach; crossing++) {
         Hit hit = nearest_hit(room_space(job.kind), ray.origin + ray.direction * travelled, ray.direction, ray.reach - travelled);
         if (hit.distance < 0.0) break;

@@ -1,6 +1,7 @@
 #version 460
-// The flat tier lights an empty box with the sun. This finds, by view and by sun, what the furniture
-// changes: the albedo of what is left of that patch, and the sunlit rest for each lux on the front.
+// The flat tier computes the sun's patch as if the room were an empty box. This bakes two corrections for the
+// furniture, by view and sun direction: the patch's effective albedo (FLAT_SUN_PATCH), and the sunlight
+// reflected by all other surfaces for each lux on the front (FLAT_SUN_REST).
 #include "common/bindings.glsl"
 #include "interiors/layout/bake.glsl"
 #define ARGS FlatArgs

@@ -1,5 +1,5 @@
 #version 460
-// The lamp map, a texel a thread.
+// Bakes the lamp map, with one thread for each texel.
 #include "common/bindings.glsl"
 #include "interiors/layout/bake.glsl"
 #define ARGS FlatArgs

@@ -1,7 +1,7 @@
 #version 460
-// For each surfel, in batches: which surfels it sees, and the light that reaches it unbounced.
-// Area sources are sampled both by area and by the links, and the two are joined by the balance
-// heuristic (Veach 1997).
+// Finds each surfel's direct light and its links, which are the surfels that its cosine-weighted rays hit.
+// Area lights are sampled both by area and by those rays, and the two are combined by multiple importance
+// sampling with the balance heuristic (Veach 1997).
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
@@ -10,7 +10,8 @@
 const uint BATCH_FRONT_SAMPLES = 4;
 const uint BATCH_EMITTER_SAMPLES = 2;
 
-// The number of samples of all kinds that are expected in each steradian.
+// The balance heuristic's denominator: the samples per steradian that both strategies together are expected
+// to take.
 float sample_density(float cosine, float source_density, uint batch_source_samples) {
     return float(SURFEL_LINKS) * cosine / PI + float(BATCHES * batch_source_samples) * source_density;
 }
@@ -46,7 +47,8 @@ uint trace_link(inout DirectLight direct, vec3 origin, vec3 normal, vec3 directi
     return Uints(job.slot_surfels).at[slot_of(origin + direction * hit.distance, faceforward(face, direction, face))];
 }
 
-// Lux for each lux on the front, averaged over the surfel and the directions near this one.
+// Direct sunlight in lux for each lux on the front, averaged over the surfel and over directions near
+// `sun_term`'s.
 float direct_sun(Surfel surfel, uint sun_term) {
     float sum = 0.0;
     for (uint index = 0u; index < SURFEL_POINTS; index++) {
@@ -87,7 +89,7 @@ void run(uint thread) {
         EmitterSample found = sample_emitters(at_rest(job.kind), origin, normal, choice, random2(state));
         add_emission(direct, found.lux_per_steradian / sample_density(found.cosine, found.density, BATCH_EMITTER_SAMPLES), found.is_screen);
     }
-    // The batches that share a point share out the lamps.
+    // Several batches start from the same point, and they divide the lamps between them.
     for (uint lamp = batch / SURFEL_POINTS; lamp < job.kind.lamp_count; lamp += BATCHES / SURFEL_POINTS) {
         vec3 lux = lamp_irradiance(at_rest(job.kind), lamp, origin, normal) / float(SURFEL_POINTS);
         if (lamp < TRACED_LAMPS) direct.traced_lamps += lux;

@@ -6,7 +6,8 @@
 #include "interiors/bake_job.glsl"
 #include "interiors/room_surface.glsl"
 
-// Each quadrant of a slot keeps the point nearest to its middle.
+// A slot is one grid node and one axis. Each of its four quadrants keeps the point nearest to the quadrant's
+// middle.
 void offer_point(uint index, vec3 position, vec3 normal) {
     vec3 at = grid_position(job.kind.size, job.surfel_nodes, position);
     at -= floor(at + 0.5);

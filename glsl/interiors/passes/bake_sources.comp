@@ -7,7 +7,7 @@
 void run(uint thread) {
     uint surfel = thread % job.surfel_count, term = thread / job.surfel_count;
     DirectLights batches = DirectLights(job.direct);
-    // What the frame will trace for itself is bounced, but not stored.
+    // Direct light that is traced at run time feeds the bounces, but is not stored in the bake.
     vec3 baked = vec3(0.0), traced = vec3(0.0);
     if (term >= TERMS) {
         traced = vec3(batches.at[(term - TERMS) * job.surfel_count + surfel].sun);

@@ -1,13 +1,13 @@
 #version 460
-// Looks in as passers-by would, and counts how often each face of each cell is seen: on the fronts
-// of triangles, then on their backs.
+// Samples visibility from outside the room. For each face of each cell it counts the rays that hit a front
+// face, and those that hit a back face.
 #include "common/bindings.glsl"
 #include "interiors/layout/bake.glsl"
 #define ARGS BoxArgs
 #include "common/launch.glsl"
 #include "interiors/bake_boxes.glsl"
 
-// People walk past a window more than they climb past it.
+// Views vary more in azimuth than in elevation.
 const vec3 VIEW_SPREAD = vec3(1.0, 0.65, 1.0);
 // One group of rays in so many comes in by a side wall, as it would in a corner room.
 const uint GROUPS_PER_SIDE_GROUP = 11;
@@ -30,7 +30,7 @@ void run(uint thread) {
     vec3 at = far_share(job.kind.size, origin + direction * hit.distance) * cells + GRID_OFFSET;
     vec3 cell = clamp(floor(at), vec3(0.0), cells - 1.0);
     bool is_back = dot(normal, direction) > 0.0;
-    // It may have started inside a cupboard.
+    // A ray from a side wall may have started inside a cupboard, so its back-face hits do not count.
     if (is_back && is_from_side) return;
     uint slot = uint((cell.z * cells.y + cell.y) * cells.x + cell.x) * AXES + facing_axis(is_back ? -normal : normal);
     atomicAdd(MutableUints(args.results).at[2u * slot + uint(is_back)], 1u);

@@ -12,10 +12,11 @@ MUTABLE_TABLE(TileTexels, TileTexel);
 const uint SAMPLES = 4;
 const vec2 ROTATED_GRID[SAMPLES] = vec2[](vec2(3, 1), vec2(7, 3), vec2(1, 5), vec2(5, 7)); // eighths of a texel
 const int MAX_SKIPPED = 6;
-// Shell with furniture right against it is dark and hardly seen, and must not darken what is seen.
+// Shell with furniture right against it is dark and hardly seen. A low weight keeps it from darkening visible
+// shell in the same texel.
 const float HIDDEN_WEIGHT = 0.02;
 
-// Returns the weight of what it finds: 0 for nothing.
+// Finds the first surface that the tile shows along a ray. Returns the sample's weight, or 0 for a miss.
 float find_surface(BakeBox box, BoxRay ray, out Hit hit) {
     float travelled = 0.0;
     for (int skipped = 0; skipped < MAX_SKIPPED && travelled < ray.reach; skipped++) {
@@ -43,7 +44,7 @@ void run(uint thread) {
         float weight = find_surface(box, ray, hit);
         if (weight == 0.0) continue;
         RoomSample seen = shade_room(job.kind, job.bake, room_surface(at_rest(job.kind), hit, ray.direction, width), 1u << TERM_LAMPS);
-        // Of the screens' term, only their own glow was asked for.
+        // Only the lamp term was shaded, so the screen term holds just the screens' own emission.
         light += weight * (seen.terms[TERM_LAMPS] + seen.terms[TERM_SCREENS]);
         screen += weight * luminance(seen.terms[TERM_SCREENS]);
         albedo += weight * seen.albedo;

@@ -7,7 +7,7 @@
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
 
-// Deviations of the filter beyond which surfels are left out.
+// The Gaussian filter's radius, in standard deviations.
 const float FILTER_REACH = 2.5;
 
 void run(uint thread) {
@@ -29,7 +29,7 @@ void run(uint thread) {
     float total = 0.0;
     for (int z = low.z; z <= high.z; z++) for (int y = low.y; y <= high.y; y++) for (int x = low.x; x <= high.x; x++) {
         uint near = node_index(uvec3(x, y, z));
-        // The far side of a wall or a table top must never count.
+        // Surfels that face the opposite way are skipped, or light would leak through walls and table tops.
         uint axes = Uints(job.node_axes).at[near] & ~(1u << (axis ^ 1u));
         for (; axes != 0u; axes &= axes - 1u) {
             uint index = Uints(job.slot_surfels).at[near * AXES + uint(findLSB(axes))];

@@ -7,11 +7,11 @@
 #include "interiors/baselines.glsl"
 
 const int MAX_CROSSINGS = 48;
-// In metres: the thickness given to a surface with no rear;
+// The thickness in metres that is given to a surface with no back face.
 const float THIN = 0.02;
-// the widest gap that is closed;
+// The widest gap between two solids that is closed, in metres.
 const float NARROW_GAP = 0.05;
-// and the longest way from a front to another front, or to the shell, that is taken as solid.
+// The longest span from a front face to another front face, or to the shell, that counts as solid, in metres.
 // Modellers sink one part into another and leave off the faces that touch the floor.
 const float LIKELY_SOLID = 0.45;
 

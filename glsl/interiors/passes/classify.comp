@@ -39,7 +39,7 @@ void run(uint thread) {
     if (!pixel_of(thread, (interiors.size + 15u) / 16u * 8u, first)) return;
     first += first & ivec2(~7, ~3);
     uvec4 entries, rooms, lists;
-    // Each step is taken for all four before the next, so that their reads wait together.
+    // All four pixels are read before any is used, so that the loads' latencies overlap.
     for (int tile = 0; tile < 4; tile++) {
         ivec2 pixel = first + ivec2(8, 4) * ivec2(tile % 2, tile / 2);
         entries[tile] = pack_pixel(pixel);

@@ -20,13 +20,14 @@ void run(uint thread) {
     TierResult result = TierResult(vec3(0.0), vec3(0.0), shell.distance, false);
     if (is_sunlit(light)) {
         seen.albedo = read_flat(bake, CHANNEL_ALBEDO, ray.origin, ray.direction);
-        // The sun lights the empty box, and the table says what furniture takes from that and adds to it.
+        // The sun's patch is computed for an empty box, and the flat table corrects it for the furniture.
         Sunbeam beam = sunbeam_at(ray, light, seen, footprint_in_room(ray, shell.distance));
         seen.sun_visibility = beam.share * read_flat_sun(bake, FLAT_SUN_PATCH, beam.to_sun, ray.direction) / max(seen.albedo, 1e-3);
         vec3 lux_on_front = light.sun_bounce / daylight_gain(ray.room);
         result.radiance = ray.room.tint * lux_on_front * read_flat_sun(bake, FLAT_SUN_REST, beam.to_sun, ray.direction) / PI;
     }
     add_sample(result, ray, light, seen, vec3(1.0));
-    // The parallax tier runs beside this one, so this borrows the output image, which is written last.
+    // The parallax tier may be writing `tiers_image` now, so this tier uses the output image, which is not
+    // yet needed.
     imageStore(half_images[interiors.host.radiance_image], pixel, vec4(store_tier(TIER_FLAT, pixel, ray, light, result), 0.0));
 }

@@ -1,5 +1,5 @@
 #version 460
-// Answers the windows' rays for a host that traces none: from the sky, and the host's visibility table.
+// Computes window light for a host that traces no rays, from the sky and the host's visibility table.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "interiors/window_light.glsl"

@@ -19,7 +19,7 @@ void run(uint thread) {
         WindowLayers layers = window_layers(window, ray.room.scale, ray.origin + ray.direction * exit.distance, ray.direction, interiors.camera.footprint * ray.pane_distance);
         vec3 glow = room_light_at(window.room).glow;
         float cosine = dot(ray.direction, window.normal), reflectance = glass_reflectance(cosine, layers.frame.coating, 0.0);
-        // Seen from within, inside and outside change places.
+        // This window is seen from within the room, so `inside` and `outside` change places.
         WindowLight around = WindowLight(vec3(0.0), window_daylight(exit.window) * vec2(0.5), glow, glow, layers.frame.albedo * glow);
         float traced = smoothstep(interiors.host.exit_ray_band.x, interiors.host.exit_ray_band.y, interiors.camera.focal_pixels / ray.pane_distance);
         if (traced < 1.0) around.room = (1.0 - traced) * visible_sky(interiors.sky, interior_eye_ray(pixel));

@@ -13,10 +13,11 @@ MUTABLE_TABLE(SnapshotTexels, SnapshotTexel);
 const uint SAMPLES = 4;
 const vec2 ROTATED_GRID[SAMPLES] = vec2[](vec2(3, 1), vec2(7, 3), vec2(1, 5), vec2(5, 7)); // eighths of a texel
 const int MAX_CROSSINGS = 48;
-// How bright the street is beside the sky, on an overcast day.
+// The ground's luminance as a share of the sky's, on an overcast day.
 const float GROUND_SHARE = 0.3;
 
-// The first surface that the view shows. The way out of a solid is never one: it faces the dark.
+// Finds the first surface that the view shows. A face by which the ray leaves a solid is skipped, since it is
+// unlit.
 bool find_surface(vec3 origin, vec3 direction, out Hit hit, out float distance) {
     bool is_in_solid = false;
     distance = 0.0;

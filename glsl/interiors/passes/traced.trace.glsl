@@ -1,5 +1,5 @@
 #version 460
-// The near tier.
+// The traced tier.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 const bool IS_PLAIN = false;

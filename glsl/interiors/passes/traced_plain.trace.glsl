@@ -1,5 +1,5 @@
 #version 460
-// The near tier for rooms without gloss and motion. Their code would hold registers even unused.
+// The traced tier for rooms without gloss and motion, whose code would take registers even when unused.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 const bool IS_PLAIN = true;

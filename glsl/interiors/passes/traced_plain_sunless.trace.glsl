@@ -1,5 +1,5 @@
 #version 460
-// The near tier without gloss and motion, for frames in which no room has sun.
+// The traced tier without gloss and motion, for frames in which no room has sun.
 #define SUNLESS
 #include "common/bindings.glsl"
 #include "common/launch.glsl"

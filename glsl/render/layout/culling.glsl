@@ -5,7 +5,8 @@
 
 #include "common/layout/mesh.glsl"
 
-// What was in view a frame ago is drawn early, and hides most of the rest.
+// Two-phase occlusion culling: what was visible a frame ago is drawn early, and the rest is tested against
+// its Hi-Z.
 const uint PHASE_EARLY = 0;
 const uint PHASE_LATE = 1;
 const uint PHASES = 2;

@@ -38,18 +38,18 @@ struct GpuSurface {
 
 // What the outdoor rays of one texel of the ray buffer found. Radiance is RGB9E5, and exposed.
 struct GpuRayTexel {
-    uint ambient;         // first its own ray's, and in the end averaged widely
+    uint ambient;         // first this texel's own sample, and after filtering the wide average
     uint block_ambient;   // averaged over 4 x 4 texels
     float sun_visibility; // negative where the surface faces away
     uint lamp_visibility; // RGB9E5: shadowed over unshadowed lamplight; NONE where no lamp reaches
     uint block_lamp_visibility;
-    uint reflected;       // first the ray's direction; NONE where there is no ray
+    uint reflected;       // holds the ray's direction until it is traced; NONE where there is no ray
 };
 
 // The temporal history of a texel's ambient light.
 struct GpuAmbientHistory {
     uvec2 light; // RGB and the frames that it is the mean of, in half precision; 0 for none
-    uint normal; // with the next, its surface's plane, from the eye
+    uint normal; // with `offset`, the surface's plane relative to the eye
     float offset;
 };
 
@@ -84,7 +84,7 @@ struct Frame {
     uvec2 size;
     vec2 jitter; // pixels
     vec3 eye;
-    vec3 eye_residual; // what single precision lost of it
+    vec3 eye_residual; // the rounding error of `eye` in single precision
     Camera camera;
     float focal_pixels;
     float footprint; // metres that a sample covers, one metre away

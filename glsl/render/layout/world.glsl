@@ -27,7 +27,7 @@ struct GpuInstance {
     vec3 axis_y;
     vec3 axis_z;
     vec3 origin;
-    uint mesh; // NONE in a free place of the table
+    uint mesh; // NONE in an unused slot of the table
     uint first_window;
     vec2 hours;
     vec2 slide;

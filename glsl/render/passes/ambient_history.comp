@@ -53,7 +53,7 @@ void run(uint thread) {
     if (centre.distance > 0.0 && centre.window == NONE) {
         Plane plane = plane_of(pixel, centre);
         vec4 light = args.earlier != Address(0u) ? reprojected(pixel_ray(pixel) * centre.distance, plane) : vec4(0.0);
-        // The fewer samples there are to be averaged, the wider it looks.
+        // The fewer samples a texel has, the wider the spatial filter.
         float samples = light.a + 1.0 / frame.sample_weight;
         light.a = min(light.a + 1.0, LONGEST_HISTORY);
         light.rgb = mix(light.rgb, around(texel, plane, samples < 8.0 ? 2 : samples < 32.0 ? 1 : 0), 1.0 / light.a);

@@ -23,7 +23,7 @@ bool survives(GpuInstance instance, GpuMesh mesh, uint triangle, float handednes
     return may_be_seen(bounds, SNAP, args) && ((tag & TAG_PROXY) == 0u || !is_drawn_in_detail(tag & TAG_INDEX));
 }
 
-// Those of the thread's own triangles that are kept.
+// A bit for each of this thread's triangles that survives culling.
 uint own_survivors(uint thread, GpuCluster cluster, uint chosen) {
     uint mesh_index = chosen & ~ONLY_BLENDED, first = cluster.first_triangle, due = 0u, kept = 0u;
     for (uint coverage = 0u; coverage < COVERAGES; coverage++) {

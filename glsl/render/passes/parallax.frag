@@ -10,7 +10,8 @@ layout(location = 0) out vec4 added;
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    // Nothing is discarded, since a driver may run a discarded fragment on, into tables that it has no place in.
+    // This does not use `discard`, since a driver may keep running a discarded fragment, which would then
+    // index tables out of range.
     added = vec4(0.0);
     // Two panes at the same depth both pass the depth test, and only one was seen.
     if (imageLoad(id_images[frame.visibility_image], pixel).x != drawn_index) return;

@@ -9,10 +9,10 @@
 
 // The share of each new sample, at rest and in fast motion.
 const vec2 NEW_SHARE = vec2(0.07, 0.16);
-// The same at rest, where windows are so small that each sample hits or misses them.
+// The share of each new sample at rest, where windows are so small that a sample either hits or misses them.
 const float FAR_NEW_SHARE = 0.04;
 
-// A whole number that half precision holds exactly; 0 off panes.
+// The pixel's room id, reduced to a whole number that half precision holds exactly; 0 off panes.
 float room_label(ivec2 pixel) {
     GpuAovs aovs = Aovs(frame.aovs).at[pixel_index(pixel)];
     return (aovs.tiers & AOV_PANE) != 0u ? float(aovs.room_id % 2047u + 1u) : 0.0;
@@ -44,9 +44,10 @@ void run(uint thread) {
     if (args.has_history != 0u && point == clamp(point, vec2(0.0), vec2(frame.size))) {
         float old_room = texelFetch(textures[args.history_texture], min(ivec2(point), ivec2(frame.size) - 1), 0).a;
         vec3 low = colour, high = colour;
-        // By the metres that a pixel covers. At the second, the flat tier begins by default.
+        // The thresholds are metres per pixel. The second is where the flat tier begins by default.
         float far = smoothstep(0.1, 0.22, current.a / frame.focal_pixels);
-        // At a window's edge the jitter alone swaps wall and room, so any neighbour may vouch for it.
+        // At a window's edge the jitter alone swaps wall and room, so history is kept if any neighbour shows
+        // its room.
         bool is_same_room = far == 1.0 || old_room == 0.0 || room_label(pixel) == 0.0;
         for (int member = 0; member < 9; member++) {
             ivec2 other = clamp(pixel + ivec2(member % 3, member / 3) - 1, ivec2(0), ivec2(frame.size) - 1);
@@ -58,7 +59,8 @@ void run(uint thread) {
         if (is_same_room) {
             float speed = smoothstep(0.3, 4.0, distance(point, vec2(pixel) + 0.5));
             vec3 history = read_history(point);
-            // A far window smaller than a pixel misses some samples altogether, and must not be wiped by them.
+            // A far window smaller than a pixel misses some samples altogether, so the neighbourhood clamp is
+            // relaxed there.
             float trust = 0.75 * (1.0 - speed) * far;
             // The first frames after a cut are averaged evenly.
             float share = max(mix(mix(NEW_SHARE.x, FAR_NEW_SHARE, far), NEW_SHARE.y, speed), 1.0 / (floor(float(frame.sample_index) * frame.sample_weight) + 1.0));

@@ -51,7 +51,7 @@ impl Kit {
         Ok(*chance.pick(self.with_role(role)?))
     }
 
-    /// The same, going round them in order as `turn` counts.
+    /// As `choose`, but cycles through the modules in order as `turn` counts up.
     pub fn in_turn(&self, role: &str, turn: i64) -> Result<usize> {
         let modules = self.with_role(role)?;
         Ok(modules[turn.rem_euclid(modules.len() as i64) as usize])

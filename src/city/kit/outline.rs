@@ -56,7 +56,7 @@ impl Outline {
 
 /// The mean of some of its texels, weighted by their alpha.
 fn typical_colour(texture: &Texture) -> Vec3 {
-    /// A prime, so that it does not fall into step with the rows.
+    /// A prime, so that the samples do not line up with the texture's rows.
     const STRIDE: usize = 1009;
     let texels = texture.image.as_chunks::<4>().0.iter().step_by(STRIDE);
     let sum: Vec4 = texels

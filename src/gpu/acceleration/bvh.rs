@@ -73,13 +73,14 @@ pub fn build(boxes: &[Aabb], labels: &[u32], leaf_size: u32) -> Result<CwBvh> {
     let mut tree = (clustered(&boxes).and_then(|binary| widen_if_shallow(&binary)))
         .or_else(|| widen_if_shallow(&halved(&boxes)))
         .context("a mesh has too many triangles for the compute back end")?;
-    // Not sooner, since `obvhs` looks the indices that it is given up in themselves.
+    // Labels are applied last, since `obvhs` uses the primitive indices to index their own array.
     tree.primitive_indices.iter_mut().for_each(|index| *index = labels[*index as usize]);
     Ok(tree)
 }
 
-/// Covers the rounding of the triangle test, which grows with the triangle. Each box also grows by
-/// a different trifle, since clustering takes quadratic time over boxes that are all alike.
+/// Pads a box to cover the rounding of the triangle test, which grows with the triangle. The
+/// padding also varies slightly with `seed`, since clustering takes quadratic time over identical
+/// boxes.
 fn widened(exact: Aabb, seed: u32) -> Aabb {
     const ODD: UVec3 = UVec3::new(0x9E37_79B1, 0x85EB_CA77, 0xC2B2_AE3D);
     let size = exact.max - exact.min;

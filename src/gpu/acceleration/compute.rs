@@ -107,7 +107,7 @@ fn pack_triangles(mesh: &Triangles) -> Result<Packed> {
     Ok(Packed { bytes, bounds })
 }
 
-/// In double precision, which a sliver needs. Zero if the triangle has no area.
+/// The unit normal, computed in double precision for slivers. Zero if the triangle has no area.
 fn normal_of(triangle: &Triangle) -> Vec3 {
     let [a, b, c] = [triangle.v0, triangle.v1, triangle.v2].map(|corner| corner.as_dvec3());
     (b - a).cross(c - a).normalize_or_zero().as_vec3()

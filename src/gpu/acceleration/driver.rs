@@ -37,7 +37,8 @@ pub fn build_blases(gpu: &Arc<Gpu>, meshes: &[Triangles]) -> Result<Vec<Structur
     if meshes.is_empty() {
         return Ok(Vec::new());
     }
-    // Instances of an empty BLAS spoil lavapipe's TLAS, and so do inactive ones. No ray meets this.
+    // Empty BLASes and inactive instances both spoil lavapipe's TLAS, so an empty mesh gets this
+    // degenerate triangle, which no ray hits.
     let speck = Triangles { positions: vec![Vec3::ZERO], corners: vec![[0; 3]], first_cut_out: 1 };
     let inputs = meshes
         .iter()

@@ -28,7 +28,7 @@ pub struct Triangles {
 /// Either level of acceleration structure.
 struct Structure {
     address: u64,
-    /// Of a BLAS's triangles, if there are any. Only the compute back end keeps it.
+    /// The bounds of a BLAS's triangles, if it has any. Only the compute back end keeps them.
     bounds: Option<Aabb>,
     _storage: Storage,
 }

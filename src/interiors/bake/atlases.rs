@@ -11,14 +11,14 @@ use super::tiles::Tile;
 use crate::interiors::layout::{ALBEDO_BIAS, TileTexel};
 use crate::mesh::luminance;
 
-/// Two fine layers of a byte a texel, and three coarse ones of four.
+/// A tile's bytes: two fine layers at one byte a texel, and three coarse layers at four.
 pub const TILE_BYTES: usize = (2 * FINE_TEXELS.pow(2) + 12 * COARSE_TEXELS.pow(2)) as usize;
 /// The light's bias, as a share of the median texel's luminance.
 const LIGHT_BIAS_SHARE: f32 = 0.15;
-/// A texel of less weight shows only what furniture hides.
+/// A texel with less weight than this shows only shell that furniture hides.
 const LEAST_SEEN_WEIGHT: f32 = 0.2;
 
-/// Each value is multiplied by the weight, so that texels add up.
+/// A texel whose values are premultiplied by its weight, so that texels can be summed.
 #[derive(Clone, Copy, Default)]
 struct Texel {
     light: Vec3,
@@ -80,7 +80,7 @@ impl Texel {
     }
 }
 
-/// Also gives the shape its atlases' size and bias.
+/// Packs tiles into atlases, and writes the atlases' size and bias to `shape`.
 pub fn pack(tiles: &[Tile], shape: &mut BakeShape) -> Atlases {
     let fine: Vec<[Texel; 64]> = tiles.par_iter().map(filled).collect();
     let coarse: Vec<[Texel; 4]> = fine.par_iter().map(shrunk).collect();
@@ -106,8 +106,8 @@ pub fn pack(tiles: &[Tile], shape: &mut BakeShape) -> Atlases {
     }
 }
 
-/// Spreads colour into the texels that show nothing, since the march lands a little off the true
-/// surface. What is spread weighs next to nothing.
+/// Dilates colour into the empty texels, since the march lands a little off the true surface.
+/// Dilated texels get a negligible weight.
 fn filled(tile: &Tile) -> [Texel; 64] {
     let mut texels = tile.map(Texel::from);
     for round in 0..FINE_TEXELS {

@@ -31,7 +31,7 @@ pub enum Baseline {
 }
 
 impl Baseline {
-    /// As the shaders know it.
+    /// Its `BASELINE_` constant in the shaders.
     pub(in crate::interiors) fn number(self) -> u32 {
         match self {
             Self::Classic => layout::BASELINE_CLASSIC,
@@ -41,7 +41,7 @@ impl Baseline {
     }
 }
 
-/// `baked` lights the room.
+/// Bakes the baselines' textures for one kind, lit by its main bake, `baked`.
 pub fn bake(
     gpu: &Arc<Gpu>,
     room: &KindOnGpu,
@@ -55,7 +55,7 @@ pub fn bake(
     let [furniture_low, furniture_high] = furniture_bounds(kind);
     let mut baseline = GpuBaseline {
         size: kind.size,
-        // A shallow display is not to be seen through a fish-eye.
+        // Half the width is a lower limit, or a shallow room would get an extreme field of view.
         camera_distance: CAMERA_DEPTHS * kind.size.z.max(kind.size.x / 2.0),
         furniture_low,
         furniture_high,
@@ -94,7 +94,7 @@ resource_group!(Sheets: colours, coverage);
 
 impl Sheets {
     fn new(gpu: &Arc<Gpu>, side: u32) -> Result<Self> {
-        // Down to four texels.
+        // The smallest mip level is four texels wide.
         let levels = side.ilog2() - 1;
         let texels = texels_before(side, levels) as usize;
         let colours = Buffer::new::<u32>(gpu, texels * CHANNELS as usize)?;
@@ -144,12 +144,13 @@ impl Sheets {
     }
 }
 
-/// In one channel.
+/// How many texels of one channel come before a mip level.
 fn texels_before(side: u32, level: u32) -> u32 {
     (0..level).map(|larger| SHEETS * (side >> larger).pow(2)).sum()
 }
 
-/// A little wide, for the thickness that open surfaces are given, and within the room.
+/// The furniture's bounds, clamped to the room. A margin covers the thickness that open surfaces
+/// are given.
 fn furniture_bounds(kind: &RoomKind) -> [Vec3; 2] {
     const MARGIN: f32 = 0.03;
     let furniture =

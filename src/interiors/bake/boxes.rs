@@ -8,7 +8,7 @@ use crate::interiors::{RoomKind, SHELL_THICKNESS};
 /// The grid that fills a room.
 #[derive(Clone, Copy)]
 pub struct Cells {
-    /// Of the room, in metres.
+    /// The room's size, in metres.
     pub size: Vec3,
     pub count: UVec3,
 }
@@ -27,7 +27,8 @@ impl Cells {
         UVec3::new(index % x, index / x % y, index / (x * y))
     }
 
-    /// Metres from a face of the room within which shell is drawn flat on it: about half a texel.
+    /// Shell within this many metres of a face of the room's box is drawn on that face, and gets no
+    /// brick. It is about half a texel.
     pub fn flush(self) -> f32 {
         (self.size.x / (8 * self.count.x) as f32 * 0.45).min(SHELL_THICKNESS + 1e-3)
     }
@@ -37,7 +38,7 @@ impl Cells {
         (share - Vec3::new(0.5, 0.0, 1.0)) * self.size
     }
 
-    /// What the room's own tiles show, in the order of `far_shell`.
+    /// The box that each of the shell's tiles shows, in the order of `far_shell`.
     pub fn shell_boxes(self) -> Vec<BakeBox> {
         let mut boxes = Vec::new();
         for face in 0..5 {
@@ -79,11 +80,11 @@ pub struct Brick {
 struct Contents {
     low: Vec3,
     high: Vec3,
-    /// The area of furniture, less that of shell.
+    /// The area of furniture minus the area of shell.
     furniture: f32,
 }
 
-/// In the order of their cells.
+/// Finds the brick of each occupied cell, in the order of the cells.
 pub fn bricks(kind: &RoomKind, cells: Cells) -> Vec<Brick> {
     let ([low, high], count) = (kind.bounds(), cells.count.as_vec3());
     let mut contents = vec![None::<Contents>; cells.len()];

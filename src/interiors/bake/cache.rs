@@ -36,7 +36,8 @@ pub fn store(entry: &Path, bake: &Bake) -> Result<()> {
     crate::files::write_whole(entry, &bake.encode()?).context("could not keep a bake in the cache")
 }
 
-/// The patterns name every field, so a new one cannot be left out unnoticed.
+/// Hashes all that a bake depends on. The struct patterns name every field, so that a new field
+/// cannot be left out unnoticed.
 fn hash_room(hasher: &mut Hasher, kind: &RoomKind) {
     let RoomKind { name: _, size, mesh, is_shell, lamps, movers } = kind;
     // A bake shows the rest pose.

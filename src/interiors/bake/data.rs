@@ -9,18 +9,18 @@ use serde::Serialize;
 
 /// Texels along each side of a tile in the fine atlas.
 pub const FINE_TEXELS: u32 = 8;
-/// The same in the coarse one.
+/// Texels along each side of a tile in the coarse atlas.
 pub const COARSE_TEXELS: u32 = 2;
 
-/// The measures of a bake.
+/// The dimensions of a bake.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Pod, Zeroable)]
 #[repr(C)]
 pub struct BakeShape {
-    /// Of the room, in metres.
+    /// The room's size, in metres.
     pub size: Vec3,
-    /// Of the brick map, along each axis.
+    /// The brick map's cells along each axis.
     pub cells: UVec3,
-    /// Columns and rows.
+    /// An atlas's columns and rows of tiles.
     pub atlas_tiles: UVec2,
     /// The cd/m² that were added to the fine atlas's light.
     pub light_bias: f32,
@@ -37,11 +37,11 @@ pub struct BakeShape {
 /// Irradiance in RGB9E5, which every tier but the flat one reads.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Irradiance {
-    /// On the five faces of the room.
+    /// Light maps for the five faces of the shell.
     pub shell: Vec<u32>,
-    /// On all else.
+    /// The irradiance volume that all other surfaces read.
     pub volume: Vec<u32>,
-    /// Of bounced sunlight.
+    /// The irradiance volume of bounced sunlight.
     pub sun: Vec<u32>,
 }
 
@@ -50,9 +50,9 @@ pub struct Irradiance {
 pub struct Atlases {
     /// BC6H: a layer of light, then one of albedo.
     pub fine: Vec<u32>,
-    /// The same in RGB9E5.
+    /// The same two layers at the coarse resolution, in RGB9E5.
     pub coarse: Vec<u32>,
-    /// Signed bytes, as coarse. The last is the screens' share of the light.
+    /// Snorm8 normals at the coarse resolution. Alpha is the screens' share of the light.
     pub normals: Vec<u32>,
 }
 
@@ -81,9 +81,9 @@ impl Grid {
 /// What the flat tier reads, as `glsl/interiors/layout/room.glsl` describes it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Flat {
-    /// In RGB9E5.
+    /// The flat table, in RGB9E5.
     pub table: Vec<u32>,
-    /// In half precision.
+    /// The lamp map, in half precision.
     pub lamp_map: Vec<u32>,
 }
 

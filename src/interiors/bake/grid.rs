@@ -16,7 +16,8 @@ const IS_FURNITURE: u32 = 1 << 24;
 const EMPTY_COLUMN: u8 = 0x0F;
 const LONGEST_SKIP: u32 = 31;
 
-/// Also returns the bricks that hold something, in the grid's order. They have no tiles yet.
+/// Builds the brick map. Also returns the bricks that are not empty, in the grid's order. They have
+/// no tiles yet.
 pub fn carve(rays: &Rays, cells: Cells, bricks: Vec<Brick>) -> Result<(Grid, Vec<Brick>)> {
     let mut grid = Grid { cells: vec![0; cells.len()], ..Grid::default() };
     let mut maps = HashMap::new();
@@ -49,13 +50,13 @@ pub fn carve(rays: &Rays, cells: Cells, bricks: Vec<Brick>) -> Result<(Grid, Vec
     Ok((grid, kept))
 }
 
-/// Of a cell, from its counts towards the low sides and the high ones.
+/// Packs a cell's entry from its 5-bit counts for the low sides and the high sides.
 fn entry(low: UVec3, high: UVec3) -> u32 {
     let [low, high] = [low, high].map(|UVec3 { x, y, z }| x | y << 5 | z << 10);
     low | high << 16
 }
 
-/// From a column's word of `bake_carve` to its front and rear.
+/// Reduces a column's voxel bits from `bake_carve` to one byte: its front and rear depth.
 fn depth_pair(word: u32) -> u8 {
     let from_the_side = (0..8).filter(|level| word >> (16 + level) & 1 == 1);
     let levels = from_the_side.fold(word & 0xFFFF, |levels, level| levels | 3 << (2 * level));
@@ -81,7 +82,7 @@ impl BrickCounts {
         counts
     }
 
-    /// `end` is past the box.
+    /// Counts the bricks in the cells from `first` up to, but not including, `end`.
     fn count(&self, first: UVec3, end: UVec3) -> i32 {
         let sum = |x, y, z| self.sums[self.corners.index(UVec3::new(x, y, z))];
         let row = |y, z| sum(end.x, y, z) - sum(first.x, y, z);

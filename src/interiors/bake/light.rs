@@ -15,8 +15,8 @@ use crate::interiors::layout::{
 };
 use crate::interiors::shaders;
 
-/// At the default size, about how many cells the room is cut into: for surfels, which also sets the
-/// maps of the shell, for the light volume, and for that of the sun.
+/// About how many cells the room is cut into at the default bake size: for the surfels and the
+/// shell's light maps, for the irradiance volume, and for the volume of bounced sunlight.
 const SURFEL_CELLS: f32 = 32_000.0;
 const VOLUME_CELLS: f32 = 3_400.0;
 const SUN_CELLS: f32 = 170.0;
@@ -30,7 +30,8 @@ const THREADS_AT_ONCE: u32 = 1 << 17;
 const ROOM_BOUNCES: &[u32] = &[0, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 32, 32, 64, 256];
 const SUN_BOUNCES: &[u32] = &[0, 8, 8, 8, 8, 8, 8, 16, 64];
 
-/// `detail` is the bake's size over the default. The shape is given its numbers of nodes.
+/// Bakes the irradiance, and writes its grids' sizes to `shape`. `detail` is the bake size over the
+/// default size.
 pub fn solve(
     gpu: &Arc<Gpu>,
     kind: &GpuRoomKind,
@@ -94,7 +95,8 @@ pub fn solve(
             bounce(commands, surfels, terms, link_counts, &mut outgoing, &mut irradiance)
         })?;
     }
-    // A coarse volume is blurred again when it is read, so its filter is the narrower for its cells.
+    // Trilinear filtering blurs a coarse volume again, so its filter is narrower relative to its
+    // cells.
     let volume_filter = |coarse: UVec3| (0.42 * spacing(coarse)).max(0.6 * spacing(nodes));
     Ok(Irradiance {
         shell: fill(gpu, &job, shape.shell_nodes.extend(1), &room_terms, 0.6 * spacing(nodes))?,
@@ -103,7 +105,7 @@ pub fn solve(
     })
 }
 
-/// Returns the buffers that it gave the job.
+/// Places the surfels. Returns the buffers whose addresses it wrote to `job`.
 fn find_surfels(gpu: &Arc<Gpu>, job: &mut BakeJob) -> Result<[Buffer; 4]> {
     let nodes = job.surfel_nodes;
     let slots = nodes.element_product() * AXES;
@@ -162,7 +164,7 @@ fn bounce(
     Ok(())
 }
 
-/// A volume, or the maps of the shell if it is one node deep.
+/// Filters the surfels' irradiance into a volume, or into the shell's light maps if `nodes.z` is 1.
 fn fill(
     gpu: &Arc<Gpu>,
     job: &BakeJob,
@@ -180,7 +182,7 @@ fn fill(
         term_count,
         filter_metres,
     };
-    // A thread fills as many terms as a room has of its own.
+    // Each thread fills up to `TERMS` terms.
     gpu.submit(|commands| {
         commands.set_constants(ConstantsSet::Interiors, job)?;
         commands.compute(

@@ -45,11 +45,11 @@ pub const SHELL_FACES: u32 = layout::SHELL_FACES;
 /// The index of the sky among a bake's light terms.
 pub const TERM_SKY: u32 = layout::TERM_SKY;
 
-/// At the default size: the tiles that the five faces of a room take, which sets the size of a cell;
+/// The tiles of the shell's five faces at the default bake size. This sets the size of a cell.
 const SHELL_TILES: f32 = 2600.0;
-/// the bytes that a bake may take, which is 2 MiB less the padding of its atlases;
+/// The bytes that a bake may take at the default size: 2 MiB less the padding of its atlases.
 const BUDGET_BYTES: f32 = 2.05e6;
-/// and the rays that find out what is worth a tile.
+/// The visibility rays, at the default size, that find which faces of bricks are worth a tile.
 const SURVEY_RAYS: f32 = 400_000.0;
 const MOST_CELLS_ALONG: u32 = 192;
 

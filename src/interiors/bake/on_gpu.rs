@@ -125,7 +125,8 @@ impl BakeOnGpu {
         let [table, lamp_map] = BakeTexture::of_flat(&bake.flat);
         baked.record.flat_texture = baked.add(gpu, &table)?;
         baked.record.lamp_map_texture = baked.add(gpu, &lamp_map)?;
-        // The widest first, since shaders load each as one aligned vector.
+        // The tables with the widest elements come first, since shaders load each element as one
+        // aligned vector.
         let Grid { cells, runs, bricks, depths } = &bake.grid;
         let grid = Buffer::with(gpu, &[&bricks[..], depths, runs, cells].concat())?;
         let past = |words: usize| Address::from(grid.address() + 4 * words as u64);
@@ -161,7 +162,7 @@ impl BakeOnGpu {
         Ok(baked)
     }
 
-    /// On the GPU, without the baselines.
+    /// The GPU memory that the bake takes, without the baselines.
     pub fn allocated_bytes(&self) -> u64 {
         self.images
             .iter()
@@ -179,7 +180,7 @@ impl BakeOnGpu {
         self.baseline = Some(baseline);
     }
 
-    /// Returns where shaders sample it.
+    /// Uploads a texture, and returns its bindless index.
     fn add(&mut self, gpu: &Arc<Gpu>, texture: &BakeTexture) -> Result<u32> {
         let image = texture.upload(gpu)?;
         let index = image.texture_index();

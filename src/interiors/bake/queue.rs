@@ -18,7 +18,7 @@ pub const TASK: &str = "baking rooms";
 pub struct FreshBake {
     /// Its data.
     pub bake: Bake,
-    /// By the clock.
+    /// The wall-clock time of the bake.
     pub seconds: f64,
     /// The memory that it takes on the GPU.
     pub gpu_bytes: u64,

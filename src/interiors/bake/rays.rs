@@ -25,7 +25,7 @@ const LAMP_MAP_SAMPLES: f32 = 32.0;
 #[repr(C)]
 pub struct Sightings {
     pub fronts: u32,
-    /// On the backs of triangles, which a mesh that is open or inside out shows.
+    /// Hits on back faces, which an open or inside-out mesh shows.
     pub backs: u32,
 }
 
@@ -38,12 +38,12 @@ impl Sightings {
 pub struct Rays<'a> {
     pub gpu: &'a Arc<Gpu>,
     pub job: BakeJob,
-    /// Metres from a face of the room within which shell is in no brick.
+    /// Shell within this many metres of a face of the room's box gets no brick.
     pub flush: f32,
 }
 
 impl Rays<'_> {
-    /// By cell and face.
+    /// Counts the visibility rays that end on each face of each cell.
     pub fn survey(&self, rays: u32) -> Result<Vec<[Sightings; 6]>> {
         let cells = self.job.bake.far.cells.element_product() as usize;
         self.trace_boxes(&shaders::BAKE_SURVEY, rays, &[], cells)
@@ -66,7 +66,8 @@ impl Rays<'_> {
         let band = FLAT_COLUMNS * FLAT_ROWS * FLAT_AZIMUTHS;
         let mut table = Buffer::new::<u32>(self.gpu, (band * FLAT_BANDS * FLAT_CHANNELS) as usize)?;
         let samples = (FLAT_SAMPLES * detail) as u32;
-        // An entry for the sun is for the whole front, where the others are for one place on it.
+        // A sun entry averages the whole front, and not just one part of it, so it gets more
+        // samples.
         let passes = [
             (&shaders::BAKE_FLAT, FLAT_IRRADIANCE + 1, samples),
             (&shaders::BAKE_FLAT_SUN, FLAT_CHANNELS, 4 * samples),
@@ -84,7 +85,7 @@ impl Rays<'_> {
         table.read()
     }
 
-    /// In half precision.
+    /// Bakes the lamp map, in half precision.
     pub fn lamp_map(&self, detail: f32) -> Result<Vec<u32>> {
         let texels = BakeTexture::LAMP_MAP_SIZE.element_product();
         let mut map = Buffer::new::<f32>(self.gpu, texels as usize)?;

@@ -11,10 +11,11 @@ use super::data::Grid;
 use super::rays::{Rays, Sightings};
 use crate::interiors::layout::{BakeBox, SHOWS_BOTH_SIDES, SHOWS_FRONTS, TileTexel};
 
-/// By row.
+/// The 8 x 8 texels of a tile, row by row.
 pub type Tile = [TileTexel; 64];
 
-/// A brick with no tile borrows another's, which is worse than a face that borrows its own brick's.
+/// The priority factor of a brick's first tile. A brick with no tile borrows another brick's, which
+/// looks worse than a face that borrows a tile of its own brick.
 const FIRST_TILE_WORTH: u32 = 4;
 
 /// Returns about `budget` tiles, and tells the grid's bricks which are theirs.
@@ -38,7 +39,7 @@ pub fn paint(
         })
         .collect();
 
-    // As a brick's last word, but for the main face.
+    // These have the layout of a brick's fourth word in `far.glsl`, without the main face.
     let mut words = vec![0_u32; bricks.len()];
     for (&(brick, face), tile) in chosen.iter().zip(rays.shade(&boxes)?) {
         if tile.iter().any(|texel| texel.weight > 0.0) {
@@ -58,14 +59,14 @@ pub fn paint(
             let lacks_face = words[other] >> most_seen(&seen[brick], u32::MAX) & 1 == 0;
             (own.distance_squared(others) * if lacks_face { 4.0 } else { 1.0 }).to_bits()
         };
-        // A room whose bricks have no tile at all lends them its first.
+        // If no brick has a tile, all use the shell's first tile.
         let borrowed = || lenders.iter().copied().min_by_key(unlikeness).map_or(1, |at| words[at]);
         record[3] = if words[brick] == 0 { borrowed() } else { words[brick] };
     });
     Ok(tiles)
 }
 
-/// Among the faces whose bits are set.
+/// The face that most rays hit, among those whose bits are set in `faces`.
 fn most_seen(seen: &[Sightings; 6], faces: u32) -> u32 {
     let among = (0..6).filter(|face| faces >> face & 1 == 1);
     among.max_by_key(|&face| seen[face as usize].total()).unwrap_or(0)

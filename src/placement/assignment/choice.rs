@@ -157,7 +157,7 @@ impl Chooser<'_> {
         };
         let (_, offer, fit) = (candidates[1..].iter().map(|&offer| judge(offer)))
             .fold(judge(candidates[0]), |best, next| if next.0 < best.0 { next } else { best });
-        // Where a repeat cannot be helped, it is at least the other way round.
+        // If a room must repeat a neighbour, it is mirrored the other way.
         let twin = neighbours.iter().find(|neighbour| neighbour.offer == offer);
         let mirrored = twin.map_or(chance.about("mirror").unit() < 0.5, |twin| !twin.mirrored);
         Choice { chance, offer, usage: self.usages[offer], fit, mirrored, place_in_row: place }
@@ -174,13 +174,14 @@ impl Chooser<'_> {
             repeats_neighbour: repeats,
             unwanted: suitability != Suitability::Wanted,
             misfit: grade(fit.strain, leeway),
-            // The least of exponential variates falls to each in proportion to its rate.
+            // A weighted random pick: the least of exponential variates falls to each candidate in
+            // proportion to its rate.
             tie_break: -(1.0 - lot.unit()).ln() / weight,
         }
     }
 }
 
-/// 0 for a strain within `leeway`, then one more for each such factor again.
+/// The grade of misfit: 0 for a strain within `leeway`, and one more for each further factor of it.
 fn grade(strain: f32, leeway: f32) -> u32 {
     if strain <= leeway { 0 } else { (strain / leeway).log(leeway.max(GRADE_STEP)).ceil() as u32 }
 }

@@ -55,7 +55,8 @@ pub fn dress(
     glass: &Extent,
 ) -> Dressing {
     let room = choice.chance.about("curtain");
-    // A window is known by where it is, to the decimetre, so that the order of windows is free.
+    // A window is seeded by its position, to the decimetre, so that the order of windows does not
+    // matter.
     let place = ((opening.centre - glass.low) * 10.0 + 0.37).floor().as_i64vec3();
     let window = room.part(place.x).part(place.y).part(place.z);
     let usual = || {
@@ -66,7 +67,7 @@ pub fn dress(
         }
     };
     let curtain = opening.curtain.or(assignment.curtain).unwrap_or_else(usual);
-    // An office block is fitted out all at once.
+    // All rooms of an office block share one choice of blinds.
     let shared =
         if choice.usage.is_workplace() { assignment.chance.about("curtain") } else { room };
     Dressing {

@@ -8,15 +8,15 @@ use super::{Assignment, Slot};
 use crate::hash::Chance;
 use crate::interiors::Schedule;
 
-/// The most hours by which a room follows its building in switching on, and off.
+/// The most hours by which a room lags its building's `Hours` in switching on, and off.
 const ON_DELAY: f32 = 1.3;
 const OFF_DELAY: f32 = 2.5;
 
 /// The colour temperature that the camera sees as white, in kelvin.
 const WHITE_BALANCE: f32 = 4300.0;
 
-/// Stops under the lamps' own strength in all but offices, so that a room keeps
-/// its colours beside a dark street.
+/// Stops by which lamps are dimmed in all rooms but offices, so that a room keeps its colours
+/// beside a dark street.
 pub const DIMMING: f32 = 0.5;
 
 /// The luminance of linear sRGB's primaries (ITU-R BT.709).

@@ -58,9 +58,10 @@ pub enum Purpose {
     Private,
     /// A stair, landing or lobby.
     Hall,
-    /// This one of the offers, whatever the rules say.
+    /// The offer with this index, whatever the rules say.
     Exactly(usize),
-    /// This one of the offers, which was modelled here: it is not moved, scaled, mirrored or tinted.
+    /// The offer with this index, which was modelled in place: it is not moved, scaled, mirrored or
+    /// tinted.
     InPlace(usize),
 }
 

@@ -15,10 +15,10 @@ const RAY_COUNTS: [usize; 2] = [24, 160];
 /// Metres from the surface at which rays start, to clear a wall in the same plane.
 const CLEARANCE: f32 = 0.003;
 
-/// One side is plainly the outside when this many times more of its rays escape.
+/// One side is clearly the outside if this many times as many of its rays escape.
 const PLAINLY: f32 = 2.5;
 
-/// What speaks for one side of a facet being the outside.
+/// The evidence that one side of a facet is the outside.
 #[derive(Clone, Copy, Debug)]
 struct Outlook {
     /// The share of rays that escape.
@@ -80,7 +80,7 @@ impl Outlook {
     }
 }
 
-/// Those of some upright facets that face the open air, turned towards it.
+/// Keeps the upright facets that are exposed to the open air, with their normals turned towards it.
 pub fn exposed(solid: &Solid, facets: Vec<Facet>, sight: Sight) -> Vec<Facet> {
     let open: Vec<(Facet, Outlook)> =
         facets.into_par_iter().filter_map(|facet| turn_outwards(solid, facet, sight)).collect();

@@ -15,13 +15,13 @@ pub const WALL_STEP: f32 = 0.75;
 /// Glass whose ends are within this many metres is joined by a post.
 pub const POST_WIDTH: f32 = 0.6;
 
-/// Sheets one above another, which no wall between rooms can part.
+/// Sheets of glass one above another, which no wall between rooms can separate.
 pub struct Column {
     pub sheets: Vec<usize>,
     pub rectangle: Rectangle,
 }
 
-/// The way from a column to the next on its right.
+/// The path along the wall from a column to the next on its right.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
     /// Metres of wall.

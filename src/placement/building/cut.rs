@@ -242,7 +242,7 @@ fn add_fan(shape: &mut Shape, material: u32, polygon: &[Vertex], window: Option<
     }
 }
 
-/// A fan about the middle, for an outline with corners in line.
+/// Triangulates an outline with collinear corners, as a fan about its centre.
 fn add_star(shape: &mut Shape, material: u32, outline: &[Vertex], window: Option<u32>) {
     let middle = (outline.iter().zip(1..))
         .fold(outline[0], |mean, (&vertex, count)| blend(mean, vertex, 1.0 / count as f32));

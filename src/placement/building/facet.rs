@@ -10,7 +10,7 @@ use crate::geometry::flood::flood;
 use crate::geometry::solid::Solid;
 use crate::hash::Chance;
 
-/// Corners are one when they round to the same multiple of this many metres.
+/// Corners are welded when they round to the same multiple of this many metres.
 const WELD: f32 = 5e-4;
 
 /// A facet's triangles lie within this angle's cosine (4 degrees) and this many metres of a plane.
@@ -27,7 +27,7 @@ const LEVEL_SINE: f32 = 0.6;
 pub struct Facet {
     /// Indices into [`Solid::triangles`], of either winding.
     pub triangles: Vec<usize>,
-    /// That of its largest triangle, until turned to the open air.
+    /// The normal of its largest triangle. It may later be flipped to face the open air.
     pub normal: Vec3,
     pub area: f32,
     /// The connected piece that it is part of, counted from 0.
@@ -155,7 +155,7 @@ impl Welds {
     }
 
     fn flood(&self, joins: impl Fn(&[usize], usize) -> bool) -> Vec<Vec<usize>> {
-        // A group passes each point once, or the hub of a large fan would take quadratic time.
+        // A flood fill visits each point once, or the hub of a large fan would take quadratic time.
         let mut passed_by = vec![usize::MAX; self.faces_of_point.len()];
         let neighbours = |group: &[usize], face: usize| {
             let unseen = self.points_of_face[face].map(|point| {

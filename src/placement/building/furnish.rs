@@ -31,7 +31,7 @@ const MOST_ENLARGEMENT: f32 = 1.35;
 pub struct Kinds {
     /// By the offer and the height in steps.
     heightened: HashMap<(usize, u32), u32>,
-    /// By their address, which the world keeps valid.
+    /// The rooms kept from models, by their address, which the world keeps valid.
     kept: HashMap<*const RoomKind, u32>,
 }
 

@@ -23,7 +23,7 @@ pub struct Glazing {
     pub(super) is_shell: Option<Vec<bool>>,
     pub(super) frames: PaintedFrames,
     pub(super) panes: Vec<Pane>,
-    /// About the glass that is part of no pane.
+    /// Warnings about glass that is part of no pane.
     pub(super) warnings: Vec<String>,
 }
 

@@ -8,8 +8,8 @@ use super::rectangle::{BAR_WIDTH, Rectangle, joint_span, rightwards};
 /// The most by which a room is enlarged to keep glass together.
 const MOST_OVERSIZE: f32 = 1.3;
 
-/// Costs, in rooms: of glass that is twice too wide; of a wall that parts a window; and of a wall
-/// at a corner, where the two rooms would take up the same space.
+/// Costs, where one more room costs 1: of glass that is twice too wide; of a wall that divides a
+/// window; and of a wall at a corner, where the two rooms would take up the same space.
 const OVERSIZE_COST: f32 = 14.0;
 const PARTED_WINDOW_COST: f32 = 1.0;
 const PARTED_CORNER_COST: f32 = 3.0;
@@ -52,7 +52,7 @@ pub fn runs(chain: &[Member]) -> Vec<Run> {
             options_from(&twice[start..start + most], start, twice[start + count - 1].link)
         })
         .collect();
-    // Some wall falls within the longest run of any point of a ring.
+    // A ring has no natural start, so each start within the longest run's length is tried.
     let longest = options.iter().flatten().map(|run| run.length).max().unwrap_or(1);
     (0..if is_ring { longest } else { 1 })
         .map(|first| cheapest(&options, first))
@@ -84,7 +84,8 @@ fn cheapest(options: &[Vec<Run>], first: usize) -> (f32, Vec<Run>) {
     for done in 0..count {
         for run in options[(first + done) % count].iter().filter(|run| done + run.length <= count) {
             let (cost, known) = (best[done].0 + run.cost, best[done + run.length]);
-            // The margin makes rounding decide nothing, so that like storeys are parted alike.
+            // The margin keeps rounding from breaking ties, so that identical storeys are divided
+            // alike.
             if known.1.is_none() || cost < known.0 - 1e-3 {
                 best[done + run.length] = (cost, Some(*run));
             }

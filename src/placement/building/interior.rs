@@ -40,7 +40,7 @@ const MOST_KINDS: usize = 250;
 /// The least width, height and depth in metres of a space that counts as a room.
 const LEAST_ROOM: Vec3 = Vec3::new(0.8, 1.6, 0.8);
 
-/// The share of what is seen from a room that its box takes in, along each axis.
+/// The share of the surfaces seen from a room that its box encloses, along each axis.
 const TAKEN_IN: f32 = 0.96;
 
 /// What a sample of the panes shows of a model's own rooms.
@@ -50,7 +50,8 @@ pub struct OwnRooms {
     pub spaces: usize,
     /// The share of the panes that look into a space with a lamp or furniture in it.
     pub furnished: f32,
-    /// The share that look into a space which inner walls part from the rest of its storey.
+    /// The share of the panes that look into a space which inner walls divide from the rest of its
+    /// storey.
     pub partitioned: f32,
     /// Whether the model's glass can be seen through, so that its maker meant the inside to show.
     pub is_on_show: bool,
@@ -284,7 +285,7 @@ fn piece_of(model: &Model, glazing: &Glazing, scale: DVec3, space: &Enclosure) -
 
 /// A hash that rooms share if they are the same to about a millimetre, as on the floors of a tower.
 fn fingerprint(kind: &RoomKind) -> u64 {
-    // The odd offset keeps round measures away from the steps.
+    // The offset keeps round measures away from the quantisation boundaries.
     let rounded = |value: Vec3| (value * 1000.0 + 0.37).floor().as_ivec3();
     let mut hasher = DefaultHasher::new();
     rounded(kind.size).hash(&mut hasher);

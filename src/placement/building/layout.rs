@@ -52,7 +52,7 @@ pub struct Layout {
     /// For each slot, the metres from its front to the building's far side.
     pub far_sides: Vec<f32>,
     pub adjoining: Vec<[usize; 2]>,
-    /// One of each for every window of the shape.
+    /// `openings` and `rectangles` both have an entry for every window of the shape.
     pub openings: Vec<Opening>,
     pub rectangles: Vec<Rectangle>,
     /// The model's own rooms. A slot's [`Purpose::InPlace`] counts them after the catalogue's.
@@ -78,7 +78,7 @@ pub enum Filling {
     Any,
     /// An override names it, and the space was measured for it.
     Pinned,
-    /// It is this one of [`Layout::kept`].
+    /// The model's own room with this index in [`Layout::kept`].
     Kept(usize),
 }
 

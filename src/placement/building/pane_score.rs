@@ -18,7 +18,7 @@ use crate::mesh::{Alpha, Material, Mesh};
 /// The model is measured as if its bounds' diagonal were this many metres.
 const DIAGONAL: f32 = 30.0;
 
-/// About how many facets of each material are looked at.
+/// About how many facets of each material are sampled.
 const SAMPLE: usize = 150;
 
 /// Nothing that scores less is taken for glass.
@@ -28,8 +28,9 @@ const RIVAL_SHARE: f32 = 0.55;
 /// Nodes are scored only if no material reaches this.
 const SURE_SCORE: f32 = 0.45;
 
-/// Where materials do not tell, more triangles than this are not searched again for glass: in a
-/// set of nodes or a material, and in one node. Panes are plain, and the search is slow.
+/// If materials do not identify the glass, the search goes on only in sets of nodes or materials,
+/// and in single nodes, of at most these many triangles. Panes have few triangles, and the search
+/// is slow.
 const MOST_IN_SET: usize = 200_000;
 const MOST_IN_NODE: usize = 2_000;
 
@@ -54,7 +55,8 @@ pub struct PaneScore {
 pub struct GlassGuess {
     /// One for each material of the model.
     pub materials: Vec<PaneScore>,
-    /// For a building's `glass`: materials, or nodes where materials do not tell.
+    /// The names to give as a building's `glass`: materials, or nodes if materials do not identify
+    /// it.
     pub names: Vec<String>,
     pub by_node: bool,
     /// The best score among `names`.
@@ -273,7 +275,7 @@ fn shape_score(solid: &Solid, facets: &[Facet], is_other: impl Fn(usize) -> bool
     let is_sheet = |facet: &&Facet| facet.is_upright() && !facet.is_rim;
     let level = area(&mut facets.iter().filter(|facet| !facet.is_upright() && !facet.is_rim));
     let upright = area(&mut facets.iter().filter(is_sheet));
-    // Evenly by area, so that the large facets of a wall outweigh its many small ones.
+    // Facets are sampled by area, so that the large facets of a wall outweigh its many small ones.
     let mut passed = 0.0;
     let sample: Vec<Facet> = (facets.iter().filter(is_sheet))
         .filter_map(|facet| {

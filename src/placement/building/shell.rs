@@ -13,7 +13,7 @@ use crate::mesh::{Alpha, Material, Mesh};
 /// Rays from each side of a facet.
 const RAYS: usize = 16;
 
-/// The most facets that are asked.
+/// The most facets that are tested.
 const MOST_FACETS: usize = 400;
 
 /// For each triangle, whether it belongs to a connected piece that covers much of `glass` and that

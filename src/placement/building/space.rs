@@ -104,7 +104,7 @@ impl Space {
         [low + Vec3::Y * inset, high.with_y(self.storey.ceiling - inset)]
     }
 
-    /// `other` in this one's measures.
+    /// The bounds of `other` in this space's coordinates.
     fn measure(&self, other: &Self) -> [Vec2; 2] {
         let right = rightwards(self.front);
         let [a, b] = [other.low, other.high]

@@ -30,7 +30,7 @@ pub const MOST_STACKS: usize = 4;
 pub struct Given {
     pub storey: Option<f32>,
     pub ground_floor: Option<f32>,
-    /// That of a typical room.
+    /// The height of a typical room.
     pub room_height: f32,
 }
 
@@ -118,7 +118,7 @@ impl Row {
         self.head - self.sill
     }
 
-    /// Negative for a gap.
+    /// The vertical overlap of two rows, in metres; negative for a gap.
     fn overlap(self, other: Self) -> f32 {
         self.head.min(other.head) - self.sill.max(other.sill)
     }

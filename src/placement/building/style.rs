@@ -21,7 +21,7 @@ pub struct Style {
     pub rooms: Vec<usize>,
     /// Whether they were picked from sets, rather than listed or made by the user.
     pub is_guessed: bool,
-    /// The median and the greatest of each of their sides.
+    /// The median and the greatest width, height and depth of those rooms.
     pub typical: Vec3,
     pub largest: Vec3,
     /// The greatest ratio of height to depth.

@@ -12,7 +12,8 @@ use crate::import::model::Model;
 use crate::interiors::{MOST_MOVERS, Motion};
 use crate::mesh::{Mesh, Triangle};
 
-/// Finer than any display's frames, so that poses need no blending and a step stays a step.
+/// This is above any display's frame rate, so poses need no interpolation and step animations stay
+/// sharp.
 const POSES_A_SECOND: f64 = 240.0;
 const MOST_POSES: f64 = 65_536.0;
 /// How many animations, of a mover and then of its ancestors, are combined.
