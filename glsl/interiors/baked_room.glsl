@@ -26,11 +26,11 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
     if (terms >= 1u << TERM_LAMPS) seen.terms[TERM_LAMPS] = read_atlas(bake, at, ATLAS_LIGHT, bake.light_bias);
     if ((terms & ~(1u << TERM_LAMPS)) == 0u && !is_sunlit) return seen;
 
-    vec4 facts = textureLod(textures[nonuniformEXT(bake.normal_texture)], at.coarse, 0.0);
-    seen.normal = normalize(facts.xyz + vec3(0.0, 1e-4, 0.0));
+    vec4 record = textureLod(textures[nonuniformEXT(bake.normal_texture)], at.coarse, 0.0);
+    seen.normal = normalize(record.xyz + vec3(0.0, 1e-4, 0.0));
     seen.albedo = read_atlas(bake, at, ATLAS_ALBEDO, ALBEDO_BIAS);
-    seen.terms[TERM_SCREENS] = seen.terms[TERM_LAMPS] * facts.w;
-    seen.terms[TERM_LAMPS] *= 1.0 - facts.w;
+    seen.terms[TERM_SCREENS] = seen.terms[TERM_LAMPS] * record.w;
+    seen.terms[TERM_LAMPS] *= 1.0 - record.w;
     LightPlace place = light_place(bake, position, seen.normal);
     for (uint term = 0u; term < TERMS; term++) {
         if (term != TERM_LAMPS && has_term(terms, term)) seen.terms[term] += seen.albedo / PI * irradiance_at(bake, place, term);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use glam::{Affine2, DAffine3, Vec2, Vec3};
 
-use super::close::{self, Finishes};
+use super::close::{self, ShellMaterials};
 use super::lighting::Lighting;
 use super::movers::MoverSearch;
 use super::siting::Siting;
@@ -92,7 +92,7 @@ impl Builder<'_> {
         room.is_shell = shell::classify(&room.mesh, bounds);
 
         let is_prelit = has_unlit_model || prelit::has_unlit_shell(&room);
-        let finishes = Finishes {
+        let finishes = ShellMaterials {
             wall: self.finish(entry.wall.as_ref()).context("in `wall`")?,
             floor: self.finish(entry.floor.as_ref()).context("in `floor`")?,
             ceiling: self.finish(entry.ceiling.as_ref()).context("in `ceiling`")?,

@@ -20,7 +20,7 @@ const WHITEWASH: Vec3 = Vec3::splat(0.8);
 
 /// The materials that the scene file gives. Their UVs are in metres.
 #[derive(Default)]
-pub struct Finishes {
+pub struct ShellMaterials {
     pub wall: Option<Material>,
     pub floor: Option<Material>,
     pub ceiling: Option<Material>,
@@ -38,7 +38,7 @@ struct Lining {
 
 /// Closes every opening but the front, at the box. `is_hidden` marks the triangles whose colour
 /// cannot be seen from inside.
-pub fn close(room: &mut RoomKind, finishes: &Finishes, is_hidden: &[bool]) {
+pub fn close(room: &mut RoomKind, finishes: &ShellMaterials, is_hidden: &[bool]) {
     let bounds = room.bounds();
     let outer = [bounds[0] - BACKING, (bounds[1] + BACKING).with_z(0.0)];
     let linings = Face::SHELL.map(|face| lining(room, face, is_hidden));
