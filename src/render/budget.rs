@@ -7,6 +7,8 @@ const FALL: f32 = 0.01;
 /// The threshold falls only while the time is under this share of the budget. This hysteresis lets
 /// it settle.
 const EASE: f32 = 0.85;
+/// The shares of the budget within which a frame counts only if it shows the last change.
+const NEAR_BUDGET: std::ops::Range<f32> = 0.4..2.5;
 /// The range of the factor on the threshold.
 const LEAST: f32 = 0.25;
 const MOST: f32 = 256.0;
@@ -15,6 +17,8 @@ const MOST: f32 = 256.0;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RayBudget {
     log_factor: f32,
+    /// How many of the frames still to finish were drawn before the last change.
+    stale_frames: usize,
 }
 
 impl RayBudget {
@@ -23,9 +27,15 @@ impl RayBudget {
         self.log_factor.exp()
     }
 
-    /// Takes the traced tier's time in the latest frame.
-    pub fn observe(&mut self, spent_ms: f32, budget_ms: f32) {
+    /// Takes the traced tier's time in a frame, after which `later_frames` have been submitted.
+    pub fn observe(&mut self, spent_ms: f32, budget_ms: f32, later_frames: usize) {
         let load = spent_ms / budget_ms;
+        // Near the budget, a second correction for the same error would overshoot and oscillate.
+        if self.stale_frames > 0 && NEAR_BUDGET.contains(&load) {
+            self.stale_frames -= 1;
+            return;
+        }
+        self.stale_frames = later_frames;
         let step = if load > 1.0 {
             RISE * (4.0 * load.ln()).min(1.0)
         } else {
@@ -47,10 +57,22 @@ mod tests {
             let cost = |budget: RayBudget| 4.0 / budget.factor();
             for _ in 0..300 {
                 let before = budget.factor();
-                budget.observe(cost(budget), budget_ms);
+                budget.observe(cost(budget), budget_ms, 0);
                 assert!((budget.factor() / before - 1.0).abs() < 0.06);
             }
             assert!((0.84..1.01).contains(&(cost(budget) / budget_ms)), "{budget_ms}");
+        }
+    }
+
+    #[test]
+    fn a_frame_in_flight_does_not_make_it_oscillate() {
+        // The rooms of a facade that is seen squarely all enter the traced tier at about one threshold.
+        let cost = |factor: f32| 1.7 * ((0.8 - factor) / 0.04).clamp(0.01, 1.0);
+        let (mut budget, mut in_flight) = (RayBudget::default(), 1.0);
+        for frame in 0..300 {
+            let finished = cost(std::mem::replace(&mut in_flight, budget.factor()));
+            budget.observe(finished, 1.0, 1);
+            assert!(frame < 100 || (0.8..1.02).contains(&finished), "{finished} in frame {frame}");
         }
     }
 }

@@ -65,6 +65,15 @@ impl InFlightSamples {
         self.wait_until(FRAMES_IN_FLIGHT - 1)
     }
 
+    /// How many whole frames are among them.
+    pub fn frames(&self) -> usize {
+        self.queue
+            .iter()
+            .flat_map(|sample| &sample.account)
+            .filter(|account| account.ends_frame)
+            .count()
+    }
+
     pub fn finish(&mut self) -> Result<Finished> {
         self.wait_until(0)
     }

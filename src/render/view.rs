@@ -103,11 +103,13 @@ impl View {
 
     /// Returns whether the list of drawn triangles had to grow.
     pub(super) fn learn_from(&mut self, finished: Finished) -> Result<bool> {
+        let mut later_frames = finished.frames.len() + self.in_flight.frames();
         for (times, ray_budget) in finished.frames {
+            later_frames -= 1;
             if let Some((budget, traced)) =
                 ray_budget.zip(times.passes.iter().find(|pass| pass.name == "traced"))
             {
-                self.budget.observe(traced.milliseconds as f32, budget);
+                self.budget.observe(traced.milliseconds as f32, budget, later_frames);
             }
             self.finished_frames.push(times);
         }
