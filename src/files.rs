@@ -103,6 +103,7 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Removes every temporary, the newest first, and lets no thread make another while `end` runs.
+#[cfg(feature = "app")]
 pub fn remove_temporaries_then(end: impl FnOnce()) {
     let mut temporaries = temporaries();
     while let Some((_, (path, remove))) = temporaries.pop_last() {
