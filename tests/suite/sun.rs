@@ -62,11 +62,18 @@ fn the_patchs_corners_lie_where_geometry_puts_them() {
                 let corner = on_floor(vec3(x, y, 0.0), sun);
                 // Off centre, so that the middle of the picture is not the answer.
                 let shot = look_at(corner + vec3(0.03, 0.0, -0.04), 0.2, sun);
-                let samples = if mode == Mode::Reference { 16 } else { 1 };
+                let samples = if mode == Mode::Reference { 32 } else { 1 };
                 let capture = renderer.still(&shot, &settings(mode), [48, 48], samples).unwrap();
                 let light: Vec<f32> =
                     colours(capture.radiance()).into_iter().map(luminance).collect();
-                let threshold = 0.6 * light.iter().copied().fold(0.0, f32::max);
+                let [shade, full] =
+                    [f32::min, f32::max].map(|most| light.iter().copied().reduce(most).unwrap());
+                // The path tracer's sun is a disc, of which a corner of the patch sees a quarter.
+                let threshold = if mode == Mode::Reference {
+                    shade + 0.25 * (full - shade)
+                } else {
+                    0.6 * full
+                };
                 let lit = points_seen(&capture, &shot).into_iter().zip(light);
                 let outermost = (lit.filter(|&(_, light)| light > threshold).map(|(at, _)| at))
                     .max_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
