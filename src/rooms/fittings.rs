@@ -13,7 +13,7 @@ use super::RoomKind;
 use super::colour::luminance;
 use super::face::vector_area;
 use crate::geometry::solid::Solid;
-use crate::mesh::{Alpha, Light, Material, Spot};
+use crate::mesh::{Alpha, Light, Material, Mesh, Spot};
 
 /// Metres from a lamp to its fitting, at most. Anything larger is a cupboard, and stays dark.
 const REACH: f32 = 0.4;
@@ -34,7 +34,7 @@ const GLOW: f32 = 200.0;
 pub fn open(room: &mut RoomKind, solid: &Solid) {
     let mut replacements = Vec::new();
     for lamp in std::mem::take(&mut room.lamps) {
-        let found = Fitting::around(room, solid, lamp.position);
+        let found = Fitting::around(&room.mesh, solid, lamp.position);
         let spots = found.as_ref().map_or(Vec::new(), |fitting| fitting.spots(room, solid, &lamp));
         match found.filter(|_| !spots.is_empty()) {
             Some(fitting) => fitting.glow(room, &lamp),
@@ -44,6 +44,15 @@ pub fn open(room: &mut RoomKind, solid: &Solid) {
     }
     replacements.sort_by_key(|&(rank, _)| rank);
     room.lamps.extend(replacements.into_iter().map(|(_, spot)| spot));
+}
+
+/// The radius in metres of a sphere around a lamp that holds its closed fitting, or 0 if it has none.
+/// `solid` holds the triangles of `mesh`, and `lamp` is in its space.
+pub fn fitting_radius(mesh: &Mesh, solid: &Solid, lamp: Vec3) -> f32 {
+    // The farthest corner of a fitting lies between two of the rays.
+    const MARGIN: f32 = 1.1;
+    let hits = Fitting::around(mesh, solid, lamp).map_or(Vec::new(), |fitting| fitting.hits);
+    MARGIN * hits.iter().map(|hit| hit.distance).fold(0.0, f32::max)
 }
 
 /// The outermost closed surface around a lamp, as rays from the lamp found it.
@@ -61,8 +70,8 @@ struct Hit {
 }
 
 impl Fitting {
-    fn around(room: &RoomKind, solid: &Solid, lamp: Vec3) -> Option<Self> {
-        let walls = |direction| (direction, walls(room, solid, lamp, direction, REACH));
+    fn around(mesh: &Mesh, solid: &Solid, lamp: Vec3) -> Option<Self> {
+        let walls = |direction| (direction, walls(mesh, solid, lamp, direction, REACH));
         // Most lamps are in the open, which a few rays show.
         if sphere(32).map(walls).filter(|(_, hits)| hits.is_empty()).count() > 6 {
             return None;
@@ -103,7 +112,7 @@ impl Fitting {
     fn exit(&self, room: &RoomKind, solid: &Solid, lamp: Vec3, direction: Vec3) -> Option<Vec3> {
         let near = self.hits.iter().filter(|hit| hit.direction.dot(direction) > 0.9);
         let usual = median(near.map(|hit| hit.distance))?;
-        let walls = walls(room, solid, lamp, direction, 1.5 * usual);
+        let walls = walls(&room.mesh, solid, lamp, direction, 1.5 * usual);
         let wall = walls.iter().skip(self.layer).find(|hit| hit.distance >= 0.85 * usual)?;
         let exit = lamp + direction * (wall.distance + CLEARANCE);
         let [low, high] = room.bounds();
@@ -145,8 +154,7 @@ impl Fitting {
 }
 
 /// The walls along a ray, nearest first. A cut-out surface is no wall: it casts a pattern.
-fn walls(room: &RoomKind, solid: &Solid, origin: Vec3, direction: Vec3, reach: f32) -> Vec<Hit> {
-    let mesh = &room.mesh;
+fn walls(mesh: &Mesh, solid: &Solid, origin: Vec3, direction: Vec3, reach: f32) -> Vec<Hit> {
     let mut walls = Vec::<Hit>::new();
     for (distance, triangle) in solid.hits(origin, direction, reach) {
         if mesh.materials[mesh.triangles[triangle].material as usize].alpha == Alpha::Opaque {

@@ -24,6 +24,7 @@ pub mod walls;
 
 pub use catalogue::{BUILT_IN_ROOMS, Catalogue, Offer};
 pub use cut_out::cut_out;
+pub use fittings::fitting_radius;
 pub use heighten::heightened;
 pub use lighting::usual_emission;
 

@@ -8,8 +8,9 @@ use lamplight::interiors::Schedule;
 use lamplight::mesh::{Light, Material, Mesh};
 use lamplight::{Mode, Scene, SceneBuilder, flip};
 
+use crate::support::model::{self, Model};
 use crate::support::pictures::{assert_near, colours, luminance, mean};
-use crate::support::{Lab, settings, shared, shot};
+use crate::support::{Folder, Lab, settings, shared, shot};
 
 const MODES: [Mode; 2] = [Mode::Hybrid, Mode::Reference];
 
@@ -90,6 +91,32 @@ fn a_lamp_shines_through_its_own_lantern_and_not_through_a_sign() {
     for found in lux(&lab, &[sign], &lamp) {
         assert!(luminance(found) < 1.0, "{found} lux under a sign");
     }
+}
+
+#[test]
+fn a_buildings_lamp_shines_out_of_its_closed_globe() {
+    let (lab, folder, grey) = (Lab::new(), Folder::new(), || model::paint("grey", [0.5; 3]));
+    let ground = || Model::default().cuboid(grey(), [-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]);
+    let models = [
+        ground(),
+        ground().ball(grey(), Vec3::Y * 4.0, 0.2),
+        ground().cuboid(grey(), [-1.0, 3.0, -1.0], [1.0, 5.0, 1.0]),
+    ];
+    let [bare, in_globe, in_hut] = models.map(|model| {
+        model.save(&folder.path("post.gltf"));
+        let light = "light = [{ position = [0, 4, 0], candela = 8000 }]";
+        let scene =
+            folder.scene(&format!("[[building]]\nmodel = 'post.gltf'\nglass = []\n{light}"));
+        let from_above = shot([0.0, 0.5, 0.5], [0.0; 3], 2.0, 23.0);
+        luminance(mean(colours(
+            lab.renderer(&scene)
+                .still(&from_above, &settings(Mode::Hybrid), [8, 8], 4)
+                .unwrap()
+                .radiance(),
+        )))
+    });
+    assert_near(in_globe, bare, 0.02, "under a globe");
+    assert!(in_hut < 0.02 * bare, "{in_hut} of {bare} cd/m² leave a closed hut");
 }
 
 #[test]

@@ -26,6 +26,7 @@ use crate::interiors::RoomKind;
 use crate::mesh::Light;
 use crate::placement::assignment::{FREE_ENLARGEMENT, Opening, Purpose, Slot};
 use crate::rooms::Catalogue;
+use crate::rooms::fitting_radius;
 use crate::scene::file::BuildingEntry;
 use crate::scene::world::Shape;
 
@@ -57,8 +58,9 @@ pub struct Layout {
     pub rectangles: Vec<Rectangle>,
     /// The model's own rooms. A slot's [`Purpose::InPlace`] counts them after the catalogue's.
     pub kept: Vec<Arc<RoomKind>>,
-    /// The model's lights that are outdoors, in model space.
-    pub lights: Vec<Light>,
+    /// The outdoor lights of the model and of its entry, in model space, each with the radius of its
+    /// fitting in metres.
+    pub lights: Vec<(Light, f32)>,
     pub warnings: Vec<String>,
 }
 
@@ -103,10 +105,17 @@ pub fn lay_out(
             "the model has rooms of its own, which are replaced; `interior = \"keep\"` shows them, and `\"replace\"` ends this notice".into(),
         );
     }
-    // The lamps of its own rooms would shine through the walls as outdoor lights.
+    // The lamps of its own rooms belong to those rooms, and not to the street.
     let is_outdoors =
         |light: &Light| !(has_rooms && is_indoors(&glazing.solid, light.position * scale));
-    layout.lights = model.lights.iter().map(|&(_, light)| light).filter(is_outdoors).collect();
+    let own = model.lights.iter().map(|&(_, light)| light).filter(is_outdoors);
+    let added = entry.lights.iter().map(|light| Light {
+        position: (light.position - model.origin).as_vec3(),
+        ..light.light()
+    });
+    let with_radius =
+        |light: Light| (light, fitting_radius(&model.mesh, &glazing.solid, light.position * scale));
+    layout.lights = own.chain(added).map(with_radius).collect();
 
     let (panes, solid) = (take(&mut glazing.panes), &glazing.solid);
     let mut cutter = Cutter::new(&model.mesh, solid, scale);

@@ -38,9 +38,9 @@ use glam::{Vec2, Vec3};
 use crate::hash::Chance;
 use crate::import::model::Model;
 use crate::interiors::Schedule;
-use crate::mesh::{Light, TINTS};
+use crate::mesh::TINTS;
 use crate::rooms::Catalogue;
-use crate::scene::file::{BuildingEntry, LightEntry};
+use crate::scene::file::BuildingEntry;
 use crate::scene::world::{Instance, OutdoorLight, World};
 use furnish::{Furnishing, Kinds};
 pub use glazing::Glazing;
@@ -95,12 +95,12 @@ impl Buildings {
             glow: glow(entry),
             slide: Vec2::ZERO,
         });
-        let in_model_space = |light: &LightEntry| Light {
-            position: (light.position - model.origin).as_vec3(),
-            ..light.light()
-        };
-        let lights = layout.lights.iter().copied().chain(entry.lights.iter().map(in_model_space));
-        world.lights.extend(lights.map(|light| OutdoorLight { instance, light, radius: 0.0 }));
+        let lights = layout.lights.iter();
+        world.lights.extend(lights.map(|&(light, radius)| OutdoorLight {
+            instance,
+            light,
+            radius,
+        }));
         let furnishing = Furnishing { layout, entry, origin: model.origin, chance };
         furnishing.add_to(world, catalogue, &mut self.kinds, warnings)
     }
@@ -108,9 +108,12 @@ impl Buildings {
 
 /// All that a building's shape and layout depend on.
 fn layout_key(entry: &BuildingEntry, pins: &[Pin]) -> String {
-    let BuildingEntry { model, up, hide, glass, not_glass, rooms, .. } = entry;
+    let BuildingEntry { model, up, hide, glass, not_glass, rooms, lights, .. } = entry;
     let measures = (entry.scale, entry.storey, entry.ground_floor, entry.emission);
-    format!("{:?}", (model, up, hide, glass, not_glass, rooms, measures, entry.interior, pins))
+    format!(
+        "{:?}",
+        (model, up, hide, glass, not_glass, rooms, lights, measures, entry.interior, pins)
+    )
 }
 
 /// When its outdoor lights, its emissive surfaces and the lamps of its kept rooms shine.
