@@ -5,11 +5,6 @@ use glam::{Vec3, Vec4};
 use crate::import::picture::{colour_at, spread_over_triangle, uv_of};
 use crate::mesh::{Mesh, Texture, Triangle};
 
-/// Rec. 709's weights.
-pub fn luminance(colour: Vec3) -> f32 {
-    colour.dot(Vec3::new(0.2126, 0.7152, 0.0722))
-}
-
 pub fn albedo(mesh: &Mesh, triangle: &Triangle) -> Vec3 {
     let material = &mesh.materials[triangle.material as usize];
     let painted =

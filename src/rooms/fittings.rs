@@ -10,10 +10,10 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::Vec3;
 
 use super::RoomKind;
-use super::colour::luminance;
 use super::face::vector_area;
+use crate::geometry::median;
 use crate::geometry::solid::Solid;
-use crate::mesh::{Alpha, Light, Material, Mesh, Spot};
+use crate::mesh::{Alpha, Light, Material, Mesh, Spot, luminance};
 
 /// Metres from a lamp to its fitting, at most. Anything larger is a cupboard, and stays dark.
 const REACH: f32 = 0.4;
@@ -172,10 +172,4 @@ fn sphere(count: usize) -> impl Iterator<Item = Vec3> {
         let (sine, cosine) = (index as f32 * PI * (3.0 - 5.0_f32.sqrt())).sin_cos();
         (Vec3::new(sine, 0.0, cosine) * (1.0 - y * y).sqrt()).with_y(y)
     })
-}
-
-fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
-    let mut values: Vec<f32> = values.collect();
-    values.sort_unstable_by(f32::total_cmp);
-    values.get(values.len() / 2).copied()
 }

@@ -4,12 +4,12 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
 
-use super::colour::{albedo, emission, luminance};
+use super::colour::{albedo, emission};
 use super::face::{Face, vector_area};
 use super::{RoomKind, fittings};
 use crate::geometry::solid::Solid;
 use crate::import::picture::spread_over_triangle;
-use crate::mesh::Light;
+use crate::mesh::{Light, luminance};
 
 /// A room with no punctual light whose mean illuminance is below this gets one.
 const DARK_LUX: f32 = 50.0;

@@ -12,7 +12,6 @@ const uint TERM_GROUND = 1;
 const uint TERM_LAMPS = 2;
 const uint TERM_SCREENS = 3;
 const uint TERMS = 4;
-const uint ALL_TERMS = 15;
 
 // The flat tier's table and the baselines' sheets have a picture for each term, and then these.
 const uint CHANNEL_ALBEDO = 4;

@@ -5,6 +5,7 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::geometry::median;
 use crate::import::model::Model;
 
 /// Within this distance, the steps of single precision are 0.03 mm at most in a model in metres.
@@ -31,10 +32,4 @@ pub fn choose(model: &Model) -> Option<DVec3> {
     let all_are_far = distance > NEAR && distance > 4.0 * offsets().fold(0.0, f32::max);
     let most_are_far = distance > VERY_FAR && distance > 16.0 * median(offsets())?;
     (all_are_far || most_are_far).then(|| (middle.as_dvec3() / GRID).round() * GRID)
-}
-
-fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
-    let mut values: Vec<f32> = values.collect();
-    values.sort_unstable_by(f32::total_cmp);
-    values.get(values.len() / 2).copied()
 }
