@@ -18,6 +18,7 @@ struct MeshPoint {
     vec3 face_normal;
     vec3 normal;
     vec3 smooth_offset; // to the curved surface that the normals describe
+    float curvature;    // radians by which the normal turns for each unit
     vec4 uvs;           // the first set, then the second
     vec2 uv_per_unit;   // for each set
     vec4 colour;
@@ -72,6 +73,18 @@ mat2x3 tangent_frame(GpuMesh mesh, uint triangle, vec2 barycentrics, GpuTexture 
     return mat2x3(ab * edges[1].y - ac * edges[0].y, ac * edges[0].x - ab * edges[1].x) * sign(determinant(edges));
 }
 
+// Tilts a normal by a texel of a normal map, whose frame is from `tangent_frame`.
+vec3 bumped(vec3 normal, vec3 along_u, vec3 along_v, vec3 texel, float strength) {
+    vec3 tangent = along_u - normal * dot(normal, along_u);
+    if (dot(tangent, tangent) < 1e-24) return normal;
+    tangent = normalize(tangent);
+    vec3 up = cross(normal, tangent);
+    // Green points up the picture, against v.
+    if (dot(up, along_v) > 0.0) up = -up;
+    vec3 slope = 2.0 * texel - 1.0;
+    return normalize((tangent * slope.x + up * slope.y) * strength + normal * max(slope.z, 0.05));
+}
+
 MeshPoint mesh_point(GpuMesh mesh, uint triangle, vec2 barycentrics) {
     uvec3 corners = Corners(mesh.indices).at[triangle];
     Vertices vertices = Vertices(mesh.vertices);
@@ -91,6 +104,7 @@ MeshPoint mesh_point(GpuMesh mesh, uint triangle, vec2 barycentrics) {
     vec3 heights = vec3(dot(point.position - a.position, normals[0]), dot(point.position - b.position, normals[1]),
                         dot(point.position - c.position, normals[2]));
     point.smooth_offset = normals * (weights * max(-heights, 0.0));
+    point.curvature = (distance(normals[0], normals[1]) + distance(normals[0], normals[2])) / max(length(ab) + length(ac), 1e-10);
     point.uvs = uv_and_density(mat3x2(a.uv, b.uv, c.uv), barycentrics, area_size, point.uv_per_unit.x).xyxy;
     point.uv_per_unit.y = point.uv_per_unit.x;
     if (mesh.extras != Address(0u)) point.uvs.zw = uv_and_density(second_uvs(mesh, corners), barycentrics, area_size, point.uv_per_unit.y);

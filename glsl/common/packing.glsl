@@ -17,15 +17,22 @@ vec2 sign_not_zero(vec2 v) {
 }
 
 // Octahedral (Cigolle et al. 2014, "A Survey of Efficient Representations for Independent Unit Vectors").
-uint pack_direction(vec3 direction) {
+vec2 octahedral(vec3 direction) {
     vec3 n = direction / (abs(direction.x) + abs(direction.y) + abs(direction.z));
-    return packSnorm2x16(n.z >= 0.0 ? n.xy : (1.0 - abs(n.yx)) * sign_not_zero(n.xy));
+    return n.z >= 0.0 ? n.xy : (1.0 - abs(n.yx)) * sign_not_zero(n.xy);
+}
+
+vec3 from_octahedral(vec2 xy) {
+    float z = 1.0 - abs(xy.x) - abs(xy.y);
+    return normalize(vec3(z >= 0.0 ? xy : (1.0 - abs(xy.yx)) * sign_not_zero(xy), z));
+}
+
+uint pack_direction(vec3 direction) {
+    return packSnorm2x16(octahedral(direction));
 }
 
 vec3 unpack_direction(uint bits) {
-    vec2 xy = unpackSnorm2x16(bits);
-    float z = 1.0 - abs(xy.x) - abs(xy.y);
-    return normalize(vec3(z >= 0.0 ? xy : (1.0 - abs(xy.yx)) * sign_not_zero(xy), z));
+    return from_octahedral(unpackSnorm2x16(bits));
 }
 
 // Three 9-bit mantissas and one exponent with a bias of 15: VK_FORMAT_E5B9G9R9_UFLOAT_PACK32.

@@ -5,7 +5,7 @@
 
 #include "interiors/bake_job.glsl"
 #include "interiors/room_surface.glsl"
-#include "interiors/brick_map.glsl"
+#include "interiors/surface_cache.glsl"
 
 TABLE(Boxes, BakeBox);
 
@@ -43,6 +43,10 @@ bool is_flush(Hit hit) {
     vec3 from_low = max(max(corners[0], corners[1]), corners[2]) - low;
     vec3 from_high = low + job.kind.size - min(min(corners[0], corners[1]), corners[2]);
     return min(far_least(from_low), min(from_high.x, from_high.y)) <= args.flush;
+}
+
+bool is_panel(Hit hit) {
+    return (chart_word(job.kind, job.bake.cache, hit) & CHART_IS_PANEL) != 0u;
 }
 
 #endif

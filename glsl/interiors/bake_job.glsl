@@ -12,30 +12,7 @@
 
 layout(set = 1, binding = 0, scalar) uniform Constants { BakeJob job; };
 
-MUTABLE_TABLE(SurfacePoints, SurfacePoint);
-MUTABLE_TABLE(Surfels, Surfel);
-MUTABLE_TABLE(DirectLights, DirectLight);
-
-const uint SURFEL_LINKS = BATCHES * BATCH_LINKS;
-// A link is the index of the surfel that a ray hit. These two mark a ray that left by the front, and one that
-// hit something too small to have a surfel.
-const uint LINK_OUTSIDE = 0xFFFFFFFEu;
-const uint LINK_LOST = NONE;
-// A point's sort key has its index in this many low bits, and its distance from its quadrant's middle above.
-const uint POINT_INDEX_BITS = 23;
-
-// Converts a room-space point to grid coordinates, in which the nodes lie at whole numbers.
-vec3 grid_position(vec3 size, uvec3 nodes, vec3 point) {
-    return clamp(far_share(size, point), 0.0, 1.0) * vec3(nodes - 1u);
-}
-
-uint node_index(uvec3 node) {
-    return (node.z * job.surfel_nodes.y + node.y) * job.surfel_nodes.x + node.x;
-}
-
-uint slot_of(vec3 position, vec3 normal) {
-    return node_index(uvec3(grid_position(job.kind.size, job.surfel_nodes, position) + 0.5)) * AXES + facing_axis(normal);
-}
+MUTABLE_TABLE(TexelPoints, TexelPoint);
 
 // The inverse of `far_across`, given the third coordinate.
 vec3 share_on_face(uint face, vec2 uv, float level) {

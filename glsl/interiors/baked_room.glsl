@@ -8,6 +8,7 @@
 #include "interiors/brick_map.glsl"
 #include "interiors/flat_directions.glsl"
 #include "interiors/room_sample.glsl"
+#include "common/packing.glsl"
 #include "common/sampling.glsl"
 
 vec3 read_atlas(GpuBake bake, FarTexel at, uint layer, float bias) {
@@ -18,17 +19,25 @@ vec3 read_atlas(GpuBake bake, FarTexel at, uint layer, float bias) {
 }
 
 // Only the lamps cast sharp shadows, so only their light is in the tiles. The other terms come from
-// the light volume, exactly as in the traced tier.
-RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint terms, bool is_sunlit) {
+// the light volume. The albedo and the normal are read only if some light needs them.
+RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint terms, bool needs_albedo) {
     FarTexel at = far_texel(hit, bake.atlas_tiles, width);
     RoomSample seen = black_sample(position, vec3(0.0, 1.0, 0.0));
     seen.is_furniture = hit.is_furniture;
     if (terms >= 1u << TERM_LAMPS) seen.terms[TERM_LAMPS] = read_atlas(bake, at, ATLAS_LIGHT, bake.light_bias);
-    if ((terms & ~(1u << TERM_LAMPS)) == 0u && !is_sunlit) return seen;
+    vec4 gloss = textureLod(textures[nonuniformEXT(bake.gloss_texture)], at.coarse, 0.0);
+    seen.bounced_share = gloss.w;
+    if ((terms & ~(1u << TERM_LAMPS)) == 0u && !needs_albedo && gloss.x == 0.0) return seen;
 
     vec4 record = textureLod(textures[nonuniformEXT(bake.normal_texture)], at.coarse, 0.0);
     seen.normal = normalize(record.xyz + vec3(0.0, 1e-4, 0.0));
     seen.albedo = read_atlas(bake, at, ATLAS_ALBEDO, ALBEDO_BIAS);
+    // The albedo includes the gloss, which has its colour if it is as strong as a metal's.
+    float head_on = gloss.x * gloss.x;
+    seen.head_on = min(head_on * mix(vec3(1.0), seen.albedo / max(luminance(seen.albedo), 1e-3), smoothstep(0.08, 0.25, head_on)), 1.0);
+    seen.albedo = max(seen.albedo - seen.head_on, 0.0);
+    seen.roughness = gloss.y;
+    seen.lamp_visibility = gloss.z;
     seen.terms[TERM_SCREENS] = seen.terms[TERM_LAMPS] * record.w;
     seen.terms[TERM_LAMPS] *= 1.0 - record.w;
     LightPlace place = light_place(bake, position, seen.normal);
@@ -66,6 +75,7 @@ vec3 read_flat_sun(GpuBake bake, uint band, vec3 to_sun, vec3 direction) {
 // The radiance of a white diffuse surface on the front that faces into the room: irradiance over pi.
 RoomSample lit_front(GpuBake bake, vec3 on_front, uint terms) {
     RoomSample seen = black_sample(on_front, vec3(0.0, 0.0, -1.0));
+    seen.bounced_share = bake.bounces[BY_LAMPS].share;
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(terms, term)) seen.terms[term] = read_flat_table(bake, term, flat_place(bake, on_front), vec2(0.0, FLAT_IRRADIANCE));
     }

@@ -23,7 +23,8 @@ RoomSample read_sheet(GpuBaseline room, SheetHit hit, RoomRay ray, GpuRoomLight 
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(light.terms, term)) seen.terms[term] = READ(term);
     }
-    if (is_sunlit(light)) {
+    seen.bounced_share = bake_of(ray.room).bounced_share;
+    if (is_sunlit(light) || has_side_light(light)) {
         seen.albedo = READ(CHANNEL_ALBEDO);
         seen.normal = normalize(2.0 * READ(CHANNEL_NORMAL) - vec3(1.0, 0.999, 1.0));
     }
@@ -48,16 +49,21 @@ void run(uint thread) {
 
     RoomSample seen;
     if (hit.distance < 0.0) {
-        seen = far_sample(ray, light, shell);
+        seen = far_sample(ray, light, ray.origin, ray.direction, shell, footprint_in_room(ray, shell.distance));
     } else {
         seen = read_sheet(room, hit, ray, light);
         // The picture of the whole room shows both furniture and shell.
         seen.is_furniture = args == BASELINE_DUAL || (args == BASELINE_SINGLE && hit.distance < shell.distance - 0.1);
     }
-    Sunbeam beam = sunbeam_at(ray, light, seen, footprint_in_room(ray, distance(ray.origin, seen.position)));
+    Sunbeam beam = sunbeam_at(ray, light, seen.position, seen.normal, footprint_in_room(ray, distance(ray.origin, seen.position)));
     // With one picture of the room, the furniture casts no shadow in the sun.
     seen.sun_visibility = args == BASELINE_DUAL ? past_bricks(bake, beam, seen, seen.is_furniture ? SUN_CLEARANCE : 0.0) : beam.share;
-    add_interior(TIER_PARALLAX, thread, finish_tier(TIER_PARALLAX, pixel, ray, light, seen));
+    TierResult result = TierResult(weigh_sample(ray, light, seen), dot(seen.position - ray.origin, ray.direction), seen.is_furniture);
+    if (seen.head_on != vec3(0.0)) {
+        FarGloss gloss = far_gloss(ray, light, seen, -ray.direction);
+        result.light += gloss.glints + gloss.blurred;
+    }
+    add_interior(TIER_PARALLAX, thread, store_tier(TIER_PARALLAX, pixel, ray, light, result));
 }
 
 #endif

@@ -9,18 +9,6 @@
 #include "common/reflectance.glsl"
 #include "interiors/room_sample.glsl"
 
-// Relights a sample: the radiance for any hour, tint and lamp state is a weighted sum of the light terms.
-vec3 weigh_terms(GpuRoomLight light, vec3 terms[TERMS]) {
-    vec3 sum = vec3(0.0);
-    for (uint term = 0u; term < TERMS; term++) sum += light.weights[term] * terms[term];
-    return sum;
-}
-
-// The radiance of the point seen, in cd/m². `sunlight` is the sun's direct and bounced irradiance, in lux.
-vec3 room_radiance(RoomSample seen, GpuRoomLight light, vec3 tint, vec3 sunlight) {
-    return tint * (weigh_terms(light, seen.terms) + seen.albedo / PI * sunlight);
-}
-
 struct WindowLayers {
     FrameLayer frame;
     CurtainLayer curtain;

@@ -28,12 +28,4 @@ vec3 tier_weights(GpuRoom room, vec3 size) {
     return vec3(traced, parallax, max(1.0 - traced - parallax, 0.0));
 }
 
-// How much specular reflection a room gets, from 0 to 1. The bake is purely diffuse, so gloss fades in only
-// after the hand-over to the traced tier is complete.
-float gloss_strength(GpuRoom room, vec3 size) {
-    if (!has_feature(FEATURE_GLOSS)) return 0.0;
-    vec3 eye;
-    return smoothstep(0.0, 1.0, log2(pixels_per_metre(room, size, eye) / interiors.traced_band.y));
-}
-
 #endif

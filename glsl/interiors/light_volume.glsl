@@ -1,4 +1,4 @@
-// A room's baked irradiance. Walls, floor and ceiling have a light map each. All else reads a coarse
+// The irradiance that the far tiers read. Walls, floor and ceiling have a light map each. All else reads a coarse
 // irradiance volume of ambient cubes: a node holds, for each of six axes, the light on nearby surfaces that
 // face along it. In the volume's texture the axes lie side by side along X, and the terms along Y. In both
 // maps and volume, the outermost nodes lie on the edges of the box.
@@ -59,14 +59,20 @@ LightPlace light_place(GpuBake bake, vec3 point, vec3 normal) {
     return LightPlace(vec3(uv, face * bake.light_terms), vec3(0.0));
 }
 
-// All of a term's irradiance but the direct light of the lamps that get shadow rays.
+// All of a term's irradiance but the direct light of point and spot lamps.
 vec3 irradiance_at(GpuBake bake, LightPlace place, uint term) {
     if (place.weights != vec3(0.0)) return read_volume(bake.light_texture, place, bake.light_terms, term);
     return textureLod(texture_arrays[nonuniformEXT(bake.shell_texture)], place.uvw + vec3(0.0, 0.0, term), 0.0).rgb;
 }
 
-vec3 baked_irradiance(GpuBake bake, uint term, vec3 point, vec3 normal) {
-    return irradiance_at(bake, light_place(bake, point, normal), term);
+// The lux that comes by the side walls. `weights` has a column for each side term.
+vec3 side_light(GpuBake bake, mat4x3 weights, vec3 point, vec3 normal) {
+    LightPlace at = place_in_volume(bake.side_nodes, SIDE_TERMS, far_share(bake.far.size, point), normal);
+    vec3 lux = vec3(0.0);
+    for (uint term = 0u; term < SIDE_TERMS; term++) {
+        if (weights[term] != vec3(0.0)) lux += weights[term] * read_volume(bake.side_texture, at, SIDE_TERMS, term);
+    }
+    return lux;
 }
 
 // Irradiance after one or more bounces, for each lux of sunlight on the front.

@@ -71,8 +71,4 @@ Hit trace_room(PosedKind posed, vec3 origin, vec3 direction, float reach, bool a
     return nearest;
 }
 
-bool is_blocked_in_room(PosedKind posed, vec3 origin, vec3 direction, float reach) {
-    return trace_room(posed, origin, direction, reach, true).distance >= 0.0;
-}
-
 #endif

@@ -1,27 +1,49 @@
-// The record that every tier returns and the baker stores.
+// The records that the tiers and the baker share.
 
 #ifndef INTERIORS_ROOM_SAMPLE
 #define INTERIORS_ROOM_SAMPLE
 
 #include "interiors/layout/room.glsl"
 
-// The point seen, in room space.
+// The point seen, in room space, as a bake stores it.
 struct RoomSample {
     vec3 terms[TERMS]; // its radiance for each light term
+    float bounced_share; // of the lamps' term
     vec3 albedo;
     vec3 normal;
     vec3 position;
     vec3 sun_visibility; // through glass, bars and curtains, and past the furniture
     bool is_furniture;
+    // The gloss that `terms` and `albedo` leave out, because it changes too much with the view.
+    vec3 head_on;
+    float roughness;
+    float lamp_visibility;
 };
 
 RoomSample black_sample(vec3 position, vec3 normal) {
     const vec3 BLACK = vec3(0.0);
-    return RoomSample(vec3[](BLACK, BLACK, BLACK, BLACK), BLACK, normal, position, BLACK, false);
+    return RoomSample(vec3[](BLACK, BLACK, BLACK, BLACK), 0.0, BLACK, normal, position, BLACK, false, BLACK, 1.0, 0.0);
 }
 
 bool has_term(uint terms, uint term) {
     return (terms & (1u << term)) != 0u;
 }
+
+// Where a ray from inside leaves by a window, if nothing is in its way.
+struct Exit {
+    uint window; // or NONE
+    float distance;
+    float clear_distance; // ends short of the wall that the window is in, so that the wall casts no shadow
+};
+
+const Exit NO_EXIT = Exit(NONE, 1e6, 1e6);
+
+// The sun's path to a point through a window, in room space. It ignores furniture, which each tier tests in
+// its own way.
+struct Sunbeam {
+    vec3 to_sun;
+    float reach;
+    vec3 share;
+};
 
 #endif

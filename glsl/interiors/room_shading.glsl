@@ -1,63 +1,93 @@
-// The shading function of the traced tier. The baker calls it too, so the tiers agree by construction.
+// Shades rays for the baker, which keeps the light terms apart and has no sun and no windows. A pass first
+// declares `job`, which has the room's `kind` and its `bake`.
 
 #ifndef INTERIORS_ROOM_SHADING
 #define INTERIORS_ROOM_SHADING
 
-#include "interiors/light_volume.glsl"
-#include "interiors/room_surface.glsl"
-#include "interiors/room_sample.glsl"
+#define LightSum mat4x3
+const int LIGHT_COLUMNS = 4;
+#include "interiors/room_tracing.glsl"
 
-vec3 traced_lamp_irradiance(GpuRoomKind kind, vec3 origin, vec3 normal) {
-    vec3 lux = vec3(0.0);
-    for (uint lamp = 0u; lamp < min(kind.lamp_count, TRACED_LAMPS); lamp++) {
-        lux += lamp_irradiance(at_rest(kind), lamp, origin, normal);
-    }
-    return lux;
+uint shaded_terms;
+float shaded_width;
+
+GpuBake traced_bake() {
+    return job.bake;
 }
 
-// Light is baked only near the surfaces of the rest pose, so a part that has moved into empty air
-// finds none there. It keeps at least what it had at rest.
-vec3 baked_irradiance_on(RoomSurface surface, GpuBake bake, uint term) {
-    vec3 lux = baked_irradiance(bake, term, surface.position, surface.normal);
-    return surface.has_moved ? max(lux, baked_irradiance(bake, term, surface.rest_position, surface.rest_normal)) : lux;
+uint traced_terms() {
+    return shaded_terms;
 }
 
-// Shades the light terms whose bits are set in `terms`, leaving out the direct light of the traced lamps.
-RoomSample shade_without_rays(GpuBake bake, RoomSurface surface, uint terms) {
-    RoomSample seen = black_sample(surface.position, surface.normal);
-    seen.albedo = surface.albedo;
-    seen.is_furniture = (surface.tag & TAG_SHELL) == 0u;
-    if (!takes_lamplight(surface)) terms &= 1u << TERM_SKY | 1u << TERM_GROUND;
-    for (uint term = 0u; term < TERMS; term++) {
-        if (has_term(terms, term)) seen.terms[term] = baked_irradiance_on(surface, bake, term) * surface.albedo / PI;
-    }
-    if ((surface.tag & TAG_SCREEN) != 0u) seen.terms[TERM_SCREENS] += surface.emission;
-    else seen.terms[TERM_LAMPS] += surface.emission;
-    return seen;
+bool is_in_sunlight() {
+    return false;
 }
 
-uint traced_lamp_count(GpuRoomKind kind, uint terms) {
-    return has_term(terms, TERM_LAMPS) ? min(kind.lamp_count, TRACED_LAMPS) : 0u;
+float traced_width(float distance) {
+    return shaded_width;
 }
 
-// Shades a surface of the room at rest, with a shadow ray to each traced lamp.
-RoomSample shade_room(GpuRoomKind kind, GpuBake bake, RoomSurface surface, uint terms) {
-    RoomSample seen = shade_without_rays(bake, surface, terms);
-    for (uint lamp = 0u; lamp < traced_lamp_count(kind, terms); lamp++) {
-        seen.terms[TERM_LAMPS] += lamp_radiance(at_rest(kind), lamp, surface);
-    }
-    return seen;
+LightSum as_daylight(CachedLight cached, vec3 position, vec3 normal) {
+    return LightSum(cached.terms[TERM_SKY], cached.terms[TERM_GROUND], vec3(0.0), vec3(0.0));
 }
 
-// The mean radiance over the hemisphere around `direction`, without the direct light of the traced lamps or
-// the sun.
-RoomSample baked_surroundings(GpuBake bake, vec3 position, vec3 direction, uint terms) {
-    RoomSample seen = black_sample(position, direction);
-    seen.albedo = vec3(1.0);
-    for (uint term = 0u; term < TERMS; term++) {
-        if (has_term(terms, term)) seen.terms[term] = baked_irradiance(bake, term, position, direction) / PI;
-    }
-    return seen;
+LightSum as_lamplight(vec3 lamps, vec3 screens) {
+    return LightSum(vec3(0.0), vec3(0.0), lamps, screens);
+}
+
+LightSum as_sunlight(vec3 for_each_lux) {
+    return LightSum(0.0);
+}
+
+float lamplight_in(LightSum sum) {
+    return luminance(sum[TERM_LAMPS]);
+}
+
+float traced_bounce_gain() {
+    return 1.0;
+}
+
+Sunbeam traced_sunbeam(RoomSurface surface, float width) {
+    return Sunbeam(vec3(0.0), 0.0, vec3(0.0));
+}
+
+Exit traced_exit(vec3 origin, vec3 direction) {
+    return NO_EXIT;
+}
+
+LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width) {
+    return direction.z > 0.0 ? LightSum(vec3(direction.y > 0.0), vec3(direction.y <= 0.0), vec3(0.0), vec3(0.0)) : LightSum(0.0);
+}
+
+void reload_after_rays() {}
+
+// For tables that are too coarse to show a sharp reflection.
+const Tracing BLURRED = Tracing(GLOSS_PROBE, false, false);
+const Tracing SHARP = Tracing(GLOSS_TRACED, false, false);
+
+// What a ray shows of the room at rest, in the light terms whose bits are set in `terms`. `width` is its footprint
+// in metres.
+RoomSample shade_ray(vec3 origin, vec3 direction, float width, uint terms, Tracing how) {
+    shaded_terms = terms;
+    shaded_width = width;
+    SurfaceSeen first;
+    LightSum sum = follow_ray(at_rest(job.kind), origin, direction, how, first);
+    float bounced_share = min(luminance(first.bounced) / max(luminance(sum[TERM_LAMPS]), 1e-12), 1.0);
+    return RoomSample(vec3[](sum[0], sum[1], sum[2], sum[3]), bounced_share, first.albedo, first.normal, origin + direction * first.distance, vec3(0.0),
+                      first.is_furniture, first.deferred.head_on, first.deferred.roughness, 0.0);
+}
+
+// As `shade_ray`, for a surface that another ray has found.
+RoomSample shade_point(vec3 position, vec3 direction, float width, uint terms, Tracing how) {
+    return shade_ray(position - direction * 4e-4, direction, width, terms, how);
+}
+
+// The lux from one lamp: in the first column as it is, and in the second as it would be without shadows.
+mat2x3 lamp_irradiance(uint index, vec3 origin, vec3 normal) {
+    GpuLight lamp = Lights(job.kind.lamps).at[index];
+    Incoming light = light_at(lamp, origin);
+    vec3 lux = light.lux * max(dot(normal, light.direction), 0.0);
+    return mat2x3(lux == vec3(0.0) ? lux : lux * transmittance(at_rest(job.kind), origin, light.direction, reach_to_lamp(lamp, light.distance)), lux);
 }
 
 #endif

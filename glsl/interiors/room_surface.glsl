@@ -1,32 +1,39 @@
-// The real triangles of a room, and the light that reaches them straight from its own sources.
+// The real triangles of a room: their materials, and the light that passes through them.
+//
+// A pass may first define PLAIN_ROOMS, which leaves out clear surfaces and the layers of glTF's extensions.
 
 #ifndef INTERIORS_ROOM_SURFACE
 #define INTERIORS_ROOM_SURFACE
 
 #include "interiors/room_rays.glsl"
+#include "common/bsdf.glsl"
 #include "common/lights.glsl"
-#include "common/reflectance.glsl"
 
-TABLE(Emitters, GpuEmitter);
+#ifdef PLAIN_ROOMS
+const bool IS_PLAIN = true;
+#else
+const bool IS_PLAIN = false;
+#endif
 
 // Metres by which a ray starts clear of its surface.
 const float ROOM_RAY_OFFSET = 0.001;
+// Metres past a clear surface at which a ray goes on.
+const float LAYER_STEP = 2e-4;
+// The clear surfaces that a ray may pass.
+const uint MOST_LAYERS = 8;
 
 // Normals are on the side that the ray came from.
 struct RoomSurface {
     vec3 position;
     vec3 face_normal;
-    vec3 normal;
-    vec3 ray_origin;
+    vec3 smooth_normal; // without the normal map
+    float lift;         // metres from the triangle at which rays start
     vec3 to_eye;
-    vec3 albedo; // of the diffuse part
     vec3 emission;
-    Material material;
-    float gloss; // from 0, which is purely diffuse, to 1
+    Bsdf bsdf;
     uint tag;
-    bool has_moved;
+    bool is_back; // of its triangle
     vec3 rest_position;
-    vec3 rest_normal;
 };
 
 GpuMesh room_mesh(GpuRoomKind kind, uint mesh) {
@@ -39,49 +46,56 @@ GpuTriangle room_triangle(GpuRoomKind kind, Hit hit) {
 
 // A diffuse piece of shell that is not in the mesh.
 RoomSurface plain_surface(vec3 position, vec3 normal, vec3 albedo) {
-    return RoomSurface(position, normal, normal, position + normal * ROOM_RAY_OFFSET, normal, albedo, vec3(0.0),
-                       Material(albedo, 1.0, 0.0, normal), 0.0, TAG_SHELL, false, position, normal);
+    return RoomSurface(position, normal, normal, ROOM_RAY_OFFSET, normal, vec3(0.0), lambertian(albedo, normal), TAG_SHELL, false, position);
 }
 
-void move_point(inout MeshPoint point, mat4x3 to_rest) {
-    mat3 from_rest = inverse(mat3(to_rest));
-    point.position = from_rest * (point.position - to_rest[3]);
-    point.smooth_offset = from_rest * point.smooth_offset;
-    point.face_normal = normalize(point.face_normal * mat3(to_rest));
-    point.normal = normalize(point.normal * mat3(to_rest));
-}
-
-// Purely diffuse, until `add_gloss`. `width` is the ray's footprint in metres.
-RoomSurface room_surface(PosedKind posed, Hit hit, vec3 direction, float width) {
+// `width` is the ray's footprint in metres. No lobe is smoother than `least_roughness`. If `filters_gloss`,
+// lobes also widen by as much as the normal turns within the footprint, so that glints do not flicker.
+RoomSurface room_surface(PosedKind posed, Hit hit, vec3 direction, float width, float least_roughness, bool filters_gloss) {
     GpuMesh mesh = room_mesh(posed.kind, hit.mesh);
     MeshPoint point = mesh_point(mesh, hit.triangle, hit.barycentrics);
-    vec3 rest_position = point.position, rest_normal = point.normal;
-    if (is_moving(posed, hit.mesh)) move_point(point, rest_from_posed(posed, Movers(posed.kind.movers).at[hit.mesh - 1u]));
     GpuMaterial source = material_of(mesh, point.tag);
-    float side = dot(direction, point.face_normal) < 0.0 ? 1.0 : -1.0;
-    width = slanted_footprint(width, direction, point.face_normal);
+    vec3 rest_position = point.position;
+    float lift = dot(point.smooth_offset, point.face_normal);
+    mat3 to_rest = mat3(1.0);
+    if (is_moving(posed, hit.mesh)) {
+        mat4x3 pose = rest_from_posed(posed, Movers(posed.kind.movers).at[hit.mesh - 1u]);
+        to_rest = mat3(pose);
+        point.position = inverse(to_rest) * (point.position - pose[3]);
+    }
+    vec3 face_normal = normalize(point.face_normal * to_rest), mapped = point.normal;
+    float side = dot(direction, face_normal) < 0.0 ? 1.0 : -1.0;
+    if (filters_gloss) least_roughness = max(least_roughness, min(sqrt(0.35 * width * point.curvature), 0.6));
+    width = slanted_footprint(width, direction, face_normal);
+    if (source.normal_texture.index != NONE) {
+        mat2x3 along = tangent_frame(mesh, hit.triangle, hit.barycentrics, source.normal_texture);
+        mapped = bumped(mapped, along[0], along[1], read_texture(source.normal_texture, point, width).rgb, source.normal_scale);
+    }
+    vec3 smooth_normal = side * normalize(point.normal * to_rest);
+    vec4 base = base_colour_at(source, point, width), worn = read_texture(source.surface_texture, point, width);
+    Material material = Material(base.rgb, source.roughness * worn.g, source.metallic * worn.b, side * normalize(mapped * to_rest));
+    float coverage = !IS_PLAIN && source.is_blended != 0u ? base.a : 1.0, under_gloss;
+    Bsdf bsdf;
+    if (IS_PLAIN || source.first_factor == NONE) {
+        material.roughness = max(material.roughness, least_roughness);
+        bsdf = base_layer(material, source.head_on, source.specular, coverage, -direction, under_gloss);
+        bsdf.through = vec3(1.0 - coverage);
+    } else {
+        bsdf = layered_bsdf(mesh, source, point, width, material, coverage, smooth_normal, least_roughness, -direction);
+    }
     // The shadow terminator offset is capped, or a wall with bad normals would start its rays beyond the
     // furniture.
-    float lift = clamp(side * dot(point.smooth_offset, point.face_normal), 0.0, 0.01);
-    vec3 face_normal = side * point.face_normal;
-    vec4 worn = read_texture(source.surface_texture, point, width);
-    Material material = Material(base_colour_at(source, point, width).rgb, source.roughness * worn.g, source.metallic * worn.b, side * point.normal);
-    return RoomSurface(point.position, face_normal, material.normal, point.position + face_normal * (ROOM_RAY_OFFSET + lift),
-                       -direction, material.albedo, emission_at(source, point, width), material, 0.0, point.tag,
-                       is_moving(posed, hit.mesh), rest_position, side * rest_normal);
+    return RoomSurface(point.position, side * face_normal, smooth_normal, ROOM_RAY_OFFSET + clamp(side * lift, 0.0, 0.01), -direction,
+                       emission_at(source, point, width) * coverage, bsdf, point.tag, side < 0.0, rest_position);
 }
 
-// Gives a smooth surface `strength` (0 to 1) of its specular reflection, and dims its diffuse albedo to
-// conserve energy.
-void add_gloss(inout RoomSurface surface, float strength) {
-    Material material = surface.material;
-    surface.gloss = strength * mirror_share(material.roughness);
-    vec3 varnish = specular_colour(Material(material.albedo, material.roughness, 0.0, material.normal), dot(material.normal, surface.to_eye));
-    surface.albedo = mix(material.albedo, diffuse_colour(material) * (1.0 - varnish), surface.gloss);
+vec3 ray_origin(RoomSurface surface) {
+    return surface.position + surface.face_normal * surface.lift;
 }
 
-vec3 mirrored_share(RoomSurface surface) {
-    return surface.gloss * specular_colour(surface.material, dot(surface.normal, surface.to_eye));
+// Where a ray starts that may leave by either side.
+vec3 origin_towards(RoomSurface surface, vec3 direction) {
+    return dot(direction, surface.face_normal) >= 0.0 ? ray_origin(surface) : surface.position - surface.face_normal * ROOM_RAY_OFFSET;
 }
 
 // A prelit surface has lamplight painted into its texture, so lamps add nothing to it.
@@ -90,75 +104,41 @@ bool takes_lamplight(RoomSurface surface) {
 }
 
 // Flips a direction to the outer side of the triangle, since a shading normal can aim a ray into the surface.
-vec3 above_face(RoomSurface surface, vec3 direction) {
-    return dot(direction, surface.face_normal) > 0.0 ? direction : reflect(direction, surface.face_normal);
+vec3 above_face(vec3 face_normal, vec3 direction) {
+    return dot(direction, face_normal) > 0.0 ? direction : reflect(direction, face_normal);
 }
 
-bool is_lamp_hidden(PosedKind posed, uint lamp, vec3 origin) {
-    Incoming light = light_at(Lights(posed.kind.lamps).at[lamp], origin);
-    return is_blocked_in_room(posed, origin, light.direction, light.distance - LAMP_RADIUS);
+// The share of light that a ray carries straight through what it has hit.
+vec3 through_hit(PosedKind posed, Hit hit, vec3 direction) {
+    // A stained shadow needs no finer detail than this many metres.
+    const float STAIN_WIDTH = 0.005;
+    if ((room_triangle(posed.kind, hit).tag & TAG_CLEAR) == 0u) return vec3(0.0);
+    return room_surface(posed, hit, direction, STAIN_WIDTH, 0.0, false).bsdf.through;
 }
 
-// Lux from one lamp, shadowed.
-vec3 lamp_irradiance(PosedKind posed, uint lamp, vec3 origin, vec3 normal) {
-    Incoming light = light_at(Lights(posed.kind.lamps).at[lamp], origin);
-    vec3 lux = light.lux * dot(normal, light.direction);
-    return luminance(lux) <= 0.0 || is_lamp_hidden(posed, lamp, origin) ? vec3(0.0) : lux;
-}
-
-// The cd/m² that one lamp would give a surface, with its glint. A point of light cannot be seen, so
-// a true mirror shows none.
-vec3 unshadowed_radiance(GpuRoomKind kind, uint lamp, RoomSurface surface) {
-    Incoming light = light_at(Lights(kind.lamps).at[lamp], surface.ray_origin);
-    float cosine = max(dot(surface.normal, light.direction), 0.0);
-    vec3 share = surface.albedo * cosine / PI;
-    if (surface.gloss > 0.0) {
-        vec3 glint = reflected_share(surface.material, surface.to_eye, light.direction) - diffuse_colour(surface.material) * cosine / PI;
-        share += max(glint, 0.0) * surface.gloss * smoothstep(0.04, 0.12, surface.material.roughness);
+// A shadow ray, which takes the tint of the clear surfaces on its way.
+vec3 transmittance(PosedKind posed, vec3 origin, vec3 direction, float reach) {
+    bool is_all_solid = IS_PLAIN || posed.kind.has_clear == 0u;
+    vec3 share = vec3(1.0);
+    for (uint layer = 0u; layer <= MOST_LAYERS && share != vec3(0.0); layer++) {
+        Hit hit = trace_room(posed, origin, direction, reach, is_all_solid);
+        if (hit.distance < 0.0) return share;
+        if (is_all_solid) break;
+        share *= through_hit(posed, hit, direction);
+        origin += direction * (hit.distance + LAYER_STEP);
+        reach -= hit.distance + LAYER_STEP;
     }
-    return takes_lamplight(surface) ? light.lux * share : vec3(0.0);
+    return vec3(0.0);
 }
 
-vec3 lamp_radiance(PosedKind posed, uint lamp, RoomSurface surface) {
-    vec3 radiance = unshadowed_radiance(posed.kind, lamp, surface);
-    return luminance(radiance) <= 0.0 || is_lamp_hidden(posed, lamp, surface.ray_origin) ? vec3(0.0) : radiance;
+// Shadow rays end on a lamp's sphere, inside which lies its fitting.
+float reach_to_lamp(GpuLight lamp, float distance) {
+    return distance - max(lamp.radius, LAMP_RADIUS);
 }
 
-// The PDF, per steradian, with which `sample_emitters` picks a direction that ends on a triangle with this
-// tag.
-float emitter_density(GpuRoomKind kind, uint tag, float distance, float cosine) {
-    float per_area = luminance(material_of(room_mesh(kind, 0u), tag).emissive) / kind.emitter_weight;
-    return per_area * distance * distance / max(cosine, 1e-4);
-}
-
-struct EmitterSample {
-    vec3 lux_per_steradian; // zero if hidden
-    float density;
-    float cosine; // at the receiver
-    bool is_screen;
-};
-
-// Samples a point on the room's emissive triangles, in proportion to power. A moving emitter gives no light
-// here, and is left for bounce rays to hit.
-EmitterSample sample_emitters(PosedKind posed, vec3 origin, vec3 normal, float choice, vec2 u) {
-    Emitters emitters = Emitters(posed.kind.emitters);
-    uint low = 0u, high = posed.kind.emitter_count - 1u;
-    while (low < high) {
-        uint middle = (low + high) / 2u;
-        if (emitters.at[middle].cumulative_share > choice) high = middle;
-        else low = middle + 1u;
-    }
-    GpuMesh mesh = room_mesh(posed.kind, emitters.at[low].mesh);
-    MeshPoint point = mesh_point(mesh, emitters.at[low].triangle, u.x + u.y > 1.0 ? 1.0 - u : u);
-    float distance = max(length(point.position - origin), 1e-5);
-    vec3 direction = (point.position - origin) / distance;
-    float cosine = dot(normal, direction);
-    EmitterSample found = EmitterSample(vec3(0.0), 1.0, max(cosine, 0.0), (point.tag & TAG_SCREEN) != 0u);
-    if (cosine > 0.0 && !is_moving(posed, emitters.at[low].mesh) && !is_blocked_in_room(posed, origin, direction, distance - ROOM_RAY_OFFSET)) {
-        found.lux_per_steradian = emission_at(material_of(mesh, point.tag), point, 0.0) * cosine;
-        found.density = emitter_density(posed.kind, point.tag, distance, abs(dot(direction, point.face_normal)));
-    }
-    return found;
+// The direction to a point of the disc that a lamp shows. `u` lies in the unit square.
+vec3 towards_lamp(GpuLight lamp, Incoming light, vec2 u) {
+    return normalize(basis_around(light.direction) * vec3(point_on_disc(u) * lamp.radius, light.distance));
 }
 
 #endif

@@ -19,59 +19,65 @@ bool is_sunlit(GpuRoomLight light) {
 RoomSample front_wall(GpuBake bake, vec3 position, uint terms) {
     RoomSample seen = lit_front(bake, position, terms);
     for (uint term = 0u; term < TERMS; term++) seen.terms[term] *= FRONT_WALL_ALBEDO;
-    seen.albedo = FRONT_WALL_ALBEDO;
+    seen.albedo = vec3(FRONT_WALL_ALBEDO);
     return seen;
 }
 
-// The sun's path to a point through a window, in room space. It ignores furniture, which each tier tests in
-// its own way.
-struct Sunbeam {
-    vec3 to_sun;
-    float reach;
-    vec3 share;
-};
-
-Sunbeam sunbeam_at(RoomRay ray, GpuRoomLight light, RoomSample seen, float width) {
+// A `normal` of zero takes the sun from either side.
+Sunbeam sunbeam_at(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal, float width) {
     Sunbeam beam = Sunbeam(room_direction(ray.room, interiors.sky.to_sun), 0.0, vec3(0.0));
-    if (!is_sunlit(light) || dot(seen.normal, beam.to_sun) <= 0.0) return beam;
-    Exit exit = find_exit(ray.room, seen.position, beam.to_sun);
+    if (!is_sunlit(light) || dot(normal, beam.to_sun) < 0.0) return beam;
+    Exit exit = find_exit(ray.room, position, beam.to_sun);
     if (exit.window == NONE) return beam;
-    vec2 uv = window_uv(window_at(exit.window), seen.position + beam.to_sun * exit.distance);
+    vec2 uv = window_uv(window_at(exit.window), position + beam.to_sun * exit.distance);
     beam.reach = exit.clear_distance;
-    beam.share = window_sunlit(exit.window, uv) * sunbeam_transparency(ray.room, exit, seen.position, beam.to_sun, width);
+    beam.share = window_sunlit(exit.window, uv) * sunbeam_transparency(ray.room, exit, position, beam.to_sun, width);
     return beam;
 }
 
 // What a tier found along a pixel's ray.
 struct TierResult {
-    vec3 radiance; // cd/m²
-    vec3 lamps;    // for the AOV
+    mat2x3 light;   // cd/m² before the room's tint: all of it, and then the lamps AOV
     float distance; // in room space, from the ray's origin
     bool is_furniture;
 };
 
-// Corrects the daylight weights for depth in the room. Daylight is baked for a uniform sky and no glass, but
-// the back of a room sees only sky near the horizon, squarely through the pane, and the front mostly sees
-// steeper light. `sine` is the sine of the elevation of the window's top, seen from a third of the way up a
-// wall. The constants are fitted to the path tracer.
-void grade_daylight(inout GpuRoomLight light, float room_height, vec3 position) {
-    float head = 0.65 * room_height, sine = head * inversesqrt(head * head + position.z * position.z);
+// Weighs the daylight terms of the front, with a correction for depth in the room. They are baked for a uniform
+// sky and no glass, but the back of a room sees only sky near the horizon, squarely through the pane, and the
+// front mostly sees steeper light. `sine` is the sine of the elevation of the window's top, seen from a third of
+// the way up a wall. The constants are fitted to the path tracer.
+vec3 weigh_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 sky, vec3 ground) {
+    float head = 0.65 * ray.size.y, sine = head * inversesqrt(head * head + position.z * position.z);
     float lowness = min(1.45 * (0.82 - sine), 0.75), through_glass = 1.0 + 0.15 * lowness;
-    light.weights[TERM_SKY] = max(mix(light.weights[TERM_SKY], light.low_sky, lowness), 0.0) * through_glass;
-    light.weights[TERM_GROUND] *= through_glass;
+    return (sky * max(mix(light.weights[TERM_SKY], light.low_sky, lowness), 0.0) + ground * light.weights[TERM_GROUND]) * through_glass;
 }
 
-// `share` is how much of the point's light reaches the eye.
-void add_sample(inout TierResult result, RoomRay ray, GpuRoomLight light, RoomSample seen, vec3 share) {
-    vec3 sunlight = vec3(0.0);
-    if (is_sunlit(light)) {
-        vec3 to_sun = room_direction(ray.room, interiors.sky.to_sun);
-        sunlight = interiors.sky.sun_lux * seen.sun_visibility * max(dot(seen.normal, to_sun), 0.0)
-            + light.sun_bounce * bounced_sunlight(bake_of(ray.room), to_sun, seen.position, seen.normal);
-    }
-    grade_daylight(light, ray.size.y, seen.position);
-    result.radiance += share * room_radiance(seen, light, ray.room.tint, sunlight);
-    result.lamps += share * (seen.terms[TERM_LAMPS] + seen.terms[TERM_SCREENS]);
+mat2x3 weigh_lamplight(GpuRoomLight light, vec3 lamps, vec3 screens) {
+    return mat2x3(lamps * light.weights[TERM_LAMPS] + screens * light.weights[TERM_SCREENS], lamps + screens);
+}
+
+// In lux.
+vec3 weigh_bounced_sun(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal) {
+    return light.sun_bounce * bounced_sunlight(bake_of(ray.room), room_direction(ray.room, interiors.sky.to_sun), position, normal);
+}
+
+// The lux that the light terms leave out: daylight by the side walls, and bounced sunlight.
+vec3 other_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal) {
+    vec3 lux = has_side_light(light) ? side_light(bake_of(ray.room), side_weights(light), position, normal) : vec3(0.0);
+    return is_sunlit(light) ? lux + weigh_bounced_sun(ray, light, position, normal) : lux;
+}
+
+// Relights a sample: the radiance for any hour and lamp state is a weighted sum of the light terms.
+mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen) {
+    vec3 lux = other_daylight(ray, light, seen.position, seen.normal);
+    if (is_sunlit(light)) lux += interiors.sky.sun_lux * seen.sun_visibility * max(dot(seen.normal, room_direction(ray.room, interiors.sky.to_sun)), 0.0);
+    mat2x3 sum = weigh_lamplight(light, seen.terms[TERM_LAMPS] * partial_gain(light.bounce_gain, seen.bounced_share), seen.terms[TERM_SCREENS]);
+    sum[0] += weigh_daylight(ray, light, seen.position, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]) + seen.albedo / PI * lux;
+    return sum;
+}
+
+mat2x3 filtered(mat2x3 light, vec3 share) {
+    return mat2x3(light[0] * share, light[1] * share);
 }
 
 uint heaviest_tier(vec3 weights) {
@@ -81,7 +87,7 @@ uint heaviest_tier(vec3 weights) {
 // Returns the pre-exposed radiance that this tier adds to the pixel, and records the point seen for the AOVs
 // and TAA.
 vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierResult seen) {
-    vec3 radiance = seen.radiance * interiors.exposure, lamps = seen.lamps;
+    vec3 radiance = seen.light[0] * ray.room.tint * interiors.exposure, lamps = seen.light[1];
     float distance = seen.distance;
 
     uint index = interior_pixel_index(pixel);
@@ -101,13 +107,6 @@ vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierRes
     }
     add_to_lamps_aov(pixel, lamps * weight);
     return min(radiance, BRIGHTEST) * weight;
-}
-
-// Lights and stores a tier's result where that is a single sample.
-vec3 finish_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, RoomSample seen) {
-    TierResult result = TierResult(vec3(0.0), vec3(0.0), dot(seen.position - ray.origin, ray.direction), seen.is_furniture);
-    add_sample(result, ray, light, seen, vec3(1.0));
-    return store_tier(tier, pixel, ray, light, result);
 }
 
 void add_interior(uint list, uint thread, vec3 radiance) {

@@ -11,8 +11,6 @@
 const float SIDE_WALL_CLEARANCE = 0.06;
 // A ray that leaves by a front pane ends so far before it, or it would tie with the box's front.
 const float FRONT_CLEARANCE = 0.005;
-// The room's model has no front wall. From a side pane it is seen as plain paint.
-const vec3 FRONT_WALL_ALBEDO = vec3(0.55);
 
 vec3 room_direction(GpuRoom room, vec3 world) {
     return vec3(room.mirror * (world.x * room.front.y - world.z * room.front.x), world.y, dot(world.xz, room.front));
@@ -33,6 +31,11 @@ vec3 window_right(GpuWindow window) {
 
 bool is_side_window(GpuWindow window) {
     return abs(window.normal.x) > 0.35;
+}
+
+// Whether its light counts as a side wall's. `tables.rs` has the same test.
+bool is_in_side_wall(GpuWindow window) {
+    return abs(window.normal.x) > window.normal.z;
 }
 
 // The room-space point at `uv`, which runs from 0 to 1 from the window's bottom left.
@@ -115,15 +118,8 @@ float footprint_in_room(RoomRay ray, float distance) {
     return interiors.camera.footprint * (ray.distance / ray.room.scale + distance);
 }
 
-// Where a ray from inside leaves by a window, if nothing is in its way.
-struct Exit {
-    uint window; // or NONE
-    float distance;
-    float clear_distance; // ends short of the wall that the window is in, so that the wall casts no shadow
-};
-
 Exit find_exit(GpuRoom room, vec3 origin, vec3 direction) {
-    Exit exit = Exit(NONE, 1e9, 1e9);
+    Exit exit = NO_EXIT;
     for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
         uint index = Uints(interiors.tables.room_windows).at[entry];
         GpuWindow window = window_at(index);
@@ -164,6 +160,28 @@ vec3 sunbeam_transparency(GpuRoom room, Exit exit, vec3 origin, vec3 to_sun, flo
 // not, so daylight may be raised towards that of a fully glazed front, and beyond.
 float daylight_gain(GpuRoom room) {
     return pow(clamp(room.glazed_share, 0.08, 1.0), -interiors.daylight_lift);
+}
+
+// The factor on a room's bounced light for the walls that it has where it is placed: the part of its front
+// that is not glass sends light back, and glass in its sides lets light out. Each bounce is `albedo` times the
+// last, as in an integrating sphere.
+float bounce_gain(GpuBounceModel model, GpuRoom room) {
+    vec3 added = vec3(1.0, 0.0, 0.0) - unpackUnorm4x8(room.open_shares).xyz;
+    return max(1.0 + dot(model.first, added), 0.0) * (1.0 - model.albedo) / max(1.0 - model.albedo - dot(model.returned, added), 0.02);
+}
+
+bool has_side_light(GpuRoomLight light) {
+    return (light.sides[0] | light.sides[1] | light.sides[2] | light.sides[3]) != 0u;
+}
+
+// In cd/m², with a column for each side term.
+mat4x3 side_weights(GpuRoomLight light) {
+    return mat4x3(unpack_colour(light.sides[0]), unpack_colour(light.sides[1]), unpack_colour(light.sides[2]), unpack_colour(light.sides[3])) / interiors.exposure;
+}
+
+// The same factor on light of which only `share` is bounced.
+float partial_gain(float gain, float share) {
+    return mix(1.0, gain, share);
 }
 
 #endif

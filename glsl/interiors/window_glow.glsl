@@ -19,7 +19,19 @@ vec3 window_glow(uint index, vec3 position, vec3 direction, float width) {
     vec3 point = room_direction(room, position - room.position) / room.scale;
     vec3 glow = direction == vec3(0.0) ? lit_front(bake, point, 1u << TERM_LAMPS).terms[TERM_LAMPS]
                                        : read_flat(bake, TERM_LAMPS, point, room_direction(room, direction));
+    glow *= partial_gain(bounce_gain(bake.bounces[BY_LAMPS], room), direction == vec3(0.0) ? bake.bounces[BY_LAMPS].share : bake.bounced_share);
     return glow * lamps * room.tint * diffuse_transparency(window_layers(window, room.scale, point, -window.normal, width)) * GLASS_DIFFUSE_TRANSMISSION;
+}
+
+// The cd/m² that a room's light gives a white sheet behind one of its windows, at a point in room space.
+vec3 light_from_within(GpuRoom room, GpuRoomLight light, vec3 point) {
+    // The share of the daylight by a side wall that lands on such a sheet.
+    const float SIDE_LIGHT_RETURNED = 0.25;
+    RoomSample front = lit_front(bake_of(room), point, light.terms);
+    front.terms[TERM_LAMPS] *= partial_gain(light.bounce_gain, front.bounced_share);
+    vec3 sum = side_weights(light) * vec4(0.5 * SIDE_LIGHT_RETURNED);
+    for (uint term = 0u; term < TERMS; term++) sum += light.weights[term] * front.terms[term];
+    return room.tint * sum;
 }
 
 #endif

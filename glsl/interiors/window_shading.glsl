@@ -3,8 +3,7 @@
 #ifndef INTERIORS_WINDOW_SHADING
 #define INTERIORS_WINDOW_SHADING
 
-#include "interiors/baked_room.glsl"
-#include "interiors/window.glsl"
+#include "interiors/window_glow.glsl"
 
 // Where the eye's ray meets a window.
 struct WindowHit {
@@ -71,7 +70,7 @@ ShadedWindow shade_window(ivec2 pixel, WindowHit hit, vec3 reflected, vec3 direc
         light.outside = ambient + direct;
         // The sides of the bars catch a little of the room's light.
         light.bars = surrounded(bar_material(hit), -hit.direction, light.outside + 0.06 * room.glow, ambient);
-        light.inside = hit.ray.room.tint * weigh_terms(room, lit_front(bake_of(hit.ray.room), hit.ray.origin, room.terms).terms);
+        light.inside = light_from_within(hit.ray.room, room, hit.ray.origin);
     }
     float reflectance = window_reflectance(hit);
     GpuSeen seen = SeenPoints(interiors.view.seen).at[interior_pixel_index(pixel)];

@@ -89,7 +89,7 @@ LampPick pick_lamp(vec3 position, vec3 normal, float choice, uint grids) {
             if (luminance(lux) <= 0.0) continue;
             pick.total_lux += lux;
             if (choice == STRONGEST ? luminance(lux) > luminance(pick.lux) : takes_place(luminance(lux) / luminance(pick.total_lux), choice)) {
-                pick = LampPick(Lamps(grid.lamps).at[lamp].light.position, Lamps(grid.lamps).at[lamp].radius, lux, pick.total_lux);
+                pick = LampPick(Lamps(grid.lamps).at[lamp].light.position, Lamps(grid.lamps).at[lamp].light.radius, lux, pick.total_lux);
             }
         }
     }

@@ -37,17 +37,6 @@ vec3 instance_tint(uint instance, uint tint) {
     return tint == NONE ? vec3(1.0) : Instances(frame.world.instances).at[instance].tints[tint];
 }
 
-vec3 bumped(vec3 normal, vec3 along_u, vec3 along_v, vec3 texel, float strength) {
-    vec3 tangent = along_u - normal * dot(normal, along_u);
-    if (dot(tangent, tangent) < 1e-24) return normal;
-    tangent = normalize(tangent);
-    vec3 up = cross(normal, tangent);
-    // Green points up the picture, against v.
-    if (dot(up, along_v) > 0.0) up = -up;
-    vec3 slope = 2.0 * texel - 1.0;
-    return normalize((tangent * slope.x + up * slope.y) * strength + normal * max(slope.z, 0.05));
-}
-
 // The window at a place on a proxy's face, or NONE.
 uint proxy_window(uint face_index, vec2 at) {
     GpuProxyFace face = ProxyFaces(frame.world.proxy_faces).at[face_index];
@@ -95,13 +84,13 @@ OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
     width = slanted_footprint(width, direction, face) * inversesqrt(length(area));
     vec4 base = base_colour_at(source, point, width);
     vec4 worn = read_texture(source.surface_texture, point, width);
-    vec3 normal = side * world_normal(instance, point.normal);
+    vec3 normal = world_normal(instance, point.normal);
     if (source.normal_texture.index != NONE) {
         vec3 texel = read_texture(source.normal_texture, point, width).rgb;
         mat2x3 along = instance_axes(instance) * tangent_frame(mesh, hit.triangle, hit.barycentrics, source.normal_texture);
         normal = bumped(normal, along[0], along[1], texel, source.normal_scale);
     }
-    surface.material = Material(base.rgb * instance_tint(hit.instance, source.tint), source.roughness * worn.g, source.metallic * worn.b, normal);
+    surface.material = Material(base.rgb * instance_tint(hit.instance, source.tint), source.roughness * worn.g, source.metallic * worn.b, side * normal);
     surface.alpha = base.a;
     surface.emission = emission_at(source, point, width) * lamp_level(instance.hours, frame.hour);
     return surface;

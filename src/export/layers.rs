@@ -13,6 +13,7 @@ const VERSION: u32 = 2;
 const CHANNELS: [&str; 5] = ["sky", "ground", "lamps", "screens", "albedo"];
 /// Texels in a row of the textures that are really lists.
 const LIST_WIDTH: usize = 1024;
+const PANEL_WORDS: usize = 14;
 
 pub fn files(room: &str, bake: &Bake) -> Result<Vec<File>> {
     let (shape, grid) = (&bake.shape, &bake.grid);
@@ -22,6 +23,7 @@ pub fn files(room: &str, bake: &Bake) -> Result<Vec<File>> {
         ("runs", Format::R32G32_UINT, 8, &grid.runs),
         ("bricks", Format::R32G32B32A32_UINT, 16, &grid.bricks),
         ("depths", Format::R8_UINT, 1, &grid.depths),
+        ("panels", Format::R32_UINT, 4, &grid.panels),
     ]
     .map(|(name, format, bytes, words)| {
         let (mut words, row) = (words.clone(), LIST_WIDTH * bytes / 4);
@@ -49,6 +51,8 @@ pub fn files(room: &str, bake: &Bake) -> Result<Vec<File>> {
         "albedo_bias": ALBEDO_BIAS,
         "atlas_layers": ["light", "albedo"],
         "normal_channels": ["x", "y", "z", "screen_share"],
+        "gloss_channels": ["root_of_reflectance", "roughness", "lamp_visibility", "bounced_share"],
+        "panel_count": grid.panels.len() / PANEL_WORDS,
         "faces": ["+x", "-x", "+y", "-y", "+z", "-z"],
         "terms": CHANNELS[..shape.light_terms as usize],
         "flat_channels": CHANNELS,

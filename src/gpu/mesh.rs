@@ -7,14 +7,14 @@ use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::layout::{
-    GpuMaterial, GpuMesh, GpuTriangle, GpuVertex, GpuVertexExtras, NONE, TAG_EMITS, TAG_PRELIT,
+    GpuFactor, GpuMaterial, GpuMesh, GpuTriangle, GpuVertex, GpuVertexExtras, NONE, TAG_CLEAR, TAG_EMITS, TAG_PRELIT,
     TAG_PROXY, TAG_TWO_SIDED, TAG_WINDOW, pack_direction, pack_vertex_colour,
 };
 use super::textures::{Encoding, Textures};
 use super::{Blas, Buffer, Gpu, Triangles};
 use crate::mesh::{Alpha, Material, Mesh, luminance};
 
-/// In the order of the index buffer. Rays meet all but the blended ones. Windows follow the opaque
+/// In the order of the index buffer. Rays meet all but the blended ones, and a room has none of those. Windows follow the opaque
 /// triangles, so that they win where a model has another face in the same plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Coverage {
@@ -44,6 +44,7 @@ pub struct MeshOnGpu {
     extras: Option<Buffer>,
     triangles: Buffer,
     materials: Buffer,
+    factors: Option<Buffer>,
 }
 
 impl MeshOnGpu {
@@ -62,6 +63,7 @@ impl MeshOnGpu {
                 extras: mesh.extras.map(|extras| Buffer::with(gpu, &extras)).transpose()?,
                 triangles: Buffer::with(gpu, &mesh.triangles)?,
                 materials: Buffer::with(gpu, &mesh.materials)?,
+                factors: (!mesh.factors.is_empty()).then(|| Buffer::with(gpu, &mesh.factors)).transpose()?,
                 ends: mesh.ends,
                 order: mesh.order,
                 blas,
@@ -77,6 +79,7 @@ impl MeshOnGpu {
             indices: (&self.indices).into(),
             triangles: (&self.triangles).into(),
             materials: (&self.materials).into(),
+            factors: self.factors.as_ref().map(Into::into).unwrap_or_default(),
             first_cut_out: self.ends[0],
         }
     }
@@ -91,6 +94,7 @@ struct Packed {
     extras: Option<Vec<GpuVertexExtras>>,
     triangles: Vec<GpuTriangle>,
     materials: Vec<GpuMaterial>,
+    factors: Vec<GpuFactor>,
 }
 
 impl Packed {
@@ -106,6 +110,7 @@ impl Packed {
             _ if tag_of(index as usize) & TAG_WINDOW != 0 => Coverage::Window,
             Alpha::Opaque => Coverage::Opaque,
             Alpha::Mask(_) => Coverage::CutOut,
+            Alpha::Blend if tag_of(index as usize) & TAG_CLEAR != 0 => Coverage::Opaque,
             Alpha::Blend => Coverage::Blended,
         };
         let mut order: Vec<u32> = (0..mesh.triangles.len() as u32).collect();
@@ -126,11 +131,12 @@ impl Packed {
             first_cut_out,
         };
         let materials = mesh.materials.iter().zip(mean_vertex_colours(mesh));
+        let mut factors = Vec::new();
         let materials =
-            materials.map(|(material, colour)| gpu_material(textures, material, colour));
+            materials.map(|(material, colour)| gpu_material(textures, &mut factors, material, colour));
         let (materials, vertices) = (materials.collect::<Result<_>>()?, gpu_vertices(mesh));
         Ok((
-            Self { ends, order, corners, vertices, extras: gpu_extras(mesh), triangles, materials },
+            Self { ends, order, corners, vertices, extras: gpu_extras(mesh), triangles, materials, factors },
             solid,
         ))
     }
@@ -184,13 +190,24 @@ fn mean_vertex_colours(mesh: &Mesh) -> Vec<Vec3> {
     sums.iter().map(|sum| sum.truncate() / sum.w.max(f32::MIN_POSITIVE)).collect()
 }
 
+/// Appends the material's run of `factors`, if it needs one.
 fn gpu_material(
     textures: &mut Textures,
+    factors: &mut Vec<GpuFactor>,
     material: &Material,
     vertex_colour: Vec3,
 ) -> Result<GpuMaterial> {
     let (base_texture, mean) =
         textures.bind(material.base_colour_texture.as_ref(), Encoding::Srgb)?;
+    let (extensions, mut first_factor) = (&material.extensions, NONE);
+    if extensions.add_layers() {
+        first_factor = factors.len() as u32;
+        for (value, texture, is_srgb) in extensions.factors() {
+            let encoding = if is_srgb { Encoding::Srgb } else { Encoding::Linear };
+            factors.push(GpuFactor { value, map: textures.bind(texture, encoding)?.0 });
+        }
+    }
+    let reflectance = ((extensions.ior - 1.0) / (extensions.ior + 1.0)).powi(2);
     Ok(GpuMaterial {
         base_colour: material.base_colour.truncate(),
         alpha: material.base_colour.w,
@@ -200,6 +217,10 @@ fn gpu_material(
         metallic: material.metallic,
         roughness: material.roughness,
         normal_scale: material.normal_scale,
+        head_on: reflectance * extensions.specular_colour.value,
+        specular: extensions.specular.value,
+        is_blended: (material.alpha == Alpha::Blend).into(),
+        first_factor,
         tint: material.tint.map_or(NONE, u32::from),
         slides: material.slides.into(),
         base_texture,

@@ -12,7 +12,7 @@ use crate::import::animation::Animations;
 use crate::import::cache::Importer;
 use crate::import::names;
 use crate::import::source::Source;
-use crate::mesh::{Light, Mesh};
+use crate::mesh::{Light, Material, Mesh};
 
 /// Ends the name of the material that holds the solid triangles of a partly transmissive one.
 pub const SOLID_SUFFIX: &str = " (solid)";
@@ -24,6 +24,9 @@ pub struct Model {
     pub origin: DVec3,
     /// In model space, with the winding put right under mirrored nodes. Every material has a name.
     pub mesh: Mesh,
+    /// Materials with `KHR_materials_transmission`, each with the index of the blended material
+    /// that stands for it in `mesh`.
+    pub transmissive: Vec<(usize, Material)>,
     /// For each triangle, an index into `nodes`. No vertex is shared between nodes.
     pub node_of_triangle: Vec<u32>,
     /// In the file's order, then one for each GPU instance.
@@ -78,6 +81,15 @@ impl Model {
     /// Loads a model that is part of no scene. It may read under its own folder only.
     pub fn load(source: &Source) -> Result<Self> {
         Importer::default().model(source)
+    }
+
+    /// The mesh's materials as a room draws them.
+    pub fn room_materials(&self) -> Vec<Material> {
+        let mut materials = self.mesh.materials.clone();
+        for (index, material) in &self.transmissive {
+            materials[*index] = material.clone();
+        }
+        materials
     }
 
     /// For each material, whether it is one of `names`. A name that none has is an error.

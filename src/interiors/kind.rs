@@ -19,13 +19,15 @@ pub struct RoomKind {
     pub name: String,
     /// Width, height and depth in metres.
     pub size: Vec3,
-    /// Seen from both sides. No material is blended, and emission is in cd/m².
+    /// Seen from both sides. Emission is in cd/m².
     pub mesh: Mesh,
     /// For each triangle, whether it is shell (walls, floor, ceiling and what lies flat on them)
     /// rather than furniture.
     pub is_shell: Vec<bool>,
     /// Its point and spot lights. Emissive surfaces light it too.
     pub lamps: Vec<Light>,
+    /// The radius in metres of each lamp, which softens its shadows. A lamp with no entry is a point.
+    pub lamp_radii: Vec<f32>,
     /// Its animated parts, whose triangles come last in the mesh, in this order.
     pub movers: Vec<Mover>,
 }
@@ -43,7 +45,7 @@ impl RoomKind {
         let (mut is_shell, mut mesh) = (vec![true; shell.triangles.len()], shell);
         mesh.append(furniture);
         is_shell.resize(mesh.triangles.len(), false);
-        Self { name: name.into(), size, mesh, is_shell, lamps, movers: Vec::new() }
+        Self { name: name.into(), size, mesh, is_shell, lamps, lamp_radii: Vec::new(), movers: Vec::new() }
     }
 
     /// Three walls, a floor and a ceiling of one material, for a room of this size.
@@ -74,6 +76,8 @@ impl RoomKind {
         );
         let is_finite = |lamp: &Light| lamp.position.is_finite() && lamp.candela.is_finite();
         ensure!(self.lamps.iter().all(is_finite), "a lamp's position or intensity is not finite");
+        let is_radius = |radius: &f32| radius.is_finite() && *radius >= 0.0;
+        ensure!(self.lamp_radii.iter().all(is_radius), "a lamp's radius is negative or not finite");
         ensure!(self.movers.len() <= MOST_MOVERS, "it has more than {MOST_MOVERS} movers");
         let mut end = count;
         for Mover { triangles, motion } in self.movers.iter().rev() {
@@ -88,6 +92,11 @@ impl RoomKind {
             end = triangles.start;
         }
         Ok(())
+    }
+
+    /// Each lamp with its radius.
+    pub fn sized_lamps(&self) -> impl Iterator<Item = (Light, f32)> {
+        self.lamps.iter().copied().zip(self.lamp_radii.iter().copied().chain(std::iter::repeat(0.0)))
     }
 
     /// The least and greatest corner of its box.

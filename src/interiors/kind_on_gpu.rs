@@ -9,7 +9,7 @@ use glam::{Affine3A, Vec3};
 
 use super::kind::{Mover, RoomKind};
 use super::layout::{
-    GpuEmitter, GpuLight, GpuMover, GpuPose, GpuRoomKind, TAG_SCREEN, TAG_SHELL, TERM_GROUND,
+    GpuEmitter, GpuLight, GpuMover, GpuPose, GpuRoomKind, TAG_CLEAR, TRACED_LAMPS, TAG_SCREEN, TAG_SHELL, TERM_GROUND,
     TERM_LAMPS, TERM_SCREENS, TERM_SKY,
 };
 use crate::gpu::{Buffer, Commands, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance};
@@ -19,7 +19,7 @@ pub struct KindOnGpu {
     pub source: Arc<RoomKind>,
     pub record: GpuRoomKind,
     _tlases: Vec<Tlas>,
-    _parts: Vec<Part>,
+    parts: Vec<Part>,
     _tables: Vec<Buffer>,
 }
 
@@ -49,9 +49,10 @@ impl KindOnGpu {
         }
         let sources = excerpts.iter().map(|(kind, first, mesh)| {
             let tag_of = move |index: usize| {
-                let is_screen = mesh.materials[mesh.triangles[index].material as usize].is_screen();
+                let material = &mesh.materials[mesh.triangles[index].material as usize];
                 (if kind.is_shell[first + index] { TAG_SHELL } else { 0 })
-                    | if is_screen { TAG_SCREEN } else { 0 }
+                    | if material.is_screen() { TAG_SCREEN } else { 0 }
+                    | if material.is_clear() { TAG_CLEAR } else { 0 }
             };
             MeshSource { mesh, tag_of: Box::new(tag_of), meets_rays: true }
         });
@@ -68,6 +69,14 @@ impl KindOnGpu {
         let uploaded = uploaded.collect::<Result<_>>()?;
         commands.submit()?;
         Ok(uploaded)
+    }
+
+    /// Each triangle in the GPU's order: its part and its index there, and its index in the room's mesh.
+    pub fn triangles(&self) -> impl Iterator<Item = ([u32; 2], usize)> {
+        (0..).zip(&self.parts).flat_map(|(index, part)| {
+            let sources = part.mesh.order.iter().map(|&source| part.first_triangle + source as usize);
+            (0..).map(move |triangle| [index, triangle]).zip(sources)
+        })
     }
 
     fn new(commands: &mut Commands, kind: &Arc<RoomKind>, parts: Vec<Part>) -> Result<Self> {
@@ -98,13 +107,13 @@ impl KindOnGpu {
                 rest_phase: mover.motion.rest_phase([low, high]),
                 low: low - BOUNDS_MARGIN,
                 high: high + BOUNDS_MARGIN,
+                first_triangle: mover.triangles.start as u32,
             });
         }
-        let mut lamps: Vec<GpuLight> = kind.lamps.iter().map(GpuLight::from).collect();
-        lamps.sort_by(|a, b| luminance(b.candela).total_cmp(&luminance(a.candela)));
+        let (lamps, traced_lamp_count) = lamps(kind);
+        let has = |test: fn(&Material) -> bool| kind.mesh.materials.iter().any(test);
         let (emitters, emitter_weight) = emitters(&kind.mesh, &parts);
         let meshes: Vec<_> = parts.iter().map(|part| part.mesh.record()).collect();
-        let has_screens = kind.mesh.materials.iter().any(Material::is_screen);
         let record = GpuRoomKind {
             tlas,
             static_tlas,
@@ -114,15 +123,18 @@ impl KindOnGpu {
             emitters: keep(Buffer::with(gpu, &emitters)?),
             mover_count: movers.len() as u32,
             lamp_count: lamps.len() as u32,
+            traced_lamp_count,
+            has_clear: has(Material::is_clear).into(),
+            has_layers: has(|material| material.is_clear() || material.extensions.add_layers()).into(),
             emitter_count: emitters.len() as u32,
             emitter_weight,
             terms: 1 << TERM_SKY
                 | 1 << TERM_GROUND
                 | 1 << TERM_LAMPS
-                | u32::from(has_screens) << TERM_SCREENS,
+                | u32::from(has(Material::is_screen)) << TERM_SCREENS,
             size: kind.size,
         };
-        Ok(Self { source: kind.clone(), record, _tlases: tlases, _parts: parts, _tables: tables })
+        Ok(Self { source: kind.clone(), record, _tlases: tlases, parts, _tables: tables })
     }
 }
 
@@ -143,6 +155,20 @@ fn excerpt(mesh: &Mesh, triangles: Range<usize>) -> Cow<'_, Mesh> {
         .for_each(|corner| *corner -= first);
     let vertices = mesh.vertices[first as usize..end as usize].to_vec();
     Cow::Owned(Mesh { vertices, triangles, materials: mesh.materials.clone() })
+}
+
+/// The lamps in the GPU's order, and how many of the first get shadow rays. One ray cannot find a
+/// soft shadow, so those are points.
+fn lamps(kind: &RoomKind) -> (Vec<GpuLight>, u32) {
+    let mut lamps: Vec<_> = kind.sized_lamps().map(|(lamp, radius)| GpuLight { radius, ..(&lamp).into() }).collect();
+    lamps.sort_by(|a, b| luminance(b.candela).total_cmp(&luminance(a.candela)));
+    let mut count = 0;
+    let (traced, baked): (Vec<_>, Vec<_>) = lamps.into_iter().partition(|lamp| {
+        let is_traced = lamp.radius == 0.0 && count < TRACED_LAMPS;
+        count += u32::from(is_traced);
+        is_traced
+    });
+    ([traced, baked].concat(), count)
 }
 
 fn poses(mover: &Mover) -> Vec<GpuPose> {

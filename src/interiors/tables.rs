@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bytemuck::Pod;
-use glam::{DVec3, Vec2};
+use glam::{DVec3, Vec2, Vec3};
 use range_alloc::RangeAllocator;
 use rayon::prelude::*;
 
@@ -101,16 +101,24 @@ impl Tables {
         let (first_room, first_window) = (room_range.start, window_range.start);
 
         let mut records: Vec<_> = rooms.par_iter().map(|room| gpu_room(room, origin)).collect();
+        let mut open_shares = vec![Vec3::ZERO; rooms.len()];
         let mut order: Vec<u32> = window_range.clone().collect();
         order.sort_by_key(|&id| windows[(id - first_window) as usize].room);
         for (entry, id) in window_range.clone().zip(&order).rev() {
             let window = &windows[(id - first_window) as usize];
             let room = &mut records[window.room as usize];
-            let front = kinds[room.kind as usize].record.size.truncate();
+            let size = kinds[room.kind as usize].record.size;
             room.first_window = entry;
             room.window_count += 1;
             room.faces_several_ways |= u32::from(window.normal.z < 0.99);
-            room.glazed_share += window.size.element_product() / front.element_product();
+            room.glazed_share += window.size.element_product() / (size.x * size.y);
+            // As `is_in_side_wall` in the shaders.
+            let is_side = window.normal.x.abs() > window.normal.z;
+            let wall = if is_side { 1 + usize::from(window.normal.x >= 0.0) } else { 0 };
+            open_shares[window.room as usize][wall] += window.size.element_product() / (if is_side { size.z } else { size.x } * size.y);
+        }
+        for (room, shares) in records.iter_mut().zip(open_shares) {
+            room.open_shares = u32::from_le_bytes((shares * 255.0).round().extend(0.0).as_u8vec4().to_array());
         }
         self.rooms.pending.push((first_room, records));
         self.room_windows.pending.push((first_window, order));

@@ -9,20 +9,14 @@ use crate::import::limits;
 use crate::mesh::Mesh;
 
 /// The textures of one kind of room's bake, with its baseline's.
-const SLOTS_A_ROOM: usize = 9;
+const SLOTS_A_ROOM: usize = 12;
 
 /// A picture takes a slot for each colour space that it is read in, and there one more for each
 /// sampler. Pictures of the same content share an address: see `PictureCache`.
 pub fn check<'a>(meshes: impl Iterator<Item = &'a Mesh>, room_kinds: usize) -> Result<()> {
     let (mut pictures, mut images, mut samplers) = (HashSet::new(), HashSet::new(), HashSet::new());
     for material in meshes.flat_map(|mesh| &mesh.materials) {
-        for (texture, is_srgb) in [
-            (&material.base_colour_texture, true),
-            (&material.emissive_texture, true),
-            (&material.metallic_roughness_texture, false),
-            (&material.normal_texture, false),
-        ] {
-            let Some(texture) = texture else { continue };
+        for (texture, is_srgb) in material.encoded_textures() {
             let picture = Arc::as_ptr(&texture.image);
             pictures.insert(picture);
             images.insert((picture, is_srgb));

@@ -1,10 +1,11 @@
 //! Triangles, materials and lights, as plain data.
 
-use std::sync::Arc;
+mod material;
 
 use anyhow::{Result, ensure};
-use glam::{Affine2, Vec2, Vec3, Vec4};
-use image::RgbaImage;
+use glam::{Vec2, Vec3, Vec4};
+
+pub use self::material::{Alpha, Extensions, Factor, Material, Texture, Wrap};
 
 /// How many tints an instance has.
 pub const TINTS: usize = 3;
@@ -140,131 +141,6 @@ impl Mesh {
             .flat_map(|triangle| self.positions(triangle))
             .map(|point| [point, point])
             .reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
-    }
-}
-
-/// What a texture shows outside the unit square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    /// It tiles.
-    Repeat,
-    /// It tiles, with every other tile mirrored.
-    Mirror,
-    /// Its edge goes on.
-    Clamp,
-}
-
-/// An image, and how it lies on a mesh.
-#[derive(Clone, Debug)]
-pub struct Texture {
-    /// Materials that share the `Arc` share the GPU's copy.
-    pub image: Arc<RgbaImage>,
-    /// Along u and v.
-    pub wrap: [Wrap; 2],
-    /// Applied to the UVs first.
-    pub texture_from_uv: Affine2,
-    /// Whether it is laid out by [`Vertex::second_uv`].
-    pub on_second_uv: bool,
-    /// Whether its texels stay sharp when magnified, as with glTF's `NEAREST` filter.
-    pub nearest: bool,
-}
-
-impl Texture {
-    /// A smoothly filtered texture that repeats once in each unit of the first UVs.
-    pub fn new(image: Arc<RgbaImage>) -> Self {
-        let (wrap, texture_from_uv) = ([Wrap::Repeat; 2], Affine2::IDENTITY);
-        Self { image, wrap, texture_from_uv, on_second_uv: false, nearest: false }
-    }
-}
-
-/// What a material's alpha means.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Alpha {
-    /// Nothing.
-    Opaque,
-    /// Cut out where alpha is below this.
-    Mask(f32),
-    /// It is blended over what lies behind.
-    Blend,
-}
-
-/// glTF's metallic-roughness material. Colours are linear.
-#[derive(Clone, Debug)]
-pub struct Material {
-    /// An emissive material whose name starts with "screen" flickers in a room.
-    pub name: String,
-    /// With alpha.
-    pub base_colour: Vec4,
-    /// In sRGB.
-    pub base_colour_texture: Option<Texture>,
-    /// From 0 to 1.
-    pub metallic: f32,
-    /// From 0 to 1, and perceptual.
-    pub roughness: f32,
-    /// Roughness is in green and metallic in blue.
-    pub metallic_roughness_texture: Option<Texture>,
-    /// In tangent space.
-    pub normal_texture: Option<Texture>,
-    /// Multiplies the X and Y of the normal map.
-    pub normal_scale: f32,
-    /// As in the file after import; in cd/m² once part of a room or a world.
-    pub emissive: Vec3,
-    /// In sRGB.
-    pub emissive_texture: Option<Texture>,
-    /// How the base colour's alpha is used.
-    pub alpha: Alpha,
-    /// Whether its back is drawn outdoors. In a room, all is.
-    pub double_sided: bool,
-    /// Whether a room's lamplight is painted into the base colour. The surface then shines with
-    /// its base colour times `emissive`, and reflects daylight but no lamplight.
-    pub prelit: bool,
-    /// Which of an instance's tints is multiplied into the base colour.
-    pub tint: Option<u8>,
-    /// Whether an instance moves its textures.
-    pub slides: bool,
-}
-
-impl Material {
-    /// Those that it has.
-    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
-        let (colour, surface) = (&self.base_colour_texture, &self.metallic_roughness_texture);
-        [colour, surface, &self.normal_texture, &self.emissive_texture].into_iter().flatten()
-    }
-
-    pub(crate) fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
-        let (colour, surface) =
-            (&mut self.base_colour_texture, &mut self.metallic_roughness_texture);
-        [colour, surface, &mut self.normal_texture, &mut self.emissive_texture]
-            .into_iter()
-            .flatten()
-    }
-
-    /// Whether it is a television or a monitor, whose light flickers as a term of its own.
-    pub fn is_screen(&self) -> bool {
-        self.emissive != Vec3::ZERO && self.name.to_lowercase().starts_with("screen")
-    }
-}
-
-impl Default for Material {
-    /// Matt white.
-    fn default() -> Self {
-        Self {
-            name: String::new(),
-            base_colour: Vec4::ONE,
-            base_colour_texture: None,
-            metallic: 0.0,
-            roughness: 1.0,
-            metallic_roughness_texture: None,
-            normal_texture: None,
-            normal_scale: 1.0,
-            emissive: Vec3::ZERO,
-            emissive_texture: None,
-            alpha: Alpha::Opaque,
-            double_sided: false,
-            prelit: false,
-            tint: None,
-            slides: false,
-        }
     }
 }
 

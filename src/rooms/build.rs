@@ -18,8 +18,8 @@ use crate::import::memory::{Cost, MeshSize};
 use crate::import::model::Model;
 use crate::import::source::Source;
 use crate::interiors::{MOST_MOVERS, Motion, Mover};
-use crate::mesh::{Light, Material, Mesh, Texture, Triangle};
-use crate::scene::file::{ItemEntry, LightEntry, RoomEntry, SurfaceEntry};
+use crate::mesh::{Extensions, Light, Material, Mesh, Texture, Triangle};
+use crate::scene::file::{ItemEntry, RoomEntry, SurfaceEntry};
 
 /// Builds one table of the scene file `source`.
 pub struct Builder<'a> {
@@ -68,6 +68,7 @@ impl Builder<'_> {
             mesh: Mesh::default(),
             is_shell: Vec::new(),
             lamps: Vec::new(),
+            lamp_radii: Vec::new(),
             movers: Vec::new(),
         };
         let bounds = room.bounds();
@@ -88,6 +89,8 @@ impl Builder<'_> {
         let Assembly { mut room, lights, movers, .. } = assembly;
         Cost::BUILD.check(MeshSize::of(&room.mesh))?;
         tidy::simplify_materials(&mut room.mesh, entry.emission);
+        // Glass closes no gap in a wall, so it is put aside until the room is closed.
+        let clear = tidy::take_clear(&mut room.mesh);
         room.mesh = tidy::compact(&room.mesh);
         room.is_shell = shell::classify(&room.mesh, bounds);
 
@@ -102,6 +105,7 @@ impl Builder<'_> {
         let is_hidden = shell::outer_sides(&room.mesh, bounds, &pairs);
         close::close(&mut room, &finishes, &is_hidden);
         pairs.part(&mut room.mesh);
+        append(&mut room.mesh, clear)?;
         for (mut mesh, motion) in movers {
             tidy::simplify_materials(&mut mesh, entry.emission);
             self.back_to_back(&mesh).part(&mut mesh);
@@ -121,7 +125,7 @@ impl Builder<'_> {
         prelit::resolve(&mut room.mesh, is_prelit);
 
         let lighting = Lighting {
-            own: entry.lamps.iter().map(LightEntry::light).collect(),
+            own: entry.lamps.iter().map(|lamp| (lamp.light(), lamp.radius)).collect(),
             imported: lights,
             scale: entry.light_scale,
             kept,
@@ -160,7 +164,7 @@ impl Builder<'_> {
                     ..triangle
                 })
                 .collect(),
-            materials: model.mesh.materials.clone(),
+            materials: model.room_materials(),
         };
         let trim = |mesh: &mut Mesh| {
             clip::clip(mesh, *kept);
@@ -204,8 +208,8 @@ impl Builder<'_> {
 
     fn finish(&mut self, surface: Option<&SurfaceEntry>) -> Result<Option<Material>> {
         let Some(surface) = surface else { return Ok(None) };
-        let mut material =
-            Material { base_colour: surface.colour.extend(1.0), ..Material::default() };
+        let (base_colour, extensions) = (surface.colour.extend(1.0), Extensions::matt());
+        let mut material = Material { base_colour, extensions, ..Material::default() };
         if let Some(path) = &surface.texture {
             let image = self.models.picture(&self.source.sibling(path))?;
             let repeats =

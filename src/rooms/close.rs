@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::face::{Face, vector_area};
 use super::shell::face_along;
 use super::{RoomKind, SHELL_THICKNESS, colour, gaps};
-use crate::mesh::{Material, Triangle, Vertex};
+use crate::mesh::{Extensions, Material, Triangle, Vertex};
 
 /// Metres from the box to a second skin, just behind anything that clipping leaves. It stops the
 /// rays that slip through cracks, cut-outs, and the step between a recessed wall and a filled gap.
@@ -58,7 +58,8 @@ pub fn close(room: &mut RoomKind, finishes: &ShellMaterials, is_hidden: &[bool])
         let is_mostly_there = lining.paint.w > 0.3 * face.size(bounds).element_product();
         let base_colour =
             mean(lining.paint).filter(|_| is_mostly_there).unwrap_or(usual).extend(1.0);
-        let plain = Material { base_colour, prelit: finishes.is_prelit, ..Material::default() };
+        let (prelit, extensions) = (finishes.is_prelit, Extensions::matt());
+        let plain = Material { base_colour, prelit, extensions, ..Material::default() };
         let material = finish.clone().unwrap_or(plain);
         room.mesh.materials.push(Material {
             name: format!("supplied {name}"),

@@ -32,18 +32,20 @@ const GLOW: f32 = 200.0;
 
 /// Replaces each of the room's lamps that is shut in. `solid` holds the room's triangles.
 pub fn open(room: &mut RoomKind, solid: &Solid) {
-    let mut replacements = Vec::new();
-    for lamp in std::mem::take(&mut room.lamps) {
-        let found = Fitting::around(&room.mesh, solid, lamp.position);
+    let mut lamps = Vec::new();
+    for (lamp, radius) in room.sized_lamps().collect::<Vec<_>>() {
+        // Shadow rays end at a lamp's own sphere, so a fitting inside that is not in their way.
+        let is_in_the_way = |fitting: &Fitting| fitting.hits.iter().any(|hit| hit.distance > radius);
+        let found = Fitting::around(&room.mesh, solid, lamp.position).filter(is_in_the_way);
         let spots = found.as_ref().map_or(Vec::new(), |fitting| fitting.spots(room, solid, &lamp));
         match found.filter(|_| !spots.is_empty()) {
             Some(fitting) => fitting.glow(room, &lamp),
-            None => room.lamps.push(lamp),
+            None => lamps.push((0, (lamp, radius))),
         }
-        replacements.extend(spots.into_iter().enumerate());
+        lamps.extend((1..).zip(spots.into_iter().map(|spot| (spot, radius))));
     }
-    replacements.sort_by_key(|&(rank, _)| rank);
-    room.lamps.extend(replacements.into_iter().map(|(_, spot)| spot));
+    lamps.sort_by_key(|&(rank, _)| rank);
+    (room.lamps, room.lamp_radii) = lamps.into_iter().map(|(_, lamp)| lamp).unzip();
 }
 
 /// The radius in metres of a sphere around a lamp that holds its closed fitting, or 0 if it has none.
@@ -153,11 +155,13 @@ impl Fitting {
     }
 }
 
-/// The walls along a ray, nearest first. A cut-out surface is no wall: it casts a pattern.
+/// The walls along a ray, nearest first. A surface that lets light through is no wall.
 fn walls(mesh: &Mesh, solid: &Solid, origin: Vec3, direction: Vec3, reach: f32) -> Vec<Hit> {
     let mut walls = Vec::<Hit>::new();
     for (distance, triangle) in solid.hits(origin, direction, reach) {
-        if mesh.materials[mesh.triangles[triangle].material as usize].alpha == Alpha::Opaque {
+        let material = &mesh.materials[mesh.triangles[triangle].material as usize];
+        let is_translucent = material.is_clear() || material.extensions.diffuse_transmission.value > 0.0;
+        if material.alpha == Alpha::Opaque && !is_translucent {
             walls.pop_if(|last| distance - last.distance < CLEARANCE);
             walls.push(Hit { direction, distance, triangle });
         }

@@ -24,8 +24,8 @@ const SPACING: f32 = 6.0;
 
 /// What decides a room's lamps.
 pub struct Lighting<'a> {
-    /// From the scene file, in room space.
-    pub own: Vec<Light>,
+    /// From the scene file, in room space, each with its radius.
+    pub own: Vec<(Light, f32)>,
     /// From the room's model and items, in room space.
     pub imported: Vec<Light>,
     /// The scene file's `light_scale`.
@@ -45,18 +45,18 @@ impl Lighting<'_> {
         let mut notices = Vec::new();
         let [low, high] = self.kept;
         let count = self.own.len() + self.imported.len();
-        for lamps in [&mut self.own, &mut self.imported] {
-            lamps.retain(|lamp| lamp.position.cmpge(low).all() && lamp.position.cmple(high).all());
-        }
+        let is_kept = |lamp: &Light| lamp.position.cmpge(low).all() && lamp.position.cmple(high).all();
+        self.own.retain(|(lamp, _)| is_kept(lamp));
+        self.imported.retain(is_kept);
         let outside = count - self.own.len() - self.imported.len();
         if outside > 0 {
             notices.push(format!("lights outside the room are left out: {outside} of {count}"));
         }
         let scale = self.scale.unwrap_or_else(|| self.dimming(room, &mut notices));
         let imported =
-            self.imported.iter().map(|&lamp| Light { candela: lamp.candela * scale, ..lamp });
-        room.lamps = self.own.iter().copied().chain(imported).collect();
-        if room.lamps.is_empty() && !self.is_prelit {
+            self.imported.iter().map(|&lamp| (Light { candela: lamp.candela * scale, ..lamp }, 0.0));
+        let lamps: Vec<_> = self.own.iter().copied().chain(imported).collect();
+        if lamps.is_empty() && !self.is_prelit {
             let solid = Solid::new(&room.mesh, Vec3::ONE, |_| false);
             let absorbing = absorbing_area(room, self.is_hidden);
             let lux = emitted_lumens(room, &solid) / absorbing;
@@ -69,7 +69,7 @@ impl Lighting<'_> {
             return notices;
         }
         // A lamp of 0 candela is how a scene file asks for a dark room.
-        room.lamps.retain(|lamp| lamp.candela != Vec3::ZERO);
+        (room.lamps, room.lamp_radii) = lamps.into_iter().filter(|(lamp, _)| lamp.candela != Vec3::ZERO).unzip();
         if !room.lamps.is_empty() && !self.is_built_in {
             fittings::open(room, &Solid::new(&room.mesh, Vec3::ONE, |_| false));
         }

@@ -1,60 +1,82 @@
-//! Strips a room's mesh and materials of what its renderer does not use.
+//! Brings a room's mesh and materials to the cheapest form that draws the same.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::Vec3;
+use image::RgbaImage;
 
 use super::alpha_map::AlphaMap;
 use super::face::vector_area;
-use crate::mesh::{Alpha, Mesh, Texture};
+use crate::mesh::{Alpha, Material, Mesh, Triangle};
 
-const BLEND_CUTOFF: f32 = 0.5;
-/// From here up a surface is purely diffuse, as in `mirror_share` in `glsl/common/reflectance.glsl`.
-const MATT_ROUGHNESS: f32 = 0.35;
+/// A blended surface is unseen below the first alpha, and solid from the second.
+const BLENDED: [f32; 2] = [0.02, 0.98];
+const STENCIL_CUTOFF: f32 = 0.5;
 
-/// Takes the materials' normal maps away, turns blending into alpha testing, and scales emission to
-/// `emission` cd/m² for a value of 1. Drops the triangles that then cannot be seen.
+/// Scales emission to `emission` cd/m² for a value of 1, drops the triangles that cannot be seen,
+/// and gives each of the others the cheapest alpha mode that suits it. Exporters mark whole
+/// models as blended, and rays pass only a few blended layers.
 pub fn simplify_materials(mesh: &mut Mesh, emission: f32) {
-    // Many items may share a picture, which is read only once.
-    let (mut least_roughness, mut alpha_maps) = (HashMap::new(), HashMap::new());
-    for material in &mut mesh.materials {
-        material.emissive *= emission;
-        material.normal_texture = None;
-        let factor = material.roughness;
-        let is_matt = |Texture { image, .. }: &mut Texture| {
-            let find = || image.pixels().map(|texel| texel[1]).min().unwrap_or(u8::MAX);
-            let least = *least_roughness.entry(Arc::as_ptr(image)).or_insert_with(find);
-            factor * f32::from(least) / 255.0 >= MATT_ROUGHNESS
-        };
-        if material.metallic_roughness_texture.take_if(is_matt).is_some() {
-            material.roughness = 1.0;
-        }
-        if material.alpha == Alpha::Blend {
-            material.alpha = Alpha::Mask(BLEND_CUTOFF);
-        }
-    }
     let Mesh { vertices, triangles, materials } = mesh;
+    materials.iter_mut().for_each(|material| material.emissive *= emission);
+    // Many items may share a picture, which is read only once.
+    let mut pictures = HashMap::new();
+    let mut variants = HashMap::new();
     let mut has_holes = vec![false; materials.len()];
-    triangles.retain(|triangle| {
-        let index = triangle.material as usize;
-        let Alpha::Mask(cutoff) = materials[index].alpha else { return true };
+    triangles.retain_mut(|triangle| {
+        let material = &materials[triangle.material as usize];
+        if material.alpha == Alpha::Opaque {
+            return true;
+        }
         let corners = triangle.corners.map(|corner| vertices[corner as usize]);
-        let painted =
-            Vec3::from(corners.map(|corner| corner.colour.w)) * materials[index].base_colour.w;
-        let [least, most] =
-            materials[index].base_colour_texture.as_ref().map_or([1.0; 2], |texture| {
-                let map = alpha_maps.entry(Arc::as_ptr(&texture.image));
-                map.or_insert_with(|| AlphaMap::of(&texture.image)).range(texture, &corners)
+        let painted = Vec3::from(corners.map(|corner| corner.colour.w)) * material.base_colour.w;
+        let ([least, most], is_stencil) =
+            material.base_colour_texture.as_ref().map_or(([1.0; 2], false), |texture| {
+                let read = || (AlphaMap::of(&texture.image), is_stencil(&texture.image));
+                let (map, is_stencil) = pictures.entry(Arc::as_ptr(&texture.image)).or_insert_with(read);
+                (map.range(texture, &corners), *is_stencil)
             });
-        let is_seen = most * painted.max_element() >= cutoff;
-        has_holes[index] |= is_seen && least * painted.min_element() < cutoff;
-        is_seen
+        let [least, most] = [least * painted.min_element(), most * painted.max_element()];
+        if let Alpha::Mask(cutoff) = material.alpha {
+            has_holes[triangle.material as usize] |= most >= cutoff && least < cutoff;
+            return most >= cutoff;
+        }
+        let is_cut_out = is_stencil && least < BLENDED[0] && most >= BLENDED[1];
+        if least >= BLENDED[1] || is_cut_out {
+            let alpha = if is_cut_out { Alpha::Mask(STENCIL_CUTOFF) } else { Alpha::Opaque };
+            let index = triangle.material;
+            triangle.material = *variants.entry((index, is_cut_out)).or_insert_with(|| {
+                materials.push(Material { alpha, ..materials[index as usize].clone() });
+                materials.len() as u32 - 1
+            });
+        }
+        most >= BLENDED[0]
     });
     // A cut-out costs a texture fetch at every candidate hit.
-    for (material, _) in materials.iter_mut().zip(has_holes).filter(|(_, has_holes)| !has_holes) {
-        material.alpha = Alpha::Opaque;
+    for (material, has_holes) in materials.iter_mut().zip(has_holes) {
+        if matches!(material.alpha, Alpha::Mask(_)) && !has_holes {
+            material.alpha = Alpha::Opaque;
+        }
     }
+}
+
+/// Whether a picture's alpha is an outline, as of a leaf, with values between only along its edge.
+fn is_stencil(image: &RgbaImage) -> bool {
+    let count = |range: std::ops::RangeInclusive<u8>| {
+        image.pixels().filter(|texel| range.contains(&texel[3])).count()
+    };
+    2 * count(26..=229) < count(230..=255)
+}
+
+/// Takes the triangles that rays may pass through out of a mesh.
+pub fn take_clear(mesh: &mut Mesh) -> Mesh {
+    let is_clear = |triangle: &Triangle| mesh.materials[triangle.material as usize].is_clear();
+    let (clear, solid) = mesh.triangles.iter().partition(|triangle| is_clear(triangle));
+    mesh.triangles = clear;
+    let clear = compact(mesh);
+    mesh.triangles = solid;
+    clear
 }
 
 /// Drops triangles of no area, and the vertices and materials that no triangle uses.

@@ -11,7 +11,8 @@ const uint NONE = 0xFFFFFFFF;
 
 // The low bits of a triangle's tag index its material. With TAG_WINDOW they index its window instead,
 // and with TAG_PROXY its face of the HLOD proxy.
-const uint TAG_INDEX = 0x01FFFFFF;
+const uint TAG_INDEX = 0x00FFFFFF;
+const uint TAG_CLEAR = 0x01000000;  // in a room, rays may go straight on through it
 const uint TAG_PRELIT = 0x02000000; // its lamplight is painted in
 const uint TAG_TWO_SIDED = 0x04000000;
 const uint TAG_PROXY = 0x08000000;
@@ -48,6 +49,22 @@ struct GpuTexture {
     vec2 offset;
 };
 
+const uint FACTOR_SPECULAR = 0;
+const uint FACTOR_SPECULAR_COLOUR = 1;
+const uint FACTOR_TRANSMISSION = 2;
+const uint FACTOR_CLEARCOAT = 3;
+const uint FACTOR_CLEARCOAT_ROUGHNESS = 4;
+const uint FACTOR_SHEEN_COLOUR = 5;
+const uint FACTOR_SHEEN_ROUGHNESS = 6;
+const uint FACTOR_DIFFUSE_TRANSMISSION = 7;
+const uint FACTOR_DIFFUSE_TRANSMISSION_COLOUR = 8;
+
+// A value of one of glTF's material extensions. A scalar is in all three channels.
+struct GpuFactor {
+    vec3 value;
+    GpuTexture map;
+};
+
 struct GpuMaterial {
     vec3 base_colour;
     float alpha;
@@ -57,6 +74,10 @@ struct GpuMaterial {
     float metallic;
     float roughness;
     float normal_scale;
+    vec3 head_on;   // a dielectric's reflectance, from its index of refraction and specular colour
+    float specular; // scales a dielectric's reflection at all angles
+    uint is_blended;
+    uint first_factor; // of its run in the mesh's factors, or NONE if it needs none
     uint tint;   // an index into the instance's tints, or NONE
     uint slides; // whether the instance's `slide` offsets the UVs
     GpuTexture base_texture;
@@ -71,12 +92,14 @@ struct GpuMesh {
     Address indices;
     Address triangles;
     Address materials;
+    Address factors; // or 0
     uint first_cut_out;
 };
 
 struct GpuLight {
     vec3 position;
     float range; // metres; outdoors only
+    float radius; // metres
     vec3 candela;
     vec3 direction;
     float cone_scale; // the spot's fall-off is (cosine * scale + offset)², clamped

@@ -6,56 +6,102 @@
 #include "interiors/layout/room.glsl"
 
 const uint WALK_STEPS = 8;
-const uint SURFEL_POINTS = 4;
-const uint BATCHES = 16;
-const uint BATCH_LINKS = 16;
+const uint BATCHES = 4;
+const uint BATCH_LINKS = 64;
 
-// A point that light can reach.
-struct SurfacePoint {
-    vec3 position;
-    uint normal; // octahedral
-    uint albedo; // RGB9E5
-    float takes_lamplight; // 0 or 1
+// A link is a cosine-weighted ray. Its low bits are the texel that it hit, or one of the three codes. Above them
+// are two signed fields of 6 bits: its slope along the chart's axes, in eighths.
+const uint LINK_TARGET = 0x000FFFFF;
+const uint LINK_SKY = 0x000FFFFD;
+const uint LINK_GROUND = 0x000FFFFE;
+const uint LINK_LOST = 0x000FFFFF; // it hit a side that has no texels
+
+// The point of a chart that stands for a texel.
+struct TexelSite {
+    uint mesh; // NONE for a texel that is nowhere near the chart's triangles
+    uint triangle;
+    vec2 barycentrics;
+    uint is_back;
+    vec2 offset;  // from the texel to the point, in texels
+    vec2 spacing; // metres
+    uint edges;   // a clip word that closes the sides with no neighbour
 };
 
-// The surfaces in one cell of the surfels' grid that face along one axis.
-struct Surfel {
+// Where a texel's rays start.
+struct TexelPoint {
+    vec3 position;
+    vec3 normal; // zero for a texel with no site
+    vec3 face_normal;
+    vec3 axis_u; // the step along the surface for a metre of the chart's first coordinate
+    vec3 axis_v;
+    vec2 spread; // metres along each axis over which direct light is averaged
+    uint clip;
+};
+
+// What a texel does with light. A link passes a clear surface as often as its least channel would, so
+// these are per link that stops.
+struct TexelPaint {
+    vec3 reflected;
+    vec3 back;     // diffuse transmittance
+    vec3 stained;  // what goes straight on beyond the least channel
+    vec3 emission; // cd/m²
+    float stops;   // the share of links that stop
+    uint tag;
+};
+
+// One batch's share of the daylight that reaches a texel without a bounce, in lux.
+struct BatchDaylight {
+    float terms[6]; // the sky and the ground by the front, then the side terms
+    float sun[4];   // for the batch's own four directions
+};
+
+// A small part of a bright surface, which lights the room like a lamp.
+struct LightDisc {
     vec3 position;
     vec3 normal;
-    vec3 albedo;
-    float takes_lamplight; // the share of its points that are not prelit
-    uint slot;
-    uint points[4];
+    vec3 radiance;
+    float area;
 };
 
-// One batch's share of the light that reaches a surfel without a bounce, in lux.
+// In lux.
 struct DirectLight {
-    float sky;
-    float ground;
-    vec3 baked_lamps;
-    vec3 traced_lamps;
-    vec3 screens;
-    float sun; // for the batch's own sun direction
+    vec3 unshadowed;
+    vec3 shadowed;
+    vec2 slope; // the mean of its directions, as in a link
 };
 
 struct BakeJob {
     GpuRoomKind kind;
     GpuBake bake;
     GpuBaseline baseline;
-    uvec3 surfel_nodes;
-    uint surfel_count;
-    Address surfel_counter;
-    Address points;
-    Address point_keys;  // for each slot (a node and an axis) and quadrant, the key of its best point
-    Address slot_surfels; // for each node and axis
-    Address node_axes;   // for each node, a bit for each axis that has a surfel
-    Address surfels;
-    Address links;
-    Address direct;
-    Address baked_direct; // indexed by term, then surfel, as are the next two
-    Address all_direct;
-    Address irradiance;
     Address fronts; // by sheet, then texel: metres along the ray of the baselines' camera
+};
+
+struct WalkArgs {
+    Address reached; // a word for each side of each chart
+};
+
+struct PointArgs {
+    Address sites;
+    Address points;
+    Address clips;
+    Address paints; // or 0
+};
+
+struct LinkArgs {
+    Address points;
+    Address links;
+    Address daylight;
+};
+
+// The sources are a range of the discs, or of the lamps if `discs` is 0.
+struct DirectArgs {
+    Address points;
+    Address discs;
+    Address results;
+    uint first;
+    uint end;
+    uint rays;
 };
 
 // In cells. Shifts the grid off the round numbers at which modellers put their surfaces.
@@ -65,6 +111,8 @@ const float GRID_OFFSET = 0.00137;
 const uint SHOWS_SHELL = 0;
 const uint SHOWS_FRONTS = 1;
 const uint SHOWS_BOTH_SIDES = 2;
+const uint SHOWS_PANEL = 3;
+const uint SHOWS_TRANSMITTANCE = 4;
 
 // A brick, or what a tile shows through one face.
 struct BakeBox {
@@ -72,12 +120,16 @@ struct BakeBox {
     vec3 high;
     uint face;
     uint shows;
+    uint chart; // of a panel
 };
 
 struct TileTexel {
     uint light; // RGB9E5, as is the albedo
     uint albedo;
     uint normal; // snorm8 XYZ, then the screens' share of the light
+    // Unorm8. The gloss that is left for run time: the root of its luminance head-on, its roughness, and the
+    // visibility of the lamps. Last is the bounced share of the light.
+    uint gloss;
     float weight; // 0 where nothing was found
 };
 
@@ -90,22 +142,7 @@ struct BoxArgs {
 struct FlatArgs {
     Address texels;
     uint samples; // a power of two
-};
-
-struct BounceArgs {
-    Address outgoing;
-    Address next_outgoing;
-    uint first_term;
-    uint first_link;
-    uint link_count;
-};
-
-struct VolumeArgs {
-    Address texels;
-    uvec3 nodes; // one deep for the faces of the shell
-    uint first_term;
-    uint term_count;
-    float filter_metres; // the Gaussian's deviation
+    Address bounced; // for each thread of the flat table: its lamplight's luminance, and the bounced part of that
 };
 
 // One mip level of the baselines' sheets, and the level next to it.

@@ -12,7 +12,7 @@ const uint TIER_FLAT = 2;
 const uint TIERS = 3;
 
 // Passes build work lists for later passes. Lists 0 to 2 hold each tier's pixels, and the others follow.
-const uint LIST_PLAIN = 3;     // traced pixels that need neither gloss nor motion
+const uint LIST_PLAIN = 3;     // traced pixels that need neither layered materials nor motion
 const uint LIST_CORNERS = 4;   // pixels of rooms whose windows face several ways
 const uint LIST_EXIT_RAYS = 5; // pixels whose rays leave by a second window, for the host to trace on
 const uint PIXEL_LISTS = 6;

@@ -48,11 +48,14 @@ struct GpuRoom {
     uint window_count;
     uint faces_several_ways;
     float glazed_share; // glass over the area of the front
+    uint open_shares;   // unorm8: the share of the front, the left and the right wall that is glass
 };
 
 // A placed room's light and tier weights in this frame. Only the rooms in view are kept up to date.
 struct GpuRoomLight {
     vec3 weights[4]; // one for each light term
+    uint sides[4];   // RGB9E5, pre-exposed: the weights of the side terms
+    float bounce_gain; // on bounced lamplight
     vec3 low_sky;    // the sky term's weight if the whole sky were as bright as near the horizon
     vec3 sun_bounce; // lux of sunlight let in, spread over the front
     vec3 glow;       // the room's mean radiance from outside, in cd/m²

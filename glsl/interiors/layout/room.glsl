@@ -62,8 +62,33 @@ const float FLAT_STEEPEST_RISE = 0.9;   // the sine of an elevation
 const uint LAMP_MAP_COLUMNS = 20;
 const uint LAMP_MAP_ROWS = 14;
 
-// This many of a kind's strongest lamps get shadow rays. The direct light of any others is baked.
-const uint TRACED_LAMPS = 4;
+// Up to this many of a kind's strongest point lamps get shadow rays. The shadows of the others are baked.
+const uint TRACED_LAMPS = 8;
+// Up to this many lamps are shaded one by one, with their glints. Any more are baked as irradiance.
+const uint SHADED_LAMPS = 32;
+
+// Daylight by a side wall has a term for the sky and one for the ground: first for the left wall, then the right.
+const uint SIDE_TERMS = 4;
+// The albedo of the front wall, which a room's model does not have.
+const float FRONT_WALL_ALBEDO = 0.55;
+// The ground's luminance as a share of the sky's, on an overcast day.
+const float GROUND_SHARE = 0.3;
+
+// Where light is not kept for each term, it is kept for daylight and for lamplight.
+const uint BY_DAY = 0;
+const uint BY_LAMPS = 1;
+
+// The probe has an octahedral map for each of those two, at each of these evenly spaced roughnesses up to 1.
+const uint PROBE_SIDE = 32;
+const uint PROBE_LEVELS = 5;
+
+// A triangle's word in the surface cache: the index of its chart, the axis along which that is projected, and flags.
+const uint CHART_INDEX = 0x00FFFFFF;
+const uint CHART_AXIS_SHIFT = 24;
+const uint CHART_IS_FLAT = 0x04000000;
+const uint CHART_IS_PANEL = 0x08000000; // the parallax tier draws it as a `GpuPanel`
+// Marks a side of a chart that has no texels of its own, and reads the one that follows this bit.
+const uint PATCH_IS_BORROWED = 0x80000000;
 
 struct GpuEmitter {
     uint mesh;
@@ -88,6 +113,7 @@ struct GpuMover {
     float rest_phase; // the share of the loop at which it is nearest to rest
     vec3 low;
     vec3 high;
+    uint first_triangle; // among all the room's
 };
 
 struct GpuRoomKind {
@@ -95,10 +121,13 @@ struct GpuRoomKind {
     Address static_tlas; // of all but the movers, if it has any
     Address meshes;      // what stands still, then each mover; all have the same materials
     Address movers;
-    Address lamps; // strongest first
+    Address lamps; // those that get shadow rays, and then the others; each group has its strongest first
     Address emitters;
     uint mover_count;
     uint lamp_count;
+    uint traced_lamp_count;
+    uint has_clear;  // whether rays may pass through any of its surfaces
+    uint has_layers; // whether any material is clear, or has the layers of glTF's extensions
     uint emitter_count;
     float emitter_weight; // the sum of area times luminance
     uint terms;           // a bit for each term that is not black
@@ -113,6 +142,49 @@ struct FarRoom {
     Address run_table;
     Address brick_table;
     Address depth_table;
+};
+
+// The grid of texels that covers a chart. Its outermost texels lie on the chart's bounds.
+struct GpuPatch {
+    vec2 low;
+    vec2 texels_per_metre;
+    uint size;     // columns, and in the high half rows
+    uint first[2]; // the first texel of the front and of the back
+};
+
+// A texel is four words. The first has its clip distances, as `surface_cache.glsl` describes them.
+struct GpuCacheLevel {
+    Address patches;
+    Address texels;
+};
+
+// Irradiance on the room's own surfaces. Colours are RGB9E5.
+struct GpuSurfaceCache {
+    Address charts;        // a word for each triangle
+    GpuCacheLevel bounced; // the sky, the ground, and bounced lamplight
+    Address extras;        // for each texel of `bounced`: the screens, the gradients, and a factor on the sun's volume
+    Address sides;         // for each texel of `bounced`: the side terms
+    GpuCacheLevel direct;  // emissive surfaces, screens, and the visibility of lamps without rays; 0 if all are absent
+};
+
+// How bounced light changes with the room's walls, which is baked with the front open and the sides closed.
+// The vectors have an entry for the front, the left and the right wall.
+struct GpuBounceModel {
+    vec3 first;    // the share of the first bounce that each wall gives, or would give
+    vec3 returned; // what each adds to `albedo`
+    float albedo;  // the share of bounced light that bounces again
+    float share;   // of all irradiance that is bounced
+};
+
+// A large clear surface, as the parallax tier draws it: a plane, cut to a box.
+struct GpuPanel {
+    vec3 low;
+    vec3 high;
+    vec3 normal;
+    float offset; // of the plane, along the normal
+    uint face;
+    uint first_tile; // tiles come in pairs: the surface itself, then its transmittance in place of albedo
+    uvec2 tiles;
 };
 
 struct GpuBake {
@@ -131,6 +203,15 @@ struct GpuBake {
     uvec3 sun_nodes;
     uint flat_texture;
     uint lamp_map_texture;
+    uint gloss_texture; // as `TileTexel.gloss`, at the coarse resolution
+    uint side_texture;
+    uvec3 side_nodes;
+    uint probe_texture; // or NONE, while the probe itself is baked
+    Address panels;
+    uint panel_count;
+    float bounced_share; // of the lamplight that is seen through the front
+    GpuBounceModel bounces[2];
+    GpuSurfaceCache cache;
     Address baseline; // only once a baseline has been drawn
 };
 

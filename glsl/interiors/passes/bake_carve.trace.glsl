@@ -32,7 +32,7 @@ void run(uint thread) {
         if (hit.distance < 0.0) break;
         float level = (travelled + hit.distance - BOX_MARGIN) * levels_per_metre;
         travelled += hit.distance + 5e-5;
-        if (is_flush(hit)) continue;
+        if (is_flush(hit) || is_panel(hit)) continue;
         bool enters = dot(face_normal_at(hit), ray.direction) < 0.0;
         if (is_inside && !enters && level - entered < 1.0) {
             mark(brick, axis, column, 0.5 * (level + entered));

@@ -20,16 +20,25 @@ void run(uint thread) {
     uint samples = is_irradiance ? IRRADIANCE_SAMPLES : args.samples;
     vec3 direction = flat_direction(vec2(view) / vec2(FLAT_AZIMUTHS - 1u, FLAT_ELEVATIONS - 1u));
     vec3 channels[CHANNELS] = BLACK_CHANNELS;
+    float bounced = 0.0;
+    // Many lamps take turns among the samples.
+    uint stride = min(1u << findMSB(job.kind.lamp_count / 8u + 1u), IRRADIANCE_SAMPLES);
     for (uint index = 0u; index < samples; index++) {
         vec3 origin = point_on_front((vec2(place) + sobol(index, thread)) / vec2(FLAT_COLUMNS, FLAT_ROWS));
         if (is_irradiance) {
             direction = cosine_direction(INWARDS, sobol(index * 49u % samples, 7u + thread));
-            channels[TERM_LAMPS] += traced_lamp_irradiance(job.kind, origin, INWARDS) / PI;
+            for (uint lamp = index * stride / samples; lamp < job.kind.lamp_count; lamp += stride) {
+                channels[TERM_LAMPS] += lamp_irradiance(lamp, origin, INWARDS)[0] * float(stride) / PI;
+            }
         }
-        Hit hit = nearest_hit(room_space(job.kind), origin, direction, ENDLESS);
-        if (hit.distance < 0.0) continue;
-        add_channels(channels, shade_room(job.kind, job.bake, room_surface(at_rest(job.kind), hit, direction, 0.1), job.kind.terms));
+        RoomSample seen = shade_ray(origin, direction, 0.1, job.kind.terms, BLURRED);
+        add_channels(channels, seen);
+        bounced += luminance(seen.terms[TERM_LAMPS]) * seen.bounced_share;
     }
+    // Views count by how much of the front they see.
+    float seen_share = is_irradiance ? 0.0 : -direction.z;
+    MutableFloats(args.bounced).at[2u * thread] = seen_share * luminance(channels[TERM_LAMPS]);
+    MutableFloats(args.bounced).at[2u * thread + 1u] = seen_share * bounced;
     for (uint channel = 0u; channel < FLAT_CHANNELS; channel++) {
         MutableUints(args.texels).at[flat_texel(channel, place, view)] = pack_colour(channels[channel] / float(samples));
     }

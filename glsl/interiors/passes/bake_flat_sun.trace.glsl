@@ -32,11 +32,14 @@ void run(uint thread) {
         patch_cosines += box_cosine;
         Hit hit = nearest_hit(room_space(job.kind), origin, direction, ENDLESS);
         if (hit.distance < 0.0) continue;
-        RoomSurface surface = room_surface(at_rest(job.kind), hit, direction, 0.1);
-        float cosine = dot(surface.normal, to_sun);
-        if (cosine <= 0.0 || is_blocked(room_space(job.kind), surface.ray_origin, to_sun, ENDLESS)) continue;
-        if (box_cosine > 0.0 && (surface.tag & TAG_SHELL) != 0u) in_patch += surface.albedo * cosine;
-        else elsewhere += surface.albedo * cosine;
+        RoomSurface surface = room_surface(at_rest(job.kind), hit, direction, 0.1, 0.0, false);
+        float cosine = dot(surface.smooth_normal, to_sun);
+        if (cosine <= 0.0) continue;
+        // A clear surface counts as grey, in place of what is behind it.
+        vec3 albedo = surface.bsdf.diffuse + surface.bsdf.base.albedo * surface.bsdf.base.roughness + 0.3 * surface.bsdf.through;
+        vec3 sunlit = albedo * cosine * transmittance(at_rest(job.kind), ray_origin(surface), to_sun, ENDLESS);
+        if (box_cosine > 0.0 && (surface.tag & TAG_SHELL) != 0u) in_patch += sunlit;
+        else elsewhere += sunlit;
     }
     // Where no sample met the patch, a plain guess keeps the neighbouring entries from fading to black.
     const vec3 GUESS = vec3(0.25);

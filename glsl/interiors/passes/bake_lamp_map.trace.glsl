@@ -15,10 +15,7 @@ void run(uint thread) {
     float sum = 0.0;
     for (uint index = 0u; index < args.samples; index++) {
         vec3 origin = point_on_front((vec2(texel % PLACES) + sobol(index, thread)) / vec2(PLACES));
-        Hit hit = nearest_hit(room_space(job.kind), origin, direction, ENDLESS);
-        if (hit.distance < 0.0) continue;
-        RoomSurface surface = room_surface(at_rest(job.kind), hit, direction, 0.1);
-        sum += luminance(shade_room(job.kind, job.bake, surface, 1u << TERM_LAMPS).terms[TERM_LAMPS]);
+        sum += luminance(shade_ray(origin, direction, 0.1, 1u << TERM_LAMPS, BLURRED).terms[TERM_LAMPS]);
     }
     MutableFloats(args.texels).at[thread] = sum / float(args.samples);
 }

@@ -24,7 +24,12 @@ void run(uint thread) {
         origin = vec3(side * max(0.5 * job.kind.size.x - SHELL_MAP_REACH, 0.0), origin.y, -uv.x * job.kind.size.z);
         direction = vec3(side * direction.z, direction.yx);
     }
-    Hit hit = nearest_hit(room_space(job.kind), origin, direction, ENDLESS);
+    Hit hit;
+    for (uint layer = 0u; layer <= MOST_LAYERS; layer++) {
+        hit = nearest_hit(room_space(job.kind), origin, direction, ENDLESS);
+        if (hit.distance < 0.0 || !is_panel(hit)) break;
+        origin += direction * (hit.distance + LAYER_STEP);
+    }
     if (hit.distance < 0.0 || is_flush(hit)) return;
     vec3 normal = face_normal_at(hit), cells = vec3(job.bake.far.cells);
     vec3 at = far_share(job.kind.size, origin + direction * hit.distance) * cells + GRID_OFFSET;

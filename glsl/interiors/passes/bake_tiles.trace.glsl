@@ -1,5 +1,6 @@
 #version 460
-// Shades the texels of the tiles as the traced tier would, looking straight into each box.
+// Finds what each texel of a tile shows by looking straight into its box, and shades that as the traced tier
+// would for an eye in front of the room.
 #include "common/bindings.glsl"
 #include "interiors/layout/bake.glsl"
 #define ARGS BoxArgs
@@ -11,20 +12,28 @@ MUTABLE_TABLE(TileTexels, TileTexel);
 
 const uint SAMPLES = 4;
 const vec2 ROTATED_GRID[SAMPLES] = vec2[](vec2(3, 1), vec2(7, 3), vec2(1, 5), vec2(5, 7)); // eighths of a texel
-const int MAX_SKIPPED = 6;
+const int MAX_SKIPPED = 8;
 // Shell with furniture right against it is dark and hardly seen. A low weight keeps it from darkening visible
 // shell in the same texel.
 const float HIDDEN_WEIGHT = 0.02;
 
+// Metres from the front to that eye.
+const float EYE_DISTANCE = 8.0;
+// A surface that faces away from it is seen from elsewhere, at no less than this cosine.
+const float LEAST_COSINE = 0.3;
+
 // Finds the first surface that the tile shows along a ray. Returns the sample's weight, or 0 for a miss.
-float find_surface(BakeBox box, BoxRay ray, out Hit hit) {
+float find_surface(BakeBox box, BoxRay ray, out Hit hit, out vec3 position) {
     float travelled = 0.0;
     for (int skipped = 0; skipped < MAX_SKIPPED && travelled < ray.reach; skipped++) {
         hit = nearest_hit(room_space(job.kind), ray.origin + ray.direction * travelled, ray.direction, ray.reach - travelled);
         if (hit.distance < 0.0) break;
+        position = ray.origin + ray.direction * (travelled + hit.distance);
         if (box.shows == SHOWS_SHELL) {
             if (is_shell(hit)) return skipped == 0 ? 1.0 : HIDDEN_WEIGHT;
-        } else if (!is_flush(hit) && (box.shows == SHOWS_BOTH_SIDES || dot(face_normal_at(hit), ray.direction) < 0.0)) {
+        } else if (box.shows >= SHOWS_PANEL) {
+            if ((chart_word(job.kind, job.bake.cache, hit) & CHART_INDEX) == box.chart) return 1.0;
+        } else if (!is_flush(hit) && !is_panel(hit) && (box.shows == SHOWS_BOTH_SIDES || dot(face_normal_at(hit), ray.direction) < 0.0)) {
             return 1.0;
         }
         travelled += hit.distance + 5e-5;
@@ -32,26 +41,50 @@ float find_surface(BakeBox box, BoxRay ray, out Hit hit) {
     return 0.0;
 }
 
+vec3 usual_view(vec3 position, vec3 face) {
+    vec3 direction = normalize(position - vec3(0.0, 0.5 * job.kind.size.y, EYE_DISTANCE));
+    return normalize(direction - face * max(LEAST_COSINE + dot(direction, face), 0.0));
+}
+
+// The share of the strongest lamps' light that reaches a point.
+float lamp_visibility(vec3 origin, vec3 normal) {
+    mat2x3 lux = mat2x3(0.0);
+    for (uint lamp = 0u; lamp < min(job.kind.lamp_count, TRACED_LAMPS); lamp++) lux += lamp_irradiance(lamp, origin, normal);
+    return luminance(lux[0]) / max(luminance(lux[1]), 1e-12);
+}
+
 void run(uint thread) {
     BakeBox box = Boxes(args.boxes).at[thread / 64u];
     vec2 texel = vec2(thread % 8u, thread / 8u % 8u), sides = far_across(box.face, box.high - box.low);
     float width = sqrt(sides.x * sides.y / float(SAMPLES)) / 8.0;
-    vec3 light = vec3(0.0), albedo = vec3(0.0), normal = vec3(0.0);
-    float screen = 0.0, total = 0.0;
+    bool shows_panel = box.shows >= SHOWS_PANEL;
+    vec3 light = vec3(0.0), albedo = vec3(0.0), normal = vec3(0.0), glossy_point;
+    float screen = 0.0, bounced = 0.0, head_on = 0.0, roughness = 0.0, total = 0.0;
     for (uint index = 0u; index < SAMPLES; index++) {
         BoxRay ray = ray_through(box, box.face, (texel + ROTATED_GRID[index] / 8.0) / 8.0);
         Hit hit;
-        float weight = find_surface(box, ray, hit);
-        if (weight == 0.0) continue;
-        RoomSample seen = shade_room(job.kind, job.bake, room_surface(at_rest(job.kind), hit, ray.direction, width), 1u << TERM_LAMPS);
-        // Only the lamp term was shaded, so the screen term holds just the screens' own emission.
-        light += weight * (seen.terms[TERM_LAMPS] + seen.terms[TERM_SCREENS]);
-        screen += weight * luminance(seen.terms[TERM_SCREENS]);
-        albedo += weight * seen.albedo;
-        normal += weight * seen.normal;
-        total += weight;
+        vec3 position;
+        float weight = find_surface(box, ray, hit, position);
+        // Beside its triangles, a panel is wholly clear.
+        total += shows_panel ? 1.0 : weight;
+        if (box.shows == SHOWS_TRANSMITTANCE) albedo += weight == 0.0 ? vec3(1.0) : through_hit(at_rest(job.kind), hit, ray.direction);
+        if (weight == 0.0 || box.shows == SHOWS_TRANSMITTANCE) continue;
+        vec3 face = faceforward(face_normal_at(hit), ray.direction, face_normal_at(hit));
+        RoomSample seen = shade_point(position, usual_view(position, face), width, 1u << TERM_LAMPS, Tracing(GLOSS_TRACED, !shows_panel, shows_panel));
+        // The screens' own emission is all that is wanted of their term.
+        vec3 shown = (room_triangle(job.kind, hit).tag & TAG_SCREEN) != 0u ? seen.terms[TERM_SCREENS] : vec3(0.0);
+        light += weight * (seen.terms[TERM_LAMPS] + shown);
+        screen += weight * luminance(shown);
+        bounced += weight * luminance(seen.terms[TERM_LAMPS]) * seen.bounced_share;
+        albedo += weight * (seen.albedo + seen.head_on);
+        // What is seen through a small clear thing is lit as if it lay on that thing.
+        normal += weight * (distance(seen.position, position) < 1e-3 ? seen.normal : face);
+        head_on += weight * luminance(seen.head_on);
+        roughness += weight * luminance(seen.head_on) * seen.roughness;
+        if (seen.head_on != vec3(0.0)) glossy_point = position + face * ROOM_RAY_OFFSET;
     }
-    float scale = 1.0 / max(total, 1e-9);
+    float scale = 1.0 / max(total, 1e-9), per_light = 1.0 / max(luminance(light), 1e-9);
+    vec3 gloss = head_on > 0.0 ? vec3(sqrt(head_on * scale), roughness / head_on, lamp_visibility(glossy_point, normalize(normal))) : vec3(0.0);
     TileTexels(args.results).at[thread] = TileTexel(pack_colour(light * scale), pack_colour(albedo * scale),
-        packSnorm4x8(vec4(normal * scale, screen / max(luminance(light), 1e-9))), total);
+        packSnorm4x8(vec4(normal * scale, screen * per_light)), packUnorm4x8(vec4(gloss, bounced * per_light)), total);
 }

@@ -14,13 +14,10 @@ void run(uint thread) {
     if (front >= 0.0) {
         vec3 origin, direction;
         texel_ray(thread % (args.side * args.side), origin, direction);
-        origin += direction * (front - 5e-4);
-        Hit hit = nearest_hit(room_space(job.kind), origin, direction, ENDLESS);
-        if (hit.distance >= 0.0) {
-            float width = 0.7 * sqrt(job.kind.size.x * job.kind.size.y) / float(args.side) / baseline_shrink(job.baseline, origin);
-            add_channels(channels, shade_room(job.kind, job.bake, room_surface(at_rest(job.kind), hit, direction, width), job.kind.terms));
-            coverage = 1.0;
-        }
+        origin += direction * front;
+        float width = 0.7 * sqrt(job.kind.size.x * job.kind.size.y) / float(args.side) / baseline_shrink(job.baseline, origin);
+        add_channels(channels, shade_point(origin, direction, width, job.kind.terms, SHARP));
+        coverage = 1.0;
     }
     MutableFloats(args.coverage).at[thread] = coverage;
     for (uint channel = 0u; channel < CHANNELS; channel++) {

@@ -17,16 +17,17 @@ void run(uint thread) {
         if (has_term(light.terms, term)) seen.terms[term] = read_flat(bake, term, ray.origin, ray.direction);
     }
     if (has_term(light.terms, TERM_LAMPS)) seen.terms[TERM_LAMPS] = sharpen_lamps(bake, seen.terms[TERM_LAMPS], ray, -seen.position.z);
-    TierResult result = TierResult(vec3(0.0), vec3(0.0), shell.distance, false);
+    seen.bounced_share = bake.bounced_share;
+    TierResult result = TierResult(mat2x3(0.0), shell.distance, false);
+    if (is_sunlit(light) || has_side_light(light)) seen.albedo = read_flat(bake, CHANNEL_ALBEDO, ray.origin, ray.direction);
     if (is_sunlit(light)) {
-        seen.albedo = read_flat(bake, CHANNEL_ALBEDO, ray.origin, ray.direction);
         // The sun's patch is computed for an empty box, and the flat table corrects it for the furniture.
-        Sunbeam beam = sunbeam_at(ray, light, seen, footprint_in_room(ray, shell.distance));
+        Sunbeam beam = sunbeam_at(ray, light, seen.position, seen.normal, footprint_in_room(ray, shell.distance));
         seen.sun_visibility = beam.share * read_flat_sun(bake, FLAT_SUN_PATCH, beam.to_sun, ray.direction) / max(seen.albedo, 1e-3);
-        vec3 lux_on_front = light.sun_bounce / daylight_gain(ray.room);
-        result.radiance = ray.room.tint * lux_on_front * read_flat_sun(bake, FLAT_SUN_REST, beam.to_sun, ray.direction) / PI;
+        vec3 lux_on_front = light.sun_bounce / (daylight_gain(ray.room) * bounce_gain(bake.bounces[BY_DAY], ray.room));
+        result.light[0] = lux_on_front * read_flat_sun(bake, FLAT_SUN_REST, beam.to_sun, ray.direction) / PI;
     }
-    add_sample(result, ray, light, seen, vec3(1.0));
+    result.light += weigh_sample(ray, light, seen);
     // The parallax tier may be writing `tiers_image` now, so this tier uses the output image, which is not
     // yet needed.
     imageStore(half_images[interiors.host.radiance_image], pixel, vec4(store_tier(TIER_FLAT, pixel, ray, light, result), 0.0));

@@ -2,8 +2,7 @@
 // Gives each room in view the weights of its light terms and of its tiers.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-#include "interiors/window.glsl"
-#include "interiors/baked_room.glsl"
+#include "interiors/window_glow.glsl"
 #include "interiors/hand_over.glsl"
 #include "interiors/animation.glsl"
 
@@ -21,28 +20,42 @@ void run(uint thread) {
     GpuRoomKind kind = kind_of(room);
     vec3 to_sun = room_direction(room, interiors.sky.to_sun);
     vec3 sky = vec3(0.0), low_sky = vec3(0.0), ground = vec3(0.0), sun = vec3(0.0);
+    mat4x3 sides = mat4x3(0.0);
     for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
         uint window_index = Uints(interiors.tables.room_windows).at[entry];
         GpuWindow window = window_at(window_index);
         GpuWindowLight seen = WindowLights(interiors.view.window_lights).at[window_index];
         vec3 opening = seen.passed * window.size.x * window.size.y;
         mat2x3 daylight = window_daylight(window_index);
-        sky += opening * daylight[0];
-        low_sky += opening * vec3(seen.low_sky) * float(WINDOW_SKY_RAYS / 2u) / (float(max(seen.low_rays, 1u)) * DAYLIGHT_STEPS * interiors.exposure);
-        ground += opening * daylight[1];
+        if (is_in_side_wall(window)) {
+            uint term = window.normal.x < 0.0 ? 0u : 2u;
+            sides[term] += opening * daylight[0];
+            sides[term + 1u] += opening * daylight[1];
+        } else {
+            sky += opening * daylight[0];
+            low_sky += opening * vec3(seen.low_sky) * float(WINDOW_SKY_RAYS / 2u) / (float(max(seen.low_rays, 1u)) * DAYLIGHT_STEPS * interiors.exposure);
+            ground += opening * daylight[1];
+        }
         float cosine = max(dot(to_sun, window.normal), 0.0);
         sun += opening * cosine * (1.0 - pane_reflectance(cosine)) * float(bitCount(seen.sunlit.x) + bitCount(seen.sunlit.y)) / 64.0;
     }
-    float daylight = daylight_gain(room) / (kind.size.x * kind.size.y);
+    GpuBake bake = bake_of(room);
+    float by_day = bounce_gain(bake.bounces[BY_DAY], room), lifted = daylight_gain(room) / (kind.size.x * kind.size.y);
+    float daylight = lifted * partial_gain(by_day, bake.bounces[BY_DAY].share) * GLASS_DIFFUSE_TRANSMISSION;
     vec3 lamps = room_lamps(room);
 
     GpuRoomLight light;
-    light.weights[TERM_SKY] = sky * daylight * GLASS_DIFFUSE_TRANSMISSION;
-    light.low_sky = low_sky * daylight * GLASS_DIFFUSE_TRANSMISSION;
-    light.weights[TERM_GROUND] = ground * daylight * GLASS_DIFFUSE_TRANSMISSION;
+    light.weights[TERM_SKY] = sky * daylight;
+    light.low_sky = low_sky * daylight;
+    light.weights[TERM_GROUND] = ground * daylight;
+    for (uint term = 0u; term < SIDE_TERMS; term++) {
+        vec3 exposed = sides[term] * daylight * kind.size.x / kind.size.z * interiors.exposure;
+        light.sides[term] = luminance(exposed) > NEGLIGIBLE ? pack_colour(exposed) : 0u;
+    }
+    light.bounce_gain = bounce_gain(bake.bounces[BY_LAMPS], room);
     light.weights[TERM_LAMPS] = lamps;
     light.weights[TERM_SCREENS] = screen_light(room, lamps);
-    light.sun_bounce = has_feature(FEATURE_SUN_IN_ROOMS) ? sun * daylight * interiors.sky.sun_lux : vec3(0.0);
+    light.sun_bounce = has_feature(FEATURE_SUN_IN_ROOMS) ? sun * lifted * by_day * interiors.sky.sun_lux : vec3(0.0);
     light.tiers = tier_weights(room, kind.size);
     light.terms = has_feature(FEATURE_LAMPS_AOV) ? 1u << TERM_LAMPS | 1u << TERM_SCREENS : 0u;
     for (uint term = 0u; term < TERMS; term++) {
@@ -51,8 +64,6 @@ void run(uint thread) {
     }
     light.terms &= kind.terms;
 
-    GpuBake bake = bake_of(room);
-    RoomSample front = lit_front(bake, vec3(0.0, 0.5 * kind.size.y, 0.0), light.terms);
-    light.glow = room.tint * (weigh_terms(light, front.terms) + light.sun_bounce * SUNLIGHT_RETURNED / PI);
+    light.glow = light_from_within(room, light, vec3(0.0, 0.5 * kind.size.y, 0.0)) + room.tint * light.sun_bounce * SUNLIGHT_RETURNED / PI;
     MutableRoomLights(interiors.view.room_lights).at[index] = light;
 }

@@ -12,7 +12,7 @@ void run(uint thread) {
     if (!interior_pixel(LIST_CORNERS, thread, pixel)) return;
     RoomRay ray = pixel_room_ray(pixel);
     GpuBeyond beyond = GpuBeyond(0u, 0u, 1e9, 0.0);
-    Exit exit = Exit(NONE, 0.0, 0.0);
+    Exit exit = NO_EXIT;
     if (has_feature(FEATURE_SEE_THROUGH)) exit = find_exit(ray.room, ray.origin, ray.direction);
     if (exit.window != NONE) {
         GpuWindow window = window_at(exit.window);

@@ -4,17 +4,16 @@
 #include "interiors/layout/snapshot.glsl"
 #define ARGS SnapshotView
 #include "common/launch.glsl"
-#include "interiors/room_shading.glsl"
 
 layout(set = 1, binding = 0, scalar) uniform Constants { SnapshotJob job; };
+
+#include "interiors/room_shading.glsl"
 
 MUTABLE_TABLE(SnapshotTexels, SnapshotTexel);
 
 const uint SAMPLES = 4;
 const vec2 ROTATED_GRID[SAMPLES] = vec2[](vec2(3, 1), vec2(7, 3), vec2(1, 5), vec2(5, 7)); // eighths of a texel
 const int MAX_CROSSINGS = 48;
-// The ground's luminance as a share of the sky's, on an overcast day.
-const float GROUND_SHARE = 0.3;
 
 // Finds the first surface that the view shows. A face by which the ray leaves a solid is skipped, since it is
 // unlit.
@@ -45,8 +44,8 @@ void run(uint thread) {
         Hit hit;
         float distance;
         if (!find_surface(origin, direction, hit, distance)) continue;
-        RoomSurface surface = room_surface(at_rest(job.kind), hit, direction, 0.5 * texel_width * (1.0 + args.spread * distance));
-        RoomSample seen = shade_room(job.kind, job.bake, surface, job.kind.terms);
+        float width = 0.5 * texel_width * (1.0 + args.spread * distance);
+        RoomSample seen = shade_point(origin + direction * (distance - 1e-4), direction, width, job.kind.terms, SHARP);
         sum.daylit += (seen.terms[TERM_SKY] + GROUND_SHARE * seen.terms[TERM_GROUND]) / float(SAMPLES);
         sum.lamplit += (seen.terms[TERM_LAMPS] + seen.terms[TERM_SCREENS]) / float(SAMPLES);
         sum.coverage += 1.0 / float(SAMPLES);

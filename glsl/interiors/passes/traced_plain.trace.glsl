@@ -1,6 +1,6 @@
 #version 460
-// The traced tier for rooms without gloss and motion, whose code would take registers even when unused.
+// The traced tier for rooms without layered materials and motion, whose code would take registers even when unused.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-const bool IS_PLAIN = true;
+#define PLAIN_ROOMS
 #include "interiors/traced.glsl"

@@ -1,7 +1,7 @@
 #version 460
-// The traced tier without gloss and motion, for frames in which no room has sun.
+// The traced tier without layered materials and motion, for frames in which no room has sun.
 #define SUNLESS
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-const bool IS_PLAIN = true;
+#define PLAIN_ROOMS
 #include "interiors/traced.glsl"

@@ -3,5 +3,4 @@
 #define SUNLESS
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-const bool IS_PLAIN = false;
 #include "interiors/traced.glsl"

@@ -58,7 +58,6 @@ struct GpuVehicle {
 
 struct GpuLamp {
     GpuLight light;
-    float radius; // metres
     vec2 hours;
 };
 

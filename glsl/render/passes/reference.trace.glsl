@@ -45,7 +45,7 @@ void run(uint thread) {
                 continue;
             }
         } else if (leg == LEG_OUTSIDE) {
-            light_outdoor_vertex(path, white_bars(pane), origin, face);
+            light_outdoor_vertex(path, lambertian(vec3(1.0), bar_material(pane).normal), origin, face);
             scatter(path, origin, face);
         } else {
             path = begin_path(ray.window.room, ray.origin, ray.direction, points);
@@ -53,7 +53,7 @@ void run(uint thread) {
                 RoomSurface sheet = plain_surface(ray.origin, -ray.window.normal, vec3(1.0));
                 light_room_vertex(path, ray.room, sheet, width);
                 scatter(path, ray.origin, -ray.window.normal);
-                path.seeks_lamps = true;
+                path.density = dot(path.direction, sheet.face_normal) / PI;
             }
         }
         follow(path, width);

@@ -78,7 +78,7 @@ fn slots(material: &schema::Material) -> [Option<&TextureUse>; 5] {
 }
 
 fn texture_uses(material: &schema::Material) -> impl Iterator<Item = &TextureUse> {
-    slots(material).into_iter().flatten()
+    slots(material).into_iter().chain(super::extensions::slots(&material.extensions)).flatten()
 }
 
 fn set_of(used: &TextureUse) -> u32 {
@@ -123,6 +123,9 @@ fn convert(
     if source.occlusion_texture.is_some() {
         document.warn("occlusion textures are ignored: occlusion is traced");
     }
+    if source.extensions.clearcoat.clearcoat_normal_texture.is_some() {
+        document.warn("the normal maps of clear coats are ignored");
+    }
     let [colour, transmission, emissive, normal, roughness] = slots(source);
     let (pbr, extensions) = (&source.pbr_metallic_roughness, &source.extensions);
     let strength = extensions.emissive_strength.emissive_strength.unwrap_or(1.0);
@@ -145,6 +148,7 @@ fn convert(
         double_sided: source.double_sided,
         prelit: extensions.unlit.is_some(),
         slides: false,
+        extensions: super::extensions::convert(extensions, texture)?,
         tint: name
             .rsplit_once(".tint")
             .and_then(|(_, slot)| slot.parse().ok())

@@ -4,6 +4,7 @@ mod accessor;
 mod animation;
 mod document;
 mod draco;
+mod extensions;
 mod flatten;
 mod hierarchy;
 mod material;
@@ -27,7 +28,7 @@ use crate::import::model::Model;
 use crate::import::source::Source;
 use document::Document;
 
-const EXTENSIONS: [&str; 13] = [
+const EXTENSIONS: [&str; 18] = [
     draco::EXTENSION,
     flatten::LIGHTS,
     hierarchy::INSTANCING,
@@ -35,8 +36,13 @@ const EXTENSIONS: [&str; 13] = [
     meshopt::EXTENSIONS[1],
     texture::BASISU,
     texture::WEBP,
+    "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",

@@ -107,6 +107,16 @@ pub struct MaterialExtensions {
     pub transmission: Transmission,
     #[serde(rename = "KHR_materials_unlit")]
     pub unlit: Option<IgnoredAny>,
+    #[serde(rename = "KHR_materials_ior")]
+    pub ior: Ior,
+    #[serde(rename = "KHR_materials_specular")]
+    pub specular: Specular,
+    #[serde(rename = "KHR_materials_clearcoat")]
+    pub clearcoat: Clearcoat,
+    #[serde(rename = "KHR_materials_sheen")]
+    pub sheen: Sheen,
+    #[serde(rename = "KHR_materials_diffuse_transmission")]
+    pub diffuse_transmission: DiffuseTransmission,
 }
 
 #[derive(Default, Deserialize)]
@@ -130,6 +140,49 @@ pub struct EmissiveStrength {
 pub struct Transmission {
     pub transmission_factor: f32,
     pub transmission_texture: Option<TextureUse>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Ior {
+    pub ior: Option<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Specular {
+    pub specular_factor: Option<f32>,
+    pub specular_texture: Option<TextureUse>,
+    pub specular_color_factor: Option<[f32; 3]>,
+    pub specular_color_texture: Option<TextureUse>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Clearcoat {
+    pub clearcoat_factor: f32,
+    pub clearcoat_texture: Option<TextureUse>,
+    pub clearcoat_roughness_factor: f32,
+    pub clearcoat_roughness_texture: Option<TextureUse>,
+    pub clearcoat_normal_texture: Option<IgnoredAny>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Sheen {
+    pub sheen_color_factor: [f32; 3],
+    pub sheen_color_texture: Option<TextureUse>,
+    pub sheen_roughness_factor: f32,
+    pub sheen_roughness_texture: Option<TextureUse>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DiffuseTransmission {
+    pub diffuse_transmission_factor: f32,
+    pub diffuse_transmission_texture: Option<TextureUse>,
+    pub diffuse_transmission_color_factor: Option<[f32; 3]>,
+    pub diffuse_transmission_color_texture: Option<TextureUse>,
 }
 
 #[derive(Deserialize)]

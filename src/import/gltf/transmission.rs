@@ -1,4 +1,4 @@
-//! `KHR_materials_transmission`, drawn as blending.
+//! `KHR_materials_transmission`, as the blending that draws it outdoors. Rooms draw it as it is.
 //!
 //! One material often covers a whole cabinet or facade, with a texture that says where its glass
 //! is. Blended surfaces cast no shadows, so the solid triangles get a material of their own.
@@ -12,7 +12,7 @@ use image::imageops::{self, FilterType};
 use crate::geometry::transform::between;
 use crate::import::model::{Model, SOLID_SUFFIX};
 use crate::import::picture::{PictureCache, spread_over_triangle, texel_at, uv_of};
-use crate::mesh::{Alpha, Material, Texture, Triangle, Vertex};
+use crate::mesh::{Alpha, Factor, Material, Texture, Triangle, Vertex};
 
 /// The alpha of wholly transmissive glass, which keeps its reflections in sight.
 const GLASS_ALPHA: f32 = 0.15;
@@ -49,7 +49,10 @@ impl Transmission {
         pictures: &PictureCache,
     ) {
         let solid = model.mesh.materials[index].clone();
+        let mut authored = solid.clone();
+        authored.extensions.transmission = Factor { value: self.factor, texture: self.texture.clone() };
         if self.textures().next().is_none() {
+            model.transmissive.push((index, authored));
             return blend(&mut model.mesh.materials[index], self.share(|_| 255.0 * Vec3::ONE));
         }
         let samples = (MOST_SAMPLES / triangles.len().max(1)).clamp(16, 4096);
@@ -59,6 +62,7 @@ impl Transmission {
             return;
         };
 
+        model.transmissive.push((index, authored));
         let mut opaque: Vec<usize> = opaque.into_iter().map(|(at, _)| at).collect();
         let material = &mut model.mesh.materials[index];
         if most - least < NOISE {

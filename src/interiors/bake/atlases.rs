@@ -11,8 +11,8 @@ use super::tiles::Tile;
 use crate::interiors::layout::{ALBEDO_BIAS, TileTexel};
 use crate::mesh::luminance;
 
-/// A tile's bytes: two fine layers at one byte a texel, and three coarse layers at four.
-pub const TILE_BYTES: usize = (2 * FINE_TEXELS.pow(2) + 12 * COARSE_TEXELS.pow(2)) as usize;
+/// A tile's bytes: two fine layers at one byte a texel, and four coarse layers at four.
+pub const TILE_BYTES: usize = (2 * FINE_TEXELS.pow(2) + 16 * COARSE_TEXELS.pow(2)) as usize;
 /// The light's bias, as a share of the median texel's luminance.
 const LIGHT_BIAS_SHARE: f32 = 0.15;
 /// A texel with less weight than this shows only shell that furniture hides.
@@ -26,6 +26,9 @@ struct Texel {
     normal: Vec3,
     /// The luminance of the screens' part of the light.
     screen: f32,
+    /// The luminance of the gloss head-on; that times its roughness, and times the lamps'
+    /// visibility; and the luminance of the bounced part of the light.
+    gloss: Vec4,
     weight: f32,
 }
 
@@ -35,7 +38,9 @@ impl From<TileTexel> for Texel {
             Vec4::from(texel.normal.to_le_bytes().map(|byte| f32::from(byte as i8) / 127.0));
         let (light, albedo) = (unpack_colour(texel.light), unpack_colour(texel.albedo));
         let screen = unpacked.w * luminance(light);
-        Self { light, albedo, normal: unpacked.truncate(), screen, weight: 1.0 } * texel.weight
+        let [root, roughness, visibility, bounced] = texel.gloss.to_le_bytes().map(|byte| f32::from(byte) / 255.0);
+        let gloss = (Vec3::new(1.0, roughness, visibility) * root * root).extend(bounced * luminance(light));
+        Self { light, albedo, normal: unpacked.truncate(), screen, gloss, weight: 1.0 } * texel.weight
     }
 }
 
@@ -48,6 +53,7 @@ impl Add for Texel {
             albedo: self.albedo + other.albedo,
             normal: self.normal + other.normal,
             screen: self.screen + other.screen,
+            gloss: self.gloss + other.gloss,
             weight: self.weight + other.weight,
         }
     }
@@ -62,6 +68,7 @@ impl Mul<f32> for Texel {
             albedo: self.albedo * by,
             normal: self.normal * by,
             screen: self.screen * by,
+            gloss: self.gloss * by,
             weight: self.weight * by,
         }
     }
@@ -70,6 +77,15 @@ impl Mul<f32> for Texel {
 impl Texel {
     fn mean(self) -> Self {
         self * self.weight.max(1e-30).recip()
+    }
+
+    /// As `TileTexel.gloss`. A texel with no gloss is given a middling roughness, since a filter
+    /// mixes that into its glossy neighbours'.
+    fn gloss_word(self) -> u32 {
+        let [head_on, roughness, visibility, bounced] = self.gloss.to_array();
+        let [roughness, visibility] = if head_on > 1e-4 { [roughness / head_on, visibility / head_on] } else { [0.3, 0.5] };
+        let unpacked = Vec4::new(head_on.sqrt(), roughness, visibility, bounced / luminance(self.light).max(1e-20));
+        u32::from_le_bytes((unpacked * 255.0).round().as_u8vec4().to_array())
     }
 
     /// The normal and the screens' share, in signed bytes.
@@ -103,6 +119,7 @@ pub fn pack(tiles: &[Tile], shape: &mut BakeShape) -> Atlases {
         fine: fine_layers.map(|layer| compress(&layer, size.x * FINE_TEXELS)).concat(),
         coarse: coarse_layers.concat(),
         normals: lay_out(&coarse, size, Texel::normal_and_screen),
+        gloss: lay_out(&coarse, size, Texel::gloss_word),
     }
 }
 

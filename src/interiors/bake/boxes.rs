@@ -57,7 +57,7 @@ impl Cells {
                     self.point(share)
                 };
                 let (low, high) = (corner(0) - margin, corner(1) + margin);
-                boxes.push(BakeBox { low, high, face, shows: SHOWS_SHELL });
+                boxes.push(BakeBox { low, high, face, shows: SHOWS_SHELL, chart: 0 });
             }
         }
         boxes
@@ -84,12 +84,14 @@ struct Contents {
     furniture: f32,
 }
 
-/// Finds the brick of each occupied cell, in the order of the cells.
-pub fn bricks(kind: &RoomKind, cells: Cells) -> Vec<Brick> {
+/// Finds the brick of each occupied cell, in the order of the cells. `is_panel` marks the triangles
+/// that need none.
+pub fn bricks(kind: &RoomKind, is_panel: &[bool], cells: Cells) -> Vec<Brick> {
     let ([low, high], count) = (kind.bounds(), cells.count.as_vec3());
     let mut contents = vec![None::<Contents>; cells.len()];
     let flush = cells.flush();
-    for (triangle, &is_shell) in kind.mesh.triangles.iter().zip(&kind.is_shell) {
+    let triangles = kind.mesh.triangles.iter().zip(&kind.is_shell).zip(is_panel);
+    for ((triangle, &is_shell), _) in triangles.filter(|(_, is_panel)| !**is_panel) {
         let [a, b, c] = kind.mesh.positions(triangle);
         // As `is_flush` in `glsl/interiors/bake_boxes.glsl`.
         let (from_low, from_high) = (a.max(b).max(c) - low, high - a.min(b).min(c));

@@ -32,9 +32,30 @@ pub struct BakeShape {
     pub light_nodes: UVec3,
     /// The grid of [`Irradiance::sun`].
     pub sun_nodes: UVec3,
+    /// The grid of [`Irradiance::sides`].
+    pub side_nodes: UVec3,
+    /// The share of the lamplight seen through the front that is bounced.
+    pub bounced_share: f32,
+    /// For daylight, and for lamplight.
+    pub bounces: [BounceModel; 2],
 }
 
-/// Irradiance in RGB9E5, which every tier but the flat one reads.
+/// How bounced light changes with a room's walls. A bake has the front open and the sides closed.
+/// The vectors have an entry for the front, the left and the right wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Pod, Zeroable)]
+#[repr(C)]
+pub struct BounceModel {
+    /// The share of the first bounce that each wall gives, or would give.
+    pub first: Vec3,
+    /// What each adds to `albedo`.
+    pub returned: Vec3,
+    /// The share of bounced light that bounces again.
+    pub albedo: f32,
+    /// The share of all irradiance that is bounced.
+    pub share: f32,
+}
+
+/// Irradiance in RGB9E5, for the far tiers.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Irradiance {
     /// Light maps for the five faces of the shell.
@@ -43,6 +64,27 @@ pub struct Irradiance {
     pub volume: Vec<u32>,
     /// The irradiance volume of bounced sunlight.
     pub sun: Vec<u32>,
+    /// The irradiance volume of daylight that comes by the side walls.
+    pub sides: Vec<u32>,
+    /// The reflection probe, which holds radiance. The traced tier reads it too.
+    pub probe: Vec<u32>,
+}
+
+/// The texels of one resolution of a [`SurfaceCache`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct CacheLevel {
+    pub patches: Vec<u32>,
+    pub texels: Vec<u32>,
+}
+
+/// The light that the traced tier reads, as `GpuSurfaceCache` in the shaders describes it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SurfaceCache {
+    pub(super) charts: Vec<u32>,
+    pub(super) bounced: CacheLevel,
+    pub(super) extras: Vec<u32>,
+    pub(super) sides: Vec<u32>,
+    pub(super) direct: CacheLevel,
 }
 
 /// The colours of the tiles.
@@ -54,6 +96,9 @@ pub struct Atlases {
     pub coarse: Vec<u32>,
     /// Snorm8 normals at the coarse resolution. Alpha is the screens' share of the light.
     pub normals: Vec<u32>,
+    /// Unorm8 at the coarse resolution: the root of the head-on reflectance that is left for run
+    /// time, its roughness, the lamps' visibility, and the bounced share of the light.
+    pub gloss: Vec<u32>,
 }
 
 /// The sparse brick map, as `glsl/interiors/far.glsl` describes it.
@@ -67,6 +112,8 @@ pub struct Grid {
     pub bricks: Vec<u32>,
     /// Depth maps of 8 x 8 columns, with a byte for each.
     pub depths: Vec<u32>,
+    /// Fourteen words for each large clear surface, which has no bricks.
+    pub panels: Vec<u32>,
 }
 
 impl Grid {
@@ -96,36 +143,45 @@ pub struct Bake {
     pub grid: Grid,
     /// The colours on that geometry.
     pub atlases: Atlases,
-    /// The light that is not traced.
+    /// The far tiers' light, but for that of the lamps.
     pub irradiance: Irradiance,
+    /// The traced tier's light.
+    pub cache: SurfaceCache,
     /// The tables of the flat tier.
     pub flat: Flat,
 }
+
+const PARTS: usize = 23;
 
 /// The start of a stored bake.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Header {
     shape: BakeShape,
-    words: [u32; 12],
+    words: [u32; PARTS],
 }
 
 impl Bake {
-    fn parts(&self) -> [&[u32]; 12] {
-        let Grid { cells, runs, bricks, depths } = &self.grid;
-        let Atlases { fine, coarse, normals } = &self.atlases;
-        let Irradiance { shell, volume, sun } = &self.irradiance;
-        let Flat { table, lamp_map } = &self.flat;
-        [cells, runs, bricks, depths, fine, coarse, normals, shell, volume, sun, table, lamp_map]
+    fn parts(&mut self) -> [&mut Vec<u32>; PARTS] {
+        let Grid { cells, runs, bricks, depths, panels } = &mut self.grid;
+        let Atlases { fine, coarse, normals, gloss } = &mut self.atlases;
+        let Irradiance { shell, volume, sun, sides, probe } = &mut self.irradiance;
+        let Flat { table, lamp_map } = &mut self.flat;
+        let SurfaceCache { charts, bounced, extras, sides: cached_sides, direct } = &mut self.cache;
+        [
+            cells, runs, bricks, depths, panels, fine, coarse, normals, gloss, shell, volume, sun, sides, probe, table, lamp_map,
+            charts, &mut bounced.patches, &mut bounced.texels, extras, cached_sides, &mut direct.patches, &mut direct.texels,
+        ]
     }
 
     /// A checksum, then a header and the parts in one LZ4 frame.
     pub(super) fn encode(&self) -> Result<Vec<u8>> {
         let mut frame = lz4_flex::frame::FrameEncoder::new(Vec::new());
+        let mut copy = self.clone();
         let header =
-            Header { shape: self.shape, words: self.parts().map(|part| part.len() as u32) };
+            Header { shape: self.shape, words: copy.parts().map(|part| part.len() as u32) };
         frame.write_all(bytemuck::bytes_of(&header))?;
-        for part in self.parts() {
+        for part in copy.parts() {
             frame.write_all(bytemuck::cast_slice(part))?;
         }
         let body = frame.finish()?;
@@ -138,30 +194,11 @@ impl Bake {
         let mut frame = lz4_flex::frame::FrameDecoder::new(body);
         let mut header = Header::zeroed();
         frame.read_exact(bytemuck::bytes_of_mut(&mut header))?;
-        let mut parts = header.words.map(|count| vec![0_u32; count as usize]);
-        for part in &mut parts {
+        let mut bake = Self { shape: header.shape, ..Self::default() };
+        for (part, count) in bake.parts().into_iter().zip(header.words) {
+            part.resize(count as usize, 0);
             frame.read_exact(bytemuck::cast_slice_mut(part))?;
         }
-        let [
-            cells,
-            runs,
-            bricks,
-            depths,
-            fine,
-            coarse,
-            normals,
-            shell,
-            volume,
-            sun,
-            table,
-            lamp_map,
-        ] = parts;
-        Ok(Self {
-            shape: header.shape,
-            grid: Grid { cells, runs, bricks, depths },
-            atlases: Atlases { fine, coarse, normals },
-            irradiance: Irradiance { shell, volume, sun },
-            flat: Flat { table, lamp_map },
-        })
+        Ok(bake)
     }
 }

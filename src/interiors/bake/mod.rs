@@ -6,10 +6,13 @@ mod atlases;
 mod baselines;
 mod boxes;
 mod cache;
+mod charts;
 mod data;
 mod grid;
 mod light;
 mod on_gpu;
+mod panels;
+mod probe;
 mod queue;
 mod rays;
 mod snapshot;
@@ -24,7 +27,7 @@ use glam::{UVec3, Vec3};
 pub use self::baselines::Baseline;
 use self::boxes::Cells;
 pub use self::data::{
-    Atlases, Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance,
+    Atlases, Bake, BakeShape, BounceModel, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance, SurfaceCache,
 };
 pub(super) use self::on_gpu::BakeOnGpu;
 pub use self::on_gpu::BakeTexture;
@@ -47,7 +50,7 @@ pub const TERM_SKY: u32 = layout::TERM_SKY;
 
 /// The tiles of the shell's five faces at the default bake size. This sets the size of a cell.
 const SHELL_TILES: f32 = 2600.0;
-/// The bytes that a bake may take at the default size: 2 MiB less the padding of its atlases.
+/// The bytes that the far tiers may take at the default size: 2 MiB less the padding of its atlases.
 const BUDGET_BYTES: f32 = 2.05e6;
 /// The visibility rays, at the default size, that find which faces of bricks are worth a tile.
 const SURVEY_RAYS: f32 = 400_000.0;
@@ -69,15 +72,21 @@ pub fn check_size(size: u32) -> Result<()> {
 fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
     let detail = side as f32 / DEFAULT_SIZE as f32;
     let mut shape = shape_of(&room.record, detail);
-    let irradiance = light::solve(gpu, &room.record, detail, &mut shape)?;
-    let lit = BakeOnGpu::of_irradiance(gpu, &shape, &irradiance)?;
+    let charts = light::charts(room, detail);
+    let (mut irradiance, cache) = light::solve(gpu, room, &charts, detail, &mut shape)?;
+    let mut lit = BakeOnGpu::of_cache(gpu, &shape, &cache)?;
     let job = BakeJob { kind: room.record, bake: lit.record, ..BakeJob::default() };
     let cells = Cells { size: shape.size, count: shape.cells };
-    let rays = Rays { gpu, job, flush: cells.flush() };
-    let flat = Flat { table: rays.flat_table(detail)?, lamp_map: rays.lamp_map(detail)? };
+    let mut rays = Rays { gpu, job, flush: cells.flush() };
+    irradiance.probe = probe::prefilter(&rays.probe(detail)?);
+    lit.add_probe(gpu, &irradiance.probe)?;
+    rays.job.bake = lit.record;
+    let (table, bounced_share) = rays.flat_table(detail)?;
+    shape.bounced_share = bounced_share;
+    let flat = Flat { table, lamp_map: rays.lamp_map(detail)? };
 
     let seen = rays.survey((SURVEY_RAYS * detail * detail) as u32)?;
-    let mut bricks = boxes::bricks(&room.source, cells);
+    let mut bricks = boxes::bricks(&room.source, &charts.panel_triangles(), cells);
     bricks.retain(|brick| seen[brick.cell].iter().any(|face| face.total() > 0));
     let (mut grid, bricks) = grid::carve(&rays, cells, bricks)?;
 
@@ -88,9 +97,9 @@ fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
         [&grid.cells, &grid.runs, &grid.bricks, &grid.depths].map(|words| size_of_val(&words[..]));
     let spent = textures.map(|texture| texture.padded_bytes()).chain(lists).sum();
     let left = ((BUDGET_BYTES * detail * detail) as usize).saturating_sub(spent);
-    let tiles = tiles::paint(&rays, cells, &bricks, &seen, left / atlases::TILE_BYTES, &mut grid)?;
+    let tiles = tiles::paint(&rays, cells, &charts, &bricks, &seen, left / atlases::TILE_BYTES, &mut grid)?;
     let atlases = atlases::pack(&tiles, &mut shape);
-    Ok(Bake { shape, grid, atlases, irradiance, flat })
+    Ok(Bake { shape, grid, atlases, irradiance, cache, flat })
 }
 
 fn shape_of(kind: &GpuRoomKind, detail: f32) -> BakeShape {

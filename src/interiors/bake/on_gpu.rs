@@ -6,13 +6,13 @@ use anyhow::Result;
 use bytemuck::cast_slice;
 use glam::{UVec2, UVec3};
 
-use super::data::{Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance};
+use super::data::{Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance, SurfaceCache};
 use super::texels;
 use crate::gpu::{Buffer, Format, Gpu, Image, ImageShape, texel_bytes};
 use crate::interiors::layout::{
     ATLAS_LAYERS, AXES, Address, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS,
     FLAT_ELEVATIONS, FLAT_ROWS, FarRoom, GpuBake, LAMP_MAP_COLUMNS, LAMP_MAP_ROWS, SHELL_FACES,
-    SUN_TERMS,
+    SUN_TERMS, SIDE_TERMS, PROBE_SIDE, PROBE_LEVELS, NONE, GpuPanel, GpuCacheLevel, GpuSurfaceCache,
 };
 
 /// A texture of a bake, as the GPU and the `layers` export both hold it.
@@ -36,8 +36,9 @@ impl<'a> BakeTexture<'a> {
         Self { name, shape, format: Format::E5B9G9R9_UFLOAT_PACK32, words }
     }
 
-    /// The maps of the shell, the light volume and the volume of bounced sunlight.
-    pub fn of_irradiance(shape: &BakeShape, irradiance: &'a Irradiance) -> [Self; 3] {
+    /// The maps of the shell, the light volume, the volumes of bounced sunlight and of the side
+    /// walls' daylight, and the probe.
+    pub fn of_irradiance(shape: &BakeShape, irradiance: &'a Irradiance) -> [Self; 5] {
         let volume = |nodes, terms| ImageShape::Volume(nodes * UVec3::new(AXES, terms, 1));
         let faces = ImageShape::Array(shape.shell_nodes, SHELL_FACES * shape.light_terms);
         [
@@ -48,11 +49,18 @@ impl<'a> BakeTexture<'a> {
                 &irradiance.volume,
             ),
             Self::colours("sun", volume(shape.sun_nodes, SUN_TERMS), &irradiance.sun),
+            Self::colours("sides", volume(shape.side_nodes, SIDE_TERMS), &irradiance.sides),
+            Self::of_probe(&irradiance.probe),
         ]
     }
 
-    /// The fine atlas, the coarse one and the normals.
-    pub fn of_atlases(bake: &'a Bake) -> [Self; 3] {
+    fn of_probe(words: &'a [u32]) -> Self {
+        let size = UVec2::splat(PROBE_SIDE).extend(2 * PROBE_LEVELS);
+        Self::colours("probe", ImageShape::Volume(size), words)
+    }
+
+    /// The fine atlas, the coarse one, the normals and the gloss.
+    pub fn of_atlases(bake: &'a Bake) -> [Self; 4] {
         let (atlases, tiles) = (&bake.atlases, bake.shape.atlas_tiles);
         let layers = |texels: u32| ImageShape::Array(tiles * texels, ATLAS_LAYERS);
         let texture = |name, shape, format, words| Self { name, shape, format, words };
@@ -61,6 +69,7 @@ impl<'a> BakeTexture<'a> {
             texture("fine", layers(FINE_TEXELS), Format::BC6H_UFLOAT_BLOCK, &atlases.fine),
             Self::colours("coarse", layers(COARSE_TEXELS), &atlases.coarse),
             texture("normals", one_layer, Format::R8G8B8A8_SNORM, &atlases.normals),
+            texture("gloss", one_layer, Format::R8G8B8A8_UNORM, &atlases.gloss),
         ]
     }
 
@@ -112,38 +121,44 @@ pub struct BakeOnGpu {
     pub record: GpuBake,
     images: Vec<Image>,
     grid: Option<Buffer>,
+    cache: Buffer,
     baseline: Option<BaselineOnGpu>,
 }
 
 impl BakeOnGpu {
     pub fn new(gpu: &Arc<Gpu>, bake: &Bake) -> Result<Self> {
-        let mut baked = Self::of_irradiance(gpu, &bake.shape, &bake.irradiance)?;
-        let [fine, coarse, normals] = BakeTexture::of_atlases(bake);
+        let mut baked = Self::of_cache(gpu, &bake.shape, &bake.cache)?;
+        let [shell, volume, sun, sides, probe] = BakeTexture::of_irradiance(&bake.shape, &bake.irradiance);
+        baked.record.shell_texture = baked.add(gpu, &shell)?;
+        baked.record.light_texture = baked.add(gpu, &volume)?;
+        baked.record.sun_texture = baked.add(gpu, &sun)?;
+        baked.record.side_texture = baked.add(gpu, &sides)?;
+        baked.record.probe_texture = baked.add(gpu, &probe)?;
+        let [fine, coarse, normals, gloss] = BakeTexture::of_atlases(bake);
         baked.record.fine_texture = baked.add(gpu, &fine)?;
         baked.record.coarse_texture = baked.add(gpu, &coarse)?;
         baked.record.normal_texture = baked.add(gpu, &normals)?;
+        baked.record.gloss_texture = baked.add(gpu, &gloss)?;
         let [table, lamp_map] = BakeTexture::of_flat(&bake.flat);
         baked.record.flat_texture = baked.add(gpu, &table)?;
         baked.record.lamp_map_texture = baked.add(gpu, &lamp_map)?;
-        // The tables with the widest elements come first, since shaders load each element as one
-        // aligned vector.
-        let Grid { cells, runs, bricks, depths } = &bake.grid;
-        let grid = Buffer::with(gpu, &[&bricks[..], depths, runs, cells].concat())?;
-        let past = |words: usize| Address::from(grid.address() + 4 * words as u64);
-        baked.record.far.brick_table = past(0);
-        baked.record.far.depth_table = past(bricks.len());
-        baked.record.far.run_table = past(bricks.len() + depths.len());
-        baked.record.far.cell_table = past(bricks.len() + depths.len() + runs.len());
+        let Grid { cells, runs, bricks, depths, panels } = &bake.grid;
+        let (grid, [bricks, depths, runs, cells, panel_table]) = tables(gpu, [bricks, depths, runs, cells, panels])?;
+        let far = &mut baked.record.far;
+        (far.brick_table, far.depth_table, far.run_table, far.cell_table) = (bricks, depths, runs, cells);
+        baked.record.panels = panel_table;
+        baked.record.panel_count = (size_of_val(&panels[..]) / size_of::<GpuPanel>()) as u32;
         baked.grid = Some(grid);
         Ok(baked)
     }
 
-    /// Only what the traced tier reads, which is all that the baker needs to shade the rest.
-    pub fn of_irradiance(
-        gpu: &Arc<Gpu>,
-        shape: &BakeShape,
-        irradiance: &Irradiance,
-    ) -> Result<Self> {
+    /// Only the surface cache. With [`Self::add_probe`], that is all that the baker needs to shade
+    /// the rest.
+    pub fn of_cache(gpu: &Arc<Gpu>, shape: &BakeShape, cache: &SurfaceCache) -> Result<Self> {
+        let SurfaceCache { charts, bounced, extras, sides, direct } = cache;
+        let parts = [&bounced.texels, &direct.texels, sides, extras, charts, &bounced.patches, &direct.patches];
+        let (buffer, [texels, direct_texels, sides, extras, charts, patches, direct_patches]) = tables(gpu, parts)?;
+        let direct = GpuCacheLevel { patches: direct_patches, texels: direct_texels };
         let record = GpuBake {
             far: FarRoom { size: shape.size, cells: shape.cells, ..FarRoom::default() },
             atlas_tiles: shape.atlas_tiles,
@@ -152,17 +167,33 @@ impl BakeOnGpu {
             shell_nodes: shape.shell_nodes,
             light_nodes: shape.light_nodes,
             sun_nodes: shape.sun_nodes,
+            side_nodes: shape.side_nodes,
+            probe_texture: NONE,
+            bounced_share: shape.bounced_share,
+            bounces: bytemuck::cast(shape.bounces),
+            cache: GpuSurfaceCache {
+                charts,
+                bounced: GpuCacheLevel { patches, texels },
+                extras,
+                sides,
+                direct: if cache.direct.texels.is_empty() { GpuCacheLevel::default() } else { direct },
+            },
             ..GpuBake::default()
         };
-        let mut baked = Self { record, images: Vec::new(), grid: None, baseline: None };
-        let [shell, volume, sun] = BakeTexture::of_irradiance(shape, irradiance);
-        baked.record.shell_texture = baked.add(gpu, &shell)?;
-        baked.record.light_texture = baked.add(gpu, &volume)?;
-        baked.record.sun_texture = baked.add(gpu, &sun)?;
-        Ok(baked)
+        Ok(Self { record, images: Vec::new(), grid: None, cache: buffer, baseline: None })
     }
 
-    /// The GPU memory that the bake takes, without the baselines.
+    pub fn add_probe(&mut self, gpu: &Arc<Gpu>, words: &[u32]) -> Result<()> {
+        self.record.probe_texture = self.add(gpu, &BakeTexture::of_probe(words))?;
+        Ok(())
+    }
+
+    /// The GPU memory that the surface cache takes.
+    pub fn cache_bytes(&self) -> u64 {
+        self.cache.bytes()
+    }
+
+    /// The GPU memory that the far tiers' part takes, without the baselines.
     pub fn allocated_bytes(&self) -> u64 {
         self.images
             .iter()
@@ -187,4 +218,17 @@ impl BakeOnGpu {
         self.images.push(image);
         Ok(index)
     }
+}
+
+/// One buffer that holds all the tables, and the address of each. Those with the widest elements
+/// must come first, since shaders load each element as one aligned vector.
+fn tables<const N: usize>(gpu: &Arc<Gpu>, tables: [&Vec<u32>; N]) -> Result<(Buffer, [Address; N])> {
+    let buffer = Buffer::with(gpu, &tables.map(Vec::as_slice).concat())?;
+    let mut next = buffer.address();
+    let addresses = tables.map(|table| {
+        let start = next;
+        next += size_of_val(&table[..]) as u64;
+        start.into()
+    });
+    Ok((buffer, addresses))
 }

@@ -20,8 +20,10 @@ pub struct FreshBake {
     pub bake: Bake,
     /// The wall-clock time of the bake.
     pub seconds: f64,
-    /// The memory that it takes on the GPU.
+    /// The memory that its far tiers take on the GPU.
     pub gpu_bytes: u64,
+    /// The memory that its surface cache takes there, which only the traced tier reads.
+    pub surface_cache_bytes: u64,
 }
 
 impl Interiors {
@@ -80,9 +82,10 @@ impl Interiors {
         let baked = BakeOnGpu::new(&self.gpu, &bake)?;
         // The table points into the bake that is replaced.
         self.bake_table = None;
-        let gpu_bytes = self.bakes[kind].insert(baked).allocated_bytes();
+        let (gpu_bytes, surface_cache_bytes) = (baked.allocated_bytes(), baked.cache_bytes());
+        self.bakes[kind] = Some(baked);
         self.publish_bakes()?;
-        Ok(FreshBake { bake, seconds, gpu_bytes })
+        Ok(FreshBake { bake, seconds, gpu_bytes, surface_cache_bytes })
     }
 
     /// Adds what [`Tiers::Baseline`] reads to every bake. That is quick, and is not cached.

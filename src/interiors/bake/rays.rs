@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
 
 use super::BakeTexture;
 use super::boxes::Brick;
@@ -11,14 +12,15 @@ use super::texels::pack_halves;
 use crate::gpu::{Access, Buffer, ConstantsSet, Gpu, TracingShader};
 use crate::interiors::layout::{
     BakeBox, BakeJob, BoxArgs, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS,
-    FLAT_IRRADIANCE, FLAT_ROWS, FlatArgs, TileTexel,
+    FLAT_IRRADIANCE, FLAT_ROWS, FlatArgs, PROBE_SIDE, TileTexel,
 };
 use crate::interiors::shaders;
 
 const THREADS_AT_ONCE: u32 = 1 << 19;
-/// For each entry of the flat table and of the lamp map, at the default size.
+/// For each entry of the flat table, the lamp map and the probe, at the default size.
 const FLAT_SAMPLES: f32 = 64.0;
 const LAMP_MAP_SAMPLES: f32 = 32.0;
+const PROBE_SAMPLES: f32 = 64.0;
 
 /// How many of the survey's rays ended on one face of a cell.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -61,10 +63,24 @@ impl Rays<'_> {
         self.trace_boxes(&shaders::BAKE_TILES, 64 * boxes.len() as u32, boxes, boxes.len())
     }
 
-    /// `detail` is the bake's size over the default.
-    pub fn flat_table(&self, detail: f32) -> Result<Vec<u32>> {
+    /// Daylight and lamplight for each texel of the probe's sharpest map.
+    pub fn probe(&self, detail: f32) -> Result<Vec<[Vec3; 2]>> {
+        let texels = PROBE_SIDE * PROBE_SIDE;
+        let mut map = Buffer::new::<[Vec3; 2]>(self.gpu, texels as usize)?;
+        let args = FlatArgs { texels: (&map).into(), samples: (PROBE_SAMPLES * detail) as u32, ..FlatArgs::default() };
+        self.gpu.submit(|commands| {
+            commands.set_constants(ConstantsSet::Interiors, &self.job)?;
+            commands.trace(&shaders::BAKE_PROBE, 0..texels, &args, Access::writing(&mut map))
+        })?;
+        map.read()
+    }
+
+    /// The flat table, and the bounced share of its lamplight. `detail` is the bake's size over the
+    /// default.
+    pub fn flat_table(&self, detail: f32) -> Result<(Vec<u32>, f32)> {
         let band = FLAT_COLUMNS * FLAT_ROWS * FLAT_AZIMUTHS;
         let mut table = Buffer::new::<u32>(self.gpu, (band * FLAT_BANDS * FLAT_CHANNELS) as usize)?;
+        let mut bounced = Buffer::zeroed::<Vec2>(self.gpu, (band * FLAT_BANDS) as usize)?;
         let samples = (FLAT_SAMPLES * detail) as u32;
         // A sun entry averages the whole front, and not just one part of it, so it gets more
         // samples.
@@ -76,20 +92,21 @@ impl Rays<'_> {
             commands.set_constants(ConstantsSet::Interiors, &self.job)?;
             commands.fill(&mut table, 0);
             passes.into_iter().try_for_each(|(shader, bands, samples)| {
-                let args = FlatArgs { texels: (&table).into(), samples };
+                let args = FlatArgs { texels: (&table).into(), samples, bounced: (&bounced).into() };
                 commands.in_pieces(0..band * bands, THREADS_AT_ONCE / samples, |commands, piece| {
-                    commands.trace(shader, piece, &args, Access::writing(&mut table))
+                    commands.trace(shader, piece, &args, Access::writing(&mut table).write(&mut bounced))
                 })
             })
         })?;
-        table.read()
+        let sums: Vec2 = bounced.read::<Vec2>()?.into_iter().sum();
+        Ok((table.read()?, sums.y / sums.x.max(1e-20)))
     }
 
     /// Bakes the lamp map, in half precision.
     pub fn lamp_map(&self, detail: f32) -> Result<Vec<u32>> {
         let texels = BakeTexture::LAMP_MAP_SIZE.element_product();
         let mut map = Buffer::new::<f32>(self.gpu, texels as usize)?;
-        let args = FlatArgs { texels: (&map).into(), samples: (LAMP_MAP_SAMPLES * detail) as u32 };
+        let args = FlatArgs { texels: (&map).into(), samples: (LAMP_MAP_SAMPLES * detail) as u32, ..FlatArgs::default() };
         self.gpu.submit(|commands| {
             commands.set_constants(ConstantsSet::Interiors, &self.job)?;
             commands.in_pieces(0..texels, THREADS_AT_ONCE / args.samples, |commands, piece| {

@@ -1,4 +1,4 @@
-//! Shares out the tiles: one for each cell of the room's faces, and the rest to the faces of
+//! Shares out the tiles: one for each cell of the room's faces, some for the panels, and the rest to the faces of
 //! bricks that are seen most.
 
 use std::cmp::Reverse;
@@ -7,7 +7,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::boxes::{Brick, Cells};
+use super::charts::Charts;
 use super::data::Grid;
+use super::panels;
 use super::rays::{Rays, Sightings};
 use crate::interiors::layout::{BakeBox, SHOWS_BOTH_SIDES, SHOWS_FRONTS, TileTexel};
 
@@ -22,20 +24,24 @@ const FIRST_TILE_WORTH: u32 = 4;
 pub fn paint(
     rays: &Rays,
     cells: Cells,
+    charts: &Charts,
     bricks: &[Brick],
     seen: &[[Sightings; 6]],
     budget: usize,
     grid: &mut Grid,
 ) -> Result<Vec<Tile>> {
-    let mut tiles = rays.shade(&cells.shell_boxes())?;
+    let shell = cells.shell_boxes();
+    let (panels, of_panels) = panels::lay_out(charts, cells.size.x / cells.count.x as f32, shell.len());
+    grid.panels = bytemuck::cast_slice(&panels).to_vec();
+    let mut tiles = rays.shade(&[&shell[..], &of_panels].concat())?;
     let seen: Vec<[Sightings; 6]> = bricks.iter().map(|brick| seen[brick.cell]).collect();
     // However much else a bake holds, furniture gets as many tiles as the shell.
-    let chosen = choose(&seen, budget.saturating_sub(tiles.len()).max(tiles.len()));
+    let chosen = choose(&seen, budget.saturating_sub(tiles.len()).max(shell.len()));
     let boxes: Vec<BakeBox> = (chosen.iter())
         .map(|&(brick, face)| {
             let ([low, high], seen) = (bricks[brick].bounds, seen[brick][face as usize]);
             let shows = if 4 * seen.backs > seen.fronts { SHOWS_BOTH_SIDES } else { SHOWS_FRONTS };
-            BakeBox { low, high, face, shows }
+            BakeBox { low, high, face, shows, chart: 0 }
         })
         .collect();
 

@@ -109,13 +109,14 @@ pub fn lay_out(
     let is_outdoors =
         |light: &Light| !(has_rooms && is_indoors(&glazing.solid, light.position * scale));
     let own = model.lights.iter().map(|&(_, light)| light).filter(is_outdoors);
-    let added = entry.lights.iter().map(|light| Light {
-        position: (light.position - model.origin).as_vec3(),
-        ..light.light()
+    let added = entry.lights.iter().map(|light| {
+        let position = (light.position - model.origin).as_vec3();
+        (Light { position, ..light.light() }, light.radius)
     });
-    let with_radius =
-        |light: Light| (light, fitting_radius(&model.mesh, &glazing.solid, light.position * scale));
-    layout.lights = own.chain(added).map(with_radius).collect();
+    let with_fitting = |(light, radius): (Light, f32)| {
+        (light, fitting_radius(&model.mesh, &glazing.solid, light.position * scale).max(radius))
+    };
+    layout.lights = own.map(|light| (light, 0.0)).chain(added).map(with_fitting).collect();
 
     let (panes, solid) = (take(&mut glazing.panes), &glazing.solid);
     let mut cutter = Cutter::new(&model.mesh, solid, scale);

@@ -26,6 +26,9 @@ pub struct LightEntry {
     /// Degrees from the axis to the cone's edge.
     #[serde(default, deserialize_with = "values::cone")]
     pub angle: Option<f32>,
+    /// Metres. A lamp that is a sphere casts soft shadows.
+    #[serde(default, deserialize_with = "values::lamp_radius")]
+    pub radius: f32,
 }
 
 /// About that of a 1,100 lumen bulb.

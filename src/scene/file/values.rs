@@ -34,6 +34,7 @@ reader!(share: f32 = |value| to_between(value, 0.0, 1.0));
 reader!(fov: f32 = |value| to_between(value, 0.01, 179.0));
 reader!(stops_of_light: f32 = |value| to_between(value, -6.0, 6.0));
 reader!(cone: f32 = |value| to_between(value, 0.1, 90.0));
+reader!(lamp_radius: f32 = |value| to_between(value, 0.0, 10.0));
 reader!(world_point: DVec3 = to_point);
 reader!(direction: Vec3 = |value| {
     to_point(value)?.as_vec3().try_normalize().ok_or_else(|| "a direction cannot be [0, 0, 0]".to_owned())

@@ -1,0 +1,62 @@
+// Specular reflection in rooms, as the traced and the parallax tier both draw it.
+
+#ifndef INTERIORS_GLOSS
+#define INTERIORS_GLOSS
+
+#include "common/bsdf.glsl"
+#include "common/lights.glsl"
+#include "interiors/brick_map.glsl"
+
+// Metres of blur at which a traced reflection has given way wholly to the probe.
+const float WIDEST_BLUR = 0.4;
+
+// The metres after which that happens.
+float sharp_reach(float roughness) {
+    return WIDEST_BLUR / max(2.0 * roughness * roughness, 1e-6);
+}
+
+// GGX with Hammon's 2017 fit of the masking term, times the cosine, for a lamp or the sun. `size` is the
+// light's angular radius.
+vec3 glint(GlossyLobe lobe, vec3 to_eye, vec3 to_light, float size) {
+    float light_cosine = max(dot(lobe.normal, to_light), 0.0), eye_cosine = max(dot(lobe.normal, to_eye), 0.02);
+    vec3 halfway = normalize(to_eye + to_light + lobe.normal * 1e-5);
+    float roughness = max(lobe.roughness, GLINT_ROUGHNESS), half_cosine = dot(lobe.normal, halfway);
+    float alpha = min(length(vec2(roughness * roughness, 0.3 * size)), 1.0);
+    float root = alpha / (1.0 + half_cosine * half_cosine * (alpha * alpha - 1.0));
+    float masking = 0.5 / mix(2.0 * light_cosine * eye_cosine, light_cosine + eye_cosine, alpha);
+    float rise = clamp(1.0 - dot(to_eye, halfway), 0.0, 1.0);
+    return mix(lobe.head_on, lobe.grazing, rise * rise * rise * rise * rise) * (root * root * masking * light_cosine * glint_share(lobe.roughness) / PI);
+}
+
+vec3 probe_centre(vec3 size) {
+    return vec3(0.0, 0.5 * size.y, -0.5 * size.z);
+}
+
+// The map's outermost texels lie on its edges, so it has no seams.
+vec3 read_probe(GpuBake bake, uint group, vec3 direction, float roughness) {
+    vec2 uv = ((0.5 + 0.5 * octahedral(direction)) * float(PROBE_SIDE - 1u) + 0.5) / float(PROBE_SIDE);
+    float level = clamp(roughness * float(PROBE_LEVELS), 1.0, float(PROBE_LEVELS)) - 0.5;
+    return textureLod(volumes[nonuniformEXT(bake.probe_texture)], vec3(uv, (float(group * PROBE_LEVELS) + level) / float(2u * PROBE_LEVELS)), 0.0).rgb;
+}
+
+// What a lobe reflects over what a matt surface would, with a column for daylight and one for lamplight. The
+// probe is parallax-corrected for the room's box (Lagarde and Zanuttini 2012). Only this ratio is taken from it,
+// and the irradiance that it scales is local, so a dark corner has dark reflections (Lazarov 2013, "Getting More
+// Physical in Call of Duty: Black Ops II").
+mat2x3 probe_gains(GpuBake bake, vec3 position, GlossyLobe lobe, vec3 to_eye, uint terms) {
+    const float GREATEST_GAIN = 30.0;
+    mat2x3 gains = mat2x3(vec3(1.0), vec3(1.0));
+    if (bake.probe_texture == NONE || lobe.roughness > 0.95) return gains;
+    // A rough lobe leans from the mirror direction towards the normal.
+    float alpha = lobe.roughness * lobe.roughness;
+    vec3 direction = normalize(mix(reflect(-to_eye, lobe.normal), lobe.normal, alpha));
+    vec3 on_box = position + direction * far_box_exit(bake.far.size, position, direction).distance;
+    direction = mix(normalize(on_box - probe_centre(bake.far.size)), direction, alpha) + 1e-6;
+    for (uint group = BY_DAY; group <= BY_LAMPS; group++) {
+        if ((terms >> 2u * group & 3u) == 0u) continue;
+        gains[group] = min((read_probe(bake, group, direction, lobe.roughness) + 1e-9) / (read_probe(bake, group, lobe.normal, 1.0) + 1e-9), GREATEST_GAIN);
+    }
+    return gains;
+}
+
+#endif

@@ -1,0 +1,113 @@
+// The surface cache: irradiance that is baked on a room's own triangles, so it cannot pass through them.
+//
+// Connected triangles that face along the same axis form a chart, which is projected along that axis onto a grid
+// of texels. A wall may stand on a chart between two texels. So each texel keeps its clip distances, which say
+// how far along the surface it can see, and counts for nothing beyond them. They are a byte each for +U, -U, +V and
+// -V: 255 / (1 + the distance in texels), or 0 where the way is open.
+
+#ifndef INTERIORS_SURFACE_CACHE
+#define INTERIORS_SURFACE_CACHE
+
+#include "interiors/brick_map.glsl"
+#include "interiors/room_sample.glsl"
+#include "interiors/room_rays.glsl"
+
+TABLE(Patches, GpuPatch);
+TABLE(CacheExtras, uvec3);
+layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer CacheTexels { uvec4 at[]; };
+
+uint chart_word(GpuRoomKind kind, GpuSurfaceCache cache, Hit hit) {
+    return Uints(cache.charts).at[hit.triangle + (hit.mesh == 0u ? 0u : Movers(kind.movers).at[hit.mesh - 1u].first_triangle)];
+}
+
+// The two coordinates that lie in a chart.
+vec2 chart_coordinates(uint chart, vec3 v) {
+    return far_across(2u * (chart >> CHART_AXIS_SHIFT & 3u), v);
+}
+
+// 1 over each of the four clip distances.
+vec4 clip_reciprocals(uint clip) {
+    vec4 nearness = unpackUnorm4x8(clip);
+    return nearness / (1.002 - nearness);
+}
+
+// The four texels around a point, with weights that sum to 1.
+struct CacheTaps {
+    uvec4 texels;
+    vec4 weights;
+    bool is_borrowed;
+};
+
+// `position` is in the rest pose.
+CacheTaps cache_taps(GpuCacheLevel level, uint chart, bool is_back, vec3 position) {
+    GpuPatch grid = Patches(level.patches).at[chart & CHART_INDEX];
+    uint first = is_back ? grid.first[1] : grid.first[0];
+    bool is_borrowed = first >= PATCH_IS_BORROWED;
+    uvec2 last = is_borrowed ? uvec2(0u) : uvec2(grid.size & 0xFFFFu, grid.size >> 16) - 1u;
+    vec2 at = clamp((chart_coordinates(chart, position) - grid.low) * grid.texels_per_metre, vec2(0.0), vec2(last));
+    uvec2 low = min(uvec2(at), max(last, 1u) - 1u), high = min(low + 1u, last);
+    CacheTaps taps = CacheTaps((first & ~PATCH_IS_BORROWED) + uvec4(low.yy, high.yy) * (last.x + 1u) + uvec2(low.x, high.x).xyxy, vec4(0.0), is_borrowed);
+    for (uint corner = 0u; corner < 4u; corner++) {
+        bvec2 is_high = bvec2(corner & 1u, corner & 2u);
+        vec2 away = abs(at - vec2(low) - vec2(is_high));
+        vec4 reciprocals = clip_reciprocals(CacheTexels(level.texels).at[taps.texels[corner]].x);
+        vec2 spent = away * mix(reciprocals.xz, reciprocals.yw, is_high);
+        // The line through the two clip distances is exact for a straight wall at any angle. In a corner
+        // of two walls it hides the point from all four texels, and the smaller terms then decide.
+        float seen = max(1.0 - spent.x - spent.y, 0.0) + (max(spent.x, spent.y) < 1.0 ? 1e-3 : 1e-9);
+        taps.weights[corner] = (1.0001 - away.x) * (1.0001 - away.y) * seen;
+    }
+    taps.weights /= dot(taps.weights, vec4(1.0));
+    return taps;
+}
+
+// The three colours of the texels.
+mat3 read_cache(Address texels, CacheTaps taps) {
+    mat3 sum = mat3(0.0);
+    for (uint corner = 0u; corner < 4u; corner++) {
+        uvec4 words = CacheTexels(texels).at[taps.texels[corner]];
+        sum += taps.weights[corner] * mat3(unpack_colour(words.y), unpack_colour(words.z), unpack_colour(words.w));
+    }
+    return sum;
+}
+
+// What the cache holds for one side of a point. Irradiance is in lux.
+struct CachedLight {
+    vec3 terms[TERMS];    // all but the direct light of the lamps that are shaded one by one
+    vec3 bounced;         // the part of the lamps' term that is bounced
+    vec3 lamp_visibility; // of those among them that get no shadow ray
+    float sun_factor;     // on the volume of bounced sunlight, which is too coarse to know of walls
+    CacheTaps taps;
+};
+
+// `tilt` is what a normal map adds to the normal. Each gradient gives the change in irradiance for it.
+CachedLight cached_light(GpuSurfaceCache cache, uint chart, bool is_back, vec3 position, vec3 tilt, uint terms, bool is_sunlit) {
+    CacheTaps taps = cache_taps(cache.bounced, chart, is_back, position);
+    mat3 bounced = read_cache(cache.bounced.texels, taps), direct = mat3(0.0);
+    vec4 gradients = vec4(0.0), extras = vec4(0.0);
+    if (is_sunlit || has_term(terms, TERM_SCREENS) || dot(tilt, tilt) > 1e-8) {
+        for (uint corner = 0u; corner < 4u; corner++) {
+            uvec3 words = CacheExtras(cache.extras).at[taps.texels[corner]];
+            extras += taps.weights[corner] * vec4(unpack_colour(words.x), uintBitsToFloat(words.z));
+            gradients += taps.weights[corner] * 4.0 * unpackSnorm4x8(words.y);
+        }
+    }
+    if (terms >= 1u << TERM_LAMPS && cache.direct.texels != Address(0u)) {
+        direct = read_cache(cache.direct.texels, cache_taps(cache.direct, chart, is_back, position));
+    }
+    vec2 gains = max(1.0 + chart_coordinates(chart, tilt) * mat2(gradients), 0.0);
+    vec3 lux[TERMS] = vec3[](bounced[0] * gains[BY_DAY], bounced[1] * gains[BY_DAY], (bounced[2] + direct[0]) * gains[BY_LAMPS], extras.rgb + direct[1]);
+    return CachedLight(lux, bounced[2] * gains[BY_LAMPS], direct[2], extras.w, taps);
+}
+
+// The lux that comes by the side walls. `weights` has a column for each side term.
+vec3 cached_side_light(GpuSurfaceCache cache, CacheTaps taps, mat4x3 weights) {
+    vec3 lux = vec3(0.0);
+    for (uint corner = 0u; corner < 4u; corner++) {
+        uvec4 words = CacheTexels(cache.sides).at[taps.texels[corner]];
+        for (uint term = 0u; term < SIDE_TERMS; term++) lux += taps.weights[corner] * weights[term] * unpack_colour(words[term]);
+    }
+    return lux;
+}
+
+#endif

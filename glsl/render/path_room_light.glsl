@@ -1,0 +1,129 @@
+// Next-event estimation in a room: its lamps, its emissive surfaces and the sun.
+
+#ifndef RENDER_PATH_ROOM_LIGHT
+#define RENDER_PATH_ROOM_LIGHT
+
+#include "render/outdoor_trace.glsl"
+#include "render/path_state.glsl"
+
+TABLE(Emitters, GpuEmitter);
+
+// The first vertex tries every lamp of a room that has no more than this.
+const uint SURE_LAMPS = 16;
+
+void add_room_light(inout Path path, GpuRoom room, vec3 radiance, bool is_screen) {
+    if (!path.takes_lamplight) return;
+    vec3 lamps = room_lamps(room);
+    radiance *= path.throughput;
+    path.radiance += radiance * (is_screen ? screen_light(room, lamps) : lamps);
+    if (!path.has_left) path.lamps += radiance;
+}
+
+// The PDF, per steradian, with which `emitter_connection` picks a direction that ends on a triangle with this tag.
+float emitter_density(GpuRoomKind kind, uint tag, float distance, float cosine) {
+    float per_area = luminance(material_of(room_mesh(kind, 0u), tag).emissive) / kind.emitter_weight;
+    return per_area * distance * distance / max(cosine, 1e-4);
+}
+
+// Veach's power heuristic.
+float mis_weight(float own_density, float other_density) {
+    float ratio = other_density / max(own_density, 1e-12);
+    return 1.0 / (1.0 + min(ratio * ratio, 1e20));
+}
+
+// A shadow ray in a room, and the cd/m² that the vertex gets if nothing is in its way.
+struct Connection {
+    vec3 direction;
+    float reach;
+    vec3 radiance;
+    bool is_screen;
+};
+
+Connection lamp_connection(GpuRoomKind kind, uint index, RoomSurface surface, vec2 u) {
+    GpuLight lamp = Lights(kind.lamps).at[index];
+    Incoming light = light_at(lamp, surface.position);
+    vec3 direction = towards_lamp(lamp, light, u);
+    vec3 radiance = light.lux * glint_value(surface.bsdf, surface.face_normal, surface.to_eye, direction) / dot(direction, light.direction);
+    return Connection(direction, reach_to_lamp(lamp, light.distance), radiance, false);
+}
+
+// One lamp stands for all, by its share of the unshadowed light.
+Connection picked_lamp(GpuRoomKind kind, RoomSurface surface, float choice, vec2 u) {
+    Connection picked = Connection(surface.face_normal, 0.0, vec3(0.0), false);
+    float total = 0.0;
+    for (uint lamp = 0u; lamp < kind.lamp_count; lamp++) {
+        Connection each = lamp_connection(kind, lamp, surface, u);
+        float weight = luminance(each.radiance);
+        total += weight;
+        if (weight > 0.0 && takes_place(weight / total, choice)) picked = each;
+    }
+    picked.radiance *= total / max(luminance(picked.radiance), 1e-20);
+    return picked;
+}
+
+// Samples a point on the room's emissive triangles, in proportion to power. A moving emitter gives no light
+// here, and is left for bounce rays to hit.
+Connection emitter_connection(PosedKind posed, RoomSurface surface, float choice, vec2 u) {
+    Emitters emitters = Emitters(posed.kind.emitters);
+    uint low = 0u, high = posed.kind.emitter_count - 1u;
+    while (low < high) {
+        uint middle = (low + high) / 2u;
+        if (emitters.at[middle].cumulative_share > choice) high = middle;
+        else low = middle + 1u;
+    }
+    GpuMesh mesh = room_mesh(posed.kind, emitters.at[low].mesh);
+    MeshPoint point = mesh_point(mesh, emitters.at[low].triangle, u.x + u.y > 1.0 ? 1.0 - u : u);
+    GpuMaterial source = material_of(mesh, point.tag);
+    vec3 offset = point.position - origin_towards(surface, point.position - surface.position);
+    float distance = max(length(offset), 1e-5);
+    vec3 direction = offset / distance, emission = emission_at(source, point, 0.0);
+    float alpha = base_colour_at(source, point, 0.0).a;
+    emission *= source.is_blended != 0u ? alpha : float(alpha >= source.alpha_cutoff);
+    float density = emitter_density(posed.kind, point.tag, distance, abs(dot(direction, point.face_normal)));
+    vec4 value = bsdf_value(surface.bsdf, surface.face_normal, surface.to_eye, direction);
+    vec3 radiance = is_moving(posed, emitters.at[low].mesh) ? vec3(0.0) : emission * value.rgb * mis_weight(density, value.w) / density;
+    return Connection(direction, distance - ROOM_RAY_OFFSET, radiance, (point.tag & TAG_SCREEN) != 0u);
+}
+
+// The sun through one of the room's windows. `outdoors` is the rest of its shadow ray.
+Connection sun_connection(GpuRoom room, RoomSurface surface, float width, vec2 u, out ShadowRay outdoors) {
+    outdoors = ray_to_sun(vec3(0.0), u);
+    vec3 to_sun = room_direction(room, outdoors.direction), origin = origin_towards(surface, to_sun);
+    Connection sun = Connection(to_sun, 0.0, vec3(0.0), false);
+    if (!sun_is_up(frame.sky) || !has_feature(FEATURE_SUN_IN_ROOMS)) return sun;
+    Exit exit = find_exit(room, origin, to_sun);
+    if (exit.window == NONE) return sun;
+    outdoors.origin = lifted(world_position(room, origin + to_sun * exit.distance), world_direction(room, window_at(exit.window).normal), 0.03);
+    sun.reach = exit.clear_distance;
+    sun.radiance = frame.sky.sun_lux * glint_value(surface.bsdf, surface.face_normal, surface.to_eye, to_sun)
+        * sunbeam_transparency(room, exit, origin, to_sun, width);
+    return sun;
+}
+
+// All sources share one call of `transmittance`, since each call site is expensive in a ray-tracing pipeline.
+void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float width) {
+    PosedKind posed = posed_kind(room, 1.0);
+    bool picks_lamp = path.bounces > 0u || posed.kind.lamp_count > SURE_LAMPS;
+    // The lamps AOV wants the lamps of the first room even while they are off.
+    bool is_lit = room_lamps(room) != vec3(0.0) || (!path.has_left && has_feature(FEATURE_LAMPS_AOV));
+    uint lamps = !is_lit ? 0u : picks_lamp ? min(posed.kind.lamp_count, 1u) : posed.kind.lamp_count;
+    uint emitters = is_lit ? min(posed.kind.emitter_count, 1u) : 0u;
+    vec2 choices = next_2d(path.points), on_lamp = next_2d(path.points), on_source = next_2d(path.points);
+    for (uint source = 0u; source <= lamps + emitters; source++) {
+        bool is_outdoors = source == lamps + emitters;
+        ShadowRay outdoors;
+        Connection light;
+        if (is_outdoors) light = sun_connection(room, surface, width, on_source, outdoors);
+        else if (source == lamps) light = emitter_connection(posed, surface, choices.y, on_source);
+        else if (picks_lamp) light = picked_lamp(posed.kind, surface, choices.x, on_lamp);
+        else light = lamp_connection(posed.kind, source, surface, on_lamp);
+        if (light.radiance == vec3(0.0)) continue;
+        vec3 radiance = light.radiance * transmittance(posed, origin_towards(surface, light.direction), light.direction, light.reach);
+        if (!is_outdoors) add_room_light(path, room, radiance, light.is_screen);
+        else if (radiance != vec3(0.0) && is_unoccluded(outdoors, WITH_VEHICLES)) {
+            path.radiance += path.throughput * radiance * (path.bounces > 0u ? daylight_gain(room) : 1.0);
+        }
+    }
+}
+
+#endif

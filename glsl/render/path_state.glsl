@@ -1,0 +1,47 @@
+// A path of the path tracer, and the steps that it takes alike indoors and out.
+
+#ifndef RENDER_PATH_STATE
+#define RENDER_PATH_STATE
+
+#include "render/path_bsdf.glsl"
+#include "render/path_sampling.glsl"
+#include "interiors/interiors.glsl"
+
+// After a diffuse bounce no lobe is smoother than this. That blurs caustics and keeps their energy, where
+// they would otherwise be fireflies (Kaplanyan and Dachsbacher 2013, "Path Space Regularization").
+const float REGULARISED_ROUGHNESS = 0.5;
+
+struct Path {
+    uint room; // or NONE outdoors; `origin` and `direction` are in its space
+    vec3 origin;
+    vec3 direction;
+    vec3 throughput;
+    uint bounces;      // counts only diffuse bounces and rough reflections
+    float density;     // the PDF of `direction`, if the last vertex also sampled the room's emitters; or else 0
+    float travelled;   // metres from the last vertex to `origin`, through clear surfaces
+    bool is_mirrored;  // whether it has taken a sharp reflection in a room
+    bool has_left;     // whether it has left the room that it began in, or began outdoors
+    bool takes_lamplight; // false once it has left a surface whose lamplight is painted in
+    vec3 radiance;
+    vec3 lamps;        // the first room's own light, before schedule and tint
+    GpuSeen first;     // the first vertex, in the path's own space
+    Sampler points;
+};
+
+Path begin_path(uint room, vec3 origin, vec3 direction, Sampler points) {
+    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, 0.0, false, room == NONE, true, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u), points);
+}
+
+float least_roughness(Path path) {
+    return path.bounces > 0u ? REGULARISED_ROUGHNESS : 0.0;
+}
+
+// A diffuse bounce off white, which samples no light.
+void scatter(inout Path path, vec3 origin, vec3 normal) {
+    path.origin = origin;
+    path.direction = cosine_direction(normal, next_2d(path.points));
+    path.density = 0.0;
+    path.bounces++;
+}
+
+#endif

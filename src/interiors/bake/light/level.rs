@@ -1,0 +1,149 @@
+//! One level of the surface cache: the texels of every side of a chart that light can reach.
+
+use std::collections::HashMap;
+
+use glam::{IVec3, UVec2, Vec2, Vec3, Vec3A};
+use rayon::prelude::*;
+
+use super::sites::{Patch, at};
+use crate::interiors::bake::charts::Charts;
+use crate::interiors::layout::{GpuPatch, NONE, PATCH_IS_BORROWED, TexelSite};
+
+/// A side of fewer square metres may have been missed by the walks by chance.
+pub const EASILY_MISSED: f32 = 0.02;
+/// Such a side borrows a texel from within about this many metres.
+const BORROWING_REACH: f32 = 0.15;
+/// In a clip word: a clip distance of under one texel.
+const CLIPPED: u8 = 128;
+
+/// What the CPU knows of a texel.
+#[derive(Clone, Copy, Default)]
+pub struct Texel {
+    pub chart: u32,
+    pub position: Vec3,
+    /// In square metres.
+    pub area: f32,
+    /// The texel on the other side of the same point, or texel 0.
+    pub opposite: u32,
+    /// The difference in index to the next row.
+    pub row: u32,
+    pub is_curved: bool,
+}
+
+/// Texel 0 has no site, and stays dark.
+pub struct Level {
+    pub patches: Vec<GpuPatch>,
+    pub sites: Vec<TexelSite>,
+    pub texels: Vec<Texel>,
+}
+
+impl Level {
+    /// `reached` says for each chart whether its front and its back get texels. `spacing_of` takes
+    /// a chart's index and a factor, which grows from 1 until there are at most `budget` texels.
+    pub fn new(
+        charts: &Charts,
+        reached: &[[bool; 2]],
+        budget: usize,
+        spacing_of: impl Fn(usize, f32) -> f32,
+    ) -> Self {
+        let patches = |factor: f32| -> Vec<Patch> {
+            let patch = |(index, chart)| Patch::new(chart, spacing_of(index, factor));
+            charts.charts.iter().enumerate().map(patch).collect()
+        };
+        let fits = |&factor: &f32| {
+            let sides = reached.iter().map(|sides| sides.iter().filter(|&&it| it).count());
+            patches(factor).iter().zip(sides).map(|(it, sides)| it.len() * sides).sum::<usize>() <= budget
+        };
+        let factor = (0..60).map(|step| 1.1_f32.powi(step)).find(fits).unwrap_or(300.0);
+        let patches = patches(factor);
+        let sites: Vec<_> = (patches.par_iter().zip(&charts.charts).zip(reached))
+            .map(|((patch, chart), sides)| if sides.contains(&true) { patch.sites(charts, chart) } else { Vec::new() })
+            .collect();
+
+        let no_site = TexelSite { mesh: NONE, ..TexelSite::default() };
+        let mut level = Self { patches: Vec::new(), sites: vec![no_site], texels: vec![Texel::default()] };
+        for (chart, ((patch, sites), sides)) in patches.iter().zip(sites).zip(reached).enumerate() {
+            let (start, count) = (level.texels.len() as u32, patch.len() as u32);
+            let firsts = [start, start + count * u32::from(sides[0])];
+            for side in (0..2).filter(|&side| sides[side]) {
+                for (index, site) in (0..).zip(&sites) {
+                    let opposite = if sides[1 - side] { firsts[1 - side] + index } else { 0 };
+                    let is_curved = !charts.charts[chart].is_flat();
+                    let texel = Texel { chart: chart as u32, opposite, row: patch.size.x, is_curved, ..Texel::default() };
+                    let Some(site) = site else {
+                        level.sites.push(no_site);
+                        level.texels.push(texel);
+                        continue;
+                    };
+                    let facet = &charts.facets[site.facet as usize];
+                    level.sites.push(TexelSite {
+                        mesh: facet.place[0],
+                        triangle: facet.place[1],
+                        barycentrics: site.barycentrics,
+                        is_back: side as u32,
+                        offset: site.offset,
+                        spacing: patch.spacing,
+                        edges: edges(patch.size, index),
+                    });
+                    level.texels.push(Texel { position: at(facet.corners, site.barycentrics), area: site.area, ..texel });
+                }
+            }
+            level.patches.push(GpuPatch {
+                low: patch.low,
+                texels_per_metre: Vec2::ONE / patch.spacing,
+                size: patch.size.x | patch.size.y << 16,
+                first: [0, 1].map(|side| if sides[side] { firsts[side] } else { PATCH_IS_BORROWED }),
+            });
+        }
+        level.lend(charts);
+        level
+    }
+
+    /// Gives each small side with no texels the nearest one that faces the same way.
+    fn lend(&mut self, charts: &Charts) {
+        let cell = |position: Vec3| (position / BORROWING_REACH).floor().as_ivec3();
+        let mut lenders = HashMap::new();
+        for (index, (texel, site)) in self.texels.iter().zip(&self.sites).enumerate() {
+            if site.mesh != NONE {
+                let face = charts.charts[texel.chart as usize].face ^ site.is_back;
+                lenders.entry((cell(texel.position), face)).or_insert(index);
+            }
+        }
+        let small = self.patches.par_iter_mut().zip(&charts.charts).filter(|(_, it)| it.area < EASILY_MISSED);
+        small.for_each(|(patch, chart)| {
+            let middle = chart.bounds[0].midpoint(chart.bounds[1]);
+            for (side, first) in (0..).zip(&mut patch.first).filter(|(_, it)| **it == PATCH_IS_BORROWED) {
+                let around = (0..27).map(|n| cell(middle) + IVec3::new(n % 3, n / 3 % 3, n / 9) - 1);
+                let found = around.filter_map(|cell| lenders.get(&(cell, chart.face ^ side)));
+                let gap = |index: &&usize| self.texels[**index].position.distance_squared(middle).to_bits();
+                *first |= found.min_by_key(gap).map_or(0, |&index| index as u32);
+            }
+        });
+    }
+
+    /// Takes the noise out of each texel's values, with `passes` of a binomial filter along each
+    /// axis. A texel is filtered only between two neighbours that it sees, so nothing crosses a
+    /// wall, and a steady gradient keeps its ends. A curved chart gets one pass.
+    pub fn smooth<const N: usize>(&self, clips: &[u32], passes: u32, values: &mut Vec<[Vec3A; N]>) {
+        let sees = |texel: usize, way: usize| clips[texel].to_le_bytes()[way] < CLIPPED;
+        for (pass, axis) in (0..passes).flat_map(|pass| [(pass, 0), (pass, 1)]) {
+            let filtered = |(index, texel): (usize, &Texel)| {
+                let step = if axis == 0 { 1 } else { texel.row as usize };
+                let (up, down) = (2 * axis, 2 * axis + 1);
+                let is_open = sees(index, up) && sees(index, down) && sees(index + step, down) && sees(index - step, up);
+                if !is_open || (texel.is_curved && pass > 0) {
+                    return values[index];
+                }
+                let [before, own, after] = [index - step, index, index + step].map(|it| &values[it]);
+                std::array::from_fn(|term| 0.5 * own[term] + 0.25 * (before[term] + after[term]))
+            };
+            *values = self.texels.par_iter().enumerate().map(filtered).collect();
+        }
+    }
+}
+
+/// The clip word that closes the sides on which a texel has no neighbour.
+fn edges(size: UVec2, index: u32) -> u32 {
+    let (x, y) = (index % size.x, index / size.x);
+    u32::from_le_bytes([x + 1 == size.x, x == 0, y + 1 == size.y, y == 0].map(|is_edge| 255 * u8::from(is_edge)))
+}

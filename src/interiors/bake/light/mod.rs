@@ -1,0 +1,226 @@
+//! Solves a room's light on its own surfaces. The GPU traces the rays, and the CPU bounces the light
+//! along them. The results are the surface cache, and coarser copies of it for the far tiers.
+
+mod bounce_model;
+mod discs;
+mod lamplight;
+mod level;
+mod radiosity;
+mod rays;
+mod sites;
+mod volumes;
+
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use anyhow::Result;
+use bytemuck::{cast, cast_slice};
+use glam::{UVec2, UVec3, Vec2, Vec3, Vec3A};
+use rayon::prelude::*;
+
+use self::lamplight::Lamplight;
+use self::level::{EASILY_MISSED, Level};
+use self::radiosity::{Field, LINKS, Light, Radiosity};
+use self::rays::{Points, TexelRays};
+use self::volumes::{Volume, shell_maps};
+use super::charts::Charts;
+use super::data::{BakeShape, CacheLevel, Irradiance, SurfaceCache};
+use super::texels::pack_colour;
+use crate::gpu::{Buffer, Gpu};
+use crate::interiors::kind_on_gpu::KindOnGpu;
+use crate::interiors::layout::{
+    BATCHES, BakeJob, BatchDaylight, GROUND_SHARE, LINK_GROUND, LINK_SKY, NONE, SUN_TERMS,
+    TexelPaint, TexelPoint,
+};
+use crate::mesh::luminance;
+
+/// Metres between the texels of bounced light, and the most texels, at the default bake size.
+const SPACING: f32 = 0.11;
+const MOST_TEXELS: f32 = 36_000.0;
+const WALKS: f32 = 60_000.0;
+/// About how many cells the room is cut into at that size: for the shell's light maps, and for
+/// the volumes of irradiance, of daylight by the side walls and of bounced sunlight.
+const SHELL_CELLS: f32 = 32_000.0;
+const VOLUME_CELLS: f32 = 3_400.0;
+const SIDE_CELLS: f32 = 400.0;
+const SUN_CELLS: f32 = 170.0;
+const MOST_CELLS_ALONG: u32 = 127;
+/// The points on the front at which the light that leaves the room is measured.
+const FRONT_POINTS: UVec2 = UVec2::new(12, 8);
+
+/// How many links each bounce but the last follows. Early bounces are averaged by the later ones,
+/// so they need few.
+const BOUNCES: &[usize] = &[16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 32, 32, 64];
+const SUN_BOUNCES: &[usize] = &[8, 8, 8, 8, 8, 8, 16];
+const SUN_LINKS: usize = 64;
+const SMOOTHING_PASSES: u32 = 3;
+
+/// The coarse texels, and what the rays have found of them.
+struct Survey {
+    size: Vec3,
+    /// The usual metres between texels.
+    spacing: f32,
+    /// For each chart, whether its front and its back have texels.
+    reached: Vec<[bool; 2]>,
+    level: Level,
+    clips: Vec<u32>,
+    paints: Vec<TexelPaint>,
+    /// One for each texel, and then the points on the front.
+    points: Vec<TexelPoint>,
+    on_gpu: Points,
+    /// For each of the same, whether it is neither shut in nor covered.
+    is_open: Vec<bool>,
+}
+
+/// `detail` is the bake size over the default size.
+pub fn charts(room: &KindOnGpu, detail: f32) -> Charts {
+    let scale = scale_of(detail);
+    Charts::new(room, (MOST_TEXELS * scale * scale / 3.0) as usize, 0.3 * SPACING / scale)
+}
+
+/// The factor on the number of texels along a line. A small bake is asked for to save time, most of
+/// which goes into the light.
+fn scale_of(detail: f32) -> f32 {
+    if detail < 1.0 { detail.powf(0.5) } else { detail.sqrt() }
+}
+
+/// Bakes the light, and writes its measures to `shape`. The probe is left empty.
+pub fn solve(
+    gpu: &Arc<Gpu>,
+    room: &KindOnGpu,
+    charts: &Charts,
+    detail: f32,
+    shape: &mut BakeShape,
+) -> Result<(Irradiance, SurfaceCache)> {
+    let (scale, words) = (scale_of(detail), charts.words());
+    let chart_words = Buffer::with(gpu, &words)?;
+    let mut rays = TexelRays { gpu, job: BakeJob { kind: room.record, ..BakeJob::default() } };
+    rays.job.bake.cache.charts = (&chart_words).into();
+    let mut survey = Survey::new(&rays, charts, scale)?;
+    let (links, batches) = rays.link(&survey.on_gpu, &survey.level, &survey.clips)?;
+    let is_linked = survey.points.iter().map(|point| point.normal != Vec3::ZERO).collect();
+    let (paints, texels) = (survey.paints.clone(), survey.level.texels.clone());
+    let radiosity = Radiosity { links, paints: &paints, texels: &texels, is_linked };
+    survey.is_open = radiosity.are_open();
+    survey.is_open.iter_mut().zip(&survey.clips).for_each(|(is_open, &clip)| *is_open &= clip != NONE);
+
+    let batches = || batches.par_chunks(BATCHES as usize);
+    let daylight_of = |batches: &[BatchDaylight]| {
+        std::array::from_fn(|term| Vec3A::splat(batches.iter().map(|it| it.terms[term]).sum()))
+    };
+    let direct_day: Field<6> = batches().map(daylight_of).collect();
+    let outgoing = radiosity.converge(Light::Day, &direct_day, BOUNCES);
+    let bounced_day = radiosity.gather(&outgoing, 0..LINKS);
+    let overcast = |terms: &[Vec3A; 6]| terms[0] + GROUND_SHARE * terms[1];
+    let day_slopes = radiosity.slopes(|target| match target {
+        LINK_SKY => PI,
+        LINK_GROUND => PI * GROUND_SHARE,
+        texel => brightness(overcast(&outgoing[texel as usize])),
+    });
+    let sun_of = |batches: &[BatchDaylight]| std::array::from_fn(|term| Vec3A::splat(batches[term / 4].sun[term % 4]));
+    let direct_sun: Field<{ SUN_TERMS as usize }> = batches().map(sun_of).collect();
+    let sun = radiosity.gather(&radiosity.converge(Light::Day, &direct_sun, SUN_BOUNCES), 0..SUN_LINKS);
+    let lamps = Lamplight::solve(&rays, &survey, &radiosity)?;
+    shape.bounces = [
+        bounce_model::fit(&survey, |at| [overcast(&direct_day[at]), overcast(&bounced_day[at])]),
+        bounce_model::fit(&survey, |at| [lamps.direct[at][0], lamps.bounced[at][0]]),
+    ];
+
+    let mut day = sum_of(&direct_day, &bounced_day);
+    let mut night = sum_of(&lamps.bounced, &lamps.of_broad);
+    let gradient = |slope: Vec2, lux: Vec3A| Vec3A::from((slope / brightness(lux).max(1e-20)).extend(0.0));
+    let mut extras: Field<3> = (0..texels.len())
+        .map(|at| {
+            let lamplit = gradient(lamps.slopes[at], night[at][0] + lamps.of_discs[at][0]);
+            [gradient(day_slopes[at], overcast(&day[at])), lamplit, sun[at].iter().sum()]
+        })
+        .collect();
+    let (level, clips) = (&survey.level, &survey.clips);
+    level.smooth(clips, SMOOTHING_PASSES, &mut day);
+    level.smooth(clips, SMOOTHING_PASSES, &mut night);
+    level.smooth(clips, SMOOTHING_PASSES, &mut extras);
+
+    size_volumes(room, scale, shape);
+    let terms = shape.light_terms as usize;
+    let unshaded = sum_of(&night, &lamps.of_discs);
+    let all: Field<4> = day.iter().zip(&unshaded).map(|(day, night)| [day[0], day[1], night[0], night[1]]).collect();
+    let sides: Field<4> = day.iter().map(|&[_, _, sides @ ..]| sides).collect();
+    let sun = Volume::new(&survey, &sun, shape.sun_nodes);
+    let irradiance = Irradiance {
+        shell: shell_maps(&survey, &all, shape.shell_nodes, terms),
+        volume: Volume::new(&survey, &all, shape.light_nodes).words(terms),
+        sun: sun.words(SUN_TERMS as usize),
+        sides: Volume::new(&survey, &sides, shape.side_nodes).words(sides[0].len()),
+        probe: Vec::new(),
+    };
+
+    let pack = |colour: Vec3A| pack_colour(colour.into());
+    let texel = |at: usize| [clips[at], pack(day[at][0]), pack(day[at][1]), pack(night[at][0])];
+    let extra = |at: usize| {
+        let ([by_day, by_lamps, sunlit], point) = (extras[at], &survey.points[at]);
+        let gradients = glam::vec4(by_day.x, by_day.y, by_lamps.x, by_lamps.y) * (127.0 / 4.0);
+        let factor = brightness(sunlit) / brightness(sun.total_at(point.position, point.normal)).max(1e-12);
+        [pack(night[at][1]), cast(gradients.round().as_i8vec4().to_array()), factor.min(4.0).to_bits()]
+    };
+    let cache = SurfaceCache {
+        charts: words,
+        bounced: CacheLevel {
+            patches: cast_slice(&level.patches).to_vec(),
+            texels: (0..texels.len()).flat_map(texel).collect(),
+        },
+        extras: (0..texels.len()).into_par_iter().flat_map_iter(extra).collect(),
+        sides: sides.iter().flatten().copied().map(pack).collect(),
+        direct: lamps.direct_level(&rays, charts, &survey, scale)?,
+    };
+    Ok((irradiance, cache))
+}
+
+impl Survey {
+    fn new(rays: &TexelRays, charts: &Charts, scale: f32) -> Result<Self> {
+        let size = rays.job.kind.size;
+        let mut reached = rays.walk(charts.charts.len(), (WALKS * scale.max(0.7).powi(2)) as u32)?;
+        for (sides, chart) in reached.iter_mut().zip(&charts.charts) {
+            let is_reached = sides.contains(&true);
+            // A small emitter must not be lost by chance, and a mover may turn any side to the light.
+            if (chart.is_translucent && is_reached) || (chart.emits && !is_reached && chart.area < EASILY_MISSED) {
+                *sides = [true; 2];
+            }
+            sides[0] |= charts.facets[chart.facets[0] as usize].place[0] > 0;
+        }
+        let budget = (MOST_TEXELS * scale * scale) as usize;
+        let level = Level::new(charts, &reached, budget, |_, factor| SPACING / scale * factor);
+        let spacing = level.sites.iter().map(|site| site.spacing.min_element()).fold(SPACING / scale, f32::max);
+        let (located, clips, paints) = rays.locate(&level, true)?;
+        let mut points: Vec<TexelPoint> = located.buffer.read()?;
+        points.extend((0..FRONT_POINTS.element_product()).map(|index| {
+            let share = (UVec2::new(index % FRONT_POINTS.x, index / FRONT_POINTS.x).as_vec2() + 0.5) / FRONT_POINTS.as_vec2();
+            let position = (share - Vec2::new(0.5, 0.0)).extend(0.0) * size;
+            TexelPoint { position, normal: Vec3::NEG_Z, face_normal: Vec3::NEG_Z, ..TexelPoint::default() }
+        }));
+        let on_gpu = Points { buffer: Buffer::with(rays.gpu, &points)?, count: points.len() };
+        Ok(Self { size, spacing, reached, level, clips, paints, points, on_gpu, is_open: Vec::new() })
+    }
+}
+
+fn size_volumes(room: &KindOnGpu, scale: f32, shape: &mut BakeShape) {
+    let size = room.record.size;
+    let grid = |cells: f32| {
+        let along = size * scale * (cells / size.element_product()).cbrt();
+        along.round().as_uvec3().clamp(UVec3::splat(2), UVec3::splat(MOST_CELLS_ALONG)) + 1
+    };
+    // Drivers pad the last side of a texture to a power of two.
+    let snap = |side: u32| 1 << (side as f32).log2().round() as u32;
+    let volume = |cells: f32| grid(cells).with_z(snap(grid(cells).z));
+    let nodes = grid(SHELL_CELLS);
+    shape.shell_nodes = UVec2::new((nodes.x.max(nodes.z) + 8).max(16) / 16 * 16, snap(nodes.y.max(nodes.z)));
+    [shape.light_nodes, shape.side_nodes, shape.sun_nodes] = [VOLUME_CELLS, SIDE_CELLS, SUN_CELLS].map(volume);
+    shape.light_terms = room.record.terms.ilog2() + 1;
+}
+
+fn brightness(colour: Vec3A) -> f32 {
+    luminance(colour.into())
+}
+
+fn sum_of<const N: usize>(a: &Field<N>, b: &Field<N>) -> Field<N> {
+    a.iter().zip(b).map(|(a, b)| std::array::from_fn(|term| a[term] + b[term])).collect()
+}
