@@ -84,6 +84,16 @@ vec3 cosine_direction(vec3 normal, vec2 u) {
     return normalize(basis_around(normal) * vec3(sqrt(u.x) * vec2(cos(angle), sin(angle)), height));
 }
 
+// Mirrors the eye's ray in one of GGX's visible normals (Dupuy and Benyoub 2023, "Sampling Visible GGX Normals
+// with Spherical Caps").
+vec3 visible_reflection(vec3 normal, float alpha, vec3 to_eye, vec2 u) {
+    mat3 frame_of_normal = basis_around(normal);
+    vec3 eye = to_eye * frame_of_normal, stretch = vec3(alpha, alpha, 1.0), unit_eye = normalize(eye * stretch);
+    float height = (1.0 - u.x) * (1.0 + unit_eye.z) - unit_eye.z;
+    vec3 on_cap = vec3(sqrt(max(1.0 - height * height, 0.0)) * vec2(cos(2.0 * PI * u.y), sin(2.0 * PI * u.y)), height);
+    return frame_of_normal * reflect(-eye, normalize((on_cap + unit_eye) * stretch + vec3(0.0, 0.0, 1e-7)));
+}
+
 // Smooth, from 0 to 1, with features one unit apart.
 float value_noise(vec2 at, uint seed) {
     uvec2 cell = uvec2(ivec2(floor(at)));

@@ -12,6 +12,7 @@
 
 layout(set = 1, binding = 0, scalar) uniform Constants { BakeJob job; };
 
+TABLE(TexelSites, TexelSite);
 MUTABLE_TABLE(TexelPoints, TexelPoint);
 
 // The inverse of `far_across`, given the third coordinate.

@@ -57,7 +57,7 @@ void run(uint thread) {
     }
     Sunbeam beam = sunbeam_at(ray, light, seen.position, seen.normal, footprint_in_room(ray, distance(ray.origin, seen.position)));
     // With one picture of the room, the furniture casts no shadow in the sun.
-    seen.sun_visibility = args == BASELINE_DUAL ? past_bricks(bake, beam, seen, seen.is_furniture ? SUN_CLEARANCE : 0.0) : beam.share;
+    seen.sun_lux = args == BASELINE_DUAL ? past_bricks(bake, beam, seen, seen.is_furniture ? SUN_CLEARANCE : 0.0) : beam.lux;
     TierResult result = TierResult(weigh_sample(ray, light, seen), dot(seen.position - ray.origin, ray.direction), seen.is_furniture);
     if (seen.head_on != vec3(0.0)) {
         FarGloss gloss = far_gloss(ray, light, seen, -ray.direction);

@@ -10,12 +10,15 @@
 // Metres of blur at which a traced reflection has given way wholly to the probe.
 const float WIDEST_BLUR = 0.4;
 
-// The metres after which that happens.
+// A lobe that is rougher than this reflects what a matt surface would.
+const float ROUGHEST_PROBED = 0.8;
+
+// The metres after which a reflection is blurred that much.
 float sharp_reach(float roughness) {
     return WIDEST_BLUR / max(2.0 * roughness * roughness, 1e-6);
 }
 
-// GGX with Hammon's 2017 fit of the masking term, times the cosine, for a lamp or the sun. `size` is the
+// GGX with height-correlated masking, times the cosine, for a lamp or the sun. `size` is the
 // light's angular radius.
 vec3 glint(GlossyLobe lobe, vec3 to_eye, vec3 to_light, float size) {
     float light_cosine = max(dot(lobe.normal, to_light), 0.0), eye_cosine = max(dot(lobe.normal, to_eye), 0.02);
@@ -23,7 +26,8 @@ vec3 glint(GlossyLobe lobe, vec3 to_eye, vec3 to_light, float size) {
     float roughness = max(lobe.roughness, GLINT_ROUGHNESS), half_cosine = dot(lobe.normal, halfway);
     float alpha = min(length(vec2(roughness * roughness, 0.3 * size)), 1.0);
     float root = alpha / (1.0 + half_cosine * half_cosine * (alpha * alpha - 1.0));
-    float masking = 0.5 / mix(2.0 * light_cosine * eye_cosine, light_cosine + eye_cosine, alpha);
+    vec2 cosines = vec2(light_cosine, eye_cosine);
+    float masking = 0.5 / dot(cosines, sqrt(mix(cosines.yx * cosines.yx, vec2(1.0), alpha * alpha)));
     float rise = clamp(1.0 - dot(to_eye, halfway), 0.0, 1.0);
     return mix(lobe.head_on, lobe.grazing, rise * rise * rise * rise * rise) * (root * root * masking * light_cosine * glint_share(lobe.roughness) / PI);
 }
@@ -46,7 +50,7 @@ vec3 read_probe(GpuBake bake, uint group, vec3 direction, float roughness) {
 mat2x3 probe_gains(GpuBake bake, vec3 position, GlossyLobe lobe, vec3 to_eye, uint terms) {
     const float GREATEST_GAIN = 30.0;
     mat2x3 gains = mat2x3(vec3(1.0), vec3(1.0));
-    if (bake.probe_texture == NONE || lobe.roughness > 0.95) return gains;
+    if (bake.probe_texture == NONE || lobe.roughness > ROUGHEST_PROBED) return gains;
     // A rough lobe leans from the mirror direction towards the normal.
     float alpha = lobe.roughness * lobe.roughness;
     vec3 direction = normalize(mix(reflect(-to_eye, lobe.normal), lobe.normal, alpha));
@@ -57,6 +61,13 @@ mat2x3 probe_gains(GpuBake bake, vec3 position, GlossyLobe lobe, vec3 to_eye, ui
         gains[group] = min((read_probe(bake, group, direction, lobe.roughness) + 1e-9) / (read_probe(bake, group, lobe.normal, 1.0) + 1e-9), GREATEST_GAIN);
     }
     return gains;
+}
+
+// Corrects the gains for what is near the point. The baker traces the true reflection for the usual view, and
+// stores how far the probe was from it.
+mat2x3 scaled_gains(mat2x3 gains, vec4 probe_scale) {
+    vec4 scale = probe_scale * probe_scale * PROBE_SCALE_RANGE;
+    return mat2x3(gains[BY_DAY] * scale.w, gains[BY_LAMPS] * scale.rgb);
 }
 
 #endif

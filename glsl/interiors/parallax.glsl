@@ -41,21 +41,21 @@ FarGloss far_gloss(RoomRay ray, GpuRoomLight light, RoomSample seen, vec3 to_eye
         lamps += incoming.lux * glint(lobe, to_eye, incoming.direction, lamp.radius / incoming.distance);
     }
     FarGloss gloss = FarGloss(weigh_lamplight(light, lamps * seen.lamp_visibility, vec3(0.0)), mat2x3(0.0), lobe.albedo);
-    if (is_sunlit(light)) gloss.glints[0] += interiors.sky.sun_lux * seen.sun_visibility * glint(lobe, to_eye, room_direction(ray.room, interiors.sky.to_sun), 0.0);
-    mat2x3 gains = probe_gains(bake, seen.position, lobe, to_eye, light.terms);
+    if (is_sunlit(light)) gloss.glints[0] += seen.sun_lux * glint(lobe, to_eye, beam_at(light.beam, ray.size, seen.position).direction, 0.0);
+    mat2x3 gains = scaled_gains(probe_gains(bake, seen.position, lobe, to_eye, light.terms), seen.probe_scale);
     gloss.blurred = weigh_lamplight(light, lux[TERM_LAMPS] * gains[BY_LAMPS] * light.bounce_gain, lux[TERM_SCREENS] * gains[BY_LAMPS]);
     gloss.blurred[0] += gains[BY_DAY] * (weigh_daylight(ray, light, seen.position, lux[TERM_SKY], lux[TERM_GROUND]) + other_daylight(ray, light, seen.position, seen.normal));
     gloss.blurred = filtered(gloss.blurred, lobe.albedo / PI);
     return gloss;
 }
 
-// The sun's visibility after a shadow march through the brick map, which starts `clearance` metres off the
+// What is left of a beam's lux after a shadow march through the brick map, which starts `clearance` metres off the
 // surface.
 vec3 past_bricks(GpuBake bake, Sunbeam beam, RoomSample seen, float clearance) {
-    if (beam.share.g <= 0.0) return beam.share;
+    if (beam.lux == vec3(0.0)) return beam.lux;
     vec3 start = seen.position + seen.normal * clearance;
     float reach = min(beam.reach, far_box_exit(bake.far.size, start, beam.to_sun).distance);
-    return far_march(bake.far, start, beam.to_sun, reach).distance < 0.0 ? beam.share * past_panels(bake, start, beam.to_sun, reach) : vec3(0.0);
+    return far_march(bake.far, start, beam.to_sun, reach).distance < 0.0 ? beam.lux * past_panels(bake, start, beam.to_sun, reach) : vec3(0.0);
 }
 
 // A march's bias, in metres. A brick's surface is exact where it faces along an axis, but slanted
@@ -124,7 +124,7 @@ vec3 shade_parallax(ivec2 pixel) {
             seen = far_sample(ray, light, origin, direction, hit, width);
             if (is_sunlit(light)) {
                 Sunbeam beam = sunbeam_at(ray, light, seen.position, seen.normal, width);
-                seen.sun_visibility = past_bricks(bake, beam, seen, march_clearance(bake, hit, seen.normal));
+                seen.sun_lux = past_bricks(bake, beam, seen, march_clearance(bake, hit, seen.normal));
             }
             result.light += filtered(weigh_sample(ray, light, seen), share);
             if (!is_panel) break;

@@ -12,17 +12,18 @@ struct RoomSample {
     vec3 albedo;
     vec3 normal;
     vec3 position;
-    vec3 sun_visibility; // through glass, bars and curtains, and past the furniture
+    vec3 sun_lux; // through glass, bars and curtains, and past the furniture
     bool is_furniture;
     // The gloss that `terms` and `albedo` leave out, because it changes too much with the view.
     vec3 head_on;
     float roughness;
     float lamp_visibility;
+    vec4 probe_scale;
 };
 
 RoomSample black_sample(vec3 position, vec3 normal) {
     const vec3 BLACK = vec3(0.0);
-    return RoomSample(vec3[](BLACK, BLACK, BLACK, BLACK), 0.0, BLACK, normal, position, BLACK, false, BLACK, 1.0, 0.0);
+    return RoomSample(vec3[](BLACK, BLACK, BLACK, BLACK), 0.0, BLACK, normal, position, BLACK, false, BLACK, 1.0, 0.0, vec4(0.0));
 }
 
 bool has_term(uint terms, uint term) {
@@ -38,12 +39,12 @@ struct Exit {
 
 const Exit NO_EXIT = Exit(NONE, 1e6, 1e6);
 
-// The sun's path to a point through a window, in room space. It ignores furniture, which each tier tests in
-// its own way.
+// The path to a point through a window of the sun, or at night of a street lamp, in room space. It ignores
+// furniture, which each tier tests in its own way.
 struct Sunbeam {
     vec3 to_sun;
     float reach;
-    vec3 share;
+    vec3 lux;
 };
 
 #endif

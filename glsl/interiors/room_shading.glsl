@@ -19,10 +19,6 @@ uint traced_terms() {
     return shaded_terms;
 }
 
-bool is_in_sunlight() {
-    return false;
-}
-
 float traced_width(float distance) {
     return shaded_width;
 }
@@ -35,7 +31,7 @@ LightSum as_lamplight(vec3 lamps, vec3 screens) {
     return LightSum(vec3(0.0), vec3(0.0), lamps, screens);
 }
 
-LightSum as_sunlight(vec3 for_each_lux) {
+LightSum as_sunlight(vec3 radiance) {
     return LightSum(0.0);
 }
 
@@ -74,12 +70,21 @@ RoomSample shade_ray(vec3 origin, vec3 direction, float width, uint terms, Traci
     LightSum sum = follow_ray(at_rest(job.kind), origin, direction, how, first);
     float bounced_share = min(luminance(first.bounced) / max(luminance(sum[TERM_LAMPS]), 1e-12), 1.0);
     return RoomSample(vec3[](sum[0], sum[1], sum[2], sum[3]), bounced_share, first.albedo, first.normal, origin + direction * first.distance, vec3(0.0),
-                      first.is_furniture, first.deferred.head_on, first.deferred.roughness, 0.0);
+                      first.is_furniture, first.deferred.head_on, first.deferred.roughness, 0.0, vec4(0.0));
 }
 
 // As `shade_ray`, for a surface that another ray has found.
 RoomSample shade_point(vec3 position, vec3 direction, float width, uint terms, Tracing how) {
     return shade_ray(position - direction * 4e-4, direction, width, terms, how);
+}
+
+// The direction in which a surface is most often seen: from an eye in front of the room, or if it faces away from
+// there, from as near to that as shows it.
+vec3 usual_view(vec3 position, vec3 face) {
+    const float EYE_DISTANCE = 6.0; // metres from the front
+    const float LEAST_COSINE = 0.25;
+    vec3 direction = normalize(position - vec3(0.0, 0.5 * job.kind.size.y, EYE_DISTANCE));
+    return normalize(direction - face * max(LEAST_COSINE + dot(direction, face), 0.0));
 }
 
 // The lux from one lamp: in the first column as it is, and in the second as it would be without shadows.

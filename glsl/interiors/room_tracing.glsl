@@ -14,13 +14,12 @@
 GpuBake traced_bake();
 // A bit for each light term that is wanted.
 uint traced_terms();
-bool is_in_sunlight();
 // Metres that the ray covers, at this distance along it.
 float traced_width(float distance);
 // These turn radiance or irradiance into a sum.
 LightSum as_daylight(CachedLight cached, vec3 position, vec3 normal);
 LightSum as_lamplight(vec3 lamps, vec3 screens);
-LightSum as_sunlight(vec3 for_each_lux);
+LightSum as_sunlight(vec3 radiance);
 float lamplight_in(LightSum sum);
 float traced_bounce_gain();
 Sunbeam traced_sunbeam(RoomSurface surface, float width);
@@ -107,7 +106,7 @@ LightSum direct_light(PosedKind posed, RoomSurface surface, float width, vec3 sh
         if (tested > 0.0) rays |= 1u << lamp;
     }
     Sunbeam beam = traced_sunbeam(surface, width);
-    if (beam.share != vec3(0.0)) sun = share * beam.share * response_to(surface, beam.to_sun, 0.0);
+    if (beam.lux != vec3(0.0)) sun = share * beam.lux * response_to(surface, beam.to_sun, 0.0);
     if (sun != vec3(0.0)) rays |= 1u << SUN_RAY;
 
     // Every thread goes straight to its next ray, whichever light that is for, so a subgroup waits for no more
@@ -130,6 +129,12 @@ LightSum direct_light(PosedKind posed, RoomSurface surface, float width, vec3 sh
     return as_lamplight(lamps, vec3(0.0)) + as_sunlight(sun);
 }
 
+// The lobe for which the probe is read.
+GlossyLobe strongest_lobe(Bsdf bsdf) {
+    if (bsdf.coat.albedo.g > luminance(bsdf.base.albedo)) return bsdf.coat;
+    return bsdf.base;
+}
+
 // One straight part of the eye's path.
 struct Leg {
     vec3 origin;
@@ -146,20 +151,18 @@ LightSum ambient_light(RoomSurface surface, uint chart, Leg leg, bool may_mirror
     uint terms = traced_terms() & (takes_lamplight(surface) ? NONE : 1u << TERM_SKY | 1u << TERM_GROUND);
     vec3 sharp_base = bsdf.base.albedo * float(may_mirror) * mirror_share(bsdf.base.roughness);
     vec3 sharp_coat = bsdf.coat.albedo * float(may_mirror) * mirror_share(bsdf.coat.roughness);
-    GlossyLobe sharp = bsdf.base, strongest = bsdf.base;
+    GlossyLobe sharp = bsdf.base, strongest = strongest_lobe(bsdf);
     if (sharp_coat.g > luminance(sharp_base)) sharp = bsdf.coat;
-    if (bsdf.coat.albedo.g > luminance(bsdf.base.albedo)) strongest = bsdf.coat;
     vec3 rough = bsdf.base.albedo + bsdf.coat.albedo - sharp_base - sharp_coat;
     mirrored = Leg(ray_origin(surface), above_face(surface.face_normal, reflect(-surface.to_eye, sharp.normal)), leg.share * (sharp_base + sharp_coat),
                    leg.travelled, sharp.roughness, LightSum(0.0));
 
     bool is_screen = (surface.tag & TAG_SCREEN) != 0u;
     LightSum sum = as_lamplight(surface.emission * float(!is_screen), surface.emission * float(is_screen));
-    mat2x3 gains = probe_gains(traced_bake(), surface.position, strongest, surface.to_eye, terms | uint(is_in_sunlight()));
     visibilities = mat2x3(0.0);
     for (uint side = 0u; side < (IS_PLAIN || bsdf.back == vec3(0.0) ? 1u : 2u); side++) {
         vec3 tilt = side == 0u ? bsdf.normal - surface.smooth_normal : vec3(0.0);
-        CachedLight cached = cached_light(traced_bake().cache, chart, surface.is_back != (side == 1u), surface.rest_position, tilt, terms, is_in_sunlight());
+        CachedLight cached = cached_light(traced_bake().cache, chart, surface.is_back != (side == 1u), surface.rest_position, tilt, terms);
         LightSum day = as_daylight(cached, surface.rest_position, side == 0u ? surface.smooth_normal : -surface.smooth_normal) / PI;
         LightSum night = as_lamplight(cached.terms[TERM_LAMPS] + cached.bounced * (traced_bounce_gain() - 1.0), cached.terms[TERM_SCREENS])
             * (float(terms >= 1u << TERM_LAMPS) / PI);
@@ -168,6 +171,7 @@ LightSum ambient_light(RoomSurface surface, uint chart, Leg leg, bool may_mirror
             visibilities[1] = cached.lamp_visibility;
             break;
         }
+        mat2x3 gains = scaled_gains(probe_gains(traced_bake(), surface.position, strongest, surface.to_eye, terms), cached.probe_scale);
         LightSum reflected = tinted(day, gains[BY_DAY]) + tinted(night, gains[BY_LAMPS]);
         sum += tinted(day + night, bsdf.diffuse + bsdf.sheen_albedo) + tinted(reflected, rough);
         mirrored.blurred = tinted(reflected, mirrored.share);

@@ -13,7 +13,7 @@
 #include "interiors/room_rays.glsl"
 
 TABLE(Patches, GpuPatch);
-TABLE(CacheExtras, uvec3);
+TABLE(CacheExtras, GpuCacheExtras);
 layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer CacheTexels { uvec4 at[]; };
 
 uint chart_word(GpuRoomKind kind, GpuSurfaceCache cache, Hit hit) {
@@ -76,28 +76,31 @@ struct CachedLight {
     vec3 terms[TERMS];    // all but the direct light of the lamps that are shaded one by one
     vec3 bounced;         // the part of the lamps' term that is bounced
     vec3 lamp_visibility; // of those among them that get no shadow ray
-    float sun_factor;     // on the volume of bounced sunlight, which is too coarse to know of walls
+    float sun_factor;     // as in `GpuCacheExtras`, as is the next
+    vec4 probe_scale;
     CacheTaps taps;
 };
 
 // `tilt` is what a normal map adds to the normal. Each gradient gives the change in irradiance for it.
-CachedLight cached_light(GpuSurfaceCache cache, uint chart, bool is_back, vec3 position, vec3 tilt, uint terms, bool is_sunlit) {
+CachedLight cached_light(GpuSurfaceCache cache, uint chart, bool is_back, vec3 position, vec3 tilt, uint terms) {
     CacheTaps taps = cache_taps(cache.bounced, chart, is_back, position);
     mat3 bounced = read_cache(cache.bounced.texels, taps), direct = mat3(0.0);
-    vec4 gradients = vec4(0.0), extras = vec4(0.0);
-    if (is_sunlit || has_term(terms, TERM_SCREENS) || dot(tilt, tilt) > 1e-8) {
-        for (uint corner = 0u; corner < 4u; corner++) {
-            uvec3 words = CacheExtras(cache.extras).at[taps.texels[corner]];
-            extras += taps.weights[corner] * vec4(unpack_colour(words.x), uintBitsToFloat(words.z));
-            gradients += taps.weights[corner] * 4.0 * unpackSnorm4x8(words.y);
-        }
+    // A tilted normal also loses the part of its hemisphere that lies below the surface.
+    vec4 gains = vec4(1.0 - 0.3 * dot(tilt, tilt)), screens_and_sun = vec4(0.0), probe_scale = vec4(0.0);
+    vec2 slope = 4.0 * chart_coordinates(chart, tilt);
+    for (uint corner = 0u; corner < 4u; corner++) {
+        GpuCacheExtras extras = CacheExtras(cache.extras).at[taps.texels[corner]];
+        screens_and_sun += taps.weights[corner] * vec4(unpack_colour(extras.screens), extras.sun_factor);
+        probe_scale += taps.weights[corner] * unpackUnorm4x8(extras.probe_scale);
+        if (dot(slope, slope) < 1e-7) continue;
+        gains += taps.weights[corner] * vec4(slope * mat2(unpackSnorm4x8(extras.gradients[0])), slope * mat2(unpackSnorm4x8(extras.gradients[1])));
     }
     if (terms >= 1u << TERM_LAMPS && cache.direct.texels != Address(0u)) {
         direct = read_cache(cache.direct.texels, cache_taps(cache.direct, chart, is_back, position));
     }
-    vec2 gains = max(1.0 + chart_coordinates(chart, tilt) * mat2(gradients), 0.0);
-    vec3 lux[TERMS] = vec3[](bounced[0] * gains[BY_DAY], bounced[1] * gains[BY_DAY], (bounced[2] + direct[0]) * gains[BY_LAMPS], extras.rgb + direct[1]);
-    return CachedLight(lux, bounced[2] * gains[BY_LAMPS], direct[2], extras.w, taps);
+    gains = max(gains, 0.0);
+    vec3 lux[TERMS] = vec3[](bounced[0] * gains.x, bounced[1] * gains.x, (bounced[2] + direct[0]) * gains.yzw, screens_and_sun.rgb + direct[1]);
+    return CachedLight(lux, bounced[2] * gains.yzw, direct[2], screens_and_sun.w, probe_scale, taps);
 }
 
 // The lux that comes by the side walls. `weights` has a column for each side term.

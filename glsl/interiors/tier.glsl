@@ -7,12 +7,13 @@
 #include "interiors/baked_room.glsl"
 #include "interiors/light_volume.glsl"
 
-// A pass that defines SUNLESS is compiled without the sun, whose code would hold registers even unused.
+// A pass that defines SUNLESS is compiled without the sun and the street lamps, whose code would hold registers
+// even unused.
 bool is_sunlit(GpuRoomLight light) {
 #ifdef SUNLESS
     return false;
 #else
-    return light.sun_bounce.r > 0.0;
+    return light.beam.lux != 0u;
 #endif
 }
 
@@ -25,13 +26,17 @@ RoomSample front_wall(GpuBake bake, vec3 position, uint terms) {
 
 // A `normal` of zero takes the sun from either side.
 Sunbeam sunbeam_at(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal, float width) {
-    Sunbeam beam = Sunbeam(room_direction(ray.room, interiors.sky.to_sun), 0.0, vec3(0.0));
-    if (!is_sunlit(light) || dot(normal, beam.to_sun) < 0.0) return beam;
+    if (!is_sunlit(light)) return Sunbeam(normal, 0.0, vec3(0.0));
+    Incoming incoming = beam_at(light.beam, ray.size, position);
+    Sunbeam beam = Sunbeam(incoming.direction, 0.0, vec3(0.0));
+    if (dot(normal, beam.to_sun) < 0.0) return beam;
     Exit exit = find_exit(ray.room, position, beam.to_sun);
     if (exit.window == NONE) return beam;
     vec2 uv = window_uv(window_at(exit.window), position + beam.to_sun * exit.distance);
     beam.reach = exit.clear_distance;
-    beam.share = window_sunlit(exit.window, uv) * sunbeam_transparency(ray.room, exit, position, beam.to_sun, width);
+    // The light's own width softens the shadows of bars with distance.
+    width = max(width, unpackHalf2x16(light.beam.size).y / incoming.distance * exit.distance);
+    beam.lux = incoming.lux * window_sunlit(exit.window, uv) * beam_transparency(ray.room, exit, position, beam.to_sun, width);
     return beam;
 }
 
@@ -58,7 +63,7 @@ mat2x3 weigh_lamplight(GpuRoomLight light, vec3 lamps, vec3 screens) {
 
 // In lux.
 vec3 weigh_bounced_sun(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal) {
-    return light.sun_bounce * bounced_sunlight(bake_of(ray.room), room_direction(ray.room, interiors.sky.to_sun), position, normal);
+    return light.sun_bounce * bounced_sunlight(bake_of(ray.room), unpack_direction(light.beam.direction), position, normal);
 }
 
 // The lux that the light terms leave out: daylight by the side walls, and bounced sunlight.
@@ -70,7 +75,7 @@ vec3 other_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal)
 // Relights a sample: the radiance for any hour and lamp state is a weighted sum of the light terms.
 mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen) {
     vec3 lux = other_daylight(ray, light, seen.position, seen.normal);
-    if (is_sunlit(light)) lux += interiors.sky.sun_lux * seen.sun_visibility * max(dot(seen.normal, room_direction(ray.room, interiors.sky.to_sun)), 0.0);
+    if (is_sunlit(light)) lux += seen.sun_lux * max(dot(seen.normal, beam_at(light.beam, ray.size, seen.position).direction), 0.0);
     mat2x3 sum = weigh_lamplight(light, seen.terms[TERM_LAMPS] * partial_gain(light.bounce_gain, seen.bounced_share), seen.terms[TERM_SCREENS]);
     sum[0] += weigh_daylight(ray, light, seen.position, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]) + seen.albedo / PI * lux;
     return sum;

@@ -28,10 +28,6 @@ uint traced_terms() {
     return eye_light.terms;
 }
 
-bool is_in_sunlight() {
-    return is_sunlit(eye_light);
-}
-
 float traced_width(float distance) {
     return footprint_in_room(eye_ray, distance);
 }
@@ -47,8 +43,8 @@ LightSum as_lamplight(vec3 lamps, vec3 screens) {
     return weigh_lamplight(eye_light, lamps, screens);
 }
 
-LightSum as_sunlight(vec3 for_each_lux) {
-    return LightSum(interiors.sky.sun_lux * for_each_lux, vec3(0.0));
+LightSum as_sunlight(vec3 radiance) {
+    return LightSum(radiance, vec3(0.0));
 }
 
 float lamplight_in(LightSum sum) {

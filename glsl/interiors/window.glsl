@@ -146,14 +146,22 @@ float window_sunlit(uint window, vec2 uv) {
     return smoothstep(0.25, 0.75, mix(across.x, across.y, fract(place.y)));
 }
 
-// The share of sunlight that passes straight through a window's layers.
-vec3 sunbeam_transparency(GpuRoom room, Exit exit, vec3 origin, vec3 to_sun, float width) {
-    // The sun's disc, in radians, softens the shadows of bars with distance.
-    const float SUN_WIDTH = 0.009;
+// The share of a shadow ray's light that passes straight through a window's layers.
+vec3 beam_transparency(GpuRoom room, Exit exit, vec3 origin, vec3 direction, float width) {
     GpuWindow window = window_at(exit.window);
-    width = room.scale * max(width, SUN_WIDTH * exit.distance);
-    WindowLayers layers = window_layers(window, room.scale, origin + to_sun * exit.distance, to_sun, width);
-    return window_transparency(layers, glass_reflectance(dot(to_sun, window.normal), layers.frame.coating, 0.0));
+    WindowLayers layers = window_layers(window, room.scale, origin + direction * exit.distance, direction, room.scale * width);
+    return window_transparency(layers, glass_reflectance(dot(direction, window.normal), layers.frame.coating, 0.0));
+}
+
+vec3 front_middle(vec3 size) {
+    return vec3(0.0, 0.5 * size.y, 0.0);
+}
+
+// A beam at a point of its room. Its distance is given as a share of that from the middle of the front.
+Incoming beam_at(GpuBeam beam, vec3 size, vec3 point) {
+    vec3 offset = unpack_direction(beam.direction) - (point - front_middle(size)) * unpackHalf2x16(beam.size).x;
+    float distance = max(length(offset), 1e-3);
+    return Incoming(offset / distance, distance, unpack_colour(beam.lux) / (distance * distance * interiors.exposure));
 }
 
 // Small windows leave a room far darker than the street. The eye adapts to that and a picture does

@@ -53,6 +53,33 @@ void add_window_sun(WindowRay ray) {
     atomicOr(MutableWindowLights(interiors.view.window_lights).at[ray.window].sunlit[bit / 32u], 1u << bit % 32u);
 }
 
+// While the sun is down, a host may let one lamp shine into each window. It gives each of the window's rays a
+// second part: a shadow ray from this point on the glass, in world space.
+vec3 window_lamp_point(WindowRay ray) {
+    GpuWindow window = window_at(ray.window);
+    return world_position(room_at(window.room), point_on_window(window, (vec2(ray.index % 8u, ray.index / 8u) + 0.5) / 8.0));
+}
+
+// The middle of the ray's window, in world space. All its rays must choose the same lamp, so they do it from here.
+vec3 window_middle(WindowRay ray) {
+    GpuWindow window = window_at(ray.window);
+    return world_position(room_at(window.room), window.centre);
+}
+
+// Records that such a shadow ray reached its lamp. `lux` is the lamp's light at `window_middle`, on a surface that
+// faces it. Its `position` and `radius` are in world space.
+void add_window_lamp(WindowRay ray, vec3 position, float radius, vec3 lux) {
+    GpuWindow window = window_at(ray.window);
+    GpuRoom room = room_at(window.room);
+    vec3 in_room = room_direction(room, position - room.position) / room.scale, offset = in_room - front_middle(kind_of(room).size);
+    float nearness = 1.0 / max(length(offset), 0.1), gain = distance(in_room, window.centre) * nearness;
+    MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
+    // Every ray writes the same values.
+    lights.at[ray.window].lamp = GpuBeam(pack_direction(offset + 1e-6), packHalf2x16(vec2(nearness, 1.6 * radius / room.scale * nearness)),
+                                         pack_colour(lux * gain * gain * interiors.exposure));
+    atomicOr(lights.at[ray.window].sunlit[ray.index / 32u], 1u << ray.index % 32u);
+}
+
 // `radiance` is the cd/m² that the ray found, without the sun's disc.
 void add_window_radiance(WindowRay ray, vec3 radiance) {
     // A limit on a ray's pre-exposed radiance, which keeps the fixed-point sum within 32 bits.
@@ -64,6 +91,19 @@ void add_window_radiance(WindowRay ray, vec3 radiance) {
     for (uint channel = 0u; channel < 3u; channel++) {
         if (is_low) atomicAdd(lights.at[ray.window].low_sky[channel], steps[channel]);
         if (is_up) atomicAdd(lights.at[ray.window].sky[channel], steps[channel]);
+        else atomicAdd(lights.at[ray.window].ground[channel], steps[channel]);
+    }
+}
+
+// Adds the light of any other lamp, which the room takes as diffuse. `lux` is on the window, and `rise` is the Y of
+// the direction to the lamp. All that a window's rays add is summed.
+void add_window_irradiance(WindowRay ray, vec3 lux, float rise) {
+    // Daylight may be lifted, and about half of this light is direct, which is not.
+    float unlifted = 0.5 + 0.5 / daylight_gain(room_at(window_at(ray.window).room));
+    uvec3 steps = uvec3(min(lux * unlifted * 2.0 / PI * interiors.exposure, 2.0) * DAYLIGHT_STEPS + 0.5);
+    MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
+    for (uint channel = 0u; channel < 3u; channel++) {
+        if (rise > 0.0) atomicAdd(lights.at[ray.window].sky[channel], steps[channel]);
         else atomicAdd(lights.at[ray.window].ground[channel], steps[channel]);
     }
 }

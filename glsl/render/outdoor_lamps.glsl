@@ -75,7 +75,8 @@ struct LampPick {
 const float STRONGEST = -1.0;
 
 // Each lamp's chance is its share of the luminance. `choice` lies in 0..1.
-LampPick pick_lamp(vec3 position, vec3 normal, float choice, uint grids) {
+// Any lamp at `left_out` does not count.
+LampPick pick_other_lamp(vec3 position, vec3 normal, float choice, uint grids, vec3 left_out) {
     LampPick pick = LampPick(position, 0.0, vec3(0.0), vec3(0.0));
     for (uint which = 0u; which < grids; which++) {
         LightGrid grid = frame.lights[which];
@@ -83,7 +84,7 @@ LampPick pick_lamp(vec3 position, vec3 normal, float choice, uint grids) {
         for (uint entry = run.x; entry < run.y; entry++) {
             uint lamp = Uints(grid.entries).at[entry];
             float window = range_window(grid, lamp, position);
-            if (window == 0.0) continue;
+            if (window == 0.0 || Lamps(grid.lamps).at[lamp].light.position == left_out) continue;
             Incoming light = lamp_at(grid, lamp, position);
             vec3 lux = light.lux * window * dot(normal, light.direction);
             if (luminance(lux) <= 0.0) continue;
@@ -94,6 +95,10 @@ LampPick pick_lamp(vec3 position, vec3 normal, float choice, uint grids) {
         }
     }
     return pick;
+}
+
+LampPick pick_lamp(vec3 position, vec3 normal, float choice, uint grids) {
+    return pick_other_lamp(position, normal, choice, grids, position);
 }
 
 // The irradiance of all the lamps, as estimated from a pick that is not in shadow.

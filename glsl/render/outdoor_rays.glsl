@@ -5,8 +5,7 @@
 
 #include "render/outdoor_lamps.glsl"
 #include "render/outdoor_surface.glsl"
-#include "render/outdoor_trace.glsl"
-#include "interiors/interiors.glsl"
+#include "render/pools.glsl"
 
 // Beyond this many metres things hide too little sky to be worth a diffuse ray.
 const float AMBIENT_REACH = 70.0;
@@ -54,7 +53,8 @@ FoundLight ambient_from(Hit hit, vec3 origin, vec3 direction, float choice, bool
         if (is_for_window || frame.has_spill == 0u) return certain_light(mirrored);
         // Sills and reveals see the glass at a slant, at which it passes less than its mean.
         float passed = (1.0 - pane_reflectance(-dot(direction, normal))) / GLASS_DIFFUSE_TRANSMISSION;
-        return certain_light(mirrored + passed * window_glow(instance.first_window + (triangle.tag & TAG_INDEX), position, vec3(0.0), WINDOW_BLUR));
+        uint window = instance.first_window + (triangle.tag & TAG_INDEX);
+        return certain_light(mirrored + passed * window_spill(window, position, WINDOW_BLUR, pooled_near(origin) * pooled_from(window, hit.distance)));
     }
     // A nearby hit is probably in the same recess as the ray's origin, so it gets less ambient light.
     float open = mix(0.35, 1.0, smoothstep(0.0, 2.5, hit.distance));

@@ -6,15 +6,15 @@
 #include "render/outdoor_lamps.glsl"
 #include "render/outdoor_surface.glsl"
 #include "render/path_room_light.glsl"
+#include "render/pools.glsl"
 
 const uint MAX_PATH_STEPS = 64;
 // Russian roulette starts after this many bounces.
 const uint SURE_BOUNCES = 3;
 
-// No ray can hit a point light, so a path that enters from a diffuse surface outdoors treats each lamp as a
-// sphere light of the same power. The pool of light on the pavement keeps its lumens, but its edge is
-// blurred.
-void meet_lamps(inout Path path, GpuRoom room) {
+// No ray can hit a point light. Far from a window, where its pools are not sampled, a path that enters from a
+// diffuse surface treats each lamp as a sphere of the same power. `share` of the lamps' light is found so.
+void meet_lamps(inout Path path, GpuRoom room, float share) {
     const float BALL_RADIUS = 0.5;
     PosedKind posed = posed_kind(room, 1.0);
     GpuRoomKind kind = posed.kind;
@@ -23,7 +23,7 @@ void meet_lamps(inout Path path, GpuRoom room) {
         Incoming light = light_at(source, path.origin);
         float edge_cosine = light.distance * inversesqrt(light.distance * light.distance + BALL_RADIUS * BALL_RADIUS);
         if (dot(light.direction, path.direction) < edge_cosine) continue;
-        vec3 lux = light.lux * transmittance(posed, path.origin, light.direction, reach_to_lamp(source, light.distance));
+        vec3 lux = share * light.lux * transmittance(posed, path.origin, light.direction, reach_to_lamp(source, light.distance));
         add_room_light(path, room, lux / (2.0 * PI * max(1.0 - edge_cosine, 1e-6)), false);
     }
 }
@@ -60,6 +60,7 @@ void go_outdoors(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
     path.origin = lifted(world_position(room, point), world_direction(room, window.normal), 0.03);
     path.direction = world_direction(room, path.direction);
     path.room = NONE;
+    path.pooled = 0.0;
     path.has_left = true;
 }
 
@@ -178,9 +179,29 @@ vec3 sample_outdoor_lamps(inout Sampler points, Bsdf bsdf, vec3 origin, vec3 fac
     return picked * (total / max(luminance(picked), 1e-20));
 }
 
-// Lights a vertex from the sun and the outdoor lamps.
+// Picks one of the pools that fall on a vertex, and returns the estimate for them all.
+vec3 sample_pools(inout Sampler points, Bsdf bsdf, vec3 origin, vec3 face, vec3 to_eye) {
+    float choice = next_1d(points), total = 0.0;
+    vec2 on_disc = next_2d(points);
+    vec3 picked = vec3(0.0);
+    PoolPath picked_path;
+    for (uvec2 run = pools_near(origin); run.x < run.y; run.x++) {
+        PoolPath path;
+        if (!find_pool_path(run.x, origin, face, on_disc, 0.0, path)) continue;
+        vec3 radiance = path.lux * glint_value(bsdf, face, to_eye, path.outdoors.direction);
+        total += luminance(radiance);
+        if (luminance(radiance) <= 0.0 || !takes_place(luminance(radiance) / total, choice)) continue;
+        picked = radiance;
+        picked_path = path;
+    }
+    return total > 0.0 ? picked * pool_transmittance(picked_path) * (total / luminance(picked)) : picked;
+}
+
+// Lights a vertex from the sun, the outdoor lamps and the lamps of the rooms near it.
 void light_outdoor_vertex(inout Path path, Bsdf bsdf, vec3 origin, vec3 face) {
     vec3 to_eye = -path.direction;
+    path.pooled = pooled_near(origin);
+    if (path.pooled > 0.0) path.radiance += path.throughput * path.pooled * sample_pools(path.points, bsdf, origin, face, to_eye);
     for (uint source = 0u; source < 2u; source++) {
         ShadowRay ray = ray_to_sun(origin, next_2d(path.points));
         vec3 radiance = source == 0u ? frame.sky.sun_lux * glint_value(bsdf, face, to_eye, ray.direction)
@@ -229,7 +250,8 @@ bool step_outdoors(inout Path path, float width) {
         path.room = ray.window.room;
         path.origin = ray.origin;
         path.throughput *= ray.room.tint;
-        if (path.bounces > 0u) meet_lamps(path, ray.room);
+        float share = 1.0 - path.pooled * pooled_from(surface.window, hit.distance);
+        if (path.bounces > 0u && share > 0.0) meet_lamps(path, ray.room, share);
         path.density = 0.0;
     }
     return true;

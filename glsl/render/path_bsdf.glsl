@@ -25,7 +25,7 @@ vec3 eye_above(vec3 normal, vec3 to_eye) {
     return normalize(to_eye + normal * max(0.02 - dot(normal, to_eye), 0.0));
 }
 
-// RGB is the BRDF of appendix B of glTF's specification times the cosine, and W the PDF of `sample_glossy`.
+// RGB is the BRDF of appendix B of glTF's specification times the cosine, and W the PDF of `visible_reflection`.
 vec4 glossy_value(GlossyLobe lobe, vec3 to_eye, vec3 to_light) {
     to_eye = eye_above(lobe.normal, to_eye);
     float light_cosine = dot(lobe.normal, to_light), eye_cosine = dot(lobe.normal, to_eye), alpha = alpha_of(lobe);
@@ -36,17 +36,6 @@ vec4 glossy_value(GlossyLobe lobe, vec3 to_eye, vec3 to_light) {
     float visibility = 0.5 / (light_cosine * eye_root + eye_cosine * smith_root(alpha, light_cosine));
     vec3 fresnel = mix(lobe.head_on, lobe.grazing, pow(clamp(1.0 - dot(to_eye, halfway), 1e-6, 1.0), 5.0));
     return vec4(fresnel * facets * visibility * light_cosine, 0.5 * facets / (eye_cosine + eye_root));
-}
-
-// Draws a direction by the visible normals (Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with
-// Spherical Caps").
-vec3 sample_glossy(GlossyLobe lobe, vec3 to_eye, vec2 u) {
-    mat3 frame_of_normal = basis_around(lobe.normal);
-    vec3 eye = eye_above(lobe.normal, to_eye) * frame_of_normal, stretch = vec3(vec2(alpha_of(lobe)), 1.0);
-    vec3 unit_eye = normalize(eye * stretch);
-    float height = (1.0 - u.x) * (1.0 + unit_eye.z) - unit_eye.z;
-    vec3 on_cap = vec3(sqrt(max(1.0 - height * height, 0.0)) * vec2(cos(2.0 * PI * u.y), sin(2.0 * PI * u.y)), height);
-    return frame_of_normal * reflect(-eye, normalize((on_cap + unit_eye) * stretch + vec3(0.0, 0.0, 1e-7)));
 }
 
 // The sheen BRDF of KHR_materials_sheen for white, with Ashikhmin's visibility term.
@@ -83,7 +72,7 @@ vec3 sample_bsdf(Bsdf bsdf, vec3 to_eye, float choice, vec2 u, out float roughne
         GlossyLobe lobe = bsdf.base;
         if (choice < chances[LOBE_COAT]) lobe = bsdf.coat;
         roughness = lobe.roughness;
-        return sample_glossy(lobe, to_eye, u);
+        return visible_reflection(lobe.normal, alpha_of(lobe), eye_above(lobe.normal, to_eye), u);
     }
     return cosine_direction(choice < 1.0 - chances[LOBE_BACK] ? bsdf.normal : -bsdf.normal, u);
 }

@@ -1,8 +1,9 @@
-// Next-event estimation in a room: its lamps, its emissive surfaces and the sun.
+// Next-event estimation in a room: its lamps, its emissive surfaces, the sun and the outdoor lamps.
 
 #ifndef RENDER_PATH_ROOM_LIGHT
 #define RENDER_PATH_ROOM_LIGHT
 
+#include "render/outdoor_lamps.glsl"
 #include "render/outdoor_trace.glsl"
 #include "render/path_state.glsl"
 
@@ -85,19 +86,39 @@ Connection emitter_connection(PosedKind posed, RoomSurface surface, float choice
     return Connection(direction, distance - ROOM_RAY_OFFSET, radiance, (point.tag & TAG_SCREEN) != 0u);
 }
 
-// The sun through one of the room's windows. `outdoors` is the rest of its shadow ray.
-Connection sun_connection(GpuRoom room, RoomSurface surface, float width, vec2 u, out ShadowRay outdoors) {
-    outdoors = ray_to_sun(vec3(0.0), u);
-    vec3 to_sun = room_direction(room, outdoors.direction), origin = origin_towards(surface, to_sun);
-    Connection sun = Connection(to_sun, 0.0, vec3(0.0), false);
-    if (!sun_is_up(frame.sky) || !has_feature(FEATURE_SUN_IN_ROOMS)) return sun;
-    Exit exit = find_exit(room, origin, to_sun);
-    if (exit.window == NONE) return sun;
-    outdoors.origin = lifted(world_position(room, origin + to_sun * exit.distance), world_direction(room, window_at(exit.window).normal), 0.03);
-    sun.reach = exit.clear_distance;
-    sun.radiance = frame.sky.sun_lux * glint_value(surface.bsdf, surface.face_normal, surface.to_eye, to_sun)
-        * sunbeam_transparency(room, exit, origin, to_sun, width);
-    return sun;
+// An outdoor light through one of the room's windows. `outdoors` has the light's direction in world space, and its
+// reach from the vertex. It is moved on to start at the glass.
+Connection through_window(GpuRoom room, RoomSurface surface, vec3 lux, float width, inout ShadowRay outdoors) {
+    vec3 direction = room_direction(room, outdoors.direction), origin = origin_towards(surface, direction);
+    Exit exit = find_exit(room, origin, direction);
+    if (exit.window == NONE) return Connection(direction, 0.0, vec3(0.0), false);
+    outdoors.origin = lifted(world_position(room, origin + direction * exit.distance), world_direction(room, window_at(exit.window).normal), 0.03);
+    if (outdoors.reach != ENDLESS) outdoors.reach -= exit.distance * room.scale;
+    lux *= beam_transparency(room, exit, origin, direction, width);
+    return Connection(direction, exit.clear_distance, lux * glint_value(surface.bsdf, surface.face_normal, surface.to_eye, direction), false);
+}
+
+// Picks the sun or one outdoor lamp, by the light that it would give a vertex through bare windows. Returns its lux
+// over its chance.
+vec3 pick_outdoor_light(GpuRoom room, RoomSurface surface, float choice, vec2 u, out ShadowRay ray) {
+    vec3 position = world_position(room, surface.position), picked = has_feature(FEATURE_SUN_IN_ROOMS) ? frame.sky.sun_lux : vec3(0.0);
+    ray = ray_to_sun(position, u);
+    float total = luminance(picked);
+    for (uint which = 0u; which < ALL_LAMPS; which++) {
+        LightGrid grid = frame.lights[which];
+        for (uvec2 run = lamps_near(grid, position); run.x < run.y; run.x++) {
+            uint lamp = Uints(grid.entries).at[run.x];
+            GpuLight source = Lamps(grid.lamps).at[lamp].light;
+            ShadowRay to_lamp = ray_to_lamp(position, source.position, source.radius, u);
+            vec3 lux = lamp_at(grid, lamp, position).lux;
+            if (lux == vec3(0.0) || find_exit(room, surface.position, room_direction(room, to_lamp.direction)).window == NONE) continue;
+            total += luminance(lux);
+            if (!takes_place(luminance(lux) / total, choice)) continue;
+            picked = lux;
+            ray = to_lamp;
+        }
+    }
+    return picked * (total / max(luminance(picked), 1e-20));
 }
 
 // All sources share one call of `transmittance`, since each call site is expensive in a ray-tracing pipeline.
@@ -113,10 +134,15 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
         bool is_outdoors = source == lamps + emitters;
         ShadowRay outdoors;
         Connection light;
-        if (is_outdoors) light = sun_connection(room, surface, width, on_source, outdoors);
-        else if (source == lamps) light = emitter_connection(posed, surface, choices.y, on_source);
-        else if (picks_lamp) light = picked_lamp(posed.kind, surface, choices.x, on_lamp);
-        else light = lamp_connection(posed.kind, source, surface, on_lamp);
+        if (is_outdoors) {
+            vec3 lux = pick_outdoor_light(room, surface, choices.x, on_source, outdoors);
+            if (lux == vec3(0.0)) break;
+            light = through_window(room, surface, lux, width, outdoors);
+        } else if (source == lamps) {
+            light = emitter_connection(posed, surface, choices.y, on_source);
+        } else {
+            light = picks_lamp ? picked_lamp(posed.kind, surface, choices.x, on_lamp) : lamp_connection(posed.kind, source, surface, on_lamp);
+        }
         if (light.radiance == vec3(0.0)) continue;
         vec3 radiance = light.radiance * transmittance(posed, origin_towards(surface, light.direction), light.direction, light.reach);
         if (!is_outdoors) add_room_light(path, room, radiance, light.is_screen);

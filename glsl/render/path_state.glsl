@@ -19,6 +19,7 @@ struct Path {
     uint bounces;      // counts only diffuse bounces and rough reflections
     float density;     // the PDF of `direction`, if the last vertex also sampled the room's emitters; or else 0
     float travelled;   // metres from the last vertex to `origin`, through clear surfaces
+    float pooled;      // the share of the rooms' lamps that the last vertex sampled by their pools
     bool is_mirrored;  // whether it has taken a sharp reflection in a room
     bool has_left;     // whether it has left the room that it began in, or began outdoors
     bool takes_lamplight; // false once it has left a surface whose lamplight is painted in
@@ -29,7 +30,7 @@ struct Path {
 };
 
 Path begin_path(uint room, vec3 origin, vec3 direction, Sampler points) {
-    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, 0.0, false, room == NONE, true, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u), points);
+    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, 0.0, 0.0, false, room == NONE, true, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u), points);
 }
 
 float least_roughness(Path path) {
@@ -41,6 +42,7 @@ void scatter(inout Path path, vec3 origin, vec3 normal) {
     path.origin = origin;
     path.direction = cosine_direction(normal, next_2d(path.points));
     path.density = 0.0;
+    path.pooled = 0.0;
     path.bounces++;
 }
 

@@ -224,6 +224,8 @@ impl<'a> Outputs<'a> {
 pub struct HostWork {
     /// Whether it traces the rays that light the windows. Otherwise they see the open sky.
     pub window_rays: bool,
+    /// Whether those rays may also find outdoor lamps, which then shine into the rooms.
+    pub window_lamps: bool,
     /// A circle on the ground, as X and Z and a radius. A window is lit again when it enters or
     /// leaves it, for a host whose rays meet finer geometry near the camera.
     pub relight_circle: Option<(DVec2, f32)>,

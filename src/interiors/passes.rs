@@ -102,7 +102,7 @@ pub struct TierInputs<'a> {
     pub lists: &'a Lists,
     pub launches: &'a Launches,
     pub beyond: &'a Buffer,
-    /// Whether any room may have sun. If not, the tiers use smaller shaders.
+    /// Whether any room may have the sun or a street lamp shine in. If not, the tiers use smaller shaders.
     pub has_sun: bool,
 }
 

@@ -143,9 +143,9 @@ impl Interiors {
             panes: Handle::of(
                 &[Some(inputs.window_ids), inputs.pane_distance, inputs.reflection].as_slice(),
             ),
+            has_sun: shading.sun_in_rooms && (daylight.sun_lux.x > 0.0 || host.window_lamps),
             host,
             tiers: shading.tiers,
-            has_sun: shading.sun_in_rooms && daylight.sun_lux.x > 0.0,
             missing_bake: self.missing_bake(shading.tiers),
             constants: commands.constants_id(ConstantsSet::Interiors),
             next: Step::Classify,

@@ -6,7 +6,7 @@ use super::camera::Viewpoint;
 use super::district::District;
 use super::frame::FramePlan;
 use super::layout::{
-    DETAIL_MARGIN, Frame, SCENERY_ABOVE, SCENERY_FROM, WorldTables, split_precision,
+    DETAIL_MARGIN, Frame, PoolGrid, SCENERY_ABOVE, SCENERY_FROM, WorldTables, split_precision,
 };
 use super::settings::{Mode, ParallaxStage};
 use super::targets::GBuffer;
@@ -40,6 +40,7 @@ impl FramePlan<'_> {
             vehicles,
             vehicle_count,
             lights: [district.lamps_at(shot.hour), view.traffic.headlights.record],
+            pools: if self.has_pools() { district.pools.record } else { PoolGrid::default() },
             district: district.tables,
             world: WorldTables {
                 instances: (&view.stream.instances).into(),
@@ -53,6 +54,12 @@ impl FramePlan<'_> {
             aovs: (&targets.shaded.aovs).into(),
             radiance_image: targets.shaded.radiance.storage_index(),
         }
+    }
+
+    /// In daylight a pool is too faint to have a shape, and its light is left to the ambient rays.
+    pub(super) fn has_pools(self) -> bool {
+        const BRIGHTEST_WHITE: f32 = 1500.0;
+        self.settings.spill && self.shot.daylight().white < BRIGHTEST_WHITE
     }
 
     pub(super) fn inputs<'a>(self, viewpoint: &Viewpoint, g_buffer: &'a GBuffer) -> Inputs<'a> {
@@ -73,10 +80,11 @@ impl FramePlan<'_> {
     }
 
     pub(super) fn host_work(self, district: &District, anchor: DVec3) -> HostWork {
-        let Self { settings, sample, .. } = self;
+        let Self { shot, settings, sample } = self;
         let (centre, radius) = (district.tables.centre, district.tables.radius);
         HostWork {
             window_rays: true,
+            window_lamps: district.lamps_at(shot.hour).lamp_count > 0,
             relight_circle: Some((anchor.xz() + centre.as_dvec2(), radius - DETAIL_MARGIN)),
             exit_rays: Some(SCENERY_FROM..SCENERY_ABOVE),
             parallax: settings.parallax_stage == ParallaxStage::Fragment

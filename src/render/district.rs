@@ -8,6 +8,7 @@ use glam::{Affine3A, DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 
 use super::layout::{DistrictTables, GpuInstance, GpuLamp, LightGrid};
 use super::light_grid::LampColumns;
+use super::pool_grid::Pools;
 use super::scenery::Scenery;
 use super::traffic::Convoy;
 use crate::gpu::{Buffer, Submission, Tlas, TlasInstance};
@@ -163,6 +164,7 @@ pub struct District {
     /// For the shape of each vehicle, a TLAS that holds it alone.
     pub vehicle_tlases: HashMap<u32, Arc<Tlas>>,
     pub tables: DistrictTables,
+    pub pools: Pools,
     lamps: LampColumns,
     schedules: Vec<Schedule>,
     _tlas: Tlas,
@@ -200,6 +202,9 @@ impl District {
             lighting.lamps.extend(&resident.lighting.lamps);
             lighting.schedules.extend(&resident.lighting.schedules);
         }
+        let windows: Vec<_> = near.iter().map(|(_, instance)| scenery.windows_of(instance)).collect();
+        let floor = near.iter().map(|(_, instance)| scenery.bounds(instance)[0].y).fold(f32::MAX, f32::min);
+        let pools = Pools::new(gpu, world, scenery.anchor, &windows, floor)?;
         let (near_places, near): (Vec<_>, Vec<_>) = near
             .into_iter()
             .map(|(place, instance)| (place as u32, scenery.tlas_instance(instance)))
@@ -241,6 +246,7 @@ impl District {
                 radius,
                 top,
             },
+            pools,
             lamps,
             schedules: lighting.schedules,
             _tlas: tlas,

@@ -168,6 +168,9 @@ impl FramePlan<'_> {
             windows.light_rooms(commands)?;
             outdoors::trace_rays(commands, movables, g_buffer, &mut handles, rays)?;
             outdoors::filter_ambient(commands, self.sample, viewpoint, rays, ambient)?;
+            if self.has_pools() && !stream.district().pools.is_empty() {
+                outdoors::pools(commands, movables, rays)?;
+            }
             if has_fragment_parallax {
                 raster::parallax(
                     commands,

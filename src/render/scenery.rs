@@ -1,5 +1,6 @@
 //! What never changes outdoors: the meshes, the instances that are always drawn, and the HLOD proxy.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -29,6 +30,8 @@ pub struct Scenery {
     /// `shapes` and `meshes` both hold the world's shapes, then the HLOD proxy.
     pub shapes: Vec<GpuShape>,
     pub meshes: Vec<MeshOnGpu>,
+    /// How many windows each of the world's shapes has.
+    window_counts: Vec<u32>,
     /// The world's tables, without the instance table, of which each view has its own.
     pub tables: WorldTables,
     /// The latest district that any view has made, which a new view nearby can reuse.
@@ -108,6 +111,9 @@ impl Scenery {
             faintest_lux: faintest_lux(
                 world.lights.len() + world.cells.as_ref().map_or(0, |cells| cells.total.lights),
             ),
+            window_counts: (world.shapes.iter())
+                .map(|shape| shape.window_of_triangle.iter().flatten().max().map_or(0, |last| last + 1))
+                .collect(),
             world,
             anchor,
             fixed,
@@ -131,6 +137,11 @@ impl Scenery {
 
     pub fn tlas_instance(&self, instance: &GpuInstance) -> TlasInstance {
         TlasInstance::new(&self.meshes[instance.mesh as usize].blas, instance.pose(), instance.mesh)
+    }
+
+    /// The ids of an instance's windows.
+    pub fn windows_of(&self, instance: &GpuInstance) -> Range<u32> {
+        instance.first_window..instance.first_window + self.window_counts[instance.mesh as usize]
     }
 
     pub fn has_blended_triangles(&self) -> bool {

@@ -35,7 +35,7 @@ struct TexelPoint {
     vec3 axis_u; // the step along the surface for a metre of the chart's first coordinate
     vec3 axis_v;
     vec2 spread; // metres along each axis over which direct light is averaged
-    uint clip;
+    uint clip;   // NONE if the texel is hidden
 };
 
 // What a texel does with light. A link passes a clear surface as often as its least channel would, so
@@ -84,6 +84,7 @@ struct WalkArgs {
 struct PointArgs {
     Address sites;
     Address points;
+    Address patches;
     Address clips;
     Address paints; // or 0
 };
@@ -92,6 +93,12 @@ struct LinkArgs {
     Address points;
     Address links;
     Address daylight;
+};
+
+struct ProbeScaleArgs {
+    Address sites;
+    Address points;
+    Address results; // four colours for each texel: what lamplight's reflection is and what the probe gives, then daylight's
 };
 
 // The sources are a range of the discs, or of the lamps if `discs` is 0.
@@ -130,6 +137,7 @@ struct TileTexel {
     // Unorm8. The gloss that is left for run time: the root of its luminance head-on, its roughness, and the
     // visibility of the lamps. Last is the bounced share of the light.
     uint gloss;
+    uint probe_scale; // as in the surface cache
     float weight; // 0 where nothing was found
 };
 

@@ -18,6 +18,13 @@ struct GpuWindow {
     uint seed;
 };
 
+// The one outdoor light that shines into a room, as it is at the middle of the room's front.
+struct GpuBeam {
+    uint direction; // octahedral, towards it in room space
+    uint size;      // half precision: 1 over its distance, which is 0 for the sun; and its width in radians
+    uint lux;       // RGB9E5, pre-exposed; 0 for no light
+};
+
 // What a window sees of the outdoors. Rays add to it in fixed point, so their order does not matter.
 struct GpuWindowLight {
     uvec3 sky;    // the mean radiance above the horizon, pre-exposed and times DAYLIGHT_STEPS
@@ -25,7 +32,8 @@ struct GpuWindowLight {
     uvec3 low_sky; // the part of `sky` from rays whose elevation's sine is under LOW_SKY_SINE
     uint low_rays; // the number of those rays
     vec3 passed;  // the share of light that gets through bars and curtains
-    uvec2 sunlit; // a bit for each of 8 x 8 points on the glass
+    uvec2 sunlit; // a bit for each of 8 x 8 points on the glass, which sees the sun or else `lamp`
+    GpuBeam lamp; // the strongest outdoor lamp while the sun is down
     uint epoch;   // the epoch in which this record was computed; 0 for never
 };
 
@@ -57,7 +65,8 @@ struct GpuRoomLight {
     uint sides[4];   // RGB9E5, pre-exposed: the weights of the side terms
     float bounce_gain; // on bounced lamplight
     vec3 low_sky;    // the sky term's weight if the whole sky were as bright as near the horizon
-    vec3 sun_bounce; // lux of sunlight let in, spread over the front
+    GpuBeam beam;
+    vec3 sun_bounce; // lux of the beam's light let in, spread over the front
     vec3 glow;       // the room's mean radiance from outside, in cd/m²
     vec3 tiers;
     uint terms; // a bit for each light term that is bright enough to fetch

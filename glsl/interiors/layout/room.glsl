@@ -50,6 +50,8 @@ const uint FLAT_CHANNELS = 5; // all but the normal
 const uint FLAT_AZIMUTHS = 15;
 const uint FLAT_ELEVATIONS = 9;
 const uint FLAT_IRRADIANCE = 9;
+// That band has the whole irradiance at its first azimuth, and at this one the part that is straight from lamps.
+const uint FLAT_DIRECT_LAMPS = 1;
 // In the two sun bands, position stands for the sun's direction, and the channel for the view's elevation.
 const uint FLAT_SUN_PATCH = 10;
 const uint FLAT_SUN_REST = 11;
@@ -158,11 +160,21 @@ struct GpuCacheLevel {
     Address texels;
 };
 
+// What only some points need of a texel of bounced light.
+struct GpuCacheExtras {
+    uint screens;      // RGB9E5
+    uint gradients[2]; // snorm8 pairs, in quarters: of daylight, and of lamplight's red, green and blue
+    uint probe_scale;  // unorm8: the roots of factors on lamplight's three colours and on daylight, over PROBE_SCALE_RANGE
+    float sun_factor;  // on the volume of bounced sunlight, which is too coarse to know of walls
+};
+
+const float PROBE_SCALE_RANGE = 6.0;
+
 // Irradiance on the room's own surfaces. Colours are RGB9E5.
 struct GpuSurfaceCache {
     Address charts;        // a word for each triangle
     GpuCacheLevel bounced; // the sky, the ground, and bounced lamplight
-    Address extras;        // for each texel of `bounced`: the screens, the gradients, and a factor on the sun's volume
+    Address extras;        // for each texel of `bounced`
     Address sides;         // for each texel of `bounced`: the side terms
     GpuCacheLevel direct;  // emissive surfaces, screens, and the visibility of lamps without rays; 0 if all are absent
 };
@@ -203,7 +215,7 @@ struct GpuBake {
     uvec3 sun_nodes;
     uint flat_texture;
     uint lamp_map_texture;
-    uint gloss_texture; // as `TileTexel.gloss`, at the coarse resolution
+    uint gloss_texture; // a layer of `TileTexel.gloss` and one of `TileTexel.probe_scale`, at the coarse resolution
     uint side_texture;
     uvec3 side_nodes;
     uint probe_texture; // or NONE, while the probe itself is baked

@@ -20,6 +20,7 @@ void run(uint thread) {
     uint samples = is_irradiance ? IRRADIANCE_SAMPLES : args.samples;
     vec3 direction = flat_direction(vec2(view) / vec2(FLAT_AZIMUTHS - 1u, FLAT_ELEVATIONS - 1u));
     vec3 channels[CHANNELS] = BLACK_CHANNELS;
+    vec3 of_lamps = vec3(0.0);
     float bounced = 0.0;
     // Many lamps take turns among the samples.
     uint stride = min(1u << findMSB(job.kind.lamp_count / 8u + 1u), IRRADIANCE_SAMPLES);
@@ -28,13 +29,15 @@ void run(uint thread) {
         if (is_irradiance) {
             direction = cosine_direction(INWARDS, sobol(index * 49u % samples, 7u + thread));
             for (uint lamp = index * stride / samples; lamp < job.kind.lamp_count; lamp += stride) {
-                channels[TERM_LAMPS] += lamp_irradiance(lamp, origin, INWARDS)[0] * float(stride) / PI;
+                of_lamps += lamp_irradiance(lamp, origin, INWARDS)[0] * float(stride) / PI;
             }
         }
         RoomSample seen = shade_ray(origin, direction, 0.1, job.kind.terms, BLURRED);
         add_channels(channels, seen);
         bounced += luminance(seen.terms[TERM_LAMPS]) * seen.bounced_share;
     }
+    channels[TERM_LAMPS] += of_lamps;
+    if (is_irradiance) MutableUints(args.texels).at[flat_texel(TERM_LAMPS, place, uvec2(FLAT_DIRECT_LAMPS, view.y))] = pack_colour(of_lamps / float(samples));
     // Views count by how much of the front they see.
     float seen_share = is_irradiance ? 0.0 : -direction.z;
     MutableFloats(args.bounced).at[2u * thread] = seen_share * luminance(channels[TERM_LAMPS]);

@@ -8,13 +8,13 @@
 #include "interiors/room_surface.glsl"
 #include "interiors/surface_cache.glsl"
 
-TABLE(TexelSites, TexelSite);
 MUTABLE_TABLE(TexelPaints, TexelPaint);
 
 // Metres above the surface at which clip distances are measured, so that a wall need not quite touch it.
 const float CLIP_HEIGHT = 0.012;
-// A texel with something solid this few metres above it, such as a rug or a poster, stands for no other point.
+// A texel with something solid this few metres above it, such as a rug or a poster, is hidden.
 const float COVER_REACH = 0.02;
+const uint MOVES_TRIED = 12;
 // Texels. A wall that runs nearly along an axis is met only far away.
 const float CLIP_REACH = 6.0;
 
@@ -26,21 +26,47 @@ vec3 chart_step(uint chart, uint coordinate, vec3 normal) {
     return along - far_normal(2u * axis) * dot(along, normal) / facing;
 }
 
+// Whether a point is under a cover, or inside something whose inner side has no texels.
+bool is_hidden(vec3 position, vec3 face, uint chart) {
+    Hit hit = nearest_hit(room_space(job.kind), position, face, ENDLESS);
+    if (hit.distance < 0.0) return false;
+    GpuTriangle triangle = room_triangle(job.kind, hit);
+    uint other = chart_word(job.kind, job.bake.cache, hit);
+    if (other == chart || (triangle.tag & TAG_CLEAR) != 0u) return false;
+    bool is_back = dot(unpack_direction(triangle.normal), face) > 0.0;
+    return hit.distance < COVER_REACH || (is_back && Patches(args.patches).at[other & CHART_INDEX].first[1] >= PATCH_IS_BORROWED);
+}
+
+// Moves a hidden texel to a point of its own area that is in the open, since a gap between two pieces of
+// furniture may be narrower than the texels' spacing. False if there is none.
+bool find_open_point(inout TexelSite site, inout TexelPoint point, uint chart) {
+    vec4 reach = 0.5 - 0.5 * unpackUnorm4x8(site.edges);
+    reach += 0.45 * vec4(equal(reach.xxzz + reach.yyww, vec4(0.0)));
+    for (uint tried = 0u; tried <= (point.spread != vec2(0.0) ? MOVES_TRIED : 0u); tried++) {
+        vec2 offset = tried == 0u ? vec2(0.0) : mix(-reach.yw, reach.xz, sobol(tried - 1u, 3u));
+        vec3 position = point.position + mat2x3(point.axis_u, point.axis_v) * (offset * site.spacing);
+        if (is_hidden(position, point.face_normal, chart)) continue;
+        if (tried > 0u) point.spread = vec2(0.0);
+        point.position = position;
+        site.offset += offset;
+        return true;
+    }
+    return false;
+}
+
 uint clip_word(TexelSite site, TexelPoint point, uint chart) {
-    const uint UPWARDS = 4u;
     vec4 nearness = unpackUnorm4x8(site.edges);
-    for (uint way = 0u; way <= UPWARDS; way++) {
+    for (uint way = 0u; way < 4u; way++) {
+        if (nearness[way] == 1.0) continue;
         float sign = way % 2u == 0u ? 1.0 : -1.0;
-        vec3 step = way == UPWARDS ? point.face_normal * COVER_REACH : sign * (way < 2u ? point.axis_u * site.spacing.x : point.axis_v * site.spacing.y);
-        if (way < UPWARDS && nearness[way] == 1.0) continue;
-        vec3 origin = point.position + point.face_normal * (way == UPWARDS ? 0.0 : CLIP_HEIGHT);
-        Hit hit = nearest_hit(room_space(job.kind), origin, step, way == UPWARDS ? 1.0 : CLIP_REACH);
+        vec3 step = sign * (way < 2u ? point.axis_u * site.spacing.x : point.axis_v * site.spacing.y);
+        Hit hit = nearest_hit(room_space(job.kind), point.position + point.face_normal * CLIP_HEIGHT, step, CLIP_REACH);
         if (hit.distance < 0.0 || chart_word(job.kind, job.bake.cache, hit) == chart) continue;
-        if (way == UPWARDS) return (room_triangle(job.kind, hit).tag & TAG_CLEAR) == 0u ? NONE : packUnorm4x8(nearness);
         // Rounded down, so that a texel reaches all the way to its wall. 255 is kept for the texels that reach nowhere.
         nearness[way] = min(floor(255.0 / (1.0 + max(hit.distance + sign * site.offset[way / 2u], 0.0))), 254.0) / 255.0;
     }
-    return packUnorm4x8(nearness);
+    // A texel that is alone on its chart has all four sides closed, and still counts as open.
+    return min(packUnorm4x8(nearness), NONE - 1u);
 }
 
 void run(uint texel) {
@@ -56,7 +82,7 @@ void run(uint texel) {
         RoomSurface surface = room_surface(at_rest(job.kind), hit, direction, max(site.spacing.x, site.spacing.y), 0.0, false);
         bool is_spread = (chart & CHART_IS_FLAT) != 0u && dot(site.offset, site.offset) < 0.01;
         point = TexelPoint(ray_origin(surface), surface.smooth_normal, face, chart_step(chart, 0u, face), chart_step(chart, 1u, face), site.spacing * float(is_spread), 0u);
-        point.clip = clip_word(site, point, chart);
+        point.clip = find_open_point(site, point, chart) ? clip_word(site, point, chart) : NONE;
         float passes = min(far_least(surface.bsdf.through), 0.99), stops = 1.0 - passes;
         paint = TexelPaint(reflectance_of(surface.bsdf) / stops, surface.bsdf.back / stops, (surface.bsdf.through - passes) / stops, surface.emission / stops, stops, surface.tag);
     }

@@ -17,11 +17,6 @@ const int MAX_SKIPPED = 8;
 // shell in the same texel.
 const float HIDDEN_WEIGHT = 0.02;
 
-// Metres from the front to that eye.
-const float EYE_DISTANCE = 8.0;
-// A surface that faces away from it is seen from elsewhere, at no less than this cosine.
-const float LEAST_COSINE = 0.3;
-
 // Finds the first surface that the tile shows along a ray. Returns the sample's weight, or 0 for a miss.
 float find_surface(BakeBox box, BoxRay ray, out Hit hit, out vec3 position) {
     float travelled = 0.0;
@@ -41,15 +36,15 @@ float find_surface(BakeBox box, BoxRay ray, out Hit hit, out vec3 position) {
     return 0.0;
 }
 
-vec3 usual_view(vec3 position, vec3 face) {
-    vec3 direction = normalize(position - vec3(0.0, 0.5 * job.kind.size.y, EYE_DISTANCE));
-    return normalize(direction - face * max(LEAST_COSINE + dot(direction, face), 0.0));
-}
-
-// The share of the strongest lamps' light that reaches a point.
+// The share of the strongest lamps' light that reaches a point. Each counts by how near its glint is to the
+// usual view, since a hidden lamp must give none.
 float lamp_visibility(vec3 origin, vec3 normal) {
+    GlossyLobe wide = GlossyLobe(normal, 0.5, vec3(1.0), vec3(1.0), vec3(1.0));
     mat2x3 lux = mat2x3(0.0);
-    for (uint lamp = 0u; lamp < min(job.kind.lamp_count, TRACED_LAMPS); lamp++) lux += lamp_irradiance(lamp, origin, normal);
+    for (uint lamp = 0u; lamp < min(job.kind.lamp_count, TRACED_LAMPS); lamp++) {
+        vec3 to_lamp = light_at(Lights(job.kind.lamps).at[lamp], origin).direction;
+        lux += lamp_irradiance(lamp, origin, normal) * glint(wide, -usual_view(origin, normal), to_lamp, 0.0).g;
+    }
     return luminance(lux[0]) / max(luminance(lux[1]), 1e-12);
 }
 
@@ -59,6 +54,7 @@ void run(uint thread) {
     float width = sqrt(sides.x * sides.y / float(SAMPLES)) / 8.0;
     bool shows_panel = box.shows >= SHOWS_PANEL;
     vec3 light = vec3(0.0), albedo = vec3(0.0), normal = vec3(0.0), glossy_point;
+    vec4 probe_scale = vec4(0.0);
     float screen = 0.0, bounced = 0.0, head_on = 0.0, roughness = 0.0, total = 0.0;
     for (uint index = 0u; index < SAMPLES; index++) {
         BoxRay ray = ray_through(box, box.face, (texel + ROTATED_GRID[index] / 8.0) / 8.0);
@@ -81,10 +77,13 @@ void run(uint thread) {
         normal += weight * (distance(seen.position, position) < 1e-3 ? seen.normal : face);
         head_on += weight * luminance(seen.head_on);
         roughness += weight * luminance(seen.head_on) * seen.roughness;
-        if (seen.head_on != vec3(0.0)) glossy_point = position + face * ROOM_RAY_OFFSET;
+        if (seen.head_on == vec3(0.0)) continue;
+        glossy_point = position + face * ROOM_RAY_OFFSET;
+        uint chart = chart_word(job.kind, job.bake.cache, hit);
+        probe_scale = cached_light(job.bake.cache, chart, face != face_normal_at(hit), position, vec3(0.0), 0u).probe_scale;
     }
     float scale = 1.0 / max(total, 1e-9), per_light = 1.0 / max(luminance(light), 1e-9);
     vec3 gloss = head_on > 0.0 ? vec3(sqrt(head_on * scale), roughness / head_on, lamp_visibility(glossy_point, normalize(normal))) : vec3(0.0);
     TileTexels(args.results).at[thread] = TileTexel(pack_colour(light * scale), pack_colour(albedo * scale),
-        packSnorm4x8(vec4(normal * scale, screen * per_light)), packUnorm4x8(vec4(gloss, bounced * per_light)), total);
+        packSnorm4x8(vec4(normal * scale, screen * per_light)), packUnorm4x8(vec4(gloss, bounced * per_light)), packUnorm4x8(probe_scale), total);
 }

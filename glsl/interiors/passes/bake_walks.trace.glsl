@@ -17,7 +17,8 @@ void run(uint walk) {
     vec3 origin, normal;
     bool is_outside = true;
     for (uint step = 0u; step < WALK_STEPS; step++) {
-        if (is_outside) {
+        bool is_first = is_outside;
+        if (is_first) {
             vec2 uv = random2(state);
             float side = random(state) < 0.5 ? 1.0 : -1.0;
             origin = point_on_front(uv);
@@ -36,10 +37,13 @@ void run(uint walk) {
         if (is_outside) continue;
         GpuTriangle triangle = room_triangle(job.kind, hit);
         vec3 face = unpack_direction(triangle.normal);
-        uint side = 2u * (chart_word(job.kind, job.bake.cache, hit) & CHART_INDEX) + uint(dot(face, direction) > 0.0);
-        MutableUints(args.reached).at[side] = 1u;
-        normal = faceforward(face, direction, face);
-        if ((triangle.tag & TAG_CLEAR) != 0u && random(state) < 0.7) normal = -normal;
-        origin += direction * hit.distance + normal * ROOM_RAY_OFFSET;
+        bool is_back = dot(face, direction) > 0.0, passes = (triangle.tag & TAG_CLEAR) != 0u && random(state) < 0.7;
+        // A walk from a side wall may have begun inside a cupboard.
+        is_outside = is_back && is_first && walk % WALKS_PER_ROUND == 0u;
+        if (is_outside) continue;
+        MutableUints(args.reached).at[2u * (chart_word(job.kind, job.bake.cache, hit) & CHART_INDEX) + uint(is_back)] = 1u;
+        normal = is_back == passes ? face : -face;
+        // A step back along the ray cannot cross another wall, as one along the normal can in a corner.
+        origin += direction * (passes ? hit.distance + LAYER_STEP : max(hit.distance - 2.0 * ROOM_RAY_OFFSET, 0.5 * hit.distance));
     }
 }

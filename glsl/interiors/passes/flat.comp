@@ -23,7 +23,7 @@ void run(uint thread) {
     if (is_sunlit(light)) {
         // The sun's patch is computed for an empty box, and the flat table corrects it for the furniture.
         Sunbeam beam = sunbeam_at(ray, light, seen.position, seen.normal, footprint_in_room(ray, shell.distance));
-        seen.sun_visibility = beam.share * read_flat_sun(bake, FLAT_SUN_PATCH, beam.to_sun, ray.direction) / max(seen.albedo, 1e-3);
+        seen.sun_lux = beam.lux * read_flat_sun(bake, FLAT_SUN_PATCH, beam.to_sun, ray.direction) / max(seen.albedo, 1e-3);
         vec3 lux_on_front = light.sun_bounce / (daylight_gain(ray.room) * bounce_gain(bake.bounces[BY_DAY], ray.room));
         result.light[0] = lux_on_front * read_flat_sun(bake, FLAT_SUN_REST, beam.to_sun, ray.direction) / PI;
     }

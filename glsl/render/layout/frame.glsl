@@ -43,6 +43,7 @@ struct GpuRayTexel {
     float sun_visibility; // negative where the surface faces away
     uint lamp_visibility; // RGB9E5: shadowed over unshadowed lamplight; NONE where no lamp reaches
     uint block_lamp_visibility;
+    uint pools;           // the lux that rooms' lamps throw through their windows
     uint reflected;       // holds the ray's direction until it is traced; NONE where there is no ray
 };
 
@@ -100,6 +101,7 @@ struct Frame {
     Address vehicles; // those near the camera
     uint vehicle_count;
     LightGrid lights[2]; // fixed and moving
+    PoolGrid pools;
     DistrictTables district;
     WorldTables world;
     CullTables cull;

@@ -72,6 +72,33 @@ struct LightGrid {
     uvec2 columns;
 };
 
+// Metres from its window to which a room's lamp throws a pool. Beyond that its light is taken as diffuse.
+const float POOL_REACH = 12.0;
+// A room with more lamps than this throws no pools, since theirs would blur into each other.
+const uint MOST_POOLED_LAMPS = 12;
+
+// The light of one of a room's lamps through one of its windows. It is in world space but for `lamp`.
+struct GpuPool {
+    vec3 apex;   // where the lamp is
+    vec3 centre; // of the window
+    vec2 normal; // X and Z
+    vec2 half_size;
+    vec2 hours;
+    uint window;
+    GpuLight lamp;
+};
+
+// The pools near the camera, sorted into cubic cells. It has no cells if there are none.
+struct PoolGrid {
+    Address pools;
+    Address starts; // of each cell's run in `entries`, and one more
+    Address entries;
+    vec3 corner;
+    float cell_size;
+    uvec3 cells;
+    float top; // no window with its middle above this throws a pool
+};
+
 // Rays that start this many metres from the edge of the near cells, or nearer, meet only the HLOD proxy.
 const float DETAIL_MARGIN = 25.0;
 

@@ -36,7 +36,7 @@ void run(uint thread) {
         float sharp = mirror_share(material.roughness);
         if (sharp > 0.0) mirrored = mix(ambient, reflection(outdoors, geometry.distance, mirror_direction(direction, material.normal, face)), sharp);
         radiance = unpack_colour(stored.emission) / frame.exposure + directly_lit(material, position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility)
-            + surrounded(material, -direction, ambient, mirrored);
+            + surrounded(material, -direction, ambient + outdoors.pools, mirrored);
     } else {
         WindowHit hit = meet_window(geometry.window, direction, geometry.distance, face);
         vec3 reflected = reflection(outdoors, geometry.distance, mirror_direction(direction, glass_normal(hit), face));

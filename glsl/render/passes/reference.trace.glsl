@@ -47,6 +47,7 @@ void run(uint thread) {
         } else if (leg == LEG_OUTSIDE) {
             light_outdoor_vertex(path, lambertian(vec3(1.0), bar_material(pane).normal), origin, face);
             scatter(path, origin, face);
+            path.pooled = pooled_near(origin);
         } else {
             path = begin_path(ray.window.room, ray.origin, ray.direction, points);
             if (leg == LEG_INSIDE) {

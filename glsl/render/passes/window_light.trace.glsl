@@ -1,11 +1,32 @@
 #version 460
-// Traces the rays by which the interiors learn what each window sees of the sky, the street and the sun.
+// Traces the rays by which the interiors learn what each window sees of the sky, the street, the sun and
+// the lamps.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/outdoor_rays.glsl"
 
 // Metres off the window's plane, past glass that is not quite flat.
 const float CLEARANCE = 0.03;
+
+// One ray in so many also tries one of the lamps that are not the window's strongest.
+const uint RAYS_PER_OTHER_LAMP = 8;
+
+void trace_lamps(WindowRay ray) {
+    vec3 middle = window_middle(ray), origin = lifted(window_lamp_point(ray), ray.normal, CLEARANCE);
+    LampPick strongest = pick_lamp(middle, ray.normal, STRONGEST, FIXED_LAMPS);
+    if (strongest.total_lux == vec3(0.0)) return;
+    // While the sun is up it is the room's beam, and all lamps are diffuse.
+    bool has_beam = !sun_is_up(frame.sky), tries_other = ray.index % RAYS_PER_OTHER_LAMP == ray.index / RAYS_PER_OTHER_LAMP;
+    for (uint part = uint(!has_beam); part <= uint(tries_other); part++) {
+        LampPick pick = strongest;
+        float choice = (float(ray.index / RAYS_PER_OTHER_LAMP) + 0.5) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS);
+        if (part == 1u) pick = pick_other_lamp(middle, ray.normal, choice, FIXED_LAMPS, has_beam ? strongest.position : middle);
+        if (pick.total_lux == vec3(0.0) || !is_unoccluded(ray_to_lamp(origin, pick.position, pick.radius, vec2(0.0)), WITHOUT_VEHICLES)) continue;
+        vec3 to_lamp = normalize(pick.position - middle);
+        if (part == 0u) add_window_lamp(ray, pick.position, pick.radius, pick.lux / dot(to_lamp, ray.normal));
+        else add_window_irradiance(ray, estimated_lux(pick) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS), to_lamp.y);
+    }
+}
 
 void run(uint thread) {
     WindowRay ray;
@@ -17,6 +38,10 @@ void run(uint thread) {
         light = ambient_from(hit, origin, ray.direction, unit_float(hash(ray.index)), true);
     }
     vec3 radiance = resolved(light, WITHOUT_VEHICLES);
-    if (!ray.is_to_sun) add_window_radiance(ray, radiance);
-    else if (radiance.x > 0.0) add_window_sun(ray);
+    if (!ray.is_to_sun) {
+        add_window_radiance(ray, radiance);
+        trace_lamps(ray);
+    } else if (radiance.x > 0.0) {
+        add_window_sun(ray);
+    }
 }

@@ -6,13 +6,13 @@ use glam::{UVec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::data::{Atlases, BakeShape, COARSE_TEXELS, FINE_TEXELS};
-use super::texels::{compress, pack_colour, unpack_colour};
+use super::texels::{compress, pack_colour, pack_shares, unpack_colour, unpack_shares};
 use super::tiles::Tile;
-use crate::interiors::layout::{ALBEDO_BIAS, TileTexel};
+use crate::interiors::layout::{ALBEDO_BIAS, PROBE_SCALE_RANGE, TileTexel};
 use crate::mesh::luminance;
 
-/// A tile's bytes: two fine layers at one byte a texel, and four coarse layers at four.
-pub const TILE_BYTES: usize = (2 * FINE_TEXELS.pow(2) + 16 * COARSE_TEXELS.pow(2)) as usize;
+/// A tile's bytes: two fine layers at one byte a texel, and five coarse layers at four.
+pub const TILE_BYTES: usize = (2 * FINE_TEXELS.pow(2) + 20 * COARSE_TEXELS.pow(2)) as usize;
 /// The light's bias, as a share of the median texel's luminance.
 const LIGHT_BIAS_SHARE: f32 = 0.15;
 /// A texel with less weight than this shows only shell that furniture hides.
@@ -29,6 +29,8 @@ struct Texel {
     /// The luminance of the gloss head-on; that times its roughness, and times the lamps'
     /// visibility; and the luminance of the bounced part of the light.
     gloss: Vec4,
+    /// Also times the luminance of the gloss.
+    probe_scale: Vec4,
     weight: f32,
 }
 
@@ -38,9 +40,10 @@ impl From<TileTexel> for Texel {
             Vec4::from(texel.normal.to_le_bytes().map(|byte| f32::from(byte as i8) / 127.0));
         let (light, albedo) = (unpack_colour(texel.light), unpack_colour(texel.albedo));
         let screen = unpacked.w * luminance(light);
-        let [root, roughness, visibility, bounced] = texel.gloss.to_le_bytes().map(|byte| f32::from(byte) / 255.0);
+        let [root, roughness, visibility, bounced] = unpack_shares(texel.gloss).to_array();
+        let probe_scale = unpack_shares(texel.probe_scale) * root * root;
         let gloss = (Vec3::new(1.0, roughness, visibility) * root * root).extend(bounced * luminance(light));
-        Self { light, albedo, normal: unpacked.truncate(), screen, gloss, weight: 1.0 } * texel.weight
+        Self { light, albedo, normal: unpacked.truncate(), screen, gloss, probe_scale, weight: 1.0 } * texel.weight
     }
 }
 
@@ -54,6 +57,7 @@ impl Add for Texel {
             normal: self.normal + other.normal,
             screen: self.screen + other.screen,
             gloss: self.gloss + other.gloss,
+            probe_scale: self.probe_scale + other.probe_scale,
             weight: self.weight + other.weight,
         }
     }
@@ -69,6 +73,7 @@ impl Mul<f32> for Texel {
             normal: self.normal * by,
             screen: self.screen * by,
             gloss: self.gloss * by,
+            probe_scale: self.probe_scale * by,
             weight: self.weight * by,
         }
     }
@@ -79,13 +84,17 @@ impl Texel {
         self * self.weight.max(1e-30).recip()
     }
 
-    /// As `TileTexel.gloss`. A texel with no gloss is given a middling roughness, since a filter
-    /// mixes that into its glossy neighbours'.
-    fn gloss_word(self) -> u32 {
+    /// As `gloss` and `probe_scale` of a `TileTexel`. A texel with no gloss gets middling values,
+    /// since a filter mixes them into its glossy neighbours'.
+    fn gloss_words(self) -> [u32; 2] {
         let [head_on, roughness, visibility, bounced] = self.gloss.to_array();
-        let [roughness, visibility] = if head_on > 1e-4 { [roughness / head_on, visibility / head_on] } else { [0.3, 0.5] };
-        let unpacked = Vec4::new(head_on.sqrt(), roughness, visibility, bounced / luminance(self.light).max(1e-20));
-        u32::from_le_bytes((unpacked * 255.0).round().as_u8vec4().to_array())
+        let (roughness, visibility, probe_scale) = if head_on > 1e-4 {
+            (roughness / head_on, visibility / head_on, self.probe_scale / head_on)
+        } else {
+            (0.3, 0.0, Vec4::splat(PROBE_SCALE_RANGE.powf(-0.5)))
+        };
+        let bounced = bounced / luminance(self.light).max(1e-20);
+        [Vec4::new(head_on.sqrt(), roughness, visibility, bounced), probe_scale].map(pack_shares)
     }
 
     /// The normal and the screens' share, in signed bytes.
@@ -119,7 +128,7 @@ pub fn pack(tiles: &[Tile], shape: &mut BakeShape) -> Atlases {
         fine: fine_layers.map(|layer| compress(&layer, size.x * FINE_TEXELS)).concat(),
         coarse: coarse_layers.concat(),
         normals: lay_out(&coarse, size, Texel::normal_and_screen),
-        gloss: lay_out(&coarse, size, Texel::gloss_word),
+        gloss: [0, 1].map(|layer| lay_out(&coarse, size, |texel| texel.gloss_words()[layer])).concat(),
     }
 }
 

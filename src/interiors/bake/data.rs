@@ -96,8 +96,9 @@ pub struct Atlases {
     pub coarse: Vec<u32>,
     /// Snorm8 normals at the coarse resolution. Alpha is the screens' share of the light.
     pub normals: Vec<u32>,
-    /// Unorm8 at the coarse resolution: the root of the head-on reflectance that is left for run
-    /// time, its roughness, the lamps' visibility, and the bounced share of the light.
+    /// Unorm8 at the coarse resolution. One layer has the root of the head-on reflectance that is
+    /// left for run time, its roughness, the lamps' visibility, and the bounced share of the light.
+    /// A second has the corrections to the probe.
     pub gloss: Vec<u32>,
 }
 

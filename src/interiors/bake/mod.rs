@@ -73,14 +73,21 @@ fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
     let detail = side as f32 / DEFAULT_SIZE as f32;
     let mut shape = shape_of(&room.record, detail);
     let charts = light::charts(room, detail);
-    let (mut irradiance, cache) = light::solve(gpu, room, &charts, detail, &mut shape)?;
-    let mut lit = BakeOnGpu::of_cache(gpu, &shape, &cache)?;
-    let job = BakeJob { kind: room.record, bake: lit.record, ..BakeJob::default() };
+    let (mut irradiance, mut cache, survey) = light::solve(gpu, room, &charts, detail, &mut shape)?;
     let cells = Cells { size: shape.size, count: shape.cells };
-    let mut rays = Rays { gpu, job, flush: cells.flush() };
-    irradiance.probe = probe::prefilter(&rays.probe(detail)?);
+    let rays_in = |lit: &BakeOnGpu| {
+        let job = BakeJob { kind: room.record, bake: lit.record, ..BakeJob::default() };
+        Rays { gpu, job, flush: cells.flush() }
+    };
+    // The probe is shaded with the cache, and the cache then learns how to correct the probe.
+    let mut lit = BakeOnGpu::of_cache(gpu, &shape, &cache)?;
+    irradiance.probe = probe::prefilter(&rays_in(&lit).probe(detail)?);
     lit.add_probe(gpu, &irradiance.probe)?;
-    rays.job.bake = lit.record;
+    survey.scale_probe(gpu, rays_in(&lit).job, &mut cache)?;
+    lit = BakeOnGpu::of_cache(gpu, &shape, &cache)?;
+    lit.add_probe(gpu, &irradiance.probe)?;
+
+    let rays = rays_in(&lit);
     let (table, bounced_share) = rays.flat_table(detail)?;
     shape.bounced_share = bounced_share;
     let flat = Flat { table, lamp_map: rays.lamp_map(detail)? };

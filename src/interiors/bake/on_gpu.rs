@@ -69,7 +69,7 @@ impl<'a> BakeTexture<'a> {
             texture("fine", layers(FINE_TEXELS), Format::BC6H_UFLOAT_BLOCK, &atlases.fine),
             Self::colours("coarse", layers(COARSE_TEXELS), &atlases.coarse),
             texture("normals", one_layer, Format::R8G8B8A8_SNORM, &atlases.normals),
-            texture("gloss", one_layer, Format::R8G8B8A8_UNORM, &atlases.gloss),
+            texture("gloss", layers(COARSE_TEXELS), Format::R8G8B8A8_UNORM, &atlases.gloss),
         ]
     }
 

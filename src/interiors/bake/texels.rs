@@ -4,7 +4,7 @@ use block_compression::decode::decode_block_bc6h_float;
 use block_compression::encode::compress_rgba16;
 use block_compression::{BC6HSettings, CompressionVariant};
 use bytemuck::{cast_slice, cast_slice_mut};
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec3, Vec4};
 use half::f16;
 use rayon::prelude::*;
 
@@ -26,6 +26,15 @@ pub fn pack_colour(colour: Vec3) -> u32 {
 pub fn unpack_colour(bits: u32) -> Vec3 {
     (UVec3::new(bits, bits >> 9, bits >> 18) & 511).as_vec3()
         * f32::from_bits(((bits >> 27) + 103) << 23)
+}
+
+/// Four numbers from 0 to 1, in a byte each.
+pub fn pack_shares(shares: Vec4) -> u32 {
+    u32::from_le_bytes((shares * 255.0).round().as_u8vec4().to_array())
+}
+
+pub fn unpack_shares(word: u32) -> Vec4 {
+    Vec4::from(word.to_le_bytes().map(f32::from)) / 255.0
 }
 
 /// As RGBA in half precision, which holds what BC6H decodes to exactly.

@@ -67,6 +67,13 @@ pub fn trace_rays(
     commands.trace(&shaders::OUTDOOR_LIGHT, IndirectLaunch::new(launch, 0), &(), access)
 }
 
+/// Traces the pools that rooms' lamps throw through their windows.
+pub fn pools(commands: &mut Commands, movables: &Movables, rays: &mut RayBuffer) -> Result<()> {
+    commands.pass("pools");
+    let access = Access::reading(movables).write(&mut rays.texels);
+    commands.trace(&shaders::POOLS, Threads::pixels(rays.size), &(), access)
+}
+
 /// Denoises the lamps' shadows and the ambient light in space. For a sample that stands alone, the
 /// ambient light is also averaged over time.
 pub fn filter_ambient(

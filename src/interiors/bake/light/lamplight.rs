@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use anyhow::Result;
 use bytemuck::cast_slice;
-use glam::{Vec2, Vec3A};
+use glam::Vec3A;
 
 use super::discs::take_peaks;
 use super::level::Level;
@@ -36,8 +36,8 @@ pub struct Lamplight {
     /// The part from emissive surfaces that are too large and dim to be discs.
     pub of_broad: Field<2>,
     pub bounced: Field<2>,
-    /// The mean slope of all but the lamps' direct light, times its luminance.
-    pub slopes: Vec<Vec2>,
+    /// The lamps' term but for their own direct light, times its mean slope along each axis.
+    pub slopes: Field<2>,
     discs: [Vec<LightDisc>; 2],
 }
 
@@ -70,10 +70,12 @@ impl Lamplight {
         let mut bounced = radiosity.gather(&outgoing, 0..LINKS);
         bounced.iter_mut().zip(&of_peaks).for_each(|(sum, it)| sum[0] += Vec3A::from(it.shadowed));
 
-        let found = |target: u32| outgoing.get(target as usize).map_or(0.0, |it| brightness(it[0] + broad[target as usize][0]));
+        let found = |target: u32| outgoing.get(target as usize).map_or(Vec3A::ZERO, |it| it[0] + broad[target as usize][0]);
         let mut slopes = radiosity.slopes(found);
         for (slope, lights) in slopes.iter_mut().zip(of_peaks.iter().zip(&of_emitters)) {
-            *slope += [lights.0, lights.1].iter().map(|it| it.slope * brightness(it.shadowed.into())).sum::<Vec2>();
+            for (light, axis) in [(lights.0, 0), (lights.0, 1), (lights.1, 0), (lights.1, 1)] {
+                slope[axis] += Vec3A::from(light.shadowed) * light.slope[axis];
+            }
         }
         Ok(Self { direct, of_discs, of_broad, bounced, slopes, discs })
     }

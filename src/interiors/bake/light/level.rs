@@ -27,7 +27,10 @@ pub struct Texel {
     pub opposite: u32,
     /// The difference in index to the next row.
     pub row: u32,
-    pub is_curved: bool,
+    /// Metres to its nearest neighbour.
+    pub spacing: f32,
+    /// The most passes of the filter that it takes.
+    pub most_passes: u32,
 }
 
 /// Texel 0 has no site, and stays dark.
@@ -68,8 +71,10 @@ impl Level {
             for side in (0..2).filter(|&side| sides[side]) {
                 for (index, site) in (0..).zip(&sites) {
                     let opposite = if sides[1 - side] { firsts[1 - side] + index } else { 0 };
-                    let is_curved = !charts.charts[chart].is_flat();
-                    let texel = Texel { chart: chart as u32, opposite, row: patch.size.x, is_curved, ..Texel::default() };
+                    // On a curved chart, the filter would also mix the light of different directions.
+                    let most_passes = if charts.charts[chart].is_flat() { u32::MAX } else { 1 };
+                    let spacing = patch.spacing.min_element();
+                    let texel = Texel { chart: chart as u32, opposite, row: patch.size.x, spacing, most_passes, ..Texel::default() };
                     let Some(site) = site else {
                         level.sites.push(no_site);
                         level.texels.push(texel);
@@ -123,7 +128,7 @@ impl Level {
 
     /// Takes the noise out of each texel's values, with `passes` of a binomial filter along each
     /// axis. A texel is filtered only between two neighbours that it sees, so nothing crosses a
-    /// wall, and a steady gradient keeps its ends. A curved chart gets one pass.
+    /// wall, and a steady gradient keeps its ends.
     pub fn smooth<const N: usize>(&self, clips: &[u32], passes: u32, values: &mut Vec<[Vec3A; N]>) {
         let sees = |texel: usize, way: usize| clips[texel].to_le_bytes()[way] < CLIPPED;
         for (pass, axis) in (0..passes).flat_map(|pass| [(pass, 0), (pass, 1)]) {
@@ -131,7 +136,7 @@ impl Level {
                 let step = if axis == 0 { 1 } else { texel.row as usize };
                 let (up, down) = (2 * axis, 2 * axis + 1);
                 let is_open = sees(index, up) && sees(index, down) && sees(index + step, down) && sees(index - step, up);
-                if !is_open || (texel.is_curved && pass > 0) {
+                if !is_open || pass >= texel.most_passes {
                     return values[index];
                 }
                 let [before, own, after] = [index - step, index, index + step].map(|it| &values[it]);

@@ -14,8 +14,8 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use anyhow::Result;
-use bytemuck::{cast, cast_slice};
-use glam::{UVec2, UVec3, Vec2, Vec3, Vec3A};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
+use glam::{UVec2, UVec3, Vec2, Vec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
 use self::lamplight::Lamplight;
@@ -25,17 +25,19 @@ use self::rays::{Points, TexelRays};
 use self::volumes::{Volume, shell_maps};
 use super::charts::Charts;
 use super::data::{BakeShape, CacheLevel, Irradiance, SurfaceCache};
-use super::texels::pack_colour;
+use super::texels::{pack_colour, pack_shares};
 use crate::gpu::{Buffer, Gpu};
 use crate::interiors::kind_on_gpu::KindOnGpu;
 use crate::interiors::layout::{
-    BATCHES, BakeJob, BatchDaylight, GROUND_SHARE, LINK_GROUND, LINK_SKY, NONE, SUN_TERMS,
+    BATCHES, BakeJob, BatchDaylight, GROUND_SHARE, GpuCacheExtras, PROBE_SCALE_RANGE, LINK_GROUND, LINK_SKY, NONE, SUN_TERMS,
     TexelPaint, TexelPoint,
 };
 use crate::mesh::luminance;
 
-/// Metres between the texels of bounced light, and the most texels, at the default bake size.
-const SPACING: f32 = 0.11;
+/// The least metres between the texels of bounced light, and the most texels, at the default bake
+/// size. That spacing is for what things stand on, whose contact shadows need it.
+const SPACING: f32 = 0.045;
+const UPRIGHT_SPACING: f32 = 0.08;
 const MOST_TEXELS: f32 = 36_000.0;
 const WALKS: f32 = 60_000.0;
 /// About how many cells the room is cut into at that size: for the shell's light maps, and for
@@ -56,7 +58,7 @@ const SUN_LINKS: usize = 64;
 const SMOOTHING_PASSES: u32 = 3;
 
 /// The coarse texels, and what the rays have found of them.
-struct Survey {
+pub struct Survey {
     size: Vec3,
     /// The usual metres between texels.
     spacing: f32,
@@ -75,7 +77,7 @@ struct Survey {
 /// `detail` is the bake size over the default size.
 pub fn charts(room: &KindOnGpu, detail: f32) -> Charts {
     let scale = scale_of(detail);
-    Charts::new(room, (MOST_TEXELS * scale * scale / 3.0) as usize, 0.3 * SPACING / scale)
+    Charts::new(room, (MOST_TEXELS * scale * scale / 3.0) as usize, 0.7 * SPACING / scale)
 }
 
 /// The factor on the number of texels along a line. A small bake is asked for to save time, most of
@@ -84,14 +86,14 @@ fn scale_of(detail: f32) -> f32 {
     if detail < 1.0 { detail.powf(0.5) } else { detail.sqrt() }
 }
 
-/// Bakes the light, and writes its measures to `shape`. The probe is left empty.
+/// Bakes the light, and writes its measures to `shape`. The probe and its scales are left out.
 pub fn solve(
     gpu: &Arc<Gpu>,
     room: &KindOnGpu,
     charts: &Charts,
     detail: f32,
     shape: &mut BakeShape,
-) -> Result<(Irradiance, SurfaceCache)> {
+) -> Result<(Irradiance, SurfaceCache, Survey)> {
     let (scale, words) = (scale_of(detail), charts.words());
     let chart_words = Buffer::with(gpu, &words)?;
     let mut rays = TexelRays { gpu, job: BakeJob { kind: room.record, ..BakeJob::default() } };
@@ -103,6 +105,10 @@ pub fn solve(
     let radiosity = Radiosity { links, paints: &paints, texels: &texels, is_linked };
     survey.is_open = radiosity.are_open();
     survey.is_open.iter_mut().zip(&survey.clips).for_each(|(is_open, &clip)| *is_open &= clip != NONE);
+    // The filter would wash out the shade close to other things, where noise does not show anyway.
+    for (texel, closeness) in survey.level.texels.iter_mut().zip(radiosity.closeness(3.0)) {
+        texel.most_passes = texel.most_passes.min((SMOOTHING_PASSES as f32 + 0.9 - 12.0 * closeness) as u32);
+    }
 
     let batches = || batches.par_chunks(BATCHES as usize);
     let daylight_of = |batches: &[BatchDaylight]| {
@@ -113,14 +119,18 @@ pub fn solve(
     let bounced_day = radiosity.gather(&outgoing, 0..LINKS);
     let overcast = |terms: &[Vec3A; 6]| terms[0] + GROUND_SHARE * terms[1];
     let day_slopes = radiosity.slopes(|target| match target {
-        LINK_SKY => PI,
-        LINK_GROUND => PI * GROUND_SHARE,
-        texel => brightness(overcast(&outgoing[texel as usize])),
+        LINK_SKY => Vec3A::splat(PI),
+        LINK_GROUND => Vec3A::splat(PI * GROUND_SHARE),
+        texel => overcast(&outgoing[texel as usize]),
     });
     let sun_of = |batches: &[BatchDaylight]| std::array::from_fn(|term| Vec3A::splat(batches[term / 4].sun[term % 4]));
     let direct_sun: Field<{ SUN_TERMS as usize }> = batches().map(sun_of).collect();
     let sun = radiosity.gather(&radiosity.converge(Light::Day, &direct_sun, SUN_BOUNCES), 0..SUN_LINKS);
     let lamps = Lamplight::solve(&rays, &survey, &radiosity)?;
+    // The inside of a closed thing has texels if a walk began there, but no light.
+    for (at, is_open) in survey.is_open.iter_mut().enumerate() {
+        *is_open &= brightness(bounced_day[at][0] + lamps.bounced[at][0]) > 1e-4;
+    }
     shape.bounces = [
         bounce_model::fit(&survey, |at| [overcast(&direct_day[at]), overcast(&bounced_day[at])]),
         bounce_model::fit(&survey, |at| [lamps.direct[at][0], lamps.bounced[at][0]]),
@@ -128,11 +138,11 @@ pub fn solve(
 
     let mut day = sum_of(&direct_day, &bounced_day);
     let mut night = sum_of(&lamps.bounced, &lamps.of_broad);
-    let gradient = |slope: Vec2, lux: Vec3A| Vec3A::from((slope / brightness(lux).max(1e-20)).extend(0.0));
-    let mut extras: Field<3> = (0..texels.len())
+    let mut extras: Field<4> = (0..texels.len())
         .map(|at| {
-            let lamplit = gradient(lamps.slopes[at], night[at][0] + lamps.of_discs[at][0]);
-            [gradient(day_slopes[at], overcast(&day[at])), lamplit, sun[at].iter().sum()]
+            let [u, v] = lamps.slopes[at].map(|slope| slope / (night[at][0] + lamps.of_discs[at][0] + 1e-20));
+            let by_day = Vec2::from(day_slopes[at].map(brightness)) / (brightness(overcast(&day[at])) + 1e-20);
+            [by_day.extend(0.0).into(), u, v, sun[at].iter().sum()]
         })
         .collect();
     let (level, clips) = (&survey.level, &survey.clips);
@@ -157,10 +167,15 @@ pub fn solve(
     let pack = |colour: Vec3A| pack_colour(colour.into());
     let texel = |at: usize| [clips[at], pack(day[at][0]), pack(day[at][1]), pack(night[at][0])];
     let extra = |at: usize| {
-        let ([by_day, by_lamps, sunlit], point) = (extras[at], &survey.points[at]);
-        let gradients = glam::vec4(by_day.x, by_day.y, by_lamps.x, by_lamps.y) * (127.0 / 4.0);
-        let factor = brightness(sunlit) / brightness(sun.total_at(point.position, point.normal)).max(1e-12);
-        [pack(night[at][1]), cast(gradients.round().as_i8vec4().to_array()), factor.min(4.0).to_bits()]
+        let ([by_day, u, v, sunlit], point) = (extras[at], &survey.points[at]);
+        let gradients = [by_day.x, by_day.y, u.x, v.x, u.y, v.y, u.z, v.z].map(|it| (it * 127.0 / 4.0).round() as i8);
+        let sun_factor = brightness(sunlit) / brightness(sun.total_at(point.position, point.normal)).max(1e-12);
+        GpuCacheExtras {
+            screens: pack(night[at][1]),
+            gradients: cast(gradients),
+            probe_scale: pack_shares(Vec4::splat(PROBE_SCALE_RANGE.powf(-0.5))),
+            sun_factor: sun_factor.min(4.0),
+        }
     };
     let cache = SurfaceCache {
         charts: words,
@@ -168,14 +183,27 @@ pub fn solve(
             patches: cast_slice(&level.patches).to_vec(),
             texels: (0..texels.len()).flat_map(texel).collect(),
         },
-        extras: (0..texels.len()).into_par_iter().flat_map_iter(extra).collect(),
+        extras: cast_slice(&(0..texels.len()).into_par_iter().map(extra).collect::<Vec<_>>()).to_vec(),
         sides: sides.iter().flatten().copied().map(pack).collect(),
         direct: lamps.direct_level(&rays, charts, &survey, scale)?,
     };
-    Ok((irradiance, cache))
+    Ok((irradiance, cache, survey))
 }
 
 impl Survey {
+    /// Writes the factors that correct the probe to `cache`. `job` has that cache and the probe.
+    pub fn scale_probe(&self, gpu: &Arc<Gpu>, job: BakeJob, cache: &mut SurfaceCache) -> Result<()> {
+        let found = TexelRays { gpu, job }.reflections(&self.level, &self.on_gpu)?;
+        let mut pairs: Field<4> = found.into_iter().map(|colours| colours.map(Vec3A::from)).collect();
+        self.level.smooth(&self.clips, SMOOTHING_PASSES, &mut pairs);
+        let extras: &mut [GpuCacheExtras] = cast_slice_mut(&mut cache.extras);
+        for (extras, [lamps, probed_lamps, day, probed_day]) in extras.iter_mut().zip(pairs) {
+            let scale = (lamps.extend(brightness(day)) + 1e-12) / (probed_lamps.extend(brightness(probed_day)) + 1e-12);
+            extras.probe_scale = pack_shares((scale / PROBE_SCALE_RANGE).map(f32::sqrt));
+        }
+        Ok(())
+    }
+
     fn new(rays: &TexelRays, charts: &Charts, scale: f32) -> Result<Self> {
         let size = rays.job.kind.size;
         let mut reached = rays.walk(charts.charts.len(), (WALKS * scale.max(0.7).powi(2)) as u32)?;
@@ -188,8 +216,11 @@ impl Survey {
             sides[0] |= charts.facets[chart.facets[0] as usize].place[0] > 0;
         }
         let budget = (MOST_TEXELS * scale * scale) as usize;
-        let level = Level::new(charts, &reached, budget, |_, factor| SPACING / scale * factor);
-        let spacing = level.sites.iter().map(|site| site.spacing.min_element()).fold(SPACING / scale, f32::max);
+        let level = Level::new(charts, &reached, budget, |chart, factor| {
+            let faces_up = charts.charts[chart].face == 2;
+            factor / scale * if faces_up { SPACING } else { UPRIGHT_SPACING }
+        });
+        let spacing = level.sites.iter().map(|site| site.spacing.min_element()).fold(UPRIGHT_SPACING / scale, f32::max);
         let (located, clips, paints) = rays.locate(&level, true)?;
         let mut points: Vec<TexelPoint> = located.buffer.read()?;
         points.extend((0..FRONT_POINTS.element_product()).map(|index| {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3A};
+use glam::Vec3A;
 use rayon::prelude::*;
 
 use super::level::Texel;
@@ -88,16 +88,29 @@ impl Radiosity<'_> {
         outgoing
     }
 
-    /// For each texel, the mean of its links' slopes times the luminance that they find. `found`
-    /// takes a link's target, which may be the sky or the ground.
-    pub fn slopes(&self, found: impl Fn(u32) -> f32 + Sync) -> Vec<Vec2> {
-        let slope = |link: u32| Vec2::new(((link as i32) << 6 >> 26) as f32, (link as i32 >> 26) as f32) / 8.0;
+    /// For each texel, the mean of the light that its links find, times their slopes along each
+    /// axis. `found` takes a link's target, which may be the sky or the ground.
+    pub fn slopes(&self, found: impl Fn(u32) -> Vec3A + Sync) -> Field<2> {
         let mean = |links: &[u32]| {
-            let kept = links.iter().filter(|&link| link & LINK_TARGET != LINK_LOST);
-            let count = kept.clone().count().max(1) as f32;
-            kept.map(|&link| slope(link) * found(link & LINK_TARGET)).sum::<Vec2>() / count
+            let (mut sums, mut count) = ([Vec3A::ZERO; 2], 0_u32);
+            for &link in links.iter().filter(|&link| link & LINK_TARGET != LINK_LOST) {
+                let (light, bits) = (found(link & LINK_TARGET) / 8.0, link as i32);
+                sums = [sums[0] + light * (bits << 6 >> 26) as f32, sums[1] + light * (bits >> 26) as f32];
+                count += 1;
+            }
+            sums.map(|sum| sum / count.max(1) as f32)
         };
         self.links_of().map(mean).collect()
+    }
+
+    /// For each texel, the share of its links that end within `reach` of its own spacings.
+    pub fn closeness(&self, reach: f32) -> Vec<f32> {
+        let share = |(links, own): (&[u32], &Texel)| {
+            let hits = links.iter().filter_map(|link| self.texels.get((link & LINK_TARGET) as usize));
+            let near = hits.filter(|it| it.position.distance_squared(own.position) < (reach * own.spacing).powi(2));
+            near.count() as f32 / LINKS as f32
+        };
+        self.links_of().zip(self.texels).map(share).collect()
     }
 
     /// Whether each texel is in the open, and not inside a piece of furniture.

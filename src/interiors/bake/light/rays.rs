@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bytemuck::Pod;
+use glam::Vec3;
 
 use super::level::Level;
 use crate::gpu::{Access, Buffer, ConstantsSet, Gpu, TracingShader};
 use crate::interiors::layout::{
     Address, BATCH_LINKS, BATCHES, BakeJob, BatchDaylight, DirectArgs, DirectLight, GpuCacheLevel,
-    LightDisc, LinkArgs, PointArgs, TexelPaint, TexelPoint, WalkArgs,
+    LightDisc, LinkArgs, PointArgs, ProbeScaleArgs, TexelPaint, TexelPoint, WalkArgs,
 };
 use crate::interiors::shaders;
 
@@ -48,11 +49,13 @@ impl TexelRays<'_> {
     pub fn locate(&self, level: &Level, wants_paints: bool) -> Result<(Points, Vec<u32>, Vec<TexelPaint>)> {
         let (sites, count) = (Buffer::with(self.gpu, &level.sites)?, level.sites.len());
         let mut buffer = Buffer::new::<TexelPoint>(self.gpu, count)?;
+        let patches = Buffer::with(self.gpu, &level.patches)?;
         let mut clips = Buffer::new::<u32>(self.gpu, count)?;
         let mut paints = Buffer::new::<TexelPaint>(self.gpu, if wants_paints { count } else { 0 })?;
         let args = PointArgs {
             sites: (&sites).into(),
             points: (&buffer).into(),
+            patches: (&patches).into(),
             clips: (&clips).into(),
             paints: if wants_paints { (&paints).into() } else { Address::default() },
         };
@@ -93,6 +96,16 @@ impl TexelRays<'_> {
             rays,
         };
         self.run(&self.job, &shaders::BAKE_DIRECT, points.count, &args, [&mut results])?;
+        results.read()
+    }
+
+    /// For each texel, the true reflection of lamplight and the probe's, and the same for daylight.
+    /// The job must have the whole cache, and the probe.
+    pub fn reflections(&self, level: &Level, points: &Points) -> Result<Vec<[Vec3; 4]>> {
+        let (sites, count) = (Buffer::with(self.gpu, &level.sites)?, level.sites.len());
+        let mut results = Buffer::new::<[Vec3; 4]>(self.gpu, count)?;
+        let args = ProbeScaleArgs { sites: (&sites).into(), points: (&points.buffer).into(), results: (&results).into() };
+        self.run(&self.job, &shaders::BAKE_PROBE_SCALE, count, &args, [&mut results])?;
         results.read()
     }
 

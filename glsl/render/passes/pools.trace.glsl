@@ -1,0 +1,34 @@
+#version 460
+// Sums the pools that fall on each texel of the ray buffer. Each gets its own shadow rays, so they need no filter
+// and keep the shapes of their bars.
+#include "common/bindings.glsl"
+#include "common/launch.glsl"
+#include "render/half_res_rays.glsl"
+#include "render/pools.glsl"
+
+// Pre-exposed lux. A pool under the first gets no rays and counts as half hidden. Its shadows fade in up to the second.
+const vec2 FAINT_POOL = vec2(0.004, 0.008);
+
+void run(uint thread) {
+    ivec2 texel;
+    if (!pixel_of(thread, ray_buffer_size(), texel)) return;
+    PixelGeometry geometry = ray_geometry(texel);
+    if (geometry.distance == 0.0 || geometry.window != NONE) return;
+    vec3 face = unpack_direction(geometry.normal);
+    vec3 origin = lifted(frame.eye + pixel_ray(ray_pixel(texel)) * geometry.distance, face, geometry.distance / frame.focal_pixels), sum = vec3(0.0);
+    float width = frame.footprint * geometry.distance * float(frame.ray_spacing), pooled = pooled_near(origin);
+    uvec2 run = pooled > 0.0 ? pools_near(origin) : uvec2(0u);
+    // Two loops, so that the threads of a group each find a pool and then all trace together.
+    while (run.x < run.y) {
+        PoolPath path;
+        vec3 at_stake = vec3(0.0);
+        for (; run.x < run.y && at_stake == vec3(0.0); run.x++) {
+            if (!find_pool_path(run.x, origin, face, vec2(0.0), width, path)) continue;
+            vec3 lux = path.lux * dot(face, path.outdoors.direction);
+            at_stake = lux * smoothstep(FAINT_POOL.x, FAINT_POOL.y, luminance(lux) * frame.exposure);
+            sum += 0.5 * (lux - at_stake);
+        }
+        if (at_stake != vec3(0.0)) sum += at_stake * pool_transmittance(path);
+    }
+    if (sum != vec3(0.0)) RayTexels(frame.rays.texels).at[ray_texel_index(texel)].pools = pack_colour(sum * pooled);
+}

@@ -1,0 +1,83 @@
+// The pools of light that rooms' lamps throw outdoors through their windows.
+
+#ifndef RENDER_POOLS
+#define RENDER_POOLS
+
+#include "render/outdoor_trace.glsl"
+#include "interiors/interiors.glsl"
+
+TABLE(Pools, GpuPool);
+
+// The share of lamps' direct light that is drawn as pools at a point. They exist only near the camera.
+float pooled_near(vec3 position) {
+    const float FADE_METRES = 10.0;
+    return frame.pools.cells.x == 0u ? 0.0 : smoothstep(0.0, FADE_METRES, metres_in_detail(position));
+}
+
+float pooled_within(float metres) {
+    return 1.0 - smoothstep(0.6 * POOL_REACH, POOL_REACH, metres);
+}
+
+// The share of one window's, this many metres from it.
+float pooled_from(uint index, float metres) {
+    GpuWindow window = window_at(index);
+    GpuRoom room = room_at(window.room);
+    return kind_of(room).lamp_count > MOST_POOLED_LAMPS || world_position(room, window.centre).y > frame.pools.top ? 0.0 : pooled_within(metres);
+}
+
+// The range of `entries` for the cell that holds a point.
+uvec2 pools_near(vec3 position) {
+    PoolGrid grid = frame.pools;
+    vec3 cell = floor((position - grid.corner) / grid.cell_size);
+    if (grid.cells.x == 0u || any(lessThan(cell, vec3(0.0))) || any(greaterThanEqual(cell, vec3(grid.cells)))) return uvec2(0u);
+    uint index = (uint(cell.z) * grid.cells.y + uint(cell.y)) * grid.cells.x + uint(cell.x);
+    return uvec2(Uints(grid.starts).at[index], Uints(grid.starts).at[index + 1u]);
+}
+
+// The way from a point outdoors to a lamp in a room.
+struct PoolPath {
+    vec3 lux; // on a surface that faces the lamp, past the window's layers but with no other shadows
+    ShadowRay outdoors;
+    uint room;
+    vec3 origin; // of the part in the room, in its space, as are the next two
+    vec3 direction;
+    float reach;
+};
+
+// False if the point is not in the pool. The path goes to the point of the lamp's disc at `u`. `width` is the
+// metres that the point stands for.
+bool find_pool_path(uint entry, vec3 position, vec3 face, vec2 u, float width, out PoolPath path) {
+    Pools pools = Pools(frame.pools.pools);
+    uint index = Uints(frame.pools.entries).at[entry];
+    vec3 offset = pools.at[index].apex - position, to_centre = pools.at[index].centre - position;
+    vec2 normal = pools.at[index].normal;
+    float distance = length(offset);
+    vec3 direction = offset / distance;
+    if (u != vec2(0.0)) direction = normalize(basis_around(direction) * vec3(point_on_disc(u) * pools.at[index].lamp.radius, distance));
+    float cosine = -dot(direction.xz, normal), to_glass = -dot(to_centre.xz, normal) / cosine;
+    vec3 off_centre = direction * to_glass - to_centre;
+    vec2 beyond = vec2(length(off_centre.xz), abs(off_centre.y)) - pools.at[index].half_size;
+    if (!(cosine > 0.02 && to_glass > 0.0 && to_glass < POOL_REACH && max(beyond.x, beyond.y) < 0.0) || dot(direction, face) <= 0.0) return false;
+    if (lamp_level(pools.at[index].hours, frame.hour) == 0.0) return false;
+
+    GpuLight lamp = pools.at[index].lamp;
+    RoomRay ray = enter_window(pools.at[index].window, from_eye(position + direction * to_glass), direction);
+    // The point's own width shrinks towards the lamp. Where the lamp's disc is not sampled, it blurs the bars.
+    width = mix(width, u == vec2(0.0) ? 1.6 * lamp.radius : 0.0, to_glass / distance);
+    WindowLayers layers = window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, width);
+    vec3 lux = light_at(lamp, ray.on_pane - ray.direction * to_glass / ray.room.scale).lux * room_lamps(ray.room) * ray.room.tint;
+    lux *= window_transparency(layers, glass_reflectance(cosine, layers.frame.coating, 0.0)) * pooled_within(to_glass);
+    // The ray outdoors ends short of glass that is not quite flat.
+    path = PoolPath(lux, ShadowRay(position, direction, to_glass - 0.03 / cosine), ray.window.room, ray.origin, ray.direction,
+                    reach_to_lamp(lamp, length(lamp.position - ray.origin)));
+    return lux != vec3(0.0);
+}
+
+// The share of the light that gets past the furniture and all that stands outdoors.
+vec3 pool_transmittance(PoolPath path) {
+    vec3 share = transmittance(at_rest(kind_of(room_at(path.room))), path.origin, path.direction, path.reach);
+    if (share == vec3(0.0) || path.outdoors.reach <= 0.0) return share;
+    return outdoor_trace(path.outdoors.origin, path.outdoors.direction, path.outdoors.reach, true, WITH_VEHICLES).distance < 0.0 ? share : vec3(0.0);
+}
+
+#endif
