@@ -25,7 +25,7 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
     RoomSample seen = black_sample(position, vec3(0.0, 1.0, 0.0));
     seen.is_furniture = hit.is_furniture;
     if (terms >= 1u << TERM_LAMPS) seen.terms[TERM_LAMPS] = read_atlas(bake, at, ATLAS_LIGHT, bake.light_bias);
-    vec4 gloss = textureLod(texture_arrays[nonuniformEXT(bake.gloss_texture)], vec3(at.coarse, 0.0), 0.0);
+    vec4 gloss = textureLod(textures[nonuniformEXT(bake.gloss_texture)], at.coarse, 0.0);
     seen.bounced_share = gloss.w;
     if ((terms & ~(1u << TERM_LAMPS)) == 0u && !needs_albedo && gloss.x == 0.0) return seen;
 
@@ -37,8 +37,12 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
     seen.head_on = min(head_on * mix(vec3(1.0), seen.albedo / max(luminance(seen.albedo), 1e-3), smoothstep(0.08, 0.25, head_on)), 1.0);
     seen.albedo = max(seen.albedo - seen.head_on, 0.0);
     seen.roughness = gloss.y;
-    seen.lamp_visibility = gloss.z;
-    if (head_on > 0.0) seen.probe_scale = textureLod(texture_arrays[nonuniformEXT(bake.gloss_texture)], vec3(at.coarse, 1.0), 0.0);
+    seen.first_lamp = gloss.z;
+    if (head_on > 0.0) {
+        ivec2 tile = ivec2(at.coarse * vec2(bake.atlas_tiles));
+        seen.probe_scale = texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 0), 0);
+        seen.lamp_visibilities = packUnorm4x8(texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 1), 0));
+    }
     seen.terms[TERM_SCREENS] = seen.terms[TERM_LAMPS] * record.w;
     seen.terms[TERM_LAMPS] *= 1.0 - record.w;
     LightPlace place = light_place(bake, position, seen.normal);

@@ -32,8 +32,20 @@ vec3 glint(GlossyLobe lobe, vec3 to_eye, vec3 to_light, float size) {
     return mix(lobe.head_on, lobe.grazing, rise * rise * rise * rise * rise) * (root * root * masking * light_cosine * glint_share(lobe.roughness) / PI);
 }
 
+// The share of light that gloss leaves to the diffuse part under it. A metal has no such part, so a stronger
+// reflection than a dielectric's takes no more.
+float share_under_gloss(vec3 head_on, float roughness, float cosine) {
+    vec2 albedos = ggx_albedos(clamp(cosine, 0.02, 1.0), roughness);
+    return 1.0 - min(luminance(head_on) / 0.04, 1.0) * mix(albedos.y, albedos.x, 0.04);
+}
+
 vec3 probe_centre(vec3 size) {
     return vec3(0.0, 0.5 * size.y, -0.5 * size.z);
+}
+
+// The direction in which the probe sees where a ray leaves the room's box (Lagarde and Zanuttini 2012).
+vec3 probe_direction(vec3 size, vec3 origin, vec3 direction) {
+    return normalize(origin + direction * far_box_exit(size, origin, direction).distance - probe_centre(size));
 }
 
 // The map's outermost texels lie on its edges, so it has no seams.
@@ -43,10 +55,9 @@ vec3 read_probe(GpuBake bake, uint group, vec3 direction, float roughness) {
     return textureLod(volumes[nonuniformEXT(bake.probe_texture)], vec3(uv, (float(group * PROBE_LEVELS) + level) / float(2u * PROBE_LEVELS)), 0.0).rgb;
 }
 
-// What a lobe reflects over what a matt surface would, with a column for daylight and one for lamplight. The
-// probe is parallax-corrected for the room's box (Lagarde and Zanuttini 2012). Only this ratio is taken from it,
-// and the irradiance that it scales is local, so a dark corner has dark reflections (Lazarov 2013, "Getting More
-// Physical in Call of Duty: Black Ops II").
+// What a lobe reflects over what a matt surface would, with a column for daylight and one for lamplight.
+// Only this ratio is taken from the probe, and the irradiance that it scales is local, so a dark corner has dark
+// reflections (Lazarov 2013, "Getting More Physical in Call of Duty: Black Ops II").
 mat2x3 probe_gains(GpuBake bake, vec3 position, GlossyLobe lobe, vec3 to_eye, uint terms) {
     const float GREATEST_GAIN = 30.0;
     mat2x3 gains = mat2x3(vec3(1.0), vec3(1.0));
@@ -54,8 +65,7 @@ mat2x3 probe_gains(GpuBake bake, vec3 position, GlossyLobe lobe, vec3 to_eye, ui
     // A rough lobe leans from the mirror direction towards the normal.
     float alpha = lobe.roughness * lobe.roughness;
     vec3 direction = normalize(mix(reflect(-to_eye, lobe.normal), lobe.normal, alpha));
-    vec3 on_box = position + direction * far_box_exit(bake.far.size, position, direction).distance;
-    direction = mix(normalize(on_box - probe_centre(bake.far.size)), direction, alpha) + 1e-6;
+    direction = mix(probe_direction(bake.far.size, position, direction), direction, alpha) + 1e-6;
     for (uint group = BY_DAY; group <= BY_LAMPS; group++) {
         if ((terms >> 2u * group & 3u) == 0u) continue;
         gains[group] = min((read_probe(bake, group, direction, lobe.roughness) + 1e-9) / (read_probe(bake, group, lobe.normal, 1.0) + 1e-9), GREATEST_GAIN);

@@ -14,8 +14,13 @@ RoomSample far_sample(RoomRay ray, GpuRoomLight light, vec3 origin, vec3 directi
     if (!hit.is_brick && hit.face == FAR_FRONT_WALL) return front_wall(bake, position, light.terms);
     float squareness = hit.face < 2u ? direction.x : hit.face < 4u ? direction.y : direction.z;
     RoomSample seen = read_tile(bake, hit, position, width * inversesqrt(max(abs(squareness), 0.25)), light.terms, is_sunlit(light) || has_side_light(light));
+    if (seen.head_on == vec3(0.0)) return seen;
     // The coarse normal of a mirror is mixed with its frame's, which would bend the reflection.
-    if (seen.head_on != vec3(0.0) && dot(seen.normal, far_normal(hit.face)) > 0.98) seen.normal = far_normal(hit.face);
+    if (dot(seen.normal, far_normal(hit.face)) > 0.98) seen.normal = far_normal(hit.face);
+    if (!has_feature(FEATURE_GLOSS)) seen.roughness = 1.0;
+    float diffuse = share_under_gloss(seen.head_on, seen.roughness, -dot(seen.normal, direction));
+    for (uint term = 0u; term < TERMS; term++) seen.terms[term] *= diffuse;
+    seen.albedo *= diffuse;
     return seen;
 }
 
@@ -31,16 +36,18 @@ FarGloss far_gloss(RoomRay ray, GpuRoomLight light, RoomSample seen, vec3 to_eye
     GpuRoomKind kind = kind_of(ray.room);
     // Where gloss and matt texels are mixed, the gloss is weaker at all angles.
     float weight = min(luminance(seen.head_on) / 0.04, 1.0);
-    GlossyLobe lobe = glossy_lobe(seen.normal, has_feature(FEATURE_GLOSS) ? seen.roughness : 1.0, seen.head_on / weight, 1.0, weight, to_eye);
+    GlossyLobe lobe = glossy_lobe(seen.normal, seen.roughness, seen.head_on / weight, 1.0, weight, to_eye);
     vec3 lux[TERMS], lamps = vec3(0.0);
     LightPlace place = light_place(bake, seen.position, seen.normal);
     for (uint term = 0u; term < TERMS; term++) lux[term] = has_term(light.terms, term) ? irradiance_at(bake, place, term) : vec3(0.0);
-    for (uint index = 0u; index < min(kind.lamp_count, SHADED_LAMPS) && has_term(light.terms, TERM_LAMPS); index++) {
+    for (uint index = 0u; index < min(kind.lamp_count, FAR_GLINTS) && has_term(light.terms, TERM_LAMPS); index++) {
+        float visibility = index == 0u ? seen.first_lamp : float(seen.lamp_visibilities >> 4u * index & 15u) / 15.0;
+        if (visibility == 0.0) continue;
         GpuLight lamp = Lights(kind.lamps).at[index];
         Incoming incoming = light_at(lamp, seen.position);
-        lamps += incoming.lux * glint(lobe, to_eye, incoming.direction, lamp.radius / incoming.distance);
+        lamps += incoming.lux * visibility * glint(lobe, to_eye, incoming.direction, lamp.radius / incoming.distance);
     }
-    FarGloss gloss = FarGloss(weigh_lamplight(light, lamps * seen.lamp_visibility, vec3(0.0)), mat2x3(0.0), lobe.albedo);
+    FarGloss gloss = FarGloss(weigh_lamplight(light, lamps, vec3(0.0)), mat2x3(0.0), lobe.albedo);
     if (is_sunlit(light)) gloss.glints[0] += seen.sun_lux * glint(lobe, to_eye, beam_at(light.beam, ray.size, seen.position).direction, 0.0);
     mat2x3 gains = scaled_gains(probe_gains(bake, seen.position, lobe, to_eye, light.terms), seen.probe_scale);
     gloss.blurred = weigh_lamplight(light, lux[TERM_LAMPS] * gains[BY_LAMPS] * light.bounce_gain, lux[TERM_SCREENS] * gains[BY_LAMPS]);
@@ -134,7 +141,7 @@ vec3 shade_parallax(ivec2 pixel) {
         if (seen.head_on == vec3(0.0)) break;
 
         FarGloss gloss = far_gloss(ray, light, seen, -direction);
-        float sharp = is_mirrored || !has_feature(FEATURE_GLOSS) ? 0.0 : mirror_share(seen.roughness);
+        float sharp = is_mirrored ? 0.0 : mirror_share(seen.roughness);
         blurred = filtered(gloss.blurred, share * sharp);
         result.light += filtered(gloss.glints + gloss.blurred * (1.0 - sharp), share);
         if (sharp == 0.0) break;

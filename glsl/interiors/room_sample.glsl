@@ -17,13 +17,14 @@ struct RoomSample {
     // The gloss that `terms` and `albedo` leave out, because it changes too much with the view.
     vec3 head_on;
     float roughness;
-    float lamp_visibility;
+    float first_lamp;       // its visibility
+    uint lamp_visibilities; // 4 bits for each
     vec4 probe_scale;
 };
 
 RoomSample black_sample(vec3 position, vec3 normal) {
     const vec3 BLACK = vec3(0.0);
-    return RoomSample(vec3[](BLACK, BLACK, BLACK, BLACK), 0.0, BLACK, normal, position, BLACK, false, BLACK, 1.0, 0.0, vec4(0.0));
+    return RoomSample(vec3[](BLACK, BLACK, BLACK, BLACK), 0.0, BLACK, normal, position, BLACK, false, BLACK, 1.0, 0.0, 0u, vec4(0.0));
 }
 
 bool has_term(uint terms, uint term) {

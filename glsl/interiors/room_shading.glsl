@@ -70,7 +70,7 @@ RoomSample shade_ray(vec3 origin, vec3 direction, float width, uint terms, Traci
     LightSum sum = follow_ray(at_rest(job.kind), origin, direction, how, first);
     float bounced_share = min(luminance(first.bounced) / max(luminance(sum[TERM_LAMPS]), 1e-12), 1.0);
     return RoomSample(vec3[](sum[0], sum[1], sum[2], sum[3]), bounced_share, first.albedo, first.normal, origin + direction * first.distance, vec3(0.0),
-                      first.is_furniture, first.deferred.head_on, first.deferred.roughness, 0.0, vec4(0.0));
+                      first.is_furniture, first.deferred.head_on, first.deferred.roughness, 0.0, 0u, vec4(0.0));
 }
 
 // As `shade_ray`, for a surface that another ray has found.
@@ -79,12 +79,11 @@ RoomSample shade_point(vec3 position, vec3 direction, float width, uint terms, T
 }
 
 // The direction in which a surface is most often seen: from an eye in front of the room, or if it faces away from
-// there, from as near to that as shows it.
-vec3 usual_view(vec3 position, vec3 face) {
+// there, from as near to that as shows it at `least_cosine`.
+vec3 usual_view(vec3 position, vec3 face, float least_cosine) {
     const float EYE_DISTANCE = 6.0; // metres from the front
-    const float LEAST_COSINE = 0.25;
     vec3 direction = normalize(position - vec3(0.0, 0.5 * job.kind.size.y, EYE_DISTANCE));
-    return normalize(direction - face * max(LEAST_COSINE + dot(direction, face), 0.0));
+    return normalize(direction - face * max(least_cosine + dot(direction, face), 0.0));
 }
 
 // The lux from one lamp: in the first column as it is, and in the second as it would be without shadows.

@@ -181,8 +181,8 @@ LightSum ambient_light(RoomSurface surface, uint chart, Leg leg, bool may_mirror
     return tinted(sum, leg.share);
 }
 
-// Takes the smooth lobes out of a BSDF, and returns them as one.
-GlossyLobe take_smooth_lobes(inout Bsdf bsdf) {
+// Takes the smooth lobes out of a BSDF, and returns them as one. The diffuse part gets back the light that they took.
+GlossyLobe take_smooth_lobes(inout Bsdf bsdf, vec3 to_eye) {
     GlossyLobe taken = no_lobe(bsdf.normal);
     if (bsdf.coat.roughness < ROUGHEST_DEFERRED && bsdf.coat.albedo.g > 0.0) {
         taken = bsdf.coat;
@@ -193,6 +193,7 @@ GlossyLobe take_smooth_lobes(inout Bsdf bsdf) {
         taken.head_on += bsdf.base.head_on;
         bsdf.base = no_lobe(bsdf.normal);
     }
+    bsdf.diffuse /= share_under_gloss(taken.head_on, taken.roughness, dot(bsdf.normal, to_eye));
     return taken;
 }
 
@@ -237,7 +238,8 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
             // The last layer stands for all that are behind it.
             if (!is_clear) surface.bsdf.diffuse += 0.5 * through;
             if (is_first) {
-                if (how.defers_gloss && layers == 0u && !is_clear && (chart & CHART_IS_FLAT) != 0u) first.deferred = take_smooth_lobes(surface.bsdf);
+                bool may_defer = layers == 0u && !is_clear && (chart & CHART_IS_FLAT) != 0u && (surface.tag & TAG_EMITS) == 0u;
+                if (how.defers_gloss && may_defer) first.deferred = take_smooth_lobes(surface.bsdf, surface.to_eye);
                 first = SurfaceSeen(leg.travelled, (surface.tag & TAG_SHELL) == 0u, reflectance_of(surface.bsdf), surface.bsdf.normal, vec3(0.0), first.deferred);
             }
             bool may_mirror = how.gloss == GLOSS_TRACED && !is_mirrored && (!is_clear || layers == 0u);

@@ -28,32 +28,55 @@ void meet_lamps(inout Path path, GpuRoom room, float share) {
     }
 }
 
-// Takes a room-space ray through a window's layers, in either direction. Returns the side that it
-// goes on to: 1 outdoors, -1 the room, 0 neither. Light from within is not reflected back.
-int cross_window(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
-    bool is_leaving = dot(path.direction, window.normal) > 0.0;
-    int onwards = is_leaving ? 1 : -1;
+// Takes a room-space ray from outdoors through a window's layers. False if it is sent back.
+bool enter_by_window(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
     WindowLayers layers = window_layers(window, room.scale, point, path.direction, 0.0);
-    float reflectance = glass_reflectance(abs(dot(path.direction, window.normal)), layers.frame.coating, is_leaving ? 0.0 : interiors.grazing_boost);
-    if (next_1d(path.points) < layers.frame.coverage) {
+    float choice = next_1d(path.points);
+    if (takes_place(layers.frame.coverage, choice)) {
         path.throughput *= layers.frame.albedo;
         scatter(path, point, window.normal);
-        return is_leaving ? 0 : 1;
+        return false;
     }
-    if (is_leaving) {
-        path.throughput *= 1.0 - reflectance;
-    } else if (next_1d(path.points) < reflectance) {
+    if (takes_place(glass_reflectance(-dot(path.direction, window.normal), layers.frame.coating, interiors.grazing_boost), choice)) {
         path.direction = reflect(path.direction, window.normal);
-        return 1;
+        return false;
     }
     path.throughput *= layers.frame.glass_colour;
-    if (next_1d(path.points) < layers.curtain.coverage) {
-        bool passes = is_leaving || next_1d(path.points) < 0.5;
-        path.throughput *= (passes ? layers.curtain.transmission : layers.curtain.albedo) * (is_leaving ? 1.0 : 2.0);
-        if (!passes) onwards = 1;
-        scatter(path, point, window.normal * float(onwards));
+    if (!takes_place(layers.curtain.coverage, choice)) return true;
+    bool passes = choice < 0.5;
+    path.throughput *= 2.0 * (passes ? layers.curtain.transmission : layers.curtain.albedo);
+    scatter(path, point, passes ? -window.normal : window.normal);
+    return passes;
+}
+
+const uint WINDOW_PASSED = 0;
+const uint WINDOW_MIRRORED = 1;
+const uint WINDOW_STOPPED = 2; // by a curtain or a bar
+
+// Takes a ray from within through a window's layers. `albedo` is that of what stops it. The glass mirrors the room
+// for the eye, but bounces no light back into it.
+uint leave_by_window(inout Path path, GpuRoom room, GpuWindow window, vec3 point, out vec3 albedo) {
+    WindowLayers layers = window_layers(window, room.scale, point, path.direction, 0.0);
+    float choice = next_1d(path.points), reflectance = glass_reflectance(dot(path.direction, window.normal), layers.frame.coating, 0.0);
+    bool is_diffused = takes_place(layers.curtain.coverage, choice);
+    if (is_diffused) {
+        float stops = luminance(layers.curtain.albedo) / (luminance(layers.curtain.albedo + layers.curtain.transmission) + 1e-6);
+        stops = min(stops, 0.5);
+        albedo = layers.curtain.albedo / max(stops, 1e-6);
+        if (takes_place(stops, choice)) return WINDOW_STOPPED;
+        path.throughput *= layers.curtain.transmission / (1.0 - stops);
+        scatter(path, point, window.normal);
+        reflectance = glass_reflectance(dot(path.direction, window.normal), layers.frame.coating, 0.0);
     }
-    return onwards;
+    albedo = layers.frame.albedo;
+    if (takes_place(layers.frame.coverage, choice)) {
+        if (is_diffused) path.throughput = vec3(0.0);
+        return WINDOW_STOPPED;
+    }
+    if (path.bounces > 0u) path.throughput *= 1.0 - reflectance;
+    else if (takes_place(reflectance, choice)) return WINDOW_MIRRORED;
+    path.throughput *= layers.frame.glass_colour;
+    return WINDOW_PASSED;
 }
 
 void go_outdoors(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
@@ -110,19 +133,32 @@ bool step_in_room(inout Path path, float width) {
     Exit exit = find_exit(room, path.origin, path.direction);
     if (path.bounces == 0u && !path.is_mirrored && !has_feature(FEATURE_SEE_THROUGH)) exit = NO_EXIT;
     Hit hit = trace_room(posed, path.origin, path.direction, min(exit.clear_distance, ENDLESS), false);
+    RoomSurface surface;
     if (hit.distance < 0.0 && exit.window != NONE) {
         GpuWindow window = window_at(exit.window);
-        vec3 point = path.origin + path.direction * exit.distance;
+        vec3 point = path.origin + path.direction * exit.distance, albedo;
         if (path.first.distance < 0.0) path.first.distance = path.travelled + exit.clear_distance;
-        if (path.bounces > 0u) path.throughput *= daylight_gain(room);
         // The tint stands for the room's paint, which a ray that passes straight through has not met.
-        else if (!path.is_mirrored) path.throughput /= room.tint;
-        if (cross_window(path, room, window, point) == 0) return false;
-        go_outdoors(path, room, window, point);
-        return true;
-    }
-    RoomSurface surface;
-    if (hit.distance >= 0.0) {
+        vec3 gain = path.bounces > 0u ? vec3(daylight_gain(room)) : path.is_mirrored ? vec3(1.0) : 1.0 / room.tint;
+        uint outcome = leave_by_window(path, room, window, point, albedo);
+        if (outcome == WINDOW_PASSED) {
+            path.throughput *= gain;
+            go_outdoors(path, room, window, point);
+            return true;
+        }
+        // The lamps AOV has nothing of a second window.
+        path.has_left = path.has_left || path.bounces == 0u;
+        point -= window.normal * (exit.distance - exit.clear_distance) * dot(path.direction, window.normal);
+        if (outcome == WINDOW_MIRRORED) {
+            path.origin = point;
+            path.direction = reflect(path.direction, window.normal);
+            path.density = 0.0;
+            path.is_mirrored = true;
+            return true;
+        }
+        hit.distance = exit.clear_distance;
+        surface = plain_surface(point, -window.normal, albedo);
+    } else if (hit.distance >= 0.0) {
         surface = room_surface(posed, hit, path.direction, width, least_roughness(path), false);
         if (!has_feature(FEATURE_GLOSS)) surface.bsdf = made_matt(surface.bsdf);
     } else {
@@ -243,7 +279,7 @@ bool step_outdoors(inout Path path, float width) {
     // From inside a building's walls there is nothing to see.
     if (dot(ray.direction, ray.window.normal) >= 0.0) return false;
     path.direction = ray.direction;
-    if (cross_window(path, ray.room, ray.window, ray.on_pane) > 0) {
+    if (!enter_by_window(path, ray.room, ray.window, ray.on_pane)) {
         go_outdoors(path, ray.room, ray.window, ray.on_pane);
     } else {
         if (path.bounces > 0u && frame.has_spill == 0u) return false;

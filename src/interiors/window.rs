@@ -74,4 +74,17 @@ impl Dressing {
         opening: 1.0,
         seed: 0,
     };
+
+    /// Roughly the share of the pane that has neither a bar nor cloth before it.
+    pub(super) fn open_share(&self) -> f32 {
+        let density = match self.curtain {
+            Curtain::None => 0.0,
+            Curtain::Cafe => 0.3,
+            Curtain::Lace => 0.5,
+            Curtain::Slatted | Curtain::Vertical => 0.75,
+            Curtain::Velvet | Curtain::Linen | Curtain::Roller => 1.0,
+        };
+        let between_bars = if self.frame == Frame::None { 1.0 } else { 0.85 };
+        between_bars * (1.0 - density * (1.0 - 0.85 * self.opening))
+    }
 }

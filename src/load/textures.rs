@@ -9,7 +9,7 @@ use crate::import::limits;
 use crate::mesh::Mesh;
 
 /// The textures of one kind of room's bake, with its baseline's.
-const SLOTS_A_ROOM: usize = 12;
+const SLOTS_A_ROOM: usize = 13;
 
 /// A picture takes a slot for each colour space that it is read in, and there one more for each
 /// sampler. Pictures of the same content share an address: see `PictureCache`.

@@ -15,7 +15,8 @@ const ROOM_PICTURES: &str = "contact-sheet parallax traced flip shell-lamps shel
     shell-daylight bricks-front bricks-rear tiles-lamps tiles-albedo tiles-normal";
 /// The stems of the KTX2 files of [`Export::Layers`].
 const LAYERS: &str =
-    "cells runs bricks depths panels fine coarse normals gloss flat lamp-map shell-light light sun sides probe";
+    "cells runs bricks depths panels fine coarse normals gloss per-tile flat lamp-map \
+    shell-light light sun sides probe";
 
 /// A frame of `render --path`.
 pub fn frame(index: u32) -> String {

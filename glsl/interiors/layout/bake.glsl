@@ -6,8 +6,9 @@
 #include "interiors/layout/room.glsl"
 
 const uint WALK_STEPS = 8;
-const uint BATCHES = 4;
-const uint BATCH_LINKS = 64;
+// A texel's batches run side by side, and at each step their rays point about the same way.
+const uint BATCHES = 8;
+const uint BATCH_LINKS = 32;
 
 // A link is a cosine-weighted ray. Its low bits are the texel that it hit, or one of the three codes. Above them
 // are two signed fields of 6 bits: its slope along the chart's axes, in eighths.
@@ -52,7 +53,7 @@ struct TexelPaint {
 // One batch's share of the daylight that reaches a texel without a bounce, in lux.
 struct BatchDaylight {
     float terms[6]; // the sky and the ground by the front, then the side terms
-    float sun[4];   // for the batch's own four directions
+    float sun[2];   // for the batch's own two directions
 };
 
 // A small part of a bright surface, which lights the room like a lamp.
@@ -134,8 +135,8 @@ struct TileTexel {
     uint light; // RGB9E5, as is the albedo
     uint albedo;
     uint normal; // snorm8 XYZ, then the screens' share of the light
-    // Unorm8. The gloss that is left for run time: the root of its luminance head-on, its roughness, and the
-    // visibility of the lamps. Last is the bounced share of the light.
+    // Unorm8. The gloss that is left for run time: the root of its luminance head-on, its roughness, and a
+    // bit for each lamp that it sees. Last is the bounced share of the light.
     uint gloss;
     uint probe_scale; // as in the surface cache
     float weight; // 0 where nothing was found

@@ -56,7 +56,7 @@ struct GpuRoom {
     uint window_count;
     uint faces_several_ways;
     float glazed_share; // glass over the area of the front
-    uint open_shares;   // unorm8: the share of the front, the left and the right wall that is glass
+    uint open_shares;   // unorm8: the share of the front, the left and the right wall that is bare glass
 };
 
 // A placed room's light and tier weights in this frame. Only the rooms in view are kept up to date.

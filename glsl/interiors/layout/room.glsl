@@ -69,6 +69,9 @@ const uint TRACED_LAMPS = 8;
 // Up to this many lamps are shaded one by one, with their glints. Any more are baked as irradiance.
 const uint SHADED_LAMPS = 32;
 
+// The parallax tier draws the glints of this many.
+const uint FAR_GLINTS = 8;
+
 // Daylight by a side wall has a term for the sky and one for the ground: first for the left wall, then the right.
 const uint SIDE_TERMS = 4;
 // The albedo of the front wall, which a room's model does not have.
@@ -215,7 +218,8 @@ struct GpuBake {
     uvec3 sun_nodes;
     uint flat_texture;
     uint lamp_map_texture;
-    uint gloss_texture; // a layer of `TileTexel.gloss` and one of `TileTexel.probe_scale`, at the coarse resolution
+    uint gloss_texture; // as `TileTexel.gloss` at the coarse resolution, with the visibility of only the first lamp
+    uint tile_texture;  // for each tile: a layer of probe scales, and one of the lamps' visibilities in 4 bits each
     uint side_texture;
     uvec3 side_nodes;
     uint probe_texture; // or NONE, while the probe itself is baked

@@ -11,8 +11,8 @@
 
 MUTABLE_TABLE(BatchDaylights, BatchDaylight);
 
-const uint BATCH_FRONT_RAYS = 12;
-const uint BATCH_SUNS = 4;
+const uint BATCH_FRONT_RAYS = 4;
+const uint BATCH_SUNS = 2;
 const uint SUN_RAYS = 2;
 
 // The first surface at which a ray stops, and where. It passes a clear one as often as its least channel would.
@@ -21,7 +21,7 @@ Hit stopping_hit(inout vec3 origin, vec3 direction, float choice) {
         Hit hit = nearest_hit(room_space(job.kind), origin, direction, ENDLESS);
         if (hit.distance < 0.0) return hit;
         origin += direction * hit.distance;
-        float passes = layer < MOST_LAYERS ? min(far_least(through_hit(at_rest(job.kind), hit, direction)), 0.99) : 0.0;
+        float passes = job.kind.has_clear != 0u && layer < MOST_LAYERS ? min(far_least(through_hit(at_rest(job.kind), hit, direction)), 0.99) : 0.0;
         if (!takes_place(passes, choice)) return hit;
         origin += direction * LAYER_STEP;
     }
@@ -46,7 +46,7 @@ vec3 sun_direction(uint term, vec2 u) {
 void run(uint thread) {
     uint texel = thread / BATCHES, batch = thread % BATCHES, scramble = hash(texel);
     TexelPoint point = TexelPoints(args.points).at[texel];
-    BatchDaylight found = BatchDaylight(float[](0.0, 0.0, 0.0, 0.0, 0.0, 0.0), float[](0.0, 0.0, 0.0, 0.0));
+    BatchDaylight found = BatchDaylight(float[](0.0, 0.0, 0.0, 0.0, 0.0, 0.0), float[](0.0, 0.0));
     vec3 size = job.kind.size;
     for (uint ray = 0u; ray < BATCH_LINKS + BATCH_FRONT_RAYS + BATCH_SUNS * SUN_RAYS && point.normal != vec3(0.0); ray++) {
         uint front_ray = ray - BATCH_LINKS, sun_ray = front_ray - BATCH_FRONT_RAYS;

@@ -10,6 +10,8 @@
 const uint RAYS = 16;
 // The scale must serve other views too, so it is found for a lobe of at least this roughness.
 const float LEAST_ROUGHNESS = 0.35;
+// Reflections are strongest at grazing angles, so those views matter most.
+const float LEAST_COSINE = 0.25;
 // This share of the irradiance is added to both, so that a dark reflection gives no wild ratio.
 const float STEADYING = 0.25;
 
@@ -23,7 +25,7 @@ void run(uint texel) {
         surface.position = TexelPoints(args.points).at[texel].position - face * surface.lift;
         GlossyLobe lobe = strongest_lobe(surface.bsdf);
         lobe.normal = surface.smooth_normal;
-        vec3 view = usual_view(surface.position, lobe.normal);
+        vec3 view = usual_view(surface.position, lobe.normal, LEAST_COSINE);
         uint rays = lobe.roughness > ROUGHEST_PROBED || lobe.albedo == vec3(0.0) ? 0u : RAYS;
         float total = 0.0;
         for (uint ray = 0u; ray < rays; ray++) {

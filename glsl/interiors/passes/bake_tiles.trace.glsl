@@ -17,6 +17,9 @@ const int MAX_SKIPPED = 8;
 // shell in the same texel.
 const float HIDDEN_WEIGHT = 0.02;
 
+// Over all views, a side wall is seen at about this cosine.
+const float LEAST_COSINE = 0.6;
+
 // Finds the first surface that the tile shows along a ray. Returns the sample's weight, or 0 for a miss.
 float find_surface(BakeBox box, BoxRay ray, out Hit hit, out vec3 position) {
     float travelled = 0.0;
@@ -36,16 +39,14 @@ float find_surface(BakeBox box, BoxRay ray, out Hit hit, out vec3 position) {
     return 0.0;
 }
 
-// The share of the strongest lamps' light that reaches a point. Each counts by how near its glint is to the
-// usual view, since a hidden lamp must give none.
-float lamp_visibility(vec3 origin, vec3 normal) {
-    GlossyLobe wide = GlossyLobe(normal, 0.5, vec3(1.0), vec3(1.0), vec3(1.0));
-    mat2x3 lux = mat2x3(0.0);
-    for (uint lamp = 0u; lamp < min(job.kind.lamp_count, TRACED_LAMPS); lamp++) {
-        vec3 to_lamp = light_at(Lights(job.kind.lamps).at[lamp], origin).direction;
-        lux += lamp_irradiance(lamp, origin, normal) * glint(wide, -usual_view(origin, normal), to_lamp, 0.0).g;
+// A bit for each of the first lamps that a point sees.
+uint lamps_seen(vec3 origin, vec3 normal) {
+    uint bits = 0u;
+    for (uint lamp = 0u; lamp < min(job.kind.lamp_count, FAR_GLINTS); lamp++) {
+        mat2x3 lux = lamp_irradiance(lamp, origin, normal);
+        if (luminance(lux[0]) > 0.5 * luminance(lux[1])) bits |= 1u << lamp;
     }
-    return luminance(lux[0]) / max(luminance(lux[1]), 1e-12);
+    return bits;
 }
 
 void run(uint thread) {
@@ -66,7 +67,7 @@ void run(uint thread) {
         if (box.shows == SHOWS_TRANSMITTANCE) albedo += weight == 0.0 ? vec3(1.0) : through_hit(at_rest(job.kind), hit, ray.direction);
         if (weight == 0.0 || box.shows == SHOWS_TRANSMITTANCE) continue;
         vec3 face = faceforward(face_normal_at(hit), ray.direction, face_normal_at(hit));
-        RoomSample seen = shade_point(position, usual_view(position, face), width, 1u << TERM_LAMPS, Tracing(GLOSS_TRACED, !shows_panel, shows_panel));
+        RoomSample seen = shade_point(position, usual_view(position, face, LEAST_COSINE), width, 1u << TERM_LAMPS, Tracing(GLOSS_TRACED, !shows_panel, shows_panel));
         // The screens' own emission is all that is wanted of their term.
         vec3 shown = (room_triangle(job.kind, hit).tag & TAG_SCREEN) != 0u ? seen.terms[TERM_SCREENS] : vec3(0.0);
         light += weight * (seen.terms[TERM_LAMPS] + shown);
@@ -83,7 +84,7 @@ void run(uint thread) {
         probe_scale = cached_light(job.bake.cache, chart, face != face_normal_at(hit), position, vec3(0.0), 0u).probe_scale;
     }
     float scale = 1.0 / max(total, 1e-9), per_light = 1.0 / max(luminance(light), 1e-9);
-    vec3 gloss = head_on > 0.0 ? vec3(sqrt(head_on * scale), roughness / head_on, lamp_visibility(glossy_point, normalize(normal))) : vec3(0.0);
+    vec3 gloss = head_on > 0.0 ? vec3(sqrt(head_on * scale), roughness / head_on, float(lamps_seen(glossy_point, normalize(normal))) / 255.0) : vec3(0.0);
     TileTexels(args.results).at[thread] = TileTexel(pack_colour(light * scale), pack_colour(albedo * scale),
         packSnorm4x8(vec4(normal * scale, screen * per_light)), packUnorm4x8(vec4(gloss, bounced * per_light)), packUnorm4x8(probe_scale), total);
 }

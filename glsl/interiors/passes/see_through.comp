@@ -5,7 +5,17 @@
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "common/lists.glsl"
+#include "interiors/gloss.glsl"
 #include "interiors/window.glsl"
+
+// The cd/m² of the room along a ray from a point in it, as blurred as the probe has it.
+vec3 mirrored_room(GpuRoom room, GpuRoomLight light, vec3 point, vec3 direction) {
+    GpuBake bake = bake_of(room);
+    direction = probe_direction(bake.far.size, point, direction);
+    vec3 daylight = light.weights[TERM_SKY] + (side_weights(light) * vec4(0.5, 0.0, 0.5, 0.0));
+    vec3 lamps = light.weights[TERM_LAMPS] * partial_gain(light.bounce_gain, bake.bounced_share);
+    return room.tint * (daylight * read_probe(bake, BY_DAY, direction, 0.0) + lamps * read_probe(bake, BY_LAMPS, direction, 0.0));
+}
 
 void run(uint thread) {
     ivec2 pixel;
@@ -16,11 +26,13 @@ void run(uint thread) {
     if (has_feature(FEATURE_SEE_THROUGH)) exit = find_exit(ray.room, ray.origin, ray.direction);
     if (exit.window != NONE) {
         GpuWindow window = window_at(exit.window);
-        WindowLayers layers = window_layers(window, ray.room.scale, ray.origin + ray.direction * exit.distance, ray.direction, interiors.camera.footprint * ray.pane_distance);
-        vec3 glow = room_light_at(window.room).glow;
+        vec3 point = ray.origin + ray.direction * exit.distance;
+        WindowLayers layers = window_layers(window, ray.room.scale, point, ray.direction, interiors.camera.footprint * ray.pane_distance);
+        GpuRoomLight light = room_light_at(window.room);
+        vec3 glow = light.glow, mirrored = mirrored_room(ray.room, light, point, reflect(ray.direction, window.normal));
         float cosine = dot(ray.direction, window.normal), reflectance = glass_reflectance(cosine, layers.frame.coating, 0.0);
         // This window is seen from within the room, so `inside` and `outside` change places.
-        WindowLight around = WindowLight(vec3(0.0), window_daylight(exit.window) * vec2(0.5), glow, glow, layers.frame.albedo * glow);
+        WindowLight around = WindowLight(vec3(0.0), window_daylight(exit.window) * vec2(0.5), glow, mirrored, layers.frame.albedo * glow);
         float traced = smoothstep(interiors.host.exit_ray_band.x, interiors.host.exit_ray_band.y, interiors.camera.focal_pixels / ray.pane_distance);
         if (traced < 1.0) around.room = (1.0 - traced) * visible_sky(interiors.sky, interior_eye_ray(pixel));
         beyond = GpuBeyond(pack_colour(compose_window(layers, around, reflectance) * interiors.exposure),

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use super::data::{Atlases, BakeShape, COARSE_TEXELS, FINE_TEXELS};
 use super::texels::{compress, pack_colour, pack_shares, unpack_colour, unpack_shares};
 use super::tiles::Tile;
-use crate::interiors::layout::{ALBEDO_BIAS, PROBE_SCALE_RANGE, TileTexel};
+use crate::interiors::layout::{ALBEDO_BIAS, TileTexel};
 use crate::mesh::luminance;
 
-/// A tile's bytes: two fine layers at one byte a texel, and five coarse layers at four.
-pub const TILE_BYTES: usize = (2 * FINE_TEXELS.pow(2) + 20 * COARSE_TEXELS.pow(2)) as usize;
+/// A tile's bytes: two fine layers at one byte a texel, four coarse layers at four, and two words.
+pub const TILE_BYTES: usize = (2 * FINE_TEXELS.pow(2) + 16 * COARSE_TEXELS.pow(2) + 8) as usize;
 /// The light's bias, as a share of the median texel's luminance.
 const LIGHT_BIAS_SHARE: f32 = 0.15;
 /// A texel with less weight than this shows only shell that furniture hides.
@@ -26,11 +26,14 @@ struct Texel {
     normal: Vec3,
     /// The luminance of the screens' part of the light.
     screen: f32,
-    /// The luminance of the gloss head-on; that times its roughness, and times the lamps'
-    /// visibility; and the luminance of the bounced part of the light.
-    gloss: Vec4,
-    /// Also times the luminance of the gloss.
+    /// The luminance of the bounced part of the light.
+    bounced: f32,
+    /// The luminance of the gloss head-on. The next three are multiplied by it.
+    gloss: f32,
+    roughness: f32,
     probe_scale: Vec4,
+    /// The visibilities of the first eight lamps.
+    lamps: [Vec4; 2],
     weight: f32,
 }
 
@@ -40,10 +43,21 @@ impl From<TileTexel> for Texel {
             Vec4::from(texel.normal.to_le_bytes().map(|byte| f32::from(byte as i8) / 127.0));
         let (light, albedo) = (unpack_colour(texel.light), unpack_colour(texel.albedo));
         let screen = unpacked.w * luminance(light);
-        let [root, roughness, visibility, bounced] = unpack_shares(texel.gloss).to_array();
-        let probe_scale = unpack_shares(texel.probe_scale) * root * root;
-        let gloss = (Vec3::new(1.0, roughness, visibility) * root * root).extend(bounced * luminance(light));
-        Self { light, albedo, normal: unpacked.truncate(), screen, gloss, probe_scale, weight: 1.0 } * texel.weight
+        let [root, roughness, _, bounced] = unpack_shares(texel.gloss).to_array();
+        let (gloss, lamps) = (root * root, texel.gloss.to_le_bytes()[2]);
+        let own = Self {
+            light,
+            albedo,
+            normal: unpacked.truncate(),
+            screen,
+            bounced: bounced * luminance(light),
+            gloss,
+            roughness: roughness * gloss,
+            probe_scale: unpack_shares(texel.probe_scale) * gloss,
+            lamps: [0, 4].map(|first| Vec4::from([0, 1, 2, 3].map(|bit| f32::from(lamps >> (first + bit) & 1))) * gloss),
+            weight: 1.0,
+        };
+        own * texel.weight
     }
 }
 
@@ -56,7 +70,10 @@ impl Add for Texel {
             albedo: self.albedo + other.albedo,
             normal: self.normal + other.normal,
             screen: self.screen + other.screen,
+            bounced: self.bounced + other.bounced,
             gloss: self.gloss + other.gloss,
+            roughness: self.roughness + other.roughness,
+            lamps: [0, 1].map(|half| self.lamps[half] + other.lamps[half]),
             probe_scale: self.probe_scale + other.probe_scale,
             weight: self.weight + other.weight,
         }
@@ -72,7 +89,10 @@ impl Mul<f32> for Texel {
             albedo: self.albedo * by,
             normal: self.normal * by,
             screen: self.screen * by,
+            bounced: self.bounced * by,
             gloss: self.gloss * by,
+            roughness: self.roughness * by,
+            lamps: self.lamps.map(|half| half * by),
             probe_scale: self.probe_scale * by,
             weight: self.weight * by,
         }
@@ -84,17 +104,21 @@ impl Texel {
         self * self.weight.max(1e-30).recip()
     }
 
-    /// As `gloss` and `probe_scale` of a `TileTexel`. A texel with no gloss gets middling values,
-    /// since a filter mixes them into its glossy neighbours'.
-    fn gloss_words(self) -> [u32; 2] {
-        let [head_on, roughness, visibility, bounced] = self.gloss.to_array();
-        let (roughness, visibility, probe_scale) = if head_on > 1e-4 {
-            (roughness / head_on, visibility / head_on, self.probe_scale / head_on)
-        } else {
-            (0.3, 0.0, Vec4::splat(PROBE_SCALE_RANGE.powf(-0.5)))
-        };
-        let bounced = bounced / luminance(self.light).max(1e-20);
-        [Vec4::new(head_on.sqrt(), roughness, visibility, bounced), probe_scale].map(pack_shares)
+    /// As [`Atlases::gloss`]. A texel with no gloss gets a middling roughness, since a filter mixes
+    /// that into its glossy neighbours'.
+    fn gloss_word(self) -> u32 {
+        let roughness = if self.gloss > 1e-4 { self.roughness / self.gloss } else { 0.3 };
+        let bounced = self.bounced / luminance(self.light).max(1e-20);
+        pack_shares(Vec4::new(self.gloss.sqrt(), roughness, self.lamps[0].x / self.gloss.max(1e-9), bounced))
+    }
+
+    fn probe_scale_word(self) -> u32 {
+        pack_shares(self.probe_scale / self.gloss.max(1e-9))
+    }
+
+    fn lamps_word(self) -> u32 {
+        let visibilities = self.lamps.iter().flat_map(Vec4::to_array).rev();
+        visibilities.fold(0, |word, it| word << 4 | (15.0 * it / self.gloss.max(1e-9)).round() as u32)
     }
 
     /// The normal and the screens' share, in signed bytes.
@@ -109,6 +133,8 @@ impl Texel {
 pub fn pack(tiles: &[Tile], shape: &mut BakeShape) -> Atlases {
     let fine: Vec<[Texel; 64]> = tiles.par_iter().map(filled).collect();
     let coarse: Vec<[Texel; 4]> = fine.par_iter().map(shrunk).collect();
+    let mean = |tile: &[Texel; 4]| [tile.iter().copied().fold(Texel::default(), Add::add).mean()];
+    let whole: Vec<[Texel; 1]> = coarse.iter().map(mean).collect();
     let rows = tiles.len().isqrt().next_power_of_two().div_ceil(2) as u32;
     let size = UVec2::new((tiles.len() as u32).div_ceil(rows), rows);
     let mut levels: Vec<f32> = coarse.iter().map(|tile| luminance(tile[0].light)).collect();
@@ -128,7 +154,8 @@ pub fn pack(tiles: &[Tile], shape: &mut BakeShape) -> Atlases {
         fine: fine_layers.map(|layer| compress(&layer, size.x * FINE_TEXELS)).concat(),
         coarse: coarse_layers.concat(),
         normals: lay_out(&coarse, size, Texel::normal_and_screen),
-        gloss: [0, 1].map(|layer| lay_out(&coarse, size, |texel| texel.gloss_words()[layer])).concat(),
+        gloss: lay_out(&coarse, size, Texel::gloss_word),
+        per_tile: [Texel::probe_scale_word, Texel::lamps_word].map(|word| lay_out(&whole, size, word)).concat(),
     }
 }
 

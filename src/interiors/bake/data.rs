@@ -96,10 +96,12 @@ pub struct Atlases {
     pub coarse: Vec<u32>,
     /// Snorm8 normals at the coarse resolution. Alpha is the screens' share of the light.
     pub normals: Vec<u32>,
-    /// Unorm8 at the coarse resolution. One layer has the root of the head-on reflectance that is
-    /// left for run time, its roughness, the lamps' visibility, and the bounced share of the light.
-    /// A second has the corrections to the probe.
+    /// Unorm8 at the coarse resolution: the root of the head-on reflectance that is left for run
+    /// time, its roughness, the first lamp's visibility, and the bounced share of the light.
     pub gloss: Vec<u32>,
+    /// Unorm8, with a texel for each tile: a layer of the corrections to the probe, then one of the
+    /// first eight lamps' visibilities in four bits each.
+    pub per_tile: Vec<u32>,
 }
 
 /// The sparse brick map, as `glsl/interiors/far.glsl` describes it.
@@ -152,7 +154,7 @@ pub struct Bake {
     pub flat: Flat,
 }
 
-const PARTS: usize = 23;
+const PARTS: usize = 24;
 
 /// The start of a stored bake.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -165,12 +167,12 @@ struct Header {
 impl Bake {
     fn parts(&mut self) -> [&mut Vec<u32>; PARTS] {
         let Grid { cells, runs, bricks, depths, panels } = &mut self.grid;
-        let Atlases { fine, coarse, normals, gloss } = &mut self.atlases;
+        let Atlases { fine, coarse, normals, gloss, per_tile } = &mut self.atlases;
         let Irradiance { shell, volume, sun, sides, probe } = &mut self.irradiance;
         let Flat { table, lamp_map } = &mut self.flat;
         let SurfaceCache { charts, bounced, extras, sides: cached_sides, direct } = &mut self.cache;
         [
-            cells, runs, bricks, depths, panels, fine, coarse, normals, gloss, shell, volume, sun, sides, probe, table, lamp_map,
+            cells, runs, bricks, depths, panels, fine, coarse, normals, gloss, per_tile, shell, volume, sun, sides, probe, table, lamp_map,
             charts, &mut bounced.patches, &mut bounced.texels, extras, cached_sides, &mut direct.patches, &mut direct.texels,
         ]
     }

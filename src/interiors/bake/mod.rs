@@ -72,8 +72,10 @@ pub fn check_size(size: u32) -> Result<()> {
 fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
     let detail = side as f32 / DEFAULT_SIZE as f32;
     let mut shape = shape_of(&room.record, detail);
+    tick("\nstart");
     let charts = light::charts(room, detail);
     let (mut irradiance, mut cache, survey) = light::solve(gpu, room, &charts, detail, &mut shape)?;
+    tick("direct");
     let cells = Cells { size: shape.size, count: shape.cells };
     let rays_in = |lit: &BakeOnGpu| {
         let job = BakeJob { kind: room.record, bake: lit.record, ..BakeJob::default() };
@@ -87,16 +89,20 @@ fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
     lit = BakeOnGpu::of_cache(gpu, &shape, &cache)?;
     lit.add_probe(gpu, &irradiance.probe)?;
 
+    tick("probe");
     let rays = rays_in(&lit);
     let (table, bounced_share) = rays.flat_table(detail)?;
+    tick("flat");
     shape.bounced_share = bounced_share;
     let flat = Flat { table, lamp_map: rays.lamp_map(detail)? };
 
+    tick("lampmap");
     let seen = rays.survey((SURVEY_RAYS * detail * detail) as u32)?;
     let mut bricks = boxes::bricks(&room.source, &charts.panel_triangles(), cells);
     bricks.retain(|brick| seen[brick.cell].iter().any(|face| face.total() > 0));
     let (mut grid, bricks) = grid::carve(&rays, cells, bricks)?;
 
+    tick("carve");
     let textures = BakeTexture::of_irradiance(&shape, &irradiance)
         .into_iter()
         .chain(BakeTexture::of_flat(&flat));
@@ -105,8 +111,17 @@ fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
     let spent = textures.map(|texture| texture.padded_bytes()).chain(lists).sum();
     let left = ((BUDGET_BYTES * detail * detail) as usize).saturating_sub(spent);
     let tiles = tiles::paint(&rays, cells, &charts, &bricks, &seen, left / atlases::TILE_BYTES, &mut grid)?;
+    tick("tiles");
     let atlases = atlases::pack(&tiles, &mut shape);
+    tick(&format!("[{} {}] pack", cache.bounced.texels.len()/4, cache.direct.texels.len()/4));
     Ok(Bake { shape, grid, atlases, irradiance, cache, flat })
+}
+
+fn tick(name: &str) {
+    static LAST: std::sync::Mutex<Option<std::time::Instant>> = std::sync::Mutex::new(None);
+    if std::env::var_os("TICK").is_none() { return; }
+    let now = std::time::Instant::now();
+    if let Some(last) = LAST.lock().unwrap().replace(now) { eprint!("{name}:{:.2} ", (now - last).as_secs_f32()); }
 }
 
 fn shape_of(kind: &GpuRoomKind, detail: f32) -> BakeShape {

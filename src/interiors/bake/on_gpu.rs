@@ -59,8 +59,8 @@ impl<'a> BakeTexture<'a> {
         Self::colours("probe", ImageShape::Volume(size), words)
     }
 
-    /// The fine atlas, the coarse one, the normals and the gloss.
-    pub fn of_atlases(bake: &'a Bake) -> [Self; 4] {
+    /// The fine atlas, the coarse one, the normals, the gloss and what is kept for each tile.
+    pub fn of_atlases(bake: &'a Bake) -> [Self; 5] {
         let (atlases, tiles) = (&bake.atlases, bake.shape.atlas_tiles);
         let layers = |texels: u32| ImageShape::Array(tiles * texels, ATLAS_LAYERS);
         let texture = |name, shape, format, words| Self { name, shape, format, words };
@@ -69,7 +69,8 @@ impl<'a> BakeTexture<'a> {
             texture("fine", layers(FINE_TEXELS), Format::BC6H_UFLOAT_BLOCK, &atlases.fine),
             Self::colours("coarse", layers(COARSE_TEXELS), &atlases.coarse),
             texture("normals", one_layer, Format::R8G8B8A8_SNORM, &atlases.normals),
-            texture("gloss", layers(COARSE_TEXELS), Format::R8G8B8A8_UNORM, &atlases.gloss),
+            texture("gloss", one_layer, Format::R8G8B8A8_UNORM, &atlases.gloss),
+            texture("per-tile", layers(1), Format::R8G8B8A8_UNORM, &atlases.per_tile),
         ]
     }
 
@@ -134,11 +135,12 @@ impl BakeOnGpu {
         baked.record.sun_texture = baked.add(gpu, &sun)?;
         baked.record.side_texture = baked.add(gpu, &sides)?;
         baked.record.probe_texture = baked.add(gpu, &probe)?;
-        let [fine, coarse, normals, gloss] = BakeTexture::of_atlases(bake);
+        let [fine, coarse, normals, gloss, per_tile] = BakeTexture::of_atlases(bake);
         baked.record.fine_texture = baked.add(gpu, &fine)?;
         baked.record.coarse_texture = baked.add(gpu, &coarse)?;
         baked.record.normal_texture = baked.add(gpu, &normals)?;
         baked.record.gloss_texture = baked.add(gpu, &gloss)?;
+        baked.record.tile_texture = baked.add(gpu, &per_tile)?;
         let [table, lamp_map] = BakeTexture::of_flat(&bake.flat);
         baked.record.flat_texture = baked.add(gpu, &table)?;
         baked.record.lamp_map_texture = baked.add(gpu, &lamp_map)?;

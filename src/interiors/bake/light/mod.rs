@@ -43,8 +43,8 @@ const WALKS: f32 = 60_000.0;
 /// About how many cells the room is cut into at that size: for the shell's light maps, and for
 /// the volumes of irradiance, of daylight by the side walls and of bounced sunlight.
 const SHELL_CELLS: f32 = 32_000.0;
-const VOLUME_CELLS: f32 = 3_400.0;
-const SIDE_CELLS: f32 = 400.0;
+const VOLUME_CELLS: f32 = 2_400.0;
+const SIDE_CELLS: f32 = 200.0;
 const SUN_CELLS: f32 = 170.0;
 const MOST_CELLS_ALONG: u32 = 127;
 /// The points on the front at which the light that leaves the room is measured.
@@ -99,7 +99,9 @@ pub fn solve(
     let mut rays = TexelRays { gpu, job: BakeJob { kind: room.record, ..BakeJob::default() } };
     rays.job.bake.cache.charts = (&chart_words).into();
     let mut survey = Survey::new(&rays, charts, scale)?;
+    super::tick("survey");
     let (links, batches) = rays.link(&survey.on_gpu, &survey.level, &survey.clips)?;
+    super::tick("links");
     let is_linked = survey.points.iter().map(|point| point.normal != Vec3::ZERO).collect();
     let (paints, texels) = (survey.paints.clone(), survey.level.texels.clone());
     let radiosity = Radiosity { links, paints: &paints, texels: &texels, is_linked };
@@ -123,9 +125,10 @@ pub fn solve(
         LINK_GROUND => Vec3A::splat(PI * GROUND_SHARE),
         texel => overcast(&outgoing[texel as usize]),
     });
-    let sun_of = |batches: &[BatchDaylight]| std::array::from_fn(|term| Vec3A::splat(batches[term / 4].sun[term % 4]));
+    let sun_of = |batches: &[BatchDaylight]| std::array::from_fn(|term| Vec3A::splat(batches[term / 2].sun[term % 2]));
     let direct_sun: Field<{ SUN_TERMS as usize }> = batches().map(sun_of).collect();
     let sun = radiosity.gather(&radiosity.converge(Light::Day, &direct_sun, SUN_BOUNCES), 0..SUN_LINKS);
+    super::tick("day");
     let lamps = Lamplight::solve(&rays, &survey, &radiosity)?;
     // The inside of a closed thing has texels if a walk began there, but no light.
     for (at, is_open) in survey.is_open.iter_mut().enumerate() {
@@ -136,6 +139,7 @@ pub fn solve(
         bounce_model::fit(&survey, |at| [lamps.direct[at][0], lamps.bounced[at][0]]),
     ];
 
+    super::tick("lamps");
     let mut day = sum_of(&direct_day, &bounced_day);
     let mut night = sum_of(&lamps.bounced, &lamps.of_broad);
     let mut extras: Field<4> = (0..texels.len())
@@ -164,6 +168,7 @@ pub fn solve(
         probe: Vec::new(),
     };
 
+    super::tick("volumes");
     let pack = |colour: Vec3A| pack_colour(colour.into());
     let texel = |at: usize| [clips[at], pack(day[at][0]), pack(day[at][1]), pack(night[at][0])];
     let extra = |at: usize| {
