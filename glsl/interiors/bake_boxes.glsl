@@ -12,6 +12,18 @@ TABLE(Boxes, BakeBox);
 // Metres by which a ray overshoots a box at each end, since surfaces lie right on its faces.
 const float BOX_MARGIN = 2e-4;
 
+// A ray from a likely viewpoint, which starts on the front. Each group of 16 has one direction, so that its rays
+// stay together.
+vec3 likely_direction(uint ray) {
+    // Views vary more in azimuth than in elevation.
+    const vec3 VIEW_SPREAD = vec3(1.0, 0.65, 1.0);
+    return normalize(VIEW_SPREAD * cosine_direction(vec3(0.0, 0.0, -1.0), sobol(ray / 16u, 1u)));
+}
+
+vec2 likely_place(uint ray) {
+    return sobol(ray % 16u, hash(ray / 16u));
+}
+
 struct BoxRay {
     vec3 origin;
     vec3 direction;

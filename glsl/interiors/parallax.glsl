@@ -41,7 +41,7 @@ FarGloss far_gloss(RoomRay ray, GpuRoomLight light, RoomSample seen, vec3 to_eye
     LightPlace place = light_place(bake, seen.position, seen.normal);
     for (uint term = 0u; term < TERMS; term++) lux[term] = has_term(light.terms, term) ? irradiance_at(bake, place, term) : vec3(0.0);
     for (uint index = 0u; index < min(kind.lamp_count, FAR_GLINTS) && has_term(light.terms, TERM_LAMPS); index++) {
-        float visibility = index == 0u ? seen.first_lamp : float(seen.lamp_visibilities >> 4u * index & 15u) / 15.0;
+        float visibility = float(seen.lamp_visibilities >> 4u * index & 15u) / 15.0;
         if (visibility == 0.0) continue;
         GpuLight lamp = Lights(kind.lamps).at[index];
         Incoming incoming = light_at(lamp, seen.position);

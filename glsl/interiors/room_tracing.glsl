@@ -49,7 +49,8 @@ struct SurfaceSeen {
     GlossyLobe deferred;
 };
 
-// A lobe up to this roughness changes with the view by enough to be worth deferring.
+// A lobe up to this roughness changes with the view by enough to be worth deferring. On the shell, which is mostly
+// seen at a slant, any lobe does.
 const float ROUGHEST_DEFERRED = 0.5;
 
 // Thresholds on a lamp's unshadowed light, as a share of the lamplight that the pixel already has. Under the
@@ -181,14 +182,14 @@ LightSum ambient_light(RoomSurface surface, uint chart, Leg leg, bool may_mirror
     return tinted(sum, leg.share);
 }
 
-// Takes the smooth lobes out of a BSDF, and returns them as one. The diffuse part gets back the light that they took.
-GlossyLobe take_smooth_lobes(inout Bsdf bsdf, vec3 to_eye) {
+// Takes the lobes up to `roughest` out of a BSDF, and returns them as one. The diffuse part gets back the light that they took.
+GlossyLobe take_smooth_lobes(inout Bsdf bsdf, vec3 to_eye, float roughest) {
     GlossyLobe taken = no_lobe(bsdf.normal);
-    if (bsdf.coat.roughness < ROUGHEST_DEFERRED && bsdf.coat.albedo.g > 0.0) {
+    if (bsdf.coat.roughness <= roughest && bsdf.coat.albedo.g > 0.0) {
         taken = bsdf.coat;
         bsdf.coat = no_lobe(bsdf.normal);
     }
-    if (bsdf.base.roughness < ROUGHEST_DEFERRED) {
+    if (bsdf.base.roughness <= roughest) {
         if (luminance(bsdf.base.head_on) > taken.head_on.g) taken.roughness = bsdf.base.roughness;
         taken.head_on += bsdf.base.head_on;
         bsdf.base = no_lobe(bsdf.normal);
@@ -239,7 +240,8 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
             if (!is_clear) surface.bsdf.diffuse += 0.5 * through;
             if (is_first) {
                 bool may_defer = layers == 0u && !is_clear && (chart & CHART_IS_FLAT) != 0u && (surface.tag & TAG_EMITS) == 0u;
-                if (how.defers_gloss && may_defer) first.deferred = take_smooth_lobes(surface.bsdf, surface.to_eye);
+                float roughest = (surface.tag & TAG_SHELL) != 0u ? 1.0 : ROUGHEST_DEFERRED;
+                if (how.defers_gloss && may_defer) first.deferred = take_smooth_lobes(surface.bsdf, surface.to_eye, roughest);
                 first = SurfaceSeen(leg.travelled, (surface.tag & TAG_SHELL) == 0u, reflectance_of(surface.bsdf), surface.bsdf.normal, vec3(0.0), first.deferred);
             }
             bool may_mirror = how.gloss == GLOSS_TRACED && !is_mirrored && (!is_clear || layers == 0u);

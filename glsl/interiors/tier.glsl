@@ -75,7 +75,7 @@ vec3 other_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal)
 // Relights a sample: the radiance for any hour and lamp state is a weighted sum of the light terms.
 mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen) {
     vec3 lux = other_daylight(ray, light, seen.position, seen.normal);
-    if (is_sunlit(light)) lux += seen.sun_lux * max(dot(seen.normal, beam_at(light.beam, ray.size, seen.position).direction), 0.0);
+    if (is_sunlit(light)) lux += seen.sun_lux * seen.sunlit_gain * max(dot(seen.normal, beam_at(light.beam, ray.size, seen.position).direction), 0.0);
     mat2x3 sum = weigh_lamplight(light, seen.terms[TERM_LAMPS] * partial_gain(light.bounce_gain, seen.bounced_share), seen.terms[TERM_SCREENS]);
     sum[0] += weigh_daylight(ray, light, seen.position, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]) + seen.albedo / PI * lux;
     return sum;

@@ -84,13 +84,15 @@ OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
     width = slanted_footprint(width, direction, face) * inversesqrt(length(area));
     vec4 base = base_colour_at(source, point, width);
     vec4 worn = read_texture(source.surface_texture, point, width);
-    vec3 normal = world_normal(instance, point.normal);
+    vec3 normal = side * world_normal(instance, point.normal);
     if (source.normal_texture.index != NONE) {
         vec3 texel = read_texture(source.normal_texture, point, width).rgb;
         mat2x3 along = instance_axes(instance) * tangent_frame(mesh, hit.triangle, hit.barycentrics, source.normal_texture);
+        // From behind, the whole frame is reversed. A mirrored instance reverses `side` too.
+        along *= side * sign(determinant(instance_axes(instance)));
         normal = bumped(normal, along[0], along[1], texel, source.normal_scale);
     }
-    surface.material = Material(base.rgb * instance_tint(hit.instance, source.tint), source.roughness * worn.g, source.metallic * worn.b, side * normal);
+    surface.material = Material(base.rgb * instance_tint(hit.instance, source.tint), source.roughness * worn.g, source.metallic * worn.b, normal);
     surface.alpha = base.a;
     surface.emission = emission_at(source, point, width) * lamp_level(instance.hours, frame.hour);
     return surface;

@@ -7,8 +7,9 @@ use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::layout::{
-    GpuFactor, GpuMaterial, GpuMesh, GpuTriangle, GpuVertex, GpuVertexExtras, NONE, TAG_CLEAR, TAG_EMITS, TAG_PRELIT,
-    TAG_PROXY, TAG_TWO_SIDED, TAG_WINDOW, pack_direction, pack_vertex_colour,
+    GpuFactor, GpuMaterial, GpuMesh, GpuTriangle, GpuVertex, GpuVertexExtras, NONE, TAG_CLEAR,
+    TAG_EMITS, TAG_PRELIT, TAG_PROXY, TAG_TWO_SIDED, TAG_WINDOW, pack_direction,
+    pack_vertex_colour,
 };
 use super::textures::{Encoding, Textures};
 use super::{Blas, Buffer, Gpu, Triangles};
@@ -63,7 +64,9 @@ impl MeshOnGpu {
                 extras: mesh.extras.map(|extras| Buffer::with(gpu, &extras)).transpose()?,
                 triangles: Buffer::with(gpu, &mesh.triangles)?,
                 materials: Buffer::with(gpu, &mesh.materials)?,
-                factors: (!mesh.factors.is_empty()).then(|| Buffer::with(gpu, &mesh.factors)).transpose()?,
+                factors: (!mesh.factors.is_empty())
+                    .then(|| Buffer::with(gpu, &mesh.factors))
+                    .transpose()?,
                 ends: mesh.ends,
                 order: mesh.order,
                 blas,
@@ -132,11 +135,20 @@ impl Packed {
         };
         let materials = mesh.materials.iter().zip(mean_vertex_colours(mesh));
         let mut factors = Vec::new();
-        let materials =
-            materials.map(|(material, colour)| gpu_material(textures, &mut factors, material, colour));
+        let materials = materials
+            .map(|(material, colour)| gpu_material(textures, &mut factors, material, colour));
         let (materials, vertices) = (materials.collect::<Result<_>>()?, gpu_vertices(mesh));
         Ok((
-            Self { ends, order, corners, vertices, extras: gpu_extras(mesh), triangles, materials, factors },
+            Self {
+                ends,
+                order,
+                corners,
+                vertices,
+                extras: gpu_extras(mesh),
+                triangles,
+                materials,
+                factors,
+            },
             solid,
         ))
     }

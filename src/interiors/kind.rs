@@ -45,7 +45,15 @@ impl RoomKind {
         let (mut is_shell, mut mesh) = (vec![true; shell.triangles.len()], shell);
         mesh.append(furniture);
         is_shell.resize(mesh.triangles.len(), false);
-        Self { name: name.into(), size, mesh, is_shell, lamps, lamp_radii: Vec::new(), movers: Vec::new() }
+        Self {
+            name: name.into(),
+            size,
+            mesh,
+            is_shell,
+            lamps,
+            lamp_radii: Vec::new(),
+            movers: Vec::new(),
+        }
     }
 
     /// Three walls, a floor and a ceiling of one material, for a room of this size.
@@ -96,7 +104,10 @@ impl RoomKind {
 
     /// Each lamp with its radius.
     pub fn sized_lamps(&self) -> impl Iterator<Item = (Light, f32)> {
-        self.lamps.iter().copied().zip(self.lamp_radii.iter().copied().chain(std::iter::repeat(0.0)))
+        self.lamps
+            .iter()
+            .copied()
+            .zip(self.lamp_radii.iter().copied().chain(std::iter::repeat(0.0)))
     }
 
     /// The least and greatest corner of its box.

@@ -9,8 +9,8 @@ use glam::{Affine3A, Vec3};
 
 use super::kind::{Mover, RoomKind};
 use super::layout::{
-    GpuEmitter, GpuLight, GpuMover, GpuPose, GpuRoomKind, TAG_CLEAR, TRACED_LAMPS, TAG_SCREEN, TAG_SHELL, TERM_GROUND,
-    TERM_LAMPS, TERM_SCREENS, TERM_SKY,
+    GpuEmitter, GpuLight, GpuMover, GpuPose, GpuRoomKind, TAG_CLEAR, TAG_SCREEN, TAG_SHELL,
+    TERM_GROUND, TERM_LAMPS, TERM_SCREENS, TERM_SKY, TRACED_LAMPS,
 };
 use crate::gpu::{Buffer, Commands, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance};
 use crate::mesh::{Material, Mesh, luminance};
@@ -74,7 +74,8 @@ impl KindOnGpu {
     /// Each triangle in the GPU's order: its part and its index there, and its index in the room's mesh.
     pub fn triangles(&self) -> impl Iterator<Item = ([u32; 2], usize)> {
         (0..).zip(&self.parts).flat_map(|(index, part)| {
-            let sources = part.mesh.order.iter().map(|&source| part.first_triangle + source as usize);
+            let sources =
+                part.mesh.order.iter().map(|&source| part.first_triangle + source as usize);
             (0..).map(move |triangle| [index, triangle]).zip(sources)
         })
     }
@@ -125,7 +126,8 @@ impl KindOnGpu {
             lamp_count: lamps.len() as u32,
             traced_lamp_count,
             has_clear: has(Material::is_clear).into(),
-            has_layers: has(|material| material.is_clear() || material.extensions.add_layers()).into(),
+            has_layers: has(|material| material.is_clear() || material.extensions.add_layers())
+                .into(),
             emitter_count: emitters.len() as u32,
             emitter_weight,
             terms: 1 << TERM_SKY
@@ -160,7 +162,8 @@ fn excerpt(mesh: &Mesh, triangles: Range<usize>) -> Cow<'_, Mesh> {
 /// The lamps in the GPU's order, and how many of the first get shadow rays. One ray cannot find a
 /// soft shadow, so those are points.
 fn lamps(kind: &RoomKind) -> (Vec<GpuLight>, u32) {
-    let mut lamps: Vec<_> = kind.sized_lamps().map(|(lamp, radius)| GpuLight { radius, ..(&lamp).into() }).collect();
+    let mut lamps: Vec<_> =
+        kind.sized_lamps().map(|(lamp, radius)| GpuLight { radius, ..(&lamp).into() }).collect();
     lamps.sort_by(|a, b| luminance(b.candela).total_cmp(&luminance(a.candela)));
     let mut count = 0;
     let (traced, baked): (Vec<_>, Vec<_>) = lamps.into_iter().partition(|lamp| {

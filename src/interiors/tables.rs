@@ -115,10 +115,13 @@ impl Tables {
             // As `is_in_side_wall` in the shaders.
             let is_side = window.normal.x.abs() > window.normal.z;
             let wall = if is_side { 1 + usize::from(window.normal.x >= 0.0) } else { 0 };
-            open_shares[window.room as usize][wall] += window.dressing.open_share() * window.size.element_product() / (if is_side { size.z } else { size.x } * size.y);
+            open_shares[window.room as usize][wall] += window.dressing.open_share()
+                * window.size.element_product()
+                / (if is_side { size.z } else { size.x } * size.y);
         }
         for (room, shares) in records.iter_mut().zip(open_shares) {
-            room.open_shares = u32::from_le_bytes((shares * 255.0).round().extend(0.0).as_u8vec4().to_array());
+            room.open_shares =
+                u32::from_le_bytes((shares * 255.0).round().extend(0.0).as_u8vec4().to_array());
         }
         self.rooms.pending.push((first_room, records));
         self.room_windows.pending.push((first_window, order));

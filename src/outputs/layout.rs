@@ -14,8 +14,7 @@ pub const CONTACT_SHEET: &str = "contact-sheet.png";
 const ROOM_PICTURES: &str = "contact-sheet parallax traced flip shell-lamps shell-albedo \
     shell-daylight bricks-front bricks-rear tiles-lamps tiles-albedo tiles-normal";
 /// The stems of the KTX2 files of [`Export::Layers`].
-const LAYERS: &str =
-    "cells runs bricks depths panels fine coarse normals gloss per-tile flat lamp-map \
+const LAYERS: &str = "cells runs bricks depths panels fine coarse normals gloss per-tile flat lamp-map \
     shell-light light sun sides probe";
 
 /// A frame of `render --path`.

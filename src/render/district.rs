@@ -202,8 +202,10 @@ impl District {
             lighting.lamps.extend(&resident.lighting.lamps);
             lighting.schedules.extend(&resident.lighting.schedules);
         }
-        let windows: Vec<_> = near.iter().map(|(_, instance)| scenery.windows_of(instance)).collect();
-        let floor = near.iter().map(|(_, instance)| scenery.bounds(instance)[0].y).fold(f32::MAX, f32::min);
+        let windows: Vec<_> =
+            near.iter().map(|(_, instance)| scenery.windows_of(instance)).collect();
+        let floor =
+            near.iter().map(|(_, instance)| scenery.bounds(instance)[0].y).fold(f32::MAX, f32::min);
         let pools = Pools::new(gpu, world, scenery.anchor, &windows, floor)?;
         let (near_places, near): (Vec<_>, Vec<_>) = near
             .into_iter()

@@ -27,9 +27,19 @@ pub struct Pools {
 impl Pools {
     /// The pools of some runs of a world's windows. Nothing lies below `floor`, which like the
     /// result is relative to `anchor`.
-    pub fn new(gpu: &Arc<Gpu>, world: &World, anchor: DVec3, windows: &[Range<u32>], floor: f32) -> Result<Self> {
-        let mut pools: Vec<GpuPool> =
-            windows.iter().cloned().flatten().flat_map(|window| pools_of(world, anchor, window)).collect();
+    pub fn new(
+        gpu: &Arc<Gpu>,
+        world: &World,
+        anchor: DVec3,
+        windows: &[Range<u32>],
+        floor: f32,
+    ) -> Result<Self> {
+        let mut pools: Vec<GpuPool> = windows
+            .iter()
+            .cloned()
+            .flatten()
+            .flat_map(|window| pools_of(world, anchor, window))
+            .collect();
         let mut top = f32::MAX;
         if pools.len() > MOST_POOLS {
             let by_height = |a: &GpuPool, b: &GpuPool| a.centre.y.total_cmp(&b.centre.y);
@@ -44,8 +54,15 @@ impl Pools {
         let corner = low.with_y(low.y.max(floor - 0.1).min(high.y));
         let count = |size: f32| ((high - corner) / size).floor() + 1.0;
         let mut sizes = (0..).map(|step| CELL * 1.2_f32.powi(step));
-        let cell_size = sizes.find(|&size| count(size).element_product() <= MOST_CELLS).unwrap_or(CELL);
-        let grid = PoolGrid { corner, cell_size, cells: count(cell_size).as_uvec3(), top, ..PoolGrid::default() };
+        let cell_size =
+            sizes.find(|&size| count(size).element_product() <= MOST_CELLS).unwrap_or(CELL);
+        let grid = PoolGrid {
+            corner,
+            cell_size,
+            cells: count(cell_size).as_uvec3(),
+            top,
+            ..PoolGrid::default()
+        };
 
         let reached: Vec<Vec<u32>> = pools.par_iter().map(|pool| cells_in(&grid, pool)).collect();
         // A counting sort: each cell's count becomes its end, and is wound back to its start.
@@ -63,7 +80,11 @@ impl Pools {
                 entries[starts[cell as usize] as usize] = pool;
             }
         }
-        let buffers = vec![Buffer::with(gpu, &pools)?, Buffer::with(gpu, &starts)?, Buffer::with(gpu, &entries)?];
+        let buffers = vec![
+            Buffer::with(gpu, &pools)?,
+            Buffer::with(gpu, &starts)?,
+            Buffer::with(gpu, &entries)?,
+        ];
         let [pools, starts, entries] = [0, 1, 2].map(|index| (&buffers[index]).into());
         Ok(Self { record: PoolGrid { pools, starts, entries, ..grid }, _buffers: buffers })
     }
@@ -77,20 +98,25 @@ fn pools_of(world: &World, anchor: DVec3, index: u32) -> impl Iterator<Item = Gp
     let window = &world.windows[index as usize];
     let room = &world.rooms[window.room as usize];
     let kind = &world.room_kinds[room.kind as usize];
-    let has_pools = room.schedule != Schedule::Never && kind.lamps.len() <= MOST_POOLED_LAMPS as usize;
+    let has_pools =
+        room.schedule != Schedule::Never && kind.lamps.len() <= MOST_POOLED_LAMPS as usize;
     let world_from_room = room.world_from_room();
-    let placed = move |point: Vec3| (world_from_room.transform_point3(point.as_dvec3()) - anchor).as_vec3();
-    let normal = world_from_room.transform_vector3(window.normal.as_dvec3()).xz().normalize().as_vec2();
+    let placed =
+        move |point: Vec3| (world_from_room.transform_point3(point.as_dvec3()) - anchor).as_vec3();
+    let normal =
+        world_from_room.transform_vector3(window.normal.as_dvec3()).xz().normalize().as_vec2();
     let lamps = kind.sized_lamps().take_while(move |_| has_pools);
-    lamps.filter(|(lamp, _)| (window.centre - lamp.position).dot(window.normal) > 1e-3).map(move |(lamp, radius)| GpuPool {
-        apex: placed(lamp.position),
-        centre: placed(window.centre),
-        normal,
-        half_size: 0.5 * window.size * room.scale,
-        hours: room.schedule.hours(),
-        window: index,
-        lamp: GpuLight { radius, ..(&lamp).into() },
-    })
+    lamps.filter(|(lamp, _)| (window.centre - lamp.position).dot(window.normal) > 1e-3).map(
+        move |(lamp, radius)| GpuPool {
+            apex: placed(lamp.position),
+            centre: placed(window.centre),
+            normal,
+            half_size: 0.5 * window.size * room.scale,
+            hours: room.schedule.hours(),
+            window: index,
+            lamp: GpuLight { radius, ..(&lamp).into() },
+        },
+    )
 }
 
 /// The corners of a pool's window, in order around it.
@@ -103,11 +129,14 @@ fn corners(pool: &GpuPool) -> [Vec3; 4] {
 /// A box around all that a pool may reach.
 fn bounds(pool: &GpuPool) -> [Vec3; 2] {
     let around = |points: &[Vec3]| {
-        points.iter().fold([Vec3::MAX, Vec3::MIN], |[low, high], &point| [low.min(point), high.max(point)])
+        points
+            .iter()
+            .fold([Vec3::MAX, Vec3::MIN], |[low, high], &point| [low.min(point), high.max(point)])
     };
     let near = corners(pool);
     let growth = POOL_REACH / (pool.centre - pool.apex).xz().dot(pool.normal).max(1e-3);
-    let [low, high] = around(&[near, near.map(|corner| corner + (corner - pool.apex) * growth)].concat());
+    let [low, high] =
+        around(&[near, near.map(|corner| corner + (corner - pool.apex) * growth)].concat());
     let [least, greatest] = around(&near);
     [low.max(least - POOL_REACH), high.min(greatest + POOL_REACH)]
 }
@@ -120,8 +149,15 @@ fn cells_in(grid: &PoolGrid, pool: &GpuPool) -> Vec<u32> {
         inwards * inwards.dot(pool.centre - pool.apex).signum()
     };
     let outwards = Vec3::new(pool.normal.x, 0.0, pool.normal.y);
-    let planes = [(side(0), pool.apex), (side(1), pool.apex), (side(2), pool.apex), (side(3), pool.apex), (outwards, pool.centre)];
-    let [low, high] = bounds(pool).map(|it| ((it - grid.corner) / grid.cell_size).as_uvec3().min(grid.cells - 1));
+    let planes = [
+        (side(0), pool.apex),
+        (side(1), pool.apex),
+        (side(2), pool.apex),
+        (side(3), pool.apex),
+        (outwards, pool.centre),
+    ];
+    let [low, high] =
+        bounds(pool).map(|it| ((it - grid.corner) / grid.cell_size).as_uvec3().min(grid.cells - 1));
     let farthest = POOL_REACH + pool.half_size.length() + 0.87 * grid.cell_size;
     let mut cells = Vec::new();
     for z in low.z..=high.z {
@@ -129,7 +165,8 @@ fn cells_in(grid: &PoolGrid, pool: &GpuPool) -> Vec<u32> {
             for x in low.x..=high.x {
                 let middle = grid.corner + (UVec3::new(x, y, z).as_vec3() + 0.5) * grid.cell_size;
                 let is_inside = |&(normal, point): &(Vec3, Vec3)| {
-                    normal.dot(middle - point) + 0.5 * grid.cell_size * normal.abs().element_sum() > 0.0
+                    normal.dot(middle - point) + 0.5 * grid.cell_size * normal.abs().element_sum()
+                        > 0.0
                 };
                 if middle.distance(pool.centre) < farthest && planes.iter().all(is_inside) {
                     cells.push((z * grid.cells.y + y) * grid.cells.x + x);

@@ -46,7 +46,10 @@ impl GpuInstance {
         };
         let position = pose.transform_point3(light.position);
         let placed = Light { position, candela: light.candela, spot: light.spot.map(turned) };
-        GpuLamp { light: GpuLight { radius, ..GpuLight::outdoors(&placed, faintest_lux) }, hours: self.hours }
+        GpuLamp {
+            light: GpuLight { radius, ..GpuLight::outdoors(&placed, faintest_lux) },
+            hours: self.hours,
+        }
     }
 }
 

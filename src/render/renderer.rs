@@ -90,6 +90,11 @@ impl Renderer {
         &self.device
     }
 
+    /// The GPU memory of the light that only the traced tier reads; 0 until the rooms are baked.
+    pub fn surface_cache_bytes(&self) -> u64 {
+        self.interiors.surface_cache_bytes()
+    }
+
     /// Bakes the rooms now, or reads them from the cache, so that the first frame need not. Other
     /// threads may draw on the same device meanwhile.
     ///

@@ -112,7 +112,9 @@ impl Scenery {
                 world.lights.len() + world.cells.as_ref().map_or(0, |cells| cells.total.lights),
             ),
             window_counts: (world.shapes.iter())
-                .map(|shape| shape.window_of_triangle.iter().flatten().max().map_or(0, |last| last + 1))
+                .map(|shape| {
+                    shape.window_of_triangle.iter().flatten().max().map_or(0, |last| last + 1)
+                })
                 .collect(),
             world,
             anchor,

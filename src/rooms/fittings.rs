@@ -35,7 +35,8 @@ pub fn open(room: &mut RoomKind, solid: &Solid) {
     let mut lamps = Vec::new();
     for (lamp, radius) in room.sized_lamps().collect::<Vec<_>>() {
         // Shadow rays end at a lamp's own sphere, so a fitting inside that is not in their way.
-        let is_in_the_way = |fitting: &Fitting| fitting.hits.iter().any(|hit| hit.distance > radius);
+        let is_in_the_way =
+            |fitting: &Fitting| fitting.hits.iter().any(|hit| hit.distance > radius);
         let found = Fitting::around(&room.mesh, solid, lamp.position).filter(is_in_the_way);
         let spots = found.as_ref().map_or(Vec::new(), |fitting| fitting.spots(room, solid, &lamp));
         match found.filter(|_| !spots.is_empty()) {
@@ -160,7 +161,8 @@ fn walls(mesh: &Mesh, solid: &Solid, origin: Vec3, direction: Vec3, reach: f32) 
     let mut walls = Vec::<Hit>::new();
     for (distance, triangle) in solid.hits(origin, direction, reach) {
         let material = &mesh.materials[mesh.triangles[triangle].material as usize];
-        let is_translucent = material.is_clear() || material.extensions.diffuse_transmission.value > 0.0;
+        let is_translucent =
+            material.is_clear() || material.extensions.diffuse_transmission.value > 0.0;
         if material.alpha == Alpha::Opaque && !is_translucent {
             walls.pop_if(|last| distance - last.distance < CLEARANCE);
             walls.push(Hit { direction, distance, triangle });

@@ -45,7 +45,8 @@ impl Lighting<'_> {
         let mut notices = Vec::new();
         let [low, high] = self.kept;
         let count = self.own.len() + self.imported.len();
-        let is_kept = |lamp: &Light| lamp.position.cmpge(low).all() && lamp.position.cmple(high).all();
+        let is_kept =
+            |lamp: &Light| lamp.position.cmpge(low).all() && lamp.position.cmple(high).all();
         self.own.retain(|(lamp, _)| is_kept(lamp));
         self.imported.retain(is_kept);
         let outside = count - self.own.len() - self.imported.len();
@@ -53,8 +54,10 @@ impl Lighting<'_> {
             notices.push(format!("lights outside the room are left out: {outside} of {count}"));
         }
         let scale = self.scale.unwrap_or_else(|| self.dimming(room, &mut notices));
-        let imported =
-            self.imported.iter().map(|&lamp| (Light { candela: lamp.candela * scale, ..lamp }, 0.0));
+        let imported = self
+            .imported
+            .iter()
+            .map(|&lamp| (Light { candela: lamp.candela * scale, ..lamp }, 0.0));
         let lamps: Vec<_> = self.own.iter().copied().chain(imported).collect();
         if lamps.is_empty() && !self.is_prelit {
             let solid = Solid::new(&room.mesh, Vec3::ONE, |_| false);
@@ -69,7 +72,8 @@ impl Lighting<'_> {
             return notices;
         }
         // A lamp of 0 candela is how a scene file asks for a dark room.
-        (room.lamps, room.lamp_radii) = lamps.into_iter().filter(|(lamp, _)| lamp.candela != Vec3::ZERO).unzip();
+        (room.lamps, room.lamp_radii) =
+            lamps.into_iter().filter(|(lamp, _)| lamp.candela != Vec3::ZERO).unzip();
         if !room.lamps.is_empty() && !self.is_built_in {
             fittings::open(room, &Solid::new(&room.mesh, Vec3::ONE, |_| false));
         }

@@ -34,7 +34,8 @@ pub fn simplify_materials(mesh: &mut Mesh, emission: f32) {
         let ([least, most], is_stencil) =
             material.base_colour_texture.as_ref().map_or(([1.0; 2], false), |texture| {
                 let read = || (AlphaMap::of(&texture.image), is_stencil(&texture.image));
-                let (map, is_stencil) = pictures.entry(Arc::as_ptr(&texture.image)).or_insert_with(read);
+                let (map, is_stencil) =
+                    pictures.entry(Arc::as_ptr(&texture.image)).or_insert_with(read);
                 (map.range(texture, &corners), *is_stencil)
             });
         let [least, most] = [least * painted.min_element(), most * painted.max_element()];

@@ -191,7 +191,7 @@ fn a_bake_is_reported_shown_and_kept_for_the_next_render() {
     let report = report(&folder, "out");
     assert_eq!((&report["format"], &report["bake_size"]), (&1.into(), &64.into()));
     let [result] = &report["results"].as_array().unwrap()[..] else { panic!("{report}") };
-    for cost in ["bake_seconds", "bake_memory_mib", "mesh_memory_mib"] {
+    for cost in ["bake_seconds", "bake_memory_mib", "cache_memory_mib", "mesh_memory_mib"] {
         assert!(number(&result[cost]) > 0.0, "{result}");
     }
     assert!((0.9..1.0).contains(&number(&result["within_5_cm"])), "{result}");

@@ -20,11 +20,9 @@ fn a_furnace_sums_its_bounces() {
     let mut hot = paint("hot", [0.7, 0.5, 0.2]);
     hot["emissiveFactor"] = json!([1, 1, 1]);
     let expected = 100.0 / (1.0 - Vec3::new(0.7, 0.5, 0.2));
-    // A wall crosses the room, with a peephole that reaches `r` metres to each side. The baker finds
-    // surfaces by walks from the front and needs a wider one, which lets out 1.5% of the light. Its
-    // grid also blends the two sides of the wall; it is held to the 5% that it has against Cycles.
-    let cases = [(Mode::Reference, 0.03, 32, 0.01), (Mode::Traced, 0.2, 1, 0.05)];
-    for (mode, r, samples, tolerance) in cases {
+    // A wall crosses the room, with a peephole that reaches `r` metres to each side.
+    let r = 0.03;
+    for (mode, samples, tolerance) in [(Mode::Reference, 32, 0.01), (Mode::Traced, 1, 0.02)] {
         let wall = [
             ([-1.5, -r], [0.0, 3.0]),
             ([r, 1.5], [0.0, 3.0]),

@@ -2,14 +2,13 @@
 
 use std::f32::consts::PI;
 
-use image::{Rgb, RgbImage};
 use lamplight::glam::{DAffine3, DVec3, Vec3, vec3};
 use lamplight::interiors::Schedule;
 use lamplight::mesh::{Light, Material, Mesh};
-use lamplight::{Mode, Scene, SceneBuilder, flip};
+use lamplight::{Mode, Scene, SceneBuilder};
 
 use crate::support::model::{self, Model};
-use crate::support::pictures::{assert_near, colours, luminance, mean};
+use crate::support::pictures::{assert_near, colours, flip_as_defined_for_cycles, luminance, mean};
 use crate::support::{Folder, Lab, settings, shared, shot};
 
 const MODES: [Mode; 2] = [Mode::Hybrid, Mode::Reference];
@@ -161,27 +160,13 @@ fn a_lamp_lit_yard_looks_as_it_does_in_cycles() {
         .map(|name| Scene::load(&shared(&format!("truth/light/{name}.toml")), None).unwrap());
     let mut renderers = scenes.each_ref().map(|scene| lab.renderer(scene));
     for shot in scenes[0].shots() {
-        let truth = colours(
-            &image::open(shared(&format!("truth/light/yard.{}.exr", shot.name)))
-                .unwrap()
-                .to_rgb32f(),
-        );
-        let scale = 0.9 / mean(truth.clone()).element_sum();
-        let mapped = |picture: &[Vec3]| {
-            RgbImage::from_fn(SIZE[0], SIZE[1], |x, y| {
-                let colour = picture[(y * SIZE[0] + x) as usize].max(Vec3::ZERO) * scale;
-                Rgb(((colour / (colour + 1.0)).powf(1.0 / 2.2) * 255.0)
-                    .round()
-                    .as_u8vec3()
-                    .to_array())
-            })
-        };
+        let truth = shared(&format!("truth/light/yard.{}.exr", shot.name));
         for (mode, samples, target) in [(Mode::Hybrid, 16, 0.06), (Mode::Reference, 40, 0.04)] {
             let [lit, dark] = renderers.each_mut().map(|renderer| {
                 colours(renderer.still(shot, &settings(mode), SIZE, samples).unwrap().radiance())
             });
             let lamplight: Vec<_> = lit.iter().zip(dark).map(|(lit, dark)| lit - dark).collect();
-            let error = flip(&mapped(&truth), &mapped(&lamplight)).unwrap().mean();
+            let error = flip_as_defined_for_cycles(&truth, &lamplight, 1);
             println!("yard, {}, {mode:?} at {samples} samples: FLIP {error:.4}", shot.name);
             assert!(error < target);
         }

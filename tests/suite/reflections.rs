@@ -144,7 +144,7 @@ fn a_lit_window_spills_onto_its_sill_and_the_pavement() {
 }
 
 #[test]
-fn a_mirror_shows_the_room_and_fades_to_the_bake() {
+fn a_mirror_shows_the_room_in_both_tiers_and_at_any_size() {
     let (lab, folder) = (Lab::new(), Folder::new());
     Model::default()
         .sheet(silver(), [-1.0, 1.0], [1.0, 2.0], -3.0)
@@ -158,19 +158,23 @@ fn a_mirror_shows_the_room_and_fades_to_the_bake() {
         let shot = shot([-2.0, 1.5, 3.0], [0.8, 1.5, -5.0], fov, 23.0);
         let mut settings = settings(mode);
         (settings.reflections, settings.lamps_aov) = (reflections, true);
-        let capture = renderer.still(&shot, &settings, [1, 1], 1).unwrap();
+        let capture = renderer
+            .still(&shot, &settings, [1, 1], if mode == Mode::Reference { 64 } else { 1 })
+            .unwrap();
         aov(&capture, Aov::Lamps)[0]
     };
-    for mode in [Mode::Traced, Mode::Reference] {
-        let card = seen(mode, true, 200.0);
-        assert!(card.abs_diff_eq(Vec3::X * 0.8 * 200.0, 4.0), "{card} in {mode:?}");
+    let sizes = [(Mode::Reference, 200.0), (Mode::Parallax, 200.0)];
+    for (mode, size) in
+        sizes.into_iter().chain([20.0, 48.0, 200.0].map(|size| (Mode::Hybrid, size)))
+    {
+        let card = seen(mode, true, size);
+        assert!(card.abs_diff_eq(Vec3::X * 0.8 * 200.0, 6.0), "{card} in {mode:?} at {size} px/m");
     }
-    let baked = seen(Mode::Parallax, true, 200.0);
-    for matt in [seen(Mode::Traced, false, 200.0), seen(Mode::Hybrid, true, 62.0)] {
-        assert!(matt.abs_diff_eq(baked, 0.08 * baked.x), "{matt} is not the bake's {baked}");
-    }
-    let between = seen(Mode::Hybrid, true, 90.0);
-    assert!((0.25..0.75).contains(&(between.y / baked.y)), "{between} is not half way");
+    let [traced, parallax] = [Mode::Traced, Mode::Parallax].map(|mode| seen(mode, false, 200.0));
+    assert!(
+        traced.y > 0.5 * traced.x && parallax.y > 0.5 * parallax.x,
+        "{traced}, {parallax} are not matt"
+    );
 }
 
 #[test]

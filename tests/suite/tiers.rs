@@ -134,7 +134,9 @@ fn a_compressed_bake_is_small_and_looks_as_the_decoded_one_does() {
         let before = lab.device().allocated_bytes();
         let mut draw = |mode| {
             let capture = renderer.still(&shot, &settings(mode), picture, 1).unwrap();
-            (capture, lab.device().allocated_bytes() - before)
+            let cache = renderer.surface_cache_bytes();
+            assert!((1..4 << 20).contains(&cache), "a surface cache of {cache} bytes");
+            (capture, lab.device().allocated_bytes() - before - cache)
         };
         let (capture, bytes) = draw(Mode::Parallax);
         if keeps_blocks {

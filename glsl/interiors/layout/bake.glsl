@@ -139,7 +139,15 @@ struct TileTexel {
     // bit for each lamp that it sees. Last is the bounced share of the light.
     uint gloss;
     uint probe_scale; // as in the surface cache
+    vec2 brightnesses; // the luminances of the true diffuse albedo, and of the one that gives the true daylight
     float weight; // 0 where nothing was found
+};
+
+// What a ray from the front truly shows, where the march ends on a brick.
+struct TileCheck {
+    uint texel; // its tile times 64, plus its place in that; NONE for a ray that says nothing of a brick
+    uint light; // as in `TileTexel`, as is the next
+    uint albedo;
 };
 
 struct BoxArgs {

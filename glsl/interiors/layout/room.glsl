@@ -172,6 +172,8 @@ struct GpuCacheExtras {
 };
 
 const float PROBE_SCALE_RANGE = 6.0;
+// The greatest factor that a tile has on its albedo for direct sunlight.
+const float SUNLIT_GAIN_RANGE = 4.0;
 
 // Irradiance on the room's own surfaces. Colours are RGB9E5.
 struct GpuSurfaceCache {
@@ -218,7 +220,7 @@ struct GpuBake {
     uvec3 sun_nodes;
     uint flat_texture;
     uint lamp_map_texture;
-    uint gloss_texture; // as `TileTexel.gloss` at the coarse resolution, with the visibility of only the first lamp
+    uint gloss_texture; // as `Atlases::gloss` describes it
     uint tile_texture;  // for each tile: a layer of probe scales, and one of the lamps' visibilities in 4 bits each
     uint side_texture;
     uvec3 side_nodes;

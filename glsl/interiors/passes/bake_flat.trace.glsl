@@ -33,6 +33,7 @@ void run(uint thread) {
             }
         }
         RoomSample seen = shade_ray(origin, direction, 0.1, job.kind.terms, BLURRED);
+        seen.albedo = daylit_albedo(seen, seen.position, seen.normal);
         add_channels(channels, seen);
         bounced += luminance(seen.terms[TERM_LAMPS]) * seen.bounced_share;
     }

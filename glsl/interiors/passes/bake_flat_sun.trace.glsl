@@ -7,7 +7,11 @@
 #define ARGS FlatArgs
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
+#include "interiors/gloss.glsl"
 #include "interiors/room_surface.glsl"
+
+// The table's directions are far apart, so a glint is spread as on a surface of this roughness.
+const float GLINT_SPREAD = 0.6;
 
 // The cosine at which the sun would light the empty box where a ray leaves it.
 float empty_box_cosine(vec3 origin, vec3 direction, vec3 to_sun) {
@@ -32,12 +36,12 @@ void run(uint thread) {
         patch_cosines += box_cosine;
         Hit hit = nearest_hit(room_space(job.kind), origin, direction, ENDLESS);
         if (hit.distance < 0.0) continue;
-        RoomSurface surface = room_surface(at_rest(job.kind), hit, direction, 0.1, 0.0, false);
+        RoomSurface surface = room_surface(at_rest(job.kind), hit, direction, 0.1, GLINT_SPREAD, false);
         float cosine = dot(surface.smooth_normal, to_sun);
         if (cosine <= 0.0) continue;
         // A clear surface counts as grey, in place of what is behind it.
-        vec3 albedo = surface.bsdf.diffuse + surface.bsdf.base.albedo * surface.bsdf.base.roughness + 0.3 * surface.bsdf.through;
-        vec3 sunlit = albedo * cosine * transmittance(at_rest(job.kind), ray_origin(surface), to_sun, ENDLESS);
+        vec3 response = (surface.bsdf.diffuse + 0.3 * surface.bsdf.through) * cosine + PI * glint(surface.bsdf.base, -direction, to_sun, 0.0);
+        vec3 sunlit = response * transmittance(at_rest(job.kind), ray_origin(surface), to_sun, ENDLESS);
         if (box_cosine > 0.0 && (surface.tag & TAG_SHELL) != 0u) in_patch += sunlit;
         else elsewhere += sunlit;
     }

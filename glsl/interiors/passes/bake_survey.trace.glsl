@@ -7,16 +7,13 @@
 #include "common/launch.glsl"
 #include "interiors/bake_boxes.glsl"
 
-// Views vary more in azimuth than in elevation.
-const vec3 VIEW_SPREAD = vec3(1.0, 0.65, 1.0);
 // One group of rays in so many comes in by a side wall, as it would in a corner room.
 const uint GROUPS_PER_SIDE_GROUP = 11;
 
 void run(uint thread) {
-    // Each group of threads has one direction, so that its rays stay together.
     uint group = thread / 16u;
-    vec3 direction = normalize(VIEW_SPREAD * cosine_direction(vec3(0.0, 0.0, -1.0), sobol(group, 1u)));
-    vec2 uv = sobol(thread % 16u, hash(group));
+    vec3 direction = likely_direction(thread);
+    vec2 uv = likely_place(thread);
     vec3 origin = point_on_front(uv);
     bool is_from_side = group % GROUPS_PER_SIDE_GROUP == 0u;
     if (is_from_side) {

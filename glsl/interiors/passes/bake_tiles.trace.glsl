@@ -12,6 +12,7 @@ MUTABLE_TABLE(TileTexels, TileTexel);
 
 const uint SAMPLES = 4;
 const vec2 ROTATED_GRID[SAMPLES] = vec2[](vec2(3, 1), vec2(7, 3), vec2(1, 5), vec2(5, 7)); // eighths of a texel
+const uint ALL_BUT_SCREENS = (1u << TERM_SCREENS) - 1u;
 const int MAX_SKIPPED = 8;
 // Shell with furniture right against it is dark and hardly seen. A low weight keeps it from darkening visible
 // shell in the same texel.
@@ -56,6 +57,7 @@ void run(uint thread) {
     bool shows_panel = box.shows >= SHOWS_PANEL;
     vec3 light = vec3(0.0), albedo = vec3(0.0), normal = vec3(0.0), glossy_point;
     vec4 probe_scale = vec4(0.0);
+    vec2 brightnesses = vec2(1e-4); // of the true albedo and the daylit one
     float screen = 0.0, bounced = 0.0, head_on = 0.0, roughness = 0.0, total = 0.0;
     for (uint index = 0u; index < SAMPLES; index++) {
         BoxRay ray = ray_through(box, box.face, (texel + ROTATED_GRID[index] / 8.0) / 8.0);
@@ -67,15 +69,18 @@ void run(uint thread) {
         if (box.shows == SHOWS_TRANSMITTANCE) albedo += weight == 0.0 ? vec3(1.0) : through_hit(at_rest(job.kind), hit, ray.direction);
         if (weight == 0.0 || box.shows == SHOWS_TRANSMITTANCE) continue;
         vec3 face = faceforward(face_normal_at(hit), ray.direction, face_normal_at(hit));
-        RoomSample seen = shade_point(position, usual_view(position, face, LEAST_COSINE), width, 1u << TERM_LAMPS, Tracing(GLOSS_TRACED, !shows_panel, shows_panel));
+        RoomSample seen = shade_point(position, usual_view(position, face, LEAST_COSINE), width, ALL_BUT_SCREENS, Tracing(GLOSS_TRACED, !shows_panel, shows_panel));
         // The screens' own emission is all that is wanted of their term.
         vec3 shown = (room_triangle(job.kind, hit).tag & TAG_SCREEN) != 0u ? seen.terms[TERM_SCREENS] : vec3(0.0);
         light += weight * (seen.terms[TERM_LAMPS] + shown);
         screen += weight * luminance(shown);
         bounced += weight * luminance(seen.terms[TERM_LAMPS]) * seen.bounced_share;
-        albedo += weight * (seen.albedo + seen.head_on);
         // What is seen through a small clear thing is lit as if it lay on that thing.
-        normal += weight * (distance(seen.position, position) < 1e-3 ? seen.normal : face);
+        if (distance(seen.position, position) > 1e-3) seen.normal = face;
+        normal += weight * seen.normal;
+        vec3 daylit = daylit_albedo(seen, position, seen.normal);
+        albedo += weight * (daylit + seen.head_on);
+        brightnesses += weight * vec2(luminance(seen.albedo), luminance(daylit));
         head_on += weight * luminance(seen.head_on);
         roughness += weight * luminance(seen.head_on) * seen.roughness;
         if (seen.head_on == vec3(0.0)) continue;
@@ -86,5 +91,5 @@ void run(uint thread) {
     float scale = 1.0 / max(total, 1e-9), per_light = 1.0 / max(luminance(light), 1e-9);
     vec3 gloss = head_on > 0.0 ? vec3(sqrt(head_on * scale), roughness / head_on, float(lamps_seen(glossy_point, normalize(normal))) / 255.0) : vec3(0.0);
     TileTexels(args.results).at[thread] = TileTexel(pack_colour(light * scale), pack_colour(albedo * scale),
-        packSnorm4x8(vec4(normal * scale, screen * per_light)), packUnorm4x8(vec4(gloss, bounced * per_light)), packUnorm4x8(probe_scale), total);
+        packSnorm4x8(vec4(normal * scale, screen * per_light)), packUnorm4x8(vec4(gloss, bounced * per_light)), packUnorm4x8(probe_scale), brightnesses * scale, total);
 }

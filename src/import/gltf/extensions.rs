@@ -13,7 +13,8 @@ const HIGHEST_IOR: f32 = 1000.0;
 /// The textures that [`convert`] reads, in the order of the fields of [`Extensions`]. Transmission
 /// is read apart, since buildings draw it too.
 pub fn slots(source: &MaterialExtensions) -> [Option<&TextureUse>; 8] {
-    let MaterialExtensions { specular, clearcoat, sheen, diffuse_transmission: diffuse, .. } = source;
+    let MaterialExtensions { specular, clearcoat, sheen, diffuse_transmission: diffuse, .. } =
+        source;
     [
         &specular.specular_texture,
         &specular.specular_color_texture,
@@ -41,7 +42,8 @@ pub fn convert(
         let value = value.map_or(Vec3::ONE, Vec3::from).clamp(Vec3::ZERO, Vec3::splat(most));
         anyhow::Ok(Factor { value, texture: texture(used)? })
     };
-    let MaterialExtensions { specular, clearcoat, sheen, diffuse_transmission: diffuse, .. } = source;
+    let MaterialExtensions { specular, clearcoat, sheen, diffuse_transmission: diffuse, .. } =
+        source;
     let maps = slots(source);
     Ok(Extensions {
         // The specification gives 0 the meaning of an infinite index.
@@ -57,6 +59,10 @@ pub fn convert(
         sheen_colour: colour(Some(sheen.sheen_color_factor), 1.0, maps[4])?,
         sheen_roughness: scalar(sheen.sheen_roughness_factor, maps[5])?,
         diffuse_transmission: scalar(diffuse.diffuse_transmission_factor, maps[6])?,
-        diffuse_transmission_colour: colour(diffuse.diffuse_transmission_color_factor, 1.0, maps[7])?,
+        diffuse_transmission_colour: colour(
+            diffuse.diffuse_transmission_color_factor,
+            1.0,
+            maps[7],
+        )?,
     })
 }

@@ -50,7 +50,8 @@ impl Transmission {
     ) {
         let solid = model.mesh.materials[index].clone();
         let mut authored = solid.clone();
-        authored.extensions.transmission = Factor { value: self.factor, texture: self.texture.clone() };
+        authored.extensions.transmission =
+            Factor { value: self.factor, texture: self.texture.clone() };
         if self.textures().next().is_none() {
             model.transmissive.push((index, authored));
             return blend(&mut model.mesh.materials[index], self.share(|_| 255.0 * Vec3::ONE));

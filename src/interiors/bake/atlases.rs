@@ -2,13 +2,13 @@
 
 use std::ops::{Add, Mul};
 
-use glam::{UVec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::data::{Atlases, BakeShape, COARSE_TEXELS, FINE_TEXELS};
 use super::texels::{compress, pack_colour, pack_shares, unpack_colour, unpack_shares};
 use super::tiles::Tile;
-use crate::interiors::layout::{ALBEDO_BIAS, TileTexel};
+use crate::interiors::layout::{ALBEDO_BIAS, SUNLIT_GAIN_RANGE, TileCheck, TileTexel};
 use crate::mesh::luminance;
 
 /// A tile's bytes: two fine layers at one byte a texel, four coarse layers at four, and two words.
@@ -28,6 +28,7 @@ struct Texel {
     screen: f32,
     /// The luminance of the bounced part of the light.
     bounced: f32,
+    brightnesses: Vec2,
     /// The luminance of the gloss head-on. The next three are multiplied by it.
     gloss: f32,
     roughness: f32,
@@ -51,10 +52,13 @@ impl From<TileTexel> for Texel {
             normal: unpacked.truncate(),
             screen,
             bounced: bounced * luminance(light),
+            brightnesses: texel.brightnesses,
             gloss,
             roughness: roughness * gloss,
             probe_scale: unpack_shares(texel.probe_scale) * gloss,
-            lamps: [0, 4].map(|first| Vec4::from([0, 1, 2, 3].map(|bit| f32::from(lamps >> (first + bit) & 1))) * gloss),
+            lamps: [0, 4].map(|first| {
+                Vec4::from([0, 1, 2, 3].map(|bit| f32::from(lamps >> (first + bit) & 1))) * gloss
+            }),
             weight: 1.0,
         };
         own * texel.weight
@@ -71,6 +75,7 @@ impl Add for Texel {
             normal: self.normal + other.normal,
             screen: self.screen + other.screen,
             bounced: self.bounced + other.bounced,
+            brightnesses: self.brightnesses + other.brightnesses,
             gloss: self.gloss + other.gloss,
             roughness: self.roughness + other.roughness,
             lamps: [0, 1].map(|half| self.lamps[half] + other.lamps[half]),
@@ -90,6 +95,7 @@ impl Mul<f32> for Texel {
             normal: self.normal * by,
             screen: self.screen * by,
             bounced: self.bounced * by,
+            brightnesses: self.brightnesses * by,
             gloss: self.gloss * by,
             roughness: self.roughness * by,
             lamps: self.lamps.map(|half| half * by),
@@ -109,7 +115,13 @@ impl Texel {
     fn gloss_word(self) -> u32 {
         let roughness = if self.gloss > 1e-4 { self.roughness / self.gloss } else { 0.3 };
         let bounced = self.bounced / luminance(self.light).max(1e-20);
-        pack_shares(Vec4::new(self.gloss.sqrt(), roughness, self.lamps[0].x / self.gloss.max(1e-9), bounced))
+        let sunlit_gain = self.brightnesses.x / self.brightnesses.y.max(1e-20);
+        pack_shares(Vec4::new(
+            self.gloss.sqrt(),
+            roughness,
+            sunlit_gain / SUNLIT_GAIN_RANGE,
+            bounced,
+        ))
     }
 
     fn probe_scale_word(self) -> u32 {
@@ -118,7 +130,8 @@ impl Texel {
 
     fn lamps_word(self) -> u32 {
         let visibilities = self.lamps.iter().flat_map(Vec4::to_array).rev();
-        visibilities.fold(0, |word, it| word << 4 | (15.0 * it / self.gloss.max(1e-9)).round() as u32)
+        visibilities
+            .fold(0, |word, it| word << 4 | (15.0 * it / self.gloss.max(1e-9)).round() as u32)
     }
 
     /// The normal and the screens' share, in signed bytes.
@@ -130,8 +143,9 @@ impl Texel {
 }
 
 /// Packs tiles into atlases, and writes the atlases' size and bias to `shape`.
-pub fn pack(tiles: &[Tile], shape: &mut BakeShape) -> Atlases {
-    let fine: Vec<[Texel; 64]> = tiles.par_iter().map(filled).collect();
+pub fn pack(tiles: &[Tile], checks: &[TileCheck], shape: &mut BakeShape) -> Atlases {
+    let mut fine: Vec<[Texel; 64]> = tiles.par_iter().map(filled).collect();
+    correct(&mut fine, checks);
     let coarse: Vec<[Texel; 4]> = fine.par_iter().map(shrunk).collect();
     let mean = |tile: &[Texel; 4]| [tile.iter().copied().fold(Texel::default(), Add::add).mean()];
     let whole: Vec<[Texel; 1]> = coarse.iter().map(mean).collect();
@@ -155,7 +169,9 @@ pub fn pack(tiles: &[Tile], shape: &mut BakeShape) -> Atlases {
         coarse: coarse_layers.concat(),
         normals: lay_out(&coarse, size, Texel::normal_and_screen),
         gloss: lay_out(&coarse, size, Texel::gloss_word),
-        per_tile: [Texel::probe_scale_word, Texel::lamps_word].map(|word| lay_out(&whole, size, word)).concat(),
+        per_tile: [Texel::probe_scale_word, Texel::lamps_word]
+            .map(|word| lay_out(&whole, size, word))
+            .concat(),
     }
 }
 
@@ -175,6 +191,41 @@ fn filled(tile: &Tile) -> [Texel; 64] {
         }
     }
     texels
+}
+
+/// Scales each brick's tiles to the mean of what their rays truly show. Bricks are fatter than the
+/// things in them, so a bulb or a white shelf would otherwise brighten its room.
+fn correct(tiles: &mut [[Texel; 64]], checks: &[TileCheck]) {
+    /// A tile is trusted as much as this many rays, and its gain stays within these limits.
+    const TRUST: f32 = 6.0;
+    const GAINS: [f32; 2] = [0.3, 1.5];
+    // For light and for albedo: the true sum and the tile's own.
+    let mut sums = vec![([[Vec3::ZERO; 2]; 2], 0.0); tiles.len()];
+    for check in checks {
+        let (tile, place) = (check.texel as usize / 64, check.texel as usize % 64);
+        let Some((sums, count)) = sums.get_mut(tile) else { continue };
+        let own = tiles[tile][place].mean();
+        for (sums, (truth, own)) in
+            sums.iter_mut().zip([(check.light, own.light), (check.albedo, own.albedo)])
+        {
+            *sums = [sums[0] + unpack_colour(truth), sums[1] + own];
+        }
+        *count += 1.0;
+    }
+    for (tile, (sums, count)) in tiles.iter_mut().zip(sums).filter(|(_, (_, count))| *count > 0.0) {
+        let [light, albedo] = sums.map(|[truth, own]| {
+            // A weak channel follows the others, since its own ratio is mostly noise.
+            let gain =
+                (truth + 0.2 * luminance(truth) + 1e-12) / (own + 0.2 * luminance(own) + 1e-12);
+            Vec3::ONE.lerp(gain.map(|it| it.clamp(GAINS[0], GAINS[1])), count / (count + TRUST))
+        });
+        for texel in tile {
+            texel.light *= light;
+            texel.screen *= luminance(light);
+            texel.bounced *= luminance(light);
+            texel.albedo *= albedo;
+        }
+    }
 }
 
 /// The mean of each quarter.

@@ -81,11 +81,17 @@ impl Chart {
             bounds: bounds(own().flat_map(|facet| facet.corners)),
             area,
             normal,
-            turn: if is_flat && !is_scraps { Vec2::ZERO } else { across(face, greatest - least) + 1e-6 },
+            turn: if is_flat && !is_scraps {
+                Vec2::ZERO
+            } else {
+                across(face, greatest - least) + 1e-6
+            },
             is_scraps,
             is_panel: false,
             emits: has(|material| material.emissive != Vec3::ZERO),
-            is_translucent: has(|it| it.is_clear() || it.extensions.diffuse_transmission.value > 0.0),
+            is_translucent: has(|it| {
+                it.is_clear() || it.extensions.diffuse_transmission.value > 0.0
+            }),
             facets,
         }
     }
@@ -145,7 +151,9 @@ impl Charts {
             .map(|(group, is_scraps)| Chart::new(room, &facets, group, is_scraps))
             .collect();
         let mut clear: Vec<&mut Chart> = (charts.iter_mut())
-            .filter(|chart| class(chart.facets[0]).2 && !chart.is_scraps && chart.area >= SMALLEST_PANEL)
+            .filter(|chart| {
+                class(chart.facets[0]).2 && !chart.is_scraps && chart.area >= SMALLEST_PANEL
+            })
             .collect();
         clear.sort_by(|a, b| b.area.total_cmp(&a.area));
         clear.into_iter().take(MOST_PANELS).for_each(|chart| chart.is_panel = true);
@@ -180,7 +188,13 @@ fn facets_of(room: &KindOnGpu) -> Vec<Facet> {
     let facet = |(place, source): ([u32; 2], usize)| {
         let corners @ [a, b, c] = mesh.positions(&mesh.triangles[source]);
         let doubled = (b - a).cross(c - a);
-        Facet { corners, normal: doubled.normalize_or_zero(), area: 0.5 * doubled.length(), place, source }
+        Facet {
+            corners,
+            normal: doubled.normalize_or_zero(),
+            area: 0.5 * doubled.length(),
+            place,
+            source,
+        }
     };
     room.triangles().map(facet).collect()
 }

@@ -97,7 +97,8 @@ pub struct Atlases {
     /// Snorm8 normals at the coarse resolution. Alpha is the screens' share of the light.
     pub normals: Vec<u32>,
     /// Unorm8 at the coarse resolution: the root of the head-on reflectance that is left for run
-    /// time, its roughness, the first lamp's visibility, and the bounced share of the light.
+    /// time, its roughness, a quarter of the factor on albedo for direct sunlight, and the bounced
+    /// share of the light.
     pub gloss: Vec<u32>,
     /// Unorm8, with a texel for each tile: a layer of the corrections to the probe, then one of the
     /// first eight lamps' visibilities in four bits each.
@@ -172,8 +173,30 @@ impl Bake {
         let Flat { table, lamp_map } = &mut self.flat;
         let SurfaceCache { charts, bounced, extras, sides: cached_sides, direct } = &mut self.cache;
         [
-            cells, runs, bricks, depths, panels, fine, coarse, normals, gloss, per_tile, shell, volume, sun, sides, probe, table, lamp_map,
-            charts, &mut bounced.patches, &mut bounced.texels, extras, cached_sides, &mut direct.patches, &mut direct.texels,
+            cells,
+            runs,
+            bricks,
+            depths,
+            panels,
+            fine,
+            coarse,
+            normals,
+            gloss,
+            per_tile,
+            shell,
+            volume,
+            sun,
+            sides,
+            probe,
+            table,
+            lamp_map,
+            charts,
+            &mut bounced.patches,
+            &mut bounced.texels,
+            extras,
+            cached_sides,
+            &mut direct.patches,
+            &mut direct.texels,
         ]
     }
 

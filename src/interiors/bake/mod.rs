@@ -27,7 +27,8 @@ use glam::{UVec3, Vec3};
 pub use self::baselines::Baseline;
 use self::boxes::Cells;
 pub use self::data::{
-    Atlases, Bake, BakeShape, BounceModel, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance, SurfaceCache,
+    Atlases, Bake, BakeShape, BounceModel, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance,
+    SurfaceCache,
 };
 pub(super) use self::on_gpu::BakeOnGpu;
 pub use self::on_gpu::BakeTexture;
@@ -54,6 +55,8 @@ const SHELL_TILES: f32 = 2600.0;
 const BUDGET_BYTES: f32 = 2.05e6;
 /// The visibility rays, at the default size, that find which faces of bricks are worth a tile.
 const SURVEY_RAYS: f32 = 400_000.0;
+/// The rays that then compare the bricks with the real triangles.
+const CHECK_RAYS: f32 = 600_000.0;
 const MOST_CELLS_ALONG: u32 = 192;
 
 /// Refuses a size that a bake cannot have.
@@ -72,10 +75,8 @@ pub fn check_size(size: u32) -> Result<()> {
 fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
     let detail = side as f32 / DEFAULT_SIZE as f32;
     let mut shape = shape_of(&room.record, detail);
-    tick("\nstart");
     let charts = light::charts(room, detail);
     let (mut irradiance, mut cache, survey) = light::solve(gpu, room, &charts, detail, &mut shape)?;
-    tick("direct");
     let cells = Cells { size: shape.size, count: shape.cells };
     let rays_in = |lit: &BakeOnGpu| {
         let job = BakeJob { kind: room.record, bake: lit.record, ..BakeJob::default() };
@@ -84,25 +85,21 @@ fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
     // The probe is shaded with the cache, and the cache then learns how to correct the probe.
     let mut lit = BakeOnGpu::of_cache(gpu, &shape, &cache)?;
     irradiance.probe = probe::prefilter(&rays_in(&lit).probe(detail)?);
-    lit.add_probe(gpu, &irradiance.probe)?;
+    lit.add_irradiance(gpu, &shape, &irradiance)?;
     survey.scale_probe(gpu, rays_in(&lit).job, &mut cache)?;
     lit = BakeOnGpu::of_cache(gpu, &shape, &cache)?;
-    lit.add_probe(gpu, &irradiance.probe)?;
+    lit.add_irradiance(gpu, &shape, &irradiance)?;
 
-    tick("probe");
     let rays = rays_in(&lit);
     let (table, bounced_share) = rays.flat_table(detail)?;
-    tick("flat");
     shape.bounced_share = bounced_share;
     let flat = Flat { table, lamp_map: rays.lamp_map(detail)? };
 
-    tick("lampmap");
     let seen = rays.survey((SURVEY_RAYS * detail * detail) as u32)?;
     let mut bricks = boxes::bricks(&room.source, &charts.panel_triangles(), cells);
     bricks.retain(|brick| seen[brick.cell].iter().any(|face| face.total() > 0));
     let (mut grid, bricks) = grid::carve(&rays, cells, bricks)?;
 
-    tick("carve");
     let textures = BakeTexture::of_irradiance(&shape, &irradiance)
         .into_iter()
         .chain(BakeTexture::of_flat(&flat));
@@ -110,18 +107,12 @@ fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
         [&grid.cells, &grid.runs, &grid.bricks, &grid.depths].map(|words| size_of_val(&words[..]));
     let spent = textures.map(|texture| texture.padded_bytes()).chain(lists).sum();
     let left = ((BUDGET_BYTES * detail * detail) as usize).saturating_sub(spent);
-    let tiles = tiles::paint(&rays, cells, &charts, &bricks, &seen, left / atlases::TILE_BYTES, &mut grid)?;
-    tick("tiles");
-    let atlases = atlases::pack(&tiles, &mut shape);
-    tick(&format!("[{} {}] pack", cache.bounced.texels.len()/4, cache.direct.texels.len()/4));
+    let tiles =
+        tiles::paint(&rays, cells, &charts, &bricks, &seen, left / atlases::TILE_BYTES, &mut grid)?;
+    lit.add_grid(gpu, &grid)?;
+    let checks = rays_in(&lit).check((CHECK_RAYS * detail * detail) as u32)?;
+    let atlases = atlases::pack(&tiles, &checks, &mut shape);
     Ok(Bake { shape, grid, atlases, irradiance, cache, flat })
-}
-
-fn tick(name: &str) {
-    static LAST: std::sync::Mutex<Option<std::time::Instant>> = std::sync::Mutex::new(None);
-    if std::env::var_os("TICK").is_none() { return; }
-    let now = std::time::Instant::now();
-    if let Some(last) = LAST.lock().unwrap().replace(now) { eprint!("{name}:{:.2} ", (now - last).as_secs_f32()); }
 }
 
 fn shape_of(kind: &GpuRoomKind, detail: f32) -> BakeShape {

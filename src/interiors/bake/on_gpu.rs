@@ -6,13 +6,16 @@ use anyhow::Result;
 use bytemuck::cast_slice;
 use glam::{UVec2, UVec3};
 
-use super::data::{Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance, SurfaceCache};
+use super::data::{
+    Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance, SurfaceCache,
+};
 use super::texels;
 use crate::gpu::{Buffer, Format, Gpu, Image, ImageShape, texel_bytes};
 use crate::interiors::layout::{
     ATLAS_LAYERS, AXES, Address, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS,
-    FLAT_ELEVATIONS, FLAT_ROWS, FarRoom, GpuBake, LAMP_MAP_COLUMNS, LAMP_MAP_ROWS, SHELL_FACES,
-    SUN_TERMS, SIDE_TERMS, PROBE_SIDE, PROBE_LEVELS, NONE, GpuPanel, GpuCacheLevel, GpuSurfaceCache,
+    FLAT_ELEVATIONS, FLAT_ROWS, FarRoom, GpuBake, GpuCacheLevel, GpuPanel, GpuSurfaceCache,
+    LAMP_MAP_COLUMNS, LAMP_MAP_ROWS, NONE, PROBE_LEVELS, PROBE_SIDE, SHELL_FACES, SIDE_TERMS,
+    SUN_TERMS,
 };
 
 /// A texture of a bake, as the GPU and the `layers` export both hold it.
@@ -40,6 +43,7 @@ impl<'a> BakeTexture<'a> {
     /// walls' daylight, and the probe.
     pub fn of_irradiance(shape: &BakeShape, irradiance: &'a Irradiance) -> [Self; 5] {
         let volume = |nodes, terms| ImageShape::Volume(nodes * UVec3::new(AXES, terms, 1));
+        let probe = ImageShape::Volume(UVec2::splat(PROBE_SIDE).extend(2 * PROBE_LEVELS));
         let faces = ImageShape::Array(shape.shell_nodes, SHELL_FACES * shape.light_terms);
         [
             Self::colours("shell-light", faces, &irradiance.shell),
@@ -50,13 +54,8 @@ impl<'a> BakeTexture<'a> {
             ),
             Self::colours("sun", volume(shape.sun_nodes, SUN_TERMS), &irradiance.sun),
             Self::colours("sides", volume(shape.side_nodes, SIDE_TERMS), &irradiance.sides),
-            Self::of_probe(&irradiance.probe),
+            Self::colours("probe", probe, &irradiance.probe),
         ]
-    }
-
-    fn of_probe(words: &'a [u32]) -> Self {
-        let size = UVec2::splat(PROBE_SIDE).extend(2 * PROBE_LEVELS);
-        Self::colours("probe", ImageShape::Volume(size), words)
     }
 
     /// The fine atlas, the coarse one, the normals, the gloss and what is kept for each tile.
@@ -129,12 +128,7 @@ pub struct BakeOnGpu {
 impl BakeOnGpu {
     pub fn new(gpu: &Arc<Gpu>, bake: &Bake) -> Result<Self> {
         let mut baked = Self::of_cache(gpu, &bake.shape, &bake.cache)?;
-        let [shell, volume, sun, sides, probe] = BakeTexture::of_irradiance(&bake.shape, &bake.irradiance);
-        baked.record.shell_texture = baked.add(gpu, &shell)?;
-        baked.record.light_texture = baked.add(gpu, &volume)?;
-        baked.record.sun_texture = baked.add(gpu, &sun)?;
-        baked.record.side_texture = baked.add(gpu, &sides)?;
-        baked.record.probe_texture = baked.add(gpu, &probe)?;
+        baked.add_irradiance(gpu, &bake.shape, &bake.irradiance)?;
         let [fine, coarse, normals, gloss, per_tile] = BakeTexture::of_atlases(bake);
         baked.record.fine_texture = baked.add(gpu, &fine)?;
         baked.record.coarse_texture = baked.add(gpu, &coarse)?;
@@ -144,22 +138,25 @@ impl BakeOnGpu {
         let [table, lamp_map] = BakeTexture::of_flat(&bake.flat);
         baked.record.flat_texture = baked.add(gpu, &table)?;
         baked.record.lamp_map_texture = baked.add(gpu, &lamp_map)?;
-        let Grid { cells, runs, bricks, depths, panels } = &bake.grid;
-        let (grid, [bricks, depths, runs, cells, panel_table]) = tables(gpu, [bricks, depths, runs, cells, panels])?;
-        let far = &mut baked.record.far;
-        (far.brick_table, far.depth_table, far.run_table, far.cell_table) = (bricks, depths, runs, cells);
-        baked.record.panels = panel_table;
-        baked.record.panel_count = (size_of_val(&panels[..]) / size_of::<GpuPanel>()) as u32;
-        baked.grid = Some(grid);
+        baked.add_grid(gpu, &bake.grid)?;
         Ok(baked)
     }
 
-    /// Only the surface cache. With [`Self::add_probe`], that is all that the baker needs to shade
+    /// Only the surface cache. With [`Self::add_irradiance`], that is all that the baker needs to shade
     /// the rest.
     pub fn of_cache(gpu: &Arc<Gpu>, shape: &BakeShape, cache: &SurfaceCache) -> Result<Self> {
         let SurfaceCache { charts, bounced, extras, sides, direct } = cache;
-        let parts = [&bounced.texels, &direct.texels, sides, extras, charts, &bounced.patches, &direct.patches];
-        let (buffer, [texels, direct_texels, sides, extras, charts, patches, direct_patches]) = tables(gpu, parts)?;
+        let parts = [
+            &bounced.texels,
+            &direct.texels,
+            sides,
+            extras,
+            charts,
+            &bounced.patches,
+            &direct.patches,
+        ];
+        let (buffer, [texels, direct_texels, sides, extras, charts, patches, direct_patches]) =
+            tables(gpu, parts)?;
         let direct = GpuCacheLevel { patches: direct_patches, texels: direct_texels };
         let record = GpuBake {
             far: FarRoom { size: shape.size, cells: shape.cells, ..FarRoom::default() },
@@ -178,15 +175,42 @@ impl BakeOnGpu {
                 bounced: GpuCacheLevel { patches, texels },
                 extras,
                 sides,
-                direct: if cache.direct.texels.is_empty() { GpuCacheLevel::default() } else { direct },
+                direct: if cache.direct.texels.is_empty() {
+                    GpuCacheLevel::default()
+                } else {
+                    direct
+                },
             },
             ..GpuBake::default()
         };
         Ok(Self { record, images: Vec::new(), grid: None, cache: buffer, baseline: None })
     }
 
-    pub fn add_probe(&mut self, gpu: &Arc<Gpu>, words: &[u32]) -> Result<()> {
-        self.record.probe_texture = self.add(gpu, &BakeTexture::of_probe(words))?;
+    pub fn add_irradiance(
+        &mut self,
+        gpu: &Arc<Gpu>,
+        shape: &BakeShape,
+        irradiance: &Irradiance,
+    ) -> Result<()> {
+        let [shell, volume, sun, sides, probe] = BakeTexture::of_irradiance(shape, irradiance);
+        self.record.shell_texture = self.add(gpu, &shell)?;
+        self.record.light_texture = self.add(gpu, &volume)?;
+        self.record.sun_texture = self.add(gpu, &sun)?;
+        self.record.side_texture = self.add(gpu, &sides)?;
+        self.record.probe_texture = self.add(gpu, &probe)?;
+        Ok(())
+    }
+
+    pub fn add_grid(&mut self, gpu: &Arc<Gpu>, grid: &Grid) -> Result<()> {
+        let Grid { cells, runs, bricks, depths, panels } = grid;
+        let (grid, [bricks, depths, runs, cells, panel_table]) =
+            tables(gpu, [bricks, depths, runs, cells, panels])?;
+        let far = &mut self.record.far;
+        (far.brick_table, far.depth_table, far.run_table, far.cell_table) =
+            (bricks, depths, runs, cells);
+        self.record.panels = panel_table;
+        self.record.panel_count = (size_of_val(&panels[..]) / size_of::<GpuPanel>()) as u32;
+        self.grid = Some(grid);
         Ok(())
     }
 
@@ -224,7 +248,10 @@ impl BakeOnGpu {
 
 /// One buffer that holds all the tables, and the address of each. Those with the widest elements
 /// must come first, since shaders load each element as one aligned vector.
-fn tables<const N: usize>(gpu: &Arc<Gpu>, tables: [&Vec<u32>; N]) -> Result<(Buffer, [Address; N])> {
+fn tables<const N: usize>(
+    gpu: &Arc<Gpu>,
+    tables: [&Vec<u32>; N],
+) -> Result<(Buffer, [Address; N])> {
     let buffer = Buffer::with(gpu, &tables.map(Vec::as_slice).concat())?;
     let mut next = buffer.address();
     let addresses = tables.map(|table| {

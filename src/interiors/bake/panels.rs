@@ -12,7 +12,11 @@ const MARGIN: f32 = 1e-3;
 
 /// The panels, and the boxes that their tiles show. The tiles are about `tile_metres` wide, and
 /// follow the `shell_tiles`.
-pub fn lay_out(charts: &Charts, tile_metres: f32, shell_tiles: usize) -> (Vec<GpuPanel>, Vec<BakeBox>) {
+pub fn lay_out(
+    charts: &Charts,
+    tile_metres: f32,
+    shell_tiles: usize,
+) -> (Vec<GpuPanel>, Vec<BakeBox>) {
     let chosen = || (0..).zip(&charts.charts).filter(|(_, chart)| chart.is_panel);
     let sides = |face: u32, [low, high]: [Vec3; 2]| across(face, high - low);
     let area: f32 = chosen().map(|(_, it)| sides(it.face, it.bounds).element_product()).sum();
@@ -26,16 +30,27 @@ pub fn lay_out(charts: &Charts, tile_metres: f32, shell_tiles: usize) -> (Vec<Gp
         let [low, high] = chart.bounds;
         let tiles = (sides(face, chart.bounds) / tile_metres).round().as_uvec2().max(UVec2::ONE);
         let facets = chart.facets.iter().map(|&facet| &charts.facets[facet as usize]);
-        let centroid = facets.map(|it| it.corners.iter().sum::<Vec3>() * it.area).sum::<Vec3>() / (3.0 * chart.area);
+        let centroid = facets.map(|it| it.corners.iter().sum::<Vec3>() * it.area).sum::<Vec3>()
+            / (3.0 * chart.area);
         let first_tile = (shell_tiles + boxes.len()) as u32;
-        panels.push(GpuPanel { low, high, normal: chart.normal, offset: chart.normal.dot(centroid), face, first_tile, tiles });
+        panels.push(GpuPanel {
+            low,
+            high,
+            normal: chart.normal,
+            offset: chart.normal.dot(centroid),
+            face,
+            first_tile,
+            tiles,
+        });
         for tile in 0..tiles.element_product() {
             let corner = |past: f32| {
-                let Vec2 { x, y } = (UVec2::new(tile % tiles.x, tile / tiles.x).as_vec2() + past) / tiles.as_vec2();
+                let Vec2 { x, y } =
+                    (UVec2::new(tile % tiles.x, tile / tiles.x).as_vec2() + past) / tiles.as_vec2();
                 let share = Vec3::from([[past, y, x], [x, past, y], [x, y, past]][axis]);
                 low + (high - low) * share + Vec3::AXES[axis] * MARGIN * (2.0 * past - 1.0)
             };
-            let shown = |shows| BakeBox { low: corner(0.0), high: corner(1.0), face, shows, chart: index };
+            let shown =
+                |shows| BakeBox { low: corner(0.0), high: corner(1.0), face, shows, chart: index };
             boxes.extend([SHOWS_PANEL, SHOWS_TRANSMITTANCE].map(shown));
         }
     }

@@ -37,7 +37,8 @@ fn texel(index: u32) -> (Vec3A, f32) {
     let place = Vec2::new((index % PROBE_SIDE) as f32, (index / PROBE_SIDE) as f32);
     let xy = 2.0 * place / (PROBE_SIDE - 1) as f32 - 1.0;
     let z = 1.0 - xy.abs().element_sum();
-    let point = if z >= 0.0 { xy } else { (1.0 - xy.abs()).extend(0.0).yx() * xy.signum() }.extend(z);
+    let point =
+        if z >= 0.0 { xy } else { (1.0 - xy.abs()).extend(0.0).yx() * xy.signum() }.extend(z);
     // A texel on the map's edge shares its direction with the one that mirrors it.
     let share = xy.abs().map(|it| if it > 0.999 { 0.5 } else { 1.0 }).element_product();
     (point.normalize().into(), share / point.length().powi(3))

@@ -113,6 +113,11 @@ impl Interiors {
         self.publish_bakes()
     }
 
+    /// The GPU memory of all the kinds' surface caches, which only the traced tier reads.
+    pub fn surface_cache_bytes(&self) -> u64 {
+        self.bakes.iter().flatten().map(BakeOnGpu::cache_bytes).sum()
+    }
+
     /// The method that must be called before these tiers can run, if one must.
     pub(in crate::interiors) fn missing_bake(&self, tiers: Tiers) -> Option<&'static str> {
         let lacks_baselines = || !self.bakes.iter().flatten().all(BakeOnGpu::has_baseline);

@@ -12,14 +12,14 @@ use super::texels::pack_halves;
 use crate::gpu::{Access, Buffer, ConstantsSet, Gpu, TracingShader};
 use crate::interiors::layout::{
     BakeBox, BakeJob, BoxArgs, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS,
-    FLAT_IRRADIANCE, FLAT_ROWS, FlatArgs, PROBE_SIDE, TileTexel,
+    FLAT_IRRADIANCE, FLAT_ROWS, FlatArgs, PROBE_SIDE, TileCheck, TileTexel,
 };
 use crate::interiors::shaders;
 
 const THREADS_AT_ONCE: u32 = 1 << 19;
 /// For each entry of the flat table, the lamp map and the probe, at the default size.
 const FLAT_SAMPLES: f32 = 64.0;
-const LAMP_MAP_SAMPLES: f32 = 32.0;
+const LAMP_MAP_SAMPLES: f32 = 24.0;
 const PROBE_SAMPLES: f32 = 64.0;
 
 /// How many of the survey's rays ended on one face of a cell.
@@ -63,11 +63,20 @@ impl Rays<'_> {
         self.trace_boxes(&shaders::BAKE_TILES, 64 * boxes.len() as u32, boxes, boxes.len())
     }
 
+    /// The job must have the brick map, with its tiles.
+    pub fn check(&self, rays: u32) -> Result<Vec<TileCheck>> {
+        self.trace_boxes(&shaders::BAKE_CHECK, rays, &[], rays as usize)
+    }
+
     /// Daylight and lamplight for each texel of the probe's sharpest map.
     pub fn probe(&self, detail: f32) -> Result<Vec<[Vec3; 2]>> {
         let texels = PROBE_SIDE * PROBE_SIDE;
         let mut map = Buffer::new::<[Vec3; 2]>(self.gpu, texels as usize)?;
-        let args = FlatArgs { texels: (&map).into(), samples: (PROBE_SAMPLES * detail) as u32, ..FlatArgs::default() };
+        let args = FlatArgs {
+            texels: (&map).into(),
+            samples: (PROBE_SAMPLES * detail) as u32,
+            ..FlatArgs::default()
+        };
         self.gpu.submit(|commands| {
             commands.set_constants(ConstantsSet::Interiors, &self.job)?;
             commands.trace(&shaders::BAKE_PROBE, 0..texels, &args, Access::writing(&mut map))
@@ -92,9 +101,15 @@ impl Rays<'_> {
             commands.set_constants(ConstantsSet::Interiors, &self.job)?;
             commands.fill(&mut table, 0);
             passes.into_iter().try_for_each(|(shader, bands, samples)| {
-                let args = FlatArgs { texels: (&table).into(), samples, bounced: (&bounced).into() };
+                let args =
+                    FlatArgs { texels: (&table).into(), samples, bounced: (&bounced).into() };
                 commands.in_pieces(0..band * bands, THREADS_AT_ONCE / samples, |commands, piece| {
-                    commands.trace(shader, piece, &args, Access::writing(&mut table).write(&mut bounced))
+                    commands.trace(
+                        shader,
+                        piece,
+                        &args,
+                        Access::writing(&mut table).write(&mut bounced),
+                    )
                 })
             })
         })?;
@@ -106,7 +121,11 @@ impl Rays<'_> {
     pub fn lamp_map(&self, detail: f32) -> Result<Vec<u32>> {
         let texels = BakeTexture::LAMP_MAP_SIZE.element_product();
         let mut map = Buffer::new::<f32>(self.gpu, texels as usize)?;
-        let args = FlatArgs { texels: (&map).into(), samples: (LAMP_MAP_SAMPLES * detail) as u32, ..FlatArgs::default() };
+        let args = FlatArgs {
+            texels: (&map).into(),
+            samples: (LAMP_MAP_SAMPLES * detail) as u32,
+            ..FlatArgs::default()
+        };
         self.gpu.submit(|commands| {
             commands.set_constants(ConstantsSet::Interiors, &self.job)?;
             commands.in_pieces(0..texels, THREADS_AT_ONCE / args.samples, |commands, piece| {

@@ -31,7 +31,8 @@ pub fn paint(
     grid: &mut Grid,
 ) -> Result<Vec<Tile>> {
     let shell = cells.shell_boxes();
-    let (panels, of_panels) = panels::lay_out(charts, cells.size.x / cells.count.x as f32, shell.len());
+    let (panels, of_panels) =
+        panels::lay_out(charts, cells.size.x / cells.count.x as f32, shell.len());
     grid.panels = bytemuck::cast_slice(&panels).to_vec();
     let mut tiles = rays.shade(&[&shell[..], &of_panels].concat())?;
     let seen: Vec<[Sightings; 6]> = bricks.iter().map(|brick| seen[brick.cell]).collect();

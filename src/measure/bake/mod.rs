@@ -64,8 +64,10 @@ pub struct BakedRoom {
     pub triangles: usize,
     /// By the clock. The first room's includes compiling the baker's pipelines.
     pub bake_seconds: f64,
-    /// GPU memory of the bake.
+    /// GPU memory of the part of the bake that the far tiers read.
     pub bake_memory_mib: f64,
+    /// GPU memory of the surface cache, which the traced tier reads.
+    pub cache_memory_mib: f64,
     /// GPU memory of the triangles, their textures and their acceleration structure.
     pub mesh_memory_mib: f64,
     /// The share of window pixels that land within 5 cm of the true point.
@@ -175,6 +177,7 @@ impl Run<'_> {
             triangles: kind.mesh.triangles.len(),
             bake_seconds: fresh.seconds,
             bake_memory_mib: fresh.gpu_bytes as f64 / MIB,
+            cache_memory_mib: fresh.surface_cache_bytes as f64 / MIB,
             mesh_memory_mib: room_bytes as f64 / MIB,
             within_5_cm: error.within_5_cm,
             furniture_within_5_cm: error.furniture_within_5_cm,
@@ -215,6 +218,7 @@ pub fn table(results: &[BakedRoom], bake_size: u32) -> Table {
         .figure("triangles", 0, |result| result.triangles as f64)
         .figure("seconds", 2, |result| result.bake_seconds)
         .figure("bake MiB", 2, |result| result.bake_memory_mib)
+        .figure("cache MiB", 2, |result| result.cache_memory_mib)
         .figure("mesh MiB", 2, |result| result.mesh_memory_mib)
         .figure("within 5 cm %", 1, |result| percent(result.within_5_cm))
         .figure("of furniture %", 1, |result| result.furniture_within_5_cm.map(percent))

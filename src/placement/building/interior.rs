@@ -272,7 +272,8 @@ fn piece_of(model: &Model, glazing: &Glazing, scale: DVec3, space: &Enclosure) -
         let material = *materials.entry(triangle.material).or_insert_with(|| {
             let index = triangle.material as usize;
             let authored = model.transmissive.iter().find(|(other, _)| *other == index);
-            mesh.materials.push(authored.map_or(&model.mesh.materials[index], |(_, it)| it).clone());
+            mesh.materials
+                .push(authored.map_or(&model.mesh.materials[index], |(_, it)| it).clone());
             mesh.materials.len() as u32 - 1
         });
         mesh.triangles.push(Triangle { corners, material });

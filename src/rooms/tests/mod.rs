@@ -224,15 +224,15 @@ fn what_lies_flat_is_shell_and_a_wardrobe_is_furniture_all_round() {
 }
 
 #[test]
-fn blended_surfaces_become_cut_outs_or_go() {
+fn blended_surfaces_stay_so_only_where_they_are_partly_clear() {
     let mut draft = corner();
     let texture = draft.texture(&RgbaImage::from_fn(16, 16, |x, _| {
-        Rgba([255, 255, 255, if x < 8 { 40 } else { 255 }])
+        Rgba([255, 255, 255, if x < 8 { 0 } else { 255 }])
     }));
     let lace = json!({ "baseColorTexture": { "index": texture } });
     for (name, pbr, right) in [
         ("glass", json!({ "baseColorFactor": [1, 1, 1, 0.2] }), 1.0),
-        ("paint", json!({ "baseColorFactor": [1, 1, 1, 0.9] }), 1.0),
+        ("paint", json!({ "baseColorFactor": [1, 1, 1, 0.99] }), 1.0),
         ("lace", lace.clone(), 1.0),
         ("shaft of light", lace, 0.3),
     ] {
@@ -251,7 +251,7 @@ fn blended_surfaces_become_cut_outs_or_go() {
     };
     assert_eq!(
         ["glass", "paint", "lace", "shaft of light"].map(alpha),
-        [None, Some(Alpha::Opaque), Some(Alpha::Mask(0.5)), None]
+        [Some(Alpha::Blend), Some(Alpha::Opaque), Some(Alpha::Mask(0.5)), None]
     );
 }
 

@@ -14,8 +14,13 @@ pub struct Model {
     picture: Option<&'static str>,
 }
 
+/// In a room it is perfectly matt, so that its light can be derived.
 pub fn paint(name: &str, [red, green, blue]: [f32; 3]) -> Value {
-    json!({ "name": name, "pbrMetallicRoughness": { "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0 } })
+    json!({
+        "name": name,
+        "pbrMetallicRoughness": { "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0 },
+        "extensions": { "KHR_materials_specular": { "specularFactor": 0 } },
+    })
 }
 
 impl Model {

@@ -1,8 +1,8 @@
 //! Measures of captures.
 
-use image::Rgb32FImage;
+use image::{Rgb, Rgb32FImage, RgbImage};
 use lamplight::glam::Vec3;
-use lamplight::{Aov, Capture};
+use lamplight::{Aov, Capture, flip};
 
 pub fn colours(picture: &Rgb32FImage) -> Vec<Vec3> {
     picture.pixels().map(|pixel| Vec3::from(pixel.0)).collect()
@@ -58,4 +58,21 @@ pub fn assert_near(found: f32, expected: f32, share: f32, what: &str) {
         (found - expected).abs() <= share * expected.abs(),
         "{what}: {found} is not within {share} of {expected}"
     );
+}
+
+/// The mean FLIP against one of Cycles' pictures: both are scaled by 0.3 over the truth's mean, and
+/// put through x / (1 + x) and a gamma of 2.2. Blocks of `shrink` pixels a side are averaged first.
+pub fn flip_as_defined_for_cycles(truth: &str, ours: &[Vec3], shrink: u32) -> f64 {
+    let truth = image::open(truth).unwrap().to_rgb32f();
+    let ((width, height), truth) = (truth.dimensions(), colours(&truth));
+    let scale = 0.9 / mean(truth.clone()).element_sum();
+    let mapped = |picture: &[Vec3]| {
+        RgbImage::from_fn(width / shrink, height / shrink, |x, y| {
+            let block = (0..shrink * shrink)
+                .map(|at| (y * shrink + at / shrink) * width + x * shrink + at % shrink);
+            let colour = mean(block.map(|at| picture[at as usize])).max(Vec3::ZERO) * scale;
+            Rgb(((colour / (colour + 1.0)).powf(1.0 / 2.2) * 255.0).round().as_u8vec3().to_array())
+        })
+    };
+    flip(&mapped(&truth), &mapped(ours)).unwrap().mean()
 }

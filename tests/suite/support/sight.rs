@@ -1,12 +1,12 @@
 //! Looking at chosen places of small buildings, and finding where pixels land.
 
 use lamplight::glam::Vec3;
-use lamplight::{Capture, Renderer, Scene, Settings, Shot};
+use lamplight::{Aov, Capture, Mode, Renderer, Scene, Settings, Shot};
 use serde_json::{Value, json};
 
 use super::model::{Model, paint};
-use super::pictures::{colours, depths, mean};
-use super::{Folder, Lab, shot};
+use super::pictures::{aov, colours, depths, mean};
+use super::{Folder, Lab, settings, shot};
 
 /// Emits `colour` times the `emission` of the room or building, and reflects nothing.
 pub fn glowing(name: &str, colour: [f32; 3]) -> Value {
@@ -77,4 +77,11 @@ pub fn mean_radiance(
     samples: u32,
 ) -> Vec3 {
     mean(colours(renderer.still(shot, settings, [16, 16], samples).unwrap().radiance()))
+}
+
+/// The lamps AOV at a point of the room on the stand, seen from before the middle of its front.
+pub fn lamplight_at(renderer: &mut Renderer, point: Vec3, mode: Mode) -> Vec3 {
+    let (shot, mut settings) = (sight(Vec3::Y * 1.5, point, 2.0, 0.02, 23.0), settings(mode));
+    settings.lamps_aov = true;
+    mean(aov(&renderer.still(&shot, &settings, [16, 16], 16).unwrap(), Aov::Lamps))
 }

@@ -20,11 +20,16 @@ pub fn fit(survey: &Survey, lux: impl Fn(usize) -> [glam::Vec3A; 2]) -> BounceMo
                 by_wall[part].x += FRONT_WALL_ALBEDO * brightness(lux) * front_area;
                 continue;
             };
-            let lumens = brightness(lux * glam::Vec3A::from(paint.reflected + paint.back)) * paint.stops * texel.area;
+            let lumens = brightness(lux * glam::Vec3A::from(paint.reflected + paint.back))
+                * paint.stops
+                * texel.area;
             received[part] += brightness(lux) * texel.area;
             reflected[part] += lumens;
             let is_on_side = point.position.x.abs() > 0.5 * survey.size.x - 2.0 * SHELL_THICKNESS;
-            if paint.tag & TAG_SHELL != 0 && is_on_side && point.normal.x * point.position.x.signum() < -0.7 {
+            if paint.tag & TAG_SHELL != 0
+                && is_on_side
+                && point.normal.x * point.position.x.signum() < -0.7
+            {
                 by_wall[part][1 + usize::from(point.position.x > 0.0)] += lumens;
             }
         }
@@ -32,7 +37,7 @@ pub fn fit(survey: &Survey, lux: impl Fn(usize) -> [glam::Vec3A; 2]) -> BounceMo
     let all = f32::max(reflected[0] + reflected[1], 1e-20);
     BounceModel {
         first: by_wall[0] / f32::max(reflected[0], 1e-20),
-        returned: by_wall[1] / all,
+        returned: (by_wall[1] / all).min(Vec3::splat(FRONT_WALL_ALBEDO)),
         albedo: (reflected[1] / all).min(0.97),
         share: received[1] / f32::max(received[0] + received[1], 1e-20),
     }

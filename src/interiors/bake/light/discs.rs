@@ -15,9 +15,15 @@ const BRIGHT: f32 = 5.0;
 /// Takes the peaks out of `outgoing`, and returns discs that send the same light. Only a texel
 /// that is also bright in `steady` counts, so that noise is not taken for a peak.
 pub fn take_peaks(survey: &Survey, outgoing: &mut [Vec3A], steady: &[Vec3A]) -> Vec<LightDisc> {
-    let areas: Vec<f32> =
-        survey.level.texels.iter().zip(&survey.paints).map(|(it, paint)| it.area * paint.stops).collect();
-    let flux: f32 = outgoing.iter().zip(&areas).map(|(&light, area)| brightness(light) * area).sum();
+    let areas: Vec<f32> = survey
+        .level
+        .texels
+        .iter()
+        .zip(&survey.paints)
+        .map(|(it, paint)| it.area * paint.stops)
+        .collect();
+    let flux: f32 =
+        outgoing.iter().zip(&areas).map(|(&light, area)| brightness(light) * area).sum();
     let threshold = BRIGHT * flux / areas.iter().sum::<f32>();
     let mut discs = Vec::new();
     for (index, light) in outgoing.iter_mut().enumerate() {
@@ -26,7 +32,12 @@ pub fn take_peaks(survey: &Survey, outgoing: &mut [Vec3A], steady: &[Vec3A]) -> 
             let kept = *light * (threshold / brightness(*light)).powi(2);
             let point = &survey.points[index];
             let radiance = ((*light - kept) / PI).into();
-            discs.push(LightDisc { position: point.position, normal: point.face_normal, radiance, area: areas[index] });
+            discs.push(LightDisc {
+                position: point.position,
+                normal: point.face_normal,
+                radiance,
+                area: areas[index],
+            });
             *light = kept;
         }
     }

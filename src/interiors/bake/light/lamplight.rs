@@ -45,7 +45,10 @@ impl Lamplight {
     pub fn solve(rays: &TexelRays, survey: &Survey, radiosity: &Radiosity) -> Result<Self> {
         let direct_from = |sources, count| rays.direct(&survey.on_gpu, sources, count);
         let mut emitted = [false, true].map(|is_screen| {
-            let own = survey.paints.iter().map(|it| it.emission * f32::from((it.tag & TAG_SCREEN != 0) == is_screen));
+            let own = survey
+                .paints
+                .iter()
+                .map(|it| it.emission * f32::from((it.tag & TAG_SCREEN != 0) == is_screen));
             own.map(|radiance| Vec3A::from(radiance) * PI).collect::<Vec<_>>()
         });
         let discs = emitted.each_mut().map(|light| {
@@ -57,20 +60,30 @@ impl Lamplight {
         let of_lamps = direct_from(Sources::Lamps(0..rays.job.kind.lamp_count), LAMP_RAYS)?;
         let of_emitters = direct_from(Sources::Discs(&discs[0]), DISC_RAYS / 2)?;
         let of_screens = direct_from(Sources::Discs(&discs[1]), SCREEN_RAYS / 2)?;
-        let of_discs = pairs(&of_emitters, &of_screens, |a, b| [a.shadowed, b.shadowed].map(Vec3A::from));
+        let of_discs =
+            pairs(&of_emitters, &of_screens, |a, b| [a.shadowed, b.shadowed].map(Vec3A::from));
         let mut direct = sum_of(&of_discs, &of_broad);
         direct.iter_mut().zip(&of_lamps).for_each(|(sum, it)| sum[0] += Vec3A::from(it.shadowed));
 
         // Shades and the ceiling over a lamp are sources in their own right, for the last bounce.
         let lamps_of = |field: &Field<2>| field.iter().map(|it| it[0]).collect::<Vec<_>>();
         let mut outgoing = radiosity.converge(Light::Lamps, &direct, BOUNCES);
-        let (mut rest, first) = (lamps_of(&outgoing), radiosity.converge(Light::Lamps, &direct, &[]));
-        let of_peaks = rays.direct(&survey.on_gpu, Sources::Discs(&take_peaks(survey, &mut rest, &lamps_of(&first))), DISC_RAYS)?;
+        let (mut rest, first) =
+            (lamps_of(&outgoing), radiosity.converge(Light::Lamps, &direct, &[]));
+        let of_peaks = rays.direct(
+            &survey.on_gpu,
+            Sources::Discs(&take_peaks(survey, &mut rest, &lamps_of(&first))),
+            DISC_RAYS,
+        )?;
         outgoing.iter_mut().zip(rest).for_each(|(both, rest)| both[0] = rest);
         let mut bounced = radiosity.gather(&outgoing, 0..LINKS);
         bounced.iter_mut().zip(&of_peaks).for_each(|(sum, it)| sum[0] += Vec3A::from(it.shadowed));
 
-        let found = |target: u32| outgoing.get(target as usize).map_or(Vec3A::ZERO, |it| it[0] + broad[target as usize][0]);
+        let found = |target: u32| {
+            outgoing
+                .get(target as usize)
+                .map_or(Vec3A::ZERO, |it| it[0] + broad[target as usize][0])
+        };
         let mut slopes = radiosity.slopes(found);
         for (slope, lights) in slopes.iter_mut().zip(of_peaks.iter().zip(&of_emitters)) {
             for (light, axis) in [(lights.0, 0), (lights.0, 1), (lights.1, 0), (lights.1, 1)] {
@@ -82,7 +95,13 @@ impl Lamplight {
 
     /// The fine level of the cache, which is empty if all direct light is traced. `scale` is the
     /// factor on the number of texels along a line.
-    pub fn direct_level(&self, rays: &TexelRays, charts: &Charts, survey: &Survey, scale: f32) -> Result<CacheLevel> {
+    pub fn direct_level(
+        &self,
+        rays: &TexelRays,
+        charts: &Charts,
+        survey: &Survey,
+        scale: f32,
+    ) -> Result<CacheLevel> {
         let kind = &rays.job.kind;
         let baked_lamps = kind.traced_lamp_count..kind.lamp_count;
         if baked_lamps.is_empty() && self.discs.iter().all(Vec::is_empty) {
@@ -90,10 +109,13 @@ impl Lamplight {
         }
         let of_lamps = rays.direct(&survey.on_gpu, Sources::Lamps(baked_lamps.clone()), 4)?;
         let mut is_noticed = vec![false; charts.charts.len()];
-        for (index, texel) in survey.level.texels.iter().enumerate().filter(|&(at, _)| survey.is_open[at]) {
+        for (index, texel) in
+            survey.level.texels.iter().enumerate().filter(|&(at, _)| survey.is_open[at])
+        {
             let total = |field: &Field<2>| brightness(field[index][0] + field[index][1]);
             let baked = total(&self.of_discs) + brightness(of_lamps[index].shadowed.into());
-            is_noticed[texel.chart as usize] |= baked > NOTICED_SHARE * (total(&self.direct) + total(&self.bounced));
+            is_noticed[texel.chart as usize] |=
+                baked > NOTICED_SHARE * (total(&self.direct) + total(&self.bounced));
         }
         let (spacing, budget) = if baked_lamps.is_empty() { FOR_EMITTERS } else { FOR_LAMPS };
         let budget = ((budget * scale * scale) as usize).max(survey.level.texels.len());
@@ -105,18 +127,25 @@ impl Lamplight {
         let (points, clips, _) = rays.locate(&level, false)?;
 
         let last_shaded = kind.lamp_count.min(SHADED_LAMPS);
-        let shaded = rays.direct(&points, Sources::Lamps(baked_lamps.start..last_shaded), LAMP_RAYS)?;
-        let unshaded = rays.direct(&points, Sources::Lamps(last_shaded..kind.lamp_count), 2 * LAMP_RAYS)?;
+        let shaded =
+            rays.direct(&points, Sources::Lamps(baked_lamps.start..last_shaded), LAMP_RAYS)?;
+        let unshaded =
+            rays.direct(&points, Sources::Lamps(last_shaded..kind.lamp_count), 2 * LAMP_RAYS)?;
         let emitters = rays.direct(&points, Sources::Discs(&self.discs[0]), DISC_RAYS)?;
         let screens = rays.direct(&points, Sources::Discs(&self.discs[1]), SCREEN_RAYS)?;
         let mut lux = pairs(&emitters, &screens, |a, b| [a.shadowed, b.shadowed].map(Vec3A::from));
         lux.iter_mut().zip(&unshaded).for_each(|(sum, it)| sum[0] += Vec3A::from(it.shadowed));
         level.smooth(&clips, 2, &mut lux);
-        let mut lamps = shaded.iter().map(|it| [it.shadowed, it.unshadowed].map(Vec3A::from)).collect();
+        let mut lamps =
+            shaded.iter().map(|it| [it.shadowed, it.unshadowed].map(Vec3A::from)).collect();
         level.smooth(&clips, 1, &mut lamps);
-        let texel = |((&clip, [emitters, screens]), [shadowed, unshadowed]): ((&u32, [Vec3A; 2]), [Vec3A; 2])| {
+        let texel = |((&clip, [emitters, screens]), [shadowed, unshadowed]): (
+            (&u32, [Vec3A; 2]),
+            [Vec3A; 2],
+        )| {
             let visibility = shadowed / unshadowed.max(Vec3A::splat(1e-12));
-            let [a, b, c] = [emitters, screens, visibility].map(|colour| pack_colour(colour.into()));
+            let [a, b, c] =
+                [emitters, screens, visibility].map(|colour| pack_colour(colour.into()));
             [clip, a, b, c]
         };
         let texels = clips.iter().zip(lux).zip(lamps).flat_map(texel).collect();
@@ -124,6 +153,10 @@ impl Lamplight {
     }
 }
 
-fn pairs(a: &[DirectLight], b: &[DirectLight], join: fn(&DirectLight, &DirectLight) -> [Vec3A; 2]) -> Field<2> {
+fn pairs(
+    a: &[DirectLight],
+    b: &[DirectLight],
+    join: fn(&DirectLight, &DirectLight) -> [Vec3A; 2],
+) -> Field<2> {
     a.iter().zip(b).map(|(a, b)| join(a, b)).collect()
 }

@@ -55,16 +55,22 @@ impl Level {
         };
         let fits = |&factor: &f32| {
             let sides = reached.iter().map(|sides| sides.iter().filter(|&&it| it).count());
-            patches(factor).iter().zip(sides).map(|(it, sides)| it.len() * sides).sum::<usize>() <= budget
+            patches(factor).iter().zip(sides).map(|(it, sides)| it.len() * sides).sum::<usize>()
+                <= budget
         };
         let factor = (0..60).map(|step| 1.1_f32.powi(step)).find(fits).unwrap_or(300.0);
         let patches = patches(factor);
         let sites: Vec<_> = (patches.par_iter().zip(&charts.charts).zip(reached))
-            .map(|((patch, chart), sides)| if sides.contains(&true) { patch.sites(charts, chart) } else { Vec::new() })
+            .map(
+                |((patch, chart), sides)| {
+                    if sides.contains(&true) { patch.sites(charts, chart) } else { Vec::new() }
+                },
+            )
             .collect();
 
         let no_site = TexelSite { mesh: NONE, ..TexelSite::default() };
-        let mut level = Self { patches: Vec::new(), sites: vec![no_site], texels: vec![Texel::default()] };
+        let mut level =
+            Self { patches: Vec::new(), sites: vec![no_site], texels: vec![Texel::default()] };
         for (chart, ((patch, sites), sides)) in patches.iter().zip(sites).zip(reached).enumerate() {
             let (start, count) = (level.texels.len() as u32, patch.len() as u32);
             let firsts = [start, start + count * u32::from(sides[0])];
@@ -74,7 +80,14 @@ impl Level {
                     // On a curved chart, the filter would also mix the light of different directions.
                     let most_passes = if charts.charts[chart].is_flat() { u32::MAX } else { 1 };
                     let spacing = patch.spacing.min_element();
-                    let texel = Texel { chart: chart as u32, opposite, row: patch.size.x, spacing, most_passes, ..Texel::default() };
+                    let texel = Texel {
+                        chart: chart as u32,
+                        opposite,
+                        row: patch.size.x,
+                        spacing,
+                        most_passes,
+                        ..Texel::default()
+                    };
                     let Some(site) = site else {
                         level.sites.push(no_site);
                         level.texels.push(texel);
@@ -90,14 +103,19 @@ impl Level {
                         spacing: patch.spacing,
                         edges: edges(patch.size, index),
                     });
-                    level.texels.push(Texel { position: at(facet.corners, site.barycentrics), area: site.area, ..texel });
+                    level.texels.push(Texel {
+                        position: at(facet.corners, site.barycentrics),
+                        area: site.area,
+                        ..texel
+                    });
                 }
             }
             level.patches.push(GpuPatch {
                 low: patch.low,
                 texels_per_metre: Vec2::ONE / patch.spacing,
                 size: patch.size.x | patch.size.y << 16,
-                first: [0, 1].map(|side| if sides[side] { firsts[side] } else { PATCH_IS_BORROWED }),
+                first: [0, 1]
+                    .map(|side| if sides[side] { firsts[side] } else { PATCH_IS_BORROWED }),
             });
         }
         level.lend(charts);
@@ -114,13 +132,22 @@ impl Level {
                 lenders.entry((cell(texel.position), face)).or_insert(index);
             }
         }
-        let small = self.patches.par_iter_mut().zip(&charts.charts).filter(|(_, it)| it.area < EASILY_MISSED);
+        let small = self
+            .patches
+            .par_iter_mut()
+            .zip(&charts.charts)
+            .filter(|(_, it)| it.area < EASILY_MISSED);
         small.for_each(|(patch, chart)| {
             let middle = chart.bounds[0].midpoint(chart.bounds[1]);
-            for (side, first) in (0..).zip(&mut patch.first).filter(|(_, it)| **it == PATCH_IS_BORROWED) {
-                let around = (0..27).map(|n| cell(middle) + IVec3::new(n % 3, n / 3 % 3, n / 9) - 1);
+            for (side, first) in
+                (0..).zip(&mut patch.first).filter(|(_, it)| **it == PATCH_IS_BORROWED)
+            {
+                let around =
+                    (0..27).map(|n| cell(middle) + IVec3::new(n % 3, n / 3 % 3, n / 9) - 1);
                 let found = around.filter_map(|cell| lenders.get(&(cell, chart.face ^ side)));
-                let gap = |index: &&usize| self.texels[**index].position.distance_squared(middle).to_bits();
+                let gap = |index: &&usize| {
+                    self.texels[**index].position.distance_squared(middle).to_bits()
+                };
                 *first |= found.min_by_key(gap).map_or(0, |&index| index as u32);
             }
         });
@@ -135,11 +162,15 @@ impl Level {
             let filtered = |(index, texel): (usize, &Texel)| {
                 let step = if axis == 0 { 1 } else { texel.row as usize };
                 let (up, down) = (2 * axis, 2 * axis + 1);
-                let is_open = sees(index, up) && sees(index, down) && sees(index + step, down) && sees(index - step, up);
+                let is_open = sees(index, up)
+                    && sees(index, down)
+                    && sees(index + step, down)
+                    && sees(index - step, up);
                 if !is_open || pass >= texel.most_passes {
                     return values[index];
                 }
-                let [before, own, after] = [index - step, index, index + step].map(|it| &values[it]);
+                let [before, own, after] =
+                    [index - step, index, index + step].map(|it| &values[it]);
                 std::array::from_fn(|term| 0.5 * own[term] + 0.25 * (before[term] + after[term]))
             };
             *values = self.texels.par_iter().enumerate().map(filtered).collect();
@@ -150,5 +181,7 @@ impl Level {
 /// The clip word that closes the sides on which a texel has no neighbour.
 fn edges(size: UVec2, index: u32) -> u32 {
     let (x, y) = (index % size.x, index / size.x);
-    u32::from_le_bytes([x + 1 == size.x, x == 0, y + 1 == size.y, y == 0].map(|is_edge| 255 * u8::from(is_edge)))
+    u32::from_le_bytes(
+        [x + 1 == size.x, x == 0, y + 1 == size.y, y == 0].map(|is_edge| 255 * u8::from(is_edge)),
+    )
 }

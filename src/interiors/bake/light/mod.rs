@@ -10,7 +10,7 @@ mod rays;
 mod sites;
 mod volumes;
 
-use std::f32::consts::PI;
+use std::f32::consts::{PI, SQRT_2};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -29,15 +29,16 @@ use super::texels::{pack_colour, pack_shares};
 use crate::gpu::{Buffer, Gpu};
 use crate::interiors::kind_on_gpu::KindOnGpu;
 use crate::interiors::layout::{
-    BATCHES, BakeJob, BatchDaylight, GROUND_SHARE, GpuCacheExtras, PROBE_SCALE_RANGE, LINK_GROUND, LINK_SKY, NONE, SUN_TERMS,
-    TexelPaint, TexelPoint,
+    BATCHES, BakeJob, BatchDaylight, GROUND_SHARE, GpuCacheExtras, LINK_GROUND, LINK_SKY, NONE,
+    PROBE_SCALE_RANGE, SUN_TERMS, TexelPaint, TexelPoint,
 };
 use crate::mesh::luminance;
 
-/// The least metres between the texels of bounced light, and the most texels, at the default bake
-/// size. That spacing is for what things stand on, whose contact shadows need it.
-const SPACING: f32 = 0.045;
-const UPRIGHT_SPACING: f32 = 0.08;
+/// The least metres between the texels of bounced light at the default bake size: on what things
+/// stand on, whose contact shadows need it, and on all else. A large chart has half as many.
+const SPACING: f32 = 0.048;
+const UPRIGHT_SPACING: f32 = 0.085;
+const LARGE_CHART: f32 = 6.0;
 const MOST_TEXELS: f32 = 36_000.0;
 const WALKS: f32 = 60_000.0;
 /// About how many cells the room is cut into at that size: for the shell's light maps, and for
@@ -83,7 +84,7 @@ pub fn charts(room: &KindOnGpu, detail: f32) -> Charts {
 /// The factor on the number of texels along a line. A small bake is asked for to save time, most of
 /// which goes into the light.
 fn scale_of(detail: f32) -> f32 {
-    if detail < 1.0 { detail.powf(0.5) } else { detail.sqrt() }
+    if detail < 1.0 { detail.powf(0.6) } else { detail.sqrt() }
 }
 
 /// Bakes the light, and writes its measures to `shape`. The probe and its scales are left out.
@@ -99,17 +100,20 @@ pub fn solve(
     let mut rays = TexelRays { gpu, job: BakeJob { kind: room.record, ..BakeJob::default() } };
     rays.job.bake.cache.charts = (&chart_words).into();
     let mut survey = Survey::new(&rays, charts, scale)?;
-    super::tick("survey");
     let (links, batches) = rays.link(&survey.on_gpu, &survey.level, &survey.clips)?;
-    super::tick("links");
     let is_linked = survey.points.iter().map(|point| point.normal != Vec3::ZERO).collect();
     let (paints, texels) = (survey.paints.clone(), survey.level.texels.clone());
     let radiosity = Radiosity { links, paints: &paints, texels: &texels, is_linked };
     survey.is_open = radiosity.are_open();
-    survey.is_open.iter_mut().zip(&survey.clips).for_each(|(is_open, &clip)| *is_open &= clip != NONE);
+    survey
+        .is_open
+        .iter_mut()
+        .zip(&survey.clips)
+        .for_each(|(is_open, &clip)| *is_open &= clip != NONE);
     // The filter would wash out the shade close to other things, where noise does not show anyway.
     for (texel, closeness) in survey.level.texels.iter_mut().zip(radiosity.closeness(3.0)) {
-        texel.most_passes = texel.most_passes.min((SMOOTHING_PASSES as f32 + 0.9 - 12.0 * closeness) as u32);
+        texel.most_passes =
+            texel.most_passes.min((SMOOTHING_PASSES as f32 + 0.9 - 12.0 * closeness) as u32);
     }
 
     let batches = || batches.par_chunks(BATCHES as usize);
@@ -125,27 +129,32 @@ pub fn solve(
         LINK_GROUND => Vec3A::splat(PI * GROUND_SHARE),
         texel => overcast(&outgoing[texel as usize]),
     });
-    let sun_of = |batches: &[BatchDaylight]| std::array::from_fn(|term| Vec3A::splat(batches[term / 2].sun[term % 2]));
+    let sun_of = |batches: &[BatchDaylight]| {
+        std::array::from_fn(|term| Vec3A::splat(batches[term / 2].sun[term % 2]))
+    };
     let direct_sun: Field<{ SUN_TERMS as usize }> = batches().map(sun_of).collect();
-    let sun = radiosity.gather(&radiosity.converge(Light::Day, &direct_sun, SUN_BOUNCES), 0..SUN_LINKS);
-    super::tick("day");
+    let sun =
+        radiosity.gather(&radiosity.converge(Light::Day, &direct_sun, SUN_BOUNCES), 0..SUN_LINKS);
     let lamps = Lamplight::solve(&rays, &survey, &radiosity)?;
     // The inside of a closed thing has texels if a walk began there, but no light.
     for (at, is_open) in survey.is_open.iter_mut().enumerate() {
-        *is_open &= brightness(bounced_day[at][0] + lamps.bounced[at][0]) > 1e-4;
+        let lux =
+            direct_day[at][0] + bounced_day[at][0] + lamps.direct[at][0] + lamps.bounced[at][0];
+        *is_open &= brightness(lux) > 1e-4;
     }
     shape.bounces = [
         bounce_model::fit(&survey, |at| [overcast(&direct_day[at]), overcast(&bounced_day[at])]),
         bounce_model::fit(&survey, |at| [lamps.direct[at][0], lamps.bounced[at][0]]),
     ];
 
-    super::tick("lamps");
     let mut day = sum_of(&direct_day, &bounced_day);
     let mut night = sum_of(&lamps.bounced, &lamps.of_broad);
     let mut extras: Field<4> = (0..texels.len())
         .map(|at| {
-            let [u, v] = lamps.slopes[at].map(|slope| slope / (night[at][0] + lamps.of_discs[at][0] + 1e-20));
-            let by_day = Vec2::from(day_slopes[at].map(brightness)) / (brightness(overcast(&day[at])) + 1e-20);
+            let [u, v] = lamps.slopes[at]
+                .map(|slope| slope / (night[at][0] + lamps.of_discs[at][0] + 1e-20));
+            let by_day = Vec2::from(day_slopes[at].map(brightness))
+                / (brightness(overcast(&day[at])) + 1e-20);
             [by_day.extend(0.0).into(), u, v, sun[at].iter().sum()]
         })
         .collect();
@@ -157,7 +166,11 @@ pub fn solve(
     size_volumes(room, scale, shape);
     let terms = shape.light_terms as usize;
     let unshaded = sum_of(&night, &lamps.of_discs);
-    let all: Field<4> = day.iter().zip(&unshaded).map(|(day, night)| [day[0], day[1], night[0], night[1]]).collect();
+    let all: Field<4> = day
+        .iter()
+        .zip(&unshaded)
+        .map(|(day, night)| [day[0], day[1], night[0], night[1]])
+        .collect();
     let sides: Field<4> = day.iter().map(|&[_, _, sides @ ..]| sides).collect();
     let sun = Volume::new(&survey, &sun, shape.sun_nodes);
     let irradiance = Irradiance {
@@ -168,13 +181,14 @@ pub fn solve(
         probe: Vec::new(),
     };
 
-    super::tick("volumes");
     let pack = |colour: Vec3A| pack_colour(colour.into());
     let texel = |at: usize| [clips[at], pack(day[at][0]), pack(day[at][1]), pack(night[at][0])];
     let extra = |at: usize| {
         let ([by_day, u, v, sunlit], point) = (extras[at], &survey.points[at]);
-        let gradients = [by_day.x, by_day.y, u.x, v.x, u.y, v.y, u.z, v.z].map(|it| (it * 127.0 / 4.0).round() as i8);
-        let sun_factor = brightness(sunlit) / brightness(sun.total_at(point.position, point.normal)).max(1e-12);
+        let gradients = [by_day.x, by_day.y, u.x, v.x, u.y, v.y, u.z, v.z]
+            .map(|it| (it * 127.0 / 4.0).round() as i8);
+        let sun_factor =
+            brightness(sunlit) / brightness(sun.total_at(point.position, point.normal)).max(1e-12);
         GpuCacheExtras {
             screens: pack(night[at][1]),
             gradients: cast(gradients),
@@ -188,7 +202,8 @@ pub fn solve(
             patches: cast_slice(&level.patches).to_vec(),
             texels: (0..texels.len()).flat_map(texel).collect(),
         },
-        extras: cast_slice(&(0..texels.len()).into_par_iter().map(extra).collect::<Vec<_>>()).to_vec(),
+        extras: cast_slice(&(0..texels.len()).into_par_iter().map(extra).collect::<Vec<_>>())
+            .to_vec(),
         sides: sides.iter().flatten().copied().map(pack).collect(),
         direct: lamps.direct_level(&rays, charts, &survey, scale)?,
     };
@@ -197,13 +212,20 @@ pub fn solve(
 
 impl Survey {
     /// Writes the factors that correct the probe to `cache`. `job` has that cache and the probe.
-    pub fn scale_probe(&self, gpu: &Arc<Gpu>, job: BakeJob, cache: &mut SurfaceCache) -> Result<()> {
+    pub fn scale_probe(
+        &self,
+        gpu: &Arc<Gpu>,
+        job: BakeJob,
+        cache: &mut SurfaceCache,
+    ) -> Result<()> {
         let found = TexelRays { gpu, job }.reflections(&self.level, &self.on_gpu)?;
-        let mut pairs: Field<4> = found.into_iter().map(|colours| colours.map(Vec3A::from)).collect();
+        let mut pairs: Field<4> =
+            found.into_iter().map(|colours| colours.map(Vec3A::from)).collect();
         self.level.smooth(&self.clips, SMOOTHING_PASSES, &mut pairs);
         let extras: &mut [GpuCacheExtras] = cast_slice_mut(&mut cache.extras);
         for (extras, [lamps, probed_lamps, day, probed_day]) in extras.iter_mut().zip(pairs) {
-            let scale = (lamps.extend(brightness(day)) + 1e-12) / (probed_lamps.extend(brightness(probed_day)) + 1e-12);
+            let scale = (lamps.extend(brightness(day)) + 1e-12)
+                / (probed_lamps.extend(brightness(probed_day)) + 1e-12);
             extras.probe_scale = pack_shares((scale / PROBE_SCALE_RANGE).map(f32::sqrt));
         }
         Ok(())
@@ -211,30 +233,55 @@ impl Survey {
 
     fn new(rays: &TexelRays, charts: &Charts, scale: f32) -> Result<Self> {
         let size = rays.job.kind.size;
-        let mut reached = rays.walk(charts.charts.len(), (WALKS * scale.max(0.7).powi(2)) as u32)?;
+        let mut reached =
+            rays.walk(charts.charts.len(), (WALKS * scale.max(0.7).powi(2)) as u32)?;
         for (sides, chart) in reached.iter_mut().zip(&charts.charts) {
             let is_reached = sides.contains(&true);
             // A small emitter must not be lost by chance, and a mover may turn any side to the light.
-            if (chart.is_translucent && is_reached) || (chart.emits && !is_reached && chart.area < EASILY_MISSED) {
+            if (chart.is_translucent && is_reached)
+                || (chart.emits && !is_reached && chart.area < EASILY_MISSED)
+            {
                 *sides = [true; 2];
             }
             sides[0] |= charts.facets[chart.facets[0] as usize].place[0] > 0;
         }
         let budget = (MOST_TEXELS * scale * scale) as usize;
         let level = Level::new(charts, &reached, budget, |chart, factor| {
-            let faces_up = charts.charts[chart].face == 2;
-            factor / scale * if faces_up { SPACING } else { UPRIGHT_SPACING }
+            let chart = &charts.charts[chart];
+            let usual = if chart.face == 2 { SPACING } else { UPRIGHT_SPACING };
+            usual * factor / scale * if chart.area > LARGE_CHART { SQRT_2 } else { 1.0 }
         });
-        let spacing = level.sites.iter().map(|site| site.spacing.min_element()).fold(UPRIGHT_SPACING / scale, f32::max);
+        let spacing = level
+            .sites
+            .iter()
+            .map(|site| site.spacing.min_element())
+            .fold(UPRIGHT_SPACING / scale, f32::max);
         let (located, clips, paints) = rays.locate(&level, true)?;
         let mut points: Vec<TexelPoint> = located.buffer.read()?;
         points.extend((0..FRONT_POINTS.element_product()).map(|index| {
-            let share = (UVec2::new(index % FRONT_POINTS.x, index / FRONT_POINTS.x).as_vec2() + 0.5) / FRONT_POINTS.as_vec2();
+            let share = (UVec2::new(index % FRONT_POINTS.x, index / FRONT_POINTS.x).as_vec2()
+                + 0.5)
+                / FRONT_POINTS.as_vec2();
             let position = (share - Vec2::new(0.5, 0.0)).extend(0.0) * size;
-            TexelPoint { position, normal: Vec3::NEG_Z, face_normal: Vec3::NEG_Z, ..TexelPoint::default() }
+            TexelPoint {
+                position,
+                normal: Vec3::NEG_Z,
+                face_normal: Vec3::NEG_Z,
+                ..TexelPoint::default()
+            }
         }));
         let on_gpu = Points { buffer: Buffer::with(rays.gpu, &points)?, count: points.len() };
-        Ok(Self { size, spacing, reached, level, clips, paints, points, on_gpu, is_open: Vec::new() })
+        Ok(Self {
+            size,
+            spacing,
+            reached,
+            level,
+            clips,
+            paints,
+            points,
+            on_gpu,
+            is_open: Vec::new(),
+        })
     }
 }
 
@@ -248,8 +295,10 @@ fn size_volumes(room: &KindOnGpu, scale: f32, shape: &mut BakeShape) {
     let snap = |side: u32| 1 << (side as f32).log2().round() as u32;
     let volume = |cells: f32| grid(cells).with_z(snap(grid(cells).z));
     let nodes = grid(SHELL_CELLS);
-    shape.shell_nodes = UVec2::new((nodes.x.max(nodes.z) + 8).max(16) / 16 * 16, snap(nodes.y.max(nodes.z)));
-    [shape.light_nodes, shape.side_nodes, shape.sun_nodes] = [VOLUME_CELLS, SIDE_CELLS, SUN_CELLS].map(volume);
+    shape.shell_nodes =
+        UVec2::new((nodes.x.max(nodes.z) + 8).max(16) / 16 * 16, snap(nodes.y.max(nodes.z)));
+    [shape.light_nodes, shape.side_nodes, shape.sun_nodes] =
+        [VOLUME_CELLS, SIDE_CELLS, SUN_CELLS].map(volume);
     shape.light_terms = room.record.terms.ilog2() + 1;
 }
 

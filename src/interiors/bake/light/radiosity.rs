@@ -49,7 +49,9 @@ impl Radiosity<'_> {
                 let target = link & LINK_TARGET;
                 count += u32::from(target != LINK_LOST);
                 if target < LINK_SKY {
-                    sums.iter_mut().zip(&outgoing[target as usize]).for_each(|(sum, it)| *sum += *it);
+                    sums.iter_mut()
+                        .zip(&outgoing[target as usize])
+                        .for_each(|(sum, it)| *sum += *it);
                 }
             }
             sums.map(|sum| sum / count.max(1) as f32)
@@ -58,12 +60,18 @@ impl Radiosity<'_> {
     }
 
     /// What each texel sends out of the `direct` and the `bounced` light on both its sides.
-    pub fn reflect<const N: usize>(&self, light: Light, direct: &[[Vec3A; N]], bounced: &[[Vec3A; N]]) -> Field<N> {
+    pub fn reflect<const N: usize>(
+        &self,
+        light: Light,
+        direct: &[[Vec3A; N]],
+        bounced: &[[Vec3A; N]],
+    ) -> Field<N> {
         let reflect = |(own, (paint, texel)): (usize, (&TexelPaint, &Texel))| {
             if light == Light::Lamps && paint.tag & TAG_PRELIT != 0 {
                 return [Vec3A::ZERO; N];
             }
-            let [reflected, back, stained] = [paint.reflected, paint.back, paint.stained].map(Vec3A::from);
+            let [reflected, back, stained] =
+                [paint.reflected, paint.back, paint.stained].map(Vec3A::from);
             let of_direct = if light == Light::Day { back + stained } else { back };
             let other = texel.opposite as usize;
             std::array::from_fn(|term| {
@@ -76,7 +84,12 @@ impl Radiosity<'_> {
     }
 
     /// What each texel sends out after a bounce for each of `link_counts`.
-    pub fn converge<const N: usize>(&self, light: Light, direct: &[[Vec3A; N]], link_counts: &[usize]) -> Field<N> {
+    pub fn converge<const N: usize>(
+        &self,
+        light: Light,
+        direct: &[[Vec3A; N]],
+        link_counts: &[usize],
+    ) -> Field<N> {
         let mut outgoing = self.reflect(light, direct, &vec![[Vec3A::ZERO; N]; direct.len()]);
         let mut first: usize = 0;
         for &count in link_counts {
@@ -95,7 +108,10 @@ impl Radiosity<'_> {
             let (mut sums, mut count) = ([Vec3A::ZERO; 2], 0_u32);
             for &link in links.iter().filter(|&link| link & LINK_TARGET != LINK_LOST) {
                 let (light, bits) = (found(link & LINK_TARGET) / 8.0, link as i32);
-                sums = [sums[0] + light * (bits << 6 >> 26) as f32, sums[1] + light * (bits >> 26) as f32];
+                sums = [
+                    sums[0] + light * (bits << 6 >> 26) as f32,
+                    sums[1] + light * (bits >> 26) as f32,
+                ];
                 count += 1;
             }
             sums.map(|sum| sum / count.max(1) as f32)
@@ -106,8 +122,11 @@ impl Radiosity<'_> {
     /// For each texel, the share of its links that end within `reach` of its own spacings.
     pub fn closeness(&self, reach: f32) -> Vec<f32> {
         let share = |(links, own): (&[u32], &Texel)| {
-            let hits = links.iter().filter_map(|link| self.texels.get((link & LINK_TARGET) as usize));
-            let near = hits.filter(|it| it.position.distance_squared(own.position) < (reach * own.spacing).powi(2));
+            let hits =
+                links.iter().filter_map(|link| self.texels.get((link & LINK_TARGET) as usize));
+            let near = hits.filter(|it| {
+                it.position.distance_squared(own.position) < (reach * own.spacing).powi(2)
+            });
             near.count() as f32 / LINKS as f32
         };
         self.links_of().zip(self.texels).map(share).collect()
@@ -115,7 +134,8 @@ impl Radiosity<'_> {
 
     /// Whether each texel is in the open, and not inside a piece of furniture.
     pub fn are_open(&self) -> Vec<bool> {
-        let found = |links: &[u32]| links.iter().filter(|&link| link & LINK_TARGET != LINK_LOST).count();
+        let found =
+            |links: &[u32]| links.iter().filter(|&link| link & LINK_TARGET != LINK_LOST).count();
         self.links_of().map(|links| 2 * found(links) > LINKS).collect()
     }
 }

@@ -46,7 +46,11 @@ impl TexelRays<'_> {
     }
 
     /// The texels' points and clip words, and their paints if wanted.
-    pub fn locate(&self, level: &Level, wants_paints: bool) -> Result<(Points, Vec<u32>, Vec<TexelPaint>)> {
+    pub fn locate(
+        &self,
+        level: &Level,
+        wants_paints: bool,
+    ) -> Result<(Points, Vec<u32>, Vec<TexelPaint>)> {
         let (sites, count) = (Buffer::with(self.gpu, &level.sites)?, level.sites.len());
         let mut buffer = Buffer::new::<TexelPoint>(self.gpu, count)?;
         let patches = Buffer::with(self.gpu, &level.patches)?;
@@ -59,20 +63,37 @@ impl TexelRays<'_> {
             clips: (&clips).into(),
             paints: if wants_paints { (&paints).into() } else { Address::default() },
         };
-        self.run(&self.job, &shaders::BAKE_POINTS, count, &args, [&mut buffer, &mut clips, &mut paints])?;
+        self.run(
+            &self.job,
+            &shaders::BAKE_POINTS,
+            count,
+            &args,
+            [&mut buffer, &mut clips, &mut paints],
+        )?;
         Ok((Points { buffer, count }, clips.read()?, paints.read()?))
     }
 
     /// Each point's links to the texels of `level`, and its direct daylight by batch.
-    pub fn link(&self, points: &Points, level: &Level, clips: &[u32]) -> Result<(Vec<u32>, Vec<BatchDaylight>)> {
+    pub fn link(
+        &self,
+        points: &Points,
+        level: &Level,
+        clips: &[u32],
+    ) -> Result<(Vec<u32>, Vec<BatchDaylight>)> {
         let texels: Vec<[u32; 4]> = clips.iter().map(|&clip| [clip, 0, 0, 0]).collect();
-        let (patches, texels) = (Buffer::with(self.gpu, &level.patches)?, Buffer::with(self.gpu, &texels)?);
+        let (patches, texels) =
+            (Buffer::with(self.gpu, &level.patches)?, Buffer::with(self.gpu, &texels)?);
         let mut job = self.job;
-        job.bake.cache.bounced = GpuCacheLevel { patches: (&patches).into(), texels: (&texels).into() };
+        job.bake.cache.bounced =
+            GpuCacheLevel { patches: (&patches).into(), texels: (&texels).into() };
         let threads = points.count * BATCHES as usize;
         let mut links = Buffer::new::<u32>(self.gpu, threads * BATCH_LINKS as usize)?;
         let mut daylight = Buffer::new::<BatchDaylight>(self.gpu, threads)?;
-        let args = LinkArgs { points: (&points.buffer).into(), links: (&links).into(), daylight: (&daylight).into() };
+        let args = LinkArgs {
+            points: (&points.buffer).into(),
+            links: (&links).into(),
+            daylight: (&daylight).into(),
+        };
         self.run(&job, &shaders::BAKE_LINKS, threads, &args, [&mut links, &mut daylight])?;
         Ok((links.read()?, daylight.read()?))
     }
@@ -104,7 +125,11 @@ impl TexelRays<'_> {
     pub fn reflections(&self, level: &Level, points: &Points) -> Result<Vec<[Vec3; 4]>> {
         let (sites, count) = (Buffer::with(self.gpu, &level.sites)?, level.sites.len());
         let mut results = Buffer::new::<[Vec3; 4]>(self.gpu, count)?;
-        let args = ProbeScaleArgs { sites: (&sites).into(), points: (&points.buffer).into(), results: (&results).into() };
+        let args = ProbeScaleArgs {
+            sites: (&sites).into(),
+            points: (&points.buffer).into(),
+            results: (&results).into(),
+        };
         self.run(&self.job, &shaders::BAKE_PROBE_SCALE, count, &args, [&mut results])?;
         results.read()
     }
@@ -121,7 +146,8 @@ impl TexelRays<'_> {
         self.gpu.submit(|commands| {
             commands.set_constants(ConstantsSet::Interiors, job)?;
             commands.in_pieces(0..threads as u32, THREADS_AT_ONCE, |commands, piece| {
-                let access = written.iter_mut().fold(Access::default(), |access, it| access.write(*it));
+                let access =
+                    written.iter_mut().fold(Access::default(), |access, it| access.write(*it));
                 commands.trace(shader, piece, args, access)
             })
         })?;

@@ -37,13 +37,19 @@ impl Patch {
     pub fn new(chart: &Chart, spacing: f32) -> Self {
         let [low, high] = chart.bounds.map(|corner| across(chart.face, corner));
         let inner = (high - low - INSETS[0] - INSETS[1]).max(Vec2::ZERO);
-        let for_turn = (chart.turn / WIDEST_TURN).round().min(inner / FINEST_CURVE.max(0.25 * spacing));
+        let for_turn =
+            (chart.turn / WIDEST_TURN).round().min(inner / FINEST_CURVE.max(0.25 * spacing));
         let steps = (inner / spacing - 0.3).ceil().max(for_turn.floor()).as_uvec2();
-        let steps = if chart.is_scraps { UVec2::ZERO } else { steps.min(UVec2::splat(MOST_TEXELS_ALONG)) };
+        let steps =
+            if chart.is_scraps { UVec2::ZERO } else { steps.min(UVec2::splat(MOST_TEXELS_ALONG)) };
         let is_single = steps.cmpeq(UVec2::ZERO);
         Self {
             low: Vec2::select(is_single, low.midpoint(high), low + INSETS[0]),
-            spacing: Vec2::select(is_single, (high - low).max(Vec2::splat(1e-4)), inner / steps.as_vec2()),
+            spacing: Vec2::select(
+                is_single,
+                (high - low).max(Vec2::splat(1e-4)),
+                inner / steps.as_vec2(),
+            ),
             size: steps + 1,
         }
     }
@@ -65,13 +71,15 @@ impl Patch {
         let upwards = if chart.face.is_multiple_of(2) { 1.0 } else { -1.0 };
         for &index in &chart.facets {
             let facet = &charts.facets[index as usize];
-            let corners = facet.corners.map(|it| (across(chart.face, it) - self.low) / self.spacing);
+            let corners =
+                facet.corners.map(|it| (across(chart.face, it) - self.low) / self.spacing);
             for texel in texels_near(corners, last) {
                 let barycentrics = nearest_in(corners, texel.as_vec2(), self.spacing);
                 let offset = at(corners, barycentrics) - texel.as_vec2();
                 // Where a chart overlaps itself, its outermost layer is the one that is seen.
                 let height = upwards * at(facet.corners, barycentrics)[axis];
-                let cost = offset.length_squared() + f32::from(chart.is_bevel(facet)) - 1e-4 * height;
+                let cost =
+                    offset.length_squared() + f32::from(chart.is_bevel(facet)) - 1e-4 * height;
                 let kept = &mut best[self.index(texel)];
                 if cost < kept.0 {
                     *kept = (cost, Some(Site { facet: index, barycentrics, offset, area: 0.0 }));
@@ -83,7 +91,8 @@ impl Patch {
                 areas[self.index(texel)] += facet.area / samples;
             }
         }
-        let with_area = |((_, site), area): ((f32, Option<Site>), f32)| Some(Site { area, ..site? });
+        let with_area =
+            |((_, site), area): ((f32, Option<Site>), f32)| Some(Site { area, ..site? });
         best.into_iter().zip(areas).map(with_area).collect()
     }
 }
@@ -91,7 +100,10 @@ impl Patch {
 /// The point of a triangle with these weights for its second and third corner.
 pub fn at<T>([a, b, c]: [T; 3], weights: Vec2) -> T
 where
-    T: Copy + std::ops::Add<Output = T> + std::ops::Sub<Output = T> + std::ops::Mul<f32, Output = T>,
+    T: Copy
+        + std::ops::Add<Output = T>
+        + std::ops::Sub<Output = T>
+        + std::ops::Mul<f32, Output = T>,
 {
     a + (b - a) * weights.x + (c - a) * weights.y
 }
@@ -128,13 +140,17 @@ fn texels_near(corners: [Vec2; 3], last: Vec2) -> impl Iterator<Item = UVec2> {
 /// The barycentrics of the point of a triangle that is nearest to `point`, and not on its edge.
 fn nearest_in(corners: [Vec2; 3], point: Vec2, spacing: Vec2) -> Vec2 {
     let [a, b, c] = corners;
-    let inside = Vec2::new((point - a).perp_dot(c - a), (b - a).perp_dot(point - a)) / (b - a).perp_dot(c - a);
+    let inside = Vec2::new((point - a).perp_dot(c - a), (b - a).perp_dot(point - a))
+        / (b - a).perp_dot(c - a);
     if inside.cmpge(Vec2::ZERO).all() && inside.element_sum() <= 1.0 {
         return inside;
     }
     let on_edge = |(from, to): (Vec2, Vec2)| {
         let (start, along) = (at(corners, from), at(corners, to) - at(corners, from));
-        from.lerp(to, ((point - start).dot(along) / along.length_squared().max(1e-20)).clamp(0.0, 1.0))
+        from.lerp(
+            to,
+            ((point - start).dot(along) / along.length_squared().max(1e-20)).clamp(0.0, 1.0),
+        )
     };
     let gap = |weights: &Vec2| at(corners, *weights).distance_squared(point);
     let edges = [(Vec2::ZERO, Vec2::X), (Vec2::X, Vec2::Y), (Vec2::Y, Vec2::ZERO)].map(on_edge);

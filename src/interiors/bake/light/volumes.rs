@@ -29,9 +29,15 @@ impl Grid {
     }
 
     /// The mean of the texels near each node. `deviation` is the filter's, in metres.
-    fn filter<const N: usize>(&self, survey: &Survey, values: &[[Vec3A; N]], deviation: f32) -> Vec<[Vec3A; N]> {
+    fn filter<const N: usize>(
+        &self,
+        survey: &Survey,
+        values: &[[Vec3A; N]],
+        deviation: f32,
+    ) -> Vec<[Vec3A; N]> {
         let mut sums = vec![([Vec3A::ZERO; N], 0.0); self.nodes.element_product() as usize];
-        let facing = Vec3::AXES[self.face as usize / 2] * if self.face.is_multiple_of(2) { 1.0 } else { -1.0 };
+        let facing = Vec3::AXES[self.face as usize / 2]
+            * if self.face.is_multiple_of(2) { 1.0 } else { -1.0 };
         for (index, texel) in survey.level.texels.iter().enumerate() {
             let alike = survey.points[index].normal.dot(facing);
             // Texels that face the opposite way are skipped, or light would leak through walls and
@@ -39,16 +45,24 @@ impl Grid {
             if alike < -0.7 || texel.area == 0.0 {
                 continue;
             }
-            let weight = texel.area * (alike.max(0.0).powi(4) + 1e-5) * if survey.is_open[index] { 1.0 } else { 1e-7 };
-            let [low, high] = [-1.0, 1.0].map(|sign| (texel.position + sign * FILTER_REACH * deviation - self.first) / self.step);
-            let (low, high) = (low.ceil().as_uvec3(), (high.floor() + 1.0).as_uvec3().min(self.nodes));
+            let weight = texel.area
+                * (alike.max(0.0).powi(4) + 1e-5)
+                * if survey.is_open[index] { 1.0 } else { 1e-7 };
+            let [low, high] = [-1.0, 1.0].map(|sign| {
+                (texel.position + sign * FILTER_REACH * deviation - self.first) / self.step
+            });
+            let (low, high) =
+                (low.ceil().as_uvec3(), (high.floor() + 1.0).as_uvec3().min(self.nodes));
             for z in low.z..high.z {
                 for y in low.y..high.y {
                     for node in (low.x..high.x).map(|x| UVec3::new(x, y, z)) {
-                        let offset = (self.first + node.as_vec3() * self.step - texel.position) / deviation;
+                        let offset =
+                            (self.first + node.as_vec3() * self.step - texel.position) / deviation;
                         let weight = weight * (-0.5 * offset.length_squared()).exp();
                         let (sums, total) = &mut sums[self.index(node)];
-                        sums.iter_mut().zip(&values[index]).for_each(|(sum, value)| *sum += *value * weight);
+                        sums.iter_mut()
+                            .zip(&values[index])
+                            .for_each(|(sum, value)| *sum += *value * weight);
                         *total += weight;
                     }
                 }
@@ -68,7 +82,11 @@ impl<const N: usize> Volume<N> {
         let axis = |face| {
             let grid = Grid::over(survey.size, nodes, face);
             // Trilinear filtering blurs a coarse volume again, so its filter is narrow.
-            let filtered = grid.filter(survey, values, (0.42 * grid.step.max_element()).max(0.6 * survey.spacing));
+            let filtered = grid.filter(
+                survey,
+                values,
+                (0.42 * grid.step.max_element()).max(0.6 * survey.spacing),
+            );
             (grid, filtered)
         };
         Self { axes: (0..AXES).into_par_iter().map(axis).collect() }
@@ -77,10 +95,12 @@ impl<const N: usize> Volume<N> {
     /// The texels of its texture, for its first `terms`.
     pub fn words(&self, terms: usize) -> Vec<u32> {
         let nodes = self.axes[0].0.nodes;
-        let rows = (0..nodes.z).flat_map(|z| (0..terms).flat_map(move |term| (0..nodes.y).map(move |y| (z, term, y))));
+        let rows = (0..nodes.z)
+            .flat_map(|z| (0..terms).flat_map(move |term| (0..nodes.y).map(move |y| (z, term, y))));
         let row = |(z, term, y): (u32, usize, u32)| {
             self.axes.iter().flat_map(move |(grid, values)| {
-                (0..nodes.x).map(move |x| pack_colour(values[grid.index(UVec3::new(x, y, z))][term].into()))
+                (0..nodes.x)
+                    .map(move |x| pack_colour(values[grid.index(UVec3::new(x, y, z))][term].into()))
             })
         };
         rows.flat_map(row).collect()
@@ -92,7 +112,8 @@ impl<const N: usize> Volume<N> {
         let mut sum = Vec3A::ZERO;
         for axis in (0..3).filter(|&axis| weights[axis] > 0.0) {
             let (grid, values) = &self.axes[2 * axis + usize::from(normal[axis] < 0.0)];
-            let at = ((position - grid.first) / grid.step).clamp(Vec3::ZERO, (grid.nodes - 1).as_vec3() - 1e-3);
+            let at = ((position - grid.first) / grid.step)
+                .clamp(Vec3::ZERO, (grid.nodes - 1).as_vec3() - 1e-3);
             for node in (0..8).map(|n| at.as_uvec3() + (UVec3::new(n, n >> 1, n >> 2) & 1)) {
                 let nearness = (1.0 - (at - node.as_vec3()).abs()).element_product();
                 sum += values[grid.index(node)].iter().sum::<Vec3A>() * nearness * weights[axis];
@@ -103,15 +124,24 @@ impl<const N: usize> Volume<N> {
 }
 
 /// The light maps of the shell's faces, for the first `terms` of `values`.
-pub fn shell_maps<const N: usize>(survey: &Survey, values: &[[Vec3A; N]], nodes: UVec2, terms: usize) -> Vec<u32> {
+pub fn shell_maps<const N: usize>(
+    survey: &Survey,
+    values: &[[Vec3A; N]],
+    nodes: UVec2,
+    terms: usize,
+) -> Vec<u32> {
     let maps = |face: u32| {
         let axis = face as usize / 2;
-        let place = move |x: u32, y: u32, level: u32| [[level, y, x], [x, level, y], [x, y, level]][axis].into();
+        let place = move |x: u32, y: u32, level: u32| {
+            [[level, y, x], [x, level, y], [x, y, level]][axis].into()
+        };
         let mut grid = Grid::over(survey.size, place(nodes.x, nodes.y, 1), face);
         grid.first[axis] += survey.size[axis] * (face % 2) as f32;
         let filtered = grid.filter(survey, values, 0.7 * survey.spacing);
         let map = |term: usize| (0..nodes.element_product()).map(move |at| (term, at));
-        let word = |(term, at): (usize, u32)| pack_colour(filtered[grid.index(place(at % nodes.x, at / nodes.x, 0))][term].into());
+        let word = |(term, at): (usize, u32)| {
+            pack_colour(filtered[grid.index(place(at % nodes.x, at / nodes.x, 0))][term].into())
+        };
         (0..terms).flat_map(map).map(word).collect::<Vec<_>>()
     };
     (0..SHELL_FACES).into_par_iter().flat_map_iter(maps).collect()
