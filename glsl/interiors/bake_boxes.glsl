@@ -13,11 +13,10 @@ TABLE(Boxes, BakeBox);
 const float BOX_MARGIN = 2e-4;
 
 // A ray from a likely viewpoint, which starts on the front. Each group of 16 has one direction, so that its rays
-// stay together.
-vec3 likely_direction(uint ray) {
+// stay together. A `spread` under 1 favours views from straight ahead.
+vec3 likely_direction(uint ray, float spread) {
     // Views vary more in azimuth than in elevation.
-    const vec3 VIEW_SPREAD = vec3(1.0, 0.65, 1.0);
-    return normalize(VIEW_SPREAD * cosine_direction(vec3(0.0, 0.0, -1.0), sobol(ray / 16u, 1u)));
+    return normalize(vec3(spread, 0.65 * spread, 1.0) * cosine_direction(vec3(0.0, 0.0, -1.0), sobol(ray / 32u, 1u + ray / 16u % 2u)));
 }
 
 vec2 likely_place(uint ray) {

@@ -37,9 +37,9 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
     seen.head_on = min(head_on * mix(vec3(1.0), seen.albedo / max(luminance(seen.albedo), 1e-3), smoothstep(0.08, 0.25, head_on)), 1.0);
     seen.albedo = max(seen.albedo - seen.head_on, 0.0);
     seen.roughness = gloss.y;
-    seen.sunlit_gain = gloss.z * SUNLIT_GAIN_RANGE;
+    ivec2 tile = ivec2(at.coarse * vec2(bake.atlas_tiles));
+    if (needs_albedo) seen.sunlit_gains = SUNLIT_GAIN_RANGE * vec2(gloss.z, texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 2), 0).x);
     if (head_on > 0.0) {
-        ivec2 tile = ivec2(at.coarse * vec2(bake.atlas_tiles));
         seen.probe_scale = texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 0), 0);
         seen.lamp_visibilities = packUnorm4x8(texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 1), 0));
     }

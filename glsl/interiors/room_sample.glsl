@@ -10,7 +10,7 @@ struct RoomSample {
     vec3 terms[TERMS]; // its radiance for each light term
     float bounced_share; // of the lamps' term
     vec3 albedo;       // for light from all round, with the point's contact shadows in it
-    float sunlit_gain; // takes them out again, for a beam
+    vec2 sunlit_gains; // on the albedo, for a beam's direct and its bounced light
     vec3 normal;
     vec3 position;
     vec3 sun_lux; // through glass, bars and curtains, and past the furniture
@@ -24,7 +24,7 @@ struct RoomSample {
 
 RoomSample black_sample(vec3 position, vec3 normal) {
     const vec3 BLACK = vec3(0.0);
-    return RoomSample(vec3[](BLACK, BLACK, BLACK, BLACK), 0.0, BLACK, 1.0, normal, position, BLACK, false, BLACK, 1.0, 0u, vec4(0.0));
+    return RoomSample(vec3[](BLACK, BLACK, BLACK, BLACK), 0.0, BLACK, vec2(1.0), normal, position, BLACK, false, BLACK, 1.0, 0u, vec4(0.0));
 }
 
 bool has_term(uint terms, uint term) {

@@ -70,7 +70,7 @@ RoomSample shade_ray(vec3 origin, vec3 direction, float width, uint terms, Traci
     SurfaceSeen first;
     LightSum sum = follow_ray(at_rest(job.kind), origin, direction, how, first);
     float bounced_share = min(luminance(first.bounced) / max(luminance(sum[TERM_LAMPS]), 1e-12), 1.0);
-    return RoomSample(vec3[](sum[0], sum[1], sum[2], sum[3]), bounced_share, first.albedo, 1.0, first.normal, origin + direction * first.distance, vec3(0.0),
+    return RoomSample(vec3[](sum[0], sum[1], sum[2], sum[3]), bounced_share, first.albedo, vec2(1.0), first.normal, origin + direction * first.distance, vec3(0.0),
                       first.is_furniture, first.deferred.head_on, first.deferred.roughness, 0u, vec4(0.0));
 }
 
@@ -80,14 +80,15 @@ RoomSample shade_point(vec3 position, vec3 direction, float width, uint terms, T
 }
 
 // The albedo with which the far tiers' coarse irradiance gives a sample its true daylight. It holds the contact
-// shadows, normal maps and reflections that they would otherwise lose.
+// shadows, normal maps and reflections that they would otherwise lose. Its hue stays, since sunlight needs that.
 vec3 daylit_albedo(RoomSample seen, vec3 position, vec3 normal) {
     const float MOST_GAIN = 2.5;
     LightPlace place = light_place(job.bake, position, normal);
     vec3 lux = irradiance_at(job.bake, place, TERM_SKY) + GROUND_SHARE * irradiance_at(job.bake, place, TERM_GROUND);
     // Where no daylight arrives, this leaves the true albedo.
-    const float FAINT = 1e-4;
-    return min((PI * (seen.terms[TERM_SKY] + GROUND_SHARE * seen.terms[TERM_GROUND]) + FAINT * seen.albedo) / (lux + FAINT), MOST_GAIN * seen.albedo + 0.05);
+    const float FAINT = 1e-5;
+    float exact = PI * luminance(seen.terms[TERM_SKY] + GROUND_SHARE * seen.terms[TERM_GROUND]);
+    return seen.albedo * min((exact + FAINT) / (luminance(seen.albedo * lux) + FAINT), MOST_GAIN);
 }
 
 // The direction in which a surface is most often seen: from an eye in front of the room, or if it faces away from

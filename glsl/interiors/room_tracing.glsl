@@ -43,7 +43,7 @@ struct Tracing {
 struct SurfaceSeen {
     float distance;
     bool is_furniture;
-    vec3 albedo; // all that it reflects
+    vec3 albedo; // as `matt_albedo`
     vec3 normal;
     vec3 bounced;        // the cd/m² that it has from bounced lamplight
     GlossyLobe deferred;
@@ -128,6 +128,12 @@ LightSum direct_light(PosedKind posed, RoomSurface surface, float width, vec3 sh
     }
     reload_after_rays();
     return as_lamplight(lamps, vec3(0.0)) + as_sunlight(sun);
+}
+
+// The albedo of a matt surface that looks most like this one from outside. Light comes in with the view, and a
+// dielectric's gloss sends little of it back that way, while a metal has nothing else.
+vec3 matt_albedo(Bsdf bsdf) {
+    return bsdf.diffuse + bsdf.sheen_albedo + (bsdf.base.albedo + bsdf.coat.albedo) * mix(0.5, 1.0, smoothstep(0.08, 0.25, luminance(bsdf.base.head_on)));
 }
 
 // The lobe for which the probe is read.
@@ -242,7 +248,7 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
                 bool may_defer = layers == 0u && !is_clear && (chart & CHART_IS_FLAT) != 0u && (surface.tag & TAG_EMITS) == 0u;
                 float roughest = (surface.tag & TAG_SHELL) != 0u ? 1.0 : ROUGHEST_DEFERRED;
                 if (how.defers_gloss && may_defer) first.deferred = take_smooth_lobes(surface.bsdf, surface.to_eye, roughest);
-                first = SurfaceSeen(leg.travelled, (surface.tag & TAG_SHELL) == 0u, reflectance_of(surface.bsdf), surface.bsdf.normal, vec3(0.0), first.deferred);
+                first = SurfaceSeen(leg.travelled, (surface.tag & TAG_SHELL) == 0u, matt_albedo(surface.bsdf), surface.bsdf.normal, vec3(0.0), first.deferred);
             }
             bool may_mirror = how.gloss == GLOSS_TRACED && !is_mirrored && (!is_clear || layers == 0u);
             Leg mirrored;

@@ -53,8 +53,8 @@ CacheTaps cache_taps(GpuCacheLevel level, uint chart, bool is_back, vec3 positio
         vec4 reciprocals = clip_reciprocals(CacheTexels(level.texels).at[taps.texels[corner]].x);
         vec2 spent = away * mix(reciprocals.xz, reciprocals.yw, is_high);
         // The line through the two clip distances is exact for a straight wall at any angle. In a corner
-        // of two walls it hides the point from all four texels, and the smaller terms then decide.
-        float seen = max(1.0 - spent.x - spent.y, 0.0) + (max(spent.x, spent.y) < 1.0 ? 1e-3 : 1e-9);
+        // of two walls it hides the point from all four texels, and the far smaller weights then decide.
+        float left = 1.0 - spent.x - spent.y, seen = left > 0.0 ? left + 0.01 : max(spent.x, spent.y) < 1.0 ? 1e-7 : 1e-13;
         taps.weights[corner] = (1.0001 - away.x) * (1.0001 - away.y) * seen;
     }
     taps.weights /= dot(taps.weights, vec4(1.0));

@@ -132,9 +132,13 @@ bool step_in_room(inout Path path, float width) {
     GpuRoomKind kind = posed.kind;
     Exit exit = find_exit(room, path.origin, path.direction);
     if (path.bounces == 0u && !path.is_mirrored && !has_feature(FEATURE_SEE_THROUGH)) exit = NO_EXIT;
-    Hit hit = trace_room(posed, path.origin, path.direction, min(exit.clear_distance, ENDLESS), false);
+    Hit hit = Hit(0.0, 0u, 0u, 0u, vec2(0.0));
+    if (!path.starts_on_sheet) hit = trace_room(posed, path.origin, path.direction, min(exit.clear_distance, ENDLESS), false);
     RoomSurface surface;
-    if (hit.distance < 0.0 && exit.window != NONE) {
+    if (path.starts_on_sheet) {
+        surface = plain_surface(path.origin, path.direction, vec3(1.0));
+        path.starts_on_sheet = false;
+    } else if (hit.distance < 0.0 && exit.window != NONE) {
         GpuWindow window = window_at(exit.window);
         vec3 point = path.origin + path.direction * exit.distance, albedo;
         if (path.first.distance < 0.0) path.first.distance = path.travelled + exit.clear_distance;
@@ -246,33 +250,39 @@ void light_outdoor_vertex(inout Path path, Bsdf bsdf, vec3 origin, vec3 face) {
     }
 }
 
-// `slack` is how many metres the surface may lie inside the one that rays meet.
-void leave_outdoor_surface(inout Path path, OutdoorSurface surface, vec3 position, float slack) {
+void leave_outdoor_surface(inout Path path, Bsdf bsdf, vec3 face) {
     vec3 to_eye = -path.direction;
-    float roughness, under_gloss;
-    surface.material.roughness = max(surface.material.roughness, least_roughness(path));
-    Bsdf bsdf = base_layer(surface.material, vec3(0.04), 1.0, 1.0, to_eye, under_gloss);
-    path.origin = lifted(position, surface.face_normal, slack);
-    path.radiance += path.throughput * surface.emission;
-    light_outdoor_vertex(path, bsdf, path.origin, surface.face_normal);
-    float choice = next_1d(path.points);
+    light_outdoor_vertex(path, bsdf, path.origin, face);
+    float roughness, choice = next_1d(path.points);
     path.direction = sample_bsdf(bsdf, to_eye, choice, next_2d(path.points), roughness);
-    vec4 value = bsdf_value(bsdf, surface.face_normal, to_eye, path.direction);
+    vec4 value = bsdf_value(bsdf, face, to_eye, path.direction);
     path.throughput *= value.rgb / max(value.w, 1e-12);
     if (mirror_share(roughness) == 0.0) path.bounces++;
 }
 
-bool step_outdoors(inout Path path, float width) {
-    Hit hit = outdoor_trace(path.origin, path.direction, ENDLESS, false, WITH_VEHICLES);
-    if (hit.distance < 0.0) {
-        // The sun's disc, found by way of a glossy floor, would be all noise.
-        path.radiance += path.throughput * (path.bounces == 0u && !path.is_mirrored ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));
-        return false;
+// `given` is a hit that the rasterizer has found, if its distance is not negative. The path's origin is then
+// already there. `face` is the geometric normal of a sheet that it starts on.
+bool step_outdoors(inout Path path, Hit given, vec3 face, float width) {
+    Hit hit = given;
+    if (given.distance < 0.0 && !path.starts_on_sheet) {
+        hit = outdoor_trace(path.origin, path.direction, ENDLESS, false, WITH_VEHICLES);
+        if (hit.distance < 0.0) {
+            // The sun's disc, found by way of a glossy floor, would be all noise.
+            path.radiance += path.throughput * (path.bounces == 0u && !path.is_mirrored ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));
+            return false;
+        }
     }
-    OutdoorSurface surface = outdoor_surface(hit, path.direction, width);
+    OutdoorSurface surface = OutdoorSurface(NONE, face, Material(vec3(1.0), 1.0, 0.0, path.direction), 1.0, vec3(0.0));
+    if (!path.starts_on_sheet) surface = outdoor_surface(hit, path.direction, width);
     vec3 position = path.origin + path.direction * hit.distance;
     if (surface.window == NONE) {
-        leave_outdoor_surface(path, surface, position, 0.0);
+        float under_gloss, specular = float(!path.starts_on_sheet);
+        if (path.starts_on_sheet) path.direction = -path.direction;
+        else if (given.distance < 0.0) path.origin = lifted(position, surface.face_normal, 0.0);
+        path.starts_on_sheet = false;
+        path.radiance += path.throughput * surface.emission;
+        surface.material.roughness = max(surface.material.roughness, least_roughness(path));
+        leave_outdoor_surface(path, base_layer(surface.material, vec3(0.04), specular, 1.0, -path.direction, under_gloss), surface.face_normal);
         return true;
     }
     RoomRay ray = enter_window(surface.window, from_eye(position), path.direction);
@@ -293,14 +303,16 @@ bool step_outdoors(inout Path path, float width) {
     return true;
 }
 
-// `width` is the footprint in metres until the first bounce; after it textures are read coarsely.
-void follow(inout Path path, float width) {
+// `width` is the footprint in metres until the first bounce; after it textures are read coarsely. Every vertex
+// goes through this one loop, since each call site of `trace` is slow to compile.
+void follow(inout Path path, Hit given, vec3 face, float width) {
     for (uint step = 0u; step < MAX_PATH_STEPS; step++) {
         if (path.bounces > 0u) width = 0.03;
         if (path.throughput == vec3(0.0)) return;
         // Each step starts at a dimension of its own, however many the last one used.
         path.points.dimension = (path.points.dimension | 31u) + 1u;
-        if (!(path.room == NONE ? step_outdoors(path, width) : step_in_room(path, width))) return;
+        if (!(path.room == NONE ? step_outdoors(path, given, face, width) : step_in_room(path, width))) return;
+        given.distance = -1.0;
         if (path.bounces < SURE_BOUNCES) continue;
         float survival = min(2.0 * max(path.throughput.r, max(path.throughput.g, path.throughput.b)), 1.0);
         if (next_1d(path.points) >= survival) return;

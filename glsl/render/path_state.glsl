@@ -23,6 +23,7 @@ struct Path {
     bool is_mirrored;  // whether it has taken a sharp reflection in a room
     bool has_left;     // whether it has left the room that it began in, or began outdoors
     bool takes_lamplight; // false once it has left a surface whose lamplight is painted in
+    bool starts_on_sheet; // whether its first vertex is a white sheet at `origin` that faces along `direction`
     vec3 radiance;
     vec3 lamps;        // the first room's own light, before schedule and tint
     GpuSeen first;     // the first vertex, in the path's own space
@@ -30,7 +31,7 @@ struct Path {
 };
 
 Path begin_path(uint room, vec3 origin, vec3 direction, Sampler points) {
-    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, 0.0, 0.0, false, room == NONE, true, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u), points);
+    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, 0.0, 0.0, false, room == NONE, true, false, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u), points);
 }
 
 float least_roughness(Path path) {

@@ -166,12 +166,12 @@ fn a_tower_that_is_glazed_all_round_is_as_bright_as_it_should_be() {
 fn a_lamp_shade_is_as_bright_as_the_path_tracer_finds() {
     let (lab, scene) =
         (Lab::new(), Scene::load(&shared("faults/lamp-shade/scene.toml"), None).unwrap());
-    let mut renderer = coarse_renderer(&lab, &scene);
+    let mut renderer = lab.renderer_with_bakes_of(&scene, 128);
     let whole = &scene.shots()[0];
     let capture = renderer.still(whole, &settings(Mode::Traced), [160, 120], 1).unwrap();
     let points = points_seen(&capture, whole);
-    for (what, pixel) in [("shade", 160 * 54 + 46), ("brass", 160 * 76 + 58)] {
-        let shot = shot(whole.eye.into(), points[pixel].as_dvec3().into(), 1.2, 23.0);
+    for (what, pixel, fov) in [("shade", 160 * 54 + 46, 1.2), ("brass", 160 * 76 + 58, 2.6)] {
+        let shot = shot(whole.eye.into(), points[pixel].as_dvec3().into(), fov, 23.0);
         let [traced, exact] = [(Mode::Traced, 4), (Mode::Reference, 128)].map(|(mode, samples)| {
             let mut settings = settings(mode);
             settings.lamps_aov = true;

@@ -139,7 +139,7 @@ struct TileTexel {
     // bit for each lamp that it sees. Last is the bounced share of the light.
     uint gloss;
     uint probe_scale; // as in the surface cache
-    vec2 brightnesses; // the luminances of the true diffuse albedo, and of the one that gives the true daylight
+    vec3 brightnesses; // the luminances of the true albedo, and of those that give the true daylight and bounced sunlight
     float weight; // 0 where nothing was found
 };
 

@@ -172,7 +172,7 @@ struct GpuCacheExtras {
 };
 
 const float PROBE_SCALE_RANGE = 6.0;
-// The greatest factor that a tile has on its albedo for direct sunlight.
+// The greatest factor that a tile has on its albedo for sunlight.
 const float SUNLIT_GAIN_RANGE = 4.0;
 
 // Irradiance on the room's own surfaces. Colours are RGB9E5.
@@ -221,7 +221,7 @@ struct GpuBake {
     uint flat_texture;
     uint lamp_map_texture;
     uint gloss_texture; // as `Atlases::gloss` describes it
-    uint tile_texture;  // for each tile: a layer of probe scales, and one of the lamps' visibilities in 4 bits each
+    uint tile_texture;  // for each tile: as `Atlases::per_tile` describes it
     uint side_texture;
     uvec3 side_nodes;
     uint probe_texture; // or NONE, while the probe itself is baked

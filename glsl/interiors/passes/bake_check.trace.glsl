@@ -10,8 +10,11 @@
 
 MUTABLE_TABLE(TileChecks, TileCheck);
 
+// Half of the rays come from nearly straight ahead, where a window shows the most of its room.
+const float NARROW_SPREAD = 0.25;
+
 void run(uint ray) {
-    vec3 origin = point_on_front(likely_place(ray)), direction = likely_direction(ray);
+    vec3 origin = point_on_front(likely_place(ray)), direction = likely_direction(ray, ray / 16u % 2u == 0u ? 1.0 : NARROW_SPREAD);
     FarHit hit = far_march(job.bake.far, origin, direction, far_box_exit(job.kind.size, origin, direction).distance);
     TileCheck check = TileCheck(NONE, 0u, 0u);
     if (hit.distance >= 0.0 && next_panel(job.bake, origin, direction, 0.0, hit.distance).distance < 0.0) {

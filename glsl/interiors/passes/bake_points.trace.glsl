@@ -15,8 +15,8 @@ const float CLIP_HEIGHT = 0.012;
 // A texel with something solid this few metres above it, such as a rug or a poster, is hidden.
 const float COVER_REACH = 0.02;
 const uint MOVES_TRIED = 12;
-// Texels. A wall that runs nearly along an axis is met only far away.
-const float CLIP_REACH = 6.0;
+// Texels. A slanted wall that is further away than one may still cross a neighbouring cell.
+const float CLIP_REACH = 2.0;
 
 // The step along a surface that adds a metre to one coordinate of its chart.
 vec3 chart_step(uint chart, uint coordinate, vec3 normal) {
@@ -56,14 +56,23 @@ bool find_open_point(inout TexelSite site, inout TexelPoint point, uint chart) {
 
 uint clip_word(TexelSite site, TexelPoint point, uint chart) {
     vec4 nearness = unpackUnorm4x8(site.edges);
+    mat2x3 steps = mat2x3(point.axis_u * site.spacing.x, point.axis_v * site.spacing.y);
     for (uint way = 0u; way < 4u; way++) {
-        if (nearness[way] == 1.0) continue;
+        if ((site.edges >> 8u * way & 0xFFu) != 0u) continue;
+        uint axis = way / 2u;
         float sign = way % 2u == 0u ? 1.0 : -1.0;
-        vec3 step = sign * (way < 2u ? point.axis_u * site.spacing.x : point.axis_v * site.spacing.y);
-        Hit hit = nearest_hit(room_space(job.kind), point.position + point.face_normal * CLIP_HEIGHT, step, CLIP_REACH);
+        Hit hit = nearest_hit(room_space(job.kind), point.position + point.face_normal * CLIP_HEIGHT, sign * steps[axis], CLIP_REACH);
         if (hit.distance < 0.0 || chart_word(job.kind, job.bake.cache, hit) == chart) continue;
-        // Rounded down, so that a texel reaches all the way to its wall. 255 is kept for the texels that reach nowhere.
-        nearness[way] = min(floor(255.0 / (1.0 + max(hit.distance + sign * site.offset[way / 2u], 0.0))), 254.0) / 255.0;
+        // The wall's plane is the points whose offset from the texel, in texels, has `reach` as its product with
+        // `towards`. It also clips the other axis, along which a ray might never meet the wall itself.
+        vec2 towards = unpack_direction(room_triangle(job.kind, hit).normal) * steps;
+        towards /= sign * towards[axis];
+        float reach = max(hit.distance + dot(towards, site.offset), 1e-4), aside = towards[1u - axis];
+        uint other_way = 2u * (1u - axis) + uint(aside < 0.0);
+        // Rounded down, so that a texel reaches all the way to its wall.
+        vec2 found = min(floor(255.0 * vec2(1.0, abs(aside)) / (vec2(1.0, abs(aside)) + reach)), 254.0) / 255.0;
+        nearness[way] = max(nearness[way], found.x);
+        nearness[other_way] = max(nearness[other_way], found.y);
     }
     // A texel that is alone on its chart has all four sides closed, and still counts as open.
     return min(packUnorm4x8(nearness), NONE - 1u);

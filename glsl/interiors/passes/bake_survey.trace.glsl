@@ -12,7 +12,7 @@ const uint GROUPS_PER_SIDE_GROUP = 11;
 
 void run(uint thread) {
     uint group = thread / 16u;
-    vec3 direction = likely_direction(thread);
+    vec3 direction = likely_direction(thread, 1.0);
     vec2 uv = likely_place(thread);
     vec3 origin = point_on_front(uv);
     bool is_from_side = group % GROUPS_PER_SIDE_GROUP == 0u;

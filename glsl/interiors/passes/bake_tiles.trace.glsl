@@ -57,7 +57,7 @@ void run(uint thread) {
     bool shows_panel = box.shows >= SHOWS_PANEL;
     vec3 light = vec3(0.0), albedo = vec3(0.0), normal = vec3(0.0), glossy_point;
     vec4 probe_scale = vec4(0.0);
-    vec2 brightnesses = vec2(1e-4); // of the true albedo and the daylit one
+    vec3 brightnesses = vec3(1e-4);
     float screen = 0.0, bounced = 0.0, head_on = 0.0, roughness = 0.0, total = 0.0;
     for (uint index = 0u; index < SAMPLES; index++) {
         BoxRay ray = ray_through(box, box.face, (texel + ROTATED_GRID[index] / 8.0) / 8.0);
@@ -80,13 +80,13 @@ void run(uint thread) {
         normal += weight * seen.normal;
         vec3 daylit = daylit_albedo(seen, position, seen.normal);
         albedo += weight * (daylit + seen.head_on);
-        brightnesses += weight * vec2(luminance(seen.albedo), luminance(daylit));
+        CachedLight cached = cached_light(job.bake.cache, chart_word(job.kind, job.bake.cache, hit), face != face_normal_at(hit), position, vec3(0.0), 0u);
+        brightnesses += weight * vec3(luminance(seen.albedo), luminance(daylit), luminance(seen.albedo) * cached.sun_factor);
         head_on += weight * luminance(seen.head_on);
         roughness += weight * luminance(seen.head_on) * seen.roughness;
         if (seen.head_on == vec3(0.0)) continue;
         glossy_point = position + face * ROOM_RAY_OFFSET;
-        uint chart = chart_word(job.kind, job.bake.cache, hit);
-        probe_scale = cached_light(job.bake.cache, chart, face != face_normal_at(hit), position, vec3(0.0), 0u).probe_scale;
+        probe_scale = cached.probe_scale;
     }
     float scale = 1.0 / max(total, 1e-9), per_light = 1.0 / max(luminance(light), 1e-9);
     vec3 gloss = head_on > 0.0 ? vec3(sqrt(head_on * scale), roughness / head_on, float(lamps_seen(glossy_point, normalize(normal))) / 255.0) : vec3(0.0);

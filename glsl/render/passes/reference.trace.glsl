@@ -36,28 +36,21 @@ void run(uint thread) {
     for (uint leg = 0u; leg < legs; leg++) {
         Sampler points = Sampler(frame.sample_index, hash(index, leg), 0u);
         Path path = begin_path(NONE, origin, direction, points);
-        if (!is_window) {
-            leave_outdoor_surface(path, surface, position, slack);
-        } else if (leg == LEG_MIRROR) {
+        if (leg == LEG_MIRROR) {
             path.direction = reflect(direction, glass_normal(pane));
             if (frame.has_reflections == 0u) {
                 found[leg] = visible_sky(frame.sky, path.direction);
                 continue;
             }
         } else if (leg == LEG_OUTSIDE) {
-            light_outdoor_vertex(path, lambertian(vec3(1.0), bar_material(pane).normal), origin, face);
-            scatter(path, origin, face);
-            path.pooled = pooled_near(origin);
-        } else {
-            path = begin_path(ray.window.room, ray.origin, ray.direction, points);
-            if (leg == LEG_INSIDE) {
-                RoomSurface sheet = plain_surface(ray.origin, -ray.window.normal, vec3(1.0));
-                light_room_vertex(path, ray.room, sheet, width);
-                scatter(path, ray.origin, -ray.window.normal);
-                path.density = dot(path.direction, sheet.face_normal) / PI;
-            }
+            path.direction = bar_material(pane).normal;
+        } else if (is_window) {
+            path = begin_path(ray.window.room, ray.origin, leg == LEG_INSIDE ? -ray.window.normal : ray.direction, points);
         }
-        follow(path, width);
+        path.starts_on_sheet = leg >= LEG_INSIDE;
+        Hit given = hit;
+        if (is_window) given.distance = -1.0;
+        follow(path, given, face, width);
         found[leg] = path.radiance;
         if (is_window && leg == LEG_ROOM) {
             GpuSeen seen = GpuSeen(ray.distance + path.first.distance * ray.room.scale, path.first.is_furniture);

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul};
 
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::data::{Atlases, BakeShape, COARSE_TEXELS, FINE_TEXELS};
@@ -11,8 +11,8 @@ use super::tiles::Tile;
 use crate::interiors::layout::{ALBEDO_BIAS, SUNLIT_GAIN_RANGE, TileCheck, TileTexel};
 use crate::mesh::luminance;
 
-/// A tile's bytes: two fine layers at one byte a texel, four coarse layers at four, and two words.
-pub const TILE_BYTES: usize = (2 * FINE_TEXELS.pow(2) + 16 * COARSE_TEXELS.pow(2) + 8) as usize;
+/// A tile's bytes: two fine layers at one byte a texel, four coarse layers at four, and three words.
+pub const TILE_BYTES: usize = (2 * FINE_TEXELS.pow(2) + 16 * COARSE_TEXELS.pow(2) + 12) as usize;
 /// The light's bias, as a share of the median texel's luminance.
 const LIGHT_BIAS_SHARE: f32 = 0.15;
 /// A texel with less weight than this shows only shell that furniture hides.
@@ -28,7 +28,7 @@ struct Texel {
     screen: f32,
     /// The luminance of the bounced part of the light.
     bounced: f32,
-    brightnesses: Vec2,
+    brightnesses: Vec3,
     /// The luminance of the gloss head-on. The next three are multiplied by it.
     gloss: f32,
     roughness: f32,
@@ -128,6 +128,12 @@ impl Texel {
         pack_shares(self.probe_scale / self.gloss.max(1e-9))
     }
 
+    fn sun_word(self) -> u32 {
+        pack_shares(
+            Vec4::X * self.brightnesses.z / self.brightnesses.y.max(1e-20) / SUNLIT_GAIN_RANGE,
+        )
+    }
+
     fn lamps_word(self) -> u32 {
         let visibilities = self.lamps.iter().flat_map(Vec4::to_array).rev();
         visibilities
@@ -169,7 +175,7 @@ pub fn pack(tiles: &[Tile], checks: &[TileCheck], shape: &mut BakeShape) -> Atla
         coarse: coarse_layers.concat(),
         normals: lay_out(&coarse, size, Texel::normal_and_screen),
         gloss: lay_out(&coarse, size, Texel::gloss_word),
-        per_tile: [Texel::probe_scale_word, Texel::lamps_word]
+        per_tile: [Texel::probe_scale_word, Texel::lamps_word, Texel::sun_word]
             .map(|word| lay_out(&whole, size, word))
             .concat(),
     }
@@ -196,8 +202,9 @@ fn filled(tile: &Tile) -> [Texel; 64] {
 /// Scales each brick's tiles to the mean of what their rays truly show. Bricks are fatter than the
 /// things in them, so a bulb or a white shelf would otherwise brighten its room.
 fn correct(tiles: &mut [[Texel; 64]], checks: &[TileCheck]) {
-    /// A tile is trusted as much as this many rays, and its gain stays within these limits.
-    const TRUST: f32 = 6.0;
+    /// A tile is trusted as much as this many rays, for its light and for its albedo, and its gains
+    /// stay within these limits.
+    const TRUST: [f32; 2] = [3.0, 30.0];
     const GAINS: [f32; 2] = [0.3, 1.5];
     // For light and for albedo: the true sum and the tile's own.
     let mut sums = vec![([[Vec3::ZERO; 2]; 2], 0.0); tiles.len()];
@@ -213,17 +220,21 @@ fn correct(tiles: &mut [[Texel; 64]], checks: &[TileCheck]) {
         *count += 1.0;
     }
     for (tile, (sums, count)) in tiles.iter_mut().zip(sums).filter(|(_, (_, count))| *count > 0.0) {
-        let [light, albedo] = sums.map(|[truth, own]| {
+        let [light, albedo] = [0, 1].map(|layer| {
+            let [truth, own] = sums[layer];
             // A weak channel follows the others, since its own ratio is mostly noise.
             let gain =
                 (truth + 0.2 * luminance(truth) + 1e-12) / (own + 0.2 * luminance(own) + 1e-12);
-            Vec3::ONE.lerp(gain.map(|it| it.clamp(GAINS[0], GAINS[1])), count / (count + TRUST))
+            Vec3::ONE
+                .lerp(gain.map(|it| it.clamp(GAINS[0], GAINS[1])), count / (count + TRUST[layer]))
         });
         for texel in tile {
             texel.light *= light;
             texel.screen *= luminance(light);
             texel.bounced *= luminance(light);
             texel.albedo *= albedo;
+            // About half of that is shade that the bricks lack, which sunlight would not have.
+            texel.brightnesses.x /= luminance(albedo).sqrt();
         }
     }
 }

@@ -100,8 +100,9 @@ pub struct Atlases {
     /// time, its roughness, a quarter of the factor on albedo for direct sunlight, and the bounced
     /// share of the light.
     pub gloss: Vec<u32>,
-    /// Unorm8, with a texel for each tile: a layer of the corrections to the probe, then one of the
-    /// first eight lamps' visibilities in four bits each.
+    /// Unorm8, with a texel for each tile: a layer of the corrections to the probe, one of the
+    /// first eight lamps' visibilities in four bits each, and one whose red is a quarter of the
+    /// factor on albedo for bounced sunlight.
     pub per_tile: Vec<u32>,
 }
 

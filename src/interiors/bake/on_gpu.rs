@@ -69,7 +69,12 @@ impl<'a> BakeTexture<'a> {
             Self::colours("coarse", layers(COARSE_TEXELS), &atlases.coarse),
             texture("normals", one_layer, Format::R8G8B8A8_SNORM, &atlases.normals),
             texture("gloss", one_layer, Format::R8G8B8A8_UNORM, &atlases.gloss),
-            texture("per-tile", layers(1), Format::R8G8B8A8_UNORM, &atlases.per_tile),
+            texture(
+                "per-tile",
+                ImageShape::Array(tiles, 3),
+                Format::R8G8B8A8_UNORM,
+                &atlases.per_tile,
+            ),
         ]
     }
 

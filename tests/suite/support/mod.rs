@@ -11,6 +11,7 @@ pub mod sight;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::Mutex;
 
 use lamplight::glam::DVec3;
 use lamplight::{
@@ -31,17 +32,27 @@ pub fn shared(path: &str) -> String {
 }
 
 /// The software driver under the validation layer. Either missing fails the test, and so does any
-/// message, up to and including the device's destruction.
+/// message, up to and including the destruction of a device that is its own.
 pub struct Lab {
     device: Option<Device>,
     log: ValidationLog,
+    is_borrowed: bool,
 }
 
+/// Devices that no test is using. They have their pipelines, which take seconds to make.
+static IDLE: Mutex<Vec<(Device, ValidationLog)>> = Mutex::new(Vec::new());
+
 impl Lab {
+    /// Its device may have served other tests, but serves no other meanwhile.
     pub fn new() -> Self {
-        Self::on(Backend::RayQuery)
+        let idle = IDLE.lock().unwrap().pop();
+        let own = |(device, log)| Self { device: Some(device), log, is_borrowed: true };
+        let mut lab = idle.map_or_else(|| Self::on(Backend::RayQuery), own);
+        lab.is_borrowed = true;
+        lab
     }
 
+    /// With a device of its own, as [`Self::with`].
     pub fn on(backend: Backend) -> Self {
         Self::with(|options| options.backend = Some(backend))
     }
@@ -52,7 +63,7 @@ impl Lab {
         options.validation = Some(log.clone());
         options.cache = Some(cache());
         change(&mut options);
-        Self { device: Some(Device::open(&options).unwrap()), log }
+        Self { device: Some(Device::open(&options).unwrap()), log, is_borrowed: false }
     }
 
     pub fn device(&self) -> &Device {
@@ -73,9 +84,10 @@ impl Lab {
 
 impl Drop for Lab {
     fn drop(&mut self) {
-        self.device = None;
+        let kept = self.device.take().filter(|_| self.is_borrowed && !std::thread::panicking());
         let messages = self.log.messages();
         assert!(messages.is_empty() || std::thread::panicking(), "validation: {messages:#?}");
+        IDLE.lock().unwrap().extend(kept.map(|device| (device, self.log.clone())));
     }
 }
 

@@ -44,7 +44,7 @@ const WALKS: f32 = 60_000.0;
 /// About how many cells the room is cut into at that size: for the shell's light maps, and for
 /// the volumes of irradiance, of daylight by the side walls and of bounced sunlight.
 const SHELL_CELLS: f32 = 32_000.0;
-const VOLUME_CELLS: f32 = 2_400.0;
+const VOLUME_CELLS: f32 = 1_400.0;
 const SIDE_CELLS: f32 = 200.0;
 const SUN_CELLS: f32 = 170.0;
 const MOST_CELLS_ALONG: u32 = 127;
