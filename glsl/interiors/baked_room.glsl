@@ -38,7 +38,8 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
     seen.albedo = max(seen.albedo - seen.head_on, 0.0);
     seen.roughness = gloss.y;
     ivec2 tile = ivec2(at.coarse * vec2(bake.atlas_tiles));
-    if (needs_albedo) seen.sunlit_gains = SUNLIT_GAIN_RANGE * vec2(gloss.z, texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 2), 0).x);
+    seen.openness.x = OPENNESS_RANGE * gloss.z;
+    if (needs_albedo) seen.openness.y = OPENNESS_RANGE * texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 2), 0).x;
     if (head_on > 0.0) {
         seen.probe_scale = texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 0), 0);
         seen.lamp_visibilities = packUnorm4x8(texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 1), 0));
@@ -47,7 +48,7 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
     seen.terms[TERM_LAMPS] *= 1.0 - record.w;
     LightPlace place = light_place(bake, position, seen.normal);
     for (uint term = 0u; term < TERMS; term++) {
-        if (term != TERM_LAMPS && has_term(terms, term)) seen.terms[term] += seen.albedo / PI * irradiance_at(bake, place, term);
+        if (term != TERM_LAMPS && has_term(terms, term)) seen.terms[term] += seen.albedo / PI * seen.openness.x * irradiance_at(bake, place, term);
     }
     return seen;
 }

@@ -17,7 +17,15 @@ RoomSample far_sample(RoomRay ray, GpuRoomLight light, vec3 origin, vec3 directi
     if (seen.head_on == vec3(0.0)) return seen;
     // The coarse normal of a mirror is mixed with its frame's, which would bend the reflection.
     if (dot(seen.normal, far_normal(hit.face)) > 0.98) seen.normal = far_normal(hit.face);
-    if (!has_feature(FEATURE_GLOSS)) seen.roughness = 1.0;
+    if (!has_feature(FEATURE_GLOSS)) {
+        seen.roughness = 1.0;
+        // A dielectric's diffuse part was baked with the light that its gloss would take. A metal has no such part.
+        if (luminance(seen.head_on) < 0.15) {
+            seen.albedo += seen.head_on;
+            seen.head_on = vec3(0.0);
+            return seen;
+        }
+    }
     float diffuse = share_under_gloss(seen.head_on, seen.roughness, -dot(seen.normal, direction));
     for (uint term = 0u; term < TERMS; term++) seen.terms[term] *= diffuse;
     seen.albedo *= diffuse;
@@ -51,7 +59,7 @@ FarGloss far_gloss(RoomRay ray, GpuRoomLight light, RoomSample seen, vec3 to_eye
     if (is_sunlit(light)) gloss.glints[0] += seen.sun_lux * glint(lobe, to_eye, beam_at(light.beam, ray.size, seen.position).direction, 0.0);
     mat2x3 gains = scaled_gains(probe_gains(bake, seen.position, lobe, to_eye, light.terms), seen.probe_scale);
     gloss.blurred = weigh_lamplight(light, lux[TERM_LAMPS] * gains[BY_LAMPS] * light.bounce_gain, lux[TERM_SCREENS] * gains[BY_LAMPS]);
-    gloss.blurred[0] += gains[BY_DAY] * (weigh_daylight(ray, light, seen.position, lux[TERM_SKY], lux[TERM_GROUND]) + other_daylight(ray, light, seen));
+    gloss.blurred[0] += gains[BY_DAY] * (seen.openness.x * weigh_daylight(ray, light, seen.position, lux[TERM_SKY], lux[TERM_GROUND]) + other_daylight(ray, light, seen));
     gloss.blurred = filtered(gloss.blurred, lobe.albedo / PI);
     return gloss;
 }

@@ -9,8 +9,8 @@
 struct RoomSample {
     vec3 terms[TERMS]; // its radiance for each light term
     float bounced_share; // of the lamps' term
-    vec3 albedo;       // for light from all round, with the point's contact shadows in it
-    vec2 sunlit_gains; // on the albedo, for a beam's direct and its bounced light
+    vec3 albedo;
+    vec2 openness; // factors on the coarse irradiance of daylight and of bounced sunlight, for contact shadows
     vec3 normal;
     vec3 position;
     vec3 sun_lux; // through glass, bars and curtains, and past the furniture

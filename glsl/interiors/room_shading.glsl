@@ -80,7 +80,7 @@ RoomSample shade_point(vec3 position, vec3 direction, float width, uint terms, T
 }
 
 // The albedo with which the far tiers' coarse irradiance gives a sample its true daylight. It holds the contact
-// shadows, normal maps and reflections that they would otherwise lose. Its hue stays, since sunlight needs that.
+// shadows, normal maps and reflections that they would otherwise lose.
 vec3 daylit_albedo(RoomSample seen, vec3 position, vec3 normal) {
     const float MOST_GAIN = 2.5;
     LightPlace place = light_place(job.bake, position, normal);

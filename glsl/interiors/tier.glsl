@@ -68,14 +68,14 @@ vec3 weigh_bounced_sun(RoomRay ray, GpuRoomLight light, vec3 position, vec3 norm
 
 // The lux that the light terms leave out: daylight by the side walls, and bounced sunlight.
 vec3 other_daylight(RoomRay ray, GpuRoomLight light, RoomSample seen) {
-    vec3 lux = has_side_light(light) ? side_light(bake_of(ray.room), side_weights(light), seen.position, seen.normal) : vec3(0.0);
-    return is_sunlit(light) ? lux + seen.sunlit_gains.y * weigh_bounced_sun(ray, light, seen.position, seen.normal) : lux;
+    vec3 lux = has_side_light(light) ? seen.openness.x * side_light(bake_of(ray.room), side_weights(light), seen.position, seen.normal) : vec3(0.0);
+    return is_sunlit(light) ? lux + seen.openness.y * weigh_bounced_sun(ray, light, seen.position, seen.normal) : lux;
 }
 
 // Relights a sample: the radiance for any hour and lamp state is a weighted sum of the light terms.
 mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen) {
     vec3 lux = other_daylight(ray, light, seen);
-    if (is_sunlit(light)) lux += seen.sun_lux * seen.sunlit_gains.x * max(dot(seen.normal, beam_at(light.beam, ray.size, seen.position).direction), 0.0);
+    if (is_sunlit(light)) lux += seen.sun_lux * max(dot(seen.normal, beam_at(light.beam, ray.size, seen.position).direction), 0.0);
     mat2x3 sum = weigh_lamplight(light, seen.terms[TERM_LAMPS] * partial_gain(light.bounce_gain, seen.bounced_share), seen.terms[TERM_SCREENS]);
     sum[0] += weigh_daylight(ray, light, seen.position, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]) + seen.albedo / PI * lux;
     return sum;

@@ -51,7 +51,7 @@ pub fn files(room: &str, bake: &Bake) -> Result<Vec<File>> {
         "albedo_bias": ALBEDO_BIAS,
         "atlas_layers": ["light", "albedo"],
         "normal_channels": ["x", "y", "z", "screen_share"],
-        "gloss_channels": ["root_of_reflectance", "roughness", "quarter_of_sunlit_gain", "bounced_share"],
+        "gloss_channels": ["root_of_reflectance", "roughness", "quarter_of_openness", "bounced_share"],
         "panel_count": grid.panels.len() / PANEL_WORDS,
         "faces": ["+x", "-x", "+y", "-y", "+z", "-z"],
         "terms": CHANNELS[..shape.light_terms as usize],

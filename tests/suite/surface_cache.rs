@@ -58,12 +58,13 @@ fn no_light_passes_a_thin_wall_at_any_angle() {
                 .collect::<Vec<_>>()
         });
         let lit = luminance(mean(lit));
-        let brightest = dark.iter().copied().map(luminance).fold(0.0, f32::max) / lit;
+        // A seam would be a hundred pixels or more.
+        let seam = dark.iter().filter(|&&light| luminance(light) > 1e-3 * lit).count();
         let leak = luminance(mean(dark)) / lit;
         println!(
-            "a wall of {thickness} m at a slant of {slant}: {leak:e} passes, and at most {brightest:e}"
+            "a wall of {thickness} m at a slant of {slant}: {leak:e} passes, and {seam} pixels are lit"
         );
-        assert!(leak < 5e-4 && (thickness == 0.0 || brightest < 5e-3));
+        assert!(leak < 5e-4 && (thickness == 0.0 || seam <= 3));
     }
 }
 

@@ -172,8 +172,8 @@ struct GpuCacheExtras {
 };
 
 const float PROBE_SCALE_RANGE = 6.0;
-// The greatest factor that a tile has on its albedo for sunlight.
-const float SUNLIT_GAIN_RANGE = 4.0;
+// The greatest factor that a tile has on the coarse irradiance.
+const float OPENNESS_RANGE = 4.0;
 
 // Irradiance on the room's own surfaces. Colours are RGB9E5.
 struct GpuSurfaceCache {

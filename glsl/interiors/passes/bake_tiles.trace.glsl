@@ -79,7 +79,7 @@ void run(uint thread) {
         if (distance(seen.position, position) > 1e-3) seen.normal = face;
         normal += weight * seen.normal;
         vec3 daylit = daylit_albedo(seen, position, seen.normal);
-        albedo += weight * (daylit + seen.head_on);
+        albedo += weight * (seen.albedo + seen.head_on);
         CachedLight cached = cached_light(job.bake.cache, chart_word(job.kind, job.bake.cache, hit), face != face_normal_at(hit), position, vec3(0.0), 0u);
         brightnesses += weight * vec3(luminance(seen.albedo), luminance(daylit), luminance(seen.albedo) * cached.sun_factor);
         head_on += weight * luminance(seen.head_on);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::data::{Atlases, BakeShape, COARSE_TEXELS, FINE_TEXELS};
 use super::texels::{compress, pack_colour, pack_shares, unpack_colour, unpack_shares};
 use super::tiles::Tile;
-use crate::interiors::layout::{ALBEDO_BIAS, SUNLIT_GAIN_RANGE, TileCheck, TileTexel};
+use crate::interiors::layout::{ALBEDO_BIAS, OPENNESS_RANGE, TileCheck, TileTexel};
 use crate::mesh::luminance;
 
 /// A tile's bytes: two fine layers at one byte a texel, four coarse layers at four, and three words.
@@ -28,6 +28,7 @@ struct Texel {
     screen: f32,
     /// The luminance of the bounced part of the light.
     bounced: f32,
+    /// As in a `TileTexel`.
     brightnesses: Vec3,
     /// The luminance of the gloss head-on. The next three are multiplied by it.
     gloss: f32,
@@ -115,13 +116,8 @@ impl Texel {
     fn gloss_word(self) -> u32 {
         let roughness = if self.gloss > 1e-4 { self.roughness / self.gloss } else { 0.3 };
         let bounced = self.bounced / luminance(self.light).max(1e-20);
-        let sunlit_gain = self.brightnesses.x / self.brightnesses.y.max(1e-20);
-        pack_shares(Vec4::new(
-            self.gloss.sqrt(),
-            roughness,
-            sunlit_gain / SUNLIT_GAIN_RANGE,
-            bounced,
-        ))
+        let openness = self.brightnesses.y / self.brightnesses.x.max(1e-20);
+        pack_shares(Vec4::new(self.gloss.sqrt(), roughness, openness / OPENNESS_RANGE, bounced))
     }
 
     fn probe_scale_word(self) -> u32 {
@@ -129,9 +125,7 @@ impl Texel {
     }
 
     fn sun_word(self) -> u32 {
-        pack_shares(
-            Vec4::X * self.brightnesses.z / self.brightnesses.y.max(1e-20) / SUNLIT_GAIN_RANGE,
-        )
+        pack_shares(Vec4::X * self.brightnesses.z / self.brightnesses.x.max(1e-20) / OPENNESS_RANGE)
     }
 
     fn lamps_word(self) -> u32 {
@@ -202,9 +196,9 @@ fn filled(tile: &Tile) -> [Texel; 64] {
 /// Scales each brick's tiles to the mean of what their rays truly show. Bricks are fatter than the
 /// things in them, so a bulb or a white shelf would otherwise brighten its room.
 fn correct(tiles: &mut [[Texel; 64]], checks: &[TileCheck]) {
-    /// A tile is trusted as much as this many rays, for its light and for its albedo, and its gains
+    /// A tile is trusted as much as this many rays, for its lamplight and its daylight, and its gains
     /// stay within these limits.
-    const TRUST: [f32; 2] = [3.0, 30.0];
+    const TRUST: [f32; 2] = [3.0, 6.0];
     const GAINS: [f32; 2] = [0.3, 1.5];
     // For light and for albedo: the true sum and the tile's own.
     let mut sums = vec![([[Vec3::ZERO; 2]; 2], 0.0); tiles.len()];
@@ -212,8 +206,9 @@ fn correct(tiles: &mut [[Texel; 64]], checks: &[TileCheck]) {
         let (tile, place) = (check.texel as usize / 64, check.texel as usize % 64);
         let Some((sums, count)) = sums.get_mut(tile) else { continue };
         let own = tiles[tile][place].mean();
+        let daylit = own.albedo * own.brightnesses.y / own.brightnesses.x.max(1e-20);
         for (sums, (truth, own)) in
-            sums.iter_mut().zip([(check.light, own.light), (check.albedo, own.albedo)])
+            sums.iter_mut().zip([(check.light, own.light), (check.albedo, daylit)])
         {
             *sums = [sums[0] + unpack_colour(truth), sums[1] + own];
         }
@@ -232,9 +227,7 @@ fn correct(tiles: &mut [[Texel; 64]], checks: &[TileCheck]) {
             texel.light *= light;
             texel.screen *= luminance(light);
             texel.bounced *= luminance(light);
-            texel.albedo *= albedo;
-            // About half of that is shade that the bricks lack, which sunlight would not have.
-            texel.brightnesses.x /= luminance(albedo).sqrt();
+            texel.brightnesses *= Vec3::splat(luminance(albedo)).with_x(1.0);
         }
     }
 }

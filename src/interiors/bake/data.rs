@@ -97,12 +97,12 @@ pub struct Atlases {
     /// Snorm8 normals at the coarse resolution. Alpha is the screens' share of the light.
     pub normals: Vec<u32>,
     /// Unorm8 at the coarse resolution: the root of the head-on reflectance that is left for run
-    /// time, its roughness, a quarter of the factor on albedo for direct sunlight, and the bounced
+    /// time, its roughness, a quarter of the factor on daylight's irradiance, and the bounced
     /// share of the light.
     pub gloss: Vec<u32>,
     /// Unorm8, with a texel for each tile: a layer of the corrections to the probe, one of the
     /// first eight lamps' visibilities in four bits each, and one whose red is a quarter of the
-    /// factor on albedo for bounced sunlight.
+    /// factor on bounced sunlight.
     pub per_tile: Vec<u32>,
 }
 
