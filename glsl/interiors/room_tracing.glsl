@@ -131,9 +131,9 @@ LightSum direct_light(PosedKind posed, RoomSurface surface, float width, vec3 sh
 }
 
 // The albedo of a matt surface that looks most like this one from outside. Light comes in with the view, and a
-// dielectric's gloss sends little of it back that way, while a metal has nothing else.
+// smooth lobe sends it back that way from few points, where a rough one is nearly matt.
 vec3 matt_albedo(Bsdf bsdf) {
-    return bsdf.diffuse + bsdf.sheen_albedo + (bsdf.base.albedo + bsdf.coat.albedo) * mix(0.5, 1.0, smoothstep(0.08, 0.25, luminance(bsdf.base.head_on)));
+    return bsdf.diffuse + bsdf.sheen_albedo + bsdf.base.albedo * mix(0.3, 0.8, smoothstep(0.2, 0.8, bsdf.base.roughness)) + 0.3 * bsdf.coat.albedo;
 }
 
 // The lobe for which the probe is read.

@@ -65,7 +65,7 @@ pub fn bake(
         whole_depth: (&whole_depth).into(),
     };
     let (kind, bake) = (room.record, baked.record);
-    let job = BakeJob { kind, bake, baseline, fronts: (&fronts).into(), ..BakeJob::default() };
+    let job = BakeJob { kind, bake, baseline, fronts: (&fronts).into() };
     let mut sheets = Sheets::new(gpu, side)?;
     gpu.submit(|commands| {
         commands.set_constants(ConstantsSet::Interiors, &job)?;
