@@ -118,7 +118,7 @@ vec3 corner_weights(vec2 a, vec2 b, vec2 c) {
     return weights;
 }
 
-Hit traverse_bvh(Address tlas, Address meshes, vec3 origin, vec3 direction, float reach, bool any_hit) {
+Hit traverse_bvh(Address tlas, Address meshes, uint meets, vec3 origin, vec3 direction, float reach, bool any_hit) {
     Hit hit = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
     // A ray of NaN would enter every box.
     float size = dot(direction, direction);
@@ -148,6 +148,7 @@ Hit traverse_bvh(Address tlas, Address meshes, vec3 origin, vec3 direction, floa
         for (uint waiting = entered & ~CHILD_BITS; waiting != 0u; waiting &= waiting - 1u) {
             uint at = node.links.w + bitCount(present & ~waiting & (waiting - 1u));
             uvec4 a = BvhTriangles(bvh).at[at].a, b = BvhTriangles(bvh).at[at].b, c = BvhTriangles(bvh).at[at].c;
+            if (meets == (b.w != 0u ? MEETS_OPAQUE : MEETS_OTHERS)) continue;
             vec3 weights = corner_weights(seen_along_ray(a, ray.origin, across), seen_along_ray(b, ray.origin, across),
                                           seen_along_ray(c, ray.origin, across));
             // All three are zero for a triangle seen edge on.

@@ -13,12 +13,17 @@ struct Hit {
     vec2 barycentrics;
 };
 
+// The geometry of a BLAS that a ray meets.
+const uint MEETS_OPAQUE = 1;
+const uint MEETS_OTHERS = 2; // cut-out triangles, and blended ones outdoors
+const uint MEETS_ALL = 3;
+
 struct Payload {
     Hit hit;
     Address meshes;
 };
 
-// A BLAS holds its mesh's opaque triangles as geometry 0 and the cut-out ones as geometry 1.
+// A BLAS holds its mesh's opaque triangles as geometry 0 and the others as geometry 1.
 uint triangle_index(Address meshes, uint mesh, uint geometry, uint primitive) {
     return geometry == 0u ? primitive : Meshes(meshes).at[mesh].first_cut_out + primitive;
 }

@@ -11,15 +11,21 @@ const float ENDLESS = 1e6; // metres
 struct Space {
     Address tlas;
     Address meshes;
+    uint meets;
 };
+
+#ifndef COMPUTE_RAYS
+uint ray_flags(Space space, bool any_hit) {
+    uint culled = space.meets == MEETS_OPAQUE ? gl_RayFlagsCullNoOpaqueEXT : space.meets == MEETS_OTHERS ? gl_RayFlagsCullOpaqueEXT : gl_RayFlagsNoneEXT;
+    return any_hit ? culled | gl_RayFlagsTerminateOnFirstHitEXT : culled;
+}
+#endif
 
 #if defined(RAY_QUERY)
 
 Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
     rayQueryEXT query;
-    rayQueryInitializeEXT(query, accelerationStructureEXT(space.tlas),
-                          any_hit ? gl_RayFlagsTerminateOnFirstHitEXT : gl_RayFlagsNoneEXT, 0xFFu,
-                          origin, 0.0, direction, max(reach, 0.0));
+    rayQueryInitializeEXT(query, accelerationStructureEXT(space.tlas), ray_flags(space, any_hit), 0xFFu, origin, 0.0, direction, max(reach, 0.0));
     while (rayQueryProceedEXT(query)) {
         GpuMesh mesh = Meshes(space.meshes).at[rayQueryGetIntersectionInstanceCustomIndexEXT(query, false)];
         uint triangle = mesh.first_cut_out + rayQueryGetIntersectionPrimitiveIndexEXT(query, false);
@@ -45,7 +51,7 @@ layout(location = 0) rayPayloadEXT Payload payload;
 
 Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
     payload = Payload(Hit(0.0, 0u, 0u, 0u, vec2(0.0)), space.meshes);
-    uint flags = any_hit ? gl_RayFlagsTerminateOnFirstHitEXT | gl_RayFlagsSkipClosestHitShaderEXT : gl_RayFlagsNoneEXT;
+    uint flags = ray_flags(space, any_hit) | (any_hit ? gl_RayFlagsSkipClosestHitShaderEXT : gl_RayFlagsNoneEXT);
     traceRayEXT(accelerationStructureEXT(space.tlas), flags, 0xFFu, 0, 0, 0, origin, 0.0, direction, max(reach, 0.0), 0);
     return payload.hit;
 }
@@ -55,7 +61,7 @@ Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
 #include "common/bvh.glsl"
 
 Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
-    return traverse_bvh(space.tlas, space.meshes, origin, direction, reach, any_hit);
+    return traverse_bvh(space.tlas, space.meshes, space.meets, origin, direction, reach, any_hit);
 }
 
 #endif

@@ -10,6 +10,7 @@
 #include "common/bindings.glsl"
 #include "interiors/animation.glsl"
 #include "interiors/exit_rays.glsl"
+#include "interiors/mirror_rays.glsl"
 #include "interiors/parallax.glsl"
 #include "interiors/window_glow.glsl"
 #include "interiors/window_light.glsl"

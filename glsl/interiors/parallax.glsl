@@ -88,7 +88,7 @@ bool is_in_parallax_tier(ivec2 pixel) {
 
 // A window in a reflection, as the mean of the daylight that it lets in.
 vec3 blurred_window(uint window, vec3 direction) {
-    return WindowLights(interiors.view.window_lights).at[window].passed * window_daylight(window)[direction.y > 0.0 ? 0 : 1];
+    return unpack_colour(WindowLights(interiors.view.window_lights).at[window].passed) * window_daylight(window)[direction.y > 0.0 ? 0 : 1];
 }
 
 // Where the march along a ray ends: at a brick, or else on the shell.

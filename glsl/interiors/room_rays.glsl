@@ -13,7 +13,7 @@ TABLE(Poses, GpuPose);
 
 // The whole room at rest. A hit's mesh index is 0 for the static part, and 1 + i for mover i.
 Space room_space(GpuRoomKind kind) {
-    return Space(kind.tlas, kind.meshes);
+    return Space(kind.tlas, kind.meshes, MEETS_ALL);
 }
 
 bool is_moving(PosedKind posed, uint mesh) {
@@ -52,7 +52,7 @@ Hit trace_room(PosedKind posed, vec3 origin, vec3 direction, float reach, bool a
     uint movers = posed.seconds < 0.0 ? 0u : kind.mover_count;
     Hit nearest = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
     for (uint part = 0u; part <= movers; part++) {
-        Space space = Space(movers == 0u ? kind.tlas : kind.static_tlas, kind.meshes);
+        Space space = Space(movers == 0u ? kind.tlas : kind.static_tlas, kind.meshes, MEETS_ALL);
         vec3 start = origin, along = direction;
         if (part > 0u) {
             GpuMover mover = Movers(kind.movers).at[part - 1u];

@@ -52,7 +52,7 @@ Exit traced_exit(vec3 origin, vec3 direction) {
     return NO_EXIT;
 }
 
-LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width) {
+LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share) {
     return direction.z > 0.0 ? LightSum(vec3(direction.y > 0.0), vec3(direction.y <= 0.0), vec3(0.0), vec3(0.0)) : LightSum(0.0);
 }
 

@@ -24,8 +24,8 @@ float lamplight_in(LightSum sum);
 float traced_bounce_gain();
 Sunbeam traced_sunbeam(RoomSurface surface, float width);
 Exit traced_exit(vec3 origin, vec3 direction);
-// What a ray finds where it meets no triangle.
-LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width);
+// What a ray finds where it meets no triangle. `share` of that will reach the eye.
+LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share);
 // Called after rays, around which a ray-tracing pipeline saves all live state. Loading it again is cheaper.
 void reload_after_rays();
 
@@ -233,7 +233,7 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
         Leg next = waiting;
         if (hit.distance < 0.0) {
             if (first.distance < 0.0) first.distance = leg.travelled;
-            if (leg.share != vec3(0.0)) sum += tinted(light_beyond(exit, leg.origin + leg.direction * distance, leg.direction, width), leg.share);
+            if (leg.share != vec3(0.0)) sum += tinted(light_beyond(exit, leg.origin + leg.direction * distance, leg.direction, width, leg.share), leg.share);
             waiting.share = vec3(0.0);
             layers = 0u;
         } else {

@@ -89,6 +89,11 @@ uint heaviest_tier(vec3 weights) {
     return weights.x >= max(weights.y, weights.z) ? TIER_TRACED : weights.y >= weights.z ? TIER_PARALLAX : TIER_FLAT;
 }
 
+// Whether a pixel's ray leaves by a second window before it meets what lies at `distance`.
+bool sees_through(ivec2 pixel, RoomRay ray, float distance) {
+    return ray.room.faces_several_ways != 0u && distance >= Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)].distance;
+}
+
 // Returns the pre-exposed radiance that this tier adds to the pixel, and records the point seen for the AOVs
 // and TAA.
 vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierResult seen) {
@@ -96,14 +101,12 @@ vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierRes
     float distance = seen.distance;
 
     uint index = interior_pixel_index(pixel);
-    if (ray.room.faces_several_ways != 0u) {
+    if (sees_through(pixel, ray, distance)) {
         GpuBeyond beyond = Beyonds(interiors.view.beyond).at[index];
-        if (distance >= beyond.distance) {
-            radiance = unpack_colour(beyond.radiance);
-            lamps = vec3(0.0);
-            distance = beyond.distance;
-            seen.is_furniture = false;
-        }
+        radiance = unpack_colour(beyond.radiance);
+        lamps = vec3(0.0);
+        distance = beyond.distance;
+        seen.is_furniture = false;
     }
     float weight = light.tiers[tier];
     if (tier == heaviest_tier(light.tiers)) {

@@ -4,6 +4,7 @@
 #define INTERIORS_TRACED
 
 #include "interiors/animation.glsl"
+#include "interiors/mirror_rays.glsl"
 #include "interiors/tier.glsl"
 
 // As `TierResult.light`.
@@ -14,6 +15,7 @@ const int LIGHT_COLUMNS = 2;
 ivec2 eye_pixel;
 RoomRay eye_ray;
 GpuRoomLight eye_light;
+GpuMirrorRay mirror_ray;
 
 void reload_after_rays() {
     eye_ray = pixel_room_ray(eye_pixel);
@@ -63,9 +65,10 @@ Exit traced_exit(vec3 origin, vec3 direction) {
     return find_exit(eye_ray.room, origin, direction);
 }
 
-// The radiance of a window in a reflection: its bars and curtains against the daylight. No ray goes outdoors,
-// so the daylight is the clear sky, scaled to the mean of the cached window light.
-vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 direction, float width) {
+// The radiance of a window in a reflection: its bars and curtains against the daylight. The pixel's first
+// such ray is left for the host, if that traces them. Otherwise the daylight is the clear sky, scaled to the mean of
+// the cached window light.
+vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 direction, float width, vec3 share) {
     GpuWindow window = window_at(index);
     mat2x3 daylight = window_daylight(index);
     WindowLayers layers = window_layers(window, ray.room.scale, point, direction, width * ray.room.scale);
@@ -79,12 +82,17 @@ vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 dir
     vec3 beyond = clear_sky(interiors.sky, world_direction(ray.room, direction))
         * mix(daylight[1] / (lower + 1e-6), daylight[0] / (upper + 1e-6), smoothstep(-0.12, -0.06, direction.y));
     WindowLight around = WindowLight(beyond, daylight * vec2(0.5), glow, vec3(0.0), layers.frame.albedo * glow);
-    return compose_window(layers, around, glass_reflectance(dot(direction, window.normal), layers.frame.coating, 0.0));
+    float reflectance = glass_reflectance(dot(direction, window.normal), layers.frame.coating, 0.0);
+    if (has_feature(FEATURE_MIRROR_RAYS) && mirror_ray.share == 0u) {
+        mirror_ray = GpuMirrorRay(index, packUnorm2x16(window_uv(window, point)), pack_direction(direction), pack_colour(share * window_transparency(layers, reflectance)));
+        around.room = vec3(0.0);
+    }
+    return compose_window(layers, around, reflectance);
 }
 
-LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width) {
+LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share) {
     if (exit.window == NONE) return weigh_sample(eye_ray, eye_light, front_wall(traced_bake(), point, eye_light.terms));
-    return LightSum(window_from_within(eye_ray, eye_light.glow, exit.window, point, direction, width), vec3(0.0));
+    return LightSum(window_from_within(eye_ray, eye_light.glow, exit.window, point, direction, width, share), vec3(0.0));
 }
 
 void run(uint thread) {
@@ -96,8 +104,12 @@ void run(uint thread) {
     float liveliness = eye_light.tiers[TIER_TRACED] * eye_light.tiers[TIER_TRACED];
     PosedKind posed = IS_PLAIN ? at_rest(kind_of(eye_ray.room)) : posed_kind(eye_ray.room, liveliness);
     SurfaceSeen first;
+    mirror_ray.share = 0u;
     LightSum light = follow_ray(posed, eye_ray.origin, eye_ray.direction, Tracing(has_feature(FEATURE_GLOSS) ? GLOSS_TRACED : GLOSS_NONE, false, false), first);
     add_interior(LIST, thread, store_tier(TIER_TRACED, eye_pixel, eye_ray, eye_light, TierResult(light, first.distance, first.is_furniture)));
+    if (mirror_ray.share == 0u || sees_through(eye_pixel, eye_ray, first.distance)) return;
+    mirror_ray.share = pack_colour(unpack_colour(mirror_ray.share) * eye_ray.room.tint * eye_light.tiers[TIER_TRACED]);
+    list_mirror_ray(eye_pixel, mirror_ray);
 }
 
 #endif

@@ -6,10 +6,11 @@
 #include "interiors/baked_room.glsl"
 #include "interiors/window.glsl"
 
-// The mean cd/m² over all directions that a room's lamps give its window, for a host's diffuse rays. The room may
-// be out of view, so this reads no per-frame results. `position` is in world space, and `width` is the ray's
-// footprint in metres. `pooled` is the share of the lamps' direct light that the host draws in some other way.
-vec3 window_spill(uint index, vec3 position, float width, float pooled) {
+// The cd/m² that a room's lamps send back along one of a host's diffuse rays. The room may be out of view, so this
+// reads no per-frame results. `position` and `direction` are in world space, and `width` is the ray's footprint in
+// metres. `pooled` is the share of the lamps' direct light that the host draws in some other way. The rest of it is
+// spread evenly over all directions.
+vec3 window_spill(uint index, vec3 position, vec3 direction, float width, float pooled) {
     GpuWindow window = window_at(index);
     GpuRoom room = room_at(window.room);
     vec3 lamps = room_lamps(room);
@@ -17,16 +18,17 @@ vec3 window_spill(uint index, vec3 position, float width, float pooled) {
     GpuBake bake = bake_of(room);
     vec3 point = room_direction(room, position - room.position) / room.scale;
     vec3 direct = read_flat_table(bake, TERM_LAMPS, flat_place(bake, point), vec2(FLAT_DIRECT_LAMPS, FLAT_IRRADIANCE));
-    vec3 rest = max(lit_front(bake, point, 1u << TERM_LAMPS).terms[TERM_LAMPS] - direct, 0.0) * bounce_gain(bake.bounces[BY_LAMPS], room);
+    vec3 rest = max(lit_front(bake, point, 1u << TERM_LAMPS).terms[TERM_LAMPS] - direct, 0.0), along_ray = rest;
+    if (!is_side_window(window)) along_ray = read_flat(bake, TERM_LAMPS, point, room_direction(room, direction));
     WindowLayers layers = window_layers(window, room.scale, point, -window.normal, width);
-    vec3 passed = (direct + rest) * diffuse_transparency(layers) - pooled * direct * window_transparency(layers, layers.frame.coating);
+    vec3 clear = window_transparency(layers, layers.frame.coating);
+    float gain = partial_gain(bounce_gain(bake.bounces[BY_LAMPS], room), bake.bounced_share);
+    vec3 passed = (direct + rest * gain) * (diffuse_transparency(layers) - clear) + ((1.0 - pooled) * direct + along_ray * gain) * clear;
     return passed * lamps * room.tint * GLASS_DIFFUSE_TRANSMISSION;
 }
 
-// The same for a reflection, as the flat tier would show it along `direction`. With a zero `direction` it is
-// the whole spill.
+// The same for a reflection, as the flat tier would show it along `direction`.
 vec3 window_glow(uint index, vec3 position, vec3 direction, float width) {
-    if (direction == vec3(0.0)) return window_spill(index, position, width, 0.0);
     GpuWindow window = window_at(index);
     GpuRoom room = room_at(window.room);
     vec3 lamps = room_lamps(room);

@@ -8,9 +8,6 @@
 
 MUTABLE_TABLE(Clusters, GpuCluster);
 
-// Marks a chosen mesh whose other triangles were drawn early.
-const uint ONLY_BLENDED = 0x80000000u;
-
 // The screen-space bounds of some points, in pixels, and their nearest view depth, in metres.
 struct ScreenBounds {
     vec2 low;

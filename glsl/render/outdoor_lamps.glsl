@@ -36,8 +36,15 @@ float range_window(LightGrid grid, uint lamp, vec3 position) {
 
 // A lamp's light at `position` at this hour, without the range window.
 Incoming lamp_at(LightGrid grid, uint lamp, vec3 position) {
-    Incoming light = light_at(Lamps(grid.lamps).at[lamp].light, position);
+    GpuLight source = Lamps(grid.lamps).at[lamp].light;
+    Incoming light = light_at(source, position);
     light.lux *= lamp_level(Lamps(grid.lamps).at[lamp].hours, frame.hour);
+    if (Lamps(grid.lamps).at[lamp].glowing_patch != NONE) {
+        // On its axis, a disc gives its intensity over the sum of the squares of distance and radius. A patch
+        // fills about 70% of its bounding disc.
+        float cosine = -dot(light.direction, source.direction), nearness = source.radius / max(light.distance, LAMP_RADIUS);
+        light.lux *= dot(Lamps(grid.lamps).at[lamp].lobes, max(vec3(1.0, cosine, -cosine), 0.0)) / (1.0 + 0.7 * nearness * nearness);
+    }
     return light;
 }
 

@@ -10,6 +10,9 @@
 // Beyond this many metres things hide too little sky to be worth a diffuse ray.
 const float AMBIENT_REACH = 70.0;
 
+// Nothing filters a reflection, so it shows the blended surfaces that hide this much, and passes the others.
+const float MOSTLY_OPAQUE = 0.5;
+
 // In cd/m². The caller traces the shadow ray, so that all kinds of ray share one call of `trace`.
 struct FoundLight {
     vec3 certain;
@@ -18,7 +21,7 @@ struct FoundLight {
 };
 
 FoundLight certain_light(vec3 radiance) {
-    return FoundLight(radiance, vec3(0.0), ShadowRay(vec3(0.0), vec3(0.0), 0.0));
+    return FoundLight(radiance, vec3(0.0), ShadowRay(vec3(0.0), vec3(0.0), 0.0, false));
 }
 
 // The one shadow ray goes to the sun or the picked lamp, whichever would give more.
@@ -28,8 +31,8 @@ FoundLight with_shadow_ray(vec3 radiance, vec3 origin, vec3 sunlit, vec3 of_lamp
 }
 
 vec3 resolved(FoundLight light, bool meets_vehicles) {
-    bool is_lit = light.if_unoccluded != vec3(0.0) && is_unoccluded(light.shadow_ray, meets_vehicles);
-    return is_lit ? light.certain + light.if_unoccluded : light.certain;
+    if (light.if_unoccluded == vec3(0.0)) return light.certain;
+    return light.certain + light.if_unoccluded * outdoor_visibility(light.shadow_ray, meets_vehicles);
 }
 
 // The light along a diffuse ray, from one bounce off plain colours. A ray that `is_for_window` is kept
@@ -46,15 +49,14 @@ FoundLight ambient_from(Hit hit, vec3 origin, vec3 direction, float choice, bool
     GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
     GpuTriangle triangle = Triangles(mesh.triangles).at[hit.triangle];
     vec3 position = origin + direction * hit.distance;
-    vec3 normal = world_normal(instance, unpack_direction(triangle.normal));
-    normal = faceforward(normal, direction, normal);
+    vec3 normal = outdoor_face(hit, direction);
     if ((triangle.tag & TAG_WINDOW) != 0u) {
         vec3 mirrored = 0.25 * frame.sky.street;
         if (is_for_window || frame.has_spill == 0u) return certain_light(mirrored);
         // Sills and reveals see the glass at a slant, at which it passes less than its mean.
         float passed = (1.0 - pane_reflectance(-dot(direction, normal))) / GLASS_DIFFUSE_TRANSMISSION;
         uint window = instance.first_window + (triangle.tag & TAG_INDEX);
-        return certain_light(mirrored + passed * window_spill(window, position, WINDOW_BLUR, pooled_near(origin) * pooled_from(window, hit.distance)));
+        return certain_light(mirrored + passed * window_spill(window, position, direction, WINDOW_BLUR, pooled_near(origin) * pooled_from(window, hit.distance)));
     }
     // A nearby hit is probably in the same recess as the ray's origin, so it gets less ambient light.
     float open = mix(0.35, 1.0, smoothstep(0.0, 2.5, hit.distance));

@@ -33,6 +33,19 @@ vec3 world_normal(GpuInstance instance, vec3 normal) {
     return normalize(world_area(instance, normal));
 }
 
+// The geometric normal at a hit, on the side that the ray came from.
+vec3 outdoor_face(Hit hit, vec3 direction) {
+    vec3 normal = unpack_direction(Triangles(Meshes(frame.world.meshes).at[hit.mesh].triangles).at[hit.triangle].normal);
+    normal = world_normal(Instances(frame.world.instances).at[hit.instance], normal);
+    return faceforward(normal, direction, normal);
+}
+
+// Whether a ray meets the back of a one-sided triangle. The camera sees through that, and it emits nothing.
+bool is_hidden_back(GpuInstance instance, GpuTriangle triangle, vec3 direction) {
+    float along = dot(world_area(instance, unpack_direction(triangle.normal)), direction) * determinant(instance_axes(instance));
+    return (triangle.tag & TAG_TWO_SIDED) == 0u && along > 0.0;
+}
+
 vec3 instance_tint(uint instance, uint tint) {
     return tint == NONE ? vec3(1.0) : Instances(frame.world.instances).at[instance].tints[tint];
 }
@@ -94,7 +107,9 @@ OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
     }
     surface.material = Material(base.rgb * instance_tint(hit.instance, source.tint), source.roughness * worn.g, source.metallic * worn.b, normal);
     surface.alpha = base.a;
-    surface.emission = emission_at(source, point, width) * lamp_level(instance.hours, frame.hour);
+    if ((point.tag & TAG_EMITS) != 0u && !is_hidden_back(instance, triangle, direction)) {
+        surface.emission = emission_at(source, point, width) * lamp_level(instance.hours, frame.hour);
+    }
     return surface;
 }
 

@@ -3,7 +3,7 @@
 #ifndef RENDER_OUTDOOR_TRACE
 #define RENDER_OUTDOOR_TRACE
 
-#include "render/frame.glsl"
+#include "render/outdoor_surface.glsl"
 #include "common/lights.glsl"
 #include "common/trace.glsl"
 
@@ -11,6 +11,11 @@ TABLE(Vehicles, GpuVehicle);
 
 // The real sun's angular radius, in radians. The visible disc is drawn larger, so that it covers some pixels.
 const float SUN_SHADOW_RADIUS = 0.00465;
+
+// Metres off a window's plane at which a ray starts, past glass that is not quite flat.
+const float GLASS_CLEARANCE = 0.03;
+// The blended surfaces that a ray may pass.
+const uint MOST_OUTDOOR_LAYERS = 24;
 
 // Whether a ray meets the cars. Light that is kept from one frame to the next must not depend on where they are.
 const bool WITH_VEHICLES = true;
@@ -34,7 +39,7 @@ uint next_vehicle(uint first, vec3 origin, vec3 direction, float reach) {
 }
 
 // The stages share one call of `trace`, since each call site is expensive in a ray-tracing pipeline.
-Hit outdoor_trace(vec3 origin, vec3 direction, float reach, bool any_hit, bool meets_vehicles) {
+Hit trace_stages(vec3 origin, vec3 direction, float reach, bool any_hit, bool meets_vehicles, uint meets) {
     const uint NEAR_CELLS = 0u, PROXIES = 1u, VEHICLES = 2u;
     float detailed = metres_in_detail(origin);
     Hit nearest = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
@@ -59,7 +64,7 @@ Hit outdoor_trace(vec3 origin, vec3 direction, float reach, bool any_hit, bool m
             along = direction * instance_axes(instance);
             start = 0.0;
         }
-        Hit hit = trace(Space(tlas, frame.world.meshes), from, along, reach - start, any_hit);
+        Hit hit = trace(Space(tlas, frame.world.meshes, meets), from, along, reach - start, any_hit);
         if (hit.distance < 0.0) continue;
         if (any_hit) return hit;
         nearest = hit;
@@ -69,15 +74,65 @@ Hit outdoor_trace(vec3 origin, vec3 direction, float reach, bool any_hit, bool m
     return nearest;
 }
 
+uint tag_of(Hit hit) {
+    return Triangles(Meshes(frame.world.meshes).at[hit.mesh].triangles).at[hit.triangle].tag;
+}
+
+// The share of light that stops at a hit.
+float opacity_of(Hit hit) {
+    if ((tag_of(hit) & TAG_CLEAR) == 0u) return 1.0;
+    GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
+    MeshPoint point = mesh_point(mesh, hit.triangle, hit.barycentrics);
+    GpuMaterial material = material_of(mesh, point.tag);
+    return material.casts_shadows == 0u ? 0.0 : base_colour_at(material, point, 0.0).a;
+}
+
+// Metres past a clear surface at which a ray goes on.
+float step_past(vec3 origin, float distance) {
+    return 2e-4 + 1e-6 * (length(origin) + distance);
+}
+
+// The first hit after which no more than `threshold` of the light is left. A random threshold makes each blended
+// surface stop its own share of the rays. `passed` is what the surfaces before the hit leave.
+Hit outdoor_trace(vec3 origin, vec3 direction, float reach, bool any_hit, bool meets_vehicles, float threshold, out float passed) {
+    // The opaque hit is found first, so that stepping past a decal cannot step through its wall.
+    uint meets = frame.world.has_clear != 0u ? MEETS_OPAQUE : MEETS_ALL;
+    Hit opaque;
+    float travelled = 0.0;
+    passed = 1.0;
+    for (uint layer = 0u;; layer++) {
+        Hit hit = trace_stages(origin + direction * travelled, direction, reach - travelled, any_hit && layer == 0u, meets_vehicles, meets);
+        if (layer == 0u) {
+            if (meets == MEETS_ALL || (any_hit && hit.distance >= 0.0)) return hit;
+            opaque = hit;
+            if (hit.distance >= 0.0) reach = hit.distance + step_past(origin, hit.distance);
+            meets = MEETS_OTHERS;
+            continue;
+        }
+        if (hit.distance < 0.0) return opaque;
+        hit.distance += travelled;
+        float left = layer < MOST_OUTDOOR_LAYERS ? passed * (1.0 - opacity_of(hit)) : 0.0;
+        if (left <= threshold) return hit;
+        passed = left;
+        travelled = hit.distance + step_past(origin, hit.distance);
+    }
+}
+
+Hit nearest_outdoors(vec3 origin, vec3 direction, float reach, bool meets_vehicles, float threshold) {
+    float passed;
+    return outdoor_trace(origin, direction, reach, false, meets_vehicles, threshold, passed);
+}
+
 struct ShadowRay {
     vec3 origin;
     vec3 direction;
-    float reach; // ENDLESS for the sun
+    float reach;     // ENDLESS for the sun
+    bool is_to_lamp; // which may have a lantern
 };
 
 // To a point of the sun's disc; `u` of zero is its centre.
 ShadowRay ray_to_sun(vec3 origin, vec2 u) {
-    return ShadowRay(origin, normalize(basis_around(frame.sky.to_sun) * vec3(point_on_disc(u) * SUN_SHADOW_RADIUS, 1.0)), ENDLESS);
+    return ShadowRay(origin, normalize(basis_around(frame.sky.to_sun) * vec3(point_on_disc(u) * SUN_SHADOW_RADIUS, 1.0)), ENDLESS, false);
 }
 
 // To a point of the disc that a lamp shows, and ending on its sphere, inside which lies its fitting.
@@ -85,18 +140,35 @@ ShadowRay ray_to_lamp(vec3 origin, vec3 centre, float radius, vec2 u) {
     vec3 offset = centre - origin;
     float distance = max(length(offset), 1e-6);
     vec3 direction = normalize(basis_around(offset / distance) * vec3(point_on_disc(u) * radius, distance));
-    return ShadowRay(origin, direction, distance - max(radius, LAMP_RADIUS));
+    return ShadowRay(origin, direction, distance - max(radius, LAMP_RADIUS), true);
 }
 
-// A lamp shines through its own bulb or lantern, which is any emissive surface close to it.
-bool is_unoccluded(ShadowRay ray, bool meets_vehicles) {
+// The share of light that gets through. A lamp shines through its own bulb or lantern, which is any emissive
+// surface close to it.
+float outdoor_visibility(ShadowRay ray, bool meets_vehicles) {
     const float LARGEST_LANTERN = 0.5; // metres
-    if (ray.reach <= 0.0) return true;
-    bool is_to_sun = ray.reach == ENDLESS;
-    Hit hit = outdoor_trace(ray.origin, ray.direction, ray.reach, is_to_sun, meets_vehicles);
-    if (hit.distance < 0.0) return true;
-    if (is_to_sun || hit.distance < ray.reach - LARGEST_LANTERN) return false;
-    return (Triangles(Meshes(frame.world.meshes).at[hit.mesh].triangles).at[hit.triangle].tag & TAG_EMITS) != 0u;
+    if (ray.reach <= 0.0) return 1.0;
+    float passed;
+    Hit hit = outdoor_trace(ray.origin, ray.direction, ray.reach, !ray.is_to_lamp, meets_vehicles, 0.002, passed);
+    if (hit.distance < 0.0) return passed;
+    return ray.is_to_lamp && hit.distance >= ray.reach - LARGEST_LANTERN && (tag_of(hit) & TAG_EMITS) != 0u ? passed : 0.0;
+}
+
+// The next blended surface that the eye sees along a ray, from `travelled` metres on. `solid_distance` is that of
+// the rasterized surface, or 0 for the sky. A decal in that surface's plane counts as before it.
+Hit next_blended(vec3 direction, float solid_distance, inout float travelled) {
+    float reach = solid_distance > 0.0 ? solid_distance + 4.0 * step_past(frame.eye, solid_distance) : ENDLESS;
+    for (uint skipped = 0u; skipped < MOST_OUTDOOR_LAYERS; skipped++) {
+        Hit hit = trace_stages(frame.eye + direction * travelled, direction, reach - travelled, false, WITH_VEHICLES, MEETS_OTHERS);
+        if (hit.distance < 0.0) break;
+        hit.distance += travelled;
+        travelled = hit.distance + step_past(frame.eye, hit.distance);
+        GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
+        GpuTriangle triangle = Triangles(mesh.triangles).at[hit.triangle];
+        bool is_culled = is_hidden_back(Instances(frame.world.instances).at[hit.instance], triangle, direction);
+        if (!is_culled && (triangle.tag & TAG_CLEAR) != 0u && material_of(mesh, triangle.tag).is_blended != 0u) return hit;
+    }
+    return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
 }
 
 #endif

@@ -3,89 +3,13 @@
 #ifndef RENDER_PATH
 #define RENDER_PATH
 
-#include "render/outdoor_lamps.glsl"
-#include "render/outdoor_surface.glsl"
+#include "render/path_outdoor_light.glsl"
 #include "render/path_room_light.glsl"
-#include "render/pools.glsl"
+#include "render/path_windows.glsl"
 
 const uint MAX_PATH_STEPS = 64;
 // Russian roulette starts after this many bounces.
 const uint SURE_BOUNCES = 3;
-
-// No ray can hit a point light. Far from a window, where its pools are not sampled, a path that enters from a
-// diffuse surface treats each lamp as a sphere of the same power. `share` of the lamps' light is found so.
-void meet_lamps(inout Path path, GpuRoom room, float share) {
-    const float BALL_RADIUS = 0.5;
-    PosedKind posed = posed_kind(room, 1.0);
-    GpuRoomKind kind = posed.kind;
-    for (uint lamp = 0u; lamp < kind.lamp_count; lamp++) {
-        GpuLight source = Lights(kind.lamps).at[lamp];
-        Incoming light = light_at(source, path.origin);
-        float edge_cosine = light.distance * inversesqrt(light.distance * light.distance + BALL_RADIUS * BALL_RADIUS);
-        if (dot(light.direction, path.direction) < edge_cosine) continue;
-        vec3 lux = share * light.lux * transmittance(posed, path.origin, light.direction, reach_to_lamp(source, light.distance));
-        add_room_light(path, room, lux / (2.0 * PI * max(1.0 - edge_cosine, 1e-6)), false);
-    }
-}
-
-// Takes a room-space ray from outdoors through a window's layers. False if it is sent back.
-bool enter_by_window(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
-    WindowLayers layers = window_layers(window, room.scale, point, path.direction, 0.0);
-    float choice = next_1d(path.points);
-    if (takes_place(layers.frame.coverage, choice)) {
-        path.throughput *= layers.frame.albedo;
-        scatter(path, point, window.normal);
-        return false;
-    }
-    if (takes_place(glass_reflectance(-dot(path.direction, window.normal), layers.frame.coating, interiors.grazing_boost), choice)) {
-        path.direction = reflect(path.direction, window.normal);
-        return false;
-    }
-    path.throughput *= layers.frame.glass_colour;
-    if (!takes_place(layers.curtain.coverage, choice)) return true;
-    bool passes = choice < 0.5;
-    path.throughput *= 2.0 * (passes ? layers.curtain.transmission : layers.curtain.albedo);
-    scatter(path, point, passes ? -window.normal : window.normal);
-    return passes;
-}
-
-const uint WINDOW_PASSED = 0;
-const uint WINDOW_MIRRORED = 1;
-const uint WINDOW_STOPPED = 2; // by a curtain or a bar
-
-// Takes a ray from within through a window's layers. `albedo` is that of what stops it. The glass mirrors the room
-// for the eye, but bounces no light back into it.
-uint leave_by_window(inout Path path, GpuRoom room, GpuWindow window, vec3 point, out vec3 albedo) {
-    WindowLayers layers = window_layers(window, room.scale, point, path.direction, 0.0);
-    float choice = next_1d(path.points), reflectance = glass_reflectance(dot(path.direction, window.normal), layers.frame.coating, 0.0);
-    bool is_diffused = takes_place(layers.curtain.coverage, choice);
-    if (is_diffused) {
-        float stops = luminance(layers.curtain.albedo) / (luminance(layers.curtain.albedo + layers.curtain.transmission) + 1e-6);
-        stops = min(stops, 0.5);
-        albedo = layers.curtain.albedo / max(stops, 1e-6);
-        if (takes_place(stops, choice)) return WINDOW_STOPPED;
-        path.throughput *= layers.curtain.transmission / (1.0 - stops);
-        scatter(path, point, window.normal);
-        reflectance = glass_reflectance(dot(path.direction, window.normal), layers.frame.coating, 0.0);
-    }
-    albedo = layers.frame.albedo;
-    if (takes_place(layers.frame.coverage, choice)) {
-        if (is_diffused) path.throughput = vec3(0.0);
-        return WINDOW_STOPPED;
-    }
-    if (path.bounces > 0u) path.throughput *= 1.0 - reflectance;
-    else if (takes_place(reflectance, choice)) return WINDOW_MIRRORED;
-    path.throughput *= layers.frame.glass_colour;
-    return WINDOW_PASSED;
-}
-
-void go_outdoors(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
-    path.origin = lifted(world_position(room, point), world_direction(room, window.normal), 0.03);
-    path.direction = world_direction(room, path.direction);
-    path.room = NONE;
-    path.pooled = 0.0;
-    path.has_left = true;
-}
 
 // The PDF, per steradian, of a direction to an even point on an evenly picked window.
 float portal_density(GpuRoom room, vec3 origin, vec3 direction) {
@@ -120,6 +44,7 @@ void leave_room_surface(inout Path path, GpuRoom room, RoomSurface surface) {
     float density = portal > 0.0 ? mix(value.w, portal_density(room, path.origin, path.direction), portal) : value.w;
     path.throughput *= value.rgb / max(density, 1e-12);
     path.density = value.w;
+    path.unsampled = smooth_share(surface.bsdf, surface.face_normal, surface.to_eye, path.direction, value.rgb);
     path.travelled = 0.0;
     if (mirror_share(roughness) < 0.5) path.bounces++;
     else path.is_mirrored = true;
@@ -173,7 +98,8 @@ bool step_in_room(inout Path path, float width) {
     vec3 through = surface.bsdf.through;
     if ((surface.tag & TAG_EMITS) != 0u) {
         float density = emitter_density(kind, surface.tag, distance, abs(dot(path.direction, surface.face_normal)));
-        float share = path.density > 0.0 && !is_moving(posed, hit.mesh) ? mis_weight(path.density, density) : 1.0;
+        float own_density = path.density == THROUGH_BALL ? 1.0 / ball_solid_angle(distance) : path.density;
+        float share = own_density > 0.0 && !is_moving(posed, hit.mesh) ? mis_weight(own_density, density) : 1.0;
         add_room_light(path, room, surface.emission * share, (surface.tag & TAG_SCREEN) != 0u);
     }
     float passing = luminance(through), scattering = luminance(reflectance_of(surface.bsdf) + surface.bsdf.back);
@@ -192,64 +118,6 @@ bool step_in_room(inout Path path, float width) {
     return true;
 }
 
-// Picks an outdoor lamp by the light that it would reflect, and returns the estimate for all lamps. The grid
-// lists the lamps in range. The light that their ranges cut off is estimated from a subset of about `tries`
-// lamps.
-vec3 sample_outdoor_lamps(inout Sampler points, Bsdf bsdf, vec3 origin, vec3 face, vec3 to_eye, uint tries, out ShadowRay ray) {
-    vec2 choices = next_2d(points), on_disc = next_2d(points);
-    vec3 picked = vec3(0.0);
-    float total = 0.0;
-    ray = ShadowRay(origin, to_eye, 0.0);
-    for (uint which = 0u; which < ALL_LAMPS; which++) {
-        LightGrid grid = frame.lights[which];
-        uvec2 run = lamps_near(grid, origin);
-        uint stride = max((grid.lamp_count + tries - 1u) / tries, 1u), first = uint(choices.y * float(stride));
-        uint beyond = (grid.lamp_count + stride - 1u - first) / stride;
-        for (uint entry = run.x; entry < run.y + beyond; entry++) {
-            uint lamp = entry < run.y ? Uints(grid.entries).at[entry] : first + (entry - run.y) * stride;
-            float window = range_window(grid, lamp, origin);
-            Incoming light = lamp_at(grid, lamp, origin);
-            vec3 radiance = light.lux * (entry < run.y ? window : (1.0 - window) * float(stride)) * glint_value(bsdf, face, to_eye, light.direction);
-            total += luminance(radiance);
-            if (luminance(radiance) <= 0.0 || !takes_place(luminance(radiance) / total, choices.x)) continue;
-            picked = radiance;
-            ray = ray_to_lamp(origin, Lamps(grid.lamps).at[lamp].light.position, Lamps(grid.lamps).at[lamp].light.radius, on_disc);
-        }
-    }
-    return picked * (total / max(luminance(picked), 1e-20));
-}
-
-// Picks one of the pools that fall on a vertex, and returns the estimate for them all.
-vec3 sample_pools(inout Sampler points, Bsdf bsdf, vec3 origin, vec3 face, vec3 to_eye) {
-    float choice = next_1d(points), total = 0.0;
-    vec2 on_disc = next_2d(points);
-    vec3 picked = vec3(0.0);
-    PoolPath picked_path;
-    for (uvec2 run = pools_near(origin); run.x < run.y; run.x++) {
-        PoolPath path;
-        if (!find_pool_path(run.x, origin, face, on_disc, 0.0, path)) continue;
-        vec3 radiance = path.lux * glint_value(bsdf, face, to_eye, path.outdoors.direction);
-        total += luminance(radiance);
-        if (luminance(radiance) <= 0.0 || !takes_place(luminance(radiance) / total, choice)) continue;
-        picked = radiance;
-        picked_path = path;
-    }
-    return total > 0.0 ? picked * pool_transmittance(picked_path) * (total / luminance(picked)) : picked;
-}
-
-// Lights a vertex from the sun, the outdoor lamps and the lamps of the rooms near it.
-void light_outdoor_vertex(inout Path path, Bsdf bsdf, vec3 origin, vec3 face) {
-    vec3 to_eye = -path.direction;
-    path.pooled = pooled_near(origin);
-    if (path.pooled > 0.0) path.radiance += path.throughput * path.pooled * sample_pools(path.points, bsdf, origin, face, to_eye);
-    for (uint source = 0u; source < 2u; source++) {
-        ShadowRay ray = ray_to_sun(origin, next_2d(path.points));
-        vec3 radiance = source == 0u ? frame.sky.sun_lux * glint_value(bsdf, face, to_eye, ray.direction)
-                                     : sample_outdoor_lamps(path.points, bsdf, origin, face, to_eye, path.bounces == 0u ? 128u : 16u, ray);
-        if (radiance != vec3(0.0) && dot(face, ray.direction) > 0.0 && is_unoccluded(ray, WITH_VEHICLES)) path.radiance += path.throughput * radiance;
-    }
-}
-
 void leave_outdoor_surface(inout Path path, Bsdf bsdf, vec3 face) {
     vec3 to_eye = -path.direction;
     light_outdoor_vertex(path, bsdf, path.origin, face);
@@ -257,6 +125,7 @@ void leave_outdoor_surface(inout Path path, Bsdf bsdf, vec3 face) {
     path.direction = sample_bsdf(bsdf, to_eye, choice, next_2d(path.points), roughness);
     vec4 value = bsdf_value(bsdf, face, to_eye, path.direction);
     path.throughput *= value.rgb / max(value.w, 1e-12);
+    path.unsampled = smooth_share(bsdf, face, to_eye, path.direction, value.rgb);
     if (mirror_share(roughness) == 0.0) path.bounces++;
 }
 
@@ -265,7 +134,7 @@ void leave_outdoor_surface(inout Path path, Bsdf bsdf, vec3 face) {
 bool step_outdoors(inout Path path, Hit given, vec3 face, float width) {
     Hit hit = given;
     if (given.distance < 0.0 && !path.starts_on_sheet) {
-        hit = outdoor_trace(path.origin, path.direction, ENDLESS, false, WITH_VEHICLES);
+        hit = nearest_outdoors(path.origin, path.direction, ENDLESS, WITH_VEHICLES, next_1d(path.points));
         if (hit.distance < 0.0) {
             // The sun's disc, found by way of a glossy floor, would be all noise.
             path.radiance += path.throughput * (path.bounces == 0u && !path.is_mirrored ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));
@@ -279,8 +148,10 @@ bool step_outdoors(inout Path path, Hit given, vec3 face, float width) {
         float under_gloss, specular = float(!path.starts_on_sheet);
         if (path.starts_on_sheet) path.direction = -path.direction;
         else if (given.distance < 0.0) path.origin = lifted(position, surface.face_normal, 0.0);
+        // The HLOD proxy's emission is not sampled.
+        float sampled = !path.starts_on_sheet && (tag_of(hit) & TAG_EMITS) != 0u ? sampled_share(hit.distance) : 0.0;
+        path.radiance += path.throughput * surface.emission * mix(vec3(1.0), path.unsampled, sampled);
         path.starts_on_sheet = false;
-        path.radiance += path.throughput * surface.emission;
         surface.material.roughness = max(surface.material.roughness, least_roughness(path));
         leave_outdoor_surface(path, base_layer(surface.material, vec3(0.04), specular, 1.0, -path.direction, under_gloss), surface.face_normal);
         return true;
@@ -296,9 +167,9 @@ bool step_outdoors(inout Path path, Hit given, vec3 face, float width) {
         path.room = ray.window.room;
         path.origin = ray.origin;
         path.throughput *= ray.room.tint;
-        float share = 1.0 - path.pooled * pooled_from(surface.window, hit.distance);
-        if (path.bounces > 0u && share > 0.0) meet_lamps(path, ray.room, share);
         path.density = 0.0;
+        path.travelled = 0.0;
+        if (path.bounces > 0u && !path.starts_on_sheet) meet_lamps(path, ray.room, 1.0 - path.pooled * pooled_from(surface.window, hit.distance));
     }
     return true;
 }
@@ -313,6 +184,7 @@ void follow(inout Path path, Hit given, vec3 face, float width) {
         path.points.dimension = (path.points.dimension | 31u) + 1u;
         if (!(path.room == NONE ? step_outdoors(path, given, face, width) : step_in_room(path, width))) return;
         given.distance = -1.0;
+        face = path.direction;
         if (path.bounces < SURE_BOUNCES) continue;
         float survival = min(2.0 * max(path.throughput.r, max(path.throughput.g, path.throughput.b)), 1.0);
         if (next_1d(path.points) >= survival) return;

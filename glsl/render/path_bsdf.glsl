@@ -77,6 +77,24 @@ vec3 sample_bsdf(Bsdf bsdf, vec3 to_eye, float choice, vec2 u, out float roughne
     return cosine_direction(choice < 1.0 - chances[LOBE_BACK] ? bsdf.normal : -bsdf.normal, u);
 }
 
+// A lobe this smooth finds an emitter more often than points on the emitter find the lobe.
+const float FINDS_EMITTERS = 0.3;
+
+Bsdf without_smooth_lobes(Bsdf bsdf) {
+    if (bsdf.base.roughness < FINDS_EMITTERS) bsdf.base = no_lobe(bsdf.base.normal);
+    if (bsdf.coat.roughness < FINDS_EMITTERS) bsdf.coat = no_lobe(bsdf.coat.normal);
+    return bsdf;
+}
+
+// The share of `value`, the whole BSDF's, that those lobes have.
+vec3 smooth_share(Bsdf bsdf, vec3 face, vec3 to_eye, vec3 to_light, vec3 value) {
+    vec3 sum = vec3(0.0);
+    if (dot(face, to_light) <= 0.0) return sum;
+    if (bsdf.base.roughness < FINDS_EMITTERS) sum += glossy_value(bsdf.base, to_eye, to_light).rgb;
+    if (bsdf.coat.roughness < FINDS_EMITTERS) sum += glossy_value(bsdf.coat, to_eye, to_light).rgb;
+    return min(sum / (value + 1e-20), 1.0);
+}
+
 GlossyLobe widened_lobe(GlossyLobe lobe) {
     float shown = glint_share(lobe.roughness);
     return GlossyLobe(lobe.normal, max(lobe.roughness, GLINT_ROUGHNESS), lobe.head_on * shown, lobe.grazing * shown, lobe.albedo);

@@ -3,9 +3,7 @@
 #ifndef RENDER_PATH_ROOM_LIGHT
 #define RENDER_PATH_ROOM_LIGHT
 
-#include "render/outdoor_lamps.glsl"
-#include "render/outdoor_trace.glsl"
-#include "render/path_state.glsl"
+#include "render/path_outdoor_light.glsl"
 
 TABLE(Emitters, GpuEmitter);
 
@@ -62,9 +60,9 @@ Connection picked_lamp(GpuRoomKind kind, RoomSurface surface, float choice, vec2
     return picked;
 }
 
-// Samples a point on the room's emissive triangles, in proportion to power. A moving emitter gives no light
-// here, and is left for bounce rays to hit.
-Connection emitter_connection(PosedKind posed, RoomSurface surface, float choice, vec2 u) {
+// Samples a point on the room's emissive triangles, in proportion to power, and returns its cd/m². A moving
+// emitter gives no light here, and is left for bounce rays to hit.
+vec3 sample_emitter(PosedKind posed, float choice, vec2 u, out MeshPoint point) {
     Emitters emitters = Emitters(posed.kind.emitters);
     uint low = 0u, high = posed.kind.emitter_count - 1u;
     while (low < high) {
@@ -73,17 +71,61 @@ Connection emitter_connection(PosedKind posed, RoomSurface surface, float choice
         else low = middle + 1u;
     }
     GpuMesh mesh = room_mesh(posed.kind, emitters.at[low].mesh);
-    MeshPoint point = mesh_point(mesh, emitters.at[low].triangle, u.x + u.y > 1.0 ? 1.0 - u : u);
+    point = mesh_point(mesh, emitters.at[low].triangle, u.x + u.y > 1.0 ? 1.0 - u : u);
     GpuMaterial source = material_of(mesh, point.tag);
-    vec3 offset = point.position - origin_towards(surface, point.position - surface.position);
-    float distance = max(length(offset), 1e-5);
-    vec3 direction = offset / distance, emission = emission_at(source, point, 0.0);
     float alpha = base_colour_at(source, point, 0.0).a;
-    emission *= source.is_blended != 0u ? alpha : float(alpha >= source.alpha_cutoff);
+    if (is_moving(posed, emitters.at[low].mesh)) return vec3(0.0);
+    return emission_at(source, point, 0.0) * (source.is_blended != 0u ? alpha : float(alpha >= source.alpha_cutoff));
+}
+
+Connection emitter_connection(PosedKind posed, RoomSurface surface, float choice, vec2 u) {
+    MeshPoint point;
+    vec3 emission = sample_emitter(posed, choice, u, point), offset = point.position - origin_towards(surface, point.position - surface.position);
+    float distance = max(length(offset), 1e-5);
+    vec3 direction = offset / distance;
     float density = emitter_density(posed.kind, point.tag, distance, abs(dot(direction, point.face_normal)));
     vec4 value = bsdf_value(surface.bsdf, surface.face_normal, surface.to_eye, direction);
-    vec3 radiance = is_moving(posed, emitters.at[low].mesh) ? vec3(0.0) : emission * value.rgb * mis_weight(density, value.w) / density;
-    return Connection(direction, distance - ROOM_RAY_OFFSET, radiance, (point.tag & TAG_SCREEN) != 0u);
+    return Connection(direction, distance - ROOM_RAY_OFFSET, emission * value.rgb * mis_weight(density, value.w) / density, (point.tag & TAG_SCREEN) != 0u);
+}
+
+// In place of a path's density: it has sampled the room's emitters by `meet_lamps`.
+const float THROUGH_BALL = -1.0;
+
+// The steradians of a ball of 0.5 m in radius, from this many metres away.
+float ball_solid_angle(float distance) {
+    return 2.0 * PI * max(1.0 - distance * inversesqrt(distance * distance + 0.25), 1e-6);
+}
+
+// No ray can hit a point light, and few hit a bulb. So a path that enters a room from a diffuse surface treats each
+// lamp, and a point on its emitters, as a ball of the same power. `share` of the lamps' light is found so, and the
+// rest by their pools.
+void meet_lamps(inout Path path, GpuRoom room, float share) {
+    PosedKind posed = posed_kind(room, 1.0);
+    GpuRoomKind kind = posed.kind;
+    if (room_lamps(room) == vec3(0.0)) return;
+    path.density = THROUGH_BALL;
+    for (uint source = share > 0.0 ? 0u : kind.lamp_count; source < kind.lamp_count + min(kind.emitter_count, 1u); source++) {
+        Connection light;
+        float distance;
+        if (source < kind.lamp_count) {
+            GpuLight lamp = Lights(kind.lamps).at[source];
+            Incoming incoming = light_at(lamp, path.origin);
+            distance = incoming.distance;
+            light = Connection(incoming.direction, reach_to_lamp(lamp, distance), share * incoming.lux, false);
+        } else {
+            MeshPoint point;
+            float choice = next_1d(path.points);
+            vec3 emission = sample_emitter(posed, choice, next_2d(path.points), point);
+            distance = max(length(point.position - path.origin), 1e-5);
+            vec3 direction = (point.position - path.origin) / distance;
+            float density = emitter_density(kind, point.tag, distance, abs(dot(direction, point.face_normal)));
+            vec3 lux = emission * mis_weight(density, 1.0 / ball_solid_angle(distance)) / density;
+            light = Connection(direction, distance - ROOM_RAY_OFFSET, lux, (point.tag & TAG_SCREEN) != 0u);
+        }
+        float solid_angle = ball_solid_angle(distance);
+        if (2.0 * PI * (1.0 - dot(light.direction, path.direction)) > solid_angle) continue;
+        add_room_light(path, room, light.radiance * transmittance(posed, path.origin, light.direction, light.reach) / solid_angle, light.is_screen);
+    }
 }
 
 // An outdoor light through one of the room's windows. `outdoors` has the light's direction in world space, and its
@@ -92,33 +134,40 @@ Connection through_window(GpuRoom room, RoomSurface surface, vec3 lux, float wid
     vec3 direction = room_direction(room, outdoors.direction), origin = origin_towards(surface, direction);
     Exit exit = find_exit(room, origin, direction);
     if (exit.window == NONE) return Connection(direction, 0.0, vec3(0.0), false);
-    outdoors.origin = lifted(world_position(room, origin + direction * exit.distance), world_direction(room, window_at(exit.window).normal), 0.03);
-    if (outdoors.reach != ENDLESS) outdoors.reach -= exit.distance * room.scale;
+    outdoors.origin = lifted(world_position(room, origin + direction * exit.distance), world_direction(room, window_at(exit.window).normal), GLASS_CLEARANCE);
+    if (outdoors.reach != ENDLESS) outdoors.reach -= exit.distance * room.scale + 3.0 * GLASS_CLEARANCE;
     lux *= beam_transparency(room, exit, origin, direction, width);
+    // Smooth lobes find the outdoor emitters by themselves.
+    if (!outdoors.is_to_lamp && outdoors.reach != ENDLESS) surface.bsdf = without_smooth_lobes(surface.bsdf);
     return Connection(direction, exit.clear_distance, lux * glint_value(surface.bsdf, surface.face_normal, surface.to_eye, direction), false);
 }
 
-// Picks the sun or one outdoor lamp, by the light that it would give a vertex through bare windows. Returns its lux
-// over its chance.
-vec3 pick_outdoor_light(GpuRoom room, RoomSurface surface, float choice, vec2 u, out ShadowRay ray) {
-    vec3 position = world_position(room, surface.position), picked = has_feature(FEATURE_SUN_IN_ROOMS) ? frame.sky.sun_lux : vec3(0.0);
+// Picks the sun or one outdoor lamp or patch, by the light that it would give a vertex through bare windows.
+// Returns its lux over its chance.
+vec3 pick_outdoor_light(GpuRoom room, RoomSurface surface, vec2 choices, vec2 u, out ShadowRay ray) {
+    vec3 position = world_position(room, surface.position), sun = has_feature(FEATURE_SUN_IN_ROOMS) ? frame.sky.sun_lux : vec3(0.0);
     ray = ray_to_sun(position, u);
-    float total = luminance(picked);
+    float total = luminance(sun), picked_weight = total;
+    uvec2 picked = uvec2(NONE);
     for (uint which = 0u; which < ALL_LAMPS; which++) {
         LightGrid grid = frame.lights[which];
         for (uvec2 run = lamps_near(grid, position); run.x < run.y; run.x++) {
             uint lamp = Uints(grid.entries).at[run.x];
+            float weight = luminance(lamp_at(grid, lamp, position).lux);
+            if (weight == 0.0) continue;
             GpuLight source = Lamps(grid.lamps).at[lamp].light;
-            ShadowRay to_lamp = ray_to_lamp(position, source.position, source.radius, u);
-            vec3 lux = lamp_at(grid, lamp, position).lux;
-            if (lux == vec3(0.0) || find_exit(room, surface.position, room_direction(room, to_lamp.direction)).window == NONE) continue;
-            total += luminance(lux);
-            if (!takes_place(luminance(lux) / total, choice)) continue;
-            picked = lux;
-            ray = to_lamp;
+            vec3 direction = ray_to_lamp(position, source.position, source.radius, u).direction;
+            bool is_before_window = find_exit(room, surface.position, room_direction(room, direction)).window != NONE;
+            // Some of a patch may show where the point that was tried does not.
+            if (!is_before_window) weight *= Lamps(grid.lamps).at[lamp].glowing_patch != NONE ? 0.1 : 0.0;
+            total += weight;
+            if (weight == 0.0 || !takes_place(weight / total, choices.x)) continue;
+            picked = uvec2(which, lamp);
+            picked_weight = weight;
         }
     }
-    return picked * (total / max(luminance(picked), 1e-20));
+    vec3 lux = picked.x == NONE ? sun : sample_lamp(frame.lights[picked.x], picked.y, position, choices.y, u, ray);
+    return lux * (total / max(picked_weight, 1e-20));
 }
 
 // All sources share one call of `transmittance`, since each call site is expensive in a ray-tracing pipeline.
@@ -135,7 +184,7 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
         ShadowRay outdoors;
         Connection light;
         if (is_outdoors) {
-            vec3 lux = pick_outdoor_light(room, surface, choices.x, on_source, outdoors);
+            vec3 lux = pick_outdoor_light(room, surface, choices, on_source, outdoors);
             if (lux == vec3(0.0)) break;
             light = through_window(room, surface, lux, width, outdoors);
         } else if (source == lamps) {
@@ -146,8 +195,8 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
         if (light.radiance == vec3(0.0)) continue;
         vec3 radiance = light.radiance * transmittance(posed, origin_towards(surface, light.direction), light.direction, light.reach);
         if (!is_outdoors) add_room_light(path, room, radiance, light.is_screen);
-        else if (radiance != vec3(0.0) && is_unoccluded(outdoors, WITH_VEHICLES)) {
-            path.radiance += path.throughput * radiance * (path.bounces > 0u ? daylight_gain(room) : 1.0);
+        else if (radiance != vec3(0.0)) {
+            path.radiance += path.throughput * radiance * outdoor_visibility(outdoors, WITH_VEHICLES) * (path.bounces > 0u ? daylight_gain(room) : 1.0);
         }
     }
 }

@@ -18,12 +18,13 @@ struct Path {
     vec3 throughput;
     uint bounces;      // counts only diffuse bounces and rough reflections
     float density;     // the PDF of `direction`, if the last vertex also sampled the room's emitters; or else 0
+    vec3 unsampled;    // the share of an outdoor emitter's light that the last vertex left for this ray to find
     float travelled;   // metres from the last vertex to `origin`, through clear surfaces
     float pooled;      // the share of the rooms' lamps that the last vertex sampled by their pools
     bool is_mirrored;  // whether it has taken a sharp reflection in a room
     bool has_left;     // whether it has left the room that it began in, or began outdoors
     bool takes_lamplight; // false once it has left a surface whose lamplight is painted in
-    bool starts_on_sheet; // whether its first vertex is a white sheet at `origin` that faces along `direction`
+    bool starts_on_sheet; // whether its next vertex is a white sheet at `origin` that faces along `direction`
     vec3 radiance;
     vec3 lamps;        // the first room's own light, before schedule and tint
     GpuSeen first;     // the first vertex, in the path's own space
@@ -31,20 +32,11 @@ struct Path {
 };
 
 Path begin_path(uint room, vec3 origin, vec3 direction, Sampler points) {
-    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, 0.0, 0.0, false, room == NONE, true, false, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u), points);
+    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, vec3(1.0), 0.0, 0.0, false, room == NONE, true, false, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u), points);
 }
 
 float least_roughness(Path path) {
     return path.bounces > 0u ? REGULARISED_ROUGHNESS : 0.0;
-}
-
-// A diffuse bounce off white, which samples no light.
-void scatter(inout Path path, vec3 origin, vec3 normal) {
-    path.origin = origin;
-    path.direction = cosine_direction(normal, next_2d(path.points));
-    path.density = 0.0;
-    path.pooled = 0.0;
-    path.bounces++;
 }
 
 #endif

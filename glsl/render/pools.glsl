@@ -68,7 +68,7 @@ bool find_pool_path(uint entry, vec3 position, vec3 face, vec2 u, float width, o
     vec3 lux = light_at(lamp, ray.on_pane - ray.direction * to_glass / ray.room.scale).lux * room_lamps(ray.room) * ray.room.tint;
     lux *= window_transparency(layers, glass_reflectance(cosine, layers.frame.coating, 0.0)) * pooled_within(to_glass);
     // The ray outdoors ends short of glass that is not quite flat.
-    path = PoolPath(lux, ShadowRay(position, direction, to_glass - 0.03 / cosine), ray.window.room, ray.origin, ray.direction,
+    path = PoolPath(lux, ShadowRay(position, direction, to_glass - GLASS_CLEARANCE / cosine, false), ray.window.room, ray.origin, ray.direction,
                     reach_to_lamp(lamp, length(lamp.position - ray.origin)));
     return lux != vec3(0.0);
 }
@@ -76,8 +76,7 @@ bool find_pool_path(uint entry, vec3 position, vec3 face, vec2 u, float width, o
 // The share of the light that gets past the furniture and all that stands outdoors.
 vec3 pool_transmittance(PoolPath path) {
     vec3 share = transmittance(at_rest(kind_of(room_at(path.room))), path.origin, path.direction, path.reach);
-    if (share == vec3(0.0) || path.outdoors.reach <= 0.0) return share;
-    return outdoor_trace(path.outdoors.origin, path.outdoors.direction, path.outdoors.reach, true, WITH_VEHICLES).distance < 0.0 ? share : vec3(0.0);
+    return share == vec3(0.0) ? share : share * outdoor_visibility(path.outdoors, WITH_VEHICLES);
 }
 
 #endif

@@ -15,8 +15,9 @@ use super::textures::{Encoding, Textures};
 use super::{Blas, Buffer, Gpu, Triangles};
 use crate::mesh::{Alpha, Material, Mesh, luminance};
 
-/// In the order of the index buffer. Rays meet all but the blended ones, and a room has none of those. Windows follow the opaque
-/// triangles, so that they win where a model has another face in the same plane.
+/// In the order of the index buffer. Windows follow the opaque triangles, so that they win where a
+/// model has another face in the same plane. A room's clear triangles count as opaque, since its
+/// rays stop at each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Coverage {
     Opaque,
@@ -39,6 +40,8 @@ pub struct MeshOnGpu {
     pub ends: [u32; 3],
     /// For each triangle on the GPU, its index in the mesh.
     pub order: Vec<u32>,
+    /// Whether rays may pass through any of its triangles.
+    pub has_clear: bool,
     pub blas: Blas,
     indices: Buffer,
     vertices: Buffer,
@@ -67,6 +70,7 @@ impl MeshOnGpu {
                 factors: (!mesh.factors.is_empty())
                     .then(|| Buffer::with(gpu, &mesh.factors))
                     .transpose()?,
+                has_clear: mesh.triangles.iter().any(|triangle| triangle.tag & TAG_CLEAR != 0),
                 ends: mesh.ends,
                 order: mesh.order,
                 blas,
@@ -106,16 +110,14 @@ impl Packed {
         textures: &mut Textures,
         MeshSource { mesh, tag_of, meets_rays }: MeshSource,
     ) -> Result<(Self, Triangles)> {
-        let coverage = |&index: &u32| match mesh.materials
-            [mesh.triangles[index as usize].material as usize]
-            .alpha
-        {
-            _ if tag_of(index as usize) & TAG_WINDOW != 0 => Coverage::Window,
-            Alpha::Opaque => Coverage::Opaque,
-            Alpha::Mask(_) => Coverage::CutOut,
-            Alpha::Blend if tag_of(index as usize) & TAG_CLEAR != 0 => Coverage::Opaque,
-            Alpha::Blend => Coverage::Blended,
-        };
+        let coverage =
+            |&index: &u32| match mesh.materials[mesh.triangles[index as usize].material as usize] {
+                _ if tag_of(index as usize) & TAG_WINDOW != 0 => Coverage::Window,
+                Material { alpha: Alpha::Opaque, casts_shadows: true, .. } => Coverage::Opaque,
+                Material { alpha: Alpha::Opaque | Alpha::Mask(_), .. } => Coverage::CutOut,
+                _ if tag_of(index as usize) & TAG_CLEAR != 0 => Coverage::Opaque,
+                _ => Coverage::Blended,
+            };
         let mut order: Vec<u32> = (0..mesh.triangles.len() as u32).collect();
         order.sort_by_key(coverage);
         let ends = [Coverage::Window, Coverage::CutOut, Coverage::Blended]
@@ -127,10 +129,10 @@ impl Packed {
             .par_iter()
             .map(|&index| gpu_triangle(mesh, index as usize, tag_of(index as usize)))
             .collect();
-        let [first_cut_out, first_blended, _] = if meets_rays { ends } else { [0; 3] };
+        let [first_cut_out, _, end] = if meets_rays { ends } else { [0; 3] };
         let solid = Triangles {
             positions: mesh.vertices.iter().map(|vertex| vertex.position).collect(),
-            corners: corners[..first_blended as usize].to_vec(),
+            corners: corners[..end as usize].to_vec(),
             first_cut_out,
         };
         let materials = mesh.materials.iter().zip(mean_vertex_colours(mesh));
@@ -184,6 +186,7 @@ fn gpu_triangle(mesh: &Mesh, index: usize, mut tag: u32) -> GpuTriangle {
         let material = &mesh.materials[triangle.material as usize];
         tag |= triangle.material
             | if luminance(material.emissive) > 0.0 { TAG_EMITS } else { 0 }
+            | if material.alpha == Alpha::Blend || !material.casts_shadows { TAG_CLEAR } else { 0 }
             | if material.prelit { TAG_PRELIT } else { 0 }
             | if material.double_sided { TAG_TWO_SIDED } else { 0 };
     }
@@ -232,6 +235,7 @@ fn gpu_material(
         head_on: reflectance * extensions.specular_colour.value,
         specular: extensions.specular.value,
         is_blended: (material.alpha == Alpha::Blend).into(),
+        casts_shadows: material.casts_shadows.into(),
         first_factor,
         tint: material.tint.map_or(NONE, u32::from),
         slides: material.slides.into(),

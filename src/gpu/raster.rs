@@ -32,8 +32,6 @@ pub enum DepthUse {
 pub enum Blend {
     Replace,
     Add,
-    /// Premultiplied colour over the target, whose alpha is kept.
-    Over,
 }
 
 /// The size of a `VkDrawIndirectCommand`.
@@ -167,11 +165,7 @@ fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
         .color_write_mask(vk::ColorComponentFlags::RGBA)
         .blend_enable(blend != Blend::Replace)
         .src_color_blend_factor(Factor::ONE)
-        .dst_color_blend_factor(if blend == Blend::Over {
-            Factor::ONE_MINUS_SRC_ALPHA
-        } else {
-            Factor::ONE
-        })
+        .dst_color_blend_factor(Factor::ONE)
         .src_alpha_blend_factor(Factor::ZERO)
         .dst_alpha_blend_factor(Factor::ONE)
 }

@@ -232,6 +232,9 @@ pub struct HostWork {
     /// If it traces on the rays that leave a room by a second window: the pixels per metre over which
     /// they take over from the plain sky.
     pub exit_rays: Option<Range<f32>>,
+    /// Whether it traces on the reflections that leave traced rooms by their windows. Otherwise a
+    /// mirror shows the sky there.
+    pub mirror_rays: bool,
     /// Whether it runs the parallax tier, adding it to [`Recording::tiers_image`](super::Recording::tiers_image).
     pub parallax: bool,
     /// Whether to gather [`View::lamps_aov`](super::View::lamps_aov).

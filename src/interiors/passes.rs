@@ -143,20 +143,25 @@ pub fn flat(
     commands.compute(&shaders::FLAT, inputs.launches.of(TIER_FLAT), &(), access)
 }
 
+/// The traced tier, which lists its mirror rays and leaves them in `beyond`.
 pub fn traced(
     commands: &mut Commands,
-    inputs: &TierInputs,
+    lit: &Lit,
+    has_sun: bool,
+    launches: &Launches,
+    lists: &mut Lists,
+    beyond: &mut Buffer,
     results: &mut TierResults,
 ) -> Result<()> {
-    let [full, plain] = if inputs.has_sun {
+    let [full, plain] = if has_sun {
         [&shaders::TRACED, &shaders::TRACED_PLAIN]
     } else {
         [&shaders::TRACED_SUNLESS, &shaders::TRACED_PLAIN_SUNLESS]
     };
-    let access = Access::reading(inputs).write(results);
-    commands.trace(full, inputs.launches.of(TIER_TRACED), &(), access.clone())?;
+    let access = Access::reading(lit).write(lists).write(beyond).write(results);
+    commands.trace(full, launches.of(TIER_TRACED), &(), access.clone())?;
     // No pixel is in both lists.
-    commands.trace(plain, inputs.launches.of(LIST_PLAIN), &(), access.beside_previous())
+    commands.trace(plain, launches.of(LIST_PLAIN), &(), access.beside_previous())
 }
 
 /// Puts curtains, frames and glass over the rooms.

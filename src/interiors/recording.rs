@@ -6,7 +6,10 @@ use anyhow::{Result, ensure};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::inputs::{HostWork, Inputs, Outputs, Tiers};
-use super::layout::{FEATURE_LAMPS_AOV, InteriorFrame, InteriorHost, LAUNCH_WINDOW_RAYS, NONE};
+use super::layout::{
+    FEATURE_LAMPS_AOV, FEATURE_MIRROR_RAYS, InteriorFrame, InteriorHost, LAUNCH_WINDOW_RAYS,
+    LIST_MIRROR_RAYS, NONE,
+};
 use super::passes::{self, Lit, TierInputs};
 use super::view::{LitFor, View};
 use super::world::Interiors;
@@ -47,13 +50,13 @@ pub struct Recording<'a> {
 /// [`Access`](crate::Access) of its commands.
 #[non_exhaustive]
 pub struct Handles {
-    /// The lists of stale windows and of exit rays.
+    /// The lists of stale windows, exit rays and mirror rays.
     pub lists: Handle,
     /// What each window sees of the outdoors.
     pub window_light: Handle,
     /// The light terms and tiers of each room in view.
     pub room_light: Handle,
-    /// What the exit rays find.
+    /// What the exit rays find, and later the mirror rays themselves.
     pub exit_rays: Handle,
     /// What the tiers have found at each pixel, and the lamps AOV.
     pub tiers: Handle,
@@ -131,7 +134,9 @@ impl Interiors {
             grazing_boost: shading.grazing_boost,
             daylight_lift: shading.daylight_lift,
             lamps_weight: host.lamps_aov.map_or(0.0, |aov| aov.weight),
-            features: shading.feature_bits() | host.lamps_aov.map_or(0, |_| FEATURE_LAMPS_AOV),
+            features: shading.feature_bits()
+                | host.lamps_aov.map_or(0, |_| FEATURE_LAMPS_AOV)
+                | if host.mirror_rays { FEATURE_MIRROR_RAYS } else { 0 },
             tables: self.tables.record(&self.kind_table, self.bake_table.as_ref()),
             view: view.record(),
             host: self.host_record(inputs, &outputs, &host),
@@ -270,8 +275,8 @@ impl Recording<'_> {
         Ok(())
     }
 
-    /// Finds each pixel's radiance behind the glass. A host may then call `shade_window` from its
-    /// own shader, in place of [`Self::compose`].
+    /// Finds each pixel's radiance behind the glass. A host with [`HostWork::mirror_rays`] traces
+    /// those next. It may then call `shade_window` from its own shader, in place of [`Self::compose`].
     ///
     /// # Errors
     ///
@@ -302,7 +307,11 @@ impl Recording<'_> {
         }
         if matches!(self.tiers, Tiers::Hybrid | Tiers::Traced) {
             commands.pass("traced");
-            passes::traced(commands, &inputs, results)?;
+            let lit = Lit { panes: &self.panes, window_light, room_light };
+            passes::traced(commands, &lit, self.has_sun, launches, lists, beyond, results)?;
+            if self.host.mirror_rays {
+                passes::count(commands, lists, launches)?;
+            }
         }
         self.next = Step::Compose;
         Ok(())
@@ -340,6 +349,13 @@ impl Recording<'_> {
     /// A thread for each ray that `window_ray` gives, after [`Self::classify`].
     pub fn window_rays(&self) -> IndirectLaunch<'_> {
         self.view.launches.of(LAUNCH_WINDOW_RAYS)
+    }
+
+    /// A thread for each ray that `mirror_ray_of` gives, after [`Self::run_tiers`]. `None` if there
+    /// can be none.
+    pub fn mirror_rays(&self) -> Option<IndirectLaunch<'_>> {
+        let has_any = self.host.mirror_rays && matches!(self.tiers, Tiers::Hybrid | Tiers::Traced);
+        has_any.then(|| self.view.launches.of(LIST_MIRROR_RAYS))
     }
 
     /// The colour attachment to which a host with [`HostWork::parallax`] adds `shade_parallax`.

@@ -77,6 +77,8 @@ pub struct Material {
     pub alpha: Alpha,
     /// Whether its back is drawn outdoors. In a room, all is.
     pub double_sided: bool,
+    /// Whether light stops at it outdoors. If not, only the camera sees it.
+    pub casts_shadows: bool,
     /// Whether a room's lamplight is painted into the base colour. The surface then shines with
     /// its base colour times `emissive`, and reflects daylight but no lamplight.
     pub prelit: bool,
@@ -140,6 +142,7 @@ impl Default for Material {
             emissive_texture: None,
             alpha: Alpha::Opaque,
             double_sided: false,
+            casts_shadows: true,
             prelit: false,
             tint: None,
             slides: false,

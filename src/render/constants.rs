@@ -87,6 +87,7 @@ impl FramePlan<'_> {
             window_lamps: district.lamps_at(shot.hour).lamp_count > 0,
             relight_circle: Some((anchor.xz() + centre.as_dvec2(), radius - DETAIL_MARGIN)),
             exit_rays: Some(SCENERY_FROM..SCENERY_ABOVE),
+            mirror_rays: settings.reflections,
             parallax: settings.parallax_stage == ParallaxStage::Fragment
                 && matches!(settings.mode, Mode::Hybrid | Mode::Parallax),
             lamps_aov: settings.lamps_aov.then(|| LampsAov {

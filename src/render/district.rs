@@ -118,12 +118,13 @@ pub struct Resident {
 }
 
 impl Resident {
-    fn new(scenery: &Scenery, place: IVec2, cell: Cell) -> Result<Self> {
+    fn new(scenery: &Scenery, slot: usize, place: IVec2, cell: Cell) -> Result<Self> {
         let instances: Vec<_> =
             cell.instances.iter().map(|each| GpuInstance::new(each, scenery.anchor)).collect();
         let mut padded = instances.clone();
         padded.resize(TablePlan::of(scenery).most.instances, GpuInstance::none());
-        let lighting = Lighting::of(&cell.instances, &cell.lights, scenery);
+        let first = TablePlan::of(scenery).slot_start(slot);
+        let lighting = Lighting::of(&cell.instances, first, &cell.lights, scenery);
         Ok(Self {
             place,
             instances,
@@ -141,7 +142,13 @@ struct Lighting {
 }
 
 impl Lighting {
-    fn of(instances: &[Instance], lights: &[OutdoorLight], scenery: &Scenery) -> Self {
+    /// The instances start at place `first` of the instance table.
+    fn of(
+        instances: &[Instance],
+        first: usize,
+        lights: &[OutdoorLight],
+        scenery: &Scenery,
+    ) -> Self {
         let owner = |light: &OutdoorLight| &instances[light.instance as usize];
         let lamps = lights.iter().map(|each| {
             GpuInstance::new(owner(each), scenery.anchor).lamp(
@@ -151,8 +158,15 @@ impl Lighting {
             )
         });
         let mut schedules: Vec<_> = lights.iter().map(|light| owner(light).glow).collect();
+        let mut lamps: Vec<_> = lamps.collect();
+        for (index, instance) in (first..).zip(instances).filter(|it| it.1.glow != Schedule::Never)
+        {
+            let (known, placed) = (lamps.len(), GpuInstance::new(instance, scenery.anchor));
+            lamps.extend(scenery.patches.lamps(&placed, index, scenery.faintest_lux));
+            schedules.extend((lamps.len() > known).then_some(instance.glow));
+        }
         schedules.dedup();
-        Self { lamps: lamps.collect(), schedules }
+        Self { lamps, schedules }
     }
 }
 
@@ -194,7 +208,7 @@ impl District {
                 top = top.max(high.y);
             }
         }
-        let mut lighting = Lighting::of(&world.instances, &world.lights, scenery);
+        let mut lighting = Lighting::of(&world.instances, 0, &world.lights, scenery);
         for (slot, resident) in residents.iter().enumerate() {
             if wanted.traced.holds(resident.place) {
                 near.extend((TablePlan::of(scenery).slot_start(slot)..).zip(&resident.instances));
@@ -281,7 +295,7 @@ fn residents(
         bits[index / 32] |= 1 << (index % 32);
         residents.push(match known.get(slot).filter(|known| known.place == place) {
             Some(known) => known.clone(),
-            None => Arc::new(Resident::new(scenery, place, cells.maker.make(index)?)?),
+            None => Arc::new(Resident::new(scenery, slot, place, cells.maker.make(index)?)?),
         });
     }
     Ok((residents, bits))

@@ -182,16 +182,13 @@ impl FramePlan<'_> {
                 )?;
             }
             windows.run_tiers(commands)?;
+            if let Some(launch) = windows.mirror_rays() {
+                outdoors::mirrored_street(commands, launch, movables, &mut handles)?;
+            }
             outdoors::compose(commands, movables, g_buffer, rays, &handles, shaded)?;
-        }
-        if scenery.has_blended_triangles() {
-            raster::blended(
-                commands,
-                movables,
-                draw_list,
-                &mut visibility.depth,
-                &mut shaded.radiance,
-            )?;
+            if scenery.tables.has_clear != 0 {
+                outdoors::blended(commands, movables, g_buffer, rays, shaded)?;
+            }
         }
         Ok(draws)
     }

@@ -11,6 +11,7 @@ mod frame;
 mod in_flight;
 mod light_grid;
 mod passes;
+mod patches;
 mod pool_grid;
 mod records;
 mod renderer;

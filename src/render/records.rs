@@ -49,6 +49,8 @@ impl GpuInstance {
         GpuLamp {
             light: GpuLight { radius, ..GpuLight::outdoors(&placed, faintest_lux) },
             hours: self.hours,
+            glowing_patch: NONE,
+            ..GpuLamp::default()
         }
     }
 }

@@ -11,9 +11,10 @@ use super::layout::{
     CLUSTER_TRIANGLES, GpuInstance, GpuShape, NONE, TAG_PROXY, TAG_WINDOW, WorldTables,
 };
 use super::light_grid::faintest_lux;
+use super::patches::Patches;
 use super::records::gpu_proxy;
 use crate::gpu::{Buffer, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance};
-use crate::mesh::TINTS;
+use crate::mesh::{TINTS, luminance};
 use crate::scene::world::{Instance, World};
 
 pub struct Scenery {
@@ -30,13 +31,14 @@ pub struct Scenery {
     /// `shapes` and `meshes` both hold the world's shapes, then the HLOD proxy.
     pub shapes: Vec<GpuShape>,
     pub meshes: Vec<MeshOnGpu>,
+    pub patches: Patches,
     /// How many windows each of the world's shapes has.
     window_counts: Vec<u32>,
     /// The world's tables, without the instance table, of which each view has its own.
     pub tables: WorldTables,
     /// The latest district that any view has made, which a new view nearby can reuse.
     pub latest_district: Mutex<Option<Arc<District>>>,
-    _buffers: [Buffer; 4],
+    _buffers: [Buffer; 6],
     _textures: Textures,
 }
 
@@ -71,23 +73,29 @@ impl Scenery {
                 half_size: 0.5 * (high - low),
                 next_lod: next_lod.map_or(NONE, |lod| lod.shape),
                 next_lod_error: next_lod.map_or(0.0, |lod| lod.error),
-                ends: mesh.ends,
+                ends: [mesh.ends[0], mesh.ends[1]],
                 has_windows: has_windows.into(),
             }
         });
         let shapes: Vec<_> = shapes.collect();
         let (faces, panes) = proxy.map(gpu_proxy).unwrap_or_default();
+        let patches = patches_of(&world, &meshes);
         let buffers = [
             Buffer::with(gpu, &meshes.iter().map(MeshOnGpu::record).collect::<Vec<_>>())?,
             Buffer::with(gpu, &shapes)?,
             Buffer::with(gpu, &faces)?,
             Buffer::with(gpu, &panes)?,
+            Buffer::with(gpu, &patches.runs)?,
+            Buffer::with(gpu, &patches.pieces)?,
         ];
         let tables = WorldTables {
             meshes: (&buffers[0]).into(),
             shapes: (&buffers[1]).into(),
             proxy_faces: (&buffers[2]).into(),
             proxy_panes: (&buffers[3]).into(),
+            patches: (&buffers[4]).into(),
+            patch_pieces: (&buffers[5]).into(),
+            has_clear: meshes.iter().any(|mesh| mesh.has_clear).into(),
             proxy_instance: proxy.map_or(NONE, |_| world.instances.len() as u32),
             ..WorldTables::default()
         };
@@ -122,6 +130,7 @@ impl Scenery {
             far_tlas: None,
             shapes,
             meshes,
+            patches,
             tables,
             latest_district: Mutex::default(),
             _buffers: buffers,
@@ -146,10 +155,6 @@ impl Scenery {
         instance.first_window..instance.first_window + self.window_counts[instance.mesh as usize]
     }
 
-    pub fn has_blended_triangles(&self) -> bool {
-        self.shapes.iter().any(|shape| shape.ends[1] != shape.ends[2])
-    }
-
     /// The least and greatest corner of a box around an instance.
     pub fn bounds(&self, instance: &GpuInstance) -> [Vec3; 2] {
         let (shape, pose) = (&self.shapes[instance.mesh as usize], instance.pose());
@@ -160,9 +165,33 @@ impl Scenery {
 
     pub fn fixed_clusters(&self) -> usize {
         let triangles =
-            self.fixed.iter().map(|instance| self.shapes[instance.mesh as usize].ends[2]);
+            self.fixed.iter().map(|instance| self.shapes[instance.mesh as usize].ends[1]);
         triangles.map(|count| count.div_ceil(CLUSTER_TRIANGLES) as usize).sum()
     }
+}
+
+fn patches_of(world: &World, meshes: &[MeshOnGpu]) -> Patches {
+    // For each shape, its greatest scale and its copies. The shapes of cells are in metres.
+    let mut uses = vec![(0.0_f32, 0); world.shapes.len()];
+    for instance in &world.instances {
+        let (axes, (scale, copies)) =
+            (instance.world_from_shape.matrix3, &mut uses[instance.shape as usize]);
+        let stretches = [axes.x_axis, axes.y_axis, axes.z_axis].map(|axis| axis.length() as f32);
+        (*scale, *copies) = (stretches.into_iter().fold(*scale, f32::max), *copies + 1);
+    }
+    let mut patches = Patches::default();
+    for ((shape, on_gpu), (scale, copies)) in world.shapes.iter().zip(meshes).zip(uses) {
+        let emits = |&(_, index): &(u32, u32)| {
+            let material = shape.mesh.triangles[index as usize].material;
+            let material = &shape.mesh.materials[material as usize];
+            luminance(material.emissive) > 0.0
+                && material.casts_shadows
+                && shape.window_of_triangle[index as usize].is_none()
+        };
+        let order: Vec<_> = (0..).zip(on_gpu.order.iter().copied()).filter(emits).collect();
+        patches.add(&shape.mesh, &order, if copies == 0 { 1.0 } else { scale }, copies);
+    }
+    patches
 }
 
 /// The middle of the instances' origins, on a coarse grid so that small scenes keep their coordinates.

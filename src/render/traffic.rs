@@ -100,6 +100,8 @@ impl Traffic {
                                 instance.lamp(light, LAMP_RADIUS, scenery.faintest_lux)
                             }),
                         );
+                        let index = first + table.len();
+                        lamps.extend(scenery.patches.lamps(&instance, index, scenery.faintest_lux));
                     }
                 }
                 table.push(instance);

@@ -77,3 +77,19 @@ fn a_street_lamp_throws_a_patch_into_a_dark_room() {
         assert!(beside < 0.1 * patch);
     }
 }
+
+#[test]
+fn a_blind_in_the_sun_lights_the_room_behind_it() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let hut = building(&folder, "hut", &hut()).replace("'none'", "'roller'");
+    let scene =
+        folder.scene(&format!("[[room]]\nname = 'bare'\nsize = [4, 2.9, 4]\n{hut}power = false\n"));
+    let mut renderer = coarse_renderer(&lab, &scene);
+    let mut shot = sight(vec3(0.0, 0.85, 0.0), vec3(0.0, 1.5, -4.0), 0.3, 0.2, 12.0);
+    shot.sun = Some([0.0, 30.0]);
+    let [traced, exact] = [(Mode::Traced, 4), (Mode::Reference, 64)].map(|(mode, samples)| {
+        luminance(mean_radiance(&mut renderer, &shot, &settings(mode), samples))
+    });
+    println!("behind a sunlit blind: {traced} cd/m², and {exact} by paths");
+    assert_near(traced, exact, 0.12, "the back wall");
+}

@@ -5,7 +5,7 @@ use lamplight::{Aov, Mode, Renderer};
 use serde_json::Value;
 
 use crate::support::model::{Model, paint};
-use crate::support::pictures::{aov, assert_near, colours, luminance};
+use crate::support::pictures::{aov, assert_near, colours, flags, luminance};
 use crate::support::sight::{
     building, coarse_renderer, glowing, hut, is_mostly, mean_radiance, scenery, sight,
 };
@@ -76,7 +76,8 @@ fn each_antique_pane_bends_the_reflection_its_own_way() {
     let edges = |renderer: &mut Renderer, mode| {
         let capture = renderer.still(&shot, &settings(mode), [64, 64], 1).unwrap();
         let is_sign = |&colour: &Vec3| is_mostly(1, colour) && (12.0..18.0).contains(&colour.y);
-        let picture = colours(capture.radiance());
+        let glass = colours(capture.radiance()).into_iter().zip(flags(&capture, Aov::Mask));
+        let picture: Vec<_> = glass.map(|(colour, is_glass)| colour * f32::from(is_glass)).collect();
         [8, 24, 40, 56].map(|row| picture[64 * row..][..64].iter().position(is_sign).unwrap())
     };
     let mut plain = hut_and_sign(&lab, "");
@@ -191,4 +192,29 @@ fn a_mirror_shows_the_daylight_beyond_the_window() {
             .map(|mode| luminance(mean_radiance(&mut renderer, &shot, &settings(mode), 1)));
         assert_near(traced, exact, 0.15, what);
     }
+}
+
+#[test]
+fn a_mirror_in_a_room_shows_the_street() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    Model::default()
+        .sheet(silver(), [-2.0, 2.0], [1.0, 2.4], -2.0)
+        .save(&folder.path("mirror.gltf"));
+    let green = glowing("sign", [0.0, 1.0, 0.0]);
+    let sign = Model::default().cuboid(green, [-9.0, 1.8, 10.0], [9.0, 6.0, 10.1]);
+    let (hut, sign) = (building(&folder, "hut", &hut()), scenery(&folder, "sign", &sign));
+    let room = format!("{BLACK_ROOM}item = [{{ model = 'mirror.gltf' }}]\n");
+    let mut renderer =
+        coarse_renderer(&lab, &folder.scene(&format!("{room}{hut}power = false\n{sign}")));
+    let [[above, below], [exact, _]] = [Mode::Traced, Mode::Reference].map(|mode| {
+        [0.05, -0.05].map(|rise| {
+            let shot = shot([0.0, 1.7, 3.0], [0.0, 1.7 + rise, 2.0], 1.0, 23.0);
+            mean_radiance(&mut renderer, &shot, &settings(mode), 16)
+        })
+    });
+    assert!(is_mostly(1, above) && below.y < 0.02 * above.y, "{above} and {below}");
+    let expected = 200.0 * (GLASS + (1.0 - GLASS).powi(2) * 0.8);
+    assert_near(above.y, expected, 0.02, "the sign in the mirror");
+    // Paths also go to and fro between the mirror and the glass.
+    assert_near(exact.y, expected / (1.0 - 0.8 * GLASS), 0.03, "the same by paths");
 }

@@ -12,7 +12,7 @@ const uint NONE = 0xFFFFFFFF;
 // The low bits of a triangle's tag index its material. With TAG_WINDOW they index its window instead,
 // and with TAG_PROXY its face of the HLOD proxy.
 const uint TAG_INDEX = 0x00FFFFFF;
-const uint TAG_CLEAR = 0x01000000;  // in a room, rays may go straight on through it
+const uint TAG_CLEAR = 0x01000000;  // rays may go straight on through it
 const uint TAG_PRELIT = 0x02000000; // its lamplight is painted in
 const uint TAG_TWO_SIDED = 0x04000000;
 const uint TAG_PROXY = 0x08000000;
@@ -77,6 +77,7 @@ struct GpuMaterial {
     vec3 head_on;   // a dielectric's reflectance, from its index of refraction and specular colour
     float specular; // scales a dielectric's reflection at all angles
     uint is_blended;
+    uint casts_shadows;
     uint first_factor; // of its run in the mesh's factors, or NONE if it needs none
     uint tint;   // an index into the instance's tints, or NONE
     uint slides; // whether the instance's `slide` offsets the UVs

@@ -18,12 +18,13 @@ const uint LIST_EXIT_RAYS = 5; // pixels whose rays leave by a second window, fo
 const uint PIXEL_LISTS = 6;
 const uint LIST_ROOMS = 6;     // the rooms in view
 const uint LIST_WINDOWS = 7;   // the windows whose light is out of date
-const uint LISTS = 8;
+const uint LIST_MIRROR_RAYS = 8; // pixels whose reflections leave by a window; they take the exit rays' place
+const uint LISTS = 9;
 
 // Each list has an indirect launch size at its own index. The launch size of the window light rays comes
 // last.
-const uint LAUNCH_WINDOW_RAYS = 8;
-const uint INTERIOR_LAUNCHES = 9;
+const uint LAUNCH_WINDOW_RAYS = 9;
+const uint INTERIOR_LAUNCHES = 10;
 
 const uint BASELINE_CLASSIC = 0;
 const uint BASELINE_SINGLE = 1;
@@ -35,6 +36,7 @@ const uint FEATURE_SEE_THROUGH = 4;
 const uint FEATURE_MOTION = 8;
 const uint FEATURE_TIER_COLOURS = 16;
 const uint FEATURE_LAMPS_AOV = 32;
+const uint FEATURE_MIRROR_RAYS = 64;
 
 // What a pixel sees through a second window of its room.
 struct GpuBeyond {
@@ -42,6 +44,14 @@ struct GpuBeyond {
     uint transparency;   // RGB9E5: the share of an exit ray's light that is added
     float distance;      // from the first window to the second, in room space
     float outdoor_start; // metres from the eye to where the exit ray is outdoors
+};
+
+// A reflection that leaves a room. It takes the place of its pixel's `GpuBeyond`, which is no longer needed.
+struct GpuMirrorRay {
+    uint window;
+    uint place;     // on the window: two 16-bit fractions
+    uint direction; // octahedral, in room space
+    uint share;     // RGB9E5: of the light that it finds
 };
 
 // The point seen in a room.

@@ -31,7 +31,8 @@ struct GpuWindowLight {
     uvec3 ground; // the same below the horizon
     uvec3 low_sky; // the part of `sky` from rays whose elevation's sine is under LOW_SKY_SINE
     uint low_rays; // the number of those rays
-    vec3 passed;  // the share of light that gets through bars and curtains
+    uint passed;  // RGB9E5: the share of light that gets through bars and curtains
+    uint diffused; // the part of that which the cloth scatters
     uvec2 sunlit; // a bit for each of 8 x 8 points on the glass, which sees the sun or else `lamp`
     GpuBeam lamp; // the strongest outdoor lamp while the sun is down
     uint epoch;   // the epoch in which this record was computed; 0 for never

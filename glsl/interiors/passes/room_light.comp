@@ -66,9 +66,12 @@ void run(uint thread) {
         uint window_index = window_of(room, entry);
         GpuWindow window = window_at(window_index);
         GpuWindowLight seen = WindowLights(interiors.view.window_lights).at[window_index];
-        vec3 opening = seen.passed * window.size.x * window.size.y, of_beam = lux_let_in(beam, kind.size, window_index) * beam_share;
-        sun += opening * of_beam;
-        mat2x3 daylight = window_daylight(window_index);
+        vec3 opening = unpack_colour(seen.passed) * window.size.x * window.size.y, of_beam = lux_let_in(beam, kind.size, window_index) * beam_share;
+        vec3 diffused = min(unpack_colour(seen.diffused) / (unpack_colour(seen.passed) + 1e-9), 1.0);
+        sun += opening * (1.0 - diffused) * of_beam;
+        // Cloth that a beam falls on shines into the room as an even sky would.
+        vec3 of_cloth = diffused * of_beam / (PI * GLASS_DIFFUSE_TRANSMISSION);
+        mat2x3 daylight = window_daylight(window_index) + mat2x3(of_cloth, of_cloth);
         // What a window's own lamp gives beyond the room's beam is diffuse. As in `add_window_irradiance`.
         vec3 rest = max(lux_let_in(seen.lamp, kind.size, window_index) - of_beam, 0.0);
         daylight[unpack_direction(seen.lamp.direction).y > 0.0 ? 0 : 1] += rest * (1.0 + 1.0 / daylight_gain(room)) / (PI * GLASS_DIFFUSE_TRANSMISSION);
@@ -78,7 +81,8 @@ void run(uint thread) {
             sides[term + 1u] += opening * daylight[1];
         } else {
             front += mat2x3(opening * daylight[0], opening * daylight[1]);
-            low_sky += opening * vec3(seen.low_sky) * float(WINDOW_SKY_RAYS / 2u) / (float(max(seen.low_rays, 1u)) * DAYLIGHT_STEPS * interiors.exposure);
+            float per_step = float(WINDOW_SKY_RAYS / 2u) / (float(max(seen.low_rays, 1u)) * DAYLIGHT_STEPS * interiors.exposure);
+            low_sky += opening * (vec3(seen.low_sky) * per_step + of_cloth);
         }
     }
     GpuBounceModel bounces[2] = bake_of(room).bounces;

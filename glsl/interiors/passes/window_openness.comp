@@ -11,10 +11,13 @@ void run(uint thread) {
     uint index = Uints(interiors.view.stale_windows).at[thread];
     GpuWindow window = window_at(index);
     float scale = room_at(window.room).scale;
-    vec3 sum = vec3(0.0);
+    vec3 passed = vec3(0.0), straight = vec3(0.0);
     for (uint each = 0u; each < SAMPLES; each++) {
         vec3 point = point_on_window(window, sobol(each, 3u));
-        sum += diffuse_transparency(window_layers(window, scale, point, -window.normal, 0.2 * window.size.x * scale));
+        WindowLayers layers = window_layers(window, scale, point, -window.normal, 0.2 * window.size.x * scale);
+        passed += diffuse_transparency(layers);
+        straight += window_transparency(layers, layers.frame.coating);
     }
-    MutableWindowLights(interiors.view.window_lights).at[index].passed = sum / float(SAMPLES);
+    MutableWindowLights(interiors.view.window_lights).at[index].passed = pack_colour(passed / float(SAMPLES));
+    MutableWindowLights(interiors.view.window_lights).at[index].diffused = pack_colour(max(passed - straight, 0.0) / float(SAMPLES));
 }

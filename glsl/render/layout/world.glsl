@@ -6,11 +6,10 @@
 
 #include "common/layout/mesh.glsl"
 
-// How a triangle is drawn.
+// How a triangle is rasterized. Blended ones are not: rays find them.
 const uint COVERAGE_SOLID = 0;
 const uint COVERAGE_CUT_OUT = 1;
-const uint COVERAGE_BLENDED = 2;
-const uint COVERAGES = 3;
+const uint COVERAGES = 2;
 
 // What culling needs to know of a mesh.
 struct GpuShape {
@@ -18,7 +17,7 @@ struct GpuShape {
     vec3 half_size;
     uint next_lod;        // the next coarser mesh, or NONE
     float next_lod_error; // the size of the largest detail that it lacks
-    uint ends[3]; // of the triangles of each coverage
+    uint ends[2]; // of the triangles of each coverage
     uint has_windows;
 };
 
@@ -56,9 +55,27 @@ struct GpuVehicle {
     uint instance;
 };
 
+// A lamp, or a patch of emissive surface that stands in for one.
 struct GpuLamp {
     GpuLight light;
     vec2 hours;
+    uint glowing_patch; // or NONE
+    uint instance;      // of the patch
+    // A patch's intensity, as shares of `light.candela`: all round, along `light.direction`, and against it.
+    vec3 lobes;
+};
+
+// A patch of an emissive surface, for sampling points on it.
+struct GpuEmissivePatch {
+    uint first_piece;
+    uint piece_count;
+};
+
+// A triangle within one of a mesh's.
+struct GpuEmissivePiece {
+    uint triangle;
+    vec2 corners[3];        // barycentrics
+    float cumulative_share; // of its patch's samples, up to and including its own
 };
 
 // Outdoor lamps, sorted into columns over the ground.
@@ -119,7 +136,10 @@ struct WorldTables {
     Address instances;
     Address proxy_faces;
     Address proxy_panes;
+    Address patches;
+    Address patch_pieces;
     uint proxy_instance;
+    uint has_clear; // whether any triangle has TAG_CLEAR
 };
 
 #endif

@@ -41,12 +41,9 @@ void run(uint index) {
     if ((was_seen || args == PHASE_LATE) && instances.at[index].mesh != NONE) mesh = visible_mesh(instances.at[index]);
     // The HLOD proxy is one mesh, and most of it is hidden: drawn late, it is culled by triangle.
     if (args == PHASE_LATE) MutableUints(frame.cull.was_seen).at[index] = uint(mesh != NONE && index != frame.world.proxy_instance);
-    if (mesh != NONE) {
-        GpuShape shape = Shapes(frame.world.shapes).at[mesh];
-        bool is_drawn = was_seen && args == PHASE_LATE;
-        triangles = shape.ends[COVERAGE_BLENDED];
-        if (is_drawn && triangles == shape.ends[COVERAGE_CUT_OUT]) triangles = 0u;
-        MutableUints(frame.cull.chosen_meshes).at[index] = mesh | (is_drawn ? ONLY_BLENDED : 0u);
+    if (mesh != NONE && !(was_seen && args == PHASE_LATE)) {
+        triangles = Shapes(frame.world.shapes).at[mesh].ends[COVERAGES - 1u];
+        MutableUints(frame.cull.chosen_meshes).at[index] = mesh;
     }
     prefix_set(frame.cull.cluster_sums, index, (triangles + CLUSTER_TRIANGLES - 1u) / CLUSTER_TRIANGLES);
 }

@@ -24,11 +24,9 @@ bool survives(GpuInstance instance, GpuMesh mesh, uint triangle, float handednes
 }
 
 // A bit for each of this thread's triangles that survives culling.
-uint own_survivors(uint thread, GpuCluster cluster, uint chosen) {
-    uint mesh_index = chosen & ~ONLY_BLENDED, first = cluster.first_triangle, due = 0u, kept = 0u;
-    for (uint coverage = 0u; coverage < COVERAGES; coverage++) {
-        if (coverage == COVERAGE_BLENDED ? args == PHASE_LATE : chosen == mesh_index) due |= coverage_bits(mesh_index, first, coverage);
-    }
+uint own_survivors(uint thread, GpuCluster cluster, uint mesh_index) {
+    uint first = cluster.first_triangle, due = 0u, kept = 0u;
+    for (uint coverage = 0u; coverage < COVERAGES; coverage++) due |= coverage_bits(mesh_index, first, coverage);
     GpuInstance instance = Instances(frame.world.instances).at[cluster.instance];
     GpuMesh mesh = Meshes(frame.world.meshes).at[mesh_index];
     float handedness = sign(determinant(instance_axes(instance)));
@@ -56,7 +54,7 @@ void run(uint thread) {
     for (uint other = 0u; other < CLUSTER_THREADS; other++) cluster.survivors |= found[local + other];
     Clusters(frame.cull.clusters).at[index] = cluster;
     for (uint coverage = 0u; coverage < COVERAGES; coverage++) {
-        uint kept = cluster.survivors & coverage_bits(chosen & ~ONLY_BLENDED, cluster.first_triangle, coverage);
+        uint kept = cluster.survivors & coverage_bits(chosen, cluster.first_triangle, coverage);
         prefix_set(frame.cull.triangle_sums, coverage * frame.cull.most_clusters + index, uint(bitCount(kept)));
     }
 }

@@ -10,8 +10,8 @@ MUTABLE_TABLE(Draws, GpuDraw);
 
 // The late phase's triangles follow the early one's.
 uint place_of(uint coverage, uint cluster) {
-    uint base = 0u;
-    if (args == PHASE_LATE) base = Draws(frame.cull.draws).at[COVERAGE_BLENDED].first_vertex / 3u;
+    GpuDraw last_early = Draws(frame.cull.draws).at[COVERAGES - 1u];
+    uint base = args == PHASE_LATE ? (last_early.first_vertex + last_early.vertex_count) / 3u : 0u;
     return min(base + prefix_before(frame.cull.triangle_sums, coverage * frame.cull.most_clusters + cluster), frame.cull.most_drawn);
 }
 
@@ -24,7 +24,7 @@ void run(uint thread) {
     if (index >= min(prefix_total(frame.cull.cluster_sums), frame.cull.most_clusters)) return;
     GpuCluster cluster = Clusters(frame.cull.clusters).at[index];
     if ((cluster.survivors & own_bits(thread)) == 0u) return;
-    uint mesh_index = Uints(frame.cull.chosen_meshes).at[cluster.instance] & ~ONLY_BLENDED;
+    uint mesh_index = Uints(frame.cull.chosen_meshes).at[cluster.instance];
     GpuInstance instance = Instances(frame.world.instances).at[cluster.instance];
     GpuMesh mesh = Meshes(frame.world.meshes).at[mesh_index];
     for (uint coverage = 0u; coverage < COVERAGES; coverage++) {

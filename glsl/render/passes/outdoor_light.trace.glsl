@@ -70,8 +70,10 @@ void run(uint thread) {
             if (light.if_unoccluded == vec3(0.0)) return;
         } else {
             if (list == RAYS_AMBIENT) direction = ambient_direction(texel, ray, face);
-            Hit hit = outdoor_trace(origin, direction, list == RAYS_AMBIENT ? AMBIENT_REACH : ENDLESS, false, WITH_VEHICLES);
-            if (list == RAYS_AMBIENT) light = ambient_from(hit, origin, direction, unit_float(hash(pack_pixel(pixel), frame.sample_index + ray)), false);
+            uint seed = hash(pack_pixel(pixel), frame.sample_index + ray);
+            Hit hit = nearest_outdoors(origin, direction, list == RAYS_AMBIENT ? AMBIENT_REACH : ENDLESS, WITH_VEHICLES,
+                                       list == RAYS_AMBIENT ? unit_float(hash(seed)) : MOSTLY_OPAQUE);
+            if (list == RAYS_AMBIENT) light = ambient_from(hit, origin, direction, unit_float(seed), false);
             else light = scenery_from(hit, origin, direction, width);
         }
         sum += resolved(light, WITH_VEHICLES);

@@ -1,6 +1,6 @@
 #version 460
 // Ground truth: one path-traced sample for each pixel. A window follows up to four paths, one for
-// each light that `compose_window` takes.
+// each light that `compose_window` takes. One more starts on the blended surfaces before it.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/aovs.glsl"
@@ -10,32 +10,54 @@ const uint LEG_ROOM = 0;
 const uint LEG_MIRROR = 1;
 const uint LEG_INSIDE = 2;
 const uint LEG_OUTSIDE = 3;
+const uint LEG_BLENDED = 4;
+const uint LEGS = 5;
+
+// Picks one of the blended surfaces before the solid one, by how much of the pixel it makes. `passed` is what they
+// leave of the solid one.
+Hit pick_blended(vec3 direction, float solid_distance, float choice, out float passed) {
+    Hit picked = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
+    float travelled = NEAR;
+    passed = 1.0;
+    for (uint layer = 0u; layer < MOST_OUTDOOR_LAYERS && frame.world.has_clear != 0u && passed > 0.0; layer++) {
+        Hit hit = next_blended(direction, solid_distance, travelled);
+        if (hit.distance < 0.0) break;
+        float weight = passed * outdoor_surface(hit, direction, frame.footprint * hit.distance).alpha;
+        passed -= weight;
+        if (weight > 0.0 && takes_place(weight / (1.0 - passed), choice)) picked = hit;
+    }
+    return picked;
+}
 
 void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, frame.size, pixel)) return;
     uint index = pixel_index(pixel);
     vec3 direction = pixel_ray(pixel);
-    Hit hit = visible_hit(pixel, direction);
-    GpuAovs aovs = GpuAovs(max(hit.distance, 0.0), 0u, 0u);
-    if (hit.distance < 0.0) {
-        store_pixel(pixel, visible_sky(frame.sky, direction), 0.0, aovs);
-        return;
-    }
-    float width = frame.footprint * hit.distance, slack = hit.distance / frame.focal_pixels;
-    OutdoorSurface surface = outdoor_surface(hit, direction, width);
-    vec3 position = frame.eye + direction * hit.distance, face = surface.face_normal;
-    vec3 origin = lifted(position, face, slack);
+    Hit solid = visible_hit(pixel, direction);
+    GpuAovs aovs = GpuAovs(max(solid.distance, 0.0), 0u, 0u);
+    float passed;
+    Sampler choices = Sampler(frame.sample_index, hash(index, LEGS), 0u);
+    Hit blended = pick_blended(direction, aovs.distance, next_1d(choices), passed);
 
-    bool is_window = surface.window != NONE;
+    uint window = NONE, legs = blended.distance >= 0.0 ? 1u << LEG_BLENDED : 0u;
     WindowHit pane;
-    if (is_window) pane = meet_window(surface.window, direction, hit.distance, face);
+    if (solid.distance >= 0.0) {
+        OutdoorSurface surface = outdoor_surface(solid, direction, frame.footprint * solid.distance);
+        window = surface.window;
+        if (window != NONE) pane = meet_window(window, direction, solid.distance, surface.face_normal);
+        legs |= window == NONE ? 1u : is_covered(pane) ? 15u : 3u;
+    }
     RoomRay ray = pane.ray;
-    uint legs = !is_window ? 1u : is_covered(pane) ? 4u : 2u;
-    vec3 found[4] = vec3[](vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
-    for (uint leg = 0u; leg < legs; leg++) {
+    vec3 found[LEGS] = vec3[](vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+    for (; legs != 0u; legs &= legs - 1u) {
+        uint leg = uint(findLSB(legs));
+        Hit hit = leg == LEG_BLENDED ? blended : solid;
+        bool is_window = window != NONE && leg != LEG_BLENDED;
+        float width = frame.footprint * hit.distance;
+        vec3 face = outdoor_face(hit, direction);
         Sampler points = Sampler(frame.sample_index, hash(index, leg), 0u);
-        Path path = begin_path(NONE, origin, direction, points);
+        Path path = begin_path(NONE, lifted(frame.eye + direction * hit.distance, face, hit.distance / frame.focal_pixels), direction, points);
         if (leg == LEG_MIRROR) {
             path.direction = reflect(direction, glass_normal(pane));
             if (frame.has_reflections == 0u) {
@@ -47,10 +69,9 @@ void run(uint thread) {
         } else if (is_window) {
             path = begin_path(ray.window.room, ray.origin, leg == LEG_INSIDE ? -ray.window.normal : ray.direction, points);
         }
-        path.starts_on_sheet = leg >= LEG_INSIDE;
-        Hit given = hit;
-        if (is_window) given.distance = -1.0;
-        follow(path, given, face, width);
+        path.starts_on_sheet = leg == LEG_INSIDE || leg == LEG_OUTSIDE;
+        if (is_window) hit.distance = -1.0;
+        follow(path, hit, face, width);
         found[leg] = path.radiance;
         if (is_window && leg == LEG_ROOM) {
             GpuSeen seen = GpuSeen(ray.distance + path.first.distance * ray.room.scale, path.first.is_furniture);
@@ -59,10 +80,12 @@ void run(uint thread) {
         }
     }
     vec3 radiance = found[0];
-    if (is_window) {
+    if (window != NONE) {
         vec3 bars = surrounded(bar_material(pane), -direction, found[LEG_OUTSIDE], found[LEG_OUTSIDE]);
         WindowLight light = WindowLight(found[LEG_ROOM] * ray.room.tint, found[LEG_INSIDE] * ray.room.tint, found[LEG_OUTSIDE], found[LEG_MIRROR], bars);
         radiance = compose_window(pane.layers, light, window_reflectance(pane));
     }
-    store_pixel(pixel, through_haze(frame.sky, radiance, direction, hit.distance), hit.distance, aovs);
+    radiance = solid.distance < 0.0 ? visible_sky(frame.sky, direction) : through_haze(frame.sky, radiance, direction, solid.distance);
+    if (blended.distance >= 0.0) radiance = mix(through_haze(frame.sky, found[LEG_BLENDED], direction, blended.distance), radiance, passed);
+    store_pixel(pixel, radiance, max(solid.distance, 0.0), aovs);
 }

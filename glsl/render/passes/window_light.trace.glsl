@@ -5,14 +5,14 @@
 #include "common/launch.glsl"
 #include "render/outdoor_rays.glsl"
 
-// Metres off the window's plane, past glass that is not quite flat.
-const float CLEARANCE = 0.03;
-
 // One ray in so many also tries one of the lamps that are not the window's strongest.
 const uint RAYS_PER_OTHER_LAMP = 8;
 
+// A window's shadow rays are a bit each, so a blended surface's shadow must round to all or nothing.
+const float MOSTLY_LIT = 0.5;
+
 void trace_lamps(WindowRay ray) {
-    vec3 middle = window_middle(ray), origin = lifted(window_lamp_point(ray), ray.normal, CLEARANCE);
+    vec3 middle = window_middle(ray), origin = lifted(window_lamp_point(ray), ray.normal, GLASS_CLEARANCE);
     LampPick strongest = pick_lamp(middle, ray.normal, STRONGEST, FIXED_LAMPS);
     if (strongest.total_lux == vec3(0.0)) return;
     // While the sun is up it is the room's beam, and all lamps are diffuse.
@@ -21,7 +21,7 @@ void trace_lamps(WindowRay ray) {
         LampPick pick = strongest;
         float choice = (float(ray.index / RAYS_PER_OTHER_LAMP) + 0.5) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS);
         if (part == 1u) pick = pick_other_lamp(middle, ray.normal, choice, FIXED_LAMPS, has_beam ? strongest.position : middle);
-        if (pick.total_lux == vec3(0.0) || !is_unoccluded(ray_to_lamp(origin, pick.position, pick.radius, vec2(0.0)), WITHOUT_VEHICLES)) continue;
+        if (pick.total_lux == vec3(0.0) || outdoor_visibility(ray_to_lamp(origin, pick.position, pick.radius, vec2(0.0)), WITHOUT_VEHICLES) <= MOSTLY_LIT) continue;
         vec3 to_lamp = normalize(pick.position - middle);
         if (part == 0u) add_window_lamp(ray, pick.position, pick.radius, pick.lux / dot(to_lamp, ray.normal));
         else add_window_irradiance(ray, estimated_lux(pick) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS), to_lamp.y);
@@ -31,17 +31,17 @@ void trace_lamps(WindowRay ray) {
 void run(uint thread) {
     WindowRay ray;
     if (!window_ray(thread, ray)) return;
-    vec3 origin = lifted(ray.origin, ray.normal, CLEARANCE);
+    vec3 origin = lifted(ray.origin, ray.normal, GLASS_CLEARANCE);
     FoundLight light = FoundLight(vec3(0.0), vec3(float(dot(ray.normal, ray.direction) > 0.0)), ray_to_sun(origin, vec2(0.0)));
     if (!ray.is_to_sun) {
-        Hit hit = outdoor_trace(origin, ray.direction, AMBIENT_REACH, false, WITHOUT_VEHICLES);
+        Hit hit = nearest_outdoors(origin, ray.direction, AMBIENT_REACH, WITHOUT_VEHICLES, unit_float(ray.index * 0x9E3779B9u + 0x2000000u));
         light = ambient_from(hit, origin, ray.direction, unit_float(hash(ray.index)), true);
     }
     vec3 radiance = resolved(light, WITHOUT_VEHICLES);
     if (!ray.is_to_sun) {
         add_window_radiance(ray, radiance);
         trace_lamps(ray);
-    } else if (radiance.x > 0.0) {
+    } else if (radiance.x > MOSTLY_LIT) {
         add_window_sun(ray);
     }
 }

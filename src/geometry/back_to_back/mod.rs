@@ -110,7 +110,7 @@ impl BackToBack {
 /// A triangle in metres.
 struct Face {
     corners: [Vec3; 3],
-    /// Zero for one that takes no part: it has no area, or is blended, so that rays pass it.
+    /// Zero for one that takes no part: it has no area, or is blended, so that rays meet both faces.
     normal: Vec3,
     area: f32,
     is_double_sided: bool,

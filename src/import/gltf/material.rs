@@ -146,6 +146,7 @@ fn convert(
             AlphaMode::Blend => Alpha::Blend,
         },
         double_sided: source.double_sided,
+        casts_shadows: true,
         prelit: extensions.unlit.is_some(),
         slides: false,
         extensions: super::extensions::convert(extensions, texture)?,

@@ -1,7 +1,7 @@
 //! `KHR_materials_transmission`, as the blending that draws it outdoors. Rooms draw it as it is.
 //!
 //! One material often covers a whole cabinet or facade, with a texture that says where its glass
-//! is. Blended surfaces cast no shadows, so the solid triangles get a material of their own.
+//! is. Blended surfaces cost more to draw, so the solid triangles get a material of their own.
 
 use std::sync::Arc;
 

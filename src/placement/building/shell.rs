@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::air::sky_rays;
 use super::facet::{Facet, facets};
 use crate::geometry::solid::Solid;
-use crate::mesh::{Alpha, Material, Mesh};
+use crate::mesh::{Material, Mesh};
 
 /// Rays from each side of a facet.
 const RAYS: usize = 16;
@@ -43,18 +43,15 @@ pub fn around(mesh: &Mesh, solid: &Solid, glass: &[Facet]) -> Option<Vec<bool>> 
 }
 
 /// Keeps a shell from shading all that is inside it. `mesh` was made from `model`, in which the shell's
-/// triangles are marked. They become blended, since rays pass such triangles, and look as they did.
+/// triangles are marked.
 pub fn let_light_through(mesh: &mut Mesh, model: &Mesh, is_shell: &[bool]) {
     let marked = model.triangles.iter().zip(is_shell).filter(|pair| *pair.1);
     let shell: HashSet<[u32; 3]> = marked.map(|pair| pair.0.corners).collect();
-    let mut blended = HashMap::new();
+    let mut shadowless = HashMap::new();
     for triangle in mesh.triangles.iter_mut().filter(|it| shell.contains(&it.corners)) {
-        triangle.material = *blended.entry(triangle.material).or_insert_with(|| {
-            let mut material = mesh.materials[triangle.material as usize].clone();
-            if material.alpha == Alpha::Opaque {
-                material.base_colour.w = 1.0;
-            }
-            mesh.materials.push(Material { alpha: Alpha::Blend, ..material });
+        triangle.material = *shadowless.entry(triangle.material).or_insert_with(|| {
+            let material = mesh.materials[triangle.material as usize].clone();
+            mesh.materials.push(Material { casts_shadows: false, ..material });
             mesh.materials.len() as u32 - 1
         });
     }

@@ -98,6 +98,17 @@ pub fn filter_ambient(
     commands.compute(&shaders::AMBIENT_HISTORY, Threads::pixels(rays.size), &args, access)
 }
 
+/// Traces the rays that leave a room by a window after a reflection.
+pub fn mirrored_street(
+    commands: &mut Commands,
+    rays: IndirectLaunch,
+    movables: &Movables,
+    interiors: &mut Handles,
+) -> Result<()> {
+    let access = Access::reading(movables).read(&interiors.lists).read(&interiors.exit_rays);
+    commands.trace(&shaders::MIRRORED_STREET, rays, &(), access.write(&mut interiors.tiers))
+}
+
 /// Shades sky and walls, and puts curtains, frames and glass over the rooms.
 pub fn compose(
     commands: &mut Commands,
@@ -112,4 +123,17 @@ pub fn compose(
     let access = Access::reading(movables).read(g_buffer).read(&rays.texels);
     let access = access.read(window_light).read(room_light).read(tiers).write(shaded);
     commands.compute(&shaders::COMPOSE, Threads::pixels(shaded.radiance.size()), &(), access)
+}
+
+/// Draws the blended surfaces that are not panes over the composed picture.
+pub fn blended(
+    commands: &mut Commands,
+    movables: &Movables,
+    g_buffer: &GBuffer,
+    rays: &RayBuffer,
+    shaded: &mut Shaded,
+) -> Result<()> {
+    commands.pass("blended");
+    let access = Access::reading(movables).read(g_buffer).read(&rays.texels).write(shaded);
+    commands.trace(&shaders::BLENDED, Threads::pixels(shaded.radiance.size()), &(), access)
 }

@@ -6,8 +6,7 @@ use crate::gpu::{Access, Attachments, Blend, Commands, DepthUse, Draw, Image, Ra
 use crate::interiors::Handles;
 use crate::render::culling::DrawList;
 use crate::render::layout::{
-    COVERAGE_BLENDED, COVERAGE_CUT_OUT, COVERAGE_SOLID, COVERAGES, DrawArgs, PHASE_EARLY,
-    PHASE_LATE,
+    COVERAGE_CUT_OUT, COVERAGE_SOLID, COVERAGES, DrawArgs, PHASE_EARLY, PHASE_LATE,
 };
 use crate::render::shaders;
 use crate::render::targets::{GBuffer, VisibilityBuffer};
@@ -30,8 +29,6 @@ static CUT_OUT: RasterShader = RasterShader {
 };
 static PARALLAX: RasterShader =
     shader("parallax_fragment", shaders::PARALLAX_FRAG, DepthUse::Test, Blend::Add);
-static BLENDED: RasterShader =
-    shader("blended", shaders::BLENDED_FRAG, DepthUse::Test, Blend::Over);
 
 /// Draws one phase's solid and cut-out triangles.
 pub fn visibility(
@@ -72,20 +69,6 @@ pub fn parallax(
     let attachments =
         Attachments { colour: tiers_image, depth: &mut visibility.depth, clears_depth: false };
     commands.draw(attachments, &list.draws, [PHASE_EARLY, PHASE_LATE].map(panes), access)
-}
-
-/// Draws the blended triangles over the composed picture.
-pub fn blended(
-    commands: &mut Commands,
-    movables: &Movables,
-    list: &DrawList,
-    depth: &mut Image,
-    radiance: &mut Image,
-) -> Result<()> {
-    commands.pass("blended");
-    let draws = [draw(&BLENDED, PHASE_LATE, COVERAGE_BLENDED)];
-    let attachments = Attachments { colour: radiance, depth, clears_depth: false };
-    commands.draw(attachments, &list.draws, draws, Access::reading(movables).read(list))
 }
 
 fn draw(shader: &RasterShader, phase: u32, coverage: u32) -> Draw<'_, DrawArgs> {
