@@ -103,20 +103,27 @@ vec3 sample_outdoor_lamps(inout Sampler points, Bsdf bsdf, vec3 origin, vec3 fac
 
 // Picks one of the pools that fall on a vertex, and returns the estimate for them all.
 vec3 sample_pools(inout Sampler points, Bsdf bsdf, vec3 origin, vec3 face, vec3 to_eye) {
+    const float STRONG_POOL = 0.03; // pre-exposed lux
     float choice = next_1d(points), total = 0.0;
     vec2 on_disc = next_2d(points);
-    vec3 picked = vec3(0.0);
-    PoolPath picked_path;
+    Crossing picked;
+    float picked_weight = 0.0;
     for (uvec2 run = pools_near(origin); run.x < run.y; run.x++) {
-        PoolPath path;
-        if (!find_pool_path(run.x, origin, face, on_disc, 0.0, path)) continue;
-        vec3 radiance = path.lux * glint_value(bsdf, face, to_eye, path.outdoors.direction);
-        total += luminance(radiance);
-        if (luminance(radiance) <= 0.0 || !takes_place(luminance(radiance) / total, choice)) continue;
-        picked = radiance;
-        picked_path = path;
+        Crossing crossing;
+        if (!is_in_pool(run.x, origin, face, on_disc, crossing)) continue;
+        float weight = luminance(Pools(frame.pools.pools).at[crossing.pool].lamp.candela) / (crossing.to_lamp * crossing.to_lamp);
+        // Only the strongest pools are worth looking at their curtains for. Of the others, most are hidden.
+        weight = weight * frame.exposure > STRONG_POOL ? luminance(pool_path(crossing, origin, 0.0, true).lux) : 0.4 * weight;
+        weight *= dot(face, crossing.direction);
+        total += weight;
+        if (weight <= 0.0 || !takes_place(weight / total, choice)) continue;
+        picked = crossing;
+        picked_weight = weight;
     }
-    return total > 0.0 ? picked * pool_transmittance(picked_path) * (total / luminance(picked)) : picked;
+    if (picked_weight == 0.0) return vec3(0.0);
+    PoolPath path = pool_path(picked, origin, 0.0, true);
+    vec3 radiance = path.lux * glint_value(bsdf, face, to_eye, picked.direction) * (total / picked_weight);
+    return radiance == vec3(0.0) ? radiance : radiance * pool_transmittance(path);
 }
 
 void light_outdoor_vertex(inout Path path, Bsdf bsdf, vec3 origin, vec3 face) {
@@ -126,7 +133,7 @@ void light_outdoor_vertex(inout Path path, Bsdf bsdf, vec3 origin, vec3 face) {
     for (uint source = 0u; source < 2u; source++) {
         ShadowRay ray = ray_to_sun(origin, next_2d(path.points));
         vec3 radiance = source == 0u ? frame.sky.sun_lux * glint_value(bsdf, face, to_eye, ray.direction)
-                                     : sample_outdoor_lamps(path.points, bsdf, origin, face, to_eye, path.bounces == 0u ? 128u : 16u, ray);
+                                     : sample_outdoor_lamps(path.points, bsdf, origin, face, to_eye, path.bounces == 0u ? 64u : 8u, ray);
         if (radiance != vec3(0.0) && dot(face, ray.direction) > 0.0) path.radiance += path.throughput * radiance * outdoor_visibility(ray, WITH_VEHICLES);
     }
 }

@@ -14,15 +14,16 @@ float pooled_near(vec3 position) {
     return frame.pools.cells.x == 0u ? 0.0 : smoothstep(0.0, FADE_METRES, metres_in_detail(position));
 }
 
-float pooled_within(float metres) {
-    return 1.0 - smoothstep(0.6 * POOL_REACH, POOL_REACH, metres);
+// The share for a window with this middle, from this many metres away.
+float pooled_within(vec3 middle, float metres) {
+    bool is_listed = middle.y <= frame.pools.top && distance(middle.xz, frame.district.centre) < frame.district.radius;
+    return is_listed ? 1.0 - smoothstep(0.6, 1.0, metres / max(frame.pools.reach, 1.0)) : 0.0;
 }
 
-// The share of one window's, this many metres from it.
 float pooled_from(uint index, float metres) {
     GpuWindow window = window_at(index);
     GpuRoom room = room_at(window.room);
-    return kind_of(room).lamp_count > MOST_POOLED_LAMPS || world_position(room, window.centre).y > frame.pools.top ? 0.0 : pooled_within(metres);
+    return kind_of(room).lamp_count > MOST_POOLED_LAMPS ? 0.0 : pooled_within(world_position(room, window.centre), metres);
 }
 
 // The range of `entries` for the cell that holds a point.
@@ -44,9 +45,17 @@ struct PoolPath {
     float reach;
 };
 
-// False if the point is not in the pool. The path goes to the point of the lamp's disc at `u`. `width` is the
-// metres that the point stands for.
-bool find_pool_path(uint entry, vec3 position, vec3 face, vec2 u, float width, out PoolPath path) {
+// Where the way from a point to a pool's lamp crosses the glass.
+struct Crossing {
+    uint pool;
+    vec3 direction;
+    float to_glass; // metres, as is the next
+    float to_lamp;
+    float cosine;   // to the glass's normal
+};
+
+// False if the point is not in the pool. The way goes to the point of the lamp's disc at `u`.
+bool is_in_pool(uint entry, vec3 position, vec3 face, vec2 u, out Crossing crossing) {
     Pools pools = Pools(frame.pools.pools);
     uint index = Uints(frame.pools.entries).at[entry];
     vec3 offset = pools.at[index].apex - position, to_centre = pools.at[index].centre - position;
@@ -57,20 +66,27 @@ bool find_pool_path(uint entry, vec3 position, vec3 face, vec2 u, float width, o
     float cosine = -dot(direction.xz, normal), to_glass = -dot(to_centre.xz, normal) / cosine;
     vec3 off_centre = direction * to_glass - to_centre;
     vec2 beyond = vec2(length(off_centre.xz), abs(off_centre.y)) - pools.at[index].half_size;
-    if (!(cosine > 0.02 && to_glass > 0.0 && to_glass < POOL_REACH && max(beyond.x, beyond.y) < 0.0) || dot(direction, face) <= 0.0) return false;
-    if (lamp_level(pools.at[index].hours, frame.hour) == 0.0) return false;
+    crossing = Crossing(index, direction, to_glass, distance, cosine);
+    return cosine > 0.02 && to_glass > 0.0 && to_glass < frame.pools.reach && max(beyond.x, beyond.y) < 0.0 && dot(direction, face) > 0.0
+        && lamp_level(pools.at[index].hours, frame.hour) > 0.0;
+}
 
+// `width` is the metres that the point stands for. If the lamp's disc `is_sampled`, it does not blur the bars.
+PoolPath pool_path(Crossing crossing, vec3 position, float width, bool is_sampled) {
+    Pools pools = Pools(frame.pools.pools);
+    uint index = crossing.pool;
+    vec3 direction = crossing.direction;
+    float to_glass = crossing.to_glass, cosine = crossing.cosine;
     GpuLight lamp = pools.at[index].lamp;
     RoomRay ray = enter_window(pools.at[index].window, from_eye(position + direction * to_glass), direction);
-    // The point's own width shrinks towards the lamp. Where the lamp's disc is not sampled, it blurs the bars.
-    width = mix(width, u == vec2(0.0) ? 1.6 * lamp.radius : 0.0, to_glass / distance);
+    // The point's own width shrinks towards the lamp.
+    width = mix(width, is_sampled ? 0.0 : 1.6 * lamp.radius, to_glass / crossing.to_lamp);
     WindowLayers layers = window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, width);
     vec3 lux = light_at(lamp, ray.on_pane - ray.direction * to_glass / ray.room.scale).lux * room_lamps(ray.room) * ray.room.tint;
-    lux *= window_transparency(layers, glass_reflectance(cosine, layers.frame.coating, 0.0)) * pooled_within(to_glass);
+    lux *= window_transparency(layers, glass_reflectance(cosine, layers.frame.coating, 0.0)) * pooled_within(pools.at[index].centre, to_glass);
     // The ray outdoors ends short of glass that is not quite flat.
-    path = PoolPath(lux, ShadowRay(position, direction, to_glass - GLASS_CLEARANCE / cosine, false), ray.window.room, ray.origin, ray.direction,
+    return PoolPath(lux, ShadowRay(position, direction, to_glass - GLASS_CLEARANCE / cosine, false), ray.window.room, ray.origin, ray.direction,
                     reach_to_lamp(lamp, length(lamp.position - ray.origin)));
-    return lux != vec3(0.0);
 }
 
 // The share of the light that gets past the furniture and all that stands outdoors.

@@ -6,7 +6,7 @@ use super::camera::Viewpoint;
 use super::district::District;
 use super::frame::FramePlan;
 use super::layout::{
-    DETAIL_MARGIN, Frame, PoolGrid, SCENERY_ABOVE, SCENERY_FROM, WorldTables, split_precision,
+    DETAIL_MARGIN, Frame, SCENERY_ABOVE, SCENERY_FROM, WorldTables, split_precision,
 };
 use super::settings::{Mode, ParallaxStage};
 use super::targets::GBuffer;
@@ -20,6 +20,10 @@ impl FramePlan<'_> {
             (&view.targets, view.stream.district(), shot.daylight());
         let (eye, eye_residual) = split_precision(viewpoint.eye);
         let (vehicles, vehicle_count) = view.traffic.traced();
+        let pools = match settings.mode {
+            Mode::Reference => district.long_pools.get(),
+            _ => Some(&district.pools),
+        };
         Frame {
             size: view.interiors.size(),
             jitter: sample.jitter,
@@ -40,7 +44,7 @@ impl FramePlan<'_> {
             vehicles,
             vehicle_count,
             lights: [district.lamps_at(shot.hour), view.traffic.headlights.record],
-            pools: if self.has_pools() { district.pools.record } else { PoolGrid::default() },
+            pools: pools.filter(|_| self.has_pools()).map(|it| it.record).unwrap_or_default(),
             district: district.tables,
             world: WorldTables {
                 instances: (&view.stream.instances).into(),

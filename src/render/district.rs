@@ -1,14 +1,15 @@
 //! The cells round the camera, made ready for drawing and for rays.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use glam::{Affine3A, DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 
 use super::layout::{DistrictTables, GpuInstance, GpuLamp, LightGrid};
 use super::light_grid::LampColumns;
-use super::pool_grid::Pools;
+use super::pool_grid::{PATH_TRACED, Pools, REAL_TIME};
 use super::scenery::Scenery;
 use super::traffic::Convoy;
 use crate::gpu::{Buffer, Submission, Tlas, TlasInstance};
@@ -179,6 +180,10 @@ pub struct District {
     pub vehicle_tlases: HashMap<u32, Arc<Tlas>>,
     pub tables: DistrictTables,
     pub pools: Pools,
+    /// Those of the path tracer, once it has asked for them.
+    pub long_pools: OnceLock<Pools>,
+    /// The windows that throw pools, and the height under which nothing lies.
+    pooled: (Vec<Range<u32>>, f32),
     lamps: LampColumns,
     schedules: Vec<Schedule>,
     _tlas: Tlas,
@@ -220,7 +225,7 @@ impl District {
             near.iter().map(|(_, instance)| scenery.windows_of(instance)).collect();
         let floor =
             near.iter().map(|(_, instance)| scenery.bounds(instance)[0].y).fold(f32::MAX, f32::min);
-        let pools = Pools::new(gpu, world, scenery.anchor, &windows, floor)?;
+        let pools = Pools::new(gpu, world, scenery.anchor, &windows, floor, REAL_TIME)?;
         let (near_places, near): (Vec<_>, Vec<_>) = near
             .into_iter()
             .map(|(place, instance)| (place as u32, scenery.tlas_instance(instance)))
@@ -263,12 +268,23 @@ impl District {
                 top,
             },
             pools,
+            long_pools: OnceLock::new(),
+            pooled: (windows, floor),
             lamps,
             schedules: lighting.schedules,
             _tlas: tlas,
             _buffers: buffers,
         };
         Ok((district, submission))
+    }
+
+    pub fn make_long_pools(&self, Scenery { gpu, world, anchor, .. }: &Scenery) -> Result<()> {
+        if self.long_pools.get().is_none() {
+            let pools =
+                Pools::new(gpu, world, *anchor, &self.pooled.0, self.pooled.1, PATH_TRACED)?;
+            self.long_pools.get_or_init(|| pools);
+        }
+        Ok(())
     }
 
     /// The light grid at this hour. It is empty while no lamp is on, so that pixels test none.

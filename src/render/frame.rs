@@ -110,6 +110,9 @@ impl FramePlan<'_> {
 
     /// Starts a command buffer with what is new in this sample.
     fn begin(self, view: &mut View, viewpoint: &Viewpoint) -> Result<Commands> {
+        if self.settings.mode == Mode::Reference && self.has_pools() {
+            view.stream.district().make_long_pools(&view.scenery)?;
+        }
         let mut commands = view.scenery.gpu.record()?;
         commands.pass("update");
         view.stream.upload(&mut commands);

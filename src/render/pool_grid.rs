@@ -8,13 +8,22 @@ use anyhow::Result;
 use glam::{DVec3, UVec3, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::layout::{GpuLight, GpuPool, MOST_POOLED_LAMPS, POOL_REACH, PoolGrid};
+use super::layout::{GpuLight, GpuPool, MOST_POOLED_LAMPS, PoolGrid};
 use crate::gpu::{Buffer, Gpu};
 use crate::interiors::Schedule;
 use crate::scene::world::World;
 
-/// Metres along a cell's side, unless that would make more than [`MOST_CELLS`].
-const CELL: f32 = 3.0;
+/// How far pools reach, and the side of the cells that they are sorted into, in metres.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    reach: f32,
+    cell: f32,
+}
+
+pub const REAL_TIME: Extent = Extent { reach: 12.0, cell: 3.0 };
+pub const PATH_TRACED: Extent = Extent { reach: 60.0, cell: 7.5 };
+
+/// Cells grow, so that there are no more than this.
 const MOST_CELLS: f32 = 1e6;
 /// Beyond this many, the highest windows throw no pools.
 const MOST_POOLS: usize = 60_000;
@@ -33,6 +42,7 @@ impl Pools {
         anchor: DVec3,
         windows: &[Range<u32>],
         floor: f32,
+        Extent { reach, cell }: Extent,
     ) -> Result<Self> {
         let mut pools: Vec<GpuPool> = windows
             .iter()
@@ -47,20 +57,21 @@ impl Pools {
             top = pools.select_nth_unstable_by(MOST_POOLS, by_height).1.centre.y - 0.01;
             pools.retain(|pool| pool.centre.y <= top);
         }
-        let boxes = pools.iter().map(bounds);
+        let boxes = pools.iter().map(|pool| bounds(pool, reach));
         let Some([low, high]) = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else {
             return Ok(Self { record: PoolGrid::default(), _buffers: Vec::new() });
         };
         let corner = low.with_y(low.y.max(floor - 0.1).min(high.y));
         let count = |size: f32| ((high - corner) / size).floor() + 1.0;
-        let mut sizes = (0..).map(|step| CELL * 1.2_f32.powi(step));
+        let mut sizes = (0..).map(|step| cell * 1.2_f32.powi(step));
         let cell_size =
-            sizes.find(|&size| count(size).element_product() <= MOST_CELLS).unwrap_or(CELL);
+            sizes.find(|&size| count(size).element_product() <= MOST_CELLS).unwrap_or(cell);
         let grid = PoolGrid {
             corner,
             cell_size,
             cells: count(cell_size).as_uvec3(),
             top,
+            reach,
             ..PoolGrid::default()
         };
 
@@ -127,18 +138,18 @@ fn corners(pool: &GpuPool) -> [Vec3; 4] {
 }
 
 /// A box around all that a pool may reach.
-fn bounds(pool: &GpuPool) -> [Vec3; 2] {
+fn bounds(pool: &GpuPool, reach: f32) -> [Vec3; 2] {
     let around = |points: &[Vec3]| {
         points
             .iter()
             .fold([Vec3::MAX, Vec3::MIN], |[low, high], &point| [low.min(point), high.max(point)])
     };
     let near = corners(pool);
-    let growth = POOL_REACH / (pool.centre - pool.apex).xz().dot(pool.normal).max(1e-3);
+    let growth = reach / (pool.centre - pool.apex).xz().dot(pool.normal).max(1e-3);
     let [low, high] =
         around(&[near, near.map(|corner| corner + (corner - pool.apex) * growth)].concat());
     let [least, greatest] = around(&near);
-    [low.max(least - POOL_REACH), high.min(greatest + POOL_REACH)]
+    [low.max(least - reach), high.min(greatest + reach)]
 }
 
 /// The indices of the cells that a pool may reach. It lies within five planes.
@@ -156,9 +167,9 @@ fn cells_in(grid: &PoolGrid, pool: &GpuPool) -> Vec<u32> {
         (side(3), pool.apex),
         (outwards, pool.centre),
     ];
-    let [low, high] =
-        bounds(pool).map(|it| ((it - grid.corner) / grid.cell_size).as_uvec3().min(grid.cells - 1));
-    let farthest = POOL_REACH + pool.half_size.length() + 0.87 * grid.cell_size;
+    let [low, high] = bounds(pool, grid.reach)
+        .map(|it| ((it - grid.corner) / grid.cell_size).as_uvec3().min(grid.cells - 1));
+    let farthest = grid.reach + pool.half_size.length() + 0.87 * grid.cell_size;
     let mut cells = Vec::new();
     for z in low.z..=high.z {
         for y in low.y..=high.y {
@@ -190,16 +201,16 @@ mod tests {
             yaw in 0_f32..6.3,
             lamp in (-3_f32..3.0, -2_f32..2.0, 0.05_f32..5.0),
             on_glass in (-1_f32..1.0, -1_f32..1.0),
-            metres in 0_f32..POOL_REACH,
+            metres in 0_f32..REAL_TIME.reach,
         ) {
             let normal = Vec2::from_angle(yaw);
             let (outwards, right) = (Vec3::new(normal.x, 0.0, normal.y), Vec3::new(normal.y, 0.0, -normal.x));
             let apex = right * lamp.0 + Vec3::Y * lamp.1 - outwards * lamp.2;
             let pool = GpuPool { apex, normal, half_size: Vec2::new(1.4, 0.9), ..GpuPool::default() };
-            let grid = PoolGrid { corner: Vec3::splat(-16.1), cell_size: CELL, cells: UVec3::splat(11), ..PoolGrid::default() };
+            let grid = PoolGrid { corner: Vec3::splat(-16.1), cell_size: REAL_TIME.cell, reach: REAL_TIME.reach, cells: UVec3::splat(11), ..PoolGrid::default() };
             let crossing = right * 1.4 * on_glass.0 + Vec3::Y * 0.9 * on_glass.1;
             let point = crossing + (crossing - apex).normalize() * metres;
-            let cell = ((point - grid.corner) / CELL).as_uvec3();
+            let cell = ((point - grid.corner) / grid.cell_size).as_uvec3();
             prop_assert!(cells_in(&grid, &pool).contains(&((cell.z * 11 + cell.y) * 11 + cell.x)));
         }
     }

@@ -77,7 +77,8 @@ fn each_antique_pane_bends_the_reflection_its_own_way() {
         let capture = renderer.still(&shot, &settings(mode), [64, 64], 1).unwrap();
         let is_sign = |&colour: &Vec3| is_mostly(1, colour) && (12.0..18.0).contains(&colour.y);
         let glass = colours(capture.radiance()).into_iter().zip(flags(&capture, Aov::Mask));
-        let picture: Vec<_> = glass.map(|(colour, is_glass)| colour * f32::from(is_glass)).collect();
+        let picture: Vec<_> =
+            glass.map(|(colour, is_glass)| colour * f32::from(is_glass)).collect();
         [8, 24, 40, 56].map(|row| picture[64 * row..][..64].iter().position(is_sign).unwrap())
     };
     let mut plain = hut_and_sign(&lab, "");

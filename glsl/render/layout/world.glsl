@@ -89,8 +89,6 @@ struct LightGrid {
     uvec2 columns;
 };
 
-// Metres from its window to which a room's lamp throws a pool. Beyond that its light is taken as diffuse.
-const float POOL_REACH = 12.0;
 // A room with more lamps than this throws no pools, since theirs would blur into each other.
 const uint MOST_POOLED_LAMPS = 12;
 
@@ -113,7 +111,8 @@ struct PoolGrid {
     vec3 corner;
     float cell_size;
     uvec3 cells;
-    float top; // no window with its middle above this throws a pool
+    float top;   // no window with its middle above this throws a pool
+    float reach; // metres from its window at which a pool ends; beyond that, its light is taken as diffuse
 };
 
 // Rays that start this many metres from the edge of the near cells, or nearer, meet only the HLOD proxy.

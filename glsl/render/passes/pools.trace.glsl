@@ -23,7 +23,9 @@ void run(uint thread) {
         PoolPath path;
         vec3 at_stake = vec3(0.0);
         for (; run.x < run.y && at_stake == vec3(0.0); run.x++) {
-            if (!find_pool_path(run.x, origin, face, vec2(0.0), width, path)) continue;
+            Crossing crossing;
+            if (!is_in_pool(run.x, origin, face, vec2(0.0), crossing)) continue;
+            path = pool_path(crossing, origin, width, false);
             vec3 lux = path.lux * dot(face, path.outdoors.direction);
             at_stake = lux * smoothstep(FAINT_POOL.x, FAINT_POOL.y, luminance(lux) * frame.exposure);
             sum += 0.5 * (lux - at_stake);
