@@ -34,9 +34,33 @@ vec3 window_glow(uint index, vec3 position, vec3 direction, float width) {
     vec3 lamps = room_lamps(room);
     if (lamps == vec3(0.0)) return lamps;
     GpuBake bake = bake_of(room);
-    vec3 point = room_direction(room, position - room.position) / room.scale;
-    vec3 glow = read_flat(bake, TERM_LAMPS, point, room_direction(room, direction)) * partial_gain(bounce_gain(bake.bounces[BY_LAMPS], room), bake.bounced_share);
-    return glow * lamps * room.tint * diffuse_transparency(window_layers(window, room.scale, point, -window.normal, width)) * GLASS_DIFFUSE_TRANSMISSION;
+    vec3 point = room_direction(room, position - room.position) / room.scale, inwards = room_direction(room, direction);
+    WindowLayers layers = window_layers(window, room.scale, point, inwards, width);
+    WindowLight light = WindowLight(read_flat(bake, TERM_LAMPS, point, inwards), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+    if (layers.curtain.coverage > 0.0) light.inside = lit_front(bake, point, 1u << TERM_LAMPS).terms[TERM_LAMPS];
+    float gain = partial_gain(bounce_gain(bake.bounces[BY_LAMPS], room), bake.bounced_share);
+    return compose_window(layers, light, glass_reflectance(-dot(inwards, window.normal), layers.frame.coating, 0.0)) * lamps * room.tint * gain;
+}
+
+// What a window does with the light that falls on it from outdoors.
+struct WindowResponse {
+    vec3 albedo;       // of a matt surface that would look like its bars, its curtains and its room by daylight
+    float reflectance; // the share of the ray that its glass mirrors
+};
+
+// The arguments are those of `window_glow`.
+WindowResponse window_response(uint index, vec3 position, vec3 direction, float width) {
+    GpuWindow window = window_at(index);
+    GpuRoom room = room_at(window.room);
+    GpuBake bake = bake_of(room);
+    vec3 point = room_direction(room, position - room.position) / room.scale, inwards = room_direction(room, direction);
+    WindowLayers layers = window_layers(window, room.scale, point, inwards, width);
+    float reflectance = glass_reflectance(-dot(inwards, window.normal), layers.frame.coating, interiors.grazing_boost);
+    float let_in = min(room.glazed_share, 1.0) * daylight_gain(room) * partial_gain(bounce_gain(bake.bounces[BY_DAY], room), bake.bounces[BY_DAY].share);
+    vec3 returned = (read_flat(bake, TERM_SKY, point, inwards) + read_flat(bake, TERM_GROUND, point, inwards)) * room.tint * let_in
+        * layers.frame.glass_colour * (1.0 - layers.frame.coating) * GLASS_DIFFUSE_TRANSMISSION;
+    WindowLight light = WindowLight(returned, vec3(0.0), vec3(1.0), vec3(0.0), layers.frame.albedo);
+    return WindowResponse(compose_window(layers, light, reflectance), reflectance * (1.0 - layers.frame.coverage));
 }
 
 // The cd/m² that a room's light gives a white sheet behind one of its windows, at a point in room space.

@@ -91,4 +91,7 @@ Hit visible_hit(ivec2 pixel, vec3 direction) {
     return rasterized_hit(drawn_index, direction);
 }
 
+// The ambient light in a street, as a share of `Sky::street`, for a surface that has no ray to measure it.
+const float GUESSED_AMBIENT = 0.7;
+
 #endif

@@ -78,9 +78,19 @@ float plane_weight(Plane plane, ivec2 pixel, PixelGeometry geometry) {
     return (smoothstep(0.3, 0.9, dot(plane.normal, unpack_direction(geometry.normal))) + 0.02) / (1.0 + off_plane * off_plane);
 }
 
+// A normal in the low 16 bits, and a distance in metres in the high ones.
+uint pack_mirrored_place(vec3 face, float distance) {
+    uvec3 steps = uvec3(face * 15.0 + 15.5);
+    return steps.x | steps.y << 5 | steps.z << 10 | packHalf2x16(vec2(0.0, min(distance, BRIGHTEST)));
+}
+
+vec4 unpack_mirrored_place(uint place) {
+    return vec4(vec3(uvec3(place, place >> 5, place >> 10) & 31u) / 15.0 - 1.0, unpackHalf2x16(place).y);
+}
+
 // Pre-exposed ambient light for a surface that has no ray sample.
 vec3 guessed_ambient() {
-    return 0.7 * frame.sky.street * frame.exposure;
+    return GUESSED_AMBIENT * frame.sky.street * frame.exposure;
 }
 
 // In cd/m².

@@ -1,4 +1,4 @@
-// Estimates of the light that outdoor rays find.
+// Short paths through the outdoors, which find ambient light and reflections.
 
 #ifndef RENDER_OUTDOOR_RAYS
 #define RENDER_OUTDOOR_RAYS
@@ -8,12 +8,16 @@
 #include "render/pools.glsl"
 
 // Beyond this many metres things hide too little sky to be worth a diffuse ray.
-const float AMBIENT_REACH = 70.0;
+const float AMBIENT_REACH = 250.0;
 
-// Nothing filters a reflection, so it shows the blended surfaces that hide this much, and passes the others.
+// A reflection shows the blended surfaces that hide this much, and passes the others.
 const float MOSTLY_OPAQUE = 0.5;
 
-// In cd/m². The caller traces the shadow ray, so that all kinds of ray share one call of `trace`.
+// The rays of a reflection, which goes on from one pane to the next, and those of a pixel's ambient light.
+const uint SHARP_LEGS = 3;
+const uint DIFFUSE_LEGS = 2;
+
+// In cd/m². `follow` traces the shadow ray, so that all kinds of ray share one call of `trace`.
 struct FoundLight {
     vec3 certain;
     vec3 if_unoccluded;
@@ -24,77 +28,177 @@ FoundLight certain_light(vec3 radiance) {
     return FoundLight(radiance, vec3(0.0), ShadowRay(vec3(0.0), vec3(0.0), 0.0, false));
 }
 
-// The one shadow ray goes to the sun or the picked lamp, whichever would give more.
-FoundLight with_shadow_ray(vec3 radiance, vec3 origin, vec3 sunlit, vec3 of_lamps, LampPick pick) {
-    if (luminance(sunlit) > luminance(of_lamps)) return FoundLight(radiance + of_lamps, sunlit, ray_to_sun(origin, vec2(0.0)));
-    return FoundLight(radiance + sunlit, of_lamps, ray_to_lamp(origin, pick.position, pick.radius, vec2(0.0)));
+// What a reflection shows, but for the ambient light on it. That is found at the surface that shows most.
+struct Reflected {
+    vec3 albedo; // of all its surfaces, each times its share
+    float most;  // the luminance of that one's part
+    vec3 origin;
+    vec3 face;
+    float distance; // metres along the path
+};
+
+// Its sharp legs come first, and then its diffuse ones. Light is in cd/m².
+struct OutdoorPath {
+    vec3 origin;
+    vec3 direction;
+    uint sharp_legs; // the rays that are left, as is the next
+    uint diffuse_legs;
+    uint point;         // in the Sobol sequence of its directions
+    uint seed;          // of its other choices
+    float width;        // metres, of its footprint at the start
+    float pooled;       // the share of rooms' direct lamplight that is drawn as pools at `origin`
+    bool is_for_window; // such light is kept for many frames, so it must not depend on the cars
+    vec3 share;
+    float travelled;
+    vec3 sharp;   // along the sharp legs, without ambient light
+    vec3 diffuse; // along the diffuse legs; after sharp ones, the ambient light on `reflected`
+    Reflected reflected;
+};
+
+// A path with no legs, for a shadow ray alone.
+OutdoorPath path_from(vec3 origin, vec3 direction) {
+    return OutdoorPath(origin, direction, 0u, 0u, 0u, 0u, 0.0, 0.0, false, vec3(1.0), 0.0, vec3(0.0), vec3(0.0),
+                       Reflected(vec3(0.0), 0.0, origin, direction, 0.0));
 }
 
-vec3 resolved(FoundLight light, bool meets_vehicles) {
-    if (light.if_unoccluded == vec3(0.0)) return light.certain;
-    return light.certain + light.if_unoccluded * outdoor_visibility(light.shadow_ray, meets_vehicles);
+// A surface that a path has met.
+struct PathVertex {
+    vec3 face;
+    vec3 emitted;
+    vec3 albedo;
+    vec3 sunlit;       // if nothing casts a shadow
+    float reflectance; // of glass
+};
+
+PathVertex matt_vertex(vec3 face, vec3 emitted, vec3 albedo, float reflectance) {
+    return PathVertex(face, emitted, albedo, albedo * frame.sky.sun_lux * max(dot(face, frame.sky.to_sun), 0.0) / PI, reflectance);
 }
 
-// The light along a diffuse ray, from one bounce off plain colours. A ray that `is_for_window` is kept
-// for many frames, so its bounce gets a shadow ray to the sun, and lit windows add nothing to it.
-// `choice` picks the lamp.
-FoundLight ambient_from(Hit hit, vec3 origin, vec3 direction, float choice, bool is_for_window) {
-    const float LIKELY_SUNLIT = 0.55;
-    // The cd/m² of white in a pool of lamplight. Brighter spots would be found too rarely to average.
-    const float BRIGHTEST_POOL = 10.0;
+// A diffuse ray reads no textures. It leaves out emissive surfaces, which are lamps.
+PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
     const float WINDOW_BLUR = 0.5; // metres
-    if (hit.distance < 0.0) return certain_light(clear_sky(frame.sky, direction));
-
-    GpuInstance instance = Instances(frame.world.instances).at[hit.instance];
-    GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
-    GpuTriangle triangle = Triangles(mesh.triangles).at[hit.triangle];
-    vec3 position = origin + direction * hit.distance;
-    vec3 normal = outdoor_face(hit, direction);
-    if ((triangle.tag & TAG_WINDOW) != 0u) {
-        vec3 mirrored = 0.25 * frame.sky.street;
-        if (is_for_window || frame.has_spill == 0u) return certain_light(mirrored);
+    // What the gloss of a rough dielectric reflects, over all directions.
+    const float GLOSS_ALBEDO = 0.05;
+    bool is_sharp = path.sharp_legs > 0u;
+    float width = is_sharp ? path.width + frame.footprint * (path.travelled + hit.distance) : WINDOW_BLUR;
+    uint tag = tag_of(hit), window = Instances(frame.world.instances).at[hit.instance].first_window + (tag & TAG_INDEX);
+    vec3 face = outdoor_face(hit, path.direction);
+    if (is_sharp) {
+        OutdoorSurface surface = outdoor_surface(hit, path.direction, width);
+        window = surface.window;
+        face = surface.face_normal;
+        if (window == NONE) {
+            vec3 sunlit = frame.sky.sun_lux * reflected_share(surface.material, -path.direction, frame.sky.to_sun) * float(dot(face, frame.sky.to_sun) > 0.0);
+            return PathVertex(face, surface.emission, surrounded(surface.material, -path.direction, vec3(1.0), vec3(1.0)), sunlit, 0.0);
+        }
+    } else if ((tag & TAG_WINDOW) == 0u) {
+        GpuMaterial material = material_of(Meshes(frame.world.meshes).at[hit.mesh], (tag & TAG_PROXY) != 0u ? 0u : tag);
+        return matt_vertex(face, vec3(0.0), mix(material.mean_colour * instance_tint(hit.instance, material.tint), vec3(1.0), GLOSS_ALBEDO), 0.0);
+    }
+    vec3 emitted = vec3(0.0);
+    if (is_sharp) {
+        emitted = window_glow(window, position, path.direction, width);
+    } else if (frame.has_spill != 0u) {
         // Sills and reveals see the glass at a slant, at which it passes less than its mean.
-        float passed = (1.0 - pane_reflectance(-dot(direction, normal))) / GLASS_DIFFUSE_TRANSMISSION;
-        uint window = instance.first_window + (triangle.tag & TAG_INDEX);
-        return certain_light(mirrored + passed * window_spill(window, position, direction, WINDOW_BLUR, pooled_near(origin) * pooled_from(window, hit.distance)));
+        float passed = (1.0 - pane_reflectance(-dot(path.direction, face))) / GLASS_DIFFUSE_TRANSMISSION;
+        emitted = passed * window_spill(window, position, path.direction, width, path.pooled > 0.0 ? path.pooled * pooled_from(window, hit.distance) : 0.0);
     }
-    // A nearby hit is probably in the same recess as the ray's origin, so it gets less ambient light.
-    float open = mix(0.35, 1.0, smoothstep(0.0, 2.5, hit.distance));
-    GpuMaterial material = material_of(mesh, (triangle.tag & TAG_PROXY) != 0u ? 0u : triangle.tag);
-    vec3 albedo = material.mean_colour * instance_tint(hit.instance, material.tint), radiance = albedo * frame.sky.street * open;
-    vec3 sunlit = albedo * frame.sky.sun_lux * max(dot(normal, frame.sky.to_sun), 0.0) / PI;
-    if (!is_for_window) {
-        radiance += sunlit * LIKELY_SUNLIT * open;
-        sunlit = vec3(0.0);
-    }
-    LampPick pick = pick_lamp(position, normal, choice, is_for_window ? FIXED_LAMPS : ALL_LAMPS);
-    return with_shadow_ray(radiance, lifted(position, normal, 0.01), sunlit, albedo * min(estimated_lux(pick) / PI, BRIGHTEST_POOL), pick);
+    WindowResponse response = window_response(window, position, path.direction, width);
+    return matt_vertex(face, emitted, response.albedo, response.reflectance);
 }
 
-// The light along a mirrored ray, or one that has crossed a room. `width` is its footprint at the start.
-FoundLight scenery_from(Hit hit, vec3 origin, vec3 direction, float width) {
-    // The share of the street's light that a room sends back.
-    const float DAYLIGHT_RETURNED = 0.12;
-    if (hit.distance < 0.0) return certain_light(visible_sky(frame.sky, direction));
-    width += frame.footprint * hit.distance;
-    OutdoorSurface surface = outdoor_surface(hit, direction, width);
-    vec3 position = origin + direction * hit.distance, face = surface.face_normal;
-    FoundLight light;
-    if (surface.window != NONE) {
-        vec3 mirrored = mix(frame.sky.street, clear_sky(frame.sky, reflect(direction, face)), 0.5);
-        light = certain_light(window_glow(surface.window, position, direction, width) + DAYLIGHT_RETURNED * frame.sky.street
-            + mirrored * pane_reflectance(-dot(direction, face)));
-    } else {
-        // Nothing filters a reflection, so the strongest lamp's shadow stands for all, without noise.
-        LampPick pick = pick_lamp(position, face, STRONGEST, ALL_LAMPS);
-        vec3 of_lamps = surrounded(surface.material, -direction, pick.total_lux / PI, pick.total_lux / PI);
-        vec3 sunlit = dot(face, frame.sky.to_sun) > 0.0 ? frame.sky.sun_lux * reflected_share(surface.material, -direction, frame.sky.to_sun) : vec3(0.0);
-        vec3 radiance = surface.emission + surrounded(surface.material, -direction, frame.sky.street, frame.sky.street);
-        light = with_shadow_ray(radiance, lifted(position, face, 0.005), sunlit, of_lamps, pick);
+// Turns from the reflection to the ambient light on it.
+void end_sharp_legs(inout OutdoorPath path) {
+    path.sharp_legs = 0u;
+    path.share = vec3(1.0);
+    path.origin = path.reflected.origin;
+    path.direction = cosine_direction(path.reflected.face, sobol(path.point, 11u));
+    if (path.reflected.most == 0.0) path.diffuse_legs = 0u;
+}
+
+// Returns the sky that stands in for a further reflection, where that would be too faint for a ray.
+vec3 leave_sharply(inout OutdoorPath path, PathVertex vertex, vec3 origin) {
+    const vec2 FAINT_REFLECTION = vec2(0.1, 0.14);
+    vec3 direction = reflect(path.direction, vertex.face), mirrored = path.share * vertex.reflectance;
+    float followed = path.sharp_legs > 1u ? smoothstep(FAINT_REFLECTION.x, FAINT_REFLECTION.y, mirrored.g) : 0.0;
+    // The more steeply a reflection rises, the likelier it is to clear the roofs.
+    float to_sky = smoothstep(0.0, 0.8, direction.y);
+    vec3 albedo = path.share * vertex.albedo + mirrored * (1.0 - followed) * (1.0 - to_sky), sum = path.reflected.albedo + albedo;
+    if (luminance(albedo) > path.reflected.most) path.reflected = Reflected(sum, luminance(albedo), origin, vertex.face, path.travelled);
+    path.reflected.albedo = sum;
+    path.origin = origin;
+    path.direction = direction;
+    path.share = mirrored * followed;
+    path.sharp_legs--;
+    if (followed == 0.0) end_sharp_legs(path);
+    return mirrored * (1.0 - followed) * to_sky * clear_sky(frame.sky, direction);
+}
+
+// Returns the guess that stands in for further bounces, where the path ends.
+vec3 leave_diffusely(inout OutdoorPath path, PathVertex vertex, vec3 origin, float distance) {
+    if (--path.diffuse_legs == 0u) {
+        // A nearby hit is probably in the same recess as the ray's origin, so it gets less ambient light.
+        return path.share * (vertex.albedo + vertex.reflectance) * GUESSED_AMBIENT * frame.sky.street * mix(0.35, 1.0, smoothstep(0.0, 2.5, distance));
     }
-    light.certain = through_haze(frame.sky, light.certain, direction, hit.distance);
-    light.if_unoccluded *= haze_transmittance(hit.distance);
+    float chance = vertex.reflectance / (vertex.reflectance + luminance(vertex.albedo) + 1e-6);
+    bool is_mirrored = unit_float(hash(path.seed, 1u)) < chance;
+    path.share *= is_mirrored ? vec3(vertex.reflectance / chance) : vertex.albedo / (1.0 - chance);
+    path.origin = origin;
+    path.direction = is_mirrored ? reflect(path.direction, vertex.face) : cosine_direction(vertex.face, sobol(path.point, 23u + path.diffuse_legs));
+    path.pooled = 0.0;
+    return vec3(0.0);
+}
+
+// Traces the path's next ray, and returns the light at its end.
+FoundLight next_leg(inout OutdoorPath path) {
+    // The cd/m² of white under a lamp. A diffuse ray would find brighter spots too rarely to average.
+    const float BRIGHTEST_SPOT = 100.0;
+    bool is_sharp = path.sharp_legs > 0u;
+    path.seed = hash(path.seed);
+    Hit hit = nearest_outdoors(path.origin, path.direction, is_sharp ? ENDLESS : AMBIENT_REACH, !path.is_for_window,
+                               is_sharp ? MOSTLY_OPAQUE : unit_float(hash(path.seed, 2u)));
+    if (hit.distance < 0.0) {
+        vec3 sky = path.share * (is_sharp ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));
+        if (is_sharp) end_sharp_legs(path);
+        else path.diffuse_legs = 0u;
+        return certain_light(sky);
+    }
+    vec3 position = path.origin + path.direction * hit.distance, radiance = vec3(0.0);
+    PathVertex vertex = vertex_at(path, hit, position);
+    vec3 origin = lifted(position, vertex.face, vertex.reflectance > 0.0 ? GLASS_CLEARANCE : 0.005);
+    // Nothing filters a reflection's direct light, so the strongest lamp's shadow stands for all, without noise.
+    LampPick pick = pick_lamp(position, vertex.face, is_sharp ? STRONGEST : unit_float(path.seed), path.is_for_window ? FIXED_LAMPS : ALL_LAMPS);
+    vec3 of_lamps = vertex.albedo * (is_sharp ? pick.total_lux / PI : min(estimated_lux(pick) / PI, BRIGHTEST_SPOT));
+    if (is_sharp) {
+        radiance = path.share * through_haze(frame.sky, vec3(0.0), path.direction, hit.distance);
+        path.share *= haze_transmittance(hit.distance);
+    }
+    path.travelled += hit.distance;
+
+    // The one shadow ray goes to the sun or the picked lamp, whichever would give more.
+    bool is_to_sun = luminance(vertex.sunlit) > luminance(of_lamps);
+    FoundLight light = FoundLight(radiance + path.share * (vertex.emitted + (is_to_sun ? of_lamps : vertex.sunlit)),
+                                  path.share * (is_to_sun ? vertex.sunlit : of_lamps), ray_to_sun(origin, vec2(0.0)));
+    if (!is_to_sun) light.shadow_ray = ray_to_lamp(origin, pick.position, pick.radius, vec2(0.0));
+    if (is_sharp) light.certain += leave_sharply(path, vertex, origin);
+    else light.certain += leave_diffusely(path, vertex, origin, hit.distance);
     return light;
+}
+
+// Follows a path to its end. One with no legs gets `light` as its diffuse light.
+void follow(inout OutdoorPath path, FoundLight light) {
+    do {
+        bool is_sharp = path.sharp_legs > 0u;
+        if (path.sharp_legs + path.diffuse_legs > 0u) light = next_leg(path);
+        if (light.if_unoccluded != vec3(0.0)) light.certain += light.if_unoccluded * outdoor_visibility(light.shadow_ray, !path.is_for_window);
+        if (is_sharp) path.sharp += light.certain;
+        else path.diffuse += light.certain;
+    } while (path.sharp_legs + path.diffuse_legs > 0u);
+}
+
+// The light along a path that had only sharp legs, for a ray that nothing filters.
+vec3 with_guessed_ambient(OutdoorPath path) {
+    return path.sharp + path.reflected.albedo * GUESSED_AMBIENT * frame.sky.street;
 }
 
 #endif

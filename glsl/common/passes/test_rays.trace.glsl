@@ -13,7 +13,8 @@ struct TestRay {
 MUTABLE_TABLE(TestRays, TestRay);
 
 struct TestArgs {
-    Space space;
+    Address tlas;
+    Address meshes;
     Address rays;
 };
 #define ARGS TestArgs
@@ -21,7 +22,8 @@ struct TestArgs {
 
 void run(uint thread) {
     TestRay ray = TestRays(args.rays).at[thread];
-    ray.is_blocked = uint(is_blocked(args.space, ray.origin, ray.direction, ray.reach));
-    ray.hit = nearest_hit(args.space, ray.origin, ray.direction, ray.reach);
+    Space space = Space(args.tlas, args.meshes, MEETS_ALL);
+    ray.is_blocked = uint(is_blocked(space, ray.origin, ray.direction, ray.reach));
+    ray.hit = nearest_hit(space, ray.origin, ray.direction, ray.reach);
     TestRays(args.rays).at[thread] = ray;
 }

@@ -45,6 +45,9 @@ struct GpuRayTexel {
     uint block_lamp_visibility;
     uint pools;           // the lux that rooms' lamps throw through their windows
     uint reflected;       // holds the ray's direction until it is traced; NONE where there is no ray
+    uint mirrored_albedo;  // of what the reflection shows; `ambient_blur.comp` adds its ambient light to `reflected`
+    uint mirrored_ambient; // this texel's own sample of that light, or NONE
+    uint mirrored_place;   // see `pack_mirrored_place`
 };
 
 // The temporal history of a texel's ambient light.

@@ -10,9 +10,32 @@
 const float NARROW_FROM = 8.0;
 const float SHARP_FROM = 64.0;
 
+// The corner of the block round a texel. It swaps sides from sample to sample, having no middle.
+ivec2 block_corner(ivec2 texel) {
+    return clamp(texel - 2 + ivec2(uvec2(frame.sample_index, frame.sample_index >> 1) & 1u), ivec2(0), max(ivec2(ray_buffer_size()) - 4, 0));
+}
+
+// Adds the ambient light on what a texel mirrors, from the texels that mirror the same surface.
+void light_reflection(ivec2 texel) {
+    RayTexels texels = RayTexels(frame.rays.texels);
+    uint index = ray_texel_index(texel), albedo = texels.at[index].mirrored_albedo;
+    if (albedo == 0u) return;
+    vec4 place = unpack_mirrored_place(texels.at[index].mirrored_place), sum = 1e-3 * vec4(guessed_ambient(), 1.0);
+    for (int member = 0; member < 16; member++) {
+        uint other = ray_texel_index(min(block_corner(texel) + ivec2(member & 3, member >> 2), ivec2(ray_buffer_size()) - 1));
+        uint ambient = texels.at[other].mirrored_ambient;
+        if (ambient == NONE) continue;
+        vec4 other_place = unpack_mirrored_place(texels.at[other].mirrored_place);
+        float apart = (other_place.w - place.w) / (0.2 * place.w + 0.05);
+        sum += (smoothstep(0.3, 0.9, dot(place.xyz, other_place.xyz)) + 0.05) / (1.0 + apart * apart) * vec4(unpack_colour(ambient), 1.0);
+    }
+    texels.at[index].reflected = min(pack_colour(unpack_colour(texels.at[index].reflected) + unpack_colour(albedo) * sum.rgb / sum.a), NONE - 1u);
+}
+
 void run(uint thread) {
     ivec2 texel, count = ivec2(ray_buffer_size());
     if (!pixel_of(thread, ray_buffer_size(), texel)) return;
+    light_reflection(texel);
     PixelGeometry centre = ray_geometry(texel);
     RayTexels texels = RayTexels(frame.rays.texels);
     uint index = ray_texel_index(texel), own_lamps = texels.at[index].lamp_visibility;
@@ -22,8 +45,7 @@ void run(uint thread) {
     if (!blurs_lamps && !blurs_ambient) return;
 
     Plane plane = plane_of(ray_pixel(texel), centre);
-    // The block swaps sides from sample to sample, having no middle.
-    ivec2 corner = clamp(texel - 2 + ivec2(uvec2(frame.sample_index, frame.sample_index >> 1) & 1u), ivec2(0), max(count - 4, 0));
+    ivec2 corner = block_corner(texel);
     vec4 ambient = 1e-9 * vec4(guessed_ambient(), 1.0), lamps = vec4(0.0);
     for (int member = 0; member < 16; member++) {
         ivec2 other = min(corner + ivec2(member & 3, member >> 2), count - 1);

@@ -7,7 +7,9 @@
 void run(uint thread) {
     MirrorRay ray;
     if (!mirror_ray_of(thread, ray)) return;
-    vec3 origin = lifted(ray.origin, ray.normal, GLASS_CLEARANCE);
-    Hit hit = nearest_outdoors(origin, ray.direction, ENDLESS, WITH_VEHICLES, MOSTLY_OPAQUE);
-    add_mirror_radiance(ray, resolved(scenery_from(hit, origin, ray.direction, frame.footprint * distance(origin, frame.eye)), WITH_VEHICLES));
+    OutdoorPath path = path_from(lifted(ray.origin, ray.normal, GLASS_CLEARANCE), ray.direction);
+    path.sharp_legs = 1u;
+    path.width = frame.footprint * distance(path.origin, frame.eye);
+    follow(path, certain_light(vec3(0.0)));
+    add_mirror_radiance(ray, with_guessed_ambient(path));
 }

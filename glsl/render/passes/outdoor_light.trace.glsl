@@ -8,7 +8,7 @@
 
 // Every block of 4 x 4 texels holds one stratified set of directions, and every 4 x 4 blocks a finer
 // one, for the later passes to average (Keller and Heidrich 2001, "Interleaved Sampling").
-vec3 ambient_direction(ivec2 texel, uint ray, vec3 normal) {
+uint ambient_point(ivec2 texel) {
     uvec2 within = uvec2(texel & 3), blocks = uvec2(texel >> 2 & 3);
     // Turning the members round gives each texel all directions in time.
     uint members = 16u / frame.ray_spacing;
@@ -18,7 +18,7 @@ vec3 ambient_direction(ivec2 texel, uint ray, vec3 normal) {
     uint shuffle = (frame.sample_index << 1 ^ (frame.sample_index >> 3 & 1u) * 3u) % 16u;
     // In an order that keeps neighbours together, as they are in the sequence.
     uint block = (blocks.x & 1u | (blocks.y & 1u) << 1 | (blocks.x & 2u) << 1 | (blocks.y & 2u) << 2) ^ shuffle;
-    return cosine_direction(normal, sobol(((frame.sample_index * 16u + block) * members + member) * frame.sky_rays + ray, 11u));
+    return (frame.sample_index * 16u + block) * members + member;
 }
 
 // Every block of 4 x 4 texels holds a stratified set of choices, and each texel gets all in time.
@@ -34,6 +34,16 @@ FoundLight lamp_ratio(ivec2 texel, vec3 origin, vec3 normal) {
     LampPick pick = pick_lamp(origin, normal, lamp_choice(texel), ALL_LAMPS);
     vec2 on_disc = sobol(frame.sample_index * 16u + (uint(texel.x & 3) * 4u + uint(texel.y & 3) + frame.sample_index) % 16u, 17u);
     return FoundLight(vec3(0.0), estimated_lux(pick) / max(pick.total_lux, 1e-12), ray_to_lamp(origin, pick.position, pick.radius, on_disc));
+}
+
+void store_reflection(ivec2 texel, OutdoorPath path) {
+    RayTexels texels = RayTexels(frame.rays.texels);
+    uint index = ray_texel_index(texel);
+    texels.at[index].reflected = min(pack_colour(path.sharp * frame.exposure), NONE - 1u);
+    if (path.reflected.most == 0.0) return;
+    texels.at[index].mirrored_albedo = pack_colour(path.reflected.albedo);
+    texels.at[index].mirrored_place = pack_mirrored_place(path.reflected.face, path.reflected.distance);
+    if (sends_ambient_ray(texel)) texels.at[index].mirrored_ambient = min(pack_colour(path.diffuse * frame.exposure), NONE - 1u);
 }
 
 void run(uint thread) {
@@ -58,32 +68,38 @@ void run(uint thread) {
         width *= float(frame.ray_spacing);
     }
 
+    ivec2 texel = ray_texel_at(pixel);
+    OutdoorPath path;
     vec3 sum = vec3(0.0);
     uint count = list == RAYS_AMBIENT ? frame.sky_rays : 1u;
     for (uint ray = 0u; ray < count; ray++) {
-        ivec2 texel = ray_texel_at(pixel);
-        FoundLight light;
+        FoundLight light = certain_light(vec3(0.0));
+        path = path_from(origin, direction);
+        path.point = ambient_point(texel) * count + ray;
+        path.seed = hash(pack_pixel(pixel), frame.sample_index * count + ray);
         if (list == RAYS_SUN) {
             light = FoundLight(vec3(0.0), vec3(1.0), ray_to_sun(origin, frame.sample_index == 0u ? vec2(0.0) : sobol(frame.sample_index, 13u)));
         } else if (list == RAYS_LAMP) {
             light = lamp_ratio(texel, origin, face);
             if (light.if_unoccluded == vec3(0.0)) return;
+        } else if (list == RAYS_AMBIENT) {
+            path.direction = cosine_direction(face, sobol(path.point, 11u));
+            path.diffuse_legs = DIFFUSE_LEGS;
+            path.pooled = pooled_near(origin);
         } else {
-            if (list == RAYS_AMBIENT) direction = ambient_direction(texel, ray, face);
-            uint seed = hash(pack_pixel(pixel), frame.sample_index + ray);
-            Hit hit = nearest_outdoors(origin, direction, list == RAYS_AMBIENT ? AMBIENT_REACH : ENDLESS, WITH_VEHICLES,
-                                       list == RAYS_AMBIENT ? unit_float(hash(seed)) : MOSTLY_OPAQUE);
-            if (list == RAYS_AMBIENT) light = ambient_from(hit, origin, direction, unit_float(seed), false);
-            else light = scenery_from(hit, origin, direction, width);
+            path.sharp_legs = SHARP_LEGS;
+            path.diffuse_legs = list == RAYS_MIRROR && sends_ambient_ray(texel) ? DIFFUSE_LEGS : 0u;
+            path.width = width;
         }
-        sum += resolved(light, WITH_VEHICLES);
+        follow(path, light);
+        sum += path.diffuse / float(count);
     }
 
     RayTexels texels = RayTexels(frame.rays.texels);
-    uint texel = ray_texel_index(ray_texel_at(pixel));
-    if (list == RAYS_SUN) texels.at[texel].sun_visibility = sum.x;
-    else if (list == RAYS_LAMP) texels.at[texel].lamp_visibility = min(pack_colour(sum), NONE - 1u);
-    else if (list == RAYS_AMBIENT) texels.at[texel].ambient = pack_colour(sum * frame.exposure / float(count));
-    else if (list == RAYS_MIRROR) texels.at[texel].reflected = min(pack_colour(sum * frame.exposure), NONE - 1u);
-    else add_exit_radiance(pixel, sum);
+    uint index = ray_texel_index(texel);
+    if (list == RAYS_SUN) texels.at[index].sun_visibility = sum.x;
+    else if (list == RAYS_LAMP) texels.at[index].lamp_visibility = min(pack_colour(sum), NONE - 1u);
+    else if (list == RAYS_AMBIENT) texels.at[index].ambient = pack_colour(sum * frame.exposure);
+    else if (list == RAYS_MIRROR) store_reflection(texel, path);
+    else add_exit_radiance(pixel, with_guessed_ambient(path));
 }

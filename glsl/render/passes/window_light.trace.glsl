@@ -8,6 +8,9 @@
 // One ray in so many also tries one of the lamps that are not the window's strongest.
 const uint RAYS_PER_OTHER_LAMP = 8;
 
+// A window's light is kept, so its paths can be longer than a pixel's.
+const uint WINDOW_LEGS = 3;
+
 // A window's shadow rays are a bit each, so a blended surface's shadow must round to all or nothing.
 const float MOSTLY_LIT = 0.5;
 
@@ -32,16 +35,15 @@ void run(uint thread) {
     WindowRay ray;
     if (!window_ray(thread, ray)) return;
     vec3 origin = lifted(ray.origin, ray.normal, GLASS_CLEARANCE);
-    FoundLight light = FoundLight(vec3(0.0), vec3(float(dot(ray.normal, ray.direction) > 0.0)), ray_to_sun(origin, vec2(0.0)));
+    OutdoorPath path = path_from(origin, ray.direction);
+    path.is_for_window = true;
+    path.diffuse_legs = ray.is_to_sun ? 0u : WINDOW_LEGS;
+    path.point = path.seed = ray.index;
+    follow(path, FoundLight(vec3(0.0), vec3(float(dot(ray.normal, ray.direction) > 0.0)), ray_to_sun(origin, vec2(0.0))));
     if (!ray.is_to_sun) {
-        Hit hit = nearest_outdoors(origin, ray.direction, AMBIENT_REACH, WITHOUT_VEHICLES, unit_float(ray.index * 0x9E3779B9u + 0x2000000u));
-        light = ambient_from(hit, origin, ray.direction, unit_float(hash(ray.index)), true);
-    }
-    vec3 radiance = resolved(light, WITHOUT_VEHICLES);
-    if (!ray.is_to_sun) {
-        add_window_radiance(ray, radiance);
+        add_window_radiance(ray, path.diffuse);
         trace_lamps(ray);
-    } else if (radiance.x > MOSTLY_LIT) {
+    } else if (path.diffuse.x > MOSTLY_LIT) {
         add_window_sun(ray);
     }
 }
