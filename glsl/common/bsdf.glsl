@@ -34,20 +34,7 @@ struct Bsdf {
     vec3 sheen_albedo;
 };
 
-// The directional albedo of GGX with a Fresnel term of 1, and with Schlick's (1 - cosine)^5. Both are our
-// least-squares fits to the integrals, with an RMS error of about 0.01.
-vec2 ggx_albedos(float cosine, float roughness) {
-    float alpha = roughness * roughness;
-    vec3 low = vec3(1.0, cosine, alpha), high = vec3(cosine * alpha, cosine * cosine, alpha * alpha);
-    float lost = alpha * (dot(low, vec3(4.37, -1.51, -19.11)) + dot(high, vec3(114.28, -10.95, 31.4)))
-        / (dot(low, vec3(1.0, 7.87, 0.0)) + dot(high, vec3(29.82, 28.19, 102.2)));
-    float rise = (dot(low, vec3(0.8943, -2.1737, 0.6676)) + dot(high, vec3(-0.5808, 1.2968, -0.26)))
-        / (dot(low, vec3(1.0, 0.233, 7.8778)) + dot(high, vec3(0.0, 11.2311, 47.4997)));
-    float whole = clamp(1.0 - lost, 0.25, 1.0);
-    return vec2(whole, clamp(rise, 0.0, whole));
-}
-
-// The same kind of fit for the sheen lobe of Estevez and Kulla 2017, "Production Friendly Microfacet Sheen BRDF".
+// A fit like `ggx_albedos`, for the sheen lobe of Estevez and Kulla 2017, "Production Friendly Microfacet Sheen BRDF".
 float sheen_albedo_of(float cosine, float roughness) {
     float alpha = roughness * roughness;
     vec3 low = vec3(1.0, cosine, alpha), high = vec3(cosine * alpha, cosine * cosine, alpha * alpha);

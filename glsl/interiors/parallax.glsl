@@ -59,7 +59,7 @@ FarGloss far_gloss(RoomRay ray, GpuRoomLight light, RoomSample seen, vec3 to_eye
     if (is_sunlit(light)) gloss.glints[0] += seen.sun_lux * glint(lobe, to_eye, beam_at(light.beam, ray.size, seen.position).direction, 0.0);
     mat2x3 gains = scaled_gains(probe_gains(bake, seen.position, lobe, to_eye, light.terms), seen.probe_scale);
     gloss.blurred = weigh_lamplight(light, lux[TERM_LAMPS] * gains[BY_LAMPS] * light.bounce_gain, lux[TERM_SCREENS] * gains[BY_LAMPS]);
-    gloss.blurred[0] += gains[BY_DAY] * (seen.openness.x * weigh_daylight(ray, light, seen.position, lux[TERM_SKY], lux[TERM_GROUND]) + other_daylight(ray, light, seen));
+    gloss.blurred[0] += gains[BY_DAY] * (seen.openness.x * weigh_daylight(ray, light, seen.position, seen.normal, lux[TERM_SKY], lux[TERM_GROUND]) + other_daylight(ray, light, seen));
     gloss.blurred = filtered(gloss.blurred, lobe.albedo / PI);
     return gloss;
 }

@@ -4,6 +4,7 @@
 #define INTERIORS_TIER
 
 #include "interiors/window.glsl"
+#include "interiors/aperture.glsl"
 #include "interiors/baked_room.glsl"
 #include "interiors/light_volume.glsl"
 
@@ -47,14 +48,21 @@ struct TierResult {
     bool is_furniture;
 };
 
+// The room's mean albedo, with the wall that stands round its windows.
+float mean_albedo(RoomRay ray) {
+    GpuBounceModel model = bake_of(ray.room).bounces[BY_DAY];
+    return clamp(model.albedo + model.returned.x * (1.0 - min(ray.room.glazed_share, 1.0)), 0.2, 0.9);
+}
+
 // Weighs the daylight terms of the front, with a correction for depth in the room. They are baked for a uniform
 // sky and no glass, but the back of a room sees only sky near the horizon, squarely through the pane, and the
 // front mostly sees steeper light. `sine` is the sine of the elevation of the window's top, seen from a third of
 // the way up a wall. The constants are fitted to the path tracer.
-vec3 weigh_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 sky, vec3 ground) {
+vec3 weigh_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal, vec3 sky, vec3 ground) {
     float head = 0.65 * ray.size.y, sine = head * inversesqrt(head * head + position.z * position.z);
     float lowness = min(1.45 * (0.82 - sine), 0.75), through_glass = 1.0 + 0.15 * lowness;
-    return (sky * max(mix(light.weights[TERM_SKY], light.low_sky, lowness), 0.0) + ground * light.weights[TERM_GROUND]) * through_glass;
+    vec2 gains = daylight_gains(light.aperture, ray.size, mean_albedo(ray), position, normal) * through_glass;
+    return sky * max(mix(light.weights[TERM_SKY], light.low_sky, lowness), 0.0) * gains.x + ground * light.weights[TERM_GROUND] * gains.y;
 }
 
 mat2x3 weigh_lamplight(GpuRoomLight light, vec3 lamps, vec3 screens) {
@@ -63,7 +71,9 @@ mat2x3 weigh_lamplight(GpuRoomLight light, vec3 lamps, vec3 screens) {
 
 // In lux.
 vec3 weigh_bounced_sun(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal) {
-    return light.sun_bounce * bounced_sunlight(bake_of(ray.room), unpack_direction(light.beam.direction), position, normal);
+    vec3 to_sun = unpack_direction(light.beam.direction);
+    return light.sun_bounce * bounced_sunlight(bake_of(ray.room), to_sun, position, normal)
+        * bounced_sun_gain(light.sunlit_aperture, ray.size, mean_albedo(ray), to_sun, position, normal);
 }
 
 // The lux that the light terms leave out: daylight by the side walls, and bounced sunlight.
@@ -77,7 +87,7 @@ mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen) {
     vec3 lux = other_daylight(ray, light, seen);
     if (is_sunlit(light)) lux += seen.sun_lux * max(dot(seen.normal, beam_at(light.beam, ray.size, seen.position).direction), 0.0);
     mat2x3 sum = weigh_lamplight(light, seen.terms[TERM_LAMPS] * partial_gain(light.bounce_gain, seen.bounced_share), seen.terms[TERM_SCREENS]);
-    sum[0] += weigh_daylight(ray, light, seen.position, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]) + seen.albedo / PI * lux;
+    sum[0] += weigh_daylight(ray, light, seen.position, seen.normal, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]) + seen.albedo / PI * lux;
     return sum;
 }
 

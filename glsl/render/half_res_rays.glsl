@@ -55,11 +55,6 @@ bool sends_mirror_ray(ivec2 texel) {
     return frame.size.x * frame.size.y < LARGE_PIXELS || sends_ambient_ray(texel);
 }
 
-// The weight of the traced reflection against the plain sky, for a surface `distance` metres from the eye.
-float scenery_share(float distance) {
-    return smoothstep(SCENERY_FROM, SCENERY_ABOVE, frame.focal_pixels / distance);
-}
-
 // The plane of a pixel's surface, against which texels are weighed.
 struct Plane {
     vec3 normal;

@@ -6,7 +6,7 @@ use super::camera::Viewpoint;
 use super::district::District;
 use super::frame::FramePlan;
 use super::layout::{
-    DETAIL_MARGIN, Frame, SCENERY_ABOVE, SCENERY_FROM, WorldTables, split_precision,
+    DETAIL_MARGIN, Frame, WorldTables, split_precision,
 };
 use super::settings::{Mode, ParallaxStage};
 use super::targets::GBuffer;
@@ -90,7 +90,7 @@ impl FramePlan<'_> {
             window_rays: true,
             window_lamps: district.lamps_at(shot.hour).lamp_count > 0,
             relight_circle: Some((anchor.xz() + centre.as_dvec2(), radius - DETAIL_MARGIN)),
-            exit_rays: Some(SCENERY_FROM..SCENERY_ABOVE),
+            exit_rays: Some(0.0..f32::EPSILON),
             mirror_rays: settings.reflections,
             parallax: settings.parallax_stage == ParallaxStage::Fragment
                 && matches!(settings.mode, Mode::Hybrid | Mode::Parallax),

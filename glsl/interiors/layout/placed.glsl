@@ -66,6 +66,8 @@ struct GpuRoomLight {
     uint sides[4];   // RGB9E5, pre-exposed: the weights of the side terms
     float bounce_gain; // on bounced lamplight
     vec3 low_sky;    // the sky term's weight if the whole sky were as bright as near the horizon
+    uint aperture;   // where the front lets in daylight, and the next where it lets in the beam; see `aperture.glsl`
+    uint sunlit_aperture;
     GpuBeam beam;
     vec3 sun_bounce; // lux of the beam's light let in, spread over the front
     vec3 glow;       // the room's mean radiance from outside, in cd/m²

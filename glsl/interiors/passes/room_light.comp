@@ -3,6 +3,7 @@
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "interiors/window_glow.glsl"
+#include "interiors/aperture.glsl"
 #include "interiors/hand_over.glsl"
 #include "interiors/animation.glsl"
 
@@ -62,6 +63,7 @@ void run(uint thread) {
     mat2x3 front = mat2x3(0.0);
     mat4x3 sides = mat4x3(0.0);
     vec3 low_sky = vec3(0.0), sun = vec3(0.0);
+    Moments open = Moments(0.0, vec2(0.0), vec2(0.0)), sunlit = open;
     for (uint entry = 0u; entry < room.window_count; entry++) {
         uint window_index = window_of(room, entry);
         GpuWindow window = window_at(window_index);
@@ -81,6 +83,8 @@ void run(uint thread) {
             sides[term + 1u] += opening * daylight[1];
         } else {
             front += mat2x3(opening * daylight[0], opening * daylight[1]);
+            add_rectangle(open, luminance(opening), window.centre.xy, window.size);
+            add_rectangle(sunlit, luminance(opening * (1.0 - diffused) * of_beam), window.centre.xy, window.size);
             float per_step = float(WINDOW_SKY_RAYS / 2u) / (float(max(seen.low_rays, 1u)) * DAYLIGHT_STEPS * interiors.exposure);
             low_sky += opening * (vec3(seen.low_sky) * per_step + of_cloth);
         }
@@ -92,6 +96,8 @@ void run(uint thread) {
 
     GpuRoomLight light;
     light.weights = vec3[](front[0] * daylight, front[1] * daylight, lamps, screen_light(room, lamps));
+    light.aperture = pack_aperture(open, kind.size);
+    light.sunlit_aperture = pack_aperture(sunlit, kind.size);
     light.low_sky = low_sky * daylight;
     for (uint term = 0u; term < SIDE_TERMS; term++) {
         vec3 exposed = sides[term] * daylight * kind.size.x / kind.size.z * interiors.exposure;

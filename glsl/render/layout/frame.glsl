@@ -14,10 +14,6 @@ const uint RAYS_AMBIENT = 2;
 const uint RAYS_MIRROR = 3;
 const uint RAY_LISTS = 4;
 
-// Pixels per metre over which reflections and exit rays fade from the sky alone to the real street.
-const float SCENERY_FROM = 2.0;
-const float SCENERY_ABOVE = 5.0;
-
 // Metres to the near plane. Depth is reversed, and there is no far plane.
 const float NEAR = 0.01;
 

@@ -7,9 +7,15 @@
 #include "render/outdoor_lamps.glsl"
 #include "render/half_res_rays.glsl"
 
-vec3 reflection(UpsampledLight outdoors, float distance, vec3 mirrored) {
-    float real = scenery_share(distance) * outdoors.reflection_found;
-    return real < 1.0 ? mix(visible_sky(frame.sky, mirrored), outdoors.reflected, real) : outdoors.reflected;
+// For a pixel that has no mirror ray on its surface. A window that is smaller than a texel of the ray buffer often
+// has none, and takes the mean of what its own rays found in that half of its view.
+vec3 untraced_reflection(uint window, vec3 mirrored) {
+    if (window == NONE || frame.has_reflections == 0u) return visible_sky(frame.sky, mirrored);
+    return window_daylight(window)[mirrored.y > 0.0 ? 0 : 1];
+}
+
+vec3 reflection(UpsampledLight outdoors, uint window, vec3 mirrored) {
+    return outdoors.reflection_found < 1.0 ? mix(untraced_reflection(window, mirrored), outdoors.reflected, outdoors.reflection_found) : outdoors.reflected;
 }
 
 void run(uint thread) {
@@ -34,12 +40,12 @@ void run(uint thread) {
         // Most light comes from above, which is what lets a normal map show in the shade.
         vec3 ambient = outdoors.ambient * (1.0 + 0.6 * (material.normal.y - face.y)), mirrored = ambient;
         float sharp = mirror_share(material.roughness);
-        if (sharp > 0.0) mirrored = mix(ambient, reflection(outdoors, geometry.distance, mirror_direction(direction, material.normal, face)), sharp);
+        if (sharp > 0.0) mirrored = mix(ambient, reflection(outdoors, geometry.window, mirror_direction(direction, material.normal, face)), sharp);
         radiance = unpack_colour(stored.emission) / frame.exposure + directly_lit(material, position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility)
             + surrounded(material, -direction, ambient + outdoors.pools, mirrored);
     } else {
         WindowHit hit = meet_window(geometry.window, direction, geometry.distance, face);
-        vec3 reflected = reflection(outdoors, geometry.distance, mirror_direction(direction, glass_normal(hit), face));
+        vec3 reflected = reflection(outdoors, geometry.window, mirror_direction(direction, glass_normal(hit), face));
         vec3 direct = is_covered(hit) ? directly_lit(white_bars(hit), position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility) : vec3(0.0);
         ShadedWindow shaded = shade_window(pixel, hit, reflected, direct);
         radiance = shaded.radiance;

@@ -9,7 +9,7 @@
 
 // The packed direction of a texel's mirror ray, or NONE.
 uint mirror_ray(uint index, PixelGeometry geometry, vec3 direction, vec3 face) {
-    if (frame.has_reflections == 0u || scenery_share(geometry.distance) == 0.0) return NONE;
+    if (frame.has_reflections == 0u) return NONE;
     vec3 normal;
     if (geometry.window == NONE) {
         GpuSurface surface = Surfaces(frame.g_buffer.surfaces).at[index];

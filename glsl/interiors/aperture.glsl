@@ -1,0 +1,95 @@
+// Daylight is baked with the whole front open, and a placed room gets it through its windows alone. These are the
+// factors between the two: each is the light that an empty box would get through the windows, over what it would get
+// through the whole front for the same flux. Everything is in room space.
+//
+// An aperture is a rectangle of the front. It is packed as unorm8 shares of the front: the low X and Y, then the high.
+
+#ifndef INTERIORS_APERTURE
+#define INTERIORS_APERTURE
+
+#include "common/sampling.glsl"
+#include "interiors/brick_map.glsl"
+
+const uint WHOLE_FRONT = 0xFFFF0000u;
+
+// The empty box has no shadows, so the factors are held within this range.
+const vec2 APERTURE_GAINS = vec2(0.35, 2.0);
+
+// Sums over weighted rectangles.
+struct Moments {
+    float weight;
+    vec2 first;
+    vec2 second;
+};
+
+void add_rectangle(inout Moments moments, float weight, vec2 centre, vec2 size) {
+    moments = Moments(moments.weight + weight, moments.first + weight * centre, moments.second + weight * (centre * centre + size * size / 12.0));
+}
+
+// The one rectangle with the same mean and variance.
+uint pack_aperture(Moments moments, vec3 size) {
+    if (moments.weight <= 0.0) return WHOLE_FRONT;
+    vec2 centre = moments.first / moments.weight, reach = sqrt(3.0 * max(moments.second / moments.weight - centre * centre, 1e-3));
+    return packUnorm4x8(vec4(centre - reach, centre + reach) / size.xyxy + vec2(0.5, 0.0).xyxy);
+}
+
+vec4 unpack_aperture(uint aperture, vec3 size) {
+    return (unpackUnorm4x8(aperture) - vec2(0.5, 0.0).xyxy) * size.xyxy;
+}
+
+float aperture_area(vec4 corners) {
+    return max((corners.z - corners.x) * (corners.w - corners.y), 1e-3);
+}
+
+// The irradiance that further bounces spread over the box, for a unit of flux that lands in it.
+float evenly_bounced(vec3 size, float albedo) {
+    return albedo / ((1.0 - albedo) * 2.0 * dot(size, size.yzx));
+}
+
+// The form factors of an aperture's parts above and below the horizon, over its area. The integral is taken as the
+// product of one across and one up.
+vec2 aperture_form_factors(vec4 corners, vec3 position, vec3 normal) {
+    float depth = max(-position.z, 0.05);
+    vec4 offsets = corners - position.xyxy, reciprocals = inversesqrt(offsets * offsets + depth * depth);
+    vec4 sines = offsets * reciprocals, cosines = depth * reciprocals;
+    vec2 across = vec2(sines.z - sines.x, cosines.x - cosines.z);
+    // The low and the high edge of the sky's part, and then of the ground's.
+    bvec4 counts = bvec4(greaterThan(offsets.yw, vec2(0.0)), lessThan(offsets.yw, vec2(0.0)));
+    sines = mix(vec4(0.0), sines.ywyw, counts);
+    cosines = mix(vec4(1.0), cosines.ywyw, counts);
+    vec2 facing = dot(normal.zx, across) * (sines.yw - sines.xz) + normal.y * across.x * (cosines.xz - cosines.yw);
+    return max(facing, 0.0) / (PI * aperture_area(corners));
+}
+
+// For the sky and the ground. `albedo` is the room's mean.
+vec2 daylight_gains(uint aperture, vec3 size, float albedo, vec3 position, vec3 normal) {
+    if (aperture == WHOLE_FRONT) return vec2(1.0);
+    // Each of the two gives half of a window's flux.
+    float bounced = 0.5 * evenly_bounced(size, albedo);
+    vec2 gains = (aperture_form_factors(unpack_aperture(aperture, size), position, normal) + bounced)
+        / (aperture_form_factors(unpack_aperture(WHOLE_FRONT, size), position, normal) + bounced);
+    return clamp(gains, APERTURE_GAINS.x, APERTURE_GAINS.y);
+}
+
+// The irradiance for a unit of flux that leaves the patch of a beam. Each quarter of the patch counts as a disc.
+float patch_irradiance(vec4 corners, vec3 size, vec3 to_sun, vec3 position, vec3 normal) {
+    float sum = 0.0, spread = 0.25 * aperture_area(corners) * to_sun.z;
+    for (uint quarter = 0u; quarter < 4u; quarter++) {
+        vec3 origin = vec3(mix(corners.xy, corners.zw, 0.25 + 0.5 * vec2(quarter & 1u, quarter >> 1)), 0.0);
+        FarHit hit = far_box_exit(size, origin, -to_sun);
+        vec3 offset = origin - to_sun * hit.distance - position, face = far_normal(hit.face);
+        float squared = dot(offset, offset) + 1e-4, area = spread / max(dot(face, to_sun), 0.3);
+        sum += max(dot(normal, offset), 0.0) * max(-dot(face, offset), 0.0) / (squared * (PI * squared + area + 1e-3));
+    }
+    return 0.25 * sum;
+}
+
+float bounced_sun_gain(uint aperture, vec3 size, float albedo, vec3 to_sun, vec3 position, vec3 normal) {
+    if (aperture == WHOLE_FRONT || to_sun.z <= 0.0) return 1.0;
+    float bounced = evenly_bounced(size, albedo);
+    float gain = (patch_irradiance(unpack_aperture(aperture, size), size, to_sun, position, normal) + bounced)
+        / (patch_irradiance(unpack_aperture(WHOLE_FRONT, size), size, to_sun, position, normal) + bounced);
+    return clamp(gain, APERTURE_GAINS.x, APERTURE_GAINS.y);
+}
+
+#endif
