@@ -6,10 +6,24 @@
 #include "interiors/baked_room.glsl"
 #include "interiors/window.glsl"
 
+// How the lamps' direct light at a point of a window varies with the direction, as a factor on its mean. Each lamp
+// is spread over a lobe, wide enough for diffuse rays to find. All is in room space.
+float towards_lamps(GpuRoomKind kind, GpuWindow window, vec3 point, vec3 direction) {
+    const uint STRONGEST_LAMPS = 8;
+    const float SHARPNESS = 12.0;
+    vec2 sums = vec2(1e-9);
+    for (uint lamp = 0u; lamp < min(kind.lamp_count, STRONGEST_LAMPS); lamp++) {
+        Incoming light = light_at(Lights(kind.lamps).at[lamp], point);
+        float lobe = 0.5 * (SHARPNESS + 2.0) * pow(max(dot(direction, light.direction), 1e-3), SHARPNESS);
+        // A lobe at a slant reaches past the wall, and its light on the window is then more than its cosine says.
+        sums += luminance(light.lux) * vec2(lobe, max(-dot(window.normal, light.direction), 0.15));
+    }
+    return sums.x / sums.y;
+}
+
 // The cd/m² that a room's lamps send back along one of a host's diffuse rays. The room may be out of view, so this
 // reads no per-frame results. `position` and `direction` are in world space, and `width` is the ray's footprint in
-// metres. `pooled` is the share of the lamps' direct light that the host draws in some other way. The rest of it is
-// spread evenly over all directions.
+// metres. `pooled` is the share of the lamps' direct light that the host draws in some other way.
 vec3 window_spill(uint index, vec3 position, vec3 direction, float width, float pooled) {
     GpuWindow window = window_at(index);
     GpuRoom room = room_at(window.room);
@@ -20,10 +34,11 @@ vec3 window_spill(uint index, vec3 position, vec3 direction, float width, float 
     vec3 direct = read_flat_table(bake, TERM_LAMPS, flat_place(bake, point), vec2(FLAT_DIRECT_LAMPS, FLAT_IRRADIANCE));
     vec3 rest = max(lit_front(bake, point, 1u << TERM_LAMPS).terms[TERM_LAMPS] - direct, 0.0), along_ray = rest;
     if (!is_side_window(window)) along_ray = read_flat(bake, TERM_LAMPS, point, room_direction(room, direction));
+    float unpooled = pooled < 1.0 ? (1.0 - pooled) * towards_lamps(kind_of(room), window, point, room_direction(room, direction)) : 0.0;
     WindowLayers layers = window_layers(window, room.scale, point, -window.normal, width);
     vec3 clear = window_transparency(layers, layers.frame.coating);
     float gain = partial_gain(bounce_gain(bake.bounces[BY_LAMPS], room), bake.bounced_share);
-    vec3 passed = (direct + rest * gain) * (diffuse_transparency(layers) - clear) + ((1.0 - pooled) * direct + along_ray * gain) * clear;
+    vec3 passed = (direct + rest * gain) * (diffuse_transparency(layers) - clear) + (unpooled * direct + along_ray * gain) * clear;
     return passed * lamps * room.tint * GLASS_DIFFUSE_TRANSMISSION;
 }
 

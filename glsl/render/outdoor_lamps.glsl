@@ -108,6 +108,25 @@ LampPick pick_lamp(vec3 position, vec3 normal, float choice, uint grids) {
     return pick_other_lamp(position, normal, choice, grids, position);
 }
 
+// The same for the light that the fixed lamps' ranges cut off, which is estimated from a few of them. Both
+// `choices` lie in 0..1.
+LampPick pick_distant_lamp(vec3 position, vec3 normal, vec2 choices) {
+    const uint TRIES = 16;
+    LampPick pick = LampPick(position, 0.0, vec3(0.0), vec3(0.0));
+    LightGrid grid = frame.lights[0];
+    uint stride = (grid.lamp_count + TRIES - 1u) / TRIES;
+    for (uint lamp = uint(choices.x * float(stride)); lamp < grid.lamp_count; lamp += stride) {
+        Incoming light = lamp_at(grid, lamp, position);
+        vec3 lux = light.lux * (1.0 - range_window(grid, lamp, position)) * dot(normal, light.direction) * float(stride);
+        if (luminance(lux) <= 0.0) continue;
+        pick.total_lux += lux;
+        if (takes_place(luminance(lux) / luminance(pick.total_lux), choices.y)) {
+            pick = LampPick(Lamps(grid.lamps).at[lamp].light.position, Lamps(grid.lamps).at[lamp].light.radius, lux, pick.total_lux);
+        }
+    }
+    return pick;
+}
+
 // The irradiance of all the lamps, as estimated from a pick that is not in shadow.
 vec3 estimated_lux(LampPick pick) {
     return pick.lux * (luminance(pick.total_lux) / max(luminance(pick.lux), 1e-12));

@@ -185,15 +185,21 @@ FoundLight next_leg(inout OutdoorPath path) {
     return light;
 }
 
-// Follows a path to its end. One with no legs gets `light` as its diffuse light.
+// The ambient light that lamps give from beyond their ranges, at the start of a diffuse path.
+FoundLight distant_lamplight(OutdoorPath path, vec3 face) {
+    LampPick pick = pick_distant_lamp(path.origin, face, sobol(path.point, 29u));
+    return FoundLight(vec3(0.0), estimated_lux(pick) / PI, ray_to_lamp(path.origin, pick.position, pick.radius, vec2(0.0)));
+}
+
+// Follows a path to its end. Before that, it traces the shadow ray of `light` and adds that to the diffuse light.
 void follow(inout OutdoorPath path, FoundLight light) {
-    do {
-        bool is_sharp = path.sharp_legs > 0u;
-        if (path.sharp_legs + path.diffuse_legs > 0u) light = next_leg(path);
+    for (bool is_waiting = light.if_unoccluded != vec3(0.0); is_waiting || path.sharp_legs + path.diffuse_legs > 0u; is_waiting = false) {
+        bool is_sharp = !is_waiting && path.sharp_legs > 0u;
+        if (!is_waiting) light = next_leg(path);
         if (light.if_unoccluded != vec3(0.0)) light.certain += light.if_unoccluded * outdoor_visibility(light.shadow_ray, !path.is_for_window);
         if (is_sharp) path.sharp += light.certain;
         else path.diffuse += light.certain;
-    } while (path.sharp_legs + path.diffuse_legs > 0u);
+    }
 }
 
 // The light along a path that had only sharp legs, for a ray that nothing filters.

@@ -86,6 +86,7 @@ void run(uint thread) {
             path.direction = cosine_direction(face, sobol(path.point, 11u));
             path.diffuse_legs = DIFFUSE_LEGS;
             path.pooled = pooled_near(origin);
+            light = distant_lamplight(path, face);
         } else {
             path.sharp_legs = SHARP_LEGS;
             path.diffuse_legs = list == RAYS_MIRROR && sends_ambient_ray(texel) ? DIFFUSE_LEGS : 0u;

@@ -39,7 +39,9 @@ void run(uint thread) {
     path.is_for_window = true;
     path.diffuse_legs = ray.is_to_sun ? 0u : WINDOW_LEGS;
     path.point = path.seed = ray.index;
-    follow(path, FoundLight(vec3(0.0), vec3(float(dot(ray.normal, ray.direction) > 0.0)), ray_to_sun(origin, vec2(0.0))));
+    FoundLight light = FoundLight(vec3(0.0), vec3(float(dot(ray.normal, ray.direction) > 0.0)), ray_to_sun(origin, vec2(0.0)));
+    if (!ray.is_to_sun) light = distant_lamplight(path, ray.normal);
+    follow(path, light);
     if (!ray.is_to_sun) {
         add_window_radiance(ray, path.diffuse);
         trace_lamps(ray);
