@@ -41,9 +41,10 @@ Incoming lamp_at(LightGrid grid, uint lamp, vec3 position) {
     light.lux *= lamp_level(Lamps(grid.lamps).at[lamp].hours, frame.hour);
     if (Lamps(grid.lamps).at[lamp].glowing_patch != NONE) {
         // On its axis, a disc gives its intensity over the sum of the squares of distance and radius. A patch
-        // fills about 70% of its bounding disc.
+        // fills about 70% of its bounding disc. From 40° off the axis it is as bright as a point, unless it is very near.
         float cosine = -dot(light.direction, source.direction), nearness = source.radius / max(light.distance, LAMP_RADIUS);
-        light.lux *= dot(Lamps(grid.lamps).at[lamp].lobes, max(vec3(1.0, cosine, -cosine), 0.0)) / (1.0 + 0.7 * nearness * nearness);
+        float spread = 0.7 * max(2.5 * cosine * cosine - 1.5, smoothstep(0.5, 1.0, nearness));
+        light.lux *= dot(Lamps(grid.lamps).at[lamp].lobes, max(vec3(1.0, cosine, -cosine), 0.0)) / (1.0 + spread * nearness * nearness);
     }
     return light;
 }

@@ -47,6 +47,7 @@ struct OutdoorPath {
     uint seed;          // of its other choices
     float width;        // metres, of its footprint at the start
     float pooled;       // the share of rooms' direct lamplight that is drawn as pools at `origin`
+    bool meets_spill;   // whether its next diffuse ray takes the light of lit windows
     bool is_for_window; // such light is kept for many frames, so it must not depend on the cars
     vec3 share;
     float travelled;
@@ -57,7 +58,7 @@ struct OutdoorPath {
 
 // A path with no legs, for a shadow ray alone.
 OutdoorPath path_from(vec3 origin, vec3 direction) {
-    return OutdoorPath(origin, direction, 0u, 0u, 0u, 0u, 0.0, 0.0, false, vec3(1.0), 0.0, vec3(0.0), vec3(0.0),
+    return OutdoorPath(origin, direction, 0u, 0u, 0u, 0u, 0.0, 0.0, frame.has_spill != 0u, false, vec3(1.0), 0.0, vec3(0.0), vec3(0.0),
                        Reflected(vec3(0.0), 0.0, origin, direction, 0.0));
 }
 
@@ -74,9 +75,18 @@ PathVertex matt_vertex(vec3 face, vec3 emitted, vec3 albedo, float reflectance) 
     return PathVertex(face, emitted, albedo, albedo * frame.sky.sun_lux * max(dot(face, frame.sky.to_sun), 0.0) / PI, reflectance);
 }
 
+// Metres over which a diffuse ray sees a window's bars and curtains.
+const float WINDOW_BLUR = 0.5;
+
+// The cd/m² that a diffuse ray finds at a lit window. `pooled` is as in `window_spill`.
+vec3 spill_along(uint window, vec3 position, vec3 face, vec3 direction, float pooled) {
+    // Sills and reveals see the glass at a slant, at which it passes less than its mean.
+    float passed = (1.0 - pane_reflectance(-dot(direction, face))) / GLASS_DIFFUSE_TRANSMISSION;
+    return passed * window_spill(window, position, direction, WINDOW_BLUR, pooled);
+}
+
 // A diffuse ray reads no textures. It leaves out emissive surfaces, which are lamps.
 PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
-    const float WINDOW_BLUR = 0.5; // metres
     // What the gloss of a rough dielectric reflects, over all directions.
     const float GLOSS_ALBEDO = 0.05;
     bool is_sharp = path.sharp_legs > 0u;
@@ -98,10 +108,8 @@ PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
     vec3 emitted = vec3(0.0);
     if (is_sharp) {
         emitted = window_glow(window, position, path.direction, width);
-    } else if (frame.has_spill != 0u) {
-        // Sills and reveals see the glass at a slant, at which it passes less than its mean.
-        float passed = (1.0 - pane_reflectance(-dot(path.direction, face))) / GLASS_DIFFUSE_TRANSMISSION;
-        emitted = passed * window_spill(window, position, path.direction, width, path.pooled > 0.0 ? path.pooled * pooled_from(window, hit.distance) : 0.0);
+    } else if (path.meets_spill) {
+        emitted = spill_along(window, position, face, path.direction, path.pooled > 0.0 ? path.pooled * pooled_from(window, hit.distance) : 0.0);
     }
     WindowResponse response = window_response(window, position, path.direction, width);
     return matt_vertex(face, emitted, response.albedo, response.reflectance);
@@ -146,6 +154,7 @@ vec3 leave_diffusely(inout OutdoorPath path, PathVertex vertex, vec3 origin, flo
     path.origin = origin;
     path.direction = is_mirrored ? reflect(path.direction, vertex.face) : cosine_direction(vertex.face, sobol(path.point, 23u + path.diffuse_legs));
     path.pooled = 0.0;
+    path.meets_spill = frame.has_spill != 0u;
     return vec3(0.0);
 }
 

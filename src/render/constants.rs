@@ -5,9 +5,7 @@ use glam::{DVec3, Vec3Swizzles};
 use super::camera::Viewpoint;
 use super::district::District;
 use super::frame::FramePlan;
-use super::layout::{
-    DETAIL_MARGIN, Frame, WorldTables, split_precision,
-};
+use super::layout::{DETAIL_MARGIN, Frame, WorldTables, split_precision};
 use super::settings::{Mode, ParallaxStage};
 use super::targets::GBuffer;
 use super::view::View;

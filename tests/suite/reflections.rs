@@ -39,7 +39,7 @@ fn hut_and_sign(lab: &Lab, hut_keys: &str) -> Renderer {
 }
 
 #[test]
-fn near_glass_mirrors_the_street_and_far_glass_the_sky() {
+fn glass_mirrors_the_street_at_any_size() {
     let lab = Lab::new();
     let mut renderer = hut_and_sign(&lab, "");
     let towards = |x: f64, fov: f32| shot([0.0, 1.7, 5.0], [x, 1.7, 0.0], fov, 23.0);
@@ -53,7 +53,7 @@ fn near_glass_mirrors_the_street_and_far_glass_the_sky() {
         assert!(sky.y.max(off.y) < 0.05 * sign.y, "{sky} and {off} in {mode:?}");
     }
     // The middle pixel, as the pane shrinks by half an octave at a time.
-    let fading: Vec<f32> = (0..12)
+    let shares: Vec<f32> = (0..12)
         .map(|step| {
             let pixels_per_metre = 45.0 * 0.5_f32.powf(step as f32 / 2.0);
             let fov = 2.0 * (4.5 / (5.0 * pixels_per_metre)).atan().to_degrees();
@@ -61,11 +61,7 @@ fn near_glass_mirrors_the_street_and_far_glass_the_sky() {
             colours(capture.unwrap().radiance())[40].y / (200.0 * GLASS)
         })
         .collect();
-    assert!(fading[0] > 0.95 && fading[11] < 0.05, "{fading:?}");
-    assert!(
-        fading.windows(2).all(|pair| (-0.02..0.7).contains(&(pair[0] - pair[1]))),
-        "{fading:?}"
-    );
+    assert!(shares.iter().all(|share| (share - 1.0).abs() < 0.05), "{shares:?}");
 }
 
 #[test]
@@ -103,12 +99,14 @@ fn glass_mirrors_the_lit_window_opposite() {
     let mut seen = |shot, mode, samples| {
         luminance(mean_radiance(&mut renderer, shot, &settings(mode), samples))
     };
-    let exact = seen(&window, Mode::Reference, 16);
+    let [exact, exact_wall] = [&window, &wall].map(|shot| seen(shot, Mode::Reference, 256));
     for mode in [Mode::Traced, Mode::Parallax] {
         let (window, wall) = (seen(&window, mode, 1), seen(&wall, mode, 1));
-        println!("{mode:?}: {window:.2} cd/m², and {exact:.2} by paths; the wall {wall:.2}");
+        println!(
+            "{mode:?}: {window:.2} cd/m², and {exact:.2} by paths; the wall {wall:.2} and {exact_wall:.2}"
+        );
         assert!(window > 5.0 * wall);
-        assert_near(window, exact, 0.3, "the mirrored room, which is blurred");
+        assert_near(window - wall, exact - exact_wall, 0.15, "the mirrored room, which is blurred");
     }
 }
 
@@ -125,7 +123,7 @@ fn a_lit_window_spills_onto_its_sill_and_the_pavement() {
     let places = [
         ("sill", vec3(0.0, 0.8, 0.15)),
         ("reveal", vec3(1.0, 1.7, 0.15)),
-        ("pavement", vec3(0.0, 0.0, 1.6)),
+        ("pavement", vec3(0.0, 0.0, 2.0)),
     ];
     for (what, place) in places {
         let shot = sight(place + vec3(-1.0, 1.0, 0.5), place, 0.1, 0.08, 21.0);
@@ -133,14 +131,18 @@ fn a_lit_window_spills_onto_its_sill_and_the_pavement() {
             let [with, without] = [true, false].map(|spill| {
                 let mut settings = settings(mode);
                 settings.spill = spill;
-                luminance(mean_radiance(&mut renderer, &shot, &settings, 16))
+                luminance(mean_radiance(
+                    &mut renderer,
+                    &shot,
+                    &settings,
+                    if mode == Mode::Reference { 256 } else { 16 },
+                ))
             });
             assert!(with > 1.5 * without, "the {what} in {mode:?}: {with} and {without}");
             with - without
         });
         println!("{what}: {traced:.2} cd/m² of spill, and {exact:.2} by paths");
         assert_near(parallax, traced, 0.01, what);
-        // A window spills evenly in all directions, where real lamps throw beams.
         assert_near(traced, exact, 0.25, what);
     }
 }

@@ -31,6 +31,23 @@ void trace_lamps(WindowRay ray) {
     }
 }
 
+// At night, lit windows are small and give much of the light, so each ray near the camera has more that look for
+// them alone. These stay on their ray's side of the horizon. Returns their mean, in cd/m².
+vec3 lit_windows(WindowRay ray, vec3 origin) {
+    const uint RAYS = 8;
+    const float REACH = 80.0; // metres
+    vec3 sum = vec3(0.0), right = vec3(ray.normal.z, 0.0, -ray.normal.x);
+    for (uint index = 0u; index < RAYS; index++) {
+        vec3 local = cosine_direction(vec3(0.0, 0.0, 1.0), sobol(ray.index / 2u * RAYS + index, 31u + ray.index % 2u) * vec2(1.0, 0.5));
+        vec3 direction = right * local.x + ray.normal * local.z + vec3(0.0, ray.direction.y > 0.0 ? local.y : -local.y, 0.0);
+        Hit hit = nearest_outdoors(origin, direction, REACH, WITHOUT_VEHICLES, MOSTLY_OPAQUE);
+        if (hit.distance < 0.0 || (tag_of(hit) & TAG_WINDOW) == 0u) continue;
+        uint window = Instances(frame.world.instances).at[hit.instance].first_window + (tag_of(hit) & TAG_INDEX);
+        sum += spill_along(window, origin + direction * hit.distance, outdoor_face(hit, direction), direction, 0.0);
+    }
+    return sum / float(RAYS);
+}
+
 void run(uint thread) {
     WindowRay ray;
     if (!window_ray(thread, ray)) return;
@@ -40,6 +57,10 @@ void run(uint thread) {
     path.diffuse_legs = ray.is_to_sun ? 0u : WINDOW_LEGS;
     path.point = path.seed = ray.index;
     FoundLight light = FoundLight(vec3(0.0), vec3(float(dot(ray.normal, ray.direction) > 0.0)), ray_to_sun(origin, vec2(0.0)));
+    if (!ray.is_to_sun && pooled_near(origin) > 0.0) {
+        path.diffuse = lit_windows(ray, origin);
+        path.meets_spill = false;
+    }
     if (!ray.is_to_sun) light = distant_lamplight(path, ray.normal);
     follow(path, light);
     if (!ray.is_to_sun) {

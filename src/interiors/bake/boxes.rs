@@ -73,6 +73,8 @@ pub struct Brick {
     /// The same in room space, and with any triangles that lie just outside the cell.
     pub bounds: [Vec3; 2],
     pub is_furniture: bool,
+    /// How far the colours of its triangles differ, from 0 to about 1. Textures are not counted.
+    pub contrast: f32,
 }
 
 /// What a cell holds. Positions are in cells, from the room's low corner.
@@ -82,6 +84,8 @@ struct Contents {
     high: Vec3,
     /// The area of furniture minus the area of shell.
     furniture: f32,
+    /// The least and the greatest square root of a base colour.
+    colours: [Vec3; 2],
 }
 
 /// Finds the brick of each occupied cell, in the order of the cells. `is_panel` marks the triangles
@@ -99,25 +103,38 @@ pub fn bricks(kind: &RoomKind, is_panel: &[bool], cells: Cells) -> Vec<Brick> {
             continue;
         }
         let polygon = [a, b, c].map(|corner| (corner - low) / cells.size * count);
+        let colour = kind.mesh.materials[triangle.material as usize].base_colour
+            * kind.mesh.vertices[triangle.corners[0] as usize].colour;
+        let colour = colour.truncate().map(f32::sqrt);
         scatter(&polygon, cells.count, 0, UVec3::ZERO, &mut |place, piece| {
-            let empty = Contents { low: piece[0], high: piece[0], furniture: 0.0 };
+            let empty =
+                Contents { low: piece[0], high: piece[0], furniture: 0.0, colours: [colour; 2] };
             let found = contents[cells.index(place)].get_or_insert(empty);
             for &corner in piece {
                 (found.low, found.high) = (found.low.min(corner), found.high.max(corner));
             }
+            found.colours = [found.colours[0].min(colour), found.colours[1].max(colour)];
             let fan = piece.windows(2).map(|edge| (edge[0] - piece[0]).cross(edge[1] - piece[0]));
             found.furniture += fan.sum::<Vec3>().length() * if is_shell { -1.0 } else { 1.0 };
         });
     }
     let brick = |(cell, found): (usize, Option<Contents>)| {
-        let (Contents { low, high, furniture }, place) = (found?, cells.place(cell).as_vec3());
+        let (Contents { low, high, furniture, colours }, place) =
+            (found?, cells.place(cell).as_vec3());
         let first = ((low - place) * 255.0).floor().as_uvec3().min(UVec3::splat(254));
         let last = ((high - place) * 255.0).ceil().as_uvec3().clamp(first + 1, UVec3::splat(255));
         let [from, to] = [first, last].map(|corner| place + corner.as_vec3() / 255.0);
         let near = Vec3::splat(2.0 * GRID_OFFSET);
         let bounds = [from.min(low).max(from - near), to.max(high).min(to + near)];
         let bounds = bounds.map(|corner| cells.point(corner / count));
-        Some(Brick { cell, corners: [first, last], bounds, is_furniture: furniture >= 0.0 })
+        let contrast = (colours[1] - colours[0]).max_element();
+        Some(Brick {
+            cell,
+            corners: [first, last],
+            bounds,
+            is_furniture: furniture >= 0.0,
+            contrast,
+        })
     };
     contents.into_iter().enumerate().filter_map(brick).collect()
 }

@@ -1,5 +1,5 @@
 //! Shares out the tiles: one for each cell of the room's faces, some for the panels, and the rest to the faces of
-//! bricks that are seen most.
+//! bricks that need them most.
 
 use std::cmp::Reverse;
 
@@ -19,6 +19,9 @@ pub type Tile = [TileTexel; 64];
 /// The priority factor of a brick's first tile. A brick with no tile borrows another brick's, which
 /// looks worse than a face that borrows a tile of its own brick.
 const FIRST_TILE_WORTH: u32 = 4;
+/// A borrowed tile has the right colour in a brick of one colour, and leaves streaks in any other.
+/// This is the factor that full contrast adds.
+const CONTRAST_WORTH: f32 = 5.0;
 
 /// Returns about `budget` tiles, and tells the grid's bricks which are theirs.
 pub fn paint(
@@ -37,7 +40,7 @@ pub fn paint(
     let mut tiles = rays.shade(&[&shell[..], &of_panels].concat())?;
     let seen: Vec<[Sightings; 6]> = bricks.iter().map(|brick| seen[brick.cell]).collect();
     // However much else a bake holds, furniture gets as many tiles as the shell.
-    let chosen = choose(&seen, budget.saturating_sub(tiles.len()).max(shell.len()));
+    let chosen = choose(bricks, &seen, budget.saturating_sub(tiles.len()).max(shell.len()));
     let boxes: Vec<BakeBox> = (chosen.iter())
         .map(|&(brick, face)| {
             let ([low, high], seen) = (bricks[brick].bounds, seen[brick][face as usize]);
@@ -80,15 +83,15 @@ fn most_seen(seen: &[Sightings; 6], faces: u32) -> u32 {
 }
 
 /// At most `count` pairs of brick and face, in order.
-fn choose(seen: &[[Sightings; 6]], count: usize) -> Vec<(usize, u32)> {
+fn choose(bricks: &[Brick], seen: &[[Sightings; 6]], count: usize) -> Vec<(usize, u32)> {
     let mut ranked = Vec::new();
-    let first_worth = FIRST_TILE_WORTH;
     for (brick, seen) in seen.iter().enumerate() {
         let (main, all) =
             (most_seen(seen, u32::MAX), seen.iter().map(|face| face.total()).sum::<u32>());
         for (face, seen) in (0..).zip(seen).filter(|(_, seen)| seen.total() > 0) {
-            let worth = if face == main { first_worth * all } else { seen.total() };
-            ranked.push((Reverse(worth), brick, face));
+            let worth = if face == main { FIRST_TILE_WORTH * all } else { seen.total() };
+            let worth = worth as f32 * (1.0 + CONTRAST_WORTH * bricks[brick].contrast);
+            ranked.push((Reverse(worth.to_bits()), brick, face));
         }
     }
     ranked.sort_unstable();
