@@ -5,8 +5,6 @@
 
 #include "common/hit.glsl"
 
-const float ENDLESS = 1e6; // metres
-
 // A room or the outdoors: its TLAS, and the table of meshes that its instances' custom indices point into.
 struct Space {
     Address tlas;

@@ -4,7 +4,7 @@
 #define INTERIORS_BAKE_BOXES
 
 #include "interiors/bake_job.glsl"
-#include "interiors/room_surface.glsl"
+#include "interiors/room_rays.glsl"
 #include "interiors/surface_cache.glsl"
 
 TABLE(Boxes, BakeBox);

@@ -8,7 +8,17 @@
 layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Bricks { uvec4 at[]; };
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer BrickRuns { uvec2 at[]; };
 
+// A pass that defines COUNTS_STEPS learns how many cells, columns and texels its marches have tested.
+uint march_steps = 0u;
+
+void count_step() {
+#ifdef COUNTS_STEPS
+    march_steps++;
+#endif
+}
+
 uint far_fetch_cell(FarRoom room, uint index) {
+    count_step();
     return Uints(room.cell_table).at[index];
 }
 
@@ -21,6 +31,7 @@ uvec4 far_fetch_brick(FarRoom room, uint index) {
 }
 
 uint far_fetch_depths(FarRoom room, uint index) {
+    count_step();
     return Uints(room.depth_table).at[index / 4u] >> index % 4u * 8u & 0xFFu;
 }
 

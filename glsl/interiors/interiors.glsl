@@ -9,6 +9,7 @@
 
 #include "common/bindings.glsl"
 #include "interiors/animation.glsl"
+#include "interiors/debug_colours.glsl"
 #include "interiors/exit_rays.glsl"
 #include "interiors/mirror_rays.glsl"
 #include "interiors/parallax.glsl"
@@ -16,7 +17,7 @@
 #include "interiors/window_light.glsl"
 #include "interiors/window_shading.glsl"
 #if defined(RAY_QUERY) || defined(RAY_PIPELINE) || defined(COMPUTE_RAYS)
-#include "interiors/room_surface.glsl"
+#include "interiors/room_rays.glsl"
 #endif
 
 #endif

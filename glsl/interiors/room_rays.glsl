@@ -5,38 +5,11 @@
 #define INTERIORS_ROOM_RAYS
 
 #include "common/trace.glsl"
-#include "interiors/posed_kind.glsl"
-#include "common/sampling.glsl"
+#include "interiors/room_surface.glsl"
 
-TABLE(Movers, GpuMover);
-TABLE(Poses, GpuPose);
-
-// The whole room at rest. A hit's mesh index is 0 for the static part, and 1 + i for mover i.
+// The whole room at rest.
 Space room_space(GpuRoomKind kind) {
     return Space(kind.tlas, kind.meshes, MEETS_ALL);
-}
-
-bool is_moving(PosedKind posed, uint mesh) {
-    return mesh != 0u && posed.seconds >= 0.0;
-}
-
-// The share of its loop that a mover has played. The loop is taken as a circle, which shrinks
-// towards the rest phase as liveliness falls, and the phase is the bearing from the old centre. So a
-// mover stays rigid and on its route: it first lingers near rest, then only sways about it.
-float loop_phase(PosedKind posed, GpuMover mover) {
-    float phase = fract(posed.seconds / mover.seconds);
-    if (posed.liveliness >= 1.0) return phase;
-    float angle = 2.0 * PI * (phase - mover.rest_phase);
-    vec2 on_circle = mix(vec2(1.0, 0.0), vec2(cos(angle), sin(angle)), posed.liveliness);
-    return fract(mover.rest_phase + atan(on_circle.y, on_circle.x + 1e-6) / (2.0 * PI));
-}
-
-// The transform from a mover's current pose to its rest pose. It is all zero while the mover is scaled to
-// nothing.
-mat4x3 rest_from_posed(PosedKind posed, GpuMover mover) {
-    uint index = uint(loop_phase(posed, mover) * float(mover.pose_count) + 0.5) % mover.pose_count;
-    GpuPose pose = Poses(mover.poses).at[index];
-    return mat4x3(pose.axis_x, pose.axis_y, pose.axis_z, pose.origin);
 }
 
 bool meets_box(vec3 low, vec3 high, vec3 origin, vec3 direction, float reach) {
@@ -69,6 +42,29 @@ Hit trace_room(PosedKind posed, vec3 origin, vec3 direction, float reach, bool a
         if (any_hit) break;
     }
     return nearest;
+}
+
+// The share of light that a ray carries straight through what it has hit.
+vec3 through_hit(PosedKind posed, Hit hit, vec3 direction) {
+    // A stained shadow needs no finer detail than this many metres.
+    const float STAIN_WIDTH = 0.005;
+    if ((room_triangle(posed.kind, hit).tag & TAG_CLEAR) == 0u) return vec3(0.0);
+    return room_surface(posed, hit, direction, STAIN_WIDTH, 0.0, false).bsdf.through;
+}
+
+// A shadow ray, which takes the tint of the clear surfaces on its way.
+vec3 transmittance(PosedKind posed, vec3 origin, vec3 direction, float reach) {
+    bool is_all_solid = IS_PLAIN || posed.kind.has_clear == 0u;
+    vec3 share = vec3(1.0);
+    for (uint layer = 0u; layer <= MOST_LAYERS && share != vec3(0.0); layer++) {
+        Hit hit = trace_room(posed, origin, direction, reach, is_all_solid);
+        if (hit.distance < 0.0) return share;
+        if (is_all_solid) break;
+        share *= through_hit(posed, hit, direction);
+        origin += direction * (hit.distance + LAYER_STEP);
+        reach -= hit.distance + LAYER_STEP;
+    }
+    return vec3(0.0);
 }
 
 #endif

@@ -1,11 +1,11 @@
-// The real triangles of a room: their materials, and the light that passes through them.
+// The real triangles of a room, and their materials.
 //
 // A pass may first define PLAIN_ROOMS, which leaves out clear surfaces and the layers of glTF's extensions.
 
 #ifndef INTERIORS_ROOM_SURFACE
 #define INTERIORS_ROOM_SURFACE
 
-#include "interiors/room_rays.glsl"
+#include "interiors/movers.glsl"
 #include "common/bsdf.glsl"
 #include "common/lights.glsl"
 
@@ -106,29 +106,6 @@ bool takes_lamplight(RoomSurface surface) {
 // Flips a direction to the outer side of the triangle, since a shading normal can aim a ray into the surface.
 vec3 above_face(vec3 face_normal, vec3 direction) {
     return dot(direction, face_normal) > 0.0 ? direction : reflect(direction, face_normal);
-}
-
-// The share of light that a ray carries straight through what it has hit.
-vec3 through_hit(PosedKind posed, Hit hit, vec3 direction) {
-    // A stained shadow needs no finer detail than this many metres.
-    const float STAIN_WIDTH = 0.005;
-    if ((room_triangle(posed.kind, hit).tag & TAG_CLEAR) == 0u) return vec3(0.0);
-    return room_surface(posed, hit, direction, STAIN_WIDTH, 0.0, false).bsdf.through;
-}
-
-// A shadow ray, which takes the tint of the clear surfaces on its way.
-vec3 transmittance(PosedKind posed, vec3 origin, vec3 direction, float reach) {
-    bool is_all_solid = IS_PLAIN || posed.kind.has_clear == 0u;
-    vec3 share = vec3(1.0);
-    for (uint layer = 0u; layer <= MOST_LAYERS && share != vec3(0.0); layer++) {
-        Hit hit = trace_room(posed, origin, direction, reach, is_all_solid);
-        if (hit.distance < 0.0) return share;
-        if (is_all_solid) break;
-        share *= through_hit(posed, hit, direction);
-        origin += direction * (hit.distance + LAYER_STEP);
-        reach -= hit.distance + LAYER_STEP;
-    }
-    return vec3(0.0);
 }
 
 // Shadow rays end on a lamp's sphere, inside which lies its fitting.

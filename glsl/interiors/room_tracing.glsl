@@ -29,6 +29,30 @@ LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 s
 // Called after rays, around which a ray-tracing pipeline saves all live state. Loading it again is cheaper.
 void reload_after_rays();
 
+// How surfaces and shadows are found. A pass that defines RASTERIZED_ROOMS sends no rays, and has these of its own.
+// `layers` counts the clear surfaces that the ray has passed, and `light` is a lamp's index or SUN_RAY.
+Hit next_surface(PosedKind posed, vec3 origin, vec3 direction, float reach, uint layers);
+uint chart_at(GpuRoomKind kind, Hit hit);
+vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 direction, float reach);
+
+const uint SUN_RAY = TRACED_LAMPS;
+
+#ifndef RASTERIZED_ROOMS
+#include "interiors/room_rays.glsl"
+
+Hit next_surface(PosedKind posed, vec3 origin, vec3 direction, float reach, uint layers) {
+    return trace_room(posed, origin, direction, reach, false);
+}
+
+uint chart_at(GpuRoomKind kind, Hit hit) {
+    return chart_word(kind, traced_bake().cache, hit);
+}
+
+vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 direction, float reach) {
+    return transmittance(posed, origin, direction, reach);
+}
+#endif
+
 const uint GLOSS_NONE = 0;   // surfaces are matt
 const uint GLOSS_PROBE = 1;  // no ray is reflected
 const uint GLOSS_TRACED = 2;
@@ -90,7 +114,6 @@ vec3 unshadowed_radiance(GpuRoomKind kind, uint index, RoomSurface surface, out 
 // The light of the lamps and the sun, times `share`. `visibilities` are the baked ones of the front and the
 // back. `lamplight` is the luminance that the pixel has so far, which decides which lamps are too faint for a ray.
 LightSum direct_light(PosedKind posed, RoomSurface surface, float width, vec3 share, mat2x3 visibilities, float lamplight) {
-    const uint SUN_RAY = TRACED_LAMPS;
     uint lamp_count = has_term(traced_terms(), TERM_LAMPS) && takes_lamplight(surface) ? min(posed.kind.lamp_count, SHADED_LAMPS) : 0u;
     uint rays = 0u, at_stake[TRACED_LAMPS];
     vec3 lamps = vec3(0.0), sun = vec3(0.0);
@@ -122,7 +145,8 @@ LightSum direct_light(PosedKind posed, RoomSurface surface, float width, vec3 sh
             direction = light.direction;
             reach = light.distance - LAMP_RADIUS;
         }
-        vec3 passed = transmittance(posed, IS_PLAIN || dot(direction, front - behind) >= 0.0 ? front : behind, direction, reach);
+        bool is_in_front = IS_PLAIN || dot(direction, front - behind) >= 0.0;
+        vec3 passed = light_passed(posed, ray, is_in_front ? front : behind, is_in_front ? surface.face_normal : -surface.face_normal, direction, reach);
         if (ray == SUN_RAY) sun *= passed;
         else lamps += passed * unpack_colour(at_stake[ray]);
     }
@@ -216,7 +240,7 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
         Exit exit = NO_EXIT;
         if (is_mirrored) exit = traced_exit(leg.origin, leg.direction);
         float reach = is_mirrored ? sharp_reach(leg.roughness) : ENDLESS;
-        Hit hit = trace_room(posed, leg.origin, leg.direction, min(exit.clear_distance, reach), false);
+        Hit hit = next_surface(posed, leg.origin, leg.direction, min(exit.clear_distance, reach), layers);
         reload_after_rays();
         float distance = hit.distance >= 0.0 ? hit.distance
             : exit.window != NONE ? exit.distance : far_box_exit(posed.kind.size, leg.origin, leg.direction).distance;
@@ -238,7 +262,7 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
             layers = 0u;
         } else {
             RoomSurface surface = room_surface(posed, hit, leg.direction, width, 0.0, true);
-            uint chart = chart_word(posed.kind, traced_bake().cache, hit);
+            uint chart = chart_at(posed.kind, hit);
             if (how.gloss == GLOSS_NONE) surface.bsdf = made_matt(surface.bsdf);
             vec3 through = IS_PLAIN || how.stops_at_clear ? vec3(0.0) : surface.bsdf.through;
             bool is_clear = through != vec3(0.0) && layers < MOST_LAYERS, is_first = first.distance < 0.0 && (!is_clear || luminance(through) < 0.5);

@@ -10,7 +10,7 @@
 
 #include "interiors/brick_map.glsl"
 #include "interiors/room_sample.glsl"
-#include "interiors/room_rays.glsl"
+#include "interiors/movers.glsl"
 
 TABLE(Patches, GpuPatch);
 TABLE(CacheExtras, GpuCacheExtras);

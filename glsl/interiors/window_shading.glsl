@@ -75,7 +75,10 @@ ShadedWindow shade_window(ivec2 pixel, WindowHit hit, vec3 reflected, vec3 direc
     float reflectance = window_reflectance(hit);
     GpuSeen seen = SeenPoints(interiors.view.seen).at[interior_pixel_index(pixel)];
     vec3 radiance = compose_window(hit.layers, light, reflectance);
-    bool shows_room = luminance(window_transparency(hit.layers, reflectance) * light.room) > 0.5 * luminance(radiance);
+    // A debug view leaves out all that stands before the room.
+    if (interiors.debug_view < DEBUG_OFF) radiance = light.room;
+    if (interiors.debug_view > DEBUG_OFF) radiance = tiers_radiance(pixel, vec3(1.0, 0.0, 0.0));
+    bool shows_room = interiors.debug_view != DEBUG_OFF || luminance(window_transparency(hit.layers, reflectance) * light.room) > 0.5 * luminance(radiance);
     if (has_feature(FEATURE_TIER_COLOURS)) radiance = mix(radiance, room.tiers * 0.5 / interiors.exposure, 0.45);
     return ShadedWindow(radiance, shows_room ? seen.distance : hit.ray.pane_distance, seen, room.tiers);
 }

@@ -73,10 +73,7 @@ mat3 instance_axes(GpuInstance instance) {
 Hit rasterized_hit(uint drawn_index, vec3 direction) {
     GpuDrawn drawn = DrawnTriangles(frame.cull.drawn).at[drawn_index];
     vec3 first = drawn.corners[0], ab = drawn.corners[1] - first, ac = drawn.corners[2] - first;
-    // Möller and Trumbore 1997.
-    vec3 p = cross(direction, ac), q = cross(ab, first);
-    float determinant = dot(ab, p);
-    vec3 solved = vec3(-dot(first, p), dot(direction, q), dot(ac, q)) / (abs(determinant) > 1e-20 ? determinant : 1e-20);
+    vec3 solved = barycentrics_towards(first, ab, ac, direction);
     // The rasterizer snaps corners, so the exact ray may pass just outside.
     vec2 inside = clamp(solved.xy, 0.0, 1.0);
     inside /= max(inside.x + inside.y, 1.0);

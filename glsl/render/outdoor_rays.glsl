@@ -106,6 +106,7 @@ PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
         return matt_vertex(face, vec3(0.0), mix(material.mean_colour * instance_tint(hit.instance, material.tint), vec3(1.0), GLOSS_ALBEDO), 0.0);
     }
     vec3 emitted = vec3(0.0);
+    if (frame.has_rooms == 0u) return matt_vertex(face, emitted, vec3(0.0), pane_reflectance(-dot(path.direction, face)));
     if (is_sharp) {
         emitted = window_glow(window, position, path.direction, width);
     } else if (path.meets_spill) {

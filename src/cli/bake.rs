@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let folder = rooms.claim(&arguments.output, &options, &[REPORT])?;
     arguments.gpu.with_device(|device| {
         let report = Report {
-            origin: measuring::origin(device, &arguments.scene.scene)?,
+            origin: measuring::origin(device, &arguments.scene.scene, Default::default())?,
             bake_size: options.renderer.bake_size,
             results: rooms.bake_into(device, &folder.staging(), &options)?,
         };

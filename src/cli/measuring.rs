@@ -7,32 +7,38 @@ use anyhow::Result;
 use super::messages::{self, print};
 use super::options::{ShotOptions, frames_of};
 use super::recipe::shell_command;
-use crate::measure::report::Origin;
+use crate::measure::report::{Options, Origin};
 use crate::measure::subject::{Kind, Subject};
 use crate::measure::table::Table;
 use crate::outputs::layout::PAGE;
-use crate::{Device, Mode, Scene, Shot};
+use crate::{Device, Mode, Scene};
 
-/// The chosen view or else all shots, with the overrides.
-pub fn shots(scene: &Scene, options: &ShotOptions) -> Result<Vec<Shot>> {
-    if options.picks_a_view() {
-        return Ok(vec![options.shot_of(scene)?]);
+/// What to measure, without the camera's overrides: a path, the chosen view, or else all shots.
+/// Without `frames`, a path gets one every `step_seconds`, and a shot is held for `held`.
+pub fn subjects(
+    scene: &Scene,
+    path: Option<&str>,
+    options: &ShotOptions,
+    (frames, held): (Option<u32>, u32),
+    step_seconds: f64,
+) -> Result<Vec<Subject>> {
+    if let Some(name) = path {
+        let path = scene.path_or_file(name)?;
+        let frames = path.frames(frames_of(&path, frames, step_seconds)?).collect();
+        return Ok(vec![Subject { name: path.name, kind: Kind::Path, frames }]);
     }
-    Ok(scene.shots().iter().map(|shot| options.applied_to(shot)).collect())
+    let chosen = options.picks_a_view().then(|| options.named_shot(scene)).transpose()?;
+    let shots = chosen.map_or(scene.shots(), std::slice::from_ref);
+    Ok(shots.iter().map(|shot| Subject::held(shot, frames.unwrap_or(held), step_seconds)).collect())
 }
 
-/// Without `frames`, the path gets one every `step_seconds`.
-pub fn path(
-    scene: &Scene,
-    name: &str,
-    frames: Option<u32>,
-    step_seconds: f64,
-    options: &ShotOptions,
-) -> Result<Subject> {
-    let path = scene.path(name)?;
-    let count = frames_of(path, frames, step_seconds)?;
-    let frames = path.frames(count).map(|shot| options.applied_to(&shot));
-    Ok(Subject { name: path.name.clone(), kind: Kind::Path, frames: frames.collect() })
+pub fn with_overrides(subjects: &[Subject], options: &ShotOptions) -> Vec<Subject> {
+    let changed = |subject: &Subject| Subject {
+        name: subject.name.clone(),
+        kind: subject.kind,
+        frames: subject.frames.iter().map(|shot| options.applied_to(shot)).collect(),
+    };
+    subjects.iter().map(changed).collect()
 }
 
 /// In the order of their first mention.
@@ -41,9 +47,9 @@ pub fn distinct(modes: &[Mode]) -> Vec<Mode> {
     firsts.map(|(_, &mode)| mode).collect()
 }
 
-pub fn origin(device: &Device, scene: &str) -> Result<Origin> {
+pub fn origin(device: &Device, scene: &str, options: Options) -> Result<Origin> {
     let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    Ok(Origin::new(device, scene, format!("lamplight {}", shell_command(words)?)))
+    Ok(Origin::new(device, scene, format!("lamplight {}", shell_command(words)?), options))
 }
 
 pub fn announce(origin: &Origin, tables: &[Table], folder: &Path) -> Result<()> {

@@ -4,6 +4,7 @@ mod bake;
 mod bench;
 mod compare;
 mod devices;
+mod further;
 mod inspect;
 mod interrupt;
 mod measuring;
@@ -11,6 +12,7 @@ mod messages;
 mod options;
 mod recipe;
 mod render;
+mod sweep;
 mod view;
 
 use std::process::ExitCode;

@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum};
 use glam::DVec3;
 
 use super::messages;
+use crate::interiors::DebugView;
 use crate::{
     Backend, CameraPath, Device, DeviceOptions, LoadOptions, Mode, ParallaxStage, RendererOptions,
     Scene, Settings, Shot,
@@ -89,9 +90,12 @@ impl ShotOptions {
 
     /// The named shot or the scene's first, with the overrides.
     pub fn shot_of(&self, scene: &Scene) -> Result<Shot> {
-        let shot =
-            self.shot.as_ref().map_or_else(|| Ok(&scene.shots()[0]), |name| scene.shot(name))?;
-        Ok(self.applied_to(shot))
+        Ok(self.applied_to(self.named_shot(scene)?))
+    }
+
+    /// As [`Self::shot_of`], without the overrides.
+    pub fn named_shot<'a>(&self, scene: &'a Scene) -> Result<&'a Shot> {
+        self.shot.as_ref().map_or_else(|| Ok(&scene.shots()[0]), |name| scene.shot(name))
     }
 
     pub fn applied_to(&self, shot: &Shot) -> Shot {
@@ -123,6 +127,7 @@ enum Feature {
     Spill,
     SeeThrough,
     Motion,
+    Taa,
 }
 
 /// All of [`Settings`] but the mode, which some commands take several of.
@@ -159,6 +164,9 @@ pub struct LookOptions {
     /// Colour panes by tier: traced red, parallax green, flat blue.
     #[arg(long)]
     tier_colours: bool,
+    /// Show depth, normals, albedo, march steps or one of the rooms' light terms in place of the picture.
+    #[arg(long, value_name = "VIEW", default_value = "off", value_parser = named(DebugView::ALL, DebugView::name))]
+    debug_view: DebugView,
 }
 
 impl LookOptions {
@@ -183,6 +191,8 @@ impl LookOptions {
             see_through: has(Feature::SeeThrough),
             motion: has(Feature::Motion),
             tier_colours: self.tier_colours,
+            taa: has(Feature::Taa),
+            debug_view: self.debug_view,
             lamps_aov: false,
         }
     }
@@ -200,20 +210,26 @@ pub struct GpuOptions {
     /// About how many texels a bake has across a room.
     #[arg(long, value_name = "N", value_parser = bake_size, default_value_t = RendererOptions::default().bake_size)]
     bake_size: u32,
+    /// The side of the pictures of classic, single and dual [default: --bake-size]
+    #[arg(long, value_name = "N", value_parser = bake_size)]
+    baseline_size: Option<u32>,
     /// Run the Vulkan validation layer, and fail on any message from it.
     #[arg(long)]
     pub validate: bool,
 }
 
 impl GpuOptions {
+    /// Without validation.
+    pub fn device_options(&self) -> DeviceOptions {
+        let backend = Backend::ALL.iter().copied().find(|backend| backend.name() == self.backend);
+        DeviceOptions { device: self.device.clone(), backend, ..DeviceOptions::default() }
+    }
+
     /// Runs `work` with the options for a device, which it must have closed when it returns.
     pub fn with_options(&self, work: impl FnOnce(&DeviceOptions) -> Result<()>) -> Result<()> {
-        let backend = Backend::ALL.iter().copied().find(|backend| backend.name() == self.backend);
         let options = DeviceOptions {
-            device: self.device.clone(),
-            backend,
             validation: self.validate.then(Default::default),
-            ..DeviceOptions::default()
+            ..self.device_options()
         };
         let outcome = work(&options);
         let messages = options.validation.map(|log| log.messages()).unwrap_or_default();
@@ -249,6 +265,7 @@ impl GpuOptions {
     pub fn renderer_options(&self) -> RendererOptions {
         RendererOptions {
             bake_size: self.bake_size,
+            baseline_size: self.baseline_size,
             listener: messages::listener(),
             ..RendererOptions::default()
         }

@@ -7,13 +7,14 @@ use super::options::SceneOptions;
 use crate::scene::clock::format_time;
 use crate::text::is_unprintable;
 use crate::viewer::Photo;
-use crate::{DeviceOptions, ParallaxStage, RendererOptions, Settings, Shot};
+use crate::{DeviceOptions, RendererOptions, Settings, Shot};
 
 /// What all the pictures of one run share.
 pub struct Recipe<'a> {
     pub scene: &'a SceneOptions,
     pub device: &'a DeviceOptions,
     pub bake_size: u32,
+    pub baseline_size: Option<u32>,
 }
 
 impl Recipe<'_> {
@@ -23,7 +24,7 @@ impl Recipe<'_> {
         let program = std::env::args_os().next().unwrap_or("lamplight".into());
         let mut words = Words(vec![program.to_string_lossy().into_owned(), "render".to_owned()]);
         let [width, height] = photo.size;
-        words.0.push(unlike_an_option(&self.scene.scene));
+        words.0.push(unlike_an_option(&photo.scene));
         let root = self.scene.root.root.as_ref();
         words.optional("--root", root.map(|root| unlike_an_option(&root.to_string_lossy())));
         words.option("-o", Photo::rendered_again(&photo.file).display());
@@ -33,6 +34,7 @@ impl Recipe<'_> {
         words.settings(&photo.settings);
         words.optional("--seed", self.scene.seed);
         words.unless_default("--bake-size", self.bake_size, RendererOptions::default().bake_size);
+        words.optional("--baseline-size", self.baseline_size);
         words.optional("--device", self.device.device.as_ref());
         words.optional("--backend", self.device.backend.map(|backend| backend.name()));
         shell_command(words.0)
@@ -85,49 +87,9 @@ impl Words {
     }
 
     fn settings(&mut self, settings: &Settings) {
-        // Every field is named, so that a new one cannot be forgotten here.
-        let &Settings {
-            mode,
-            parallax_stage,
-            traced_above,
-            flat_below,
-            ray_budget,
-            exposure,
-            grazing_boost,
-            daylight_lift,
-            bloom,
-            sun_in_rooms,
-            reflections,
-            spill,
-            see_through,
-            motion,
-            tier_colours,
-            lamps_aov: _,
-        } = settings;
-        let default = Settings::default();
-        self.unless_default("--mode", mode.name(), default.mode.name());
-        self.optional(
-            "--parallax-stage",
-            (parallax_stage == ParallaxStage::Fragment).then_some("fragment"),
-        );
-        self.optional("--ray-budget", ray_budget);
-        self.optional("--exposure", exposure);
-        self.unless_default("--traced-above", traced_above, default.traced_above);
-        self.unless_default("--flat-below", flat_below, default.flat_below);
-        self.unless_default("--grazing-boost", grazing_boost, default.grazing_boost);
-        self.unless_default("--daylight-lift", daylight_lift, default.daylight_lift);
-        self.unless_default("--bloom", bloom, default.bloom);
-        let features = [
-            ("sun", sun_in_rooms),
-            ("reflections", reflections),
-            ("spill", spill),
-            ("see-through", see_through),
-            ("motion", motion),
-        ];
-        let off: Vec<_> =
-            features.iter().filter(|(_, is_on)| !is_on).map(|&(name, _)| name).collect();
-        self.unless_default("--without", off.join(","), String::new());
-        self.0.extend(tier_colours.then(|| "--tier-colours".to_owned()));
+        for (name, value) in settings.options() {
+            self.0.extend([format!("--{name}")].into_iter().chain(value));
+        }
     }
 }
 
@@ -137,7 +99,7 @@ mod tests {
 
     use super::super::options::{self, LookOptions, ShotOptions};
     use super::*;
-    use crate::Mode;
+    use crate::{Mode, ParallaxStage};
 
     #[derive(Parser)]
     struct Reread {
@@ -154,8 +116,20 @@ mod tests {
         let root = options::RootOption { root: Some("-my textures".into()) };
         let scene = SceneOptions { scene: "a.toml".into(), seed: None, root };
         let (shot, settings) = (Shot::new("", DVec3::Z, DVec3::ZERO), Settings::default());
-        let photo = Photo { file: "a.png".into(), size: [8, 8], shot, settings, samples: 1 };
-        let recipe = Recipe { scene: &scene, device: &DeviceOptions::default(), bake_size: 32 };
+        let photo = Photo {
+            scene: "a.toml".into(),
+            file: "a.png".into(),
+            size: [8, 8],
+            shot,
+            settings,
+            samples: 1,
+        };
+        let recipe = Recipe {
+            scene: &scene,
+            device: &DeviceOptions::default(),
+            bake_size: 32,
+            baseline_size: None,
+        };
         let command = recipe.command_for(&photo).unwrap();
         assert!(command.contains(" render a.toml --root './-my textures' -o "), "{command}");
     }
@@ -198,6 +172,8 @@ mod tests {
             see_through: false,
             motion: false,
             tier_colours: true,
+            taa: false,
+            debug_view: crate::interiors::DebugView::Steps,
             lamps_aov: false,
         };
         let mut words = Words(vec!["lamplight".to_owned()]);

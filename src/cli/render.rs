@@ -34,7 +34,7 @@ pub struct Arguments {
     /// Extra pictures beside the output, named out.NAME.png or out.NAME.exr.
     #[arg(long, value_name = "a,b,..", value_delimiter = ',', value_parser = options::named(Aov::ALL, Aov::name))]
     aov: Vec<Aov>,
-    /// Render a path of the scene, with TAA, as 00000.png onwards.
+    /// Render a path of the scene, or of a .toml file, with TAA, as 00000.png onwards.
     #[arg(long, value_name = "NAME", conflicts_with = "shot")]
     path: Option<String>,
     /// How many frames span the path, both ends included [default: 30 a second]
@@ -98,11 +98,11 @@ impl Arguments {
             let beside: Vec<_> = self.aov.iter().map(|aov| aov.path_beside(output)).collect();
             return Ok(Job::Still(shot, claim_files(output, &beside, &inputs)?));
         };
-        let path = scene.path(name)?;
-        let count = options::frames_of(path, self.frames, STEP_SECONDS)?;
+        let path = scene.path_or_file(name)?;
+        let count = options::frames_of(&path, self.frames, STEP_SECONDS)?;
         let files = (0..count).flat_map(|index| layout::frame_files(index, &self.aov)).collect();
         let folder = RunFolder::claim(output, Command::Render, files, &inputs)?;
-        Ok(Job::Path(path.clone(), count, Box::new(folder)))
+        Ok(Job::Path(path, count, Box::new(folder)))
     }
 
     fn samples_or(&self, default: u32) -> u32 {

@@ -1,12 +1,14 @@
 //! `lamplight view`.
 
 use anyhow::{Result, ensure};
+use clap::Args;
 
+use super::further;
 use super::messages::{self, print};
 use super::options::{self, GpuOptions, LookOptions, SceneOptions, ShotOptions};
 use super::recipe::Recipe;
-use crate::Mode;
-use crate::viewer::{Display, Report, Request, SCALES};
+use crate::viewer::{Display, Report, Request, SCALES, Sighting};
+use crate::{Mode, Settings};
 
 const LONGEST_SIDE: u32 = 8192;
 
@@ -20,6 +22,12 @@ pub struct Arguments {
     /// Split the window, with this mode on the right.
     #[arg(long, value_name = "MODE", value_parser = options::mode())]
     split: Option<Mode>,
+    /// Split the window, with these further options of the look, or --mode, on the right.
+    #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true)]
+    b: Option<String>,
+    /// Show each frame as soon as it is ready.
+    #[arg(long)]
+    no_vsync: bool,
     /// The window's size in pixels [default: 1280x720, times the desktop's scaling]
     #[arg(long, value_name = "WxH", value_parser = window_size)]
     size: Option<[u32; 2]>,
@@ -35,18 +43,26 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    let right = arguments.b.as_deref().map(|text| right_side(arguments, text)).transpose()?;
     let display = Display::connect()?;
     let scene = arguments.scene.load()?;
     let (shot, renderer) = (arguments.shot.shot_of(&scene)?, arguments.gpu.renderer_options());
     arguments.gpu.with_options(|device| {
-        let recipe = Recipe { scene: &arguments.scene, device, bake_size: renderer.bake_size };
+        let recipe = Recipe {
+            scene: &arguments.scene,
+            device,
+            bake_size: renderer.bake_size,
+            baseline_size: renderer.baseline_size,
+        };
         display.view(Request {
             scene,
             scene_name: arguments.scene.scene.clone(),
             load_options: arguments.scene.load_options(),
             shot,
             settings: arguments.look.settings(arguments.mode),
-            split: arguments.split,
+            split: right.as_ref().map(|settings| settings.mode).or(arguments.split),
+            right_settings: right,
+            has_vsync: !arguments.no_vsync,
             size: arguments.size,
             scale: arguments.scale,
             device: device.clone(),
@@ -56,16 +72,32 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     })
 }
 
+fn right_side(arguments: &Arguments, text: &str) -> Result<Settings> {
+    let look = LookOptions::augment_args(clap::Command::new(""));
+    let (words, matches) = further::words_of_b(text, look.get_arguments().cloned().collect())?;
+    let mode = matches.get_one("mode").copied().or(arguments.split).unwrap_or(arguments.mode);
+    Ok(further::parse::<Arguments>(&words)?.arguments.look.settings(mode))
+}
+
 fn tell(report: Report, recipe: &Recipe) -> Result<()> {
     match report {
         Report::Opened(device) => options::announce_device(device),
-        Report::Reloaded { warnings } => {
+        Report::Reloaded { name, warnings } => {
             warnings.iter().for_each(messages::warn);
-            messages::note(format_args!("reloaded {}", recipe.scene.scene));
+            messages::note(format_args!("reloaded {name}"));
         }
         Report::Saved(photo) => {
             messages::wrote(&photo.file);
             print(recipe.command_for(photo)?)?;
+        }
+        Report::Recorded(file) => messages::wrote(file),
+        Report::Picked(Sighting { room, facts, snippet }) => {
+            let facts = Vec::from_iter(facts.iter().map(|(name, fact)| format!("{name}: {fact}")));
+            messages::note(format_args!("`{room}`. {}.", facts.join(". ")));
+            snippet.iter().try_for_each(print)?;
+        }
+        Report::Shaders(count) => {
+            messages::note(format_args!("shaders changed since the build: {count}"))
         }
         Report::Failed(error) => messages::error(error),
     }

@@ -92,7 +92,12 @@ impl Device {
         options: &DeviceOptions,
         surface_extensions: Vec<&'static std::ffi::CStr>,
     ) -> Result<Self> {
-        Ok(Self { gpu: Gpu::open(options, &surface_extensions)? })
+        let device = Self { gpu: Gpu::open(options, &surface_extensions)? };
+        #[cfg(feature = "app")]
+        if let Some(folder) = super::reload::named_folder() {
+            device.reload_shaders(&folder)?;
+        }
+        Ok(device)
     }
 
     /// Works on a host's device, and never destroys it. `cache` is as [`DeviceOptions::cache`].

@@ -180,7 +180,8 @@ fn gpu_extras(mesh: &Mesh) -> Option<Vec<GpuVertexExtras>> {
     (has_second_uvs || has_tangents).then(|| packed.collect())
 }
 
-fn gpu_triangle(mesh: &Mesh, index: usize, mut tag: u32) -> GpuTriangle {
+/// `tag` has the bits that [`MeshSource::tag_of`] gives.
+pub fn gpu_triangle(mesh: &Mesh, index: usize, mut tag: u32) -> GpuTriangle {
     let triangle = &mesh.triangles[index];
     if tag & (TAG_WINDOW | TAG_PROXY) == 0 {
         let material = &mesh.materials[triangle.material as usize];

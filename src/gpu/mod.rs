@@ -35,6 +35,8 @@ mod raster;
 #[cfg(test)]
 mod ray_tests;
 mod readback;
+#[cfg(feature = "app")]
+mod reload;
 mod requirements;
 mod submission;
 #[cfg(feature = "app")]
@@ -59,12 +61,14 @@ pub use handle::{Device, DeviceOptions, HostDevice, default_cache_folder};
 pub use image::{Image, ImageShape, texel_bytes};
 pub use instance::ValidationLog;
 pub use launch::{IndirectLaunch, LaunchSize, Threads};
-pub use mesh::{MeshOnGpu, MeshSource};
+pub use mesh::{MeshOnGpu, MeshSource, gpu_triangle};
 #[cfg(feature = "app")]
 pub use overlay::Overlay;
 pub use pipeline::{ComputeShader, TracingShader};
 pub use raster::{Attachments, Blend, DepthUse, Draw, RasterShader};
 pub use readback::Readback;
+#[cfg(feature = "app")]
+pub use reload::shader_folder;
 pub use requirements::{Features, Requirements};
 pub use submission::{PassTime, Submission};
 #[cfg(feature = "app")]

@@ -38,6 +38,8 @@ pub(super) struct Pipelines {
     by_name: HashMap<&'static str, Pipeline>,
     /// The shader binding tables of the ray-tracing pipelines.
     tables: Vec<RawBuffer>,
+    /// SPIR-V that has been compiled again since the build, by the hash of what it replaces.
+    replacements: HashMap<blake3::Hash, Vec<u8>>,
 }
 
 impl Pipelines {
@@ -60,8 +62,10 @@ pub(super) struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
-    pub fn new(device: &'a ash::Device, spirv: &[u8]) -> Result<Self> {
-        let words = ash::util::read_spv(&mut Cursor::new(spirv))?;
+    pub fn new(gpu: &'a Gpu, spirv: &[u8]) -> Result<Self> {
+        let replacement = lock(&gpu.pipelines).replacements.get(&blake3::hash(spirv)).cloned();
+        let words = ash::util::read_spv(&mut Cursor::new(replacement.as_deref().unwrap_or(spirv)))?;
+        let device = &gpu.device;
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the words come from the shader compiler.
         Ok(Self { device, raw: unsafe { device.create_shader_module(&info, None) }.checked()? })
@@ -101,9 +105,20 @@ impl Gpu {
         Ok(kept)
     }
 
+    /// From now on, pipelines are made with these in the place of the build's own shaders.
+    pub(super) fn replace_shaders(&self, replacements: HashMap<blake3::Hash, Vec<u8>>) {
+        let mut pipelines = lock(&self.pipelines);
+        pipelines.replacements = replacements;
+        let old: Vec<_> = pipelines.by_name.drain().map(|(_, pipeline)| pipeline.raw).collect();
+        drop(pipelines);
+        // SAFETY: all the work that could use them has finished by then.
+        let destroy = |gpu: &Gpu, raw| unsafe { gpu.device.destroy_pipeline(raw, None) };
+        self.retire(move |gpu| old.into_iter().for_each(|raw| destroy(gpu, raw)));
+    }
+
     pub(super) fn compute_pipeline(&self, name: &'static str, spirv: &[u8]) -> Result<Pipeline> {
         self.cached_pipeline(name, || {
-            let module = Module::new(&self.device, spirv)?;
+            let module = Module::new(self, spirv)?;
             let info = vk::ComputePipelineCreateInfo::default()
                 .stage(module.stage(vk::ShaderStageFlags::COMPUTE))
                 .layout(self.bindless.layout);
@@ -133,7 +148,7 @@ impl Gpu {
 
     fn create_ray_pipeline(&self, shader: &TracingShader) -> Result<vk::Pipeline> {
         use vk::{RayTracingShaderGroupTypeKHR as Group, ShaderStageFlags as Stage};
-        let modules = shader.ray_pipeline.iter().map(|spirv| Module::new(&self.device, spirv));
+        let modules = shader.ray_pipeline.iter().map(|spirv| Module::new(self, spirv));
         let modules = modules.collect::<Result<Vec<_>>>()?;
         let kinds =
             [Stage::RAYGEN_KHR, Stage::MISS_KHR, Stage::CLOSEST_HIT_KHR, Stage::ANY_HIT_KHR];

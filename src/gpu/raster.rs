@@ -112,8 +112,8 @@ impl Commands {
 impl Gpu {
     fn raster_pipeline(&self, shader: &RasterShader, format: vk::Format) -> Result<Pipeline> {
         self.cached_pipeline(shader.name, || {
-            let vertex = Module::new(&self.device, shader.vertex)?;
-            let fragment = Module::new(&self.device, shader.fragment)?;
+            let vertex = Module::new(self, shader.vertex)?;
+            let fragment = Module::new(self, shader.fragment)?;
             let stages = [
                 vertex.stage(vk::ShaderStageFlags::VERTEX),
                 fragment.stage(vk::ShaderStageFlags::FRAGMENT),

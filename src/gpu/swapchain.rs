@@ -60,6 +60,7 @@ pub struct Swapchain {
     canvases: Vec<Canvas>,
     /// The window's size when the images were made; `None` if they must be made again.
     made_for: Option<UVec2>,
+    has_vsync: bool,
     /// For each frame in flight, oldest first: the semaphore that its image was acquired with, and
     /// the timeline value at which the frame has finished.
     frames: [(vk::Semaphore, u64); FRAMES_IN_FLIGHT],
@@ -92,6 +93,7 @@ impl Swapchain {
             raw: vk::SwapchainKHR::null(),
             canvases: Vec::new(),
             made_for: None,
+            has_vsync: true,
             frames: Default::default(),
             _window: window,
         };
@@ -171,6 +173,27 @@ impl Swapchain {
         Ok(self.made_for.is_some())
     }
 
+    /// Without vsync, images are shown as soon as they are ready, if the window system allows.
+    pub fn set_vsync(&mut self, has_vsync: bool) {
+        if std::mem::replace(&mut self.has_vsync, has_vsync) != has_vsync {
+            self.made_for = None;
+        }
+    }
+
+    fn present_mode(&self) -> Result<vk::PresentModeKHR> {
+        use vk::PresentModeKHR as Present;
+        // SAFETY: the call only reads.
+        let offered = unsafe {
+            self.surfaces
+                .get_physical_device_surface_present_modes(self.gpu.adapter.raw, self.surface)
+        }?;
+        let is_wanted = |mode: &Present| !self.has_vsync && offered.contains(mode);
+        Ok([Present::IMMEDIATE, Present::MAILBOX]
+            .into_iter()
+            .find(is_wanted)
+            .unwrap_or(Present::FIFO))
+    }
+
     /// Takes what an acquire or a present said of whether the images have become suboptimal.
     fn heed(&mut self, is_suboptimal: VkResult<bool>) -> Result<()> {
         match is_suboptimal {
@@ -206,7 +229,7 @@ impl Swapchain {
             .image_usage(usage)
             .pre_transform(limits.current_transform)
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
-            .present_mode(vk::PresentModeKHR::FIFO)
+            .present_mode(self.present_mode()?)
             .clipped(true)
             .old_swapchain(self.raw);
         // SAFETY: the description is within the surface's limits.

@@ -3,97 +3,12 @@
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use glam::{DMat3, DMat4, DVec2, DVec3, Mat4, UVec2, Vec3};
+use glam::{DMat3, DMat4, DVec2, DVec3, Mat4, UVec2};
 
-use super::bake::Baseline;
 use super::daylight::Daylight;
-use super::layout::{self, InteriorCamera, split_precision};
+use super::layout::{InteriorCamera, split_precision};
+use super::shading::Shading;
 use crate::gpu::{Buffer, Image};
-
-/// Which tiers draw the rooms.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Tiers {
-    /// Each room by the tier that suits its size on screen.
-    #[default]
-    Hybrid,
-    /// Rays into the real triangles.
-    Traced,
-    /// A march through the room's bake.
-    Parallax,
-    /// The room's mean light, with no march.
-    Flat,
-    /// A published method. It needs [`Interiors::bake_baselines`](super::Interiors::bake_baselines).
-    Baseline(Baseline),
-}
-
-/// How rooms are drawn. It may change from frame to frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Shading {
-    /// Which tiers are used.
-    pub tiers: Tiers,
-    /// Pixels per metre from which a room is wholly traced. The cross-fade starts at half of it.
-    pub traced_above: f32,
-    /// Pixels per metre under which a room is wholly flat. The cross-fade ends at three times that.
-    pub flat_below: f32,
-    /// How much the glass's reflectance is raised at grazing angles: 0 is real glass, and 1 the
-    /// most.
-    pub grazing_boost: f32,
-    /// How far daylight is raised in rooms with small windows: 0 is physical, and at 1 a room is
-    /// as bright as if its whole front were glass.
-    pub daylight_lift: f32,
-    /// Whether the sun shines into rooms.
-    pub sun_in_rooms: bool,
-    /// Whether smooth surfaces in near rooms reflect.
-    pub gloss: bool,
-    /// Whether the outdoors shows through a corner room's second window.
-    pub see_through: bool,
-    /// Whether things move and screens flicker.
-    pub motion: bool,
-    /// Whether panes are coloured by tier: traced red, parallax green and flat blue.
-    pub tier_colours: bool,
-}
-
-impl Default for Shading {
-    fn default() -> Self {
-        Self {
-            tiers: Tiers::default(),
-            traced_above: 64.0,
-            flat_below: 1.5,
-            grazing_boost: 0.25,
-            daylight_lift: 1.0,
-            sun_in_rooms: true,
-            gloss: true,
-            see_through: true,
-            motion: true,
-            tier_colours: false,
-        }
-    }
-}
-
-impl Shading {
-    /// The weights of traced, parallax and flat, or zero to let each room's size choose.
-    pub(super) fn forced_tiers(&self) -> Vec3 {
-        match self.tiers {
-            Tiers::Hybrid => Vec3::ZERO,
-            Tiers::Traced => Vec3::X,
-            Tiers::Parallax | Tiers::Baseline(_) => Vec3::Y,
-            Tiers::Flat => Vec3::Z,
-        }
-    }
-
-    pub(super) fn feature_bits(&self) -> u32 {
-        let switches = [
-            (self.sun_in_rooms, layout::FEATURE_SUN_IN_ROOMS),
-            (self.gloss, layout::FEATURE_GLOSS),
-            (self.see_through, layout::FEATURE_SEE_THROUGH),
-            (self.motion, layout::FEATURE_MOTION),
-            (self.tier_colours, layout::FEATURE_TIER_COLOURS),
-        ];
-        switches.iter().filter(|(is_on, _)| *is_on).map(|(_, bit)| bit).sum()
-    }
-}
 
 /// What one frame reads. Images have the size of the view. World space is in metres, with Y up.
 #[derive(Clone, Copy)]
@@ -252,7 +167,7 @@ pub struct LampsAov {
 
 #[cfg(test)]
 mod tests {
-    use glam::{DQuat, Vec4Swizzles, dvec3, dvec4};
+    use glam::{DQuat, Vec3, Vec4Swizzles, dvec3, dvec4};
 
     use super::*;
 

@@ -9,10 +9,12 @@ use glam::{Affine3A, Vec3};
 
 use super::kind::{Mover, RoomKind};
 use super::layout::{
-    GpuEmitter, GpuLight, GpuMover, GpuPose, GpuRoomKind, TAG_CLEAR, TAG_SCREEN, TAG_SHELL,
-    TERM_GROUND, TERM_LAMPS, TERM_SCREENS, TERM_SKY, TRACED_LAMPS,
+    GpuEmitter, GpuLight, GpuMover, GpuPose, GpuRoomKind, GpuTriangle, TAG_CLEAR, TAG_SCREEN,
+    TAG_SHELL, TERM_GROUND, TERM_LAMPS, TERM_SCREENS, TERM_SKY, TRACED_LAMPS,
 };
-use crate::gpu::{Buffer, Commands, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance};
+use crate::gpu::{
+    Buffer, Commands, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance, gpu_triangle,
+};
 use crate::mesh::{Material, Mesh, luminance};
 
 pub struct KindOnGpu {
@@ -24,9 +26,9 @@ pub struct KindOnGpu {
 }
 
 /// What stands still in a room, or one of its movers. Each has a BLAS.
-struct Part {
+pub struct Part {
     first_triangle: usize,
-    mesh: MeshOnGpu,
+    pub mesh: MeshOnGpu,
     bounds: [Vec3; 2],
 }
 
@@ -48,12 +50,7 @@ impl KindOnGpu {
             excerpts.extend(ranges.map(|range| (kind, range.start, excerpt(&kind.mesh, range))));
         }
         let sources = excerpts.iter().map(|(kind, first, mesh)| {
-            let tag_of = move |index: usize| {
-                let material = &mesh.materials[mesh.triangles[index].material as usize];
-                (if kind.is_shell[first + index] { TAG_SHELL } else { 0 })
-                    | if material.is_screen() { TAG_SCREEN } else { 0 }
-                    | if material.is_clear() { TAG_CLEAR } else { 0 }
-            };
+            let tag_of = move |index: usize| own_tag(kind, first + index);
             MeshSource { mesh, tag_of: Box::new(tag_of), meets_rays: true }
         });
         let meshes = MeshOnGpu::all(gpu, textures, sources)?;
@@ -77,6 +74,17 @@ impl KindOnGpu {
             let sources =
                 part.mesh.order.iter().map(|&source| part.first_triangle + source as usize);
             (0..).map(move |triangle| [index, triangle]).zip(sources)
+        })
+    }
+
+    /// Each part, with its triangles as they were uploaded and each one's record on the GPU.
+    pub fn parts(&self) -> impl Iterator<Item = (&Part, Cow<'_, Mesh>, Vec<GpuTriangle>)> {
+        self.parts.iter().map(|part| {
+            let (first, count) = (part.first_triangle, part.mesh.order.len());
+            let mesh = excerpt(&self.source.mesh, first..first + count);
+            let record = |index| gpu_triangle(&mesh, index, own_tag(&self.source, first + index));
+            let records = (0..count).map(record).collect();
+            (part, mesh, records)
         })
     }
 
@@ -138,6 +146,14 @@ impl KindOnGpu {
         };
         Ok(Self { source: kind.clone(), record, _tlases: tlases, parts, _tables: tables })
     }
+}
+
+/// The `TAG_` bits that only a room's triangles have.
+fn own_tag(kind: &RoomKind, triangle: usize) -> u32 {
+    let material = &kind.mesh.materials[kind.mesh.triangles[triangle].material as usize];
+    (if kind.is_shell[triangle] { TAG_SHELL } else { 0 })
+        | if material.is_screen() { TAG_SCREEN } else { 0 }
+        | if material.is_clear() { TAG_CLEAR } else { 0 }
 }
 
 /// Metres around a mover, so that rounding loses no ray that meets a face on its bounds.

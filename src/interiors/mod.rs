@@ -31,8 +31,10 @@ mod kind;
 mod kind_on_gpu;
 mod passes;
 mod placed;
+mod raster;
 mod recording;
 mod schedule;
+mod shading;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -41,11 +43,12 @@ mod window;
 mod world;
 
 pub use daylight::Daylight;
-pub use inputs::{HostWork, Inputs, LampsAov, Outputs, Shading, Tiers};
+pub use inputs::{HostWork, Inputs, LampsAov, Outputs};
 pub use kind::{MOST_MOVERS, Motion, Mover, RoomKind, SHELL_THICKNESS};
 pub use placed::{Room, Window};
 pub use recording::{Handles, PASSES, Recording};
 pub use schedule::Schedule;
+pub use shading::{DebugView, Shading, Tiers};
 pub use tables::Building;
 pub use view::View;
 pub use window::{Curtain, Dressing, Frame};

@@ -4,12 +4,14 @@
 use anyhow::Result;
 use glam::UVec2;
 
-use super::inputs::{Outputs, Tiers};
+use super::inputs::Outputs;
 use super::layout::{
-    INTERIOR_LAUNCHES, LAUNCH_WINDOW_RAYS, LIST_CORNERS, LIST_PLAIN, LIST_ROOMS, LIST_WINDOWS,
-    TIER_FLAT, TIER_PARALLAX, TIER_TRACED,
+    BASELINE_RASTER, INTERIOR_LAUNCHES, LAUNCH_WINDOW_RAYS, LIST_CORNERS, LIST_PLAIN, LIST_ROOMS,
+    LIST_WINDOWS, NONE, TIER_FLAT, TIER_PARALLAX, TIER_TRACED,
 };
+use super::raster::RasterTargets;
 use super::shaders;
+use super::shading::Tiers;
 use super::view::{Launches, Lists, TierResults};
 use crate::gpu::{Access, Buffer, Commands, Handle, Image, Threads, resource_group};
 
@@ -162,6 +164,41 @@ pub fn traced(
     commands.trace(full, launches.of(TIER_TRACED), &(), access.clone())?;
     // No pixel is in both lists.
     commands.trace(plain, launches.of(LIST_PLAIN), &(), access.beside_previous())
+}
+
+/// Shades what the `raster` baseline has drawn, in the place of the parallax tier.
+pub fn shade_raster(
+    commands: &mut Commands,
+    inputs: &TierInputs,
+    drawn: &RasterTargets,
+    results: &mut TierResults,
+) -> Result<()> {
+    let shader =
+        if inputs.has_sun { &shaders::RASTER_SHADE } else { &shaders::RASTER_SHADE_SUNLESS };
+    let access = Access::reading(inputs).read(drawn).write(results);
+    commands.compute(shader, inputs.launches.of(TIER_PARALLAX), &(), access)
+}
+
+/// Replaces the tiers' light with the colours of a debug view.
+pub fn debug_view(
+    commands: &mut Commands,
+    tiers: Tiers,
+    lit: &Lit,
+    drawn: Option<&RasterTargets>,
+    results: &mut TierResults,
+) -> Result<()> {
+    let method = match tiers {
+        Tiers::Baseline(method) => method.number(),
+        Tiers::Raster => BASELINE_RASTER,
+        _ => NONE,
+    };
+    let threads = Threads::pixels(results.image.size());
+    commands.trace(
+        &shaders::DEBUG_VIEW,
+        threads,
+        &method,
+        Access::reading(lit).read(&drawn).write(results),
+    )
 }
 
 /// Puts curtains, frames and glass over the rooms.

@@ -5,18 +5,33 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::inputs::{HostWork, Inputs, Outputs, Tiers};
+use super::inputs::{HostWork, Inputs, Outputs};
 use super::layout::{
     FEATURE_LAMPS_AOV, FEATURE_MIRROR_RAYS, InteriorFrame, InteriorHost, LAUNCH_WINDOW_RAYS,
     LIST_MIRROR_RAYS, NONE,
 };
 use super::passes::{self, Lit, TierInputs};
+use super::raster::RasterTargets;
+use super::shading::{DebugView, Tiers};
 use super::view::{LitFor, View};
 use super::world::Interiors;
 use crate::gpu::{Commands, ConstantsSet, Format, Handle, Image, IndirectLaunch, ResourceId};
 
-/// The labels of the passes that classify and shade window pixels.
-pub const PASSES: [&str; 5] = ["classify", "room_light", "flat", "parallax", "traced"];
+/// The labels of all the passes that the interiors record.
+pub const PASSES: &[&str] = &[
+    "classify",
+    "window_light",
+    "room_light",
+    "see_through",
+    "raster_cull",
+    "raster",
+    "raster_shade",
+    "flat",
+    "parallax",
+    "traced",
+    "debug_view",
+    "glass",
+];
 
 /// The clock wraps after this many seconds, so that single precision serves it.
 const CLOCK_PERIOD: f64 = 3600.0;
@@ -39,6 +54,7 @@ pub struct Recording<'a> {
     panes: Handle,
     host: HostWork,
     tiers: Tiers,
+    debug_view: DebugView,
     has_sun: bool,
     /// Why the tiers cannot run, if they cannot.
     missing_bake: Option<&'static str>,
@@ -113,6 +129,11 @@ impl Interiors {
             generation: self.tables.generation,
             is_traced: host.window_rays,
         };
+        let is_raster = shading.tiers == Tiers::Raster;
+        if is_raster && view.raster.is_none() {
+            view.raster = Some(RasterTargets::new(&self.gpu, view.size)?);
+        }
+        let traced_above = if is_raster { NEVER } else { shading.traced_above.max(1e-6) };
         // Nothing tells when the contents of the host's table change.
         let light = inputs.visibility.is_none().then_some(light);
         if light.is_none() || view.lit_for != light {
@@ -130,13 +151,15 @@ impl Interiors {
             epoch: view.epoch,
             forced_tiers: shading.forced_tiers(),
             flat_band: Vec2::new(1.0, 3.0) * shading.flat_below.max(1e-6),
-            traced_band: Vec2::new(0.5, 1.0) * shading.traced_above.max(1e-6),
+            traced_band: Vec2::new(0.5, 1.0) * traced_above,
             grazing_boost: shading.grazing_boost,
             daylight_lift: shading.daylight_lift,
             lamps_weight: host.lamps_aov.map_or(0.0, |aov| aov.weight),
             features: shading.feature_bits()
                 | host.lamps_aov.map_or(0, |_| FEATURE_LAMPS_AOV)
                 | if host.mirror_rays { FEATURE_MIRROR_RAYS } else { 0 },
+            debug_view: shading.debug_view.number(),
+            raster: view.raster.as_ref().map(|raster| raster.record(&camera)).unwrap_or_default(),
             tables: self.tables.record(&self.kind_table, self.bake_table.as_ref()),
             view: view.record(),
             host: self.host_record(inputs, &outputs, &host),
@@ -151,6 +174,7 @@ impl Interiors {
             has_sun: shading.sun_in_rooms && (daylight.sun_lux.x > 0.0 || host.window_lamps),
             host,
             tiers: shading.tiers,
+            debug_view: shading.debug_view,
             missing_bake: self.missing_bake(shading.tiers),
             constants: commands.constants_id(ConstantsSet::Interiors),
             next: Step::Classify,
@@ -263,7 +287,7 @@ impl Recording<'_> {
         let View { lists, launches, window_light, room_light, beyond, .. } = &mut *self.view;
         commands.pass("room_light");
         passes::room_light(commands, lists, launches, window_light, room_light)?;
-        commands.pass("ray_lists");
+        commands.pass("see_through");
         passes::see_through(
             commands,
             &Lit { panes: &self.panes, window_light, room_light },
@@ -283,20 +307,26 @@ impl Recording<'_> {
     /// As [`Self::classify`].
     pub fn run_tiers(&mut self, commands: &mut Commands) -> Result<()> {
         self.check_step(commands, Step::RunTiers)?;
-        let View { lists, launches, window_light, room_light, beyond, tiers: results, .. } =
-            &mut *self.view;
+        let View {
+            lists, launches, window_light, room_light, beyond, tiers: results, raster, ..
+        } = &mut *self.view;
         let lit = Lit { panes: &self.panes, window_light, room_light };
         let inputs = TierInputs { lit, lists, launches, beyond, has_sun: self.has_sun };
         let runs_parallax = match self.tiers {
             Tiers::Hybrid | Tiers::Parallax => !self.host.parallax,
             Tiers::Baseline(_) => true,
-            Tiers::Traced | Tiers::Flat => false,
+            Tiers::Traced | Tiers::Flat | Tiers::Raster => false,
         };
         if runs_parallax {
             commands.pass("parallax");
             passes::parallax(commands, self.tiers, &inputs, results)?;
         }
-        if matches!(self.tiers, Tiers::Hybrid | Tiers::Flat) {
+        if let (Tiers::Raster, Some(raster)) = (self.tiers, &mut *raster) {
+            raster.draw(commands, &inputs)?;
+            commands.pass("raster_shade");
+            passes::shade_raster(commands, &inputs, raster, results)?;
+        }
+        if matches!(self.tiers, Tiers::Hybrid | Tiers::Flat | Tiers::Raster) {
             // The parallax and flat tiers wait mostly on memory, so they run side by side, which a
             // timestamp between them would prevent.
             if !runs_parallax {
@@ -313,6 +343,11 @@ impl Recording<'_> {
                 passes::count(commands, lists, launches)?;
             }
         }
+        if !self.debug_view.shows_light() {
+            commands.pass("debug_view");
+            let lit = Lit { panes: &self.panes, window_light, room_light };
+            passes::debug_view(commands, self.tiers, &lit, raster.as_ref(), results)?;
+        }
         self.next = Step::Compose;
         Ok(())
     }
@@ -325,7 +360,7 @@ impl Recording<'_> {
     pub fn compose(mut self, commands: &mut Commands) -> Result<()> {
         self.check_step(commands, Step::Compose)?;
         let View { window_light, room_light, tiers, .. } = &*self.view;
-        commands.pass("compose");
+        commands.pass("glass");
         passes::compose(
             commands,
             &Lit { panes: &self.panes, window_light, room_light },

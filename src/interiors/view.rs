@@ -10,6 +10,7 @@ use super::layout::{
     GpuBeyond, GpuRoomLight, GpuSeen, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView, LISTS,
     PIXEL_LISTS,
 };
+use super::raster::RasterTargets;
 use crate::gpu::{
     Buffer, Commands, Format, Gpu, Image, IndirectLaunch, LaunchSize, resource_group,
 };
@@ -61,6 +62,8 @@ pub struct View {
     /// What each pixel of a corner room sees through a second window.
     pub(super) beyond: Buffer,
     pub(super) tiers: TierResults,
+    /// Made when the rooms are first rasterized.
+    pub(super) raster: Option<RasterTargets>,
     /// Counts the frames.
     pub(super) stamp: u32,
     /// Counts the times that the windows' light has gone out of date.
@@ -102,6 +105,7 @@ impl View {
                 seen: Buffer::new::<GpuSeen>(gpu, pixels)?,
                 lamps: empty()?,
             },
+            raster: None,
             stamp: 0,
             epoch: 0,
             lit_for: None,

@@ -1,10 +1,10 @@
 //! The two layers in front of an interior: frame and glass, then curtains.
 
 use glam::Vec3;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// Glazing bars and glass, drawn on the pane itself. The numbers are those of `glsl/interiors/frames.glsl`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Frame {
     /// One clear sheet, for models that bring their own bars.
@@ -26,7 +26,7 @@ pub enum Frame {
 }
 
 /// What hangs behind the glass. The numbers are those of `glsl/interiors/curtains.glsl`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Curtain {
     /// Nothing.

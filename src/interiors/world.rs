@@ -26,6 +26,9 @@ const MOST_PIXELS: u64 = 8192 * 8192;
 pub struct Options {
     /// About how many texels a bake has across a room: a power of two from 32 to 1024.
     pub bake_size: u32,
+    /// The side of the pictures of `classic`, `single` and `dual`, in the same range; `None` is
+    /// `bake_size`.
+    pub baseline_size: Option<u32>,
     /// The folder that keeps bakes; `None` keeps none. The default is [`default_cache_folder`].
     pub cache: Option<PathBuf>,
     /// Receives progress and warnings.
@@ -39,6 +42,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             bake_size: bake::DEFAULT_SIZE,
+            baseline_size: None,
             cache: Some(default_cache_folder()),
             listener: Listener::default(),
             origin: DVec3::ZERO,
@@ -84,6 +88,7 @@ impl Interiors {
     pub fn unbaked(device: &Device, kinds: &[Arc<RoomKind>], options: Options) -> Result<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         bake::check_size(options.bake_size)?;
+        options.baseline_size.map(bake::check_size).transpose()?;
         for kind in kinds {
             kind.check().with_context(|| format!("the room `{}`", kind.name))?;
         }

@@ -24,7 +24,7 @@ use crate::mesh::Mesh;
 use crate::rooms::{BUILT_IN_ROOMS, Catalogue};
 use crate::scene::Scene;
 use crate::scene::file::SceneFile;
-use crate::scene::shot::Shot;
+use crate::scene::shot::{CameraPath, Shot};
 
 pub use rooms::Rooms;
 
@@ -96,6 +96,17 @@ impl Scene {
     /// its models name. Those of rooms that no window got are among them.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// The scene's own path of this name, or else the first in a TOML file, such as the viewer records.
+    pub(crate) fn path_or_file(&self, name: &str) -> Result<CameraPath> {
+        let is_file = Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        if !is_file || self.path(name).is_ok() {
+            return self.path(name).cloned();
+        }
+        let mut cameras = Self { paths: Vec::new(), ..self.clone() };
+        cameras.add_cameras(&SceneFile::read(&Source::disk(name))?)?;
+        cameras.paths.into_iter().next().with_context(|| format!("{name} has no [[path]]"))
     }
 
     /// Loads and places all that a scene file describes.

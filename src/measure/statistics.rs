@@ -19,6 +19,11 @@ impl Percentiles {
         let at = |percent: usize| sorted[(sorted.len() * percent).div_ceil(100) - 1];
         Some(Self { p50: at(50), p95: at(95), p99: at(99), max })
     }
+
+    /// The 95th and the 99th, each only if `count` figures leave at least one above it.
+    pub fn tails(self, count: usize) -> [Option<f64>; 2] {
+        [(count >= 20).then_some(self.p95), (count >= 100).then_some(self.p99)]
+    }
 }
 
 pub fn mean(figures: impl IntoIterator<Item = f64>) -> Option<f64> {
@@ -31,6 +36,12 @@ pub fn mean(figures: impl IntoIterator<Item = f64>) -> Option<f64> {
 pub fn range(figures: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
     let ranges = figures.into_iter().map(|figure| [figure; 2]);
     ranges.reduce(|[low, high], [figure, _]| [low.min(figure), high.max(figure)])
+}
+
+/// Whether the ranges of two lists of figures meet.
+pub fn overlap(one: &[f64], other: &[f64]) -> bool {
+    let ranges = range(one.iter().copied()).zip(range(other.iter().copied()));
+    ranges.is_some_and(|(one, other)| one[0] <= other[1] && other[0] <= one[1])
 }
 
 /// Of some ratios, the one that is farthest from agreement.

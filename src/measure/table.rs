@@ -33,8 +33,13 @@ impl<'a, T> Columns<'a, T> {
         Self { rows, columns: Vec::new() }
     }
 
-    pub fn words(mut self, heading: &str, words: impl Fn(&T) -> &str) -> Self {
-        let cells = self.rows.iter().map(|row| printable(words(row))).collect();
+    pub fn words(self, heading: &str, words: impl Fn(&T) -> &str) -> Self {
+        self.text(heading, |row| words(row).to_owned())
+    }
+
+    /// As [`Self::words`], for words that are made up on the spot.
+    pub fn text(mut self, heading: &str, text: impl Fn(&T) -> String) -> Self {
+        let cells = self.rows.iter().map(|row| printable(&text(row))).collect();
         self.columns.push(Column { heading: heading.to_owned(), cells, figures: None });
         self
     }
@@ -89,6 +94,26 @@ impl Column {
     }
 }
 
+impl Table {
+    /// With its title as a heading. A user's words stay words.
+    pub fn markdown(&self) -> String {
+        let escaped = |text: &String| {
+            let escape = |letter| {
+                "\\`*_[]<>|&~".contains(letter).then_some('\\').into_iter().chain([letter])
+            };
+            text.chars().flat_map(escape).collect::<String>()
+        };
+        let line = |cell: &dyn Fn(&Column) -> String| {
+            format!("| {} |\n", self.columns.iter().map(cell).collect::<Vec<_>>().join(" | "))
+        };
+        let rule =
+            |column: &Column| if column.figures.is_some() { "---:" } else { "---" }.to_owned();
+        let rows = 0..self.columns.first().map_or(0, |column| column.cells.len());
+        let body: String = rows.map(|row| line(&|column| escaped(&column.cells[row]))).collect();
+        format!("### {}\n\n{}{}{body}", self.title, line(&|it| escaped(&it.heading)), line(&rule))
+    }
+}
+
 impl fmt::Display for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         writeln!(formatter, "{}", self.title)?;
@@ -110,5 +135,13 @@ mod tests {
         let table = Columns::of(&rows).words("shot", |row| row.0).figure("ms", 2, |row| row.1);
         let lines = ["Times", "shot     ms", "café  12.50", "a\\nb      -", ""];
         assert_eq!(table.titled("Times").to_string(), lines.join("\n"));
+    }
+
+    #[test]
+    fn markup_in_a_name_stays_text_in_markdown() {
+        let table = Columns::of(&["a|<b>*"]).words("shot", |row| row).figure("ms", 1, |_| 2.0);
+        let lines =
+            ["### Times", "", "| shot | ms |", "| --- | ---: |", r"| a\|\<b\>\* | 2.0 |", ""];
+        assert_eq!(table.titled("Times").markdown(), lines.join("\n"));
     }
 }

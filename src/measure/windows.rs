@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use image::{GrayImage, Rgb, Rgb32FImage};
+use image::{GrayImage, Rgb, Rgb32FImage, RgbImage};
 use serde::Serialize;
 
 use super::statistics::mean;
@@ -86,17 +86,31 @@ pub fn mean_luminance(radiance: &Rgb32FImage, mask: &GrayImage) -> Option<f64> {
     mean(within(mask, radiance.pixels()).map(luminance))
 }
 
-/// Each room's mean luminance in `test` over that in `against`.
-pub fn room_ratios(test: &Capture, against: &Capture) -> Result<Vec<f64>> {
-    let (mask, rooms) = (mask_of(against)?, against.aov(Aov::Room)?.into_rgb8());
-    let pixels = rooms.pixels().zip(test.radiance().pixels().zip(against.radiance().pixels()));
+/// An sRGB picture's linear values, from 0 to 1.
+pub fn linear(display: &RgbImage) -> Rgb32FImage {
+    // IEC 61966-2-1.
+    let levels: [f32; 256] = std::array::from_fn(|level| match level as f32 / 255.0 {
+        low @ ..=0.04045 => low / 12.92,
+        high => ((high + 0.055) / 1.055).powf(2.4),
+    });
+    let pixel = |x, y| Rgb(display[(x, y)].0.map(|level| levels[usize::from(level)]));
+    Rgb32FImage::from_fn(display.width(), display.height(), pixel)
+}
+
+/// Each room's mean luminance in `test` over that in `against`. `rooms` is the AOV of that name.
+pub fn room_ratios(
+    [test, against]: [&Rgb32FImage; 2],
+    rooms: &RgbImage,
+    mask: &GrayImage,
+) -> Vec<f64> {
+    let pixels = rooms.pixels().zip(test.pixels().zip(against.pixels()));
     let mut sums: BTreeMap<[u8; 3], (u32, f64, f64)> = BTreeMap::new();
-    for (room, (test, against)) in within(&mask, pixels) {
+    for (room, (test, against)) in within(mask, pixels) {
         let sum = sums.entry(room.0).or_default();
         *sum = (sum.0 + 1, sum.1 + luminance(test), sum.2 + luminance(against));
     }
     let large = sums.into_values().filter(|sum| sum.0 >= LEAST_ROOM_PIXELS && sum.2 > 0.0);
-    Ok(large.map(|(_, test, against)| test / against).collect())
+    large.map(|(_, test, against)| test / against).collect()
 }
 
 fn within<T>(mask: &GrayImage, pixels: impl Iterator<Item = T>) -> impl Iterator<Item = T> {

@@ -8,6 +8,8 @@ use crate::render::capture::Aov;
 pub const REPORT: &str = "report.json";
 pub const PAGE: &str = "index.html";
 pub const FRAME_TIMES: &str = "frames.csv";
+pub const TRACE: &str = "trace.json";
+pub const SUITE: &str = "suite.md";
 pub const CONTACT_SHEET: &str = "contact-sheet.png";
 
 /// The stems of the pictures in each room's folder of `bake`.

@@ -12,6 +12,7 @@ use image::{DynamicImage, ImageBuffer, ImageFormat, Pixel, Rgb, Rgb32FImage, Rgb
 use crate::files::write_whole;
 use crate::gpu::{Buffer, Gpu, Readback, Submission};
 use crate::hash::Chance;
+use crate::interiors::NO_WINDOW;
 use crate::render::layout::{AOV_FURNITURE, AOV_GLASS, AOV_PANE, GpuAovs};
 use crate::render::targets::Targets;
 
@@ -67,6 +68,7 @@ pub struct PendingCapture {
     display: Readback,
     exposed: Readback,
     aovs: Readback,
+    windows: Readback,
     lamps: Option<Readback>,
 }
 
@@ -84,6 +86,7 @@ impl PendingCapture {
             display: Readback::of_image(&mut commands, &targets.display)?,
             exposed: Readback::of_image(&mut commands, &targets.picture.current)?,
             aovs: Readback::of_buffer(&mut commands, &targets.shaded.aovs)?,
+            windows: Readback::of_image(&mut commands, &targets.g_buffer.windows)?,
             lamps: lamps.map(|lamps| Readback::of_buffer(&mut commands, lamps)).transpose()?,
             submission: commands.submit()?,
         })
@@ -104,6 +107,7 @@ impl PendingCapture {
                 [red, green, blue].map(|part| part.to_f32() * self.white)
             }),
             aovs: self.aovs.contents()?,
+            windows: self.windows.contents()?,
             lamps: self.lamps.as_mut().map(Readback::contents).transpose()?,
         })
     }
@@ -115,6 +119,7 @@ pub struct Capture {
     display: RgbImage,
     radiance: Rgb32FImage,
     aovs: Vec<GpuAovs>,
+    windows: Vec<u32>,
     lamps: Option<Vec<Vec3>>,
 }
 
@@ -127,6 +132,11 @@ impl Capture {
     /// Linear cd/m², before exposure and bloom.
     pub fn radiance(&self) -> &Rgb32FImage {
         &self.radiance
+    }
+
+    /// For each pixel, row by row, the index of the scene's window that it shows.
+    pub(crate) fn windows(&self) -> impl Iterator<Item = Option<usize>> {
+        self.windows.iter().map(|&window| (window != NO_WINDOW).then_some(window as usize))
     }
 
     /// 32-bit RGB for `Depth` and `Lamps`, and 8-bit RGB for the rest.

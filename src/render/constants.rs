@@ -9,7 +9,7 @@ use super::layout::{DETAIL_MARGIN, Frame, WorldTables, split_precision};
 use super::settings::{Mode, ParallaxStage};
 use super::targets::GBuffer;
 use super::view::View;
-use crate::interiors::{HostWork, Inputs, LampsAov};
+use crate::interiors::{DebugView, HostWork, Inputs, LampsAov};
 
 impl FramePlan<'_> {
     pub(super) fn constants(self, view: &View, viewpoint: &Viewpoint) -> Frame {
@@ -38,7 +38,8 @@ impl FramePlan<'_> {
             sky_rays: if sample.uses_history { 1 } else { (4 / sample.count).max(1) },
             ray_spacing: sample.ray_spacing(),
             has_reflections: settings.reflections.into(),
-            has_spill: settings.spill.into(),
+            has_spill: settings.has_spill().into(),
+            has_rooms: (settings.mode != Mode::None).into(),
             vehicles,
             vehicle_count,
             lights: [district.lamps_at(shot.hour), view.traffic.headlights.record],
@@ -61,7 +62,7 @@ impl FramePlan<'_> {
     /// In daylight a pool is too faint to have a shape, and its light is left to the ambient rays.
     pub(super) fn has_pools(self) -> bool {
         const BRIGHTEST_WHITE: f32 = 1500.0;
-        self.settings.spill && self.shot.daylight().white < BRIGHTEST_WHITE
+        self.settings.has_spill() && self.shot.daylight().white < BRIGHTEST_WHITE
     }
 
     pub(super) fn inputs<'a>(self, viewpoint: &Viewpoint, g_buffer: &'a GBuffer) -> Inputs<'a> {
@@ -89,7 +90,7 @@ impl FramePlan<'_> {
             window_lamps: district.lamps_at(shot.hour).lamp_count > 0,
             relight_circle: Some((anchor.xz() + centre.as_dvec2(), radius - DETAIL_MARGIN)),
             exit_rays: Some(0.0..f32::EPSILON),
-            mirror_rays: settings.reflections,
+            mirror_rays: settings.reflections && settings.debug_view == DebugView::Off,
             parallax: settings.parallax_stage == ParallaxStage::Fragment
                 && matches!(settings.mode, Mode::Hybrid | Mode::Parallax),
             lamps_aov: settings.lamps_aov.then(|| LampsAov {

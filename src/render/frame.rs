@@ -15,9 +15,8 @@ use super::times::FrameTimes;
 use super::traffic::Movables;
 use super::view::{Latest, View};
 use crate::gpu::{Commands, ConstantsSet, Readback};
-use crate::interiors::{Interiors, Outputs};
+use crate::interiors::{DebugView, Interiors, Outputs};
 use crate::scene::shot::Shot;
-use crate::scene::sky::white_at;
 
 /// One sample of a picture.
 #[derive(Clone, Copy)]
@@ -52,7 +51,12 @@ impl FramePlan<'_> {
         let submission = commands.submit()?;
         let cpu_ms = start.elapsed().saturating_sub(submission.waited()).as_secs_f64() * 1e3;
         let account = Account {
-            times: FrameTimes { passes: Vec::new(), cpu_ms, cells_missing: streamed.cells_missing },
+            times: FrameTimes {
+                cpu_ms,
+                cells_missing: streamed.cells_missing,
+                ..FrameTimes::default()
+            },
+            began: start,
             streaming: streamed.submission,
             ends_frame: sample.is_last(),
             ray_budget: settings.ray_budget,
@@ -149,6 +153,7 @@ impl FramePlan<'_> {
         culling::visibility(commands, movables, culling, visibility)?;
         let draw_list = &culling.draw_list;
         let draws = in_flight.read_back(commands, &draw_list.draws)?;
+        outdoors::g_buffer(commands, movables, draw_list, visibility, g_buffer)?;
         if self.settings.mode == Mode::Reference {
             reference::trace(
                 commands,
@@ -158,40 +163,40 @@ impl FramePlan<'_> {
                 &mut handles.tiers,
                 shaded,
             )?;
-        } else {
-            outdoors::g_buffer(commands, movables, draw_list, visibility, g_buffer)?;
+            return Ok(draws);
+        }
+        let has_rooms = self.settings.mode != Mode::None;
+        if has_rooms {
             windows.classify(commands)?;
-            outdoors::window_light(
-                commands,
-                windows.window_rays(),
-                movables,
-                &handles.lists,
-                &mut handles.window_light,
-            )?;
+            let (launch, light) = (windows.window_rays(), &mut handles.window_light);
+            outdoors::window_light(commands, launch, movables, &handles.lists, light)?;
             windows.light_rooms(commands)?;
-            outdoors::trace_rays(commands, movables, g_buffer, &mut handles, rays)?;
-            outdoors::filter_ambient(commands, self.sample, viewpoint, rays, ambient)?;
-            if self.has_pools() && !stream.district().pools.is_empty() {
-                outdoors::pools(commands, movables, rays)?;
-            }
+        }
+        outdoors::list_rays(commands, g_buffer, &handles.lists, rays)?;
+        if has_rooms {
+            outdoors::trace_rays(commands, true, movables, g_buffer, &mut handles, rays)?;
+        }
+        outdoors::trace_rays(commands, false, movables, g_buffer, &mut handles, rays)?;
+        outdoors::filter_ambient(commands, self.sample, viewpoint, rays, ambient)?;
+        if self.has_pools() && !stream.district().pools.is_empty() {
+            outdoors::pools(commands, movables, rays)?;
+        }
+        if has_rooms {
             if has_fragment_parallax {
-                raster::parallax(
-                    commands,
-                    draw_list,
-                    g_buffer,
-                    visibility,
-                    &mut handles,
-                    windows.tiers_image(),
-                )?;
+                let target = windows.tiers_image();
+                raster::parallax(commands, draw_list, g_buffer, visibility, &mut handles, target)?;
             }
             windows.run_tiers(commands)?;
             if let Some(launch) = windows.mirror_rays() {
                 outdoors::mirrored_street(commands, launch, movables, &mut handles)?;
             }
-            outdoors::compose(commands, movables, g_buffer, rays, &handles, shaded)?;
-            if scenery.tables.has_clear != 0 {
-                outdoors::blended(commands, movables, g_buffer, rays, shaded)?;
-            }
+            outdoors::glass(commands, movables, g_buffer, rays, &handles, shaded)?;
+        }
+        outdoors::compose(commands, movables, g_buffer, rays, shaded)?;
+        if self.settings.debug_view != DebugView::Off {
+            outdoors::debug_view(commands, g_buffer, shaded)?;
+        } else if scenery.tables.has_clear != 0 {
+            outdoors::blended(commands, movables, g_buffer, rays, shaded)?;
         }
         Ok(draws)
     }
@@ -204,7 +209,7 @@ impl FramePlan<'_> {
         viewpoint: &Viewpoint,
     ) -> Result<()> {
         let Self { shot, settings, sample } = self;
-        let Targets { shaded, sums, picture, bloom, display, .. } = targets;
+        let Targets { shaded, sums, picture, .. } = targets;
         if !sample.stands_alone() {
             let mean = (!sample.uses_history).then_some(&mut picture.current);
             post::accumulate(commands, sample.index, &mut shaded.radiance, sums, mean)?;
@@ -213,12 +218,9 @@ impl FramePlan<'_> {
             return Ok(());
         }
         if sample.uses_history {
-            post::taa(commands, viewpoint, shaded, picture)?;
+            post::taa(commands, viewpoint, settings.taa, shaded, picture)?;
         }
         picture.seen_from = sample.uses_history.then_some(*viewpoint);
-        post::bloom(commands, &picture.current, bloom)?;
-        let exposure =
-            settings.exposure.map_or(1.0, |ev100| shot.daylight().white / white_at(ev100));
-        post::tone_map(commands, &picture.current, &bloom[0], exposure, settings.bloom, display)
+        post::develop(commands, shot, settings, targets)
     }
 }

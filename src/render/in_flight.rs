@@ -1,6 +1,7 @@
 //! The samples of one view that the GPU may not have finished.
 
 use std::collections::VecDeque;
+use std::time::Instant;
 
 use anyhow::Result;
 
@@ -14,6 +15,8 @@ pub struct Account {
     pub times: FrameTimes,
     /// The submission that built a new district, if this sample is the first to show it.
     pub streaming: Option<Submission>,
+    /// When the CPU began to record it.
+    pub began: Instant,
     pub ends_frame: bool,
     /// The milliseconds that the traced tier was to be held to.
     pub ray_budget: Option<f32>,
@@ -41,6 +44,8 @@ pub struct InFlightSamples {
     idle_readbacks: Vec<Readback>,
     /// The times of the finished samples of a frame that has more to come.
     open_frame: FrameTimes,
+    /// When the latest sample of a frame was seen to have finished.
+    last_finish: Option<Instant>,
 }
 
 impl InFlightSamples {
@@ -88,9 +93,13 @@ impl InFlightSamples {
                 draws.contents::<GpuDraw>()?.iter().map(|draw| draw.vertex_count / 3).sum();
             finished.triangles = finished.triangles.max(triangles);
             self.idle_readbacks.push(draws);
-            let Some(Account { mut times, streaming, ends_frame, ray_budget }) = account else {
+            let Some(Account { mut times, streaming, began, ends_frame, ray_budget }) = account
+            else {
                 continue;
             };
+            let now = Instant::now();
+            let since = self.last_finish.replace(now).map_or(began, |last| last.max(began));
+            times.frame_ms = (now - since).as_secs_f64() * 1e3;
             times.passes = streaming.as_ref().map_or(Ok(Vec::new()), Submission::wait)?;
             times.passes.extend(passes);
             self.open_frame.add(times);

@@ -10,6 +10,7 @@ mod district;
 mod frame;
 mod in_flight;
 mod light_grid;
+mod lods;
 mod passes;
 mod patches;
 mod pool_grid;
@@ -26,7 +27,7 @@ mod view;
 
 pub use renderer::{Renderer, RendererOptions};
 pub use settings::{Mode, ParallaxStage, Settings};
-pub use times::FrameTimes;
+pub use times::{FrameTimes, is_interior_pass};
 pub use view::View;
 
 /// The structures of `glsl/render/layout/`, as the build writes them in Rust.

@@ -1,21 +1,25 @@
 //! Drawing a scene: stills, and frames that build on each other.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use glam::DVec3;
+use glam::{DVec3, Vec2};
+use image::{Rgb32FImage, RgbImage};
 
 use super::capture::{Capture, PendingCapture};
 use super::frame::FramePlan;
+use super::lods;
+use super::passes::post;
 use super::sample::Sample;
 use super::scenery::{Scenery, anchor_of};
 use super::settings::{Mode, Settings};
 use super::times::FrameTimes;
 use super::view::{Latest, View};
 use crate::event::Listener;
-use crate::gpu::{Device, default_cache_folder};
-use crate::interiors::{self, Interiors, Tiers, bake};
+use crate::gpu::{Buffer, Device, default_cache_folder};
+use crate::interiors::{self, DebugView, Interiors, Tiers, bake};
 use crate::scene::Scene;
 use crate::scene::shot::Shot;
 
@@ -27,6 +31,9 @@ const MOST_SAMPLES: u32 = 1 << 20;
 pub struct RendererOptions {
     /// About how many texels a bake has across a room: a power of two from 32 to 1024.
     pub bake_size: u32,
+    /// The side of the pictures of `classic`, `single` and `dual`, in the same range; `None` is
+    /// `bake_size`.
+    pub baseline_size: Option<u32>,
     /// The folder that keeps bakes; `None` keeps none. The default is `LAMPLIGHT_CACHE`, or else
     /// `lamplight` in the user's cache folder.
     pub cache: Option<PathBuf>,
@@ -38,6 +45,7 @@ impl Default for RendererOptions {
     fn default() -> Self {
         Self {
             bake_size: bake::DEFAULT_SIZE,
+            baseline_size: None,
             cache: Some(default_cache_folder()),
             listener: Listener::default(),
         }
@@ -46,8 +54,8 @@ impl Default for RendererOptions {
 
 impl RendererOptions {
     pub(crate) fn for_interiors(&self, origin: DVec3) -> interiors::Options {
-        let Self { bake_size, cache, listener } = self.clone();
-        interiors::Options { bake_size, cache, listener, origin }
+        let Self { bake_size, baseline_size, cache, listener } = self.clone();
+        interiors::Options { bake_size, baseline_size, cache, listener, origin }
     }
 }
 
@@ -122,9 +130,58 @@ impl Renderer {
         size: [u32; 2],
         samples: u32,
     ) -> Result<Capture> {
-        let mut view = self.view(size)?;
-        self.submit_samples(&mut view, shot, settings, samples, false)?;
-        self.capture(&mut view)
+        self.still_in(&mut self.view(size)?, shot, settings, samples)
+    }
+
+    /// As [`Self::still`], in a view that may serve again.
+    pub(crate) fn still_in(
+        &mut self,
+        view: &mut View,
+        shot: &Shot,
+        settings: &Settings,
+        samples: u32,
+    ) -> Result<Capture> {
+        self.submit_samples(view, shot, settings, 0..samples, samples, false)?;
+        view.take_times();
+        self.capture(view)
+    }
+
+    /// As [`Self::still_in`], and also the picture of the first half of the samples. That differs from
+    /// the whole by as much as the whole does from the converged picture, if samples are independent.
+    pub(crate) fn still_and_half(
+        &mut self,
+        view: &mut View,
+        shot: &Shot,
+        settings: &Settings,
+        samples: u32,
+    ) -> Result<(Capture, Option<RgbImage>)> {
+        let half = samples / 2;
+        self.submit_samples(view, shot, settings, 0..half, samples, false)?;
+        let of_half = (half > 0).then(|| self.develop(view, shot, settings, None)).transpose()?;
+        self.submit_samples(view, shot, settings, half..samples, samples, false)?;
+        view.take_times();
+        let of_half = of_half.map(PendingCapture::wait).transpose()?;
+        Ok((self.capture(view)?, of_half.map(|half| half.display().clone())))
+    }
+
+    /// Gives the view's picture, or else `radiance` in cd/m², its exposure, bloom and tone curve, and
+    /// reads it back. It draws nothing, so the AOVs are those of the latest sample.
+    pub(crate) fn develop(
+        &self,
+        view: &mut View,
+        shot: &Shot,
+        settings: &Settings,
+        radiance: Option<&Rgb32FImage>,
+    ) -> Result<PendingCapture> {
+        let (gpu, targets) = (&self.device.gpu, &mut view.targets);
+        gpu.submit(|commands| {
+            if let Some(radiance) = radiance {
+                let radiance = Buffer::with(gpu, radiance.as_raw())?;
+                post::load_picture(commands, shot, &radiance, &mut targets.picture.current)?;
+            }
+            post::develop(commands, shot, settings, targets)
+        })?;
+        PendingCapture::start(gpu, targets, None, shot.daylight().white)
     }
 
     /// Somewhere to draw frames.
@@ -167,7 +224,8 @@ impl Renderer {
         settings: &Settings,
         samples: u32,
     ) -> Result<Vec<FrameTimes>> {
-        self.submit_samples(view, shot, settings, samples, settings.mode != Mode::Reference)?;
+        let uses_history = settings.mode != Mode::Reference;
+        self.submit_samples(view, shot, settings, 0..samples, samples, uses_history)?;
         Ok(view.take_times())
     }
 
@@ -217,6 +275,7 @@ impl Renderer {
         view: &mut View,
         shot: &Shot,
         settings: &Settings,
+        indices: Range<u32>,
         count: u32,
         uses_history: bool,
     ) -> Result<()> {
@@ -229,12 +288,15 @@ impl Renderer {
             settings.ray_budget.filter(|_| uses_history && settings.mode == Mode::Hybrid);
         let traced_above = settings.traced_above * ray_budget.map_or(1.0, |_| view.budget.factor());
         let settings = &Settings { traced_above, ray_budget, ..settings.clone() };
-        for index in 0..count {
-            let sample = if uses_history {
+        for index in indices {
+            let mut sample = if uses_history {
                 Sample::of_sequence(view.frames, index, count)
             } else {
                 Sample::of_still(index, count)
             };
+            if sample.stands_alone() && !settings.taa {
+                sample.jitter = Vec2::ZERO;
+            }
             FramePlan { shot, settings, sample }.submit(&mut self.interiors, view)?;
             if count > 1 && !uses_history {
                 self.listener.progress("sampling", index as usize + 1, count as usize);
@@ -247,8 +309,13 @@ impl Renderer {
     /// Makes the bakes that the mode needs.
     fn prepare(&mut self, view: &View, settings: &Settings) -> Result<()> {
         self.check_owns(view)?;
+        ensure!(
+            settings.mode != Mode::Reference || settings.debug_view == DebugView::Off,
+            "the mode `reference` has no debug view"
+        );
         match settings.shading().tiers {
-            _ if settings.mode == Mode::Reference => Ok(()),
+            _ if matches!(settings.mode, Mode::Reference | Mode::None) => Ok(()),
+            Tiers::Raster => self.interiors.bake_raster(&lods::simplify),
             Tiers::Baseline(_) => self.interiors.bake_baselines(),
             _ => self.bake(),
         }

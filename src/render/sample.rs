@@ -26,7 +26,7 @@ impl Sample {
 
     pub fn of_still(index: u32, count: u32) -> Self {
         Self {
-            jitter: hammersley(index, count),
+            jitter: hammersley(in_two_halves(index, count), count),
             sequence: index,
             index,
             count,
@@ -97,6 +97,16 @@ fn radical_inverse(mut index: u32, base: u32) -> f32 {
 /// Pixels from the centre, for a sequence of any length. The first is the centre.
 fn halton(index: u32) -> Vec2 {
     (Vec2::new(radical_inverse(index, 2), radical_inverse(index, 3)) + 0.5).fract() - 0.5
+}
+
+/// Orders the points of a Hammersley set so that each half of them covers the pixel by itself.
+fn in_two_halves(index: u32, count: u32) -> u32 {
+    let half = count / 2;
+    if index >= 2 * half {
+        return index;
+    }
+    let pair = index % half;
+    2 * pair + (pair.count_ones() + index / half) % 2
 }
 
 /// Pixels from the centre, for a known number of samples. Their mean is the centre.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::interiors::bake::Baseline;
-use crate::interiors::{Shading, Tiers};
+use crate::interiors::{DebugView, Shading, Tiers};
 
 /// The way in which rooms are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -27,6 +27,10 @@ pub enum Mode {
     Dual,
     /// A path tracer that uses no baked data.
     Reference,
+    /// Baseline: the real triangles, rasterized.
+    Raster,
+    /// The control: panes are dark glass, and nothing is done for rooms.
+    None,
 }
 
 impl Mode {
@@ -40,6 +44,8 @@ impl Mode {
         Self::Single,
         Self::Dual,
         Self::Reference,
+        Self::Raster,
+        Self::None,
     ];
 
     /// Its name on the command line and in reports.
@@ -53,6 +59,8 @@ impl Mode {
             Self::Single => "single",
             Self::Dual => "dual",
             Self::Reference => "reference",
+            Self::Raster => "raster",
+            Self::None => "none",
         }
     }
 }
@@ -105,6 +113,10 @@ pub struct Settings {
     pub motion: bool,
     /// Whether panes are coloured by tier: traced red, parallax green and flat blue.
     pub tier_colours: bool,
+    /// Whether a frame of a sequence is blended with those before it. If not, it has no jitter either.
+    pub taa: bool,
+    /// What is shown in place of the picture. `reference` has none of these.
+    pub debug_view: DebugView,
     /// Whether to gather the `lamps` AOV, which costs a little.
     pub lamps_aov: bool,
 }
@@ -130,6 +142,8 @@ impl Default for Settings {
             see_through: true,
             motion: true,
             tier_colours: false,
+            taa: true,
+            debug_view: DebugView::Off,
             lamps_aov: false,
         }
     }
@@ -142,6 +156,69 @@ impl Settings {
         Self { mode, ..self.clone() }
     }
 
+    /// The options of the command line that give them, each with its value, but for the defaults.
+    pub(crate) fn options(&self) -> Vec<(&'static str, Option<String>)> {
+        // Every field is named, so that a new one cannot be forgotten here.
+        let &Self {
+            mode,
+            parallax_stage,
+            traced_above,
+            flat_below,
+            ray_budget,
+            exposure,
+            grazing_boost,
+            daylight_lift,
+            bloom,
+            sun_in_rooms,
+            reflections,
+            spill,
+            see_through,
+            motion,
+            tier_colours,
+            taa,
+            debug_view,
+            lamps_aov: _,
+        } = self;
+        let default = Self::default();
+        let number = |value: f32, default: f32| (value != default).then(|| value.to_string());
+        let features = [
+            ("sun", sun_in_rooms),
+            ("reflections", reflections),
+            ("spill", spill),
+            ("see-through", see_through),
+            ("motion", motion),
+            ("taa", taa),
+        ];
+        let off =
+            Vec::from_iter(features.iter().filter(|(_, is_on)| !is_on).map(|&(name, _)| name));
+        let values = [
+            ("mode", (mode != default.mode).then(|| mode.name().to_owned())),
+            (
+                "parallax-stage",
+                (parallax_stage == ParallaxStage::Fragment).then(|| "fragment".to_owned()),
+            ),
+            ("ray-budget", ray_budget.map(|budget| budget.to_string())),
+            ("exposure", exposure.map(|ev100| ev100.to_string())),
+            ("traced-above", number(traced_above, default.traced_above)),
+            ("flat-below", number(flat_below, default.flat_below)),
+            ("grazing-boost", number(grazing_boost, default.grazing_boost)),
+            ("daylight-lift", number(daylight_lift, default.daylight_lift)),
+            ("bloom", number(bloom, default.bloom)),
+            ("without", (!off.is_empty()).then(|| off.join(","))),
+            (
+                "debug-view",
+                (debug_view != default.debug_view).then(|| debug_view.name().to_owned()),
+            ),
+        ];
+        let given = values.into_iter().filter(|(_, value)| value.is_some());
+        given.chain(tier_colours.then_some(("tier-colours", None))).collect()
+    }
+
+    /// Whether lit windows light anything outdoors.
+    pub(super) fn has_spill(&self) -> bool {
+        self.spill && self.mode != Mode::None
+    }
+
     /// The part of them that concerns the interiors.
     pub(super) fn shading(&self) -> Shading {
         Shading {
@@ -149,7 +226,8 @@ impl Settings {
                 Mode::Hybrid => Tiers::Hybrid,
                 Mode::Traced | Mode::Reference => Tiers::Traced,
                 Mode::Parallax => Tiers::Parallax,
-                Mode::Flat => Tiers::Flat,
+                Mode::Flat | Mode::None => Tiers::Flat,
+                Mode::Raster => Tiers::Raster,
                 Mode::Classic => Tiers::Baseline(Baseline::Classic),
                 Mode::Single => Tiers::Baseline(Baseline::Single),
                 Mode::Dual => Tiers::Baseline(Baseline::Dual),
@@ -163,6 +241,7 @@ impl Settings {
             see_through: self.see_through,
             motion: self.motion,
             tier_colours: self.tier_colours,
+            debug_view: self.debug_view,
         }
     }
 }

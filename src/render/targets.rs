@@ -150,7 +150,7 @@ impl Targets {
                     counts: Buffer::new::<u32>(gpu, RAY_LISTS as usize)?,
                     pixels: (0..RAY_LISTS).map(|_| empty()).collect::<Result<_>>()?,
                 },
-                launch: Buffer::new::<LaunchSize>(gpu, 1)?,
+                launch: Buffer::new::<LaunchSize>(gpu, 2)?,
             },
             ambient: Temporal::new(empty)?,
             shaded: Shaded { radiance: colour(size)?, aovs: Buffer::new::<GpuAovs>(gpu, pixels)? },

@@ -96,9 +96,14 @@ impl View {
         Ok(self.take_times())
     }
 
-    /// The tone-mapped picture, as 8-bit sRGB.
-    pub(crate) fn display(&self) -> &Image {
-        &self.targets.display
+    /// Takes out the tone-mapped picture, as 8-bit sRGB, so that it can be shown while the next is drawn.
+    /// `spare` takes its place if it has the right size.
+    pub(crate) fn take_display(&mut self, spare: Option<Image>) -> Result<Image> {
+        let display = &mut self.targets.display;
+        let spare = spare.filter(|spare| spare.size() == display.size());
+        let new = || Image::target(&self.scenery.gpu, display.size(), display.format());
+        let next = spare.map_or_else(new, Ok)?;
+        Ok(std::mem::replace(display, next))
     }
 
     /// Returns whether the list of drawn triangles had to grow.

@@ -1,5 +1,6 @@
 //! A scene with everything placed: what the renderer is given.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3};
@@ -9,6 +10,7 @@ use crate::interiors::Schedule;
 pub use crate::interiors::{Room, Window};
 use crate::mesh::{Light, Mesh, TINTS};
 use crate::scene::cells::Cells;
+use crate::scene::shot::Shot;
 
 #[derive(Clone, Debug, Default)]
 pub struct World {
@@ -24,9 +26,31 @@ pub struct World {
     pub lights: Vec<OutdoorLight>,
     /// These come and go with the camera.
     pub cells: Option<Arc<Cells>>,
+    /// The scene file's `[[building]]` tables, in order.
+    pub buildings: Vec<PlacedBuilding>,
+}
+
+/// What it takes to name one of a building's windows in the scene file.
+#[derive(Clone, Debug)]
+pub struct PlacedBuilding {
+    pub windows: Range<usize>,
+    /// From the coordinates in its model's file.
+    pub world_from_model: DAffine3,
+    /// If so its rooms are its own, and have no names in the file.
+    pub keeps_interior: bool,
 }
 
 impl World {
+    /// How large a room is in a picture so many pixels high, at the nearest point of its front. As
+    /// `pixels_per_metre` in `glsl/interiors/hand_over.glsl`, which the tiers follow.
+    pub fn pixels_per_metre(&self, room: &Room, shot: &Shot, height: u32) -> f64 {
+        let size = self.room_kinds[room.kind as usize].size.as_dvec3().with_z(0.0);
+        let eye = room.world_from_room().inverse().transform_point3(shot.eye);
+        let low = DVec3::X * -size.x / 2.0;
+        let focal_pixels = f64::from(height) / 2.0 / f64::from(shot.fov / 2.0).to_radians().tan();
+        focal_pixels / eye.distance(eye.clamp(low, low + size)).max(1e-3)
+    }
+
     /// The least and greatest corner of a box around all instances but the ground, if there are any.
     pub fn bounds(&self) -> Option<[DVec3; 2]> {
         let boxes: Vec<_> = self.shapes.iter().map(|shape| shape.mesh.bounds()).collect();

@@ -1,27 +1,32 @@
 //! One turn of the window: input, the clock, a frame of the scene, and the picture on screen.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use glam::UVec2;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
 use super::controls::{Controls, Errand};
-use super::loader::{Loader, News, Source};
+use super::loader::{Loader, News, Ready, Source};
+use super::recorder::Recorder;
+use super::render_thread::RenderThread;
 use super::screen::Screen;
-use super::stage::Stage;
+use super::stage::{Finding, Stage, Task};
 use super::status::{Status, Work};
 use super::ui::Interface;
-use super::{Report, Request, photo};
+use super::{Report, Request};
 use crate::Device;
 use crate::gpu::surface_extensions;
+
+/// A frame that takes longer than this is explained.
+const LONG_FRAME: Duration = Duration::from_secs(1);
 
 pub struct App<'a> {
     controls: Controls,
     interface: Interface,
     status: Status,
-    /// `None` until the first bake is done.
-    stage: Option<Stage>,
+    render: RenderThread,
     loader: Loader,
     screen: Screen,
     last_turn: Instant,
@@ -33,8 +38,7 @@ impl<'a> App<'a> {
     pub fn open(events: &ActiveEventLoop, request: Request<'a>) -> Result<Self> {
         let device = Device::open_with_surface(&request.device, surface_extensions(events)?)?;
         (request.report)(Report::Opened(&device))?;
-        let title = format!("Lamplight: {}", request.scene_name);
-        let screen = Screen::open(events, &device, &title, request.size)?;
+        let screen = Screen::open(events, &device, &title(&request.scene_name), request.size)?;
         let controls = Controls::new(&request, device.info().software);
         let status = Status::new(&request.scene_name, &request.scene, &device);
         let source = Source {
@@ -47,7 +51,7 @@ impl<'a> App<'a> {
             controls,
             interface: Interface::new(screen.context()),
             status,
-            stage: None,
+            render: RenderThread::default(),
             loader: Loader::start(source, request.scene)?,
             screen,
             last_turn: Instant::now(),
@@ -63,6 +67,7 @@ impl<'a> App<'a> {
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closing = true,
+            WindowEvent::DroppedFile(file) => self.loader.open(file.display().to_string()),
             WindowEvent::RedrawRequested => self.turn()?,
             // egui loses a drag that begins and ends within one pass, as it may during a slow frame.
             WindowEvent::MouseInput { .. } => {
@@ -83,16 +88,12 @@ impl<'a> App<'a> {
                 News::Baking { done, total } => {
                     self.status.work = Some(Work::Baking { done, total })
                 }
-                News::Ready(ready) => {
-                    let (scene, renderer) = *ready;
-                    if self.stage.replace(Stage::new(renderer)).is_some() {
-                        self.status.say("Reloaded");
-                        (self.report)(Report::Reloaded { warnings: scene.warnings() })?;
-                    }
-                    self.controls.adopt(&scene);
-                    self.status.adopt(&scene);
+                News::Working { task, done, total } => {
+                    self.status.progress =
+                        (done < total).then(|| format!("{task}, {} of {total}", done + 1));
                 }
-                News::Failed(error) if self.stage.is_none() => return Err(error),
+                News::Ready(ready) => self.adopt(*ready)?,
+                News::Failed(error) if !self.render.has_scene() => return Err(error),
                 News::Failed(error) => {
                     self.status.work = None;
                     let text = format!("{error:#}");
@@ -109,82 +110,153 @@ impl<'a> App<'a> {
         Ok(())
     }
 
-    fn interact(&mut self) {
-        let Self { screen, interface, controls, status, stage, .. } = self;
-        screen.interact(|ui| interface.run(ui, controls, status, stage.as_ref()));
+    fn adopt(&mut self, Ready { scene, renderer, name }: Ready) -> Result<()> {
+        let is_another = name != self.status.scene_name;
+        if self.render.has_scene() {
+            self.status.say(if is_another {
+                format!("Opened {name}")
+            } else {
+                "Reloaded".to_owned()
+            });
+            (self.report)(Report::Reloaded { name: &name, warnings: scene.warnings() })?;
+        }
+        self.controls.adopt(&scene);
+        self.status.adopt(&scene);
+        if is_another {
+            self.controls.go_to(0);
+            self.screen.set_title(&title(&name));
+            self.status.scene_name.clone_from(&name);
+        }
+        self.render.adopt(Stage::new(renderer, scene.world, name))
     }
 
+    fn interact(&mut self) {
+        let Self { screen, interface, controls, status, render, .. } = self;
+        screen.interact(|ui| interface.run(ui, controls, status, render));
+    }
+
+    /// Shows the latest picture, and orders the next.
     fn turn(&mut self) -> Result<()> {
         let size = self.screen.size();
         if size.min_element() == 0 {
             return Ok(());
         }
         self.controls.fit_scale_to(size);
+        for finding in self.render.collect()?.unwrap_or_default() {
+            self.take_up(finding)?;
+        }
+        let is_late = self.render.busy_for().is_some_and(|time| time > LONG_FRAME);
+        self.status.delay = is_late.then(|| self.explain_delay());
         self.interact();
-        let seconds =
-            std::mem::replace(&mut self.last_turn, Instant::now()).elapsed().as_secs_f32();
-        let mut is_lively = false;
-        if let Some(stage) = &mut self.stage {
-            is_lively = self.controls.advance(seconds);
-            is_lively |= stage.draw(&mut self.controls, size, self.interface.is_in_use())?;
-        }
-        self.show()?;
         for errand in std::mem::take(&mut self.controls.errands) {
-            match errand {
-                Errand::SavePicture => self.save_pictures()?,
-                Errand::Reload => self.loader.reload(),
-                Errand::FullScreen => self.screen.toggle_full_screen(),
-                Errand::Quit => self.is_closing = true,
-            }
+            self.run(errand, size)?;
         }
-        if is_lively {
+        self.screen.set_vsync(self.controls.has_vsync);
+        self.screen.show(&self.render.strips(self.controls.split_share))?;
+        let mut is_lively = false;
+        if self.render.has_scene() && self.render.busy_for().is_none() {
+            let since = std::mem::replace(&mut self.last_turn, Instant::now());
+            is_lively = self.controls.advance(since.elapsed().as_secs_f32());
+            let has_cut = std::mem::take(&mut self.controls.has_cut);
+            self.render.order(self.controls.wanted(size), has_cut, self.interface.is_in_use())?;
+        }
+        if is_lively || self.render.busy_for().is_some() {
             self.screen.redraw();
         }
         Ok(())
     }
 
-    fn show(&mut self) -> Result<()> {
-        let strips = self.stage.as_ref().map(|stage| stage.strips(self.controls.split_share));
-        self.screen.show(&strips.unwrap_or_default())
+    fn explain_delay(&self) -> String {
+        let cause = self
+            .status
+            .progress
+            .as_deref()
+            .unwrap_or("shaders are compiled when they are first used");
+        format!("Preparing the picture: {cause}")
     }
 
-    /// One for each side of a split.
-    fn save_pictures(&mut self) -> Result<()> {
-        // On a software driver what follows takes seconds, so the window says why first.
-        self.status.say("Saving a picture…");
-        self.interact();
-        self.show()?;
-        let Some(stage) = &mut self.stage else {
-            self.status.say("There is no picture to save yet");
+    fn run(&mut self, errand: Errand, window_size: UVec2) -> Result<()> {
+        match errand {
+            Errand::SavePicture if !self.render.has_scene() => {
+                self.status.say("There is no picture to save yet")
+            }
+            Errand::SavePicture => {
+                self.status.say("Saving a picture…");
+                self.render.tasks.push(Task::SavePictures(window_size));
+            }
+            Errand::Pick(place) => {
+                let side =
+                    usize::from(self.controls.is_split && place.x > self.controls.split_share);
+                self.render.tasks.push(Task::Pick { side, place });
+            }
+            Errand::Record => self.toggle_recording()?,
+            Errand::Open(name) => self.loader.open(name),
+            Errand::ReloadShaders => self.render.tasks.push(Task::ReloadShaders),
+            Errand::Reload => self.loader.reload(),
+            Errand::FullScreen => self.screen.toggle_full_screen(),
+            Errand::Quit => self.is_closing = true,
+        }
+        Ok(())
+    }
+
+    fn toggle_recording(&mut self) -> Result<()> {
+        let Some(recorder) = &self.controls.recorder else {
+            self.controls.recorder = Some(Recorder::starting_at(&self.controls.shot));
+            self.last_turn = Instant::now();
             return Ok(());
         };
-        let mut names = Vec::new();
-        for side in 0..stage.sides().len() {
-            match photo::save(stage.expose(side, self.screen.size())?) {
-                Ok(photo) => {
-                    (self.report)(Report::Saved(&photo))?;
-                    names.push(photo.file.display().to_string());
-                    self.status.say(format!(
-                        "Saved {}; the terminal has the command",
-                        names.join(" and ")
-                    ));
-                }
-                Err(error) => {
-                    (self.report)(Report::Failed(&error))?;
-                    self.status.say(format!("{error:#}"));
-                }
+        match recorder.save() {
+            Ok(file) => {
+                self.controls.recorder = None;
+                self.status.say(format!("Saved {0}; play it with --path {0}", file.display()));
+                (self.report)(Report::Recorded(&file))
+            }
+            // The recording goes on, so that it can be saved once the cause is mended.
+            Err(error) => self.take_up(Err(error)),
+        }
+    }
+
+    fn take_up(&mut self, finding: Result<Finding>) -> Result<()> {
+        match finding {
+            Ok(Finding::Saved(photo)) => {
+                self.status
+                    .say(format!("Saved {}; the terminal has the command", photo.file.display()));
+                (self.report)(Report::Saved(&photo))
+            }
+            Ok(Finding::Picked(sighting)) => {
+                self.status.sighting = sighting;
+                self.status.sighting.as_ref().map_or(Ok(()), |it| (self.report)(Report::Picked(it)))
+            }
+            Ok(Finding::Shaders(Ok(count))) => {
+                self.status.shader_error = None;
+                self.status.say(format!("Shaders reloaded; changed since the build: {count}"));
+                (self.report)(Report::Shaders(count))
+            }
+            Ok(Finding::Shaders(Err(error))) => {
+                self.status.shader_error = Some(format!("{error:#}"));
+                (self.report)(Report::Failed(&error))
+            }
+            Err(error) => {
+                self.status.say(format!("{error:#}"));
+                (self.report)(Report::Failed(&error))
             }
         }
-        self.last_turn = Instant::now();
-        self.screen.redraw();
-        Ok(())
+    }
+
+    /// Saves a recording that is still running, so that it is not lost.
+    pub fn close(&mut self) -> Result<()> {
+        if self.controls.recorder.is_some() { self.toggle_recording() } else { Ok(()) }
     }
 }
 
+fn title(scene_name: &str) -> String {
+    format!("Lamplight: {scene_name}")
+}
+
 impl Drop for App<'_> {
-    /// The loader may have a room to finish, which need not be watched.
+    /// The other threads may have a room or a frame to finish, which need not be watched.
     fn drop(&mut self) {
-        if self.status.work.is_some() {
+        if self.status.work.is_some() || self.status.delay.is_some() {
             self.screen.hide();
         }
     }

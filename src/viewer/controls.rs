@@ -1,9 +1,12 @@
 //! All that the user can set, and how it moves on with time.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::Request;
 use super::flight::Flight;
+use super::recorder::Recorder;
+use super::stage::Wanted;
+use crate::interiors::DebugView;
 use crate::{CameraPath, Mode, Scene, Settings, Shot};
 
 /// After a longer frame the scene falls behind the wall clock, rather than leaping.
@@ -14,9 +17,16 @@ const SOFTWARE_PIXELS: f32 = 512.0 * 288.0;
 const HOURS_A_SECOND: f32 = 0.1;
 
 /// Something asked for that is not a setting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Errand {
     SavePicture,
+    /// At this place, in shares of the window from its top left.
+    Pick(Vec2),
+    /// Starts recording the camera, or ends and saves that.
+    Record,
+    /// A scene or a model.
+    Open(String),
+    ReloadShaders,
     Reload,
     FullScreen,
     Quit,
@@ -38,6 +48,14 @@ pub struct Controls {
     pub settings: Settings,
     pub is_split: bool,
     pub right_mode: Mode,
+    /// The other settings of the right, if they are its own.
+    pub right_settings: Option<Settings>,
+    /// Whether the panel shows those.
+    pub edits_right: bool,
+    pub has_vsync: bool,
+    pub recorder: Option<Recorder>,
+    /// What has been typed so far, while a file's name is asked for.
+    pub typed_name: Option<String>,
     /// Of the window's width, from the left.
     pub split_share: f32,
     /// The picture's size as a share of the window's.
@@ -63,6 +81,11 @@ impl Controls {
             settings: request.settings.clone(),
             is_split: request.split.is_some(),
             right_mode: request.split.unwrap_or(Mode::Classic),
+            right_settings: request.right_settings.clone(),
+            edits_right: false,
+            has_vsync: request.has_vsync,
+            recorder: None,
+            typed_name: None,
             split_share: 0.5,
             scale: request.scale.unwrap_or(1.0),
             is_scale_fitted: is_software && request.scale.is_none(),
@@ -132,8 +155,31 @@ impl Controls {
 
     /// The settings of each side, from the left.
     pub fn sides(&self) -> Vec<Settings> {
-        let right = self.is_split.then(|| self.settings.with_mode(self.right_mode));
-        std::iter::once(self.settings.clone()).chain(right).collect()
+        let right = self.is_split.then(|| {
+            self.right_settings.as_ref().unwrap_or(&self.settings).with_mode(self.right_mode)
+        });
+        let possible = |settings: Settings| match settings.mode {
+            Mode::Reference => Settings { debug_view: DebugView::Off, ..settings },
+            _ => settings,
+        };
+        std::iter::once(self.settings.clone()).chain(right).map(possible).collect()
+    }
+
+    /// The settings that the panel and the keys change.
+    pub fn edited(&mut self) -> &mut Settings {
+        let is_right = self.is_split && self.edits_right;
+        self.right_settings.as_mut().filter(|_| is_right).unwrap_or(&mut self.settings)
+    }
+
+    pub fn step_debug_view(&mut self, is_backwards: bool) {
+        let (view, count) = (&mut self.edited().debug_view, DebugView::ALL.len());
+        let place = DebugView::ALL.iter().position(|one| one == view).unwrap_or(0);
+        *view = DebugView::ALL[(place + if is_backwards { count - 1 } else { 1 }) % count];
+    }
+
+    pub fn wanted(&self, window_size: UVec2) -> Wanted {
+        let size = (window_size.as_vec2() * self.scale).round().as_uvec2().max(UVec2::ONE);
+        Wanted { shot: self.shot.clone(), sides: self.sides(), size }
     }
 
     /// `reference` can only gather samples of a scene that stands still.
@@ -156,7 +202,10 @@ impl Controls {
                 self.shot.seconds += f64::from(seconds);
             }
         }
-        self.shot != before
+        if let Some(recorder) = &mut self.recorder {
+            recorder.add(seconds.into(), &self.shot);
+        }
+        self.shot != before || self.recorder.is_some()
     }
 
     fn follow_path(&mut self, seconds: f64) {

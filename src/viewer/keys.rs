@@ -9,19 +9,23 @@ use super::controls::{Controls, Errand};
 use crate::Mode;
 
 /// As listed on screen.
-pub const LEGEND: [(&str, &str); 16] = [
+pub const LEGEND: [(&str, &str); 20] = [
     ("Drag", "look"),
+    ("Click", "window"),
     ("WASD", "fly"),
     ("Q E", "down, up"),
     ("Shift", "faster"),
     ("Wheel", "speed"),
-    ("1–8", "mode"),
+    ("1–0", "mode"),
     ("X", "split"),
     ("T", "tiers"),
+    ("V", "view"),
     ("[ ]", "hour"),
     ("L", "time lapse"),
     ("N", "next shot"),
     ("F", "path"),
+    ("R", "record"),
+    ("O", "open"),
     ("Space", "pause"),
     ("P", "picture"),
     ("H", "hide"),
@@ -42,8 +46,18 @@ const TURNS: [(Key, DVec2); 4] = [
     (Key::ArrowUp, DVec2::Y),
     (Key::ArrowDown, DVec2::NEG_Y),
 ];
-const DIGITS: [Key; 8] =
-    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
+const DIGITS: [Key; 10] = [
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+    Key::Num7,
+    Key::Num8,
+    Key::Num9,
+    Key::Num0,
+];
 /// How long a key counts as held if it came up before any frame saw it down.
 const TAP_SECONDS: f64 = 0.08;
 const HOUR_STEP: f32 = 0.25;
@@ -74,7 +88,7 @@ impl Keyboard {
                         if self.held_places.insert(place) {
                             fresh.insert(place);
                             choose_mode(place, modifiers.shift, controls);
-                            command(key, controls);
+                            command(key, modifiers.shift, controls);
                         }
                     }
                 }
@@ -108,10 +122,16 @@ fn choose_mode(place: Key, is_for_right: bool, controls: &mut Controls) {
     }
 }
 
-fn command(key: Key, controls: &mut Controls) {
+fn command(key: Key, is_shifted: bool, controls: &mut Controls) {
     match key {
         Key::X => controls.is_split ^= true,
-        Key::T => controls.settings.tier_colours ^= true,
+        Key::T => controls.edited().tier_colours ^= true,
+        Key::V => controls.step_debug_view(is_shifted),
+        Key::J => controls.edited().taa ^= true,
+        Key::Y => controls.has_vsync ^= true,
+        Key::R => controls.errands.push(Errand::Record),
+        Key::O => controls.typed_name = Some(String::new()),
+        Key::F6 => controls.errands.push(Errand::ReloadShaders),
         Key::L => controls.is_time_lapse ^= true,
         Key::H => controls.shows_panels ^= true,
         Key::Space => controls.is_paused ^= true,

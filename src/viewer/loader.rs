@@ -1,16 +1,19 @@
 //! The thread that bakes the scene, watches its files and loads it again.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
+use super::numbered;
 use super::watch::Watch;
+use crate::gpu::lock;
 use crate::import::source::noting_files;
+use crate::load::is_model;
 use crate::{Device, Event, Listener, LoadOptions, Renderer, RendererOptions, Scene};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(150);
@@ -25,13 +28,30 @@ pub struct Source {
 
 pub enum News {
     Loading,
-    Baking { done: u64, total: u64 },
-    Ready(Box<(Scene, Renderer)>),
+    Baking {
+        done: u64,
+        total: u64,
+    },
+    /// Any other task of the renderer's.
+    Working {
+        task: String,
+        done: u64,
+        total: u64,
+    },
+    Ready(Box<Ready>),
     Failed(anyhow::Error),
+}
+
+pub struct Ready {
+    pub scene: Scene,
+    pub renderer: Renderer,
+    pub name: String,
 }
 
 #[derive(Default)]
 struct Wishes {
+    /// Another scene, or a model.
+    open: Mutex<Option<String>>,
     reload: AtomicBool,
     stop: AtomicBool,
 }
@@ -72,6 +92,10 @@ impl Loader {
         }
     }
 
+    pub fn open(&self, name: String) {
+        *lock(&self.wishes.open) = Some(name);
+    }
+
     pub fn reload(&self) {
         self.wishes.reload.store(true, Ordering::Relaxed);
     }
@@ -89,17 +113,28 @@ impl Drop for Loader {
     }
 }
 
-/// Passes the baker's progress to the window, as well as everything to `listener`.
+/// Passes progress to the window, as well as everything to `listener`.
 fn also_to(window: Sender<News>, listener: Listener) -> Listener {
     Listener::new(move |event| match event {
         Event::Warning(text) => listener.warn(text),
         Event::Progress { task, done, total } => {
             listener.progress(task, done as usize, total as usize);
-            if task == crate::interiors::bake::TASK {
-                let _ = window.send(News::Baking { done, total });
-            }
+            let _ = window.send(match task {
+                crate::interiors::bake::TASK => News::Baking { done, total },
+                _ => News::Working { task: task.to_owned(), done, total },
+            });
         }
     })
+}
+
+/// A model gets the scene file that `inspect` proposes, which is saved so that it can be edited.
+fn scene_name_for(name: &str, options: &LoadOptions) -> Result<String> {
+    if !is_model(Path::new(name)) {
+        return Ok(name.to_owned());
+    }
+    let inspection = crate::inspect_with(name, options)?;
+    let text = inspection.snippet().with_context(|| format!("{name} has no triangles"))?;
+    Ok(numbered::write("toml", text)?.display().to_string())
 }
 
 struct Worker {
@@ -115,13 +150,33 @@ impl Worker {
     fn run(mut self, first: Scene) {
         self.deliver(Ok(first), Vec::new());
         while !self.wishes.stop.load(Ordering::Relaxed) {
-            if self.watch.has_settled_change() | self.wishes.reload.swap(false, Ordering::Relaxed) {
+            let wanted = lock(&self.wishes.open).take();
+            if let Some(name) = wanted {
+                self.open(&name);
+            } else if self.watch.has_settled_change()
+                | self.wishes.reload.swap(false, Ordering::Relaxed)
+            {
                 self.tell(News::Loading);
                 let (loaded, tried) =
                     noting_files(|| Scene::load_with(&self.source.name, &self.source.load_options));
                 self.deliver(loaded, tried);
             }
             std::thread::park_timeout(WATCH_INTERVAL);
+        }
+    }
+
+    /// If it does not load, the scene in hand stays the one that is watched.
+    fn open(&mut self, name: &str) {
+        self.tell(News::Loading);
+        let options = &self.source.load_options;
+        match scene_name_for(name, options)
+            .and_then(|name| Ok((Scene::load_with(&name, options)?, name)))
+        {
+            Ok((scene, name)) => {
+                self.source.name = name;
+                self.deliver(Ok(scene), Vec::new());
+            }
+            Err(error) => self.tell(News::Failed(error)),
         }
     }
 
@@ -133,7 +188,8 @@ impl Worker {
         }
         self.watch.follow(self.files.iter().cloned().chain(tried));
         let ready = loaded.and_then(|scene| {
-            self.renderer_for(&scene).map(|renderer| Box::new((scene, renderer)))
+            let (renderer, name) = (self.renderer_for(&scene)?, self.source.name.clone());
+            Ok(Box::new(Ready { scene, renderer, name }))
         });
         self.tell(ready.map_or_else(News::Failed, News::Ready));
     }

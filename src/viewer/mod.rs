@@ -4,9 +4,14 @@ mod app;
 mod controls;
 mod flight;
 mod keys;
+mod live_flip;
 mod loader;
+mod numbered;
 mod photo;
+mod recorder;
+mod render_thread;
 mod screen;
+mod sighting;
 mod stage;
 mod status;
 mod timings;
@@ -14,6 +19,7 @@ mod ui;
 mod watch;
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -25,6 +31,7 @@ use winit::window::WindowId;
 use crate::{DeviceOptions, LoadOptions, Mode, RendererOptions, Scene, Settings, Shot};
 use app::App;
 pub use photo::Photo;
+pub use sighting::Sighting;
 
 /// The picture's size as a share of the window's.
 pub const SCALES: RangeInclusive<f32> = 0.1..=1.0;
@@ -41,6 +48,9 @@ pub struct Request<'a> {
     pub settings: Settings,
     /// The mode to the right of a split.
     pub split: Option<Mode>,
+    /// Its other settings, if they differ.
+    pub right_settings: Option<Settings>,
+    pub has_vsync: bool,
     /// In pixels; `None` suits the screen.
     pub size: Option<[u32; 2]>,
     /// The picture's size as a share of the window's; `None` suits the device.
@@ -54,9 +64,14 @@ pub struct Request<'a> {
 pub enum Report<'a> {
     Opened(&'a crate::Device),
     Reloaded {
+        name: &'a str,
         warnings: &'a [String],
     },
     Saved(&'a Photo),
+    Recorded(&'a Path),
+    Picked(&'a Sighting),
+    /// How many differ from the build's.
+    Shaders(usize),
     /// Something failed that the window survives.
     Failed(&'a anyhow::Error),
 }
@@ -121,6 +136,8 @@ impl ApplicationHandler for Session<'_> {
 
     /// A surface must go while its display is still connected.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.app = None;
+        if let Some(mut app) = self.app.take() {
+            self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(app.close());
+        }
     }
 }

@@ -1,12 +1,10 @@
 //! Saving the view as a picture that `render` can make again.
 
-use std::fs::File;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::files::Temporary;
+use super::numbered::claim_name;
 use crate::scene::clock::{format_time, parse_time};
 use crate::{Capture, Settings, Shot};
 
@@ -20,6 +18,8 @@ pub struct Exposure {
 
 /// A saved picture.
 pub struct Photo {
+    /// As a command line names it.
+    pub scene: String,
     pub file: PathBuf,
     pub size: [u32; 2],
     pub shot: Shot,
@@ -48,46 +48,17 @@ pub fn rounded(shot: &Shot) -> Result<Shot> {
 }
 
 /// Saves in the current folder, under the first free name.
-pub fn save(Exposure { capture, shot, settings, samples }: Exposure) -> Result<Photo> {
-    let placeholder = claim_name(Path::new(""))?;
+pub fn save(Exposure { capture, shot, settings, samples }: Exposure, scene: &str) -> Result<Photo> {
+    let placeholder = claim_name(Path::new(""), "png")?;
     let file = placeholder.path().to_owned();
     capture.save(&file)?;
     placeholder.keep();
-    Ok(Photo { file, size: capture.display().dimensions().into(), shot, settings, samples })
-}
-
-/// Makes an empty file, so that no other window can choose the same name. The name that the printed
-/// command writes to must be free as well.
-fn claim_name(folder: &Path) -> Result<Temporary> {
-    let mut number = 0;
-    loop {
-        number += 1;
-        let file = folder.join(format!("lamplight-{number:03}.png"));
-        if Photo::rendered_again(&file).symlink_metadata().is_ok() {
-            continue;
-        }
-        match Temporary::at(file.clone(), |at| File::create_new(at), |at| std::fs::remove_file(at))
-        {
-            Ok((placeholder, _)) => return Ok(placeholder),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            Err(error) => return Err(error).context(format!("could not write {}", file.display())),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn neither_a_photo_nor_its_command_takes_a_name_in_use() {
-        let folder = tempfile::tempdir().unwrap();
-        for name in ["lamplight-001.png", "lamplight-002.render.png"] {
-            std::fs::write(folder.path().join(name), "taken").unwrap();
-        }
-        let placeholder = claim_name(folder.path()).unwrap();
-        assert!(placeholder.path().ends_with("lamplight-003.png") && placeholder.path().exists());
-        drop(placeholder);
-        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
-    }
+    Ok(Photo {
+        scene: scene.to_owned(),
+        file,
+        size: capture.display().dimensions().into(),
+        shot,
+        settings,
+        samples,
+    })
 }

@@ -13,13 +13,13 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use crate::gpu::{Overlay, Swapchain};
-use crate::{Device, View};
+use crate::{Device, Image};
 
 const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 
-/// Some columns of a view's picture.
+/// Some columns of a picture.
 pub struct Strip<'a> {
-    pub view: &'a View,
+    pub picture: &'a Image,
     pub columns: Range<u32>,
 }
 
@@ -76,6 +76,14 @@ impl Screen {
         self.window.request_redraw();
     }
 
+    pub fn set_title(&self, title: &str) {
+        self.window.set_title(title);
+    }
+
+    pub fn set_vsync(&mut self, has_vsync: bool) {
+        self.swapchain.set_vsync(has_vsync);
+    }
+
     pub fn hide(&self) {
         self.window.set_visible(false);
     }
@@ -118,8 +126,8 @@ impl Screen {
             if strips.is_empty() {
                 commands.clear(canvas);
             }
-            for Strip { view, columns } in strips {
-                commands.stretch(view.display(), columns.clone(), canvas);
+            for Strip { picture, columns } in strips {
+                commands.stretch(picture, columns.clone(), canvas);
             }
             self.overlay.draw(commands, canvas, &primitives, pixels_per_point)?;
             // Lets Wayland hold back redraws while the window is out of sight.

@@ -1,13 +1,17 @@
-//! The scene's pictures: one, or one for each side of a split.
+//! The scene's pictures: one, or one for each side of a split. All this runs on the render thread.
+
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
-use super::controls::Controls;
-use super::photo::{Exposure, rounded};
-use super::screen::Strip;
+use super::live_flip::{LiveFlip, Reading};
+use super::photo::{self, Exposure, Photo, rounded};
+use super::sighting::Sighting;
 use super::timings::Timings;
-use crate::{Mode, Renderer, Settings, Shot, View};
+use crate::gpu::shader_folder;
+use crate::scene::world::World;
+use crate::{FrameTimes, Image, Mode, PendingCapture, Renderer, Settings, Shot, View};
 
 /// After so many frames of the same thing a picture gets no better, and the GPU may rest.
 const SETTLED_FRAMES: u32 = 48;
@@ -18,81 +22,175 @@ const SLOW_FRAME_MS: f64 = 40.0;
 const CUT_HOURS: f32 = 0.2;
 const PHOTO_SAMPLES: u32 = 4;
 
+/// What the window wants to show.
+#[derive(Clone, PartialEq)]
+pub struct Wanted {
+    pub shot: Shot,
+    /// From the left.
+    pub sides: Vec<Settings>,
+    pub size: UVec2,
+}
+
+/// Something to be done once, after the frame.
+pub enum Task {
+    /// At this size.
+    SavePictures(UVec2),
+    /// `place` is in shares of the picture.
+    Pick {
+        side: usize,
+        place: Vec2,
+    },
+    ReloadShaders,
+}
+
+/// What has come of a task. The window survives its failure.
+pub enum Finding {
+    Saved(Photo),
+    Picked(Option<Sighting>),
+    /// How many differ from the build's.
+    Shaders(Result<usize>),
+}
+
+/// One turn's work.
+pub struct Order {
+    pub wanted: Wanted,
+    pub has_cut: bool,
+    /// Whether the panel is in use. A slow device then draws only what the user changes.
+    pub is_in_use: bool,
+    pub tasks: Vec<Task>,
+    /// Pictures that are no longer shown.
+    pub spares: Vec<Image>,
+}
+
+/// What the meter shows of a side.
+#[derive(Clone)]
+pub struct Summary {
+    pub mode: Mode,
+    pub mean: FrameTimes,
+    /// In `reference`, the samples.
+    pub repeats: u32,
+}
+
+pub struct Delivery {
+    /// For each side, its new picture if it was drawn.
+    pub pictures: Vec<Option<Image>>,
+    pub summaries: Vec<Summary>,
+    /// Of the latest finished frame of each side, summed.
+    pub gpu_ms: f64,
+    pub flip: Option<Reading>,
+    pub findings: Vec<Result<Finding>>,
+    /// Whether another frame would add anything.
+    pub is_lively: bool,
+}
+
 pub struct Stage {
+    flip: LiveFlip,
     renderer: Renderer,
+    world: Arc<World>,
+    scene_name: String,
     sides: Vec<Side>,
 }
 
-pub struct Side {
-    pub view: View,
-    pub timings: Timings,
-    /// How many frames in a row have shown the same thing: in `reference`, the samples.
-    pub repeats: u32,
+struct Side {
+    view: View,
+    timings: Timings,
+    /// How many frames in a row have shown the same thing.
+    repeats: u32,
     drawn: Option<(Shot, Settings)>,
 }
 
 impl Stage {
-    pub fn new(renderer: Renderer) -> Self {
-        Self { renderer, sides: Vec::new() }
+    pub fn new(renderer: Renderer, world: Arc<World>, scene_name: String) -> Self {
+        Self { flip: LiveFlip::default(), renderer, world, scene_name, sides: Vec::new() }
     }
 
-    /// From the left; none before the first frame.
-    pub fn sides(&self) -> &[Side] {
-        &self.sides
-    }
-
-    /// Draws each side that needs it, and returns whether another frame would add anything. While
-    /// the panel `is_in_use`, a slow device draws only what the user changes.
-    pub fn draw(
-        &mut self,
-        controls: &mut Controls,
-        window_size: UVec2,
-        is_in_use: bool,
-    ) -> Result<bool> {
-        let size =
-            (window_size.as_vec2() * controls.scale).round().as_uvec2().max(UVec2::ONE).to_array();
-        let wanted = controls.sides();
-        self.sides.retain(|side| side.view.size() == size);
+    /// Draws each side that needs it, and then does the tasks.
+    pub fn fulfil(&mut self, mut order: Order) -> Result<Delivery> {
+        let Wanted { shot, sides: wanted, size } = &order.wanted;
+        self.sides.retain(|side| side.view.size() == size.to_array());
         self.sides.truncate(wanted.len());
         while self.sides.len() < wanted.len() {
-            let view = self.renderer.view(size)?.live();
+            let view = self.renderer.view(size.to_array())?.live();
             self.sides.push(Side { view, timings: Timings::default(), repeats: 0, drawn: None });
         }
         let frame_ms: f64 = self.sides.iter().map(|side| side.timings.mean().gpu_ms()).sum();
-        let gives_way = is_in_use && frame_ms > SLOW_FRAME_MS;
-        let has_cut = std::mem::take(&mut controls.has_cut);
-        for (side, settings) in self.sides.iter_mut().zip(&wanted) {
-            if !(gives_way && side.shows_but_for_clock(&controls.shot, settings)) {
-                side.draw(&mut self.renderer, &controls.shot, settings, has_cut)?;
-            }
+        let gives_way = order.is_in_use && frame_ms > SLOW_FRAME_MS;
+        let mut pictures = Vec::new();
+        for (side, settings) in self.sides.iter_mut().zip(wanted) {
+            let is_drawn = !(gives_way && side.shows_but_for_clock(shot, settings))
+                && side.draw(&mut self.renderer, shot, settings, order.has_cut)?;
+            pictures
+                .push(is_drawn.then(|| side.view.take_display(order.spares.pop())).transpose()?);
         }
-        Ok(!self.sides.iter().all(Side::is_settled))
+        if let [left, right] = &mut self.sides[..] {
+            self.flip.is_stale |= pictures.iter().any(Option::is_some);
+            self.flip
+                .follow(|| Ok([left.develop(&self.renderer)?, right.develop(&self.renderer)?]))?;
+        } else {
+            self.flip = LiveFlip::default();
+        }
+        let findings = order.tasks.iter().flat_map(|task| self.attend_to(task)).collect();
+        let summary = |(side, settings): (&Side, &Settings)| Summary {
+            mode: settings.mode,
+            mean: side.timings.mean().clone(),
+            repeats: side.repeats,
+        };
+        Ok(Delivery {
+            pictures,
+            summaries: self.sides.iter().zip(wanted).map(summary).collect(),
+            gpu_ms: self.sides.iter().map(|side| side.timings.latest_ms()).sum(),
+            flip: self.flip.reading,
+            findings,
+            is_lively: self.flip.is_pending() || !self.sides.iter().all(Side::is_settled),
+        })
     }
 
-    /// `share` is where the split stands, if there is one.
-    pub fn strips(&self, share: f32) -> Vec<Strip<'_>> {
-        let Some(first) = self.sides.first() else { return Vec::new() };
-        let width = first.view.size()[0];
-        let split =
-            if self.sides.len() > 1 { (share * width as f32).round() as u32 } else { width };
-        let sides = self.sides.iter().zip([0..split, split..width]);
-        sides.map(|(side, columns)| Strip { view: &side.view, columns }).collect()
+    fn attend_to(&mut self, task: &Task) -> Vec<Result<Finding>> {
+        match *task {
+            Task::SavePictures(size) => (0..self.sides.len())
+                .map(|side| {
+                    photo::save(self.expose(side, size)?, &self.scene_name).map(Finding::Saved)
+                })
+                .collect(),
+            Task::Pick { side, place } => vec![self.pick(side, place).map(Finding::Picked)],
+            Task::ReloadShaders => vec![Ok(Finding::Shaders(self.reload_shaders()))],
+        }
     }
 
     /// A side's view drawn afresh as a still of the window's size, or, in `reference`, the samples
     /// that it has gathered.
-    pub fn expose(&mut self, side: usize, window_size: UVec2) -> Result<Exposure> {
+    fn expose(&mut self, side: usize, window_size: UVec2) -> Result<Exposure> {
         let side = &mut self.sides[side];
         let (shot, settings) = side.drawn.clone().context("nothing has been drawn yet")?;
         let shot = rounded(&shot)?;
         let (capture, samples) = match settings.mode {
-            Mode::Reference => (self.renderer.capture(&mut side.view)?, side.repeats),
+            Mode::Reference => (side.develop(&self.renderer)?.wait()?, side.repeats),
             _ => (
                 self.renderer.still(&shot, &settings, window_size.to_array(), PHOTO_SAMPLES)?,
                 PHOTO_SAMPLES,
             ),
         };
         Ok(Exposure { capture, shot, settings, samples })
+    }
+
+    fn pick(&mut self, side: usize, place: Vec2) -> Result<Option<Sighting>> {
+        let Some(Side { view, drawn: Some((shot, settings)), .. }) = self.sides.get_mut(side)
+        else {
+            return Ok(None);
+        };
+        let size = UVec2::from(view.size());
+        let pixel = (place * size.as_vec2()).as_uvec2().min(size - 1);
+        Sighting::at(pixel, &self.renderer.capture(view)?, &self.world, shot, settings)
+    }
+
+    fn reload_shaders(&mut self) -> Result<usize> {
+        let folder = shader_folder().context("only a development build can reload its shaders")?;
+        let count = self.renderer.device().reload_shaders(&folder)?;
+        for side in &mut self.sides {
+            side.view.drop_history();
+            side.repeats = 0;
+        }
+        Ok(count)
     }
 }
 
@@ -109,13 +207,20 @@ impl Side {
         self.repeats >= if is_reference { SETTLED_REFERENCE_SAMPLES } else { SETTLED_FRAMES }
     }
 
+    /// Its latest picture, which the window has taken, made again for the CPU.
+    fn develop(&mut self, renderer: &Renderer) -> Result<PendingCapture> {
+        let (shot, settings) = self.drawn.as_ref().context("nothing has been drawn yet")?;
+        renderer.develop(&mut self.view, shot, settings, None)
+    }
+
+    /// Returns whether it needed another frame.
     fn draw(
         &mut self,
         renderer: &mut Renderer,
         shot: &Shot,
         settings: &Settings,
         has_cut: bool,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let is_reference = settings.mode == Mode::Reference;
         if let Some((old_shot, old_settings)) = self.drawn.replace((shot.clone(), settings.clone()))
             && (old_shot != *shot || old_settings != *settings)
@@ -130,7 +235,8 @@ impl Side {
                 self.timings = Timings::default();
             }
         }
-        if !self.is_settled() {
+        let is_due = !self.is_settled();
+        if is_due {
             self.repeats += 1;
             let mut finished = if is_reference {
                 renderer.refine(&mut self.view, shot, settings)?
@@ -144,6 +250,6 @@ impl Side {
             }
             finished.into_iter().for_each(|times| self.timings.add(times));
         }
-        Ok(())
+        Ok(is_due)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::sighting::Sighting;
 use crate::{Backend, Device, DeviceInfo, Scene};
 
 const NOTICE_LIFE: Duration = Duration::from_secs(4);
@@ -20,8 +21,16 @@ pub struct Status {
     pub device: DeviceInfo,
     pub backend: Backend,
     pub work: Option<Work>,
+    /// What the render thread is busy with, if that has taken long.
+    pub delay: Option<String>,
+    /// The latest progress of that.
+    pub progress: Option<String>,
     /// Why the scene on screen is not the one on disk.
     pub error: Option<String>,
+    /// Why the shaders on screen are not those on disk.
+    pub shader_error: Option<String>,
+    /// The window that was last clicked.
+    pub sighting: Option<Sighting>,
     notice: Option<(String, Instant)>,
 }
 
@@ -34,7 +43,11 @@ impl Status {
             device: device.info().clone(),
             backend: device.backend(),
             work: Some(Work::Loading),
+            delay: None,
+            progress: None,
             error: None,
+            shader_error: None,
+            sighting: None,
             notice: None,
         }
     }
@@ -42,7 +55,7 @@ impl Status {
     /// Takes note of a scene that is ready to be drawn.
     pub fn adopt(&mut self, scene: &Scene) {
         (self.windows, self.warnings) = (scene.world.windows.len(), scene.warnings().to_vec());
-        (self.work, self.error) = (None, None);
+        (self.work, self.error, self.sighting) = (None, None, None);
     }
 
     /// Shows a line for a few seconds.

@@ -11,6 +11,7 @@ const MEMORY_FRAMES: f64 = 30.0;
 pub struct Timings {
     mean: FrameTimes,
     frames: u32,
+    latest_ms: f64,
 }
 
 impl Timings {
@@ -18,8 +19,13 @@ impl Timings {
         &self.mean
     }
 
+    pub fn latest_ms(&self) -> f64 {
+        self.latest_ms
+    }
+
     /// The passes shown are those of the latest frame.
     pub fn add(&mut self, mut latest: FrameTimes) {
+        self.latest_ms = latest.gpu_ms();
         // A software driver compiles shaders during the first frame, so the second replaces it.
         let least_weight = 1.0 / f64::from(self.frames).clamp(1.0, MEMORY_FRAMES);
         let weight = (1.0 - (-latest.gpu_ms() / MEMORY_MS).exp()).max(least_weight);

@@ -1,13 +1,13 @@
 //! `compare`, as a script would use it.
 
 use std::fs;
-use std::process::Output;
+use std::process::{Command, Output};
 
 use lamplight::flip;
 use serde_json::{Value, json};
 
 use crate::support::reports::{AWKWARD, check_page, each, number, report, study};
-use crate::support::{Folder, ended_with};
+use crate::support::{Folder, copy_shaders, ended_with};
 
 fn compare(folder: &Folder, arguments: &str) -> Output {
     folder.run(&format!("compare scene.toml --bake-size 32 {arguments}"))
@@ -115,7 +115,9 @@ fn an_earlier_run_is_a_regression_gate() {
 fn a_path_is_scored_frame_by_frame() {
     let folder = study();
     let path = "--path approach --frames 6 --size 48x32 --traced-above 6";
-    let arguments = format!("-o out {path} --modes hybrid --against traced --fail-step-above 0");
+    let arguments = format!(
+        "-o out {path} --modes hybrid --against traced --converged-samples 4 --fail-step-above 0"
+    );
     let messages = ended_with(1, &compare(&folder, &arguments));
     let result = &report(&folder, "out")["results"][0];
     let frames = result["frames"].as_array().unwrap();
@@ -149,10 +151,150 @@ fn a_path_is_scored_frame_by_frame() {
 }
 
 #[test]
+fn a_path_against_itself_finds_history_that_is_never_dropped() {
+    let (folder, shaders) = (study(), Folder::new());
+    let taa = copy_shaders(&shaders).join("render/passes/taa.comp");
+    let error = |mut command: Command| {
+        let options = "--path approach --frames 6 --size 48x32 --modes flat --against flat --converged-samples 8";
+        command.args(format!("compare scene.toml --bake-size 32 -o out {options}").split(' '));
+        ended_with(0, &command.output().unwrap());
+        number(&report(&folder, "out")["results"][0]["flip_frame"])
+    };
+    let sound = error(folder.command());
+    assert_eq!(each(&report(&folder, "out")["differences"], "what"), ["samples", "TAA"]);
+
+    let text = fs::read_to_string(&taa).unwrap();
+    let (blend, smear) = (
+        "vec4(colour, room_label(pixel))",
+        "vec4(args.has_history != 0u ? mix(read_history(vec2(pixel) + 0.5), current.rgb, 0.1) : colour, 0.0)",
+    );
+    assert!(text.contains(blend));
+    fs::write(&taa, text.replace(blend, smear)).unwrap();
+    let mut faulty = folder.command();
+    faulty.env("LAMPLIGHT_GLSL", shaders.path(""));
+    let smeared = error(faulty);
+    println!("FLIP {sound:.4}, and {smeared:.4} with history that is never dropped");
+    assert!(sound > 0.001 && smeared > 2.0 * sound);
+}
+
+#[test]
+fn the_noise_of_the_reference_is_its_distance_from_a_converged_one() {
+    let folder = study();
+    let options = "--shot near --size 48x32 --time 12:00 --modes reference";
+    let scored = |arguments: &[&str]| {
+        let mut command = folder.command();
+        command.args(format!("compare scene.toml -o out {options}").split(' ')).args(arguments);
+        ended_with(0, &command.output().unwrap());
+        report(&folder, "out")["results"][0].clone()
+    };
+    let estimate = number(&scored(&["--reference-samples", "8"])["noise_windows"]);
+    let truth = scored(&["--reference-samples", "8", "--b", "--reference-samples 256"]);
+    let (found, converged) = (number(&truth["flip_windows"]), number(&truth["noise_windows"]));
+    println!(
+        "noise {estimate:.4} as estimated and {found:.4} as found; {converged:.4} when converged"
+    );
+    assert!((0.7..1.4).contains(&(estimate / found)) && converged < 0.5 * estimate);
+}
+
+#[test]
+fn a_darkened_picture_from_outside_or_in_an_earlier_run_shows_in_the_luminance() {
+    let folder = study();
+    let options = "--shot near --mode flat --samples 1";
+    for name in ["own.png", "own.exr"] {
+        ended_with(
+            0,
+            &folder
+                .run(&format!("render scene.toml --bake-size 32 --size 48x32 {options} -o {name}")),
+        );
+    }
+    let against = |other: &str| {
+        ended_with(0, &compare(&folder, &format!("{options} -o out --against {other}")));
+        let result = &report(&folder, "out")["results"][0];
+        check_score(&folder, "out", result);
+        ["flip_frame", "luminance_ratio", "worst_room_ratio"].map(|field| number(&result[field]))
+    };
+    for name in ["own.png", "own.exr"] {
+        let [flip, ratio, _] = against(name);
+        assert!(flip < 1e-3 && (ratio - 1.0).abs() < 1e-3, "{name}: {flip}, {ratio}");
+    }
+
+    let mut radiance = image::open(folder.path("own.exr")).unwrap().into_rgb32f();
+    radiance.iter_mut().for_each(|value| *value /= 2.0);
+    radiance.save(folder.path("dark.exr")).unwrap();
+    // Half the light, by the sRGB curve.
+    let mut display = image::open(folder.path("own.png")).unwrap().into_rgb8();
+    let halved = |level: f64| ((level + 0.055) * 0.5_f64.powf(1.0 / 2.4) - 0.055).max(level / 2.0);
+    display
+        .iter_mut()
+        .for_each(|level| *level = (255.0 * halved(f64::from(*level) / 255.0)).round() as u8);
+    display.save(folder.path("dark.png")).unwrap();
+    ended_with(0, &compare(&folder, &format!("{options} --size 48x32 -o run --against flat")));
+    display.save(folder.path("run/shot-near/flat.png")).unwrap();
+    for name in ["dark.exr", "dark.png", "run"] {
+        let [flip, ratio, room] = against(name);
+        assert!(
+            flip > 0.1 && (ratio - 2.0).abs() < 0.03 && (room - 2.0).abs() < 0.03,
+            "{name}: {ratio}"
+        );
+    }
+    fs::write(folder.path("cut.png"), "damaged").unwrap();
+    for (status, arguments, cause) in [
+        (1, "--against own.png", "pass --shot"),
+        (1, "--against own.png --shot near --size 8x8", "--size 48x32"),
+        (1, "--against cut.png --shot near", "cut.png"),
+        (2, "--against own.png --path approach", "path"),
+        (2, "--against own.png --b=--bloom=0", "--b cannot"),
+    ] {
+        let messages = ended_with(status, &compare(&folder, &format!("-o x {arguments}")));
+        assert!(messages.contains(cause), "{arguments}: {messages}");
+    }
+}
+
+#[test]
+fn two_settings_are_labelled_and_their_differences_listed() {
+    let folder = study();
+    let mut command = folder.command();
+    let own =
+        "compare scene.toml -o out --shot near --size 48x32 --samples 1 --modes none --fov 30";
+    let b = "--backend compute --grazing-boost 1 --fov 35";
+    let output = command.args(own.split(' ')).args(["--b", b]).output().unwrap();
+    ended_with(0, &output);
+    let report = report(&folder, "out");
+    assert_eq!(each(&report["differences"], "what"), ["back end", "fov", "grazing-boost"]);
+    assert_eq!(
+        report["differences"][0],
+        json!({"what": "back end", "own": "ray-query", "other": "compute"})
+    );
+    let result = &report["results"][0];
+    assert!(result["against"] == "none" && number(&result["flip_frame"]) > 0.001);
+    check_score(&folder, "out", result);
+    assert!(report["labels"][1] == b && String::from_utf8(output.stdout).unwrap().contains(b));
+}
+
+#[test]
+fn error_is_sorted_by_each_rooms_size_on_screen() {
+    let folder = study();
+    let options = "-o out --eye 0,1,8 --target 0,1,0 --fov 28.0725 --size 96x64 --samples 1";
+    ended_with(0, &compare(&folder, &format!("{options} --modes parallax,flat --against traced")));
+    for result in report(&folder, "out")["results"].as_array().unwrap() {
+        // The focal length is 128 pixels.
+        let pixels = (number(&result["window_share"]) * 96.0 * 64.0).round() as u64;
+        let bin = &result["by_size"][0];
+        assert_eq!(
+            json!([bin["tier"], bin["pixels_per_metre"], bin["pixels"]]),
+            json!([result["mode"], 16.0, pixels])
+        );
+        assert!((number(&bin["flip"]) - number(&result["flip_windows"])).abs() < 1e-9);
+    }
+}
+
+#[test]
 fn mistakes_are_named_before_anything_is_drawn() {
     let folder = study();
     for (status, arguments, cause) in [
         (2, "-o x --against refrence", "neither a folder nor"),
+        (2, "-o x --b=--size=8x8", "in --b"),
+        (2, "-o x --b=--samples=0", "in --b"),
         (2, "-o x --fail-above NaN", "0 to 1"),
         (2, "-o x --fail-step-above 0.1", "--path"),
         (2, "-o x --modes hybrid,sharp", "sharp"),

@@ -86,6 +86,12 @@ fn the_benchmark_is_replaced_only_by_bench_and_with_the_same_fields() {
     let old = report(&folder, "bench");
     ended_with(1, &folder.run(&format!("{COMPARE} -o bench")));
     assert_eq!(report(&folder, "bench"), old);
+    ended_with(0, &folder.run(&format!("{BENCH} --against bench -o after")));
+    let change = &report(&folder, "after")["results"][0]["against"];
+    assert_eq!(
+        json!([change["measure"], change["p50"]]),
+        json!(["gpu_ms", old["results"][0]["gpu_ms"]["p50"]])
+    );
     ended_with(0, &folder.run(&format!("{BENCH} -o bench")));
     assert_has_fields(&report(&folder, "bench"), &old, "bench");
 }

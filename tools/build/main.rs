@@ -18,11 +18,20 @@ fn main() -> Result<()> {
     }
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     let has_renderer = std::env::var_os("CARGO_FEATURE_APP").is_some();
+    let mut compiled = String::new();
     for part in ["common", "interiors"].into_iter().chain(has_renderer.then_some("render")) {
         let layouts = layout::translate(&Path::new("glsl").join(part).join("layout"))?;
         std::fs::write(out.join(format!("{part}_layout.rs")), layouts)?;
-        std::fs::write(out.join(format!("{part}_shaders.rs")), shaders::compile(part, &out)?)?;
+        std::fs::write(
+            out.join(format!("{part}_shaders.rs")),
+            shaders::compile(part, &out, &mut compiled)?,
+        )?;
     }
+    let list = format!(
+        "static COMPILED: &[Compiled] = &[{compiled}];\nstatic SOURCES: &[(&str, [u8; 32])] = &{:?};",
+        shader_sources()?
+    );
+    std::fs::write(out.join("shader_list.rs"), list)?;
     let mut baker = blake3::Hasher::new();
     for folder in BAKER_FOLDERS {
         for file in files_under(folder.as_ref())? {
@@ -31,6 +40,15 @@ fn main() -> Result<()> {
     }
     println!("cargo::rustc-env=LAMPLIGHT_BAKER_HASH={}", baker.finalize());
     Ok(())
+}
+
+/// The name and the hash of each file under `glsl/`.
+fn shader_sources() -> Result<Vec<(String, [u8; 32])>> {
+    let source = |file: PathBuf| {
+        let name = file.strip_prefix("glsl")?.to_string_lossy().replace('\\', "/");
+        Ok((name, *blake3::hash(&std::fs::read(&file)?).as_bytes()))
+    };
+    files_under("glsl".as_ref())?.into_iter().map(source).collect()
 }
 
 /// The files in a folder and in those below it, in the order of their paths.

@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
-/// `part` is the folder of `glsl/` that holds the passes.
-pub fn compile(part: &str, out: &Path) -> Result<String> {
+/// `part` is the folder of `glsl/` that holds the passes. `list` gains a `Compiled` of
+/// `src/gpu/reload.rs` for each.
+pub fn compile(part: &str, out: &Path, list: &mut String) -> Result<String> {
     let compiler = Compiler::new()?;
     let mut rust = String::new();
     for file in crate::files_under(&Path::new("glsl").join(part).join("passes"))? {
@@ -18,9 +19,19 @@ pub fn compile(part: &str, out: &Path) -> Result<String> {
             rust += "#[cfg(test)]\n";
         }
         // Returns the Rust expression for the compiled bytes.
-        let build = |kind, backend: &str| -> Result<String> {
+        let mut build = |kind, backend: &str| -> Result<String> {
             let output = format!("{part}.{file_name}.{backend}.spv");
             compile_one(&compiler, &file, kind, backend, &out.join(&output))?;
+            let hash = *blake3::hash(&std::fs::read(out.join(&output))?).as_bytes();
+            let stage = match (stage, kind) {
+                (_, ShaderKind::Compute) => "comp",
+                (_, ShaderKind::RayGeneration) => "rgen",
+                _ => stage,
+            };
+            writeln!(
+                list,
+                "Compiled {{ file: \"{part}/passes/{file_name}\", stage: {stage:?}, define: {backend:?}, spirv_hash: {hash:?} }},"
+            )?;
             Ok(format!("include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{output}\"))"))
         };
         let kind = match stage {

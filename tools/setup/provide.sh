@@ -67,6 +67,8 @@ provide_shaderc() {
     export SHADERC_LIB_DIR=$lib
     expose LD_LIBRARY_PATH "$lib" \
         'libshaderc.so*' 'libglslang.so*' 'libSPIRV-Tools*.so' libstdc++.so.6 libgcc_s.so.1
+    # A development build compiles changed shaders with it.
+    expose PATH "$tools_cache/shaderc/bin" glslc
 }
 
 # Makes lavapipe, Mesa's software driver, the only Vulkan device, with the validation layer on offer.

@@ -172,4 +172,9 @@ struct SheetArgs {
     uint has_other;
 };
 
+struct ShadowMapArgs {
+    Address texels;
+    uint side;
+};
+
 #endif

@@ -29,6 +29,19 @@ const uint INTERIOR_LAUNCHES = 10;
 const uint BASELINE_CLASSIC = 0;
 const uint BASELINE_SINGLE = 1;
 const uint BASELINE_DUAL = 2;
+const uint BASELINE_RASTER = 3;
+
+// What is shown in place of the picture. The light terms come first, in their own order.
+const uint DEBUG_SKY = 0;
+const uint DEBUG_GROUND = 1;
+const uint DEBUG_LAMPS = 2;
+const uint DEBUG_SCREENS = 3;
+const uint DEBUG_SUN = 4;
+const uint DEBUG_OFF = 5;
+const uint DEBUG_DEPTH = 6; // this and the rest are colours for the display, and not light
+const uint DEBUG_NORMALS = 7;
+const uint DEBUG_ALBEDO = 8;
+const uint DEBUG_STEPS = 9;
 
 const uint FEATURE_SUN_IN_ROOMS = 1;
 const uint FEATURE_GLOSS = 2;
@@ -80,6 +93,26 @@ struct InteriorTables {
     uint window_count;
 };
 
+// One cluster of one placed room, with all that its vertices need.
+struct GpuClusterInstance {
+    Address indices;
+    Address vertices;
+    uint room;
+    uint first_triangle;
+    uint counts; // its triangles in the low byte, its mesh in the next, and whether it has cut-outs above those
+};
+
+// Each array has an entry for each layer.
+struct RasterView {
+    vec3 clip_from_eye[3]; // columns, from a world-space offset to clip space's X, Y and W
+    Address instances;
+    Address draws;         // a VkDrawIndirectCommand for each layer
+    uint first_instances[2];
+    uint capacities[2];
+    uint ids[2];           // storage images: the instance times ROOM_CLUSTER_TRIANGLES, plus the triangle
+    uint depths[2];        // textures
+};
+
 // What a view keeps for each window, room and pixel.
 struct InteriorView {
     Address window_lights;
@@ -124,9 +157,11 @@ struct InteriorFrame {
     float daylight_lift;
     float lamps_weight; // this frame's weight in the lamps AOV
     uint features;
+    uint debug_view;
     InteriorTables tables;
     InteriorView view;
     InteriorHost host;
+    RasterView raster;
 };
 
 #endif

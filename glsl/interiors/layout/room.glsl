@@ -231,6 +231,33 @@ struct GpuBake {
     GpuBounceModel bounces[2];
     GpuSurfaceCache cache;
     Address baseline; // only once a baseline has been drawn
+    Address raster;   // only once the room has been rasterized
+};
+
+// The first LOD of a rasterized room is exact. The next may be off by this many metres, and each later one by twice as many.
+const uint RASTER_LODS = 7;
+const float FIRST_LOD_ERROR = 0.002;
+// Solid and clear triangles are drawn apart, in this order.
+const uint RASTER_LAYERS = 2;
+const uint ROOM_CLUSTER_TRIANGLES = 64;
+
+// Triangles that lie near each other, and are culled together.
+struct GpuRoomCluster {
+    vec3 centre; // of a sphere round them, in the rest pose
+    float radius;
+    uint first_triangle;
+    uint triangle_count;
+    uint mesh;
+    uint has_cut_outs;
+};
+
+struct GpuRasterKind {
+    Address meshes;  // as the kind's own, but with the triangles of all LODs
+    Address sources; // for each of those, the kind's own triangle whose light it takes
+    Address clusters;
+    uint starts[15];     // of the clusters of each layer of each LOD, and then their end
+    Address shadow_maps; // an octahedral one for each lamp that would get shadow rays: metres in half precision
+    uint shadow_side;
 };
 
 struct GpuBaseline {

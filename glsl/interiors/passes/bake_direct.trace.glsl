@@ -6,7 +6,7 @@
 #define ARGS DirectArgs
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
-#include "interiors/room_surface.glsl"
+#include "interiors/room_rays.glsl"
 #include "interiors/surface_cache.glsl"
 
 TABLE(LightDiscs, LightDisc);

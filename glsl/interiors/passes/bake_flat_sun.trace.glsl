@@ -8,7 +8,7 @@
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
 #include "interiors/gloss.glsl"
-#include "interiors/room_surface.glsl"
+#include "interiors/room_rays.glsl"
 
 // The table's directions are far apart, so a glint is spread as on a surface of this roughness.
 const float GLINT_SPREAD = 0.6;

@@ -5,7 +5,7 @@
 #define ARGS PointArgs
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
-#include "interiors/room_surface.glsl"
+#include "interiors/room_rays.glsl"
 #include "interiors/surface_cache.glsl"
 
 MUTABLE_TABLE(TexelPaints, TexelPaint);

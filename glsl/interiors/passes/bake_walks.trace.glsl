@@ -6,7 +6,7 @@
 #define ARGS WalkArgs
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
-#include "interiors/room_surface.glsl"
+#include "interiors/room_rays.glsl"
 #include "interiors/surface_cache.glsl"
 
 // Of this many walks, one starts at a side wall and one at a lamp.

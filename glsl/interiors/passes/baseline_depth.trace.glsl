@@ -3,7 +3,7 @@
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
-#include "interiors/room_surface.glsl"
+#include "interiors/room_rays.glsl"
 #include "interiors/baselines.glsl"
 
 const int MAX_CROSSINGS = 48;

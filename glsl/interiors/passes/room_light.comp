@@ -52,6 +52,16 @@ GpuBeam beam_of(GpuRoom room, vec3 size, out float share) {
     return strongest;
 }
 
+// For the debug view of one light term, or of the sun.
+void keep_only(inout GpuRoomLight light, uint shown) {
+    for (uint term = 0u; term < TERMS; term++) light.weights[term] *= float(term == shown);
+    // The side terms are sky and ground by turns.
+    for (uint term = 0u; term < SIDE_TERMS; term++) light.sides[term] *= uint(term % 2u == shown);
+    light.low_sky *= float(shown == DEBUG_SKY);
+    light.sun_bounce *= float(shown == DEBUG_SUN);
+    light.beam.lux *= uint(shown == DEBUG_SUN);
+}
+
 void run(uint thread) {
     if (thread >= interior_list_length(LIST_ROOMS)) return;
     uint index = Uints(interiors.view.seen_rooms).at[thread];
@@ -106,6 +116,7 @@ void run(uint thread) {
     light.bounce_gain = bounce_gain(bounces[BY_LAMPS], room);
     light.sun_bounce = sun * lifted * by_day;
     light.beam = GpuBeam(beam.direction, beam.size, sun == vec3(0.0) ? 0u : pack_colour(unpack_colour(beam.lux) * beam_share));
+    if (interiors.debug_view < DEBUG_OFF) keep_only(light, interiors.debug_view);
     light.tiers = tier_weights(room, kind.size);
     light.terms = has_feature(FEATURE_LAMPS_AOV) ? 1u << TERM_LAMPS | 1u << TERM_SCREENS : 0u;
     for (uint term = 0u; term < TERMS; term++) {

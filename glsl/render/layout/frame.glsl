@@ -12,7 +12,10 @@ const uint RAYS_SUN = 0;
 const uint RAYS_LAMP = 1;
 const uint RAYS_AMBIENT = 2;
 const uint RAYS_MIRROR = 3;
-const uint RAY_LISTS = 4;
+// Only bars and curtains need the shadow rays from glass, so those are listed and timed apart.
+const uint RAYS_GLASS_SUN = 4;
+const uint RAYS_GLASS_LAMP = 5;
+const uint RAY_LISTS = 6;
 
 // Metres to the near plane. Depth is reversed, and there is no far plane.
 const float NEAR = 0.01;
@@ -75,9 +78,9 @@ struct GBuffer {
 struct RayTables {
     Address texels;
     Address geometry; // for each texel: its distance, negated on glass, and its normal
-    Address lists[4];
+    Address lists[6];
     Address list_counts;
-    Address launch; // a thread for each ray of every list, and for each exit ray
+    Address launch; // a thread for each ray of the first four lists; and then for each of the others and each exit ray
 };
 
 struct Frame {
@@ -97,6 +100,7 @@ struct Frame {
     uint ray_spacing; // pixels for each texel of the ray buffer: 1 or 2
     uint has_reflections;
     uint has_spill;
+    uint has_rooms; // if not, panes are dark glass, and no room has a bake
     Address vehicles; // those near the camera
     uint vehicle_count;
     LightGrid lights[2]; // fixed and moving
@@ -132,6 +136,12 @@ struct AmbientArgs {
     Address later;
 };
 
+struct LoadArgs {
+    Address radiance;
+    uint target_image;
+    float exposure;
+};
+
 struct TaaArgs {
     Camera previous_camera;
     vec3 eye_moved;
@@ -153,6 +163,7 @@ struct ToneArgs {
     uint target_image;
     float exposure;
     float bloom;
+    uint has_curve; // colours that are not light take none
 };
 
 #endif

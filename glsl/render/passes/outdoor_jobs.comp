@@ -10,23 +10,25 @@
 // The packed direction of a texel's mirror ray, or NONE.
 uint mirror_ray(uint index, PixelGeometry geometry, vec3 direction, vec3 face) {
     if (frame.has_reflections == 0u) return NONE;
-    vec3 normal;
+    vec3 normal = face;
     if (geometry.window == NONE) {
         GpuSurface surface = Surfaces(frame.g_buffer.surfaces).at[index];
         if (mirror_share(unpackUnorm2x16(surface.roughness_metallic).x) == 0.0) return NONE;
         normal = unpack_direction(surface.normal);
-    } else {
+    } else if (frame.has_rooms != 0u) {
         normal = glass_normal(meet_window(geometry.window, direction, geometry.distance, face));
     }
     return min(pack_direction(mirror_direction(direction, normal, face)), NONE - 1u);
 }
 
 // Starts a texel of the ray buffer, and returns which rays it sends.
-bvec4 start_texel(ivec2 texel) {
+bvec4 start_texel(ivec2 texel, out bool is_glass) {
+    is_glass = false;
     if (any(greaterThanEqual(uvec2(texel), ray_buffer_size()))) return bvec4(false);
     ivec2 pixel = ray_pixel(texel);
     PixelGeometry geometry = geometry_at(pixel);
     store_ray_geometry(texel, geometry);
+    is_glass = geometry.window != NONE;
     bool is_surface = geometry.distance > 0.0;
     vec3 face = unpack_direction(geometry.normal);
     uint mirror = is_surface && sends_mirror_ray(texel) ? mirror_ray(pixel_index(pixel), geometry, pixel_ray(pixel), face) : NONE;
@@ -67,6 +69,14 @@ void run(uint thread) {
     if (!pixel_of(thread, (ray_buffer_size() + uvec2(15u, 31u)) / uvec2(16u, 32u) * 8u, first)) return;
     first += (first & ivec2(~7, ~3)) * ivec2(1, 3);
     uvec4 wanted = uvec4(0u);
-    for (int tile = 0; tile < TILES; tile++) wanted |= uvec4(start_texel(texel_in_tile(first, tile))) << tile;
-    for (uint list = 0u; list < RAY_LISTS; list++) list_rays(list, first, wanted[list]);
+    uint glass = 0u;
+    for (int tile = 0; tile < TILES; tile++) {
+        bool is_glass;
+        wanted |= uvec4(start_texel(texel_in_tile(first, tile), is_glass)) << tile;
+        glass |= uint(is_glass) << tile;
+    }
+    for (uint list = 0u; list < RAY_LISTS; list++) {
+        uint share = list == RAYS_MIRROR ? NONE : list < RAYS_GLASS_SUN ? ~glass : glass * frame.has_rooms;
+        list_rays(list, first, wanted[list % RAYS_GLASS_SUN] & share);
+    }
 }

@@ -2,6 +2,7 @@
 // The listed rays into the outdoors: to the sun, to a lamp, around the sky, along a mirror direction,
 // and on through a second window of a room.
 #include "common/bindings.glsl"
+#define ARGS uint // whether to trace the rays that exist because of rooms, or else all the others
 #include "common/launch.glsl"
 #include "render/outdoor_rays.glsl"
 #include "render/half_res_rays.glsl"
@@ -49,13 +50,14 @@ void store_reflection(ivec2 texel, OutdoorPath path) {
 void run(uint thread) {
     // The longest jobs start first: the exit rays, which count as a list past the last, and then the others backwards.
     const uint EXIT_RAYS = RAY_LISTS;
-    uint list = EXIT_RAYS;
-    for (uint length = exit_ray_count(); thread >= length; length = Uints(frame.rays.list_counts).at[list]) {
-        if (list == 0u) return;
+    uint list = args != 0u ? EXIT_RAYS : RAYS_GLASS_SUN;
+    for (uint length = args != 0u ? exit_ray_count() : 0u; thread >= length; length = Uints(frame.rays.list_counts).at[list]) {
+        if (list == (args != 0u ? RAYS_GLASS_SUN : 0u)) return;
         thread -= length;
         list--;
     }
     ivec2 pixel = list == EXIT_RAYS ? exit_ray_pixel(thread) : unpack_pixel(Uints(frame.rays.lists[list]).at[thread]);
+    if (list == RAYS_GLASS_SUN || list == RAYS_GLASS_LAMP) list -= RAYS_GLASS_SUN;
     PixelGeometry geometry = geometry_at(pixel);
     vec3 direction = pixel_ray(pixel), face = unpack_direction(geometry.normal);
     // A coarser LOD may be drawn up to a pixel inside the one that rays meet.

@@ -27,5 +27,5 @@ void run(uint thread) {
     vec3 exposed = mix(imageLoad(half_images[args.picture_image], pixel).rgb, glow, args.bloom) * args.exposure;
     // A fixed dither breaks up the bands of a night sky, and is the same in every picture.
     float dither = (unit_float(hash(uint(pixel.x), uint(pixel.y))) - 0.5) * 0.98 / 255.0;
-    imageStore(byte_images[args.target_image], pixel, vec4(srgb_from_linear(tone_curve(exposed)) + dither, 1.0));
+    imageStore(byte_images[args.target_image], pixel, vec4(srgb_from_linear(args.has_curve != 0u ? tone_curve(exposed) : min(exposed, 1.0)) + dither, 1.0));
 }

@@ -14,6 +14,7 @@ mod on_gpu;
 mod panels;
 mod probe;
 mod queue;
+mod raster;
 mod rays;
 mod snapshot;
 mod texels;
@@ -33,6 +34,7 @@ pub use self::data::{
 pub(super) use self::on_gpu::BakeOnGpu;
 pub use self::on_gpu::BakeTexture;
 pub use self::queue::{FreshBake, TASK};
+pub use self::raster::Simplify;
 use self::rays::Rays;
 pub use self::snapshot::{Snapshot, SnapshotTexel};
 pub use self::texels::{decompress, unpack_colour};

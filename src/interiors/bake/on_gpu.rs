@@ -122,12 +122,20 @@ pub struct BaselineOnGpu {
     pub _depths: [Buffer; 2],
 }
 
+/// What only the `raster` baseline reads.
+pub struct RasterOnGpu {
+    /// Holds its `GpuRasterKind`.
+    pub record: Buffer,
+    pub _tables: [Buffer; 6],
+}
+
 pub struct BakeOnGpu {
     pub record: GpuBake,
     images: Vec<Image>,
     grid: Option<Buffer>,
     cache: Buffer,
     baseline: Option<BaselineOnGpu>,
+    raster: Option<RasterOnGpu>,
 }
 
 impl BakeOnGpu {
@@ -188,7 +196,14 @@ impl BakeOnGpu {
             },
             ..GpuBake::default()
         };
-        Ok(Self { record, images: Vec::new(), grid: None, cache: buffer, baseline: None })
+        Ok(Self {
+            record,
+            images: Vec::new(),
+            grid: None,
+            cache: buffer,
+            baseline: None,
+            raster: None,
+        })
     }
 
     pub fn add_irradiance(
@@ -240,6 +255,15 @@ impl BakeOnGpu {
     pub fn set_baseline(&mut self, baseline: BaselineOnGpu) {
         self.record.baseline = (&baseline.record).into();
         self.baseline = Some(baseline);
+    }
+
+    pub fn has_raster(&self) -> bool {
+        self.raster.is_some()
+    }
+
+    pub fn set_raster(&mut self, raster: RasterOnGpu) {
+        self.record.raster = (&raster.record).into();
+        self.raster = Some(raster);
     }
 
     /// Uploads a texture, and returns its bindless index.

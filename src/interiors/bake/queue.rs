@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::{Bake, BakeOnGpu, baselines, cache};
+use super::{Bake, BakeOnGpu, Simplify, baselines, cache, raster};
 use crate::gpu::Buffer;
 use crate::interiors::{Interiors, Tiers};
 
@@ -101,13 +101,37 @@ impl Interiors {
         }
         self.bake_table = None;
         let (listener, count) = (&self.options.listener, self.kinds.len());
+        let side = self.options.baseline_size.unwrap_or(self.options.bake_size);
         for (index, (baked, room)) in self.bakes.iter_mut().flatten().zip(&self.kinds).enumerate() {
             listener.progress(TASK, index, count);
-            let baseline = baselines::bake(&self.gpu, room, baked, self.options.bake_size)
-                .with_context(|| {
-                    format!("could not bake the baselines of the room `{}`", room.source.name)
-                })?;
+            let baseline = baselines::bake(&self.gpu, room, baked, side).with_context(|| {
+                format!("could not bake the baselines of the room `{}`", room.source.name)
+            })?;
             baked.set_baseline(baseline);
+        }
+        listener.progress(TASK, count, count);
+        self.publish_bakes()
+    }
+
+    /// Adds the LODs and shadow maps that [`Tiers::Raster`] reads to every bake. They are not cached.
+    ///
+    /// # Errors
+    ///
+    /// If the device fails.
+    pub fn bake_raster(&mut self, simplify: Simplify) -> Result<()> {
+        const TASK: &str = "making LODs";
+        self.bake(|| true)?;
+        if self.bakes.iter().flatten().all(BakeOnGpu::has_raster) {
+            return Ok(());
+        }
+        self.bake_table = None;
+        let (listener, count) = (&self.options.listener, self.kinds.len());
+        for (index, (baked, room)) in self.bakes.iter_mut().flatten().zip(&self.kinds).enumerate() {
+            listener.progress(TASK, index, count);
+            let made = raster::bake(&self.gpu, room, 2 * self.options.bake_size, simplify);
+            baked.set_raster(made.with_context(|| {
+                format!("could not make the LODs of the room `{}`", room.source.name)
+            })?);
         }
         listener.progress(TASK, count, count);
         self.publish_bakes()
@@ -120,11 +144,12 @@ impl Interiors {
 
     /// The method that must be called before these tiers can run, if one must.
     pub(in crate::interiors) fn missing_bake(&self, tiers: Tiers) -> Option<&'static str> {
-        let lacks_baselines = || !self.bakes.iter().flatten().all(BakeOnGpu::has_baseline);
+        let lacks = |has: fn(&BakeOnGpu) -> bool| {
+            self.bake_table.is_none() || !self.bakes.iter().flatten().all(has)
+        };
         match tiers {
-            Tiers::Baseline(_) if self.bake_table.is_none() || lacks_baselines() => {
-                Some("bake_baselines")
-            }
+            Tiers::Baseline(_) if lacks(BakeOnGpu::has_baseline) => Some("bake_baselines"),
+            Tiers::Raster if lacks(BakeOnGpu::has_raster) => Some("bake_raster"),
             _ => self.bake_table.is_none().then_some("bake"),
         }
     }

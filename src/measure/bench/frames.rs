@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Case;
+use super::{Case, in_order_drawn};
 use crate::files::write_whole;
 use crate::outputs::layout::FRAME_TIMES;
 use crate::render::FrameTimes;
@@ -37,14 +37,14 @@ pub fn pass_names<'a>(frames: impl Iterator<Item = &'a FrameTimes>) -> Vec<&'sta
     merged(frames.map(|frame| frame.passes.iter().map(|pass| pass.name)))
 }
 
-pub fn write_csv(folder: &Path, cases: &[Case], sweep: Option<&str>, software: bool) -> Result<()> {
-    let mut runs: Vec<_> = cases
-        .iter()
-        .flat_map(|case| case.runs.iter().enumerate().map(move |(number, run)| (case, number, run)))
-        .collect();
-    runs.sort_by_key(|(_, _, run)| run.turn);
+pub fn write_csv(folder: &Path, cases: &[Case], sweep: Option<&str>) -> Result<()> {
+    let runs = in_order_drawn(cases);
     let passes = pass_names(runs.iter().flat_map(|(_, _, run)| &run.frames));
-    let times = ["gpu", "interior", "cpu"].iter().chain(&passes).map(|name| format!("{name}_ms"));
+    let times = ["gpu", "interior", "cpu"]
+        .iter()
+        .chain(&passes)
+        .chain(&["frame"])
+        .map(|name| format!("{name}_ms"));
     let labels =
         ["shot", "mode"].into_iter().chain(sweep).chain(["software", "run", "frame", "seconds"]);
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -52,17 +52,24 @@ pub fn write_csv(folder: &Path, cases: &[Case], sweep: Option<&str>, software: b
     for (case, number, run) in runs {
         for (index, (frame, shot)) in run.frames.iter().zip(&case.subject.frames).enumerate() {
             let names = [as_text(&case.subject.name), case.mode.name().to_owned()];
-            let place = [software.to_string(), number.to_string(), index.to_string()];
+            let place =
+                [case.device.info().software.to_string(), number.to_string(), index.to_string()];
             let figures = [shot.seconds, frame.gpu_ms(), frame.interior_ms(), frame.cpu_ms]
                 .into_iter()
                 .chain(passes.iter().map(|name| pass_ms(frame, name)))
+                .chain([frame.frame_ms])
                 // Adding zero turns the negative zero of an empty sum positive.
                 .map(|figure| format!("{:.6}", figure + 0.0));
-            let value = case.variant.value.clone();
+            let value = sweep.map(|_| as_value(case.variant.value.as_deref().unwrap_or_default()));
             writer.write_record(names.into_iter().chain(value).chain(place).chain(figures))?;
         }
     }
     write_whole(&folder.join(FRAME_TIMES), &writer.into_inner()?)
+}
+
+/// A negative number stays a number.
+fn as_value(value: &str) -> String {
+    if value.parse::<f64>().is_ok() { value.to_owned() } else { as_text(value) }
 }
 
 /// Control characters are spelt out. A spreadsheet runs a cell that starts like a formula, unless

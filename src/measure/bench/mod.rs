@@ -1,10 +1,14 @@
-//! Frame times: modes interleaved over several runs, at one setting or along a sweep.
+//! Frame times: modes interleaved over several runs, at one setting, along a sweep or over the suite.
 
+mod earlier;
 mod frames;
 mod outcome;
+mod report;
+mod stage;
+pub mod suite;
 mod survey;
-mod sweep;
 mod tables;
+mod trace;
 
 use std::path::Path;
 use std::rc::Rc;
@@ -13,18 +17,17 @@ use std::time::Instant;
 use anyhow::Result;
 use serde::Serialize;
 
-pub use sweep::Sweep;
+pub use earlier::Earlier;
+pub use report::Report;
 
-use super::page;
-use super::report::{self, Origin};
+use super::report::Origin;
 use super::subject::Subject;
-use super::table::Table;
-use crate::gpu::Device;
-use crate::outputs::layout::{FRAME_TIMES, PAGE, REPORT};
-use crate::render::{FrameTimes, Renderer, RendererOptions, View};
-use crate::render::{Mode, Settings};
+use crate::gpu::{Device, DeviceOptions};
+use crate::outputs::layout::{FRAME_TIMES, PAGE, REPORT, SUITE, TRACE};
+use crate::render::{FrameTimes, Mode, Renderer, RendererOptions, Settings, View};
 use crate::scene::Scene;
 use outcome::Outcome;
+use stage::Stage;
 use survey::Survey;
 
 /// The clock's step on a shot, and by default on a path.
@@ -34,29 +37,35 @@ pub const STEP_SECONDS: f64 = 1.0 / 60.0;
 /// that the device mostly waited.
 const SPIN_UP_PATIENCE: f64 = 10.0;
 
-/// All that a sweep can change.
+/// One value of a sweep, or one part of the suite.
 #[derive(Clone)]
 pub struct Variant {
-    /// The sweep's value, as it is written on the command line.
+    /// The sweep's value, as it is written on the command line, or how the part differs from the defaults.
     pub value: Option<String>,
     pub scene: Rc<Scene>,
+    pub device: DeviceOptions,
     pub options: RendererOptions,
     pub settings: Settings,
     pub size: [u32; 2],
+    pub samples: u32,
+    pub subjects: Vec<Subject>,
+    pub modes: Vec<Mode>,
+    /// Whether its window FLIP is measured too.
+    pub has_flip: bool,
 }
 
 /// What to time.
 pub struct Benchmark {
-    /// One for each value of the sweep, or a single one if there is no sweep.
+    /// The options of the device that [`Self::run`] is given.
+    pub device: DeviceOptions,
     pub variants: Vec<Variant>,
-    pub subjects: Vec<Subject>,
-    pub modes: Vec<Mode>,
     pub method: Method,
+    pub earlier: Option<Earlier>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Method {
-    /// The picture size, unless a sweep changes it.
+    /// The picture size, unless a variant changes it.
     pub size: [u32; 2],
     pub runs: u32,
     /// Untimed frames before each run of each mode.
@@ -64,10 +73,15 @@ pub struct Method {
     /// Seconds of untimed GPU work whenever the device has been idle, to raise its clock.
     pub spin_up_seconds: f32,
     pub samples: u32,
-    /// The swept setting's name.
-    pub sweep: Option<&'static str>,
-    /// For the stills that a sweep's FLIP comes from.
+    /// The swept option's name.
+    pub sweep: Option<String>,
+    pub suite: bool,
+    /// For the stills that FLIP comes from.
     pub flip_samples: Option<u32>,
+    pub flip_against: Mode,
+    pub reference_samples: u32,
+    /// The percentage by which a median may grow over the earlier run's.
+    pub fail_slower: Option<f64>,
 }
 
 /// One variant, subject and mode, and what is known of it so far.
@@ -76,6 +90,7 @@ struct Case<'a> {
     subject: &'a Subject,
     mode: Mode,
     survey: Survey,
+    device: Device,
     runs: Vec<Run>,
 }
 
@@ -86,55 +101,48 @@ struct Run {
     allocated_bytes: u64,
 }
 
-#[derive(Serialize)]
-pub struct Report {
-    #[serde(flatten)]
-    pub origin: Origin,
-    #[serde(flatten)]
-    method: Method,
-    results: Vec<Outcome>,
+/// Every run, with its case and its number in that.
+fn in_order_drawn<'a>(cases: &'a [Case<'a>]) -> Vec<(&'a Case<'a>, usize, &'a Run)> {
+    let mut runs: Vec<_> = cases
+        .iter()
+        .flat_map(|case| case.runs.iter().enumerate().map(move |(number, run)| (case, number, run)))
+        .collect();
+    runs.sort_by_key(|(_, _, run)| run.turn);
+    runs
 }
 
-/// Keeps one renderer at a time, so that the device's memory is that of the variant in hand.
-struct Stage<'a> {
-    device: &'a Device,
-    current: Option<(&'a Variant, Renderer)>,
-}
-
-impl<'a> Stage<'a> {
-    fn has_renderer_for(&self, variant: &Variant) -> bool {
-        self.current.as_ref().is_some_and(|(held, _)| {
-            Rc::ptr_eq(&held.scene, &variant.scene)
-                && held.options.bake_size == variant.options.bake_size
-        })
-    }
-
-    fn renderer(&mut self, variant: &'a Variant) -> Result<&mut Renderer> {
-        if !self.has_renderer_for(variant) {
-            self.current = None;
-        }
-        let renderer = match self.current.take() {
-            Some((_, renderer)) => renderer,
-            None => Renderer::new(self.device, &variant.scene, variant.options.clone())?,
-        };
-        Ok(&mut self.current.insert((variant, renderer)).1)
-    }
+/// Whether two cases differ in their mode alone.
+fn are_rivals(one: &Case, other: &Case) -> bool {
+    std::ptr::eq(one.subject, other.subject)
 }
 
 impl Benchmark {
     /// The names of all the files that [`Self::run`] writes.
-    pub fn files() -> Vec<String> {
-        [REPORT, PAGE, FRAME_TIMES].map(String::from).into()
+    pub fn files(is_suite: bool) -> Vec<String> {
+        let names = [REPORT, PAGE, FRAME_TIMES, TRACE].into_iter().chain(is_suite.then_some(SUITE));
+        names.map(String::from).collect()
     }
 
     /// Times everything, and writes the reports into `folder`.
     pub fn run(&self, device: &Device, origin: Origin, folder: &Path) -> Result<Report> {
-        let mut stage = Stage { device, current: None };
+        let (mut stage, method) = (Stage::new(&self.device, device), self.method.clone());
+        // A device that cannot be opened is named before anything is drawn.
+        self.variants.iter().try_for_each(|variant| stage.device(&variant.device).map(|_| ()))?;
         let mut cases = self.survey(&mut stage)?;
         self.time(&mut stage, &mut cases)?;
-        frames::write_csv(folder, &cases, self.method.sweep, origin.is_software())?;
-        let results = cases.iter().map(Outcome::of).collect();
-        let report = Report { origin, method: self.method, results };
+        frames::write_csv(folder, &cases, method.sweep.as_deref())?;
+        trace::write(folder, &cases)?;
+        let earlier = self.earlier.as_ref();
+        let results =
+            cases.chunk_by(are_rivals).flat_map(|rivals| Outcome::all_of(rivals, earlier));
+        let differences = earlier.map(|it| it.differences(&origin, method.size, method.samples));
+        let report = Report {
+            origin,
+            method,
+            against: earlier.map(|earlier| earlier.folder.display().to_string()),
+            differences: differences.unwrap_or_default(),
+            results: results.collect(),
+        };
         report.write(folder, &cases)?;
         Ok(report)
     }
@@ -142,16 +150,17 @@ impl Benchmark {
     /// All the untimed drawing comes first, and with it baking and the compiling of pipelines.
     fn survey<'a>(&'a self, stage: &mut Stage<'a>) -> Result<Vec<Case<'a>>> {
         let mut cases = Vec::new();
-        let total = self.variants.len() * self.subjects.len() * self.modes.len();
+        let total = self.variants.iter().map(|it| it.subjects.len() * it.modes.len()).sum();
         for variant in &self.variants {
-            for subject in &self.subjects {
+            let renderer = stage.renderer(variant)?;
+            let mut view = renderer.view(variant.size)?;
+            for subject in &variant.subjects {
                 variant.options.listener.progress("surveying", cases.len(), total);
-                let renderer = stage.renderer(variant)?;
-                let surveys =
-                    Survey::of(renderer, variant, subject, &self.modes, self.method.flip_samples)?;
-                let case =
-                    |(&mode, survey)| Case { variant, subject, mode, survey, runs: Vec::new() };
-                cases.extend(self.modes.iter().zip(surveys).map(case));
+                let surveys = Survey::of(renderer, &mut view, variant, subject, &self.method)?;
+                cases.extend(variant.modes.iter().zip(surveys).map(|(&mode, survey)| {
+                    let device = renderer.device().clone();
+                    Case { variant, subject, mode, survey, device, runs: Vec::new() }
+                }));
             }
         }
         self.variants[0].options.listener.progress("surveying", total, total);
@@ -164,7 +173,7 @@ impl Benchmark {
         let (runs, mut turn) = (self.method.runs as usize, 0);
         let (listener, total) = (&self.variants[0].options.listener, runs * cases.len());
         for run in 0..runs {
-            for rivals in cases.chunks_mut(self.modes.len()) {
+            for rivals in cases.chunk_by_mut(are_rivals) {
                 // The device idles while the CPU surveys or loads.
                 let was_idle = turn == 0 || !stage.has_renderer_for(rivals[0].variant);
                 let renderer = stage.renderer(rivals[0].variant)?;
@@ -174,7 +183,7 @@ impl Benchmark {
                 }
                 for place in 0..rivals.len() {
                     listener.progress("timing", turn, total);
-                    let case = &mut rivals[(run + place) % self.modes.len()];
+                    let case = &mut rivals[(run + place) % rivals.len()];
                     let frames = self.draw(renderer, &mut view, case)?;
                     let allocated_bytes = renderer.device().allocated_bytes();
                     case.runs.push(Run { turn, frames, allocated_bytes });
@@ -196,7 +205,8 @@ impl Benchmark {
             }
             let (shot, settings) =
                 (&case.subject.frames[0], case.variant.settings.with_mode(case.mode));
-            worked += renderer.frame(view, shot, &settings, self.method.samples)?.gpu_ms() / 1000.0;
+            worked +=
+                renderer.frame(view, shot, &settings, case.variant.samples)?.gpu_ms() / 1000.0;
         }
         Ok(())
     }
@@ -211,29 +221,9 @@ impl Benchmark {
         view.drop_history();
         let (warmup, mut times) = (self.method.warmup as usize, Vec::new());
         for shot in std::iter::repeat_n(&shots[0], warmup).chain(shots) {
-            times.extend(renderer.submit(view, shot, &settings, self.method.samples)?);
+            times.extend(renderer.submit(view, shot, &settings, case.variant.samples)?);
         }
         times.extend(view.finish()?);
         Ok(times.split_off(warmup))
-    }
-}
-
-impl Report {
-    pub fn tables(&self) -> Vec<Table> {
-        tables::of(self)
-    }
-
-    fn write(&self, folder: &Path, cases: &[Case]) -> Result<()> {
-        #[derive(Serialize)]
-        struct Page<'a> {
-            report: &'a Report,
-            tables: Vec<Table>,
-            /// By result, run and frame.
-            gpu_ms: Vec<Vec<Vec<f32>>>,
-        }
-        let series = |run: &Run| run.frames.iter().map(|frame| frame.gpu_ms() as f32).collect();
-        let gpu_ms = cases.iter().map(|case| case.runs.iter().map(series).collect()).collect();
-        page::write(folder, page::BENCH, &Page { report: self, tables: self.tables(), gpu_ms })?;
-        report::write_json(folder, self)
     }
 }

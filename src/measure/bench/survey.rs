@@ -2,46 +2,48 @@
 
 use anyhow::Result;
 
-use super::Variant;
+use super::{Method, Variant};
 use crate::measure::flip::flip;
 use crate::measure::statistics::mean;
 use crate::measure::subject::{Kind, Subject};
 use crate::measure::windows::{Coverage, mask_of};
-use crate::render::Mode;
-use crate::render::Renderer;
+use crate::render::{Mode, Renderer, View};
 
 /// How many stills are taken along a path.
 const PATH_STILLS: usize = 8;
 
 pub struct Survey {
     pub coverage: Coverage,
-    /// Against `traced`.
     pub flip_windows: Option<f64>,
 }
 
 impl Survey {
-    /// One for each mode. FLIP is measured only with `flip_samples`.
+    /// One for each of the variant's modes.
     pub fn of(
         renderer: &mut Renderer,
+        view: &mut View,
         variant: &Variant,
         subject: &Subject,
-        modes: &[Mode],
-        flip_samples: Option<u32>,
+        method: &Method,
     ) -> Result<Vec<Self>> {
-        let mut found = vec![(Vec::new(), Vec::new()); modes.len()];
+        let mut found = vec![(Vec::new(), Vec::new()); variant.modes.len()];
+        let flip_samples = method.flip_samples.filter(|_| variant.has_flip);
         for frame in sampled_frames(subject) {
             let mut still = |mode| {
                 let (shot, settings) = (&subject.frames[frame], variant.settings.with_mode(mode));
-                renderer.still(shot, &settings, variant.size, flip_samples.unwrap_or(1))
+                let wanted = |samples| {
+                    if mode == Mode::Reference { method.reference_samples } else { samples }
+                };
+                renderer.still_in(view, shot, &settings, flip_samples.map_or(1, wanted))
             };
-            let traced = flip_samples.map(|_| still(Mode::Traced)).transpose()?;
-            for (&mode, (coverages, errors)) in modes.iter().zip(&mut found) {
-                let drawn = traced.as_ref().filter(|_| mode == Mode::Traced);
+            let truth = flip_samples.map(|_| still(method.flip_against)).transpose()?;
+            for (&mode, (coverages, errors)) in variant.modes.iter().zip(&mut found) {
+                let drawn = truth.as_ref().filter(|_| mode == method.flip_against);
                 let capture = drawn.cloned().map_or_else(|| still(mode), Ok)?;
                 coverages.push(Coverage::of(&capture)?);
-                if let Some(traced) = &traced {
+                if let Some(truth) = &truth {
                     errors.extend(
-                        flip(traced.display(), capture.display())?.mean_where(&mask_of(traced)?)?,
+                        flip(truth.display(), capture.display())?.mean_where(&mask_of(truth)?)?,
                     );
                 }
             }

@@ -1,13 +1,17 @@
 //! A benchmark's figures as tables, each with a row for each result.
 
 use super::Report;
+use super::earlier::Change;
 use super::frames::merged;
 use super::outcome::Outcome;
+use crate::measure::report::Difference;
 use crate::measure::statistics::range;
 use crate::measure::table::{Columns, Table};
 
 pub fn of(report: &Report) -> Vec<Table> {
-    vec![times(report), passes(report), contents(report)]
+    let mut tables = vec![times(report), passes(report), contents(report)];
+    tables.extend(changes(report).into_iter().chain(Difference::table(&report.differences)));
+    tables
 }
 
 /// The columns that say which result a row is.
@@ -16,7 +20,7 @@ fn labels(report: &Report) -> Columns<'_, Outcome> {
     let columns = Columns::of(&report.results)
         .words(kind, |result| &result.shot)
         .words("mode", |result| result.mode.name());
-    match report.method.sweep {
+    match &report.method.sweep {
         Some(key) => columns.words(key, |result| result.sweep_value.as_deref().unwrap_or_default()),
         None => columns,
     }
@@ -24,17 +28,41 @@ fn labels(report: &Report) -> Columns<'_, Outcome> {
 
 fn times(report: &Report) -> Table {
     let mut columns = labels(report)
-        .figure("GPU p50", 3, |result| result.gpu_ms.p50)
-        .figure("p95", 3, |result| result.gpu_ms.p95)
-        .figure("p99", 3, |result| result.gpu_ms.p99)
-        .figure("max", 3, |result| result.gpu_ms.max)
-        .range("runs' p50", 3, |result| range(result.run_gpu_ms.iter().copied()))
-        .figure("interiors p50", 3, |result| result.interior_ms.p50)
-        .figure("CPU p50", 3, |result| result.cpu_ms.p50);
-    if report.method.sweep.is_some() {
+        .figure("frame p50", 3, |result| result.frame_ms.p50)
+        .figure("p95", 3, |result| result.tails()[0])
+        .figure("p99", 3, |result| result.tails()[1])
+        .figure("max", 3, |result| result.frame_ms.max)
+        .range("runs' p50", 3, |result| range(result.run_frame_ms.iter().copied()))
+        .figure("GPU", 3, |result| result.gpu_ms.p50)
+        .figure("interiors", 3, |result| result.interior_ms.p50);
+    if report.results.iter().any(|result| result.over_none_ms.is_some()) {
+        columns = columns.figure("over none", 3, |result| result.over_none_ms);
+    }
+    columns = columns.figure("CPU", 3, |result| result.cpu_ms.p50);
+    if report.method.flip_samples.is_some() {
         columns = columns.figure("window FLIP", 4, |result| result.flip_windows);
     }
-    columns.titled(format!("Frame times in ms{}", software_mark(report)))
+    columns
+        .text("runs overlap", |result| {
+            Vec::from_iter(result.overlaps.iter().map(|it| it.name())).join(", ")
+        })
+        .titled(format!("Frame times in ms{}", software_mark(report)))
+}
+
+pub(super) fn changes(report: &Report) -> Option<Table> {
+    let measure = report.results.iter().find_map(|result| result.against.as_ref())?.measure;
+    let verdict = |change: &Change| match change.percent > 0.0 {
+        _ if change.runs_overlap => "runs overlap",
+        true => "slower",
+        false => "faster",
+    };
+    let columns = labels(report)
+        .figure("p50", 3, |it| if measure == "gpu_ms" { it.gpu_ms.p50 } else { it.frame_ms.p50 })
+        .figure("earlier", 3, |result| Some(result.against.as_ref()?.p50))
+        .range("its runs' p50", 3, |result| result.against.as_ref()?.runs)
+        .figure("change %", 1, |result| Some(result.against.as_ref()?.percent))
+        .words("verdict", |result| result.against.as_ref().map_or("no counterpart", verdict));
+    Some(columns.titled(format!("{measure} beside the earlier run's")))
 }
 
 fn passes(report: &Report) -> Table {
@@ -58,6 +86,6 @@ fn contents(report: &Report) -> Table {
         .titled("What was drawn")
 }
 
-fn software_mark(report: &Report) -> &'static str {
+pub(super) fn software_mark(report: &Report) -> &'static str {
     if report.origin.is_software() { " (software driver: not a GPU's times)" } else { "" }
 }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use image::DynamicImage;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::Quality;
 use super::score::{Picture, Place};
-use crate::measure::report::FORMAT;
+use crate::measure::report::{Origin, read_json};
 use crate::measure::subject::{Kind, Subject};
 use crate::outputs::layout::REPORT;
 use crate::render::Mode;
@@ -23,6 +24,8 @@ pub struct Earlier {
 /// The part of `report.json` that is read back. Files' names are worked out, not read.
 #[derive(Deserialize)]
 struct Report {
+    #[serde(flatten)]
+    origin: Origin,
     size: [u32; 2],
     samples: u32,
     reference_samples: u32,
@@ -35,37 +38,21 @@ struct Entry {
     shot: String,
     kind: Kind,
     mode: Mode,
-    window_luminance: Option<f64>,
     /// Empty for a shot.
     #[serde(default)]
-    frames: Vec<Frame>,
-}
-
-#[derive(Deserialize)]
-struct Frame {
-    window_luminance: Option<f64>,
+    frames: Vec<IgnoredAny>,
 }
 
 impl Earlier {
     pub fn open(folder: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let file = folder.join(REPORT);
-        let read = || {
-            let bytes = std::fs::read(&file)?;
-            let Versioned { format } = serde_json::from_slice(&bytes)?;
-            ensure!(format == FORMAT, "it has format {format}, and this version reads {FORMAT}");
-            let report: Report = serde_json::from_slice(&bytes)?;
-            ensure!(!report.results.is_empty(), "it has no results");
-            let (warmup, most) = (report.warmup, CameraPath::MOST_FRAMES);
-            ensure!(warmup <= most, "its warm-up has {warmup} frames, and the limit is {most}");
-            Ok(report)
-        };
-        let report = read().with_context(|| {
-            format!("could not read {} as a report of `compare`", file.display())
-        })?;
+        let (report, file): (Report, _) = (read_json(folder, "compare")?, folder.join(REPORT));
+        ensure!(!report.results.is_empty(), "{} has no results", file.display());
+        let (warmup, most) = (report.warmup, CameraPath::MOST_FRAMES);
+        ensure!(
+            warmup <= most,
+            "the warm-up in {} has {warmup} frames, and the limit is {most}",
+            file.display()
+        );
         Ok(Self { folder: folder.to_owned(), report })
     }
 
@@ -73,9 +60,19 @@ impl Earlier {
         &self.folder
     }
 
+    pub fn origin(&self) -> &Origin {
+        &self.report.origin
+    }
+
     pub fn quality(&self) -> Quality {
         let Report { size, samples, reference_samples, warmup, .. } = self.report;
-        Quality { size, samples, reference_samples, warmup }
+        Quality {
+            size,
+            samples,
+            reference_samples,
+            warmup,
+            converged_samples: Quality::CONVERGED_SAMPLES,
+        }
     }
 
     /// The mode of each result.
@@ -103,14 +100,14 @@ impl Earlier {
     }
 
     /// Its picture of `place` in `mode`, under the name that the copy gets in the new report's folder.
-    pub(super) fn picture(&self, place: Place, mode: Mode) -> Result<Picture> {
-        let (entry, stem) = (self.entry(place.subject, mode)?, place.stem(mode.name()));
-        let frame = entry.frames.get(place.frame);
+    pub(super) fn picture(&self, place: Place, mode: Mode) -> Result<Picture<'static>> {
+        let stem = place.stem(mode.name());
         Ok(Picture {
             stem: place.earlier_stem(mode),
             display: self.read(&stem.picture())?.into_rgb8(),
             mask: self.read(&stem.mask())?.into_luma8(),
-            window_luminance: frame.map_or(entry.window_luminance, |frame| frame.window_luminance),
+            radiance: None,
+            noise: None,
         })
     }
 

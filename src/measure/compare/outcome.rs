@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::score::Score;
+use super::sizes::SizeBin;
 use crate::measure::statistics::{farthest_from_one, mean, range};
 use crate::measure::subject::{Kind, Subject};
 use crate::measure::windows::TIERS;
@@ -17,6 +18,7 @@ pub struct Outcome {
     pub against: String,
     #[serde(flatten)]
     pub score: Score,
+    pub by_size: Vec<SizeBin>,
     #[serde(flatten)]
     pub path: Option<AlongPath>,
 }
@@ -51,7 +53,15 @@ impl Outcome {
     pub fn new(subject: &Subject, mode: Mode, against: String, frames: Vec<Score>) -> Self {
         let score = Score::overall(&frames);
         let path = (subject.kind == Kind::Path).then(|| AlongPath::new(frames));
-        Self { shot: subject.name.clone(), kind: subject.kind, mode, against, score, path }
+        Self {
+            shot: subject.name.clone(),
+            kind: subject.kind,
+            mode,
+            against,
+            by_size: score.sizes.bins(),
+            score,
+            path,
+        }
     }
 }
 

@@ -3,15 +3,18 @@
 use std::path::Path;
 
 use anyhow::Result;
-use image::{GrayImage, RgbImage};
+use image::{GrayImage, Rgb32FImage, RgbImage};
 use serde::Serialize;
 
+use super::sizes::Sizes;
 use crate::measure::flip::flip;
 use crate::measure::statistics::{Percentiles, farthest_from_one, mean};
 use crate::measure::subject::{Kind, Subject};
-use crate::measure::windows::{Coverage, mask_of, mean_luminance, room_ratios};
+use crate::measure::windows::{Coverage, linear, mask_of, mean_luminance, room_ratios};
 use crate::render::Mode;
-use crate::render::capture::{Capture, save_picture};
+use crate::render::capture::{Aov, Capture, save_picture};
+use crate::scene::shot::Shot;
+use crate::scene::world::World;
 
 /// One frame of a subject.
 #[derive(Clone, Copy)]
@@ -23,6 +26,10 @@ pub struct Place<'a> {
 impl<'a> Place<'a> {
     pub fn all_of(subject: &'a Subject) -> impl Iterator<Item = Self> {
         (0..subject.frames.len()).map(move |frame| Self { subject, frame })
+    }
+
+    pub fn shot(&self) -> &'a Shot {
+        &self.subject.frames[self.frame]
     }
 
     pub fn stem(&self, label: &str) -> Stem {
@@ -55,20 +62,23 @@ impl Stem {
     }
 }
 
-/// The parts of a capture that are stored in a report's folder.
-pub struct Picture {
+/// One side of a comparison. Its first parts are stored in a report's folder.
+pub struct Picture<'a> {
     pub stem: Stem,
     pub display: RgbImage,
     pub mask: GrayImage,
-    /// The mean cd/m² within `mask`.
-    pub window_luminance: Option<f64>,
+    /// In cd/m², where that is known.
+    pub radiance: Option<&'a Rgb32FImage>,
+    /// The mean FLIP within `mask` that its own noise would give.
+    pub noise: Option<f64>,
 }
 
-impl Picture {
-    pub fn of(capture: &Capture, stem: Stem) -> Result<Self> {
-        let mask = mask_of(capture)?;
-        let window_luminance = mean_luminance(capture.radiance(), &mask);
-        Ok(Self { stem, display: capture.display().clone(), mask, window_luminance })
+impl<'a> Picture<'a> {
+    /// `half` is as [`Renderer::still_and_half`](crate::Renderer::still_and_half) gives it.
+    pub fn of(capture: &'a Capture, half: Option<&RgbImage>, stem: Stem) -> Result<Self> {
+        let (display, mask) = (capture.display().clone(), mask_of(capture)?);
+        let noise = half.map(|half| flip(&display, half)?.mean_where(&mask)).transpose()?.flatten();
+        Ok(Self { stem, display, mask, radiance: Some(capture.radiance()), noise })
     }
 
     pub fn saved_in(self, folder: &Path) -> Result<Self> {
@@ -93,6 +103,8 @@ pub struct Score {
     pub flip_frame: f64,
     pub flip_windows: Option<f64>,
     pub flip_windows_p99: Option<f64>,
+    /// Against `reference`: the window FLIP that its own noise would give.
+    pub noise_windows: Option<f64>,
     pub window_luminance: Option<f64>,
     pub luminance_ratio: Option<f64>,
     pub worst_room_ratio: Option<f64>,
@@ -101,6 +113,8 @@ pub struct Score {
     #[serde(flatten)]
     pub coverage: Coverage,
     pub files: Files,
+    #[serde(skip)]
+    pub sizes: Sizes,
 }
 
 impl Score {
@@ -109,20 +123,30 @@ impl Score {
         capture: &Capture,
         picture: &Picture,
         against: &Picture,
+        (world, place): (&World, Place),
         folder: &Path,
     ) -> Result<Self> {
-        let map = flip(&against.display, &picture.display)?;
+        let (map, mask) = (flip(&against.display, &picture.display)?, &against.mask);
         save_picture(&map.heat_map().into(), &folder.join(picture.stem.heat_map()))?;
-        let luminances = mean_luminance(capture.radiance(), &against.mask)
-            .zip(against.window_luminance.filter(|&luminance| luminance > 0.0));
+        // Luminance comes from the pixels of both sides, in the best form that both have.
+        let displays =
+            against.radiance.is_none().then(|| [picture, against].map(|it| linear(&it.display)));
+        let sides = match (&displays, against.radiance) {
+            (Some(displays), _) => displays.each_ref(),
+            (None, other) => [capture.radiance(), other.expect("it has radiance")],
+        };
+        let [own, other] = sides.map(|side| mean_luminance(side, mask));
+        let ratios = room_ratios(sides, &capture.aov(Aov::Room)?.into_rgb8(), mask);
         Ok(Self {
             flip_frame: map.mean(),
-            flip_windows: map.mean_where(&against.mask)?,
-            flip_windows_p99: Percentiles::of(map.errors_where(&against.mask)?).map(|all| all.p99),
-            window_luminance: picture.window_luminance,
-            luminance_ratio: luminances.map(|(test, against)| test / against),
-            worst_room_ratio: None,
-            room_errors: None,
+            flip_windows: map.mean_where(mask)?,
+            flip_windows_p99: Percentiles::of(map.errors_where(mask)?).map(|all| all.p99),
+            noise_windows: against.noise,
+            window_luminance: mean_luminance(capture.radiance(), &picture.mask),
+            luminance_ratio: own.zip(other.filter(|&it| it > 0.0)).map(|(own, other)| own / other),
+            room_errors: Percentiles::of(ratios.iter().map(|ratio| (ratio - 1.0).abs())),
+            worst_room_ratio: farthest_from_one(ratios),
+            sizes: Sizes::of(capture, &map, mask, world, place.shot())?,
             coverage: Coverage::of(capture)?,
             files: Files {
                 picture: picture.stem.picture(),
@@ -131,13 +155,6 @@ impl Score {
                 mask: against.stem.mask(),
             },
         })
-    }
-
-    /// Adds what needs the radiance of both sides, which an earlier run's folder lacks.
-    pub fn with_rooms(self, capture: &Capture, against: &Capture) -> Result<Self> {
-        let ratios = room_ratios(capture, against)?;
-        let room_errors = Percentiles::of(ratios.iter().map(|ratio| (ratio - 1.0).abs()));
-        Ok(Self { worst_room_ratio: farthest_from_one(ratios), room_errors, ..self })
     }
 
     /// Means over `frames`, with the worst room of any, and the rooms' errors and files of the worst frame.
@@ -150,6 +167,8 @@ impl Score {
             flip_frame: mean_of(|frame| Some(frame.flip_frame)).unwrap_or(0.0),
             flip_windows: mean_of(|frame| frame.flip_windows),
             flip_windows_p99: mean_of(|frame| frame.flip_windows_p99),
+            noise_windows: mean_of(|frame| frame.noise_windows),
+            sizes: Sizes::pooled(frames.iter().map(|frame| &frame.sizes)),
             window_luminance: mean_of(|frame| frame.window_luminance),
             luminance_ratio: mean_of(|frame| frame.luminance_ratio),
             worst_room_ratio: farthest_from_one(

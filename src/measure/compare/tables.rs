@@ -1,25 +1,34 @@
 //! A comparison's figures as tables. The first has a row for each result.
 
-use super::Quality;
+use super::Report;
 use super::outcome::{AlongPath, Outcome, Peak, Stretch};
+use crate::measure::report::Difference;
 use crate::measure::table::{Columns, Table};
+use crate::text::printable;
 
-pub fn of(results: &[Outcome], quality: Quality) -> Vec<Table> {
+pub fn of(report: &Report) -> Vec<Table> {
+    let results = &report.results;
     let paths: Vec<(&Outcome, &AlongPath)> =
         results.iter().filter_map(|result| Some((result, result.path.as_ref()?))).collect();
-    let mut tables = vec![overview(results, quality)];
+    let mut tables = vec![overview(report)];
+    tables.extend(Difference::table(&report.differences));
     if !paths.is_empty() {
         tables.extend([steps(&paths), by_tier(&paths)]);
     }
     tables
 }
 
-fn overview(results: &[Outcome], Quality { size: [width, height], .. }: Quality) -> Table {
+fn overview(report: &Report) -> Table {
+    let (results, [width, height]) = (&report.results, report.quality.size);
+    let label = Some(&report.labels[1]).filter(|label| !label.is_empty());
+    let against =
+        label.map_or("against".to_owned(), |label| format!("against ({})", printable(label)));
     Columns::of(results)
         .words(results.first().map_or("shot", |result| result.kind.name()), |result| &result.shot)
         .words("mode", |result| result.mode.name())
-        .words("against", |result| &result.against)
+        .words(&against, |result| &result.against)
         .figure("windows", 4, |result| result.score.flip_windows)
+        .figure("its noise", 4, |result| result.score.noise_windows)
         .figure("windows p99", 4, |result| result.score.flip_windows_p99)
         .figure("frame", 4, |result| result.score.flip_frame)
         .figure("luminance", 3, |result| result.score.luminance_ratio)

@@ -1,36 +1,68 @@
 // The page of `bench`.
 
-const { report, tables } = data;
-const results = report.results.map((result, place) => ({ ...result, series: data.gpu_ms[place] }));
-const GPU_MS = { title: "GPU ms" };
+/** @type {BenchPage} */
+const { report, tables, failures, frame_ms: frameSeries } = data;
+const results = report.results.map((result, place) => ({ ...result, series: frameSeries[place] }));
+const FRAME_MS = { title: "frame, ms" };
 
-const groups = (list, key) => [...Map.groupBy(list, key).values()];
-const setting = (result) => (report.sweep ? `, ${report.sweep} ${result.sweep_value}` : "");
+const setting = (/** @type {BenchResult} */ result) => (result.sweep_value === null ? "" : `, ${report.sweep} ${result.sweep_value}`);
+/** @type {(result: BenchResult, points: Point[]) => Series} */
 const inMode = ({ mode }, points) => ({ name: mode, colour: MODE_COLOURS[mode], points });
+/** @type {(result: BenchResult) => [number, number]} */
+const spread = ({ run_frame_ms: runs }) => [Math.min(...runs), Math.max(...runs)];
 
-/** For one shot and setting: a line for each run of each mode. */
+/**
+ * For one shot and setting: a line for each run of each mode, and which modes cannot be told apart.
+ * @param {typeof results} rivals
+ */
 function frameTimes(rivals) {
   const series = rivals.flatMap((result) => result.series.map((run) => ({ ...inMode(result, byFrame(run)), opacity: 0.7 })));
   const title = `${rivals[0].shot}${setting(rivals[0])}: every frame of every run`;
-  return plot(title, { series, x: { title: "frame", isCount: true }, y: GPU_MS }).node;
+  const pairs = rivals.flatMap(({ mode, overlaps }) => overlaps.filter((other) => mode < other).map((other) => `${mode} and ${other}`));
+  const verdict = pairs.length ? `The runs overlap, so the difference is noise: ${pairs.join("; ")}.` : "No two modes' runs overlap.";
+  return fill(plot(title, { series, x: { title: "frame", isCount: true }, y: FRAME_MS }).node, {}, rivals.length > 1 ? [note(verdict)] : []);
 }
 
-/** For one shot: what each value of the sweep costs, and what it gives. */
+/**
+ * For one shot: what each value of the sweep costs, and what it gives.
+ * @param {BenchResult[]} ofShot
+ */
 function sweepPlots(ofShot) {
-  const against = (words, title, figure) => {
-    const point = (result) => ({ x: figure(result), y: result.gpu_ms.p50, label: result.sweep_value });
-    const series = groups(ofShot, (result) => result.mode).map((ofMode) => inMode(ofMode[0], ofMode.map(point)));
-    return plot(`${ofShot[0].shot}: median GPU time against ${words}`, { series, x: { title }, y: GPU_MS }).node;
+  const byMode = groups(ofShot, (result) => result.mode);
+  /** @type {(words: string, x: Axis, figure: (result: BenchResult, place: number) => number | null) => Element} */
+  const against = (words, x, figure) => {
+    const series = byMode.map((ofMode) => inMode(ofMode[0], ofMode.map((result, place) =>
+      ({ x: figure(result, place), y: result.frame_ms.p50, spread: spread(result), label: result.sweep_value }))));
+    return plot(`${ofShot[0].shot}: the median frame against ${words}`, { series, x, y: FRAME_MS }).node;
   };
-  const amounts = {
-    blocks: ["window count", "windows in the scene", (result) => result.windows],
-    size: ["resolution", "megapixels", (result) => (result.size[0] * result.size[1]) / 1e6],
+  const amount = () => {
+    if (report.sweep === "blocks") return against("window count", { title: "windows in the scene" }, (result) => result.windows);
+    if (report.sweep === "size") return against("resolution", { title: "megapixels" }, ({ size }) => (size[0] * size[1]) / 1e6);
+    const isNumeric = ofShot.every((result) => Number.isFinite(Number(result.sweep_value)));
+    return against(report.sweep, { title: report.sweep, isCount: !isNumeric }, (result, place) => (isNumeric ? Number(result.sweep_value) : place));
   };
-  const amount = amounts[report.sweep] ?? [report.sweep, report.sweep, (result) => Number(result.sweep_value)];
-  return [
-    against(`error, by ${report.sweep}`, "window FLIP against traced", (result) => result.flip_windows),
-    against(...amount),
-  ];
+  const pairs = byMode.flatMap((ofMode) => ofMode.slice(1).flatMap((result, place) => {
+    const [[low, high], [earlierLow, earlierHigh]] = [result, ofMode[place]].map(spread);
+    return low <= earlierHigh && earlierLow <= high ? [`${result.mode} at ${ofMode[place].sweep_value} and ${result.sweep_value}`] : [];
+  }));
+  const verdict = note(`Bars span the runs' medians. ${pairs.length ? `The runs overlap for ${pairs.join("; ")}.` : "No neighbours' runs overlap."}`);
+  const error = { title: `window FLIP against ${report.flip_against}` };
+  return [against(`error, by ${report.sweep}`, error, (result) => result.flip_windows), fill(amount(), {}, [verdict])];
+}
+
+/** For the suite: a faint dot for each shot or path in each mode, and a bar through their mean. */
+function costAgainstError() {
+  const measured = results.filter((result) => result.flip_windows !== null && result.mode !== "none");
+  const mean = (/** @type {number[]} */ figures) => figures.reduce((sum, figure) => sum + figure) / figures.length;
+  const series = groups(measured, (result) => result.mode).flatMap((ofMode) => {
+    const points = ofMode.map((result) => ({ x: result.flip_windows, y: result.frame_ms.p50, tip: result.shot }));
+    const [low, high] = [0, 1].map((end) => mean(ofMode.map((result) => spread(result)[end])));
+    const middle = { x: mean(points.map(({ x }) => x)), y: mean(points.map(({ y }) => y)), label: ofMode[0].mode };
+    return [{ ...inMode(ofMode[0], points), isScatter: true, opacity: 0.35 }, inMode(ofMode[0], [{ ...middle, spread: [low, high] }])];
+  });
+  const axes = { x: { title: `window FLIP against ${report.flip_against}` }, y: FRAME_MS };
+  const words = note("Each faint dot is a shot or path. The named ones are their means, with a bar for the spread of the runs.");
+  return fill(plot(`Cost against error on ${report.device}, at ${report.size.join("x")}`, { series, ...axes }).node, {}, [words]);
 }
 
 /** A bar for each result, made of its passes. Tiers keep their colours; the other passes are muted. */
@@ -54,19 +86,22 @@ function passBars() {
 const facts = {
   Size: report.sweep === "size" ? "swept" : report.size.join("x"),
   Runs: `${report.runs} of ${results[0].frames} frames, each after ${report.warmup} untimed`,
+  ...(report.against === null ? {} : { Against: report.against }),
 };
-const softwareNotice = html("p", { class: "notice" },
-  "This is a software driver. Its “GPU” times are those of a CPU, and say little about any GPU.");
 const timesNote = note(
-  "Percentiles are over the frames of all runs. A difference within the range of the runs' medians is noise. " +
-  "Interiors are classification and the tiers. Click a heading to sort.");
+  "A frame is timed by the wall clock, and the other figures are medians. The 95th percentile needs 20 frames over all runs, " +
+  "and the 99th 100. Interiors are all the GPU's work that exists because of rooms. Click a heading to sort.");
 const byShot = groups(results, (result) => result.shot);
+const plotted = report.suite ? byShot.map((ofShot) => ofShot.filter((result) => result.sweep_value === null)) : byShot;
 show(
-  header("bench", report, facts, ["report.json", "frames.csv"]),
-  report.software ? softwareNotice : [],
+  header("bench", report, facts, ["report.json", "frames.csv", "trace.json", ...(report.suite ? ["suite.md"] : [])]),
+  report.software ? notice("This is a software driver. Its “GPU” times are those of a CPU, and say little about any GPU.") : [],
+  failures.map((failure) => notice(failure, "failure")),
+  report.suite ? costAgainstError() : [],
+  tables.slice(3).map((table) => sortableTable(table).node),
   sortableTable(tables[0], timesNote).node,
-  html("div", { class: "grid" }, report.sweep ? byShot.map(sweepPlots) : []),
-  html("div", { class: "grid" }, byShot.map((ofShot) => groups(ofShot, setting).map(frameTimes))),
+  html("div", { class: "grid" }, report.sweep && !report.suite ? byShot.map(sweepPlots) : []),
+  html("div", { class: "grid" }, plotted.map((ofShot) => groups(ofShot, setting).map(frameTimes))),
   passBars(),
-  tables.slice(1).map((table) => sortableTable(table).node),
+  tables.slice(1, 3).map((table) => sortableTable(table).node),
 );

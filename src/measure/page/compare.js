@@ -2,10 +2,11 @@
 
 const PLAY_MS = 1000 / 30;
 
-const { report, tables, failures } = data;
+/** @type {ComparePage} */
+const { report, tables, failures, heat_colours: heatColours } = data;
 const { results } = report;
 const isPath = results[0].kind === "path";
-const viewer = pictureViewer(report.size, data.heat_colours);
+const viewer = pictureViewer(report.size, heatColours);
 const figureText = (figure) => figure?.toFixed(4) ?? "none";
 const caption = html("span");
 let chosen = results[0];
@@ -18,18 +19,20 @@ const playButton = html("button", { "aria-pressed": false, onclick: togglePlay }
 const plots = isPath ? pathPlots() : [];
 const overview = sortableTable(tables[0], note(
   "Click a row to see it, or a heading to sort. FLIP is 0 for equal pictures and 1 at worst. " +
-  "Luminance is over window pixels, as a share of the other side's. T/P/F is traced, parallax and flat." +
+  `Luminance is that of the ${report.luminance_of === "display" ? "tone-mapped " : ""}window pixels, as a share of the other side's. ` +
+  "T/P/F is traced, parallax and flat." +
   (isPath ? " These are means over the frames." : "")));
 
 function refresh() {
   const frame = frameSlider.valueAsNumber;
   const score = isPath ? chosen.frames[frame] : chosen;
   overview.rows.forEach((row, place) => row.classList.toggle("chosen", results[place] === chosen));
-  caption.textContent = `${chosen.shot}: ${chosen.mode} against ${chosen.against}, ` +
-    `window FLIP ${figureText(score.flip_windows)}`;
+  const [own, other] = [chosen.mode, chosen.against].map((name, side) => name + (report.labels[side] && ` (${report.labels[side]})`));
+  const noise = score.noise_windows === null ? "" : `, where the reference's noise alone gives ${figureText(score.noise_windows)}`;
+  caption.textContent = `${chosen.shot}: ${own} against ${other}, window FLIP ${figureText(score.flip_windows)}${noise}`;
   frameLabel.value = `${frame} of 0 to ${lastFrame}`;
   plots.forEach((one) => one.mark(frame));
-  return viewer.load(score.files, chosen.mode, chosen.against);
+  return viewer.load(score.files, own, other);
 }
 
 function goTo(frame) {
@@ -69,6 +72,28 @@ function pathPlots() {
   ];
 }
 
+/** Pooled over all shots. A mode that uses several tiers has a line for each. */
+function sizePlot() {
+  // A bin with fewer pixels is mostly the edges of a pane.
+  const LEAST_PIXELS = 16;
+  const bins = results.flatMap(({ mode, by_size: sizes }) => sizes.map((bin) => ({ ...bin, mode })));
+  const sum = (/** @type {number[]} */ figures) => figures.reduce((a, b) => a + b);
+  const series = groups(bins, (bin) => `${bin.mode} ${bin.tier}`).map((own) => {
+    const { mode, tier } = own[0];
+    const points = groups(own, (bin) => bin.pixels_per_metre).flatMap((same) => {
+      const pixels = sum(same.map((bin) => bin.pixels));
+      return pixels < LEAST_PIXELS ? [] : [{ x: same[0].pixels_per_metre, y: sum(same.map((bin) => bin.flip * bin.pixels)) / pixels }];
+    });
+    const isMixed = bins.some((bin) => bin.mode === mode && bin.tier !== tier);
+    const shade = { traced: "", parallax: "b0", flat: "70" }[tier];
+    return { name: isMixed ? `${mode}, ${tier} tier` : mode, colour: MODE_COLOURS[mode] + (isMixed ? shade : ""), points: points.sort((a, b) => a.x - b.x) };
+  }).filter((one) => one.points.length);
+  if (!series.length) return [];
+  const axes = { x: { title: "pixels per metre", isLogarithmic: true }, y: { title: "window FLIP" } };
+  const words = note("Compare traced, parallax and flat, and put each hand-over where the cheaper tier's error becomes too much.");
+  return fill(plot("Error against a room's size on screen", { series, ...axes }).node, {}, [words]);
+}
+
 overview.rows.forEach((row, place) => {
   const choose = () => { chosen = results[place]; refresh(); };
   fill(row, { tabindex: 0, onclick: choose, onkeydown: (event) => event.key === "Enter" && choose() }, []);
@@ -84,9 +109,9 @@ const timeline = html("div", { class: "controls" },
   playButton, html("label", { class: "group wide" }, "Frame", frameSlider, frameLabel));
 show(
   header("compare", report, facts, ["report.json"]),
-  failures.map((failure) => html("p", { class: "notice failure" }, failure)),
+  failures.map((failure) => notice(failure, "failure")),
   section(caption, isPath ? timeline : [], viewer.nodes),
   overview.node,
-  html("div", { class: "grid" }, plots.map((one) => one.node), tables.slice(1).map((table) => sortableTable(table).node)),
+  html("div", { class: "grid" }, sizePlot(), plots.map((one) => one.node), tables.slice(1).map((table) => sortableTable(table).node)),
 );
 refresh();

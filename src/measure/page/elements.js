@@ -3,6 +3,7 @@
 const MODE_COLOURS = {
   hybrid: "#ffc15e", traced: "#ff7a7a", parallax: "#62d29a", flat: "#6cb2ff",
   classic: "#c79bff", single: "#5fd4dc", dual: "#f591cf", reference: "#e4e6eb",
+  raster: "#8f9dff", none: "#9aa1af",
 };
 
 /** Attributes whose names start with "on" are listeners. */
@@ -18,6 +19,8 @@ function fill(node, attributes, children) {
 const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
 const section = (title, ...children) => html("section", {}, html("h2", {}, title), children);
 const note = (text) => html("p", { class: "note" }, text);
+const notice = (text, kind = "") => html("p", { class: `notice ${kind}` }, text);
+const groups = (list, key) => [...Map.groupBy(list, key).values()];
 const show = (...children) => fill(document.body, {}, children);
 
 function header(command, report, moreFacts, files) {

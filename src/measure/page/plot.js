@@ -6,7 +6,8 @@ const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /** Round ticks over `values` and `including`, and the maps between values and pixels. */
-function axis(values, { including = [0], isCount = false }, from, to) {
+function axis(values, { including = [0], isCount = false, isLogarithmic = false }, from, to) {
+  if (isLogarithmic) return octaves(values, from, to);
   const all = values.concat(including);
   const low = all.reduce((a, b) => Math.min(a, b));
   const span = all.reduce((a, b) => Math.max(a, b)) - low || 1;
@@ -24,19 +25,37 @@ function axis(values, { including = [0], isCount = false }, from, to) {
   };
 }
 
+/**
+ * As `axis`, with a tick at each power of two.
+ * @param {number[]} values @param {number} from @param {number} to
+ */
+function octaves(values, from, to) {
+  const first = Math.floor(Math.log2(Math.min(...values)));
+  const count = Math.max(Math.ceil(Math.log2(Math.max(...values))) - first, 1);
+  return {
+    ticks: Array.from({ length: count + 1 }, (_, tick) => String(2 ** (first + tick))),
+    pixel: (/** @type {number} */ value) => from + ((Math.log2(value) - first) / count) * (to - from),
+    value: (/** @type {number} */ pixel) => 2 ** (first + ((pixel - from) / (to - from)) * count),
+  };
+}
+
 const isKnown = (point) => point.x !== null && point.y !== null;
 const byFrame = (values) => values.map((y, x) => ({ x, y }));
 
-/** A gap in the points is a gap in the line. Labelled points, and those with no neighbour, are dots. */
-function curve({ name, colour, points, opacity = 1 }, across, up) {
-  const joins = (place) => points[place] && isKnown(points[place]);
+/**
+ * A gap in the points is a gap in the line. Labelled points, and those with no neighbour, are dots.
+ * A point's `spread` is a bar through it.
+ */
+function curve({ name, colour, points, opacity = 1, isScatter = false }, across, up) {
+  const joins = (place) => !isScatter && points[place] && isKnown(points[place]);
   const [steps, dots] = [[], []];
   points.forEach((point, place) => {
     if (!isKnown(point)) return;
     const [cx, cy] = [across.pixel(point.x), up.pixel(point.y)];
     steps.push(`${joins(place - 1) ? "L" : "M"}${cx.toFixed(1)} ${cy.toFixed(1)}`);
+    if (point.spread) dots.push(svg("path", { d: `M${cx} ${up.pixel(point.spread[0])}V${up.pixel(point.spread[1])}`, stroke: colour }));
     if (point.label || !(joins(place - 1) || joins(place + 1))) {
-      const tip = `${name} ${point.label ?? ""}: ${point.x.toPrecision(3)}, ${point.y.toPrecision(3)}`;
+      const tip = `${name} ${point.label ?? point.tip ?? ""}: ${point.x.toPrecision(3)}, ${point.y.toPrecision(3)}`;
       dots.push(svg("circle", { cx, cy, r: 3.5, fill: colour }, svg("title", {}, tip)));
     }
   });
@@ -72,8 +91,9 @@ function axes(across, up, { x, y }, width) {
 }
 
 /**
- * `series` is a list of { name, colour, points: [{ x, y, label }] }; `x` and `y` have a `title`
- * and the options of `axis`. `onPick` hears the x of a click, and `mark` draws a cursor at one.
+ * `onPick` hears the x of a click, and `mark` draws a cursor at one.
+ * @param {string} title
+ * @param {{ series: Series[], x: Axis, y: Axis, onPick?: (x: number) => void }} contents
  */
 function plot(title, { series, x, y, onPick }) {
   const known = series.flatMap((one) => one.points.filter(isKnown));
@@ -88,7 +108,7 @@ function plot(title, { series, x, y, onPick }) {
 
   function draw(width) {
     across = axis(known.map((point) => point.x), x, PLOT.left, width - PLOT.right);
-    const up = axis(known.map((point) => point.y), y, PLOT.height - PLOT.bottom, PLOT.top);
+    const up = axis(known.flatMap((point) => point.spread ?? point.y), y, PLOT.height - PLOT.bottom, PLOT.top);
     const curves = series.map((one) => curve(one, across, up));
     picture.replaceChildren(svg("g", {}, axes(across, up, { x, y }, width), curves, pointLabels(series, across, up)));
     if (marked === undefined) return;

@@ -33,7 +33,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use anyhow::Result;
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use crate::hash::Chance;
 use crate::import::model::Model;
@@ -41,7 +41,7 @@ use crate::interiors::Schedule;
 use crate::mesh::TINTS;
 use crate::rooms::Catalogue;
 use crate::scene::file::BuildingEntry;
-use crate::scene::world::{Instance, OutdoorLight, World};
+use crate::scene::world::{Instance, OutdoorLight, PlacedBuilding, World};
 use furnish::{Furnishing, Kinds};
 pub use glazing::Glazing;
 pub use interior::OwnRooms;
@@ -102,7 +102,14 @@ impl Buildings {
             radius,
         }));
         let furnishing = Furnishing { layout, entry, origin: model.origin, chance };
-        furnishing.add_to(world, catalogue, &mut self.kinds, warnings)
+        let first_window = world.windows.len();
+        furnishing.add_to(world, catalogue, &mut self.kinds, warnings)?;
+        world.buildings.push(PlacedBuilding {
+            windows: first_window..world.windows.len(),
+            world_from_model: entry.world_from_model(DVec3::ZERO),
+            keeps_interior: entry.keeps_interior(),
+        });
+        Ok(())
     }
 }
 

@@ -37,34 +37,39 @@ pub fn window_light(
     commands.trace(&shaders::WINDOW_LIGHT, rays, &(), access)
 }
 
-/// Lists and traces the sun, lamp, ambient and mirror rays, and carries on the interiors' exit rays.
+/// Lists the sun, lamp, ambient and mirror rays.
+pub fn list_rays(
+    commands: &mut Commands,
+    g_buffer: &GBuffer,
+    interior_lists: &Handle,
+    rays: &mut RayBuffer,
+) -> Result<()> {
+    let RayBuffer { size, texels, lists, launch } = rays;
+    commands.pass("ray_lists");
+    // A thread has eight texels.
+    let threads = Threads::pixels((*size + uvec2(15, 31)) / uvec2(16, 32) * 8);
+    let access = Access::reading(g_buffer).write(texels).write(lists);
+    commands.compute(&shaders::OUTDOOR_JOBS, threads, &(), access)?;
+    let access = Access::reading(lists).read(interior_lists).write(launch);
+    commands.compute(&shaders::COUNT_RAYS, 0..2, &(), access)
+}
+
+/// Traces the listed rays. Those that are `for_glass` exist because of rooms: the shadow rays of bars
+/// and curtains, and the interiors' exit rays.
 pub fn trace_rays(
     commands: &mut Commands,
+    for_glass: bool,
     movables: &Movables,
     g_buffer: &GBuffer,
     interiors: &mut Handles,
     rays: &mut RayBuffer,
 ) -> Result<()> {
-    let RayBuffer { size, texels, lists, launch } = rays;
-    let access = Access::reading(g_buffer).write(texels).write(lists);
-    // This runs beside the interiors' listing of exit rays, and so shares that pass's timestamps.
-    // A thread has eight texels.
-    commands.compute(
-        &shaders::OUTDOOR_JOBS,
-        Threads::pixels((*size + uvec2(15, 31)) / uvec2(16, 32) * 8),
-        &(),
-        access,
-    )?;
-    commands.pass("outdoor_light");
-    let listed = Access::reading(lists).read(&interiors.lists);
-    commands.compute(&shaders::COUNT_RAYS, 0..1, &(), listed.clone().write(launch))?;
-    let access = listed
-        .read(movables)
-        .read(g_buffer)
-        .read(&interiors.window_light)
-        .write(texels)
-        .write(&mut interiors.exit_rays);
-    commands.trace(&shaders::OUTDOOR_LIGHT, IndirectLaunch::new(launch, 0), &(), access)
+    let RayBuffer { texels, lists, launch, .. } = rays;
+    commands.pass(if for_glass { "glass_rays" } else { "outdoor_light" });
+    let access = Access::reading(lists).read(&interiors.lists).read(movables).read(g_buffer);
+    let access = access.write(texels).write(&mut interiors.exit_rays);
+    let which = u32::from(for_glass);
+    commands.trace(&shaders::OUTDOOR_LIGHT, IndirectLaunch::new(launch, which), &which, access)
 }
 
 /// Traces the pools that rooms' lamps throw through their windows.
@@ -105,12 +110,26 @@ pub fn mirrored_street(
     movables: &Movables,
     interiors: &mut Handles,
 ) -> Result<()> {
+    commands.pass("mirrored_street");
     let access = Access::reading(movables).read(&interiors.lists).read(&interiors.exit_rays);
     commands.trace(&shaders::MIRRORED_STREET, rays, &(), access.write(&mut interiors.tiers))
 }
 
-/// Shades sky and walls, and puts curtains, frames and glass over the rooms.
+/// Shades sky and walls.
 pub fn compose(
+    commands: &mut Commands,
+    movables: &Movables,
+    g_buffer: &GBuffer,
+    rays: &RayBuffer,
+    shaded: &mut Shaded,
+) -> Result<()> {
+    commands.pass("compose");
+    let access = Access::reading(movables).read(g_buffer).read(&rays.texels).write(shaded);
+    commands.compute(&shaders::COMPOSE, Threads::pixels(shaded.radiance.size()), &(), access)
+}
+
+/// Puts curtains, frames and glass over the rooms.
+pub fn glass(
     commands: &mut Commands,
     movables: &Movables,
     g_buffer: &GBuffer,
@@ -118,11 +137,18 @@ pub fn compose(
     interiors: &Handles,
     shaded: &mut Shaded,
 ) -> Result<()> {
-    commands.pass("compose");
+    commands.pass("glass");
     let Handles { window_light, room_light, tiers, .. } = interiors;
     let access = Access::reading(movables).read(g_buffer).read(&rays.texels);
     let access = access.read(window_light).read(room_light).read(tiers).write(shaded);
-    commands.compute(&shaders::COMPOSE, Threads::pixels(shaded.radiance.size()), &(), access)
+    commands.compute(&shaders::GLASS, Threads::pixels(shaded.radiance.size()), &(), access)
+}
+
+/// Carries a debug view on over all that is not a room.
+pub fn debug_view(commands: &mut Commands, g_buffer: &GBuffer, shaded: &mut Shaded) -> Result<()> {
+    commands.pass("debug_view");
+    let access = Access::reading(g_buffer).write(shaded);
+    commands.compute(&shaders::DEBUG_VIEW, Threads::pixels(shaded.radiance.size()), &(), access)
 }
 
 /// Draws the blended surfaces that are not panes over the composed picture.

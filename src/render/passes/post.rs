@@ -4,9 +4,12 @@ use anyhow::Result;
 
 use crate::gpu::{Access, Buffer, Commands, Image, Threads};
 use crate::render::camera::Viewpoint;
-use crate::render::layout::{AccumulateArgs, BloomArgs, TaaArgs, ToneArgs};
+use crate::render::layout::{AccumulateArgs, BloomArgs, LoadArgs, TaaArgs, ToneArgs};
+use crate::render::settings::Settings;
 use crate::render::shaders;
-use crate::render::targets::{Shaded, Temporal};
+use crate::render::targets::{Shaded, Targets, Temporal};
+use crate::scene::shot::Shot;
+use crate::scene::sky::white_at;
 
 /// Of each level of bloom, the share that comes from the wider ones.
 const BLOOM_SPREAD: f32 = 0.65;
@@ -35,9 +38,11 @@ pub fn accumulate(
     )
 }
 
+/// Unless it `blends`, this only copies the sample.
 pub fn taa(
     commands: &mut Commands,
     viewpoint: &Viewpoint,
+    blends: bool,
     shaded: &Shaded,
     picture: &mut Temporal<Image>,
 ) -> Result<()> {
@@ -47,7 +52,7 @@ pub fn taa(
     let args = TaaArgs {
         previous_camera: previous.camera,
         eye_moved: (viewpoint.eye - previous.eye).as_vec3(),
-        has_history: before.is_some().into(),
+        has_history: (blends && before.is_some()).into(),
         history_texture: picture.previous.texture_index(),
         target_image: picture.current.storage_index(),
     };
@@ -56,7 +61,7 @@ pub fn taa(
 }
 
 /// Filters the picture down a pyramid and back up, which leaves the bloom in the first level.
-pub fn bloom(commands: &mut Commands, picture: &Image, levels: &mut [Image]) -> Result<()> {
+fn bloom(commands: &mut Commands, picture: &Image, levels: &mut [Image]) -> Result<()> {
     commands.pass("bloom");
     let mut source = picture;
     for target in levels.iter_mut() {
@@ -93,23 +98,42 @@ fn resample(
     )
 }
 
-/// `exposure` is on top of the hour's, which the picture already has.
-pub fn tone_map(
+/// From the exposed picture to the one on display.
+pub fn develop(
     commands: &mut Commands,
-    picture: &Image,
-    bloom: &Image,
-    exposure: f32,
-    bloom_share: f32,
-    display: &mut Image,
+    shot: &Shot,
+    settings: &Settings,
+    Targets { picture, bloom: levels, display, .. }: &mut Targets,
 ) -> Result<()> {
+    bloom(commands, &picture.current, levels)?;
     commands.pass("tone_map");
+    let is_light = settings.debug_view.shows_light();
+    // The picture already has the hour's exposure.
+    let fixed = settings.exposure.filter(|_| is_light);
     let args = ToneArgs {
-        picture_image: picture.storage_index(),
-        bloom_texture: bloom.texture_index(),
+        picture_image: picture.current.storage_index(),
+        bloom_texture: levels[0].texture_index(),
         target_image: display.storage_index(),
-        exposure,
-        bloom: bloom_share,
+        exposure: fixed.map_or(1.0, |ev100| shot.daylight().white / white_at(ev100)),
+        bloom: if is_light { settings.bloom } else { 0.0 },
+        has_curve: is_light.into(),
     };
-    let access = Access::reading(picture).read(bloom).write(display);
+    let access = Access::reading(&picture.current).read(&levels[0]).write(display);
     commands.compute(&shaders::TONE_MAP, Threads::pixels(display.size()), &args, access)
+}
+
+/// Exposes `radiance`, which has three floats of cd/m² for each pixel, as the shot's own would be.
+pub fn load_picture(
+    commands: &mut Commands,
+    shot: &Shot,
+    radiance: &Buffer,
+    picture: &mut Image,
+) -> Result<()> {
+    let args = LoadArgs {
+        radiance: radiance.into(),
+        target_image: picture.storage_index(),
+        exposure: 1.0 / shot.daylight().white,
+    };
+    let access = Access::reading(radiance).write(picture);
+    commands.compute(&shaders::LOAD_PICTURE, Threads::pixels(picture.size()), &args, access)
 }

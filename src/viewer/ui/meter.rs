@@ -2,19 +2,21 @@
 
 use egui::{Align2, Area, Color32, Context, FontId, Label, Rect, RichText, Sense, Ui, pos2, vec2};
 
+use super::graph;
 use super::theme::{FAINT, GAP, LAMP, SLATE, TEXT, caption, card, faint};
-use crate::interiors;
-use crate::viewer::controls::Controls;
-use crate::viewer::stage::{Side, Stage};
+use crate::render::is_interior_pass;
+use crate::viewer::render_thread::RenderThread;
+use crate::viewer::stage::Summary;
 use crate::viewer::status::Status;
 use crate::{FrameTimes, Mode};
 
 /// In points.
 const WIDTH: f32 = 204.0;
 const ROW_HEIGHT: f32 = 14.0;
-const BAR_SPAN: [f32; 2] = [84.0, 160.0];
+const BAR_SPAN: [f32; 2] = [92.0, 160.0];
+const SPLIT_PASSES: usize = 8;
 
-pub fn show(context: &Context, controls: &Controls, status: &Status, stage: &Stage) {
+pub fn show(context: &Context, status: &Status, render: &RenderThread) {
     let area = Area::new("meter".into()).anchor(Align2::RIGHT_TOP, [-GAP, GAP]).fade_in(false);
     area.interactable(false).show(context, |ui| {
         card().show(ui, |ui| {
@@ -24,13 +26,16 @@ pub fn show(context: &Context, controls: &Controls, status: &Status, stage: &Sta
             } else {
                 "GPU time"
             }));
-            for (side, settings) in stage.sides().iter().zip(controls.sides()) {
-                side_times(ui, side, settings.mode);
+            // Two full lists of passes would not fit a window of 720 lines.
+            let most_passes = if render.summaries.len() > 1 { SPLIT_PASSES } else { usize::MAX };
+            for side in &render.summaries {
+                side_times(ui, side, most_passes);
                 ui.add_space(3.0);
             }
+            graph::show(ui, &render.frame_times);
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.add(Label::new(faint(&status.device.name)).truncate());
-            if let Some([width, height]) = stage.sides().first().map(|side| side.view.size()) {
+            if let Some([width, height]) = render.size() {
                 ui.label(faint(format!("{}, {width} × {height}", status.backend.name())));
             }
             if status.device.software {
@@ -43,8 +48,8 @@ pub fn show(context: &Context, controls: &Controls, status: &Status, stage: &Sta
     });
 }
 
-fn side_times(ui: &mut Ui, side: &Side, mode: Mode) {
-    let times = side.timings.mean();
+fn side_times(ui: &mut Ui, side: &Summary, most_passes: usize) {
+    let (times, mode) = (&side.mean, side.mode);
     ui.horizontal(|ui| {
         ui.label(RichText::new(format!("{} ms", figure(times.gpu_ms()))).size(19.0));
         ui.label(faint(mode.name()));
@@ -54,7 +59,11 @@ fn side_times(ui: &mut Ui, side: &Side, mode: Mode) {
         _ => format!("{} ms of it on interiors", figure(times.interior_ms())),
     };
     ui.label(faint(detail).color(LAMP));
-    bars(ui, times);
+    let mut longest: Vec<f64> = times.passes.iter().map(|pass| pass.milliseconds).collect();
+    longest.sort_by(|a, b| b.total_cmp(a));
+    let least = longest.get(most_passes - 1).copied().unwrap_or(0.0);
+    let passes = times.passes.iter().copied().filter(|pass| pass.milliseconds >= least).collect();
+    bars(ui, &FrameTimes { passes, ..FrameTimes::default() });
 }
 
 fn bars(ui: &mut Ui, times: &FrameTimes) {
@@ -76,7 +85,7 @@ fn bars(ui: &mut Ui, times: &FrameTimes) {
         bar(1.0, SLATE);
         bar(
             (pass.milliseconds / longest) as f32,
-            if interiors::PASSES.contains(&pass.name) { LAMP } else { FAINT },
+            if is_interior_pass(pass.name) { LAMP } else { FAINT },
         );
         painter.text(
             at(0.0),
@@ -96,7 +105,7 @@ fn bars(ui: &mut Ui, times: &FrameTimes) {
 }
 
 /// About three digits.
-fn figure(milliseconds: f64) -> String {
+pub fn figure(milliseconds: f64) -> String {
     let decimals = usize::from(milliseconds < 100.0) + usize::from(milliseconds < 10.0);
     format!("{milliseconds:.decimals$}")
 }

@@ -1,20 +1,23 @@
 //! What is drawn over the picture, and the pointer's work on it.
 
+mod graph;
 mod legend;
 mod meter;
 mod notices;
+mod opening;
 mod panel;
+mod sighting;
 mod splash;
 mod split;
 mod theme;
 
 use egui::{Context, CursorIcon, Response, Sense, Ui};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
-use super::controls::Controls;
+use super::controls::{Controls, Errand};
 use super::flight::{FIELDS_OF_VIEW, SPEEDS};
 use super::keys::Keyboard;
-use super::stage::Stage;
+use super::render_thread::RenderThread;
 use super::status::Status;
 
 /// Points of scrolling that double the speed.
@@ -48,27 +51,40 @@ impl Interface {
         ui: &mut Ui,
         controls: &mut Controls,
         status: &mut Status,
-        stage: Option<&Stage>,
+        render: &RenderThread,
     ) {
         let (context, window) = (ui.ctx().clone(), ui.max_rect());
         context.input(|input| self.keyboard.read(input, self.was_typing, controls));
-        let Some(stage) = stage else { return splash::show(ui, status) };
+        if render.size().is_none() {
+            return splash::show(ui, status);
+        }
 
         let picture = ui.interact(window, "picture".into(), Sense::DRAG);
         fly(&picture, controls, status);
-        if controls.is_split {
-            split::show(ui, controls);
+        let clicked = context.input(|input| {
+            input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked())
+        });
+        if let Some(point) = clicked.filter(|_| picture.drag_stopped()) {
+            controls
+                .errands
+                .push(Errand::Pick(Vec2::new(point.x / window.width(), point.y / window.height())));
         }
+        if controls.is_split {
+            split::show(ui, controls, render.flip);
+        }
+        let mut legend_height = 0.0;
         if controls.shows_panels && window.width() >= PANEL_ROOM {
-            let legend_height = legend::show(&context);
+            legend_height = legend::show(&context);
             panel::show(&context, controls, status, window.height() - legend_height);
             if window.width() >= METER_ROOM {
-                meter::show(&context, controls, status, stage);
+                meter::show(&context, status, render);
             }
         }
-        notices::show(ui, status);
+        sighting::show(&context, status, legend_height);
+        opening::show(&context, controls);
+        notices::show(ui, controls, status);
 
-        self.was_typing = context.egui_wants_keyboard_input();
+        self.was_typing = context.egui_wants_keyboard_input() || controls.typed_name.is_some();
         let is_active = context.input(|input| {
             let pointer = &input.pointer;
             let idle = pointer.time_since_last_movement().min(pointer.time_since_last_click());

@@ -4,6 +4,8 @@ use egui::text::LayoutJob;
 use egui::{Align2, FontId, LayerId, Order, Stroke, TextFormat, Ui, vec2};
 
 use super::theme::{ALARM, GAP, TEXT, card};
+use crate::interiors::DebugView;
+use crate::viewer::controls::Controls;
 use crate::viewer::status::{Status, Work};
 
 const WIDEST: f32 = 600.0;
@@ -19,7 +21,7 @@ pub fn describe(work: Work) -> String {
 }
 
 /// They are painted rather than laid out, so that each shows in the very frame that brings it.
-pub fn show(ui: &Ui, status: &Status) {
+pub fn show(ui: &Ui, controls: &Controls, status: &Status) {
     let (window, padding) = (ui.max_rect(), vec2(14.0, 8.0));
     let painter = ui.ctx().layer_painter(LayerId::new(Order::Foreground, "notices".into()));
     let plain = |text: &str, colour| {
@@ -28,15 +30,32 @@ pub fn show(ui: &Ui, status: &Status) {
             TextFormat::simple(FontId::proportional(14.0), colour),
         )
     };
-    let error = status.error.as_ref().map(|error| {
-        let mut job = plain("The scene did not load, so this is the last good one.\n", ALARM);
-        job.append(error, 0.0, TextFormat::simple(FontId::monospace(12.0), TEXT));
-        (job, card().stroke(Stroke::new(2.0, ALARM)))
+    let errors = [
+        ("The scene did not load, so this is the last good one.\n", &status.error),
+        ("The shaders did not reload, so these are the last good ones.\n", &status.shader_error),
+    ];
+    let errors = errors.into_iter().filter_map(|(heading, error)| {
+        let mut job = plain(heading, ALARM);
+        job.append(error.as_ref()?, 0.0, TextFormat::simple(FontId::monospace(12.0), TEXT));
+        Some((job, card().stroke(Stroke::new(2.0, ALARM))))
     });
-    let lines = status.work.map(describe).into_iter().chain(status.notice().map(str::to_owned));
+    let recording = controls
+        .recorder
+        .as_ref()
+        .map(|it| format!("Recording, {:.0} s; R saves it", it.seconds()));
+    let mut views = controls.sides().into_iter().map(|settings| settings.debug_view);
+    let view =
+        views.find(|&view| view != DebugView::Off).map(|view| format!("View: {}", view.name()));
+    let lines = [
+        view,
+        status.work.map(describe),
+        status.delay.clone(),
+        recording,
+        status.notice().map(str::to_owned),
+    ];
+    let lines = lines.into_iter().flatten();
     let mut top = window.center_top() + vec2(0.0, GAP + padding.y);
-    for (mut job, frame) in error.into_iter().chain(lines.map(|line| (plain(&line, TEXT), card())))
-    {
+    for (mut job, frame) in errors.chain(lines.map(|line| (plain(&line, TEXT), card()))) {
         job.wrap.max_width = (window.width() - 2.0 * (GAP + padding.x)).clamp(40.0, WIDEST);
         job.wrap.max_rows = MOST_LINES;
         let galley = painter.layout_job(job);

@@ -6,6 +6,7 @@ use egui::{
 };
 
 use super::theme::{GAP, LAMP, caption, card, faint};
+use crate::interiors::DebugView;
 use crate::scene::clock::{format_time, parse_time};
 use crate::scene::sky::white_at;
 use crate::viewer::controls::{Controls, Errand};
@@ -45,11 +46,12 @@ fn contents(ui: &mut Ui, controls: &mut Controls, status: &Status) {
             .truncate(),
     );
     section(ui, "Mode", true, |ui| modes(ui, controls));
+    section(ui, "View", false, |ui| view(ui, controls));
     section(ui, "Camera", true, |ui| camera(ui, controls));
     section(ui, "Time", true, |ui| time(ui, controls));
-    section(ui, "Tiers", true, |ui| tiers(ui, &mut controls.settings));
+    section(ui, "Tiers", true, |ui| tiers(ui, controls.edited()));
     section(ui, "Picture", true, |ui| picture(ui, controls));
-    section(ui, "Features", false, |ui| features(ui, &mut controls.settings));
+    section(ui, "Features", false, |ui| features(ui, controls.edited()));
     if !status.warnings.is_empty() {
         section(ui, "Warnings", false, |ui| {
             for warning in &status.warnings {
@@ -68,7 +70,37 @@ fn modes(ui: &mut Ui, controls: &mut Controls) {
     ui.checkbox(&mut controls.is_split, "Split, with another mode on the right");
     if controls.is_split {
         mode_grid(ui, &mut controls.right_mode);
+        let mut is_own = controls.right_settings.is_some();
+        if ui.checkbox(&mut is_own, "The right has settings of its own").changed() {
+            controls.right_settings = is_own.then(|| controls.settings.clone());
+            controls.edits_right = is_own;
+        }
+        if is_own {
+            row(ui, "Change the", |ui| {
+                for (is_right, name) in [(false, "left"), (true, "right")] {
+                    if chip(ui, name, controls.edits_right == is_right) {
+                        controls.edits_right = is_right;
+                    }
+                }
+            });
+        }
     }
+}
+
+fn view(ui: &mut Ui, controls: &mut Controls) {
+    let settings = controls.edited();
+    ui.horizontal_wrapped(|ui| {
+        for &view in DebugView::ALL {
+            let name = if view == DebugView::Off { "picture" } else { view.name() };
+            if chip(ui, name, settings.debug_view == view) {
+                settings.debug_view = view;
+            }
+        }
+    });
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut controls.edited().taa, "TAA");
+        ui.checkbox(&mut controls.has_vsync, "Vsync");
+    });
 }
 
 fn mode_grid(ui: &mut Ui, chosen: &mut Mode) {
@@ -96,6 +128,8 @@ fn about(mode: Mode) -> &'static str {
         Mode::Single => "Baseline: one depth map",
         Mode::Dual => "Baseline: one pair of front and rear depths",
         Mode::Reference => "A path tracer, which gathers samples while the camera rests",
+        Mode::Raster => "Baseline: the rooms' real triangles, rasterized",
+        Mode::None => "The control: dark glass, and no work for rooms",
     }
 }
 
@@ -113,6 +147,9 @@ fn camera(ui: &mut Ui, controls: &mut Controls) {
             if chip(ui, &format!("{sign} {}", controls.paths[index].name), is_playing) {
                 controls.toggle_path(index);
             }
+        }
+        if chip(ui, "⏺ record", controls.recorder.is_some()) {
+            controls.errands.push(Errand::Record);
         }
     });
     if let Some(playback) = playback {
@@ -183,14 +220,14 @@ fn tiers(ui: &mut Ui, settings: &mut Settings) {
 
 fn picture(ui: &mut Ui, controls: &mut Controls) {
     let of_the_hour = (controls.shot.daylight().white / white_at(0.0)).log2();
-    let exposure = &mut controls.settings.exposure;
+    let mut exposure = controls.edited().exposure;
     let mut ev100 = exposure.unwrap_or(of_the_hour);
     if slider(
         ui,
         "Exposure",
         Slider::new(&mut ev100, 0.0..=18.0).custom_formatter(decimals(1)).suffix(" EV"),
     ) {
-        *exposure = Some(ev100);
+        exposure = Some(ev100);
     }
     let scale = Slider::new(&mut controls.scale, crate::viewer::SCALES)
         .custom_formatter(|share, _| format!("{:.0}%", share * 100.0))
@@ -200,12 +237,16 @@ fn picture(ui: &mut Ui, controls: &mut Controls) {
     controls.is_scale_fitted &= !slider(ui, "Render scale", scale);
     ui.horizontal(|ui| {
         if chip(ui, "Auto exposure", exposure.is_none()) {
-            *exposure = exposure.is_none().then_some(of_the_hour);
+            exposure = exposure.is_none().then_some(of_the_hour);
         }
         if ui.button("Save picture").clicked() {
             controls.errands.push(Errand::SavePicture);
         }
+        if ui.button("Open").clicked() {
+            controls.typed_name = Some(String::new());
+        }
     });
+    controls.edited().exposure = exposure;
 }
 
 fn features(ui: &mut Ui, settings: &mut Settings) {

@@ -17,7 +17,10 @@ const PANE: Vec2 = vec2(16.0, 25.0);
 pub fn show(ui: &Ui, status: &Status) {
     let (painter, window) = (ui.painter(), ui.max_rect());
     let work = status.work.unwrap_or(Work::Loading);
+    let is_baked = status.work.is_none();
+    let doing = if is_baked { "Compiling shaders".to_owned() } else { describe(work) };
     let (lit, hint) = match work {
+        _ if is_baked => (BAYS * STOREYS, "They are kept, so the next start is quick."),
         Work::Loading => (0, ""),
         Work::Baking { done, total } => (
             BAYS * STOREYS * (done + 1) / (total + 1),
@@ -27,11 +30,9 @@ pub fn show(ui: &Ui, status: &Status) {
     painter.rect_filled(window, 0, NIGHT);
     let doorstep = window.center() + vec2(0.0, 20.0);
     house(painter, doorstep, lit);
-    for (drop, text, size, colour) in [
-        (42.0, "Lamplight", 32.0, LAMP),
-        (82.0, &describe(work), 15.0, TEXT),
-        (105.0, hint, 12.5, FAINT),
-    ] {
+    for (drop, text, size, colour) in
+        [(42.0, "Lamplight", 32.0, LAMP), (82.0, &doing, 15.0, TEXT), (105.0, hint, 12.5, FAINT)]
+    {
         painter.text(
             doorstep + vec2(0.0, drop),
             Align2::CENTER_CENTER,

@@ -152,6 +152,19 @@ impl Folder {
     }
 }
 
+/// Copies `glsl/` into a folder, for `LAMPLIGHT_GLSL`, and returns that folder's path.
+pub fn copy_shaders(folder: &Folder) -> PathBuf {
+    let original = Path::new(env!("CARGO_MANIFEST_DIR")).join("glsl");
+    for entry in walkdir::WalkDir::new(&original).into_iter().map(Result::unwrap) {
+        let copy = folder.path("").join(entry.path().strip_prefix(&original).unwrap());
+        match entry.file_type().is_dir() {
+            true => std::fs::create_dir_all(copy).unwrap(),
+            false => std::fs::write(copy, std::fs::read(entry.path()).unwrap()).unwrap(),
+        }
+    }
+    folder.path("")
+}
+
 /// Checks a command's exit status, and returns its standard error.
 #[track_caller]
 pub fn ended_with(status: i32, output: &Output) -> String {

@@ -1,0 +1,30 @@
+#version 460
+// Clips a room to its own windows, and writes which triangle is seen.
+#include "common/bindings.glsl"
+#include "interiors/raster.glsl"
+
+layout(location = 0) flat in uvec3 drawn;
+layout(location = 1) in vec2 barycentrics;
+layout(location = 0) out uint id;
+
+// Through a window that is not in the plane of the front, part of the room may stand before the glass.
+bool is_before_glass(ivec2 pixel) {
+    GpuWindow window = window_at(imageLoad(id_images[interiors.host.window_image], pixel).x);
+    if (window.normal.z > 0.9999 && window.centre.z > -1e-3) return false;
+    float distance = 1.0 / (gl_FragCoord.w * (clip_from_eye() * interior_eye_ray(pixel)).z);
+    return distance < pixel_room_ray(pixel).distance;
+}
+
+bool is_hidden(ivec2 pixel) {
+    if (room_at_pixel(pixel) != drawn.y || is_before_glass(pixel)) return true;
+    if (drawn.z == 0u) return false;
+    GpuClusterInstance instance = ClusterInstances(interiors.raster.instances).at[drawn.x / ROOM_CLUSTER_TRIANGLES];
+    GpuMesh mesh = Meshes(raster_kind(room_at(drawn.y)).at[0].meshes).at[instance.counts >> 8 & 0xFFu];
+    return is_cut_out(mesh, instance.first_triangle + drawn.x % ROOM_CLUSTER_TRIANGLES, barycentrics);
+}
+
+void main() {
+    id = drawn.x;
+    // A helper invocation may lie outside the picture.
+    if (gl_HelperInvocation || is_hidden(ivec2(gl_FragCoord.xy))) discard;
+}

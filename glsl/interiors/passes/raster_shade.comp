@@ -1,0 +1,5 @@
+#version 460
+// The `raster` baseline's shading, in the place of the parallax tier.
+#include "common/bindings.glsl"
+#include "common/launch.glsl"
+#include "interiors/raster_shading.glsl"

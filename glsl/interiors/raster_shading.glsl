@@ -1,0 +1,62 @@
+// Shades the `raster` baseline's visibility buffer as the traced tier would, but with no rays: lamps have shadow
+// maps, the sun's shadows come from the brick map, and all gloss reads the probe.
+
+#ifndef INTERIORS_RASTER_SHADING
+#define INTERIORS_RASTER_SHADING
+
+#define RASTERIZED_ROOMS
+#include "interiors/parallax.glsl"
+#include "interiors/placed_light.glsl"
+#include "interiors/raster.glsl"
+
+Hit next_surface(PosedKind posed, vec3 origin, vec3 direction, float reach, uint layers) {
+    Hit nearest = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
+    for (uint layer = 0u; layer <= uint(layers == 0u && posed.kind.has_clear != 0u); layer++) {
+        Hit hit = rasterized_room_hit(eye_pixel, layer, eye_ray.room, posed, origin, direction);
+        if (hit.distance >= 0.0 && (nearest.distance < 0.0 || hit.distance < nearest.distance)) nearest = hit;
+    }
+    return nearest;
+}
+
+uint chart_at(GpuRoomKind kind, Hit hit) {
+    hit.triangle = hit.instance;
+    return chart_word(kind, traced_bake().cache, hit);
+}
+
+// Percentage-closer filtering over 2 x 2 texels, from a point that is lifted along its normal by about as much.
+float lamp_visibility(GpuLight lamp, uint index, vec3 origin, vec3 normal, float reach) {
+    RasterKinds kind = raster_kind(eye_ray.room);
+    uint side = kind.at[0].shadow_side;
+    // An octahedral texel spans at most about this many metres there.
+    float texel = 4.5 / float(side) * (reach + LAMP_RADIUS);
+    vec3 offset = origin + normal * texel - lamp.position;
+    vec2 place = clamp((0.5 + 0.5 * octahedral(offset)) * float(side) - 0.5, 0.0, float(side) - 1.001);
+    float distance = length(offset) * 0.999, sum = 0.0;
+    for (uint corner = 0u; corner < 4u; corner++) {
+        uvec2 at = uvec2(place) + uvec2(corner & 1u, corner >> 1);
+        uint entry = (index * side + at.y) * side + at.x;
+        vec2 weights = 1.0 - abs(place - vec2(at));
+        sum += weights.x * weights.y * step(distance, unpackHalf2x16(Uints(kind.at[0].shadow_maps).at[entry / 2u])[entry % 2u]);
+    }
+    return sum;
+}
+
+vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 direction, float reach) {
+    if (light != SUN_RAY || !is_sunlit(eye_light)) return vec3(lamp_visibility(Lights(posed.kind.lamps).at[light], light, origin, normal, reach));
+    GpuBake bake = traced_bake();
+    // The bricks stand out from the true surface by up to a column.
+    float column = bake.far.size.x / float(8u * bake.far.cells.x);
+    return past_bricks(bake, Sunbeam(direction, reach - column, vec3(1.0)), black_sample(origin + direction * column, normal), 1.3 * column);
+}
+
+void run(uint thread) {
+    if (!interior_pixel(TIER_PARALLAX, thread, eye_pixel)) return;
+    eye_ray = pixel_room_ray(eye_pixel);
+    eye_light = room_light_at(eye_ray.window.room);
+    SurfaceSeen first;
+    Tracing how = Tracing(has_feature(FEATURE_GLOSS) ? GLOSS_PROBE : GLOSS_NONE, false, false);
+    LightSum light = follow_ray(rasterized_kind(eye_ray.room), eye_ray.origin, eye_ray.direction, how, first);
+    add_interior(TIER_PARALLAX, thread, store_tier(TIER_PARALLAX, eye_pixel, eye_ray, eye_light, TierResult(light, first.distance, first.is_furniture)));
+}
+
+#endif
