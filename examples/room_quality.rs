@@ -22,6 +22,8 @@ use lamplight::{
 const VIEWS: [(f64, f64); 8] =
     [(0., 0.), (15., 0.), (30., 0.), (45., 0.), (60., 0.), (75., 0.), (0., 30.), (0., -30.)];
 const BASELINES: [Mode; 3] = [Mode::Dual, Mode::Single, Mode::Classic];
+/// The side at which `dual`'s pictures take at least as much memory as `parallax`'s bake.
+const LARGE_BASELINE: u32 = 512;
 /// The sun's azimuth and elevation, where it is to shine in.
 const SUN: [f32; 2] = [25.0, 35.0];
 
@@ -76,14 +78,16 @@ fn measure(device: &Device, name: &str, arguments: &Arguments) -> Result<Row> {
     let size = Vec3::from(scene.room_sizes().next().context("the scene has no room")?).as_dvec3();
     let mut options = RendererOptions::default();
     options.cache = None;
-    let mut renderer = Renderer::new(device, &scene, options)?;
+    let mut renderer = Renderer::new(device, &scene, options.clone())?;
     let (start, before) = (Instant::now(), device.allocated_bytes());
     renderer.bake()?;
     let mut row = vec![
         ("bake s".to_owned(), start.elapsed().as_secs_f64()),
         ("MiB".to_owned(), (device.allocated_bytes() - before) as f64 / f64::from(1 << 20)),
     ];
-    let mut stand = Stand { renderer, name, size, arguments };
+    options.baseline_size = Some(LARGE_BASELINE);
+    let large = Renderer::new(device, &scene, options)?;
+    let mut stand = Stand { renderer, large, name, size, arguments };
     let views = VIEWS.iter().map(|&angles| stand.measure_view(angles));
     row.extend(means(&views.collect::<Result<Vec<_>>>()?));
     Ok(row)
@@ -91,6 +95,8 @@ fn measure(device: &Device, name: &str, arguments: &Arguments) -> Result<Row> {
 
 struct Stand<'a> {
     renderer: Renderer,
+    /// Its baselines have the side `LARGE_BASELINE`.
+    large: Renderer,
     name: &'a str,
     size: DVec3,
     arguments: &'a Arguments,
@@ -119,8 +125,11 @@ impl Stand<'_> {
             let parallax = self.draw(&view, Mode::Parallax, samples)?;
             self.save(&format!("{case}-{}-{}", angles.0, angles.1), &parallax, &traced)?;
             row.push((format!("{case}: parallax"), window_flip(&parallax, &traced)?));
-            for mode in BASELINES {
-                if !is_sunny && self.wants(Measure::Baselines) {
+            if !is_sunny && self.wants(Measure::Baselines) {
+                let dual = Settings::default().with_mode(Mode::Dual);
+                let large = self.large.still(&view.0, &dual, view.1, samples)?;
+                row.push((format!("dual at {LARGE_BASELINE}"), window_flip(&large, &traced)?));
+                for mode in BASELINES {
                     let error = window_flip(&self.draw(&view, mode, samples)?, &traced)?;
                     row.push((mode.name().to_owned(), error));
                 }

@@ -2,12 +2,14 @@
 
 mod backends;
 mod bad_input;
+mod baselines;
 mod bench;
 mod building;
 mod city;
 mod commands;
 mod compare;
 mod corners;
+mod debug_views;
 mod embedding;
 mod exports;
 mod first_picture;

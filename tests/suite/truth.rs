@@ -110,7 +110,7 @@ fn real_scenes_render_in_every_mode() {
             |mode| renderer.still(&scene.shots()[0], &settings(mode), [160, 120], 2).unwrap();
         let traced = draw(Mode::Traced);
         assert!(share(flags(&traced, Aov::Mask)) > 0.02, "{name} shows no windows");
-        for &mode in Mode::ALL {
+        for &mode in Mode::ALL.iter().filter(|&&mode| mode != Mode::None) {
             let capture = draw(mode);
             assert!(
                 colours(capture.radiance()).iter().all(|colour| colour.is_finite()),

@@ -8,7 +8,7 @@ use image::RgbImage;
 use crate::support::desktop::Desktop;
 use crate::support::faults::{latest, with_faults};
 use crate::support::model::{Model, paint};
-use crate::support::{Folder, cache, ended_with};
+use crate::support::{Folder, cache, copy_shaders, ended_with};
 
 /// A name that a shell would trip over.
 const SCENE: &str = "Ann's $room.toml";
@@ -218,6 +218,48 @@ fn it_follows_saves_and_outlives_a_broken_one() {
     });
     screen(BLUE).save(&folder.path("new/screen.gltf"));
     desktop.wait_to_see("the new model", shows(BLUE, false));
+    desktop.quit();
+}
+
+#[test]
+fn it_picks_measures_records_opens_and_reloads_shaders() {
+    let (folder, shaders) = (Folder::new(), Folder::new());
+    let tone_map = copy_shaders(&shaders).join("render/passes/tone_map.comp");
+    let mut command = viewer(&folder, "--size 400x300 --scale 0.2 --no-vsync --b=--tier-colours");
+    command.args(["--mode", "flat"]).env("LAMPLIGHT_GLSL", shaders.path(""));
+    let mut desktop = Desktop::open(&folder, &mut command);
+    let hears = |desktop: &mut Desktop, words: &str| {
+        desktop.wait_for(words, |desktop| desktop.messages().contains(words).then_some(()));
+    };
+    desktop.wait_to_see("two settings", |picture| {
+        is_tinted(picture, 0..190, GREEN) && is_tinted(picture, 210..400, BLUE)
+    });
+    // The pane is 3 m away, and 60 pixels span 30 degrees.
+    desktop.act("key x mousemove 100 40 click 1");
+    hears(&mut desktop, "`study`. Size: 4.0 × 2.6 × 2.0 m. Tier: flat 100%. On screen: 37.3 px/m.");
+
+    desktop.act("key r keydown s sleep 0.5 keyup s key r");
+    hears(&mut desktop, "wrote lamplight-001.toml");
+    let mut render = folder.command();
+    render
+        .args(["render", SCENE])
+        .args("--path lamplight-001.toml --mode none --size 8x8 -o flown".split(' '));
+    ended_with(0, &render.output().unwrap());
+
+    screen(RED).save(&folder.path("red.gltf"));
+    std::fs::write(folder.path("other.toml"), ROOM.replace("screen.gltf", "red.gltf")).unwrap();
+    desktop.act("key o sleep 0.5 type other.toml");
+    desktop.act("key Return");
+    desktop.wait_to_see("the other scene", |picture| is_tinted(picture, 0..400, RED));
+
+    let text = std::fs::read_to_string(&tone_map).unwrap();
+    std::fs::write(&tone_map, text.replace("* args.exposure;", "* args.exposur;")).unwrap();
+    desktop.act("key F6");
+    hears(&mut desktop, "'exposur'");
+    std::fs::write(&tone_map, text.replace("* args.exposure;", "* 0.0 + vec3(0.0, 0.0, 0.2);"))
+        .unwrap();
+    desktop.act("key F6");
+    desktop.wait_to_see("the changed shader", |picture| is_tinted(picture, 0..400, BLUE));
     desktop.quit();
 }
 

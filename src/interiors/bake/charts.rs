@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 
+use super::sets::Sets;
 use crate::interiors::kind_on_gpu::KindOnGpu;
 use crate::interiors::layout::{CHART_AXIS_SHIFT, CHART_IS_FLAT, CHART_IS_PANEL};
 use crate::mesh::Material;
@@ -119,7 +120,7 @@ impl Charts {
                 .then_some(room.source.mesh.triangles[facet.source].material);
             (facing(facet.normal), facet.place[0], material.is_clear(), emitter)
         };
-        let mut sets = Sets((0..facets.len() as u32).collect());
+        let mut sets = Sets::new(facets.len());
         let mut first_at = HashMap::new();
         for (index, facet) in (0..).zip(&facets) {
             let class = class(index);
@@ -206,30 +207,4 @@ fn material_of<'a>(room: &'a KindOnGpu, facet: &Facet) -> &'a Material {
 
 fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
     points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
-}
-
-/// Union-find. Each set is named by its least member.
-struct Sets(Vec<u32>);
-
-impl Sets {
-    fn root(&mut self, mut member: u32) -> u32 {
-        while self.0[member as usize] != member {
-            self.0[member as usize] = self.0[self.0[member as usize] as usize];
-            member = self.0[member as usize];
-        }
-        member
-    }
-
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
-
-    fn groups(mut self) -> impl Iterator<Item = Vec<u32>> {
-        let mut groups = vec![Vec::new(); self.0.len()];
-        for member in 0..self.0.len() as u32 {
-            groups[self.root(member) as usize].push(member);
-        }
-        groups.into_iter().filter(|group| !group.is_empty())
-    }
 }

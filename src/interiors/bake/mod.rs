@@ -10,12 +10,14 @@ mod charts;
 mod data;
 mod grid;
 mod light;
+mod lods;
 mod on_gpu;
 mod panels;
 mod probe;
 mod queue;
 mod raster;
 mod rays;
+mod sets;
 mod snapshot;
 mod texels;
 mod tiles;
@@ -31,10 +33,10 @@ pub use self::data::{
     Atlases, Bake, BakeShape, BounceModel, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance,
     SurfaceCache,
 };
+pub use self::lods::Simplify;
 pub(super) use self::on_gpu::BakeOnGpu;
 pub use self::on_gpu::BakeTexture;
 pub use self::queue::{FreshBake, TASK};
-pub use self::raster::Simplify;
 use self::rays::Rays;
 pub use self::snapshot::{Snapshot, SnapshotTexel};
 pub use self::texels::{decompress, unpack_colour};

@@ -1,37 +1,22 @@
 //! Makes what the `raster` baseline reads: a room's LODs in clusters, and its lamps' shadow maps.
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{UVec3, Vec3};
-use rayon::prelude::*;
 
+use super::lods::{Simplified, Simplify, lods};
 use super::on_gpu::RasterOnGpu;
 use crate::gpu::{Access, Buffer, ConstantsSet, Gpu};
 use crate::interiors::kind_on_gpu::KindOnGpu;
 use crate::interiors::layout::{
-    BakeJob, FIRST_LOD_ERROR, GpuMesh, GpuRasterKind, GpuRoomCluster, GpuTriangle, RASTER_LODS,
+    BakeJob, GpuMesh, GpuRasterKind, GpuRoomCluster, GpuTriangle, RASTER_LODS,
     ROOM_CLUSTER_TRIANGLES, ShadowMapArgs,
 };
 use crate::interiors::shaders;
 use crate::mesh::{Alpha, Mesh};
 
 const WORDS_AT_ONCE: u32 = 1 << 18;
-/// A lamp outshines its room, so its outline is held to this share of a LOD's error.
-const EMITTER_ERROR_SHARE: f32 = 0.25;
-
-/// Takes a mesh's positions, the corners of some of its triangles, and an error in metres. Returns
-/// the corners of fewer triangles that stay within that error of them.
-pub type Simplify<'a> = &'a (dyn Fn(&[Vec3], &[u32], f32) -> Vec<u32> + Sync);
-
-/// A triangle of a LOD.
-#[derive(Clone, Copy)]
-struct Simplified {
-    corners: [u32; 3],
-    /// The mesh's own triangle whose material and light it takes.
-    source: u32,
-}
 
 /// The tables of all the LODs of all the parts.
 #[derive(Default)]
@@ -111,56 +96,6 @@ impl Tables {
         let _tables = [corners, records, meshes, clusters, sources, shadow_maps];
         Ok(RasterOnGpu { record: Buffer::with(gpu, &[kind])?, _tables })
     }
-}
-
-/// Each material is simplified by itself, so that no triangle mixes the texture coordinates of two.
-fn lods(mesh: &Mesh, simplify: Simplify) -> Vec<Vec<Simplified>> {
-    let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| vertex.position).collect();
-    let mut by_material = BTreeMap::<u32, Vec<Simplified>>::new();
-    for (source, triangle) in (0..).zip(&mesh.triangles) {
-        let own = Simplified { corners: triangle.corners, source };
-        by_material.entry(triangle.material).or_default().push(own);
-    }
-    let of_material = |(&material, exact): (&u32, &Vec<Simplified>)| -> Vec<Vec<Simplified>> {
-        let key = |corner: u32| positions[corner as usize].to_array().map(f32::to_bits);
-        let mut meeting = HashMap::<_, Vec<&Simplified>>::new();
-        for triangle in exact {
-            triangle
-                .corners
-                .iter()
-                .for_each(|&at| meeting.entry(key(at)).or_default().push(triangle));
-        }
-        let area = |corners: [u32; 3]| {
-            let [a, b, c] = corners.map(|corner| positions[corner as usize]);
-            (b - a).cross(c - a)
-        };
-        // The source is the triangle at one of its corners that covers most of its plane.
-        let with_source = |&corners: &[u32; 3]| {
-            let normal = area(corners).normalize_or_zero();
-            let likeness = |it: &Simplified| {
-                let own = area(it.corners);
-                own.dot(normal) * own.normalize_or_zero().dot(normal).powi(8)
-            };
-            let near = corners.iter().flat_map(|&at| &meeting[&key(at)]);
-            let best = near.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-            Simplified { corners, source: best.map_or(exact[0].source, |it| it.source) }
-        };
-        let corners: Vec<u32> = exact.iter().flat_map(|it| it.corners).collect();
-        let emits = mesh.materials[material as usize].emissive != Vec3::ZERO;
-        let first_error = FIRST_LOD_ERROR * if emits { EMITTER_ERROR_SHARE } else { 1.0 };
-        let coarser = (0..RASTER_LODS - 1).map(|step| {
-            let fewer = simplify(&positions, &corners, first_error * (1 << step) as f32);
-            if fewer.len() == corners.len() {
-                return exact.clone();
-            }
-            fewer.as_chunks().0.iter().map(with_source).collect()
-        });
-        std::iter::once(exact.clone()).chain(coarser).collect()
-    };
-    let all: Vec<_> = by_material.par_iter().map(of_material).collect();
-    (0..RASTER_LODS as usize)
-        .map(|lod| all.iter().flat_map(|lods| &lods[lod]).copied().collect())
-        .collect()
 }
 
 /// Sorts triangles along a Morton curve, so that a run of them is compact.

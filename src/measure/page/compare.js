@@ -26,17 +26,17 @@ const overview = sortableTable(tables[0], note(
 function refresh() {
   const frame = frameSlider.valueAsNumber;
   const score = isPath ? chosen.frames[frame] : chosen;
-  overview.rows.forEach((row, place) => row.classList.toggle("chosen", results[place] === chosen));
+  for (const [place, row] of overview.rows.entries()) row.classList.toggle("chosen", results[place] === chosen);
   const [own, other] = [chosen.mode, chosen.against].map((name, side) => name + (report.labels[side] && ` (${report.labels[side]})`));
   const noise = score.noise_windows === null ? "" : `, where the reference's noise alone gives ${figureText(score.noise_windows)}`;
   caption.textContent = `${chosen.shot}: ${own} against ${other}, window FLIP ${figureText(score.flip_windows)}${noise}`;
   frameLabel.value = `${frame} of 0 to ${lastFrame}`;
-  plots.forEach((one) => one.mark(frame));
+  for (const one of plots) one.mark(frame);
   return viewer.load(score.files, own, other);
 }
 
 function goTo(frame) {
-  frameSlider.value = Math.round(frame);
+  frameSlider.value = String(Math.round(frame));
   return refresh();
 }
 
@@ -44,8 +44,9 @@ function goTo(frame) {
 let playing = null;
 
 async function togglePlay() {
-  const round = (playing = playing ? null : Symbol());
-  playButton.setAttribute("aria-pressed", round !== null);
+  const round = playing ? null : Symbol();
+  playing = round;
+  playButton.setAttribute("aria-pressed", String(round !== null));
   while (round && playing === round) {
     const pause = new Promise((resume) => setTimeout(resume, PLAY_MS));
     await Promise.all([goTo((frameSlider.valueAsNumber + 1) % (lastFrame + 1)), pause]);

@@ -6,7 +6,12 @@ const MODE_COLOURS = {
   raster: "#8f9dff", none: "#9aa1af",
 };
 
-/** Attributes whose names start with "on" are listeners. */
+/**
+ * Attributes whose names start with "on" are listeners.
+ * @template {Element} T
+ * @param {T} node @param {Record<string, any>} attributes @param {any[]} children
+ * @returns {T}
+ */
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
@@ -16,10 +21,12 @@ function fill(node, attributes, children) {
   return node;
 }
 
+/** @type {<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes?: object, ...children: unknown[]) => HTMLElementTagNameMap[Tag]} */
 const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
 const section = (title, ...children) => html("section", {}, html("h2", {}, title), children);
 const note = (text) => html("p", { class: "note" }, text);
 const notice = (text, kind = "") => html("p", { class: `notice ${kind}` }, text);
+/** @type {<T>(list: T[], key: (item: T) => unknown) => T[][]} */
 const groups = (list, key) => [...Map.groupBy(list, key).values()];
 const show = (...children) => fill(document.body, {}, children);
 
@@ -54,12 +61,12 @@ function sortableTable({ title, columns }, ...after) {
 
   function sortBy(column, heading) {
     const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    headings.forEach((other) => other.removeAttribute("aria-sort"));
+    for (const other of headings) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
     const { figures, cells } = column;
     // Missing figures go last, whichever way the rest run.
     const order = figures
-      ? (a, b) => (figures[a] === null) - (figures[b] === null) || sign * (figures[a] - figures[b])
+      ? (a, b) => Number(figures[a] === null) - Number(figures[b] === null) || sign * (figures[a] - figures[b])
       : (a, b) => sign * cells[a].localeCompare(cells[b], "en", { numeric: true });
     body.append(...[...rows.keys()].sort(order).map((row) => rows[row]));
   }

@@ -68,8 +68,8 @@ function pictureViewer([width, height], heatColours) {
 
   function refresh() {
     const hidesPicture = way === "Flicker" && !showsPicture;
-    wayButtons.forEach((button, place) => button.setAttribute("aria-pressed", ways[place] === way));
-    layers.picture.style.clipPath = way === "Wipe" ? `inset(0 ${100 - wipe.value}% 0 0)` : "";
+    for (const [place, button] of wayButtons.entries()) button.setAttribute("aria-pressed", String(ways[place] === way));
+    layers.picture.style.clipPath = way === "Wipe" ? `inset(0 ${100 - wipe.valueAsNumber}% 0 0)` : "";
     divider.style.left = `${wipe.value}%`;
     layers.picture.hidden = leftTag.hidden = hidesPicture;
     rightTag.hidden = way === "Flicker" && showsPicture;
@@ -79,13 +79,13 @@ function pictureViewer([width, height], heatColours) {
   }
 
   function load(files, pictureName, againstName) {
-    for (const [name, node] of Object.entries(layers)) node.firstChild.src = files[name];
+    for (const [name, node] of Object.entries(layers)) node.querySelector("img").src = files[name];
     [leftTag.textContent, rightTag.textContent] = [pictureName, againstName];
-    return Promise.allSettled(Object.values(layers).map((node) => node.firstChild.decode()));
+    return Promise.allSettled(Object.values(layers).map((node) => node.querySelector("img").decode()));
   }
 
   onDrag(divider, (event) => {
-    wipe.value = (100 * (event.clientX - stage.getBoundingClientRect().left)) / stage.clientWidth;
+    wipe.valueAsNumber = (100 * (event.clientX - stage.getBoundingClientRect().left)) / stage.clientWidth;
     refresh();
   });
   setInterval(() => { showsPicture = !showsPicture; refresh(); }, FLICKER_MS);
