@@ -23,19 +23,22 @@ uint chart_at(GpuRoomKind kind, Hit hit) {
     return chart_word(kind, traced_bake().cache, hit);
 }
 
-// Percentage-closer filtering over 2 x 2 texels, from a point that is lifted along its normal by about as much.
+// Percentage-closer filtering over 2 x 2 texels, with a receiver-plane depth bias (Isidoro 2006). A small lift along the
+// normal is still needed on curved surfaces.
 float lamp_visibility(GpuLight lamp, uint index, vec3 origin, vec3 normal, float reach) {
     RasterKinds kind = raster_kind(eye_ray.room);
     uint side = kind.at[0].shadow_side;
     // An octahedral texel spans at most about this many metres there.
     float texel = 4.5 / float(side) * (reach + LAMP_RADIUS);
-    vec3 offset = origin + normal * texel - lamp.position;
+    vec3 offset = origin + normal * 0.15 * texel - lamp.position;
     vec2 place = clamp((0.5 + 0.5 * octahedral(offset)) * float(side) - 0.5, 0.0, float(side) - 1.001);
-    float distance = length(offset) * 0.999, sum = 0.0;
+    float sum = 0.0;
     for (uint corner = 0u; corner < 4u; corner++) {
         uvec2 at = uvec2(place) + uvec2(corner & 1u, corner >> 1);
         uint entry = (index * side + at.y) * side + at.x;
         vec2 weights = 1.0 - abs(place - vec2(at));
+        vec3 direction = from_octahedral(2.0 * (vec2(at) + 0.5) / float(side) - 1.0);
+        float distance = 0.999 * min(length(offset), dot(offset, normal) / min(dot(direction, normal), -1e-4));
         sum += weights.x * weights.y * step(distance, unpackHalf2x16(Uints(kind.at[0].shadow_maps).at[entry / 2u])[entry % 2u]);
     }
     return sum;

@@ -9,7 +9,7 @@
 MUTABLE_TABLE(MutableClusterInstances, GpuClusterInstance);
 
 // A LOD is drawn while its error is under this many pixels.
-const float LOD_PIXELS = 0.15;
+const float LOD_PIXELS = 0.08;
 // Metres by which the host's glass may stand out of its window's rectangle.
 const float PANE_MARGIN = 0.15;
 
