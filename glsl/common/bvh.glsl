@@ -120,9 +120,6 @@ vec3 corner_weights(vec2 a, vec2 b, vec2 c) {
 
 Hit traverse_bvh(Address tlas, Address meshes, uint meets, vec3 origin, vec3 direction, float reach, bool any_hit) {
     Hit hit = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
-    // A ray of NaN would enter every box.
-    float size = dot(direction, direction);
-    if (!(reach > 0.0 && size > 0.0 && size + dot(origin, origin) < 1e30)) return hit;
 
     // An entry is a group of siblings. x is the first sibling's index. y has the unvisited ones in
     // CHILD_BITS, in the ray's order, and a bit for each occupied slot in its low byte.

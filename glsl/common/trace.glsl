@@ -21,9 +21,9 @@ uint ray_flags(Space space, bool any_hit) {
 
 #if defined(RAY_QUERY)
 
-Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
+Hit traverse(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
     rayQueryEXT query;
-    rayQueryInitializeEXT(query, accelerationStructureEXT(space.tlas), ray_flags(space, any_hit), 0xFFu, origin, 0.0, direction, max(reach, 0.0));
+    rayQueryInitializeEXT(query, accelerationStructureEXT(space.tlas), ray_flags(space, any_hit), 0xFFu, origin, 0.0, direction, reach);
     while (rayQueryProceedEXT(query)) {
         GpuMesh mesh = Meshes(space.meshes).at[rayQueryGetIntersectionInstanceCustomIndexEXT(query, false)];
         uint triangle = mesh.first_cut_out + rayQueryGetIntersectionPrimitiveIndexEXT(query, false);
@@ -47,10 +47,10 @@ Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
 
 layout(location = 0) rayPayloadEXT Payload payload;
 
-Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
+Hit traverse(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
     payload = Payload(Hit(0.0, 0u, 0u, 0u, vec2(0.0)), space.meshes);
     uint flags = ray_flags(space, any_hit) | (any_hit ? gl_RayFlagsSkipClosestHitShaderEXT : gl_RayFlagsNoneEXT);
-    traceRayEXT(accelerationStructureEXT(space.tlas), flags, 0xFFu, 0, 0, 0, origin, 0.0, direction, max(reach, 0.0), 0);
+    traceRayEXT(accelerationStructureEXT(space.tlas), flags, 0xFFu, 0, 0, 0, origin, 0.0, direction, reach, 0);
     return payload.hit;
 }
 
@@ -58,11 +58,18 @@ Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
 
 #include "common/bvh.glsl"
 
-Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
+Hit traverse(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
     return traverse_bvh(space.tlas, space.meshes, space.meets, origin, direction, reach, any_hit);
 }
 
 #endif
+
+// A ray that is not finite, or has no length, misses. Vulkan leaves its traversal undefined, and it may enter every box.
+Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
+    float size = dot(direction, direction);
+    if (!(reach > 0.0 && size > 0.0 && size + dot(origin, origin) < 1e30)) return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
+    return traverse(space, origin, direction, reach, any_hit);
+}
 
 Hit nearest_hit(Space space, vec3 origin, vec3 direction, float reach) {
     return trace(space, origin, direction, reach, false);

@@ -291,7 +291,8 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
             layers = is_clear ? layers + 1u : 0u;
             sum += direct_light(posed, surface, width, share, visibilities, lamplight_in(sum));
         }
-        if (next.share == vec3(0.0)) return sum;
+        // A share that is not a number ends the path too.
+        if (!(dot(next.share, vec3(1.0)) > 0.0)) return sum;
         leg = next;
     }
 }

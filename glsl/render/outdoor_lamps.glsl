@@ -18,7 +18,7 @@ const uint ALL_LAMPS = 2;
 // The range of `entries` for the column that holds a point.
 uvec2 lamps_near(LightGrid grid, vec3 position) {
     vec2 column = floor((position.xz - grid.corner) / grid.column_size);
-    if (any(lessThan(column, vec2(0.0))) || any(greaterThanEqual(column, vec2(grid.columns)))) return uvec2(0u);
+    if (!(all(greaterThanEqual(column, vec2(0.0))) && all(lessThan(column, vec2(grid.columns))))) return uvec2(0u);
     uint index = uint(column.y) * grid.columns.x + uint(column.x);
     return uvec2(Uints(grid.starts).at[index], Uints(grid.starts).at[index + 1u]);
 }

@@ -148,12 +148,14 @@ fn empty_structures_and_senseless_rays_miss() {
             assert!(!misses(gpu, &in_place(0), ahead));
             assert!(misses(gpu, &[], ahead) && misses(gpu, &in_place(1), ahead));
             assert!(misses(gpu, &in_place(0), Ray { reach: -1.0, ..ahead }));
+            assert!(misses(gpu, &in_place(0), Ray { reach: f32::NAN, ..ahead }));
+            assert!(misses(gpu, &in_place(0), Ray { origin: Vec3::NAN, ..ahead }));
+            for direction in [Vec3::NAN, Vec3::ZERO, Vec3::INFINITY] {
+                assert!(misses(gpu, &in_place(0), Ray { direction, ..ahead }));
+            }
         });
     }
     on(Backend::Compute, |gpu| {
         assert!(misses(gpu, &[(0, Affine3A::from_scale(Vec3::ZERO))], ahead));
-        for direction in [Vec3::NAN, Vec3::ZERO, Vec3::INFINITY] {
-            assert!(misses(gpu, &in_place(0), Ray { direction, ..ahead }));
-        }
     });
 }

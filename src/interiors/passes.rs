@@ -145,25 +145,40 @@ pub fn flat(
     commands.compute(&shaders::FLAT, inputs.launches.of(TIER_FLAT), &(), access)
 }
 
+/// Which shaders the traced tier needs. One that no room needs is never compiled.
+#[derive(Clone, Copy)]
+pub struct TracedShaders {
+    pub has_sun: bool,
+    /// For rooms with moving parts or layered materials.
+    pub full: bool,
+    pub plain: bool,
+}
+
 /// The traced tier, which lists its mirror rays and leaves them in `beyond`.
 pub fn traced(
     commands: &mut Commands,
     lit: &Lit,
-    has_sun: bool,
+    needed: TracedShaders,
     launches: &Launches,
     lists: &mut Lists,
     beyond: &mut Buffer,
     results: &mut TierResults,
 ) -> Result<()> {
-    let [full, plain] = if has_sun {
+    let [full, plain] = if needed.has_sun {
         [&shaders::TRACED, &shaders::TRACED_PLAIN]
     } else {
         [&shaders::TRACED_SUNLESS, &shaders::TRACED_PLAIN_SUNLESS]
     };
-    let access = Access::reading(lit).write(lists).write(beyond).write(results);
-    commands.trace(full, launches.of(TIER_TRACED), &(), access.clone())?;
-    // No pixel is in both lists.
-    commands.trace(plain, launches.of(LIST_PLAIN), &(), access.beside_previous())
+    let mut access = Access::reading(lit).write(lists).write(beyond).write(results);
+    if needed.full {
+        commands.trace(full, launches.of(TIER_TRACED), &(), access.clone())?;
+        // No pixel is in both lists.
+        access = access.beside_previous();
+    }
+    if needed.plain {
+        commands.trace(plain, launches.of(LIST_PLAIN), &(), access)?;
+    }
+    Ok(())
 }
 
 /// Shades what the `raster` baseline has drawn, in the place of the parallax tier.

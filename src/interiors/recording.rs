@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::inputs::{HostWork, Inputs, Outputs};
+use super::kind_on_gpu::KindOnGpu;
 use super::layout::{
     FEATURE_LAMPS_AOV, FEATURE_MIRROR_RAYS, InteriorFrame, InteriorHost, LAUNCH_WINDOW_RAYS,
     LIST_MIRROR_RAYS, NONE,
@@ -55,7 +56,7 @@ pub struct Recording<'a> {
     host: HostWork,
     tiers: Tiers,
     debug_view: DebugView,
-    has_sun: bool,
+    shaders: passes::TracedShaders,
     /// Why the tiers cannot run, if they cannot.
     missing_bake: Option<&'static str>,
     constants: Option<ResourceId>,
@@ -165,13 +166,21 @@ impl Interiors {
             host: self.host_record(inputs, &outputs, &host),
         };
         commands.set_constants(ConstantsSet::Interiors, &constants)?;
+        // As `classify.comp` sorts the rooms.
+        let is_plain = |KindOnGpu { record, .. }: &KindOnGpu| {
+            record.has_layers == 0 && (record.mover_count == 0 || !shading.motion)
+        };
         Ok(Recording {
             view,
             outputs,
             panes: Handle::of(
                 &[Some(inputs.window_ids), inputs.pane_distance, inputs.reflection].as_slice(),
             ),
-            has_sun: shading.sun_in_rooms && (daylight.sun_lux.x > 0.0 || host.window_lamps),
+            shaders: passes::TracedShaders {
+                has_sun: shading.sun_in_rooms && (daylight.sun_lux.x > 0.0 || host.window_lamps),
+                full: !self.kinds.iter().all(is_plain),
+                plain: self.kinds.iter().any(is_plain),
+            },
             host,
             tiers: shading.tiers,
             debug_view: shading.debug_view,
@@ -311,7 +320,7 @@ impl Recording<'_> {
             lists, launches, window_light, room_light, beyond, tiers: results, raster, ..
         } = &mut *self.view;
         let lit = Lit { panes: &self.panes, window_light, room_light };
-        let inputs = TierInputs { lit, lists, launches, beyond, has_sun: self.has_sun };
+        let inputs = TierInputs { lit, lists, launches, beyond, has_sun: self.shaders.has_sun };
         let runs_parallax = match self.tiers {
             Tiers::Hybrid | Tiers::Parallax => !self.host.parallax,
             Tiers::Baseline(_) => true,
@@ -338,7 +347,7 @@ impl Recording<'_> {
         if matches!(self.tiers, Tiers::Hybrid | Tiers::Traced) {
             commands.pass("traced");
             let lit = Lit { panes: &self.panes, window_light, room_light };
-            passes::traced(commands, &lit, self.has_sun, launches, lists, beyond, results)?;
+            passes::traced(commands, &lit, self.shaders, launches, lists, beyond, results)?;
             if self.host.mirror_rays {
                 passes::count(commands, lists, launches)?;
             }

@@ -123,10 +123,10 @@ fn the_gate_finds_a_slower_frame_and_not_noise() {
     let run = |arguments: &str| {
         folder.run(&format!("bench scene.toml --bake-size 32 --shot near --frames 3 {arguments}"))
     };
-    ended_with(0, &run("-o before --modes flat --size 96x64"));
+    ended_with(0, &run("-o before --modes none --size 96x64"));
     let messages =
         ended_with(1, &run("-o slow --against before --fail-slower 50 --samples 8 --bloom 0"));
-    assert!(messages.contains("shot `near` in flat: `frame_ms` is"), "{messages}");
+    assert!(messages.contains("shot `near` in none: `frame_ms` is"), "{messages}");
     let slow = report(&folder, "slow");
     assert_eq!(each(&slow["differences"], "what"), ["bloom", "samples"]);
     assert_eq!(slow["results"][0]["against"]["runs_overlap"], false);
@@ -142,7 +142,7 @@ fn the_gate_finds_a_slower_frame_and_not_noise() {
     ended_with(0, &output);
     assert!(String::from_utf8(output.stdout).unwrap().contains("runs overlap"));
     let messages = ended_with(1, &run("-o x --against before --fail-slower 5 --modes flat,none"));
-    assert!(messages.contains("has no shot `near` in none"), "{messages}");
+    assert!(messages.contains("has no shot `near` in flat"), "{messages}");
     assert!(ended_with(2, &run("-o before --against before")).contains("overwrite"));
 }
 
@@ -213,7 +213,8 @@ fn the_threshold_trades_error_for_tracing_along_a_path() {
 fn size_and_bake_size_are_swept() {
     let folder = study();
     let memory = |result: &Value| number(&result["gpu_memory_mib"]);
-    let sizes = swept(&folder, "--shot near --modes flat --sweep size=160x120,16x12");
+    let sizes =
+        swept(&folder, "--shot near --modes none --flip-against none --sweep size=160x120,16x12");
     assert_eq!(each(&sizes, "size"), [&json!([160, 120]), &json!([16, 12])]);
     assert!(memory(&sizes[0]) > memory(&sizes[1]));
     let bakes = swept(&folder, "--shot near --modes parallax --sweep bake-size=64,32");
@@ -224,7 +225,10 @@ fn size_and_bake_size_are_swept() {
 #[test]
 fn a_spin_up_lasts_its_time_and_is_not_recorded() {
     let (folder, start) = (study(), Instant::now());
-    swept(&folder, "--shot near --modes flat --sweep bake-size=32,64 --runs 1 --spin-up 1");
+    swept(
+        &folder,
+        "--shot near --modes none --flip-against none --sweep bake-size=32,64 --runs 1 --spin-up 1",
+    );
     assert!(start.elapsed().as_secs_f64() > 2.0, "each of the two renderers spins up");
     assert_eq!(report(&folder, "out")["spin_up_seconds"], 1.0);
     assert_eq!(frames(&folder).len(), 2);

@@ -108,7 +108,7 @@ fn mistakes_are_named_and_leave_no_file() {
         (1, "-o a.png --device nonesuch", "llvmpipe"),
         (1, "-o a.png --size 90000x90000", "out of range"),
         (1, "-o a.png --eye 1,1,1 --target 1,1,1", "two different points"),
-        (1, "-o scene.toml/a.png --size 8x8", "could not write"),
+        (1, "-o scene.toml/a.png --size 8x8 --mode none", "could not write"),
     ];
     for (status, arguments, hint) in cases {
         let messages = ended_with(status, &folder.run(&format!("render scene.toml {arguments}")));
@@ -123,7 +123,7 @@ fn a_path_past_the_limit_is_refused_and_never_cut() {
     let run = |seconds: &str, arguments: &str| {
         let path = format!("[[path]]\nname = 'long'\nseconds = {seconds}");
         folder.scene(&format!("{STUDY}{SHOTS}\n{path}"));
-        folder.run(&format!("{arguments} scene.toml -o out --path long --size 8x8 --bake-size 32"))
+        folder.run(&format!("{arguments} scene.toml -o out --path long --size 8x8 --mode none"))
     };
     // The longest paths that fit are 3,333.3 seconds at 30 frames a second, and 1,666.65 at 60.
     for (command, just_over) in [("render", "3334"), ("compare", "3334"), ("bench", "1667")] {
@@ -150,12 +150,12 @@ fn every_command_takes_a_root() {
     let model = model.replace("furniture.bin", "../store/furniture.bin");
     fs::write(folder.path("site/furniture.gltf"), model).unwrap();
     fs::write(folder.path("site/scene.toml"), format!("version = 1\n{STUDY}")).unwrap();
-    let quickly = "site/scene.toml --size 8x8 --samples 1 --bake-size 32 --mode flat";
+    let quickly = "site/scene.toml --size 8x8 --samples 1 --mode none";
     for command in [
         "inspect site/furniture.gltf".to_owned(),
         "inspect site/scene.toml".to_owned(),
         format!("render {quickly} -o a.png"),
-        format!("compare {quickly} -o compared --against flat"),
+        format!("compare {quickly} -o compared --against none"),
         format!("bench {quickly} -o timed --frames 1 --runs 1"),
     ] {
         assert!(ended_with(1, &folder.run(&command)).contains("--root"));

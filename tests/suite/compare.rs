@@ -71,7 +71,7 @@ fn every_shot_and_mode_is_scored_against_the_reference() {
 #[test]
 fn a_camera_from_the_command_line_is_scored_once() {
     let folder = study();
-    let options = "-o out --eye 0,1.5,9 --modes flat --against flat --size 48x32 --samples 1";
+    let options = "-o out --eye 0,1.5,9 --modes none --against none --size 48x32 --samples 1";
     ended_with(0, &compare(&folder, options));
     assert_eq!(each(&report(&folder, "out")["results"], "shot"), ["near"]);
 }

@@ -10,7 +10,8 @@ use crate::support::model::{STUDY, block, furniture};
 use crate::support::reports::study;
 use crate::support::{Folder, Lab, ended_with};
 
-const QUICKLY: &str = "scene.toml --size 16x12 --samples 1 --bake-size 32 --mode flat";
+/// Which files are written does not depend on the mode, and `none` has the fewest shaders to compile.
+const QUICKLY: &str = "scene.toml --size 16x12 --samples 1 --mode none";
 
 fn render(more: &str) -> String {
     format!("render {QUICKLY} --path approach {more}")
@@ -99,7 +100,7 @@ fn a_folder_is_refused_where_a_strangers_file_would_be_replaced() {
 fn a_baseline_is_replaced_only_by_compare_and_then_as_a_whole() {
     let folder = study();
     for has_manifest in [true, false] {
-        ended_with(0, &folder.run(&compare("-o before --against traced")));
+        ended_with(0, &folder.run(&compare("-o before --against reference --reference-samples 1")));
         if !has_manifest {
             fs::remove_file(folder.path("before/.lamplight-compare.manifest")).unwrap();
         }
@@ -107,18 +108,18 @@ fn a_baseline_is_replaced_only_by_compare_and_then_as_a_whole() {
         assert_refused(&folder, 1, "bake scene.toml -o before", "which `bake` did not write");
         assert_refused(&folder, 2, &compare("-o before/new/.. --against before"), "overwrite");
 
-        let copy = "before/shot-sky/flat-best.png";
-        fs::copy(folder.path("before/shot-sky/flat.png"), folder.path(copy)).unwrap();
-        ended_with(0, &folder.run(&compare("-o before --against flat --shot near")));
+        let copy = "before/shot-sky/none-best.png";
+        fs::copy(folder.path("before/shot-sky/none.png"), folder.path(copy)).unwrap();
+        ended_with(0, &folder.run(&compare("-o before --against none --shot near")));
         assert_eq!(
             folder.names_in("before")[1..],
             ["index.html", "report.json", "shot-near", "shot-sky"]
         );
         assert_eq!(
             folder.names_in("before/shot-near"),
-            ["flat.flip.png", "flat.mask.png", "flat.png"]
+            ["none.flip.png", "none.mask.png", "none.png"]
         );
-        assert_eq!(folder.names_in("before/shot-sky"), ["flat-best.png"]);
+        assert_eq!(folder.names_in("before/shot-sky"), ["none-best.png"]);
     }
 }
 
@@ -196,7 +197,7 @@ mod signals {
     #[test]
     fn an_interrupted_run_leaves_the_earlier_one_and_no_temporary_file() {
         let folder = study();
-        let path = |more| compare(&format!("--path approach --against flat {more}"));
+        let path = |more| compare(&format!("--path approach --against none {more}"));
         ended_with(0, &folder.run(&render("-o film --frames 2")));
         ended_with(0, &folder.run(&path("-o scores --frames 2")));
         let before = snapshot(&folder);

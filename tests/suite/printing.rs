@@ -43,7 +43,7 @@ fn site() -> Folder {
 #[test]
 fn tables_warnings_and_frames_csv_spell_names_out() {
     let folder = site();
-    let quickly = "scene.toml --size 8x8 --samples 1 --bake-size 32 --mode flat";
+    let quickly = "scene.toml --size 8x8 --samples 1 --mode none";
     let [table, messages] = run(&folder, 0, &format!("bench {quickly} --frames 1 -o out"));
     assert!(table.contains(SPELT_OUT) && messages.contains(SPELT_OUT), "{table}{messages}");
     let csv = fs::read_to_string(folder.path("out/frames.csv")).unwrap();

@@ -60,7 +60,7 @@ fn a_missing_validation_layer_fails_only_those_who_ask_for_it() {
         command.env("VK_LAYER_PATH", folder.path("")).env_remove("VK_ADD_LAYER_PATH");
         ends_with(status, command.args(more))
     };
-    without_layer(0, &[]);
+    without_layer(0, &["--mode", "none"]);
     assert!(without_layer(1, &["--validate"]).contains("not installed"));
 }
 
@@ -120,7 +120,7 @@ fn the_driver_gets_its_pipelines_back_unless_their_file_is_damaged() {
     let (folder, cache) = (study(), Folder::new());
     let given_bytes = |cache_folder| {
         let mut command = command(&folder, RENDER);
-        command.args(["--mode", "reference", "--validate"]).env("LAMPLIGHT_CACHE", cache_folder);
+        command.args(["--mode", "none", "--validate"]).env("LAMPLIGHT_CACHE", cache_folder);
         let messages = ends_with(0, with_faults(&mut command, "log=pipeline-cache"));
         latest(&messages, "pipeline-cache").unwrap()[1]
     };

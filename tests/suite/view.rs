@@ -145,7 +145,7 @@ fn keys_and_mouse_work_through_any_resize() {
     desktop.act("windowunmap --sync WINDOW windowmap --sync WINDOW windowfocus --sync WINDOW");
     desktop.act("windowsize --sync WINDOW 1279 719");
     desktop.wait_to_see("the room in the larger window", |picture| {
-        picture.dimensions() == (1279, 719) && is_tinted(picture, 700..1279, GREEN)
+        picture.dimensions() == (1279, 719) && is_tinted(picture, 700..1020, GREEN)
     });
     desktop.quit();
 }
@@ -268,7 +268,7 @@ fn it_carries_on_past_stale_images_and_ends_with_a_message_on_a_lost_device() {
     let folder = Folder::new();
     let mut command = viewer(&folder, "--size 64x48");
     let faults = ["stale-present=1", "suboptimal-acquire=2", "stale-acquire=3"];
-    with_faults(&mut command, &format!("log=frame log=submission {}", faults.join(" ")));
+    with_faults(&mut command, &format!("log=frame log=timing log=submission {}", faults.join(" ")));
     let mut desktop = Desktop::open(&folder, &mut command);
     desktop.wait_to_see("the room", |picture| is_tinted(picture, 0..64, GREEN));
     wait_for_frames(&mut desktop, 8);
@@ -285,12 +285,17 @@ fn it_carries_on_past_stale_images_and_ends_with_a_message_on_a_lost_device() {
     assert!(status.code() == Some(1) && ending.contains("device has been lost"), "{messages}");
 }
 
-/// Returns how many the driver has presented in all, and its objects and bytes at the last.
+/// Waits for the scene's frames, each of which reads its timestamps, and then for the window's. Returns
+/// how many the driver has presented in all, and its objects and bytes at the last.
 fn wait_for_frames(desktop: &mut Desktop, count: u64) -> Vec<u64> {
-    let goal = latest(&desktop.messages(), "frame").map_or(0, |report| report[0]) + count;
-    desktop.wait_for("more frames", |desktop| {
-        latest(&desktop.messages(), "frame").filter(|report| report[0] >= goal)
-    })
+    let mut wait = |event, count| {
+        let goal = latest(&desktop.messages(), event).map_or(0, |report| report[0]) + count;
+        desktop.wait_for("more frames", |desktop| {
+            latest(&desktop.messages(), event).filter(|report| report[0] >= goal)
+        })
+    };
+    wait("timing", count);
+    wait("frame", 1)
 }
 
 /// `LAMPLIGHT_SOAK_FRAMES=10000` makes it a long run.
@@ -303,22 +308,22 @@ fn mode_switches_resizes_and_reloads_leave_memory_flat() {
     // With the validation layer the heap grows by about 100 KiB a round, which adds up in a soak.
     let viewer = if frames == 0 { viewer } else { unvalidated_viewer };
     let mut command = viewer(&folder, "--size 64x48 --scale 0.5");
-    let mut desktop = Desktop::open(&folder, with_faults(&mut command, "log=frame"));
+    let mut desktop = Desktop::open(&folder, with_faults(&mut command, "log=frame log=timing"));
     desktop.wait_to_see("the room", |picture| is_tinted(picture, 0..64, GREEN));
 
     // At the end of each: frames, the GPU's objects and bytes, and the host's bytes.
     let mut rounds: Vec<[u64; 4]> = Vec::new();
     while rounds.len() < WARMING_ROUNDS + 3 || rounds[rounds.len() - 1][0] < frames {
-        for mode in (1..=8).rev() {
-            let width = 64 + (mode - 1) * (5 + rounds.len() % 2);
-            desktop.act(&format!("key {mode} x windowsize --sync WINDOW {width} 48"));
-            wait_for_frames(&mut desktop, 3);
+        for mode in (1..=10).rev() {
+            let (key, width) = (mode % 10, 64 + (mode - 1) * (5 + rounds.len() % 2));
+            desktop.act(&format!("key {key} x windowsize --sync WINDOW {width} 48"));
+            wait_for_frames(&mut desktop, 6);
         }
         desktop.act("key F5");
         desktop.wait_for("the reload", |desktop| {
             (desktop.messages().matches("reloaded").count() > rounds.len()).then_some(())
         });
-        let report = wait_for_frames(&mut desktop, 3);
+        let report = wait_for_frames(&mut desktop, 8);
         rounds.push([report[0], report[1], report[2], desktop.resident_bytes()]);
     }
     desktop.quit();

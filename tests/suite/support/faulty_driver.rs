@@ -10,7 +10,7 @@
 //! | `full=N` | the Nth allocation fails, and all after it |
 //! | `watchdog=RAYS` | the device is lost if a submission launches more |
 //! | `stale-present=N`, `stale-acquire=N`, `suboptimal-acquire=N` | the Nth call says so |
-//! | `log=WORD` | it reports each `submission`, `allocation`, `frame` or `pipeline-cache` |
+//! | `log=WORD` | it reports each `submission`, `allocation`, `frame`, `pipeline-cache` or `timing`, which is a read of timestamps |
 
 #![allow(non_snake_case, clippy::too_many_arguments, reason = "Vulkan's names and signatures")]
 
@@ -198,6 +198,12 @@ wrappers! {
         let call = count("frame", &format!(" objects {} bytes {bytes}", OBJECTS.load(Relaxed)));
         let result = real(queue, info);
         if strikes("stale-present", |nth| call == nth) { OUT_OF_DATE } else { result }
+    }
+    vkGetQueryPoolResults(
+        device: Word, pool: Word, first: u32, length: u32, bytes: Word, out: Word, stride: u64, flags: u32
+    ) -> i32 = |real| {
+        count("timing", "");
+        real(device, pool, first, length, bytes, out, stride, flags)
     }
     vkCreateBuffer(device: Word, info: Word, host: Word, out: Word) -> i32 = |real| {
         made(real(device, info, host, out))

@@ -180,9 +180,9 @@ fn glass_behind_faces_that_are_culled_from_outside_gets_rooms() {
         assert_eq!((&placed.world.rooms, &placed.world.windows), (&plain.rooms, &plain.windows));
         assert_eq!(placed.warnings, [""; 0]);
         let Mesh { triangles, materials, .. } = &placed.world.shapes[0].mesh;
-        let blended =
-            triangles.iter().filter(|it| materials[it.material as usize].alpha == Alpha::Blend);
-        assert_eq!(blended.count(), 12, "only the shell lets rays through");
+        let shadowless =
+            triangles.iter().filter(|it| !materials[it.material as usize].casts_shadows);
+        assert_eq!(shadowless.count(), 12, "only the shell lets rays through");
     }
     dome.0.mesh.materials[WALL as usize].double_sided = true;
     assert!(dome.place("").warns_of("1 piece of glass is hidden from outside"));
