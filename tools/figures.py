@@ -55,7 +55,8 @@ def ray_budget(program: Program) -> None:
     sweep = "--sweep ray-budget=0.5,1,2 --flip-samples 1"
     command = f"bench street --shot facade --modes hybrid {FULL_HD} {sweep} --warmup 150"
     results = program.report("budget", command)["results"]
-    rows = ([r["sweep_value"], *(r["passes"]["traced"][p] for p in ["p50", "p99"])] for r in results)
+    times = ((r["sweep_value"], r["passes"]["traced"]) for r in results)
+    rows = ([budget, traced["p50"], traced["p99"]] for budget, traced in times)
     table("Ray budget on `facade`, ms", ["Budget", "`traced` p50", "p99"], rows)
 
 
@@ -96,8 +97,7 @@ def approach(program: Program) -> None:
 
 
 PARTS: dict[str, Callable[[Program], None]] = {
-    part.__name__.replace("_", "-"): part
-    for part in [ray_budget, start, hand_over, approach]
+    part.__name__.replace("_", "-"): part for part in [ray_budget, start, hand_over, approach]
 }
 
 
