@@ -80,7 +80,7 @@ pub use self::{
     measure::flip::{FlipMap, flip},
     render::capture::{Aov, Capture, PendingCapture},
     render::{FrameTimes, Renderer, RendererOptions, View},
-    render::{Mode, ParallaxStage, Settings},
+    render::{Mode, ParallaxStage, Settings, ToneMap},
     scene::clock::{format_time, parse_time},
     scene::shot::{CameraPath, Shot},
     scene::{Scene, SceneBuilder},

@@ -36,7 +36,20 @@ float cloud_field(vec2 at) {
     return sum;
 }
 
-// The sky that primary rays and reflections see, with clouds and the sun's disc.
+// A gibbous moon, 35° from the point opposite the sun. Its light is far under that of the night sky, so it casts none.
+vec3 moonlight(Sky sky, vec3 direction) {
+    const vec3 MOON = vec3(330.0, 315.0, 280.0), POLE = vec3(0.0, 0.77, -0.64);
+    vec3 to_moon = normalize(0.7 * normalize(cross(sky.to_sun, POLE) + 1e-6) - sky.to_sun);
+    vec3 on_disc = (direction - to_moon) / SUN_RADIUS;
+    float off_centre = length(on_disc);
+    if (off_centre > 30.0) return vec3(0.0);
+    vec3 normal = on_disc - to_moon * sqrt(max(1.0 - off_centre * off_centre, 0.0));
+    float seas = 0.55 + 0.45 * smoothstep(0.35, 0.6, value_noise(2.0 * vec2(on_disc.x + on_disc.z, on_disc.y), 5u));
+    float disc = (1.0 - smoothstep(0.9, 1.1, off_centre)) * smoothstep(0.0, 0.3, dot(normal, sky.to_sun)) * seas;
+    return MOON * (disc + 0.02 * (1.0 - off_centre / 30.0) / (1.0 + 0.1 * off_centre * off_centre));
+}
+
+// The sky that primary rays and reflections see, with clouds, the moon and the sun's disc.
 vec3 visible_sky(Sky sky, vec3 direction) {
     vec3 radiance = clear_sky(sky, direction);
     if (direction.y <= 0.0) return radiance;
@@ -51,7 +64,7 @@ vec3 visible_sky(Sky sky, vec3 direction) {
     }
     // Far dimmer than the real disc, which no single sample could average.
     float disc = 1.0 - smoothstep(0.8 * SUN_RADIUS, 1.2 * SUN_RADIUS, distance(direction, sky.to_sun));
-    return radiance + sky.sun_lux * 12.0 * disc * (1.0 - cover);
+    return radiance + (sky.sun_lux * 12.0 * disc + moonlight(sky, direction)) * (1.0 - cover);
 }
 
 // The first 40 metres have no haze, so that a dim room across the street keeps its contrast.

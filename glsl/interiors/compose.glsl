@@ -42,4 +42,20 @@ vec3 compose_window(WindowLayers layers, WindowLight light, float reflectance) {
     return mix(mix(glass * behind_glass, light.reflected, reflectance), light.bars, layers.frame.coverage);
 }
 
+// The same for an eye in the room, which has the curtain before the glass. `light.room` is then what lies beyond.
+vec3 compose_from_within(WindowLayers layers, WindowLight light, float reflectance) {
+    vec3 glass = layers.frame.glass_colour;
+    vec3 cloth = layers.curtain.albedo * light.inside
+        + layers.curtain.transmission * light.outside * glass * (1.0 - layers.frame.coverage) * (1.0 - layers.frame.coating) * GLASS_DIFFUSE_TRANSMISSION;
+    return mix(mix(mix(glass * light.room, light.reflected, reflectance), light.bars, layers.frame.coverage), cloth, layers.curtain.coverage);
+}
+
+// `presence` runs from 0, for an open hole, to 1.
+WindowLayers faded(WindowLayers layers, float presence) {
+    layers.frame.coverage *= presence;
+    layers.frame.glass_colour = mix(vec3(1.0), layers.frame.glass_colour, presence);
+    layers.curtain.coverage *= presence;
+    return layers;
+}
+
 #endif

@@ -21,4 +21,9 @@ vec3 debug_colour(float distance, vec3 normal, vec3 albedo, float steps) {
     return heat(1.0 - log2(distance) / 10.0) * mix(0.9, 0.25, fract(distance));
 }
 
+// `radiance` is in cd/m², and `tiers` has the weights of traced, parallax and flat.
+vec3 with_tier_colours(vec3 radiance, vec3 tiers) {
+    return has_feature(FEATURE_TIER_COLOURS) ? mix(radiance, tiers * 0.5 / interiors.exposure, 0.45) : radiance;
+}
+
 #endif

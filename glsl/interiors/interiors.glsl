@@ -11,12 +11,14 @@
 #include "interiors/animation.glsl"
 #include "interiors/debug_colours.glsl"
 #include "interiors/exit_rays.glsl"
+#include "interiors/inside.glsl"
 #include "interiors/mirror_rays.glsl"
 #include "interiors/parallax.glsl"
 #include "interiors/window_glow.glsl"
 #include "interiors/window_light.glsl"
 #include "interiors/window_shading.glsl"
 #if defined(RAY_QUERY) || defined(RAY_PIPELINE) || defined(COMPUTE_RAYS)
+#include "interiors/inside_rays.glsl"
 #include "interiors/room_rays.glsl"
 #endif
 

@@ -18,7 +18,7 @@ GpuRoomLight eye_light;
 GpuMirrorRay mirror_ray;
 
 void reload_after_rays() {
-#ifndef RASTERIZED_ROOMS
+#if !defined(RASTERIZED_ROOMS) && !defined(EYE_IS_INSIDE)
     eye_ray = pixel_room_ray(eye_pixel);
     eye_light = room_light_at(eye_ray.window.room);
 #endif
@@ -63,10 +63,6 @@ Sunbeam traced_sunbeam(RoomSurface surface, float width) {
     return sunbeam_at(eye_ray, eye_light, surface.position, surface.bsdf.back == vec3(0.0) ? surface.smooth_normal : vec3(0.0), width);
 }
 
-Exit traced_exit(vec3 origin, vec3 direction) {
-    return find_exit(eye_ray.room, origin, direction);
-}
-
 // The radiance of a window in a reflection: its bars and curtains against the daylight. The pixel's first
 // such ray is left for the host, if that traces them. Otherwise the daylight is the clear sky, scaled to the mean of
 // the cached window light.
@@ -83,18 +79,24 @@ vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 dir
     vec3 lower = mix(interiors.sky.ground, clear_sky(interiors.sky, outwards), HORIZON_SHARE);
     vec3 beyond = clear_sky(interiors.sky, world_direction(ray.room, direction))
         * mix(daylight[1] / (lower + 1e-6), daylight[0] / (upper + 1e-6), smoothstep(-0.12, -0.06, direction.y));
-    WindowLight around = WindowLight(beyond, daylight * vec2(0.5), glow, vec3(0.0), layers.frame.albedo * glow);
+    WindowLight around = WindowLight(beyond, glow, daylight * vec2(0.5), vec3(0.0), layers.frame.albedo * glow);
     float reflectance = glass_reflectance(dot(direction, window.normal), layers.frame.coating, 0.0);
     if (has_feature(FEATURE_MIRROR_RAYS) && mirror_ray.share == 0u) {
         mirror_ray = GpuMirrorRay(index, packUnorm2x16(window_uv(window, point)), pack_direction(direction), pack_colour(share * window_transparency(layers, reflectance)));
         around.room = vec3(0.0);
     }
-    return compose_window(layers, around, reflectance);
+    return compose_from_within(layers, around, reflectance);
+}
+
+#ifndef EYE_IS_INSIDE
+Exit traced_exit(vec3 origin, vec3 direction) {
+    return find_exit(eye_ray.room, origin, direction);
 }
 
 LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share) {
     if (exit.window == NONE) return weigh_sample(eye_ray, eye_light, front_wall(traced_bake(), point, eye_light.terms));
     return LightSum(window_from_within(eye_ray, eye_light.glow, exit.window, point, direction, width, share), vec3(0.0));
 }
+#endif
 
 #endif

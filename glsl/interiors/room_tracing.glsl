@@ -53,6 +53,13 @@ vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 di
 }
 #endif
 
+// A pass defines EYE_IS_INSIDE if the eye's own ray may leave by a window.
+#ifdef EYE_IS_INSIDE
+const bool EVERY_RAY_MAY_EXIT = true;
+#else
+const bool EVERY_RAY_MAY_EXIT = false;
+#endif
+
 const uint GLOSS_NONE = 0;   // surfaces are matt
 const uint GLOSS_PROBE = 1;  // no ray is reflected
 const uint GLOSS_TRACED = 2;
@@ -238,7 +245,7 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
     for (uint layers = 0u;;) {
         bool is_mirrored = leg.roughness >= 0.0;
         Exit exit = NO_EXIT;
-        if (is_mirrored) exit = traced_exit(leg.origin, leg.direction);
+        if (is_mirrored || EVERY_RAY_MAY_EXIT) exit = traced_exit(leg.origin, leg.direction);
         float reach = is_mirrored ? sharp_reach(leg.roughness) : ENDLESS;
         Hit hit = next_surface(posed, leg.origin, leg.direction, min(exit.clear_distance, reach), layers);
         reload_after_rays();

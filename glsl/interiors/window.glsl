@@ -60,6 +60,17 @@ WindowLayers window_layers(GpuWindow window, float room_scale, vec3 point, vec3 
                                       clamp(on_curtain, vec2(0.0), size), blur));
 }
 
+// A window dissolves between these many metres from the eye, so that nothing pops as the eye passes through it.
+const float NO_GLASS_WITHIN = 0.04;
+const float WHOLE_GLASS_FROM = 0.25;
+
+// From 0 to 1: how much of a window's glass, bars and curtain the eye sees.
+float window_presence(GpuRoom room, GpuWindow window) {
+    vec3 eye = room_direction(room, -interior_from_eye(room.position)) / room.scale;
+    vec2 beside = max(abs(window_uv(window, eye) - 0.5) - 0.5, 0.0) * window.size;
+    return smoothstep(NO_GLASS_WITHIN, WHOLE_GLASS_FROM, room.scale * length(vec3(beside, dot(eye - window.centre, window.normal))));
+}
+
 // A world normal, tilted by a slope along the window's own right and up.
 vec3 tilted_normal(GpuRoom room, GpuWindow window, vec3 normal, vec2 slope) {
     return normalize(normal + world_direction(room, window_right(window)) * slope.x + vec3(0.0, slope.y, 0.0));

@@ -78,13 +78,20 @@ WindowResponse window_response(uint index, vec3 position, vec3 direction, float 
     return WindowResponse(compose_window(layers, light, reflectance), reflectance * (1.0 - layers.frame.coverage));
 }
 
+// The share of the sunlight let in that a room sends back to its front.
+const float SUNLIGHT_RETURNED = 0.2;
+
+// The cd/m² that daylight by the side walls gives a white sheet on the front.
+vec3 side_light_returned(GpuRoomLight light) {
+    const float SHARE = 0.25;
+    return side_weights(light) * vec4(0.5 * SHARE);
+}
+
 // The cd/m² that a room's light gives a white sheet behind one of its windows, at a point in room space.
 vec3 light_from_within(GpuRoom room, GpuRoomLight light, vec3 point) {
-    // The share of the daylight by a side wall that lands on such a sheet.
-    const float SIDE_LIGHT_RETURNED = 0.25;
     RoomSample front = lit_front(bake_of(room), point, light.terms);
     front.terms[TERM_LAMPS] *= partial_gain(light.bounce_gain, front.bounced_share);
-    vec3 sum = side_weights(light) * vec4(0.5 * SIDE_LIGHT_RETURNED);
+    vec3 sum = side_light_returned(light);
     for (uint term = 0u; term < TERMS; term++) sum += light.weights[term] * front.terms[term];
     return room.tint * sum;
 }

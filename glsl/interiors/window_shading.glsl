@@ -3,6 +3,7 @@
 #ifndef INTERIORS_WINDOW_SHADING
 #define INTERIORS_WINDOW_SHADING
 
+#include "interiors/debug_colours.glsl"
 #include "interiors/window_glow.glsl"
 
 // Where the eye's ray meets a window.
@@ -11,12 +12,15 @@ struct WindowHit {
     WindowLayers layers;
     vec3 direction; // world space, as is the next
     vec3 face;      // the geometric normal of the glass, towards the eye
+    float presence; // see `window_presence`
 };
 
 // `distance` is in metres from the eye.
 WindowHit meet_window(uint window, vec3 direction, float distance, vec3 face) {
     RoomRay ray = enter_window(window, direction * distance, direction);
-    return WindowHit(ray, window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, interiors.camera.footprint * distance), direction, face);
+    WindowLayers layers = window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, interiors.camera.footprint * distance);
+    float presence = window_presence(ray.room, ray.window);
+    return WindowHit(ray, faded(layers, presence), direction, face, presence);
 }
 
 // The shading normal of the glass. Each small pane has a tilt of its own.
@@ -40,7 +44,7 @@ Material white_bars(WindowHit hit) {
 }
 
 float window_reflectance(WindowHit hit) {
-    return glass_reflectance(-dot(hit.direction, hit.face), hit.layers.frame.coating, interiors.grazing_boost);
+    return hit.presence * glass_reflectance(-dot(hit.direction, hit.face), hit.layers.frame.coating, interiors.grazing_boost);
 }
 
 struct ShadedWindow {
@@ -79,8 +83,7 @@ ShadedWindow shade_window(ivec2 pixel, WindowHit hit, vec3 reflected, vec3 direc
     if (interiors.debug_view < DEBUG_OFF) radiance = light.room;
     if (interiors.debug_view > DEBUG_OFF) radiance = tiers_radiance(pixel, vec3(1.0, 0.0, 0.0));
     bool shows_room = interiors.debug_view != DEBUG_OFF || luminance(window_transparency(hit.layers, reflectance) * light.room) > 0.5 * luminance(radiance);
-    if (has_feature(FEATURE_TIER_COLOURS)) radiance = mix(radiance, room.tiers * 0.5 / interiors.exposure, 0.45);
-    return ShadedWindow(radiance, shows_room ? seen.distance : hit.ray.pane_distance, seen, room.tiers);
+    return ShadedWindow(with_tier_colours(radiance, room.tiers), shows_room ? seen.distance : hit.ray.pane_distance, seen, room.tiers);
 }
 
 #endif

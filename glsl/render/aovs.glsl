@@ -6,16 +6,14 @@
 #include "interiors/interiors.glsl"
 #include "render/frame.glsl"
 
-// Of a pixel that is neither sky nor glass.
-Material stored_material(ivec2 pixel) {
-    GpuSurface stored = Surfaces(frame.g_buffer.surfaces).at[pixel_index(pixel)];
-    vec2 surface = unpackUnorm2x16(stored.roughness_metallic);
-    return Material(unpack_colour(stored.albedo), surface.x, surface.y, unpack_direction(stored.normal));
-}
-
 GpuAovs window_aovs(WindowHit hit, GpuSeen seen, vec3 tiers) {
     uint bits = AOV_PANE | (hit.layers.frame.coverage < 0.5 ? AOV_GLASS : 0u) | (seen.is_furniture != 0u ? AOV_FURNITURE : 0u);
     return GpuAovs(seen.distance, hit.ray.room.id, packUnorm4x8(vec4(tiers, 0.0)) | bits);
+}
+
+// The room that the eye is in counts as seen through glass.
+GpuAovs inside_aovs(GpuSeen seen) {
+    return GpuAovs(seen.distance, room_at(eye_room()).id, 255u << 8u * TIER_TRACED | AOV_PANE | AOV_GLASS | (seen.is_furniture != 0u ? AOV_FURNITURE : 0u));
 }
 
 // `motion_distance` is how far away whatever dominates the pixel is; 0 for the sky.

@@ -4,6 +4,7 @@
 #define RENDER_FRAME
 
 #include "common/hit.glsl"
+#include "common/reflectance.glsl"
 #include "common/sky.glsl"
 #include "render/layout/frame.glsl"
 
@@ -30,6 +31,13 @@ struct PixelGeometry {
 PixelGeometry geometry_at(ivec2 pixel) {
     return PixelGeometry(imageLoad(float_images[frame.g_buffer.distance_image], pixel).x, imageLoad(id_images[frame.g_buffer.window_image], pixel).x,
                          imageLoad(id_images[frame.g_buffer.normal_image], pixel).x);
+}
+
+// Of a pixel that is neither sky nor glass.
+Material stored_material(ivec2 pixel) {
+    GpuSurface stored = Surfaces(frame.g_buffer.surfaces).at[pixel_index(pixel)];
+    vec2 surface = unpackUnorm2x16(stored.roughness_metallic);
+    return Material(unpack_colour(stored.albedo), surface.x, surface.y, unpack_direction(stored.normal));
 }
 
 // How far a point is inside the circle from which rays meet the outdoors in full detail.

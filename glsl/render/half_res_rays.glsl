@@ -30,6 +30,12 @@ uint ray_texel_index(ivec2 texel) {
     return uint(texel.y) * ray_buffer_size().x + uint(texel.x);
 }
 
+// One of the 4 x 4 texels round another. The block swaps sides from sample to sample, having no middle.
+ivec2 block_member(ivec2 texel, int member) {
+    ivec2 count = ivec2(ray_buffer_size()), corner = texel - 2 + ivec2(uvec2(frame.sample_index, frame.sample_index >> 1) & 1u);
+    return min(clamp(corner, ivec2(0), max(count - 4, 0)) + ivec2(member & 3, member >> 2), count - 1);
+}
+
 // The filters read many texels' geometry, so it is copied out of the G-buffer into one dense table.
 void store_ray_geometry(ivec2 texel, PixelGeometry geometry) {
     float distance = geometry.window == NONE ? geometry.distance : -geometry.distance;

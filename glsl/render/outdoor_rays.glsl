@@ -46,6 +46,7 @@ struct OutdoorPath {
     uint point;         // in the Sobol sequence of its directions
     uint seed;          // of its other choices
     float width;        // metres, of its footprint at the start
+    float blur;         // the share of emissive surfaces that its sharp legs leave out, since those are sampled as lamps
     float pooled;       // the share of rooms' direct lamplight that is drawn as pools at `origin`
     bool meets_spill;   // whether its next diffuse ray takes the light of lit windows
     bool is_for_window; // such light is kept for many frames, so it must not depend on the cars
@@ -58,7 +59,7 @@ struct OutdoorPath {
 
 // A path with no legs, for a shadow ray alone.
 OutdoorPath path_from(vec3 origin, vec3 direction) {
-    return OutdoorPath(origin, direction, 0u, 0u, 0u, 0u, 0.0, 0.0, frame.has_spill != 0u, false, vec3(1.0), 0.0, vec3(0.0), vec3(0.0),
+    return OutdoorPath(origin, direction, 0u, 0u, 0u, 0u, 0.0, 0.0, 0.0, frame.has_spill != 0u, false, vec3(1.0), 0.0, vec3(0.0), vec3(0.0),
                        Reflected(vec3(0.0), 0.0, origin, direction, 0.0));
 }
 
@@ -99,11 +100,12 @@ PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
         face = surface.face_normal;
         if (window == NONE) {
             vec3 sunlit = frame.sky.sun_lux * reflected_share(surface.material, -path.direction, frame.sky.to_sun) * float(dot(face, frame.sky.to_sun) > 0.0);
-            return PathVertex(face, surface.emission, surrounded(surface.material, -path.direction, vec3(1.0), vec3(1.0)), sunlit, 0.0);
+            vec3 emitted = surface.emission * ((tag & TAG_PROXY) != 0u ? 1.0 : 1.0 - path.blur);
+            return PathVertex(face, emitted, surrounded(surface.material, -path.direction, vec3(1.0), vec3(1.0)), sunlit, 0.0);
         }
     } else if ((tag & TAG_WINDOW) == 0u) {
         GpuMaterial material = material_of(Meshes(frame.world.meshes).at[hit.mesh], (tag & TAG_PROXY) != 0u ? 0u : tag);
-        return matt_vertex(face, vec3(0.0), mix(material.mean_colour * instance_tint(hit.instance, material.tint), vec3(1.0), GLOSS_ALBEDO), 0.0);
+        return matt_vertex(face, vec3(0.0), mix(material.mean_colour * instance_tint(hit.instance, material.tint) * wet_darkening(face), vec3(1.0), GLOSS_ALBEDO), 0.0);
     }
     vec3 emitted = vec3(0.0);
     if (frame.has_rooms == 0u) return matt_vertex(face, emitted, vec3(0.0), pane_reflectance(-dot(path.direction, face)));
@@ -168,7 +170,7 @@ FoundLight next_leg(inout OutdoorPath path) {
     Hit hit = nearest_outdoors(path.origin, path.direction, is_sharp ? ENDLESS : AMBIENT_REACH, !path.is_for_window,
                                is_sharp ? MOSTLY_OPAQUE : unit_float(hash(path.seed, 2u)));
     if (hit.distance < 0.0) {
-        vec3 sky = path.share * (is_sharp ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));
+        vec3 sky = path.share * (is_sharp && path.blur < 1.0 ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));
         if (is_sharp) end_sharp_legs(path);
         else path.diffuse_legs = 0u;
         return certain_light(sky);
@@ -201,10 +203,10 @@ FoundLight distant_lamplight(OutdoorPath path, vec3 face) {
     return FoundLight(vec3(0.0), estimated_lux(pick) / PI, ray_to_lamp(path.origin, pick.position, pick.radius, vec2(0.0)));
 }
 
-// Follows a path to its end. Before that, it traces the shadow ray of `light` and adds that to the diffuse light.
+// Follows a path to its end. Before that, it traces the shadow ray of `light` and adds that to the first leg's light.
 void follow(inout OutdoorPath path, FoundLight light) {
     for (bool is_waiting = light.if_unoccluded != vec3(0.0); is_waiting || path.sharp_legs + path.diffuse_legs > 0u; is_waiting = false) {
-        bool is_sharp = !is_waiting && path.sharp_legs > 0u;
+        bool is_sharp = path.sharp_legs > 0u;
         if (!is_waiting) light = next_leg(path);
         if (light.if_unoccluded != vec3(0.0)) light.certain += light.if_unoccluded * outdoor_visibility(light.shadow_ray, !path.is_for_window);
         if (is_sharp) path.sharp += light.certain;

@@ -7,6 +7,7 @@
 #include "common/lights.glsl"
 #include "common/reflectance.glsl"
 #include "common/sky.glsl"
+#include "render/wetness.glsl"
 
 TABLE(ProxyPanes, GpuProxyPane);
 
@@ -106,6 +107,9 @@ OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
         normal = bumped(normal, along[0], along[1], texel, source.normal_scale);
     }
     surface.material = Material(base.rgb * instance_tint(hit.instance, source.tint), source.roughness * worn.g, source.metallic * worn.b, normal);
+    if (soaking(surface.face_normal) > 0.0) {
+        surface.material = wetted(surface.material, surface.face_normal, instance.origin + instance_axes(instance) * point.position, width);
+    }
     surface.alpha = base.a;
     if ((point.tag & TAG_EMITS) != 0u && !is_hidden_back(instance, triangle, direction)) {
         surface.emission = emission_at(source, point, width) * lamp_level(instance.hours, frame.hour);

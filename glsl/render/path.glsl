@@ -55,15 +55,16 @@ bool step_in_room(inout Path path, float width) {
     GpuRoom room = room_at(path.room);
     PosedKind posed = posed_kind(room, 1.0);
     GpuRoomKind kind = posed.kind;
-    Exit exit = find_exit(room, path.origin, path.direction);
-    if (path.bounces == 0u && !path.is_mirrored && !has_feature(FEATURE_SEE_THROUGH)) exit = NO_EXIT;
+    bool is_seen_inside = path.bounces == 0u && path.room == eye_room();
+    Exit exit = is_seen_inside ? exit_or_wall(room, path.origin, path.direction) : find_exit(room, path.origin, path.direction);
+    if (path.bounces == 0u && !path.is_mirrored && !is_seen_inside && !has_feature(FEATURE_SEE_THROUGH)) exit = NO_EXIT;
     Hit hit = Hit(0.0, 0u, 0u, 0u, vec2(0.0));
     if (!path.starts_on_sheet) hit = trace_room(posed, path.origin, path.direction, min(exit.clear_distance, ENDLESS), false);
     RoomSurface surface;
     if (path.starts_on_sheet) {
         surface = plain_surface(path.origin, path.direction, vec3(1.0));
         path.starts_on_sheet = false;
-    } else if (hit.distance < 0.0 && exit.window != NONE) {
+    } else if (hit.distance < 0.0 && is_glass(exit)) {
         GpuWindow window = window_at(exit.window);
         vec3 point = path.origin + path.direction * exit.distance, albedo;
         if (path.first.distance < 0.0) path.first.distance = path.travelled + exit.clear_distance;
@@ -91,8 +92,10 @@ bool step_in_room(inout Path path, float width) {
         surface = room_surface(posed, hit, path.direction, width, least_roughness(path), false);
         if (!has_feature(FEATURE_GLOSS)) surface.bsdf = made_matt(surface.bsdf);
     } else {
-        hit.distance = far_box_exit(kind.size, path.origin, path.direction).distance;
-        surface = plain_surface(path.origin + path.direction * hit.distance, vec3(0.0, 0.0, -1.0), vec3(FRONT_WALL_ALBEDO));
+        hit.distance = min(exit.distance, far_box_exit(kind.size, path.origin, path.direction).distance);
+        vec3 point = path.origin + path.direction * hit.distance;
+        surface = plain_surface(point, vec3(0.0, 0.0, -1.0), vec3(FRONT_WALL_ALBEDO));
+        if (is_seen_inside) surface = front_surface(room, exit, point);
     }
     float distance = path.travelled + hit.distance;
     vec3 through = surface.bsdf.through;

@@ -40,8 +40,9 @@ const uint WINDOW_STOPPED = 2; // by a curtain or a bar
 // Takes a ray from within through a window's layers. `albedo` is that of what stops it. The glass mirrors the room
 // for the eye, but bounces no light back into it.
 uint leave_by_window(inout Path path, GpuRoom room, GpuWindow window, vec3 point, out vec3 albedo) {
-    WindowLayers layers = window_layers(window, room.scale, point, path.direction, 0.0);
-    float choice = next_1d(path.points), reflectance = glass_reflectance(dot(path.direction, window.normal), layers.frame.coating, 0.0);
+    float presence = path.bounces == 0u && !path.is_mirrored ? window_presence(room, window) : 1.0;
+    WindowLayers layers = faded(window_layers(window, room.scale, point, path.direction, 0.0), presence);
+    float choice = next_1d(path.points), reflectance = presence * glass_reflectance(dot(path.direction, window.normal), layers.frame.coating, 0.0);
     if (takes_place(layers.curtain.coverage, choice)) {
         float stops = min(luminance(layers.curtain.albedo) / (luminance(layers.curtain.albedo + layers.curtain.transmission) + 1e-6), 0.5);
         albedo = layers.curtain.albedo / max(stops, 1e-6);

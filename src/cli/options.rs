@@ -12,7 +12,7 @@ use super::messages;
 use crate::interiors::DebugView;
 use crate::{
     Backend, CameraPath, Device, DeviceOptions, LoadOptions, Mode, ParallaxStage, RendererOptions,
-    Scene, Settings, Shot,
+    Scene, Settings, Shot, ToneMap,
 };
 
 #[derive(Args)]
@@ -80,6 +80,9 @@ pub struct ShotOptions {
     /// Stops added to the exposure that follows the hour.
     #[arg(long, value_name = "STOPS", value_parser = within(-6.0, 6.0), allow_negative_numbers = true)]
     brighten: Option<f32>,
+    /// How wet the ground is, from 0 to 1.
+    #[arg(long, value_name = "SHARE", value_parser = within(0.0, 1.0), allow_negative_numbers = true)]
+    wet: Option<f32>,
 }
 
 impl ShotOptions {
@@ -110,6 +113,7 @@ impl ShotOptions {
             sun: self.sun.map(|angles| angles.map(|angle| angle as f32)).or(sun),
             seconds: shot.seconds + self.clock.map_or(0.0, f64::from),
             brighten: self.brighten.unwrap_or(shot.brighten),
+            wet: self.wet.unwrap_or(shot.wet),
         }
     }
 }
@@ -140,6 +144,9 @@ pub struct LookOptions {
     /// Fix the exposure, which otherwise follows the hour.
     #[arg(long, value_name = "EV100", value_parser = within(-20.0, 40.0), allow_negative_numbers = true)]
     exposure: Option<f32>,
+    /// How radiance becomes the light of a display.
+    #[arg(long, value_name = "NAME", default_value = ToneMap::default().name(), value_parser = named(ToneMap::ALL, ToneMap::name))]
+    tone_map: ToneMap,
     /// Pixels per metre from which a room is wholly traced; the fade starts at half of it.
     #[arg(long, value_name = "PX_PER_M", value_parser = within(0.0, 1e6), default_value_t = Settings::default().traced_above)]
     traced_above: f32,
@@ -182,6 +189,7 @@ impl LookOptions {
             flat_below: self.flat_below,
             ray_budget: self.ray_budget,
             exposure: self.exposure,
+            tone_map: self.tone_map,
             grazing_boost: self.grazing_boost,
             daylight_lift: self.daylight_lift,
             bloom: self.bloom,

@@ -75,7 +75,8 @@ impl Words {
         self.optional(name, (value != default).then_some(value));
     }
 
-    fn shot(&mut self, &Shot { name: _, eye, target, fov, hour, sun, seconds, brighten }: &Shot) {
+    fn shot(&mut self, shot: &Shot) {
+        let &Shot { name: _, eye, target, fov, hour, sun, seconds, brighten, wet } = shot;
         let point = |DVec3 { x, y, z }| format!("{x},{y},{z}");
         self.option("--eye", point(eye));
         self.option("--target", point(target));
@@ -84,6 +85,7 @@ impl Words {
         self.optional("--sun", sun.map(|[azimuth, elevation]| format!("{azimuth},{elevation}")));
         self.unless_default("--clock", seconds, 0.0);
         self.unless_default("--brighten", brighten, 0.0);
+        self.unless_default("--wet", wet, 0.0);
     }
 
     fn settings(&mut self, settings: &Settings) {
@@ -154,6 +156,7 @@ mod tests {
             sun: Some([-40.5, 12.0]),
             seconds: 81.0625,
             brighten: 1.5,
+            wet: 0.75,
             ..plain.clone()
         };
         let settings = Settings {
@@ -163,6 +166,7 @@ mod tests {
             flat_below: 0.3,
             ray_budget: Some(1.5),
             exposure: Some(-1.5),
+            tone_map: crate::ToneMap::Neutral,
             grazing_boost: 0.7,
             daylight_lift: 0.1,
             bloom: 0.2,

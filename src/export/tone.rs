@@ -21,7 +21,7 @@ pub fn white_for(colours: impl Iterator<Item = Vec3>) -> f32 {
     (level_at(0.5) / MIDDLE_GREY).max(level_at(0.9))
 }
 
-/// 8-bit sRGB, by the curve of `glsl/render/passes/tone_map.comp`.
+/// 8-bit sRGB. It is straight up to a knee, since an engine that draws an export tone-maps it again.
 pub fn display(exposed: Vec3) -> [u8; 3] {
     const KNEE: f32 = 0.35;
     exposed.to_array().map(|part| {

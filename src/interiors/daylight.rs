@@ -39,10 +39,11 @@ struct Key {
 }
 
 /// Daytime values are those of a clear sky. After sunset the sky stays far brighter than a real
-/// one, as in a film's night, so that buildings show beside lit rooms at one exposure.
+/// one, as in a film's night, so that buildings show beside lit rooms at one exposure. The
+/// clouds are then lit from below, by the town.
 #[rustfmt::skip]
 const KEYS: [Key; 7] = [
-    Key { degrees: -16.0, white: 72.0, colours: [[1.0; 3], [0.5, 1.0, 3.1], [1.9, 2.7, 5.6], [0.01; 3], [2.6, 2.8, 4.6], [1.2, 1.7, 3.5]] },
+    Key { degrees: -16.0, white: 72.0, colours: [[1.0; 3], [0.5, 1.0, 3.1], [1.9, 2.7, 5.6], [0.01; 3], [4.6, 3.6, 3.7], [3.0, 2.4, 2.8]] },
     Key { degrees: -8.0, white: 80.0, colours: [[1.0; 3], [1.4, 3.2, 10.5], [5.5, 8.5, 17.0], [12.0, 6.5, 3.5], [7.0, 7.5, 12.5], [3.0, 4.2, 9.5]] },
     Key { degrees: -4.0, white: 115.0, colours: [[1.0; 3], [5.0, 10.0, 27.0], [22.0, 25.0, 42.0], [85.0, 36.0, 14.0], [46.0, 27.0, 31.0], [11.0, 13.0, 25.0]] },
     Key { degrees: 0.0, white: 600.0, colours: [[1500.0, 450.0, 80.0], [65.0, 110.0, 230.0], [280.0, 250.0, 300.0], [1300.0, 480.0, 120.0], [760.0, 380.0, 260.0], [170.0, 165.0, 240.0]] },

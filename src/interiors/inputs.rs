@@ -152,6 +152,9 @@ pub struct HostWork {
     pub mirror_rays: bool,
     /// Whether it runs the parallax tier, adding it to [`Recording::tiers_image`](super::Recording::tiers_image).
     pub parallax: bool,
+    /// If the eye is in a room: the id of that room's nearest window, for
+    /// [`View::trace_inside`](super::View::trace_inside).
+    pub eye_window: Option<u32>,
     /// Whether to gather [`View::lamps_aov`](super::View::lamps_aov).
     pub lamps_aov: Option<LampsAov>,
 }

@@ -181,6 +181,23 @@ pub fn traced(
     Ok(())
 }
 
+/// The room that the eye is in, at every pixel. It leaves what the windows let through in `beyond`.
+pub fn inside(
+    commands: &mut Commands,
+    window_light: &Buffer,
+    room_light: &Buffer,
+    beyond: &mut Buffer,
+    results: &mut TierResults,
+) -> Result<()> {
+    let threads = Threads::pixels(results.image.size());
+    commands.trace(
+        &shaders::INSIDE,
+        threads,
+        &(),
+        Access::reading(window_light).read(room_light).write(beyond).write(results),
+    )
+}
+
 /// Shades what the `raster` baseline has drawn, in the place of the parallax tier.
 pub fn shade_raster(
     commands: &mut Commands,

@@ -32,6 +32,7 @@ pub const PASSES: &[&str] = &[
     "traced",
     "debug_view",
     "glass",
+    "inside",
 ];
 
 /// The clock wraps after this many seconds, so that single precision serves it.
@@ -252,7 +253,28 @@ impl Interiors {
             visibility: inputs.visibility.map(Into::into).unwrap_or_default(),
             relight_circle: host.relight_circle.map_or(Vec3::ZERO, circle),
             exit_ray_band: Vec2::new(exit_rays.start, exit_rays.end),
+            eye_window: host.eye_window.unwrap_or(NONE),
         }
+    }
+}
+
+impl View {
+    /// Traces the room of [`HostWork::eye_window`] from within, for `inside_at`. It overwrites the tiers'
+    /// results, so it comes after the frame's other steps and the host's pass with `shade_window`.
+    ///
+    /// # Errors
+    ///
+    /// If [`Recording::run_tiers`] has not run for this view in the latest frame of `commands`, or
+    /// the device fails.
+    pub fn trace_inside(&mut self, commands: &mut Commands) -> Result<()> {
+        let frame = commands.constants_id(ConstantsSet::Interiors);
+        ensure!(
+            frame.is_some() && frame == self.finished_frame,
+            "the tiers of this view have not run in the latest frame of these commands"
+        );
+        commands.pass("inside");
+        let Self { window_light, room_light, beyond, tiers, .. } = self;
+        passes::inside(commands, window_light, room_light, beyond, tiers)
     }
 }
 
@@ -357,7 +379,7 @@ impl Recording<'_> {
             let lit = Lit { panes: &self.panes, window_light, room_light };
             passes::debug_view(commands, self.tiers, &lit, raster.as_ref(), results)?;
         }
-        self.next = Step::Compose;
+        (self.next, self.view.finished_frame) = (Step::Compose, self.constants);
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use super::layout::{
 };
 use super::raster::RasterTargets;
 use crate::gpu::{
-    Buffer, Commands, Format, Gpu, Image, IndirectLaunch, LaunchSize, resource_group,
+    Buffer, Commands, Format, Gpu, Image, IndirectLaunch, LaunchSize, ResourceId, resource_group,
 };
 
 /// The lists that passes leave for later ones, with their lengths.
@@ -66,6 +66,8 @@ pub struct View {
     pub(super) raster: Option<RasterTargets>,
     /// Counts the frames.
     pub(super) stamp: u32,
+    /// The constants of the latest frame whose tiers have run.
+    pub(super) finished_frame: Option<ResourceId>,
     /// Counts the times that the windows' light has gone out of date.
     pub(super) epoch: u32,
     pub(super) lit_for: Option<LitFor>,
@@ -107,6 +109,7 @@ impl View {
             },
             raster: None,
             stamp: 0,
+            finished_frame: None,
             epoch: 0,
             lit_for: None,
         })

@@ -1,11 +1,12 @@
 //! What a sample tells the renderer's own shaders, and what it tells the interiors.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::Vec3Swizzles;
 
 use super::camera::Viewpoint;
 use super::district::District;
 use super::frame::FramePlan;
 use super::layout::{DETAIL_MARGIN, Frame, WorldTables, split_precision};
+use super::scenery::Scenery;
 use super::settings::{Mode, ParallaxStage};
 use super::targets::GBuffer;
 use super::view::View;
@@ -34,6 +35,7 @@ impl FramePlan<'_> {
             sample_weight: 1.0 / sample.count as f32,
             exposure: 1.0 / daylight.white,
             hour: shot.hour,
+            wet: shot.wet,
             sky: (&daylight).into(),
             sky_rays: if sample.uses_history { 1 } else { (4 / sample.count).max(1) },
             ray_spacing: sample.ray_spacing(),
@@ -82,17 +84,20 @@ impl FramePlan<'_> {
         inputs
     }
 
-    pub(super) fn host_work(self, district: &District, anchor: DVec3) -> HostWork {
+    pub(super) fn host_work(self, district: &District, scenery: &Scenery) -> HostWork {
         let Self { shot, settings, sample } = self;
         let (centre, radius) = (district.tables.centre, district.tables.radius);
         HostWork {
             window_rays: true,
             window_lamps: district.lamps_at(shot.hour).lamp_count > 0,
-            relight_circle: Some((anchor.xz() + centre.as_dvec2(), radius - DETAIL_MARGIN)),
+            relight_circle: Some((scenery.anchor.xz() + centre.as_dvec2(), radius - DETAIL_MARGIN)),
             exit_rays: Some(0.0..f32::EPSILON),
             mirror_rays: settings.reflections && settings.debug_view == DebugView::Off,
             parallax: settings.parallax_stage == ParallaxStage::Fragment
                 && matches!(settings.mode, Mode::Hybrid | Mode::Parallax),
+            eye_window: (scenery.rooms.inside(shot.eye))
+                .filter(|_| settings.mode != Mode::None)
+                .map(|inside| inside.window),
             lamps_aov: settings.lamps_aov.then(|| LampsAov {
                 weight: 1.0 / sample.count as f32,
                 is_first: sample.index == 0,

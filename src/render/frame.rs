@@ -6,6 +6,7 @@ use anyhow::Result;
 use glam::Vec2;
 
 use super::camera::Viewpoint;
+use super::exposure;
 use super::in_flight::Account;
 use super::passes::{culling, outdoors, post, raster, reference};
 use super::sample::Sample;
@@ -47,7 +48,7 @@ impl FramePlan<'_> {
 
         let mut commands = self.begin(view, &viewpoint)?;
         let draws = self.shade(&mut commands, interiors, view, &viewpoint)?;
-        self.post_process(&mut commands, &mut view.targets, &viewpoint)?;
+        self.post_process(&mut commands, view, &viewpoint)?;
         let submission = commands.submit()?;
         let cpu_ms = start.elapsed().saturating_sub(submission.waited()).as_secs_f64() * 1e3;
         let account = Account {
@@ -143,8 +144,8 @@ impl FramePlan<'_> {
         let View { scenery, stream, traffic, culling, targets, in_flight, .. } = view;
         let Targets { visibility, g_buffer, rays, ambient, shaded, .. } = targets;
         let movables = &Movables { instances: &stream.instances, traffic };
-        let host = self.host_work(stream.district(), scenery.anchor);
-        let has_fragment_parallax = host.parallax;
+        let host = self.host_work(stream.district(), scenery);
+        let (has_fragment_parallax, is_inside) = (host.parallax, host.eye_window.is_some());
         let (inputs, outputs) =
             (self.inputs(viewpoint, g_buffer), Outputs::new(&mut shaded.radiance));
         let mut windows = interiors.begin(commands, &mut view.interiors, &inputs, outputs, host)?;
@@ -153,13 +154,14 @@ impl FramePlan<'_> {
         culling::visibility(commands, movables, culling, visibility)?;
         let draw_list = &culling.draw_list;
         let draws = in_flight.read_back(commands, &draw_list.draws)?;
-        outdoors::g_buffer(commands, movables, draw_list, visibility, g_buffer)?;
+        outdoors::g_buffer(commands, is_inside, movables, draw_list, visibility, g_buffer)?;
         if self.settings.mode == Mode::Reference {
             reference::trace(
                 commands,
                 movables,
                 draw_list,
                 visibility,
+                g_buffer,
                 &mut handles.tiers,
                 shaded,
             )?;
@@ -198,6 +200,10 @@ impl FramePlan<'_> {
         } else if scenery.tables.has_clear != 0 {
             outdoors::blended(commands, movables, g_buffer, rays, shaded)?;
         }
+        if is_inside {
+            view.interiors.trace_inside(commands)?;
+            outdoors::room_over_street(commands, &handles, shaded)?;
+        }
         Ok(draws)
     }
 
@@ -205,7 +211,7 @@ impl FramePlan<'_> {
     fn post_process(
         self,
         commands: &mut Commands,
-        targets: &mut Targets,
+        View { scenery, targets, .. }: &mut View,
         viewpoint: &Viewpoint,
     ) -> Result<()> {
         let Self { shot, settings, sample } = self;
@@ -221,6 +227,6 @@ impl FramePlan<'_> {
             post::taa(commands, viewpoint, settings.taa, shaded, picture)?;
         }
         picture.seen_from = sample.uses_history.then_some(*viewpoint);
-        post::develop(commands, shot, settings, targets)
+        post::develop(commands, exposure::gain(&scenery.rooms, shot, settings), settings, targets)
     }
 }

@@ -7,6 +7,7 @@ pub mod capture;
 mod constants;
 mod culling;
 mod district;
+mod exposure;
 mod frame;
 mod in_flight;
 mod light_grid;
@@ -26,7 +27,7 @@ mod traffic;
 mod view;
 
 pub use renderer::{Renderer, RendererOptions};
-pub use settings::{Mode, ParallaxStage, Settings};
+pub use settings::{Mode, ParallaxStage, Settings, ToneMap};
 pub use times::{FrameTimes, is_interior_pass};
 pub use view::View;
 

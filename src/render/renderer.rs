@@ -9,6 +9,7 @@ use glam::{DVec3, Vec2};
 use image::{Rgb32FImage, RgbImage};
 
 use super::capture::{Capture, PendingCapture};
+use super::exposure;
 use super::frame::FramePlan;
 use super::lods;
 use super::passes::post;
@@ -179,7 +180,12 @@ impl Renderer {
                 let radiance = Buffer::with(gpu, radiance.as_raw())?;
                 post::load_picture(commands, shot, &radiance, &mut targets.picture.current)?;
             }
-            post::develop(commands, shot, settings, targets)
+            post::develop(
+                commands,
+                exposure::gain(&self.scenery.rooms, shot, settings),
+                settings,
+                targets,
+            )
         })?;
         PendingCapture::start(gpu, targets, None, shot.daylight().white)
     }

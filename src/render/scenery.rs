@@ -15,11 +15,13 @@ use super::patches::Patches;
 use super::records::gpu_proxy;
 use crate::gpu::{Buffer, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance};
 use crate::mesh::{TINTS, luminance};
+use crate::scene::room_finder::RoomFinder;
 use crate::scene::world::{Instance, World};
 
 pub struct Scenery {
     pub gpu: Arc<Gpu>,
     pub world: Arc<World>,
+    pub rooms: RoomFinder,
     /// What the GPU's coordinates are relative to, so that single precision serves anywhere.
     pub anchor: DVec3,
     /// The illuminance at which the outdoor lamps' ranges end.
@@ -124,6 +126,7 @@ impl Scenery {
                     shape.window_of_triangle.iter().flatten().max().map_or(0, |last| last + 1)
                 })
                 .collect(),
+            rooms: RoomFinder::new(world.clone()),
             world,
             anchor,
             fixed,

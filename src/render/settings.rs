@@ -76,6 +76,30 @@ pub enum ParallaxStage {
     Fragment,
 }
 
+/// How radiance becomes the light of a display. Both keep hues, and take bright lamps to white.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ToneMap {
+    /// Like film, with a long shoulder.
+    #[default]
+    Agx,
+    /// Khronos PBR Neutral, which leaves all but the brightest colours as they are.
+    Neutral,
+}
+
+impl ToneMap {
+    /// Every tone mapper.
+    pub const ALL: &[Self] = &[Self::Agx, Self::Neutral];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Agx => "agx",
+            Self::Neutral => "neutral",
+        }
+    }
+}
+
 /// All that may change from one frame to the next but the camera and the hour.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -92,8 +116,10 @@ pub struct Settings {
     /// drifts to hold it, down to a quarter of its value.
     pub ray_budget: Option<f32>,
 
-    /// EV100; `None` follows the hour.
+    /// EV100; `None` follows the hour, and the room that the eye is in.
     pub exposure: Option<f32>,
+    /// The tone mapper.
+    pub tone_map: ToneMap,
     /// How far reflections are raised at grazing angles: 0 is real glass, and 1 the most.
     pub grazing_boost: f32,
     /// How far daylight is raised in rooms with small windows: 0 is physical, and at 1 a room is
@@ -133,6 +159,7 @@ impl Default for Settings {
             ray_budget: None,
 
             exposure: None,
+            tone_map: ToneMap::default(),
             grazing_boost,
             daylight_lift,
             bloom: 0.05,
@@ -166,6 +193,7 @@ impl Settings {
             flat_below,
             ray_budget,
             exposure,
+            tone_map,
             grazing_boost,
             daylight_lift,
             bloom,
@@ -199,6 +227,7 @@ impl Settings {
             ),
             ("ray-budget", ray_budget.map(|budget| budget.to_string())),
             ("exposure", exposure.map(|ev100| ev100.to_string())),
+            ("tone-map", (tone_map != default.tone_map).then(|| tone_map.name().to_owned())),
             ("traced-above", number(traced_above, default.traced_above)),
             ("flat-below", number(flat_below, default.flat_below)),
             ("grazing-boost", number(grazing_boost, default.grazing_boost)),

@@ -53,6 +53,7 @@ fn shot(entry: &ShotEntry, default: &Shot) -> Result<Shot> {
         sun: entry.sun,
         seconds: entry.seconds,
         brighten: entry.brighten.unwrap_or(0.0),
+        wet: entry.wet,
     })
 }
 

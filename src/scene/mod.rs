@@ -5,6 +5,7 @@ mod cameras;
 pub mod cells;
 pub mod clock;
 pub mod file;
+pub mod room_finder;
 pub mod shot;
 pub mod sky;
 mod stand;

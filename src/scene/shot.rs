@@ -25,6 +25,8 @@ pub struct Shot {
     pub seconds: f64,
     /// Stops added to the exposure that follows the hour.
     pub brighten: f32,
+    /// How wet the ground is, from 0 to 1.
+    pub wet: f32,
 }
 
 /// A smooth curve through shots.
@@ -51,6 +53,7 @@ impl Shot {
             sun: None,
             seconds: 0.0,
             brighten: 0.0,
+            wet: 0.0,
         }
     }
 
@@ -131,6 +134,7 @@ impl CameraPath {
             sun: from.sun.or(to.sun).map(|_| sun_between(sun(from), sun(to), share as f32)),
             seconds: shots[0].seconds + progress * self.seconds,
             brighten: curve(&|shot| shot.brighten.into()) as f32,
+            wet: curve(&|shot| shot.wet.into()) as f32,
         }
     }
 }

@@ -110,7 +110,7 @@ impl<'a> App<'a> {
         Ok(())
     }
 
-    fn adopt(&mut self, Ready { scene, renderer, name }: Ready) -> Result<()> {
+    fn adopt(&mut self, Ready { scene, renderer, walls, name }: Ready) -> Result<()> {
         let is_another = name != self.status.scene_name;
         if self.render.has_scene() {
             self.status.say(if is_another {
@@ -121,6 +121,7 @@ impl<'a> App<'a> {
             (self.report)(Report::Reloaded { name: &name, warnings: scene.warnings() })?;
         }
         self.controls.adopt(&scene);
+        self.controls.walls = Some(walls);
         self.status.adopt(&scene);
         if is_another {
             self.controls.go_to(0);

@@ -6,6 +6,7 @@ use super::Request;
 use super::flight::Flight;
 use super::recorder::Recorder;
 use super::stage::Wanted;
+use super::walls::Walls;
 use crate::interiors::DebugView;
 use crate::{CameraPath, Mode, Scene, Settings, Shot};
 
@@ -44,6 +45,9 @@ pub struct Controls {
     /// The camera, the hour and the clock. Its name is that of the scene's shot that it began as.
     pub shot: Shot,
     pub flight: Flight,
+    /// There are none until a scene is ready.
+    pub walls: Option<Walls>,
+    pub passes_walls: bool,
     /// Of the whole picture, or of the left of a split.
     pub settings: Settings,
     pub is_split: bool,
@@ -78,6 +82,8 @@ impl Controls {
         Self {
             shot: request.shot.clone(),
             flight: Flight::suiting(&request.shot),
+            walls: None,
+            passes_walls: false,
             settings: request.settings.clone(),
             is_split: request.split.is_some(),
             right_mode: request.split.unwrap_or(Mode::Classic),
@@ -190,8 +196,15 @@ impl Controls {
     /// Moves everything on by `seconds`, and returns whether anything is still moving.
     pub fn advance(&mut self, seconds: f32) -> bool {
         let (seconds, before) = (seconds.min(LONGEST_STEP_SECONDS), self.shot.clone());
-        if self.flight.steer(&mut self.shot, seconds) {
+        let is_flying = self.flight.steer(&mut self.shot, seconds);
+        if is_flying {
             self.playback = None;
+        }
+        if let Some(walls) = self.walls.as_mut().filter(|_| !self.passes_walls) {
+            let step = self.shot.eye - before.eye;
+            let held_back = walls.step(before.eye, step) - self.shot.eye;
+            (self.shot.eye, self.shot.target) =
+                (self.shot.eye + held_back, self.shot.target + held_back);
         }
         if !self.is_paused {
             self.follow_path(seconds.into());
@@ -205,7 +218,7 @@ impl Controls {
         if let Some(recorder) = &mut self.recorder {
             recorder.add(seconds.into(), &self.shot);
         }
-        self.shot != before || self.recorder.is_some()
+        is_flying || self.shot != before || self.recorder.is_some()
     }
 
     fn follow_path(&mut self, seconds: f64) {

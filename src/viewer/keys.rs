@@ -9,13 +9,14 @@ use super::controls::{Controls, Errand};
 use crate::Mode;
 
 /// As listed on screen.
-pub const LEGEND: [(&str, &str); 20] = [
+pub const LEGEND: [(&str, &str); 21] = [
     ("Drag", "look"),
     ("Click", "window"),
     ("WASD", "fly"),
     ("Q E", "down, up"),
     ("Shift", "faster"),
     ("Wheel", "speed"),
+    ("G", "walls"),
     ("1–0", "mode"),
     ("X", "split"),
     ("T", "tiers"),
@@ -127,6 +128,7 @@ fn command(key: Key, is_shifted: bool, controls: &mut Controls) {
         Key::X => controls.is_split ^= true,
         Key::T => controls.edited().tier_colours ^= true,
         Key::V => controls.step_debug_view(is_shifted),
+        Key::G => controls.passes_walls ^= true,
         Key::J => controls.edited().taa ^= true,
         Key::Y => controls.has_vsync ^= true,
         Key::R => controls.errands.push(Errand::Record),

@@ -10,6 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::numbered;
+use super::walls::Walls;
 use super::watch::Watch;
 use crate::gpu::lock;
 use crate::import::source::noting_files;
@@ -45,6 +46,7 @@ pub enum News {
 pub struct Ready {
     pub scene: Scene,
     pub renderer: Renderer,
+    pub walls: Walls,
     pub name: String,
 }
 
@@ -189,7 +191,7 @@ impl Worker {
         self.watch.follow(self.files.iter().cloned().chain(tried));
         let ready = loaded.and_then(|scene| {
             let (renderer, name) = (self.renderer_for(&scene)?, self.source.name.clone());
-            Ok(Box::new(Ready { scene, renderer, name }))
+            Ok(Box::new(Ready { walls: Walls::new(scene.world.clone()), scene, renderer, name }))
         });
         self.tell(ready.map_or_else(News::Failed, News::Ready));
     }

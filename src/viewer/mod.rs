@@ -16,6 +16,7 @@ mod stage;
 mod status;
 mod timings;
 mod ui;
+mod walls;
 mod watch;
 
 use std::ops::RangeInclusive;

@@ -54,8 +54,10 @@ impl Recorder {
             if let Some([azimuth, elevation]) = shot.sun {
                 write!(text, ", sun = [{azimuth}, {elevation}]")?;
             }
-            if shot.brighten != 0.0 {
-                write!(text, ", brighten = {}", shot.brighten)?;
+            for (key, value) in [("brighten", shot.brighten), ("wet", shot.wet)] {
+                if value != 0.0 {
+                    write!(text, ", {key} = {value}")?;
+                }
             }
             if step == 0 {
                 write!(text, ", seconds = {}", shot.seconds)?;

@@ -139,6 +139,7 @@ struct InteriorHost {
     Address visibility;
     vec3 relight_circle; // world X, Z and radius; a room's windows are lit again when it enters or leaves
     vec2 exit_ray_band;  // pixels per metre over which exit rays take over from the sky
+    uint eye_window;     // the nearest window of the room that the eye is in, or NONE
 };
 
 struct InteriorFrame {

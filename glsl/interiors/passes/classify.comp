@@ -7,6 +7,7 @@
 #include "common/launch.glsl"
 #include "common/lists.glsl"
 #include "interiors/hand_over.glsl"
+#include "interiors/inside.glsl"
 
 // A bit for each list that a room's pixels belong in.
 uint lists_of(uint room_index) {
@@ -36,6 +37,7 @@ void list_pixels(uint list, uvec4 entries, uvec4 lists) {
 // A thread has one pixel in each of four tiles, so that 32 threads list a block of 16 x 8 with one atomic add.
 void run(uint thread) {
     ivec2 first;
+    if (thread == 0u && eye_room() != NONE) list_room(eye_room());
     if (!pixel_of(thread, (interiors.size + 15u) / 16u * 8u, first)) return;
     first += first & ivec2(~7, ~3);
     uvec4 entries, rooms, lists;

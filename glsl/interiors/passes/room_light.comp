@@ -11,8 +11,6 @@ MUTABLE_TABLE(MutableRoomLights, GpuRoomLight);
 
 // Terms that add less than this to the exposed picture are not fetched.
 const float NEGLIGIBLE = 2e-4;
-// The share of the sunlight let in that a room sends back out, for its mean glow.
-const float SUNLIGHT_RETURNED = 0.2;
 // The sun's disc, in radians.
 const float SUN_WIDTH = 0.009;
 // A street lamp's light on the windows over that of the room's own lamps. Under the first it would throw no patch

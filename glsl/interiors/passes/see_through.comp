@@ -31,11 +31,10 @@ void run(uint thread) {
         GpuRoomLight light = room_light_at(window.room);
         vec3 glow = light.glow, mirrored = mirrored_room(ray.room, light, point, reflect(ray.direction, window.normal));
         float cosine = dot(ray.direction, window.normal), reflectance = glass_reflectance(cosine, layers.frame.coating, 0.0);
-        // This window is seen from within the room, so `inside` and `outside` change places.
-        WindowLight around = WindowLight(vec3(0.0), window_daylight(exit.window) * vec2(0.5), glow, mirrored, layers.frame.albedo * glow);
+        WindowLight around = WindowLight(vec3(0.0), glow, window_daylight(exit.window) * vec2(0.5), mirrored, layers.frame.albedo * glow);
         float traced = smoothstep(interiors.host.exit_ray_band.x, interiors.host.exit_ray_band.y, interiors.camera.focal_pixels / ray.pane_distance);
         if (traced < 1.0) around.room = (1.0 - traced) * visible_sky(interiors.sky, interior_eye_ray(pixel));
-        beyond = GpuBeyond(pack_colour(compose_window(layers, around, reflectance) * interiors.exposure),
+        beyond = GpuBeyond(pack_colour(compose_from_within(layers, around, reflectance) * interiors.exposure),
                            pack_colour(traced * window_transparency(layers, reflectance)), exit.clear_distance,
                            ray.distance + exit.distance * ray.room.scale + 0.03 / max(cosine, 0.2));
     }

@@ -95,6 +95,7 @@ struct Frame {
     float sample_weight;
     float exposure; // keeps radiance within half precision
     float hour;
+    float wet; // how wet the ground is, from 0 to 1
     Sky sky;
     uint sky_rays;
     uint ray_spacing; // pixels for each texel of the ray buffer: 1 or 2
@@ -157,13 +158,17 @@ struct BloomArgs {
     float source_share; // of the result; the rest is what the target held
 };
 
+const uint CURVE_NONE = 0; // for colours that are not light
+const uint CURVE_AGX = 1;
+const uint CURVE_NEUTRAL = 2;
+
 struct ToneArgs {
     uint picture_image;
     uint bloom_texture;
     uint target_image;
     float exposure;
     float bloom;
-    uint has_curve; // colours that are not light take none
+    uint curve;
 };
 
 #endif

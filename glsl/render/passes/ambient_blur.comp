@@ -10,11 +10,6 @@
 const float NARROW_FROM = 8.0;
 const float SHARP_FROM = 64.0;
 
-// The corner of the block round a texel. It swaps sides from sample to sample, having no middle.
-ivec2 block_corner(ivec2 texel) {
-    return clamp(texel - 2 + ivec2(uvec2(frame.sample_index, frame.sample_index >> 1) & 1u), ivec2(0), max(ivec2(ray_buffer_size()) - 4, 0));
-}
-
 // Adds the ambient light on what a texel mirrors, from the texels that mirror the same surface.
 void light_reflection(ivec2 texel) {
     RayTexels texels = RayTexels(frame.rays.texels);
@@ -22,7 +17,7 @@ void light_reflection(ivec2 texel) {
     if (albedo == 0u) return;
     vec4 place = unpack_mirrored_place(texels.at[index].mirrored_place), sum = 1e-3 * vec4(guessed_ambient(), 1.0);
     for (int member = 0; member < 16; member++) {
-        uint other = ray_texel_index(min(block_corner(texel) + ivec2(member & 3, member >> 2), ivec2(ray_buffer_size()) - 1));
+        uint other = ray_texel_index(block_member(texel, member));
         uint ambient = texels.at[other].mirrored_ambient;
         if (ambient == NONE) continue;
         vec4 other_place = unpack_mirrored_place(texels.at[other].mirrored_place);
@@ -33,7 +28,7 @@ void light_reflection(ivec2 texel) {
 }
 
 void run(uint thread) {
-    ivec2 texel, count = ivec2(ray_buffer_size());
+    ivec2 texel;
     if (!pixel_of(thread, ray_buffer_size(), texel)) return;
     light_reflection(texel);
     PixelGeometry centre = ray_geometry(texel);
@@ -45,10 +40,9 @@ void run(uint thread) {
     if (!blurs_lamps && !blurs_ambient) return;
 
     Plane plane = plane_of(ray_pixel(texel), centre);
-    ivec2 corner = block_corner(texel);
     vec4 ambient = 1e-9 * vec4(guessed_ambient(), 1.0), lamps = vec4(0.0);
     for (int member = 0; member < 16; member++) {
-        ivec2 other = min(corner + ivec2(member & 3, member >> 2), count - 1);
+        ivec2 other = block_member(texel, member);
         bool is_in_middle = (0x0660 >> member & 1) != 0;
         uint other_lamps = blurs_lamps && (is_in_middle || !is_narrow) ? texels.at[ray_texel_index(other)].lamp_visibility : NONE;
         if (other_lamps == NONE && !sends_ambient_ray(other)) continue;

@@ -3,8 +3,7 @@
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/aovs.glsl"
-#include "render/outdoor_lamps.glsl"
-#include "render/half_res_rays.glsl"
+#include "render/glossy_rays.glsl"
 
 vec3 reflection(UpsampledLight outdoors, vec3 mirrored) {
     return outdoors.reflection_found < 1.0 ? mix(visible_sky(frame.sky, mirrored), outdoors.reflected, outdoors.reflection_found) : outdoors.reflected;
@@ -27,8 +26,12 @@ void run(uint thread) {
         Material material = stored_material(pixel);
         // Most light comes from above, which is what lets a normal map show in the shade.
         vec3 ambient = outdoors.ambient * (1.0 + 0.6 * (material.normal.y - face.y)), mirrored = ambient;
-        float sharp = mirror_share(material.roughness);
-        if (sharp > 0.0) mirrored = mix(ambient, reflection(outdoors, mirror_direction(direction, material.normal, face)), sharp);
+        float traced = traced_share(material.roughness), blur = blurriness(material.roughness);
+        if (traced > 0.0) {
+            vec4 blurred = blur > 0.0 ? blurred_reflection(pixel, geometry, material.roughness) : vec4(0.0);
+            vec3 sharp = reflection(outdoors, mirror_direction(direction, material.normal, face));
+            mirrored = mix(ambient, mix(sharp, blurred.rgb, blur * float(blurred.w > 0.0)), traced);
+        }
         radiance = unpack_colour(Surfaces(frame.g_buffer.surfaces).at[pixel_index(pixel)].emission) / frame.exposure
             + directly_lit(material, position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility)
             + surrounded(material, -direction, ambient + outdoors.pools, mirrored);

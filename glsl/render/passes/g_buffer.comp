@@ -2,25 +2,11 @@
 // Turns the visibility buffer into the G-buffer.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-#include "render/outdoor_surface.glsl"
+#include "render/g_buffer.glsl"
 
 void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, frame.size, pixel)) return;
     vec3 direction = pixel_ray(pixel);
-    Hit hit = visible_hit(pixel, direction);
-    PixelGeometry geometry = PixelGeometry(0.0, NONE, 0u);
-    if (hit.distance > 0.0) {
-        OutdoorSurface surface = outdoor_surface(hit, direction, frame.footprint * hit.distance);
-        geometry = PixelGeometry(hit.distance, surface.window, pack_direction(surface.face_normal));
-        if (surface.window == NONE) {
-            Material material = surface.material;
-            Surfaces(frame.g_buffer.surfaces).at[pixel_index(pixel)] = GpuSurface(
-                pack_direction(material.normal), pack_colour(material.albedo), pack_colour(surface.emission * frame.exposure),
-                packUnorm2x16(vec2(material.roughness, material.metallic)));
-        }
-    }
-    imageStore(float_images[frame.g_buffer.distance_image], pixel, vec4(geometry.distance));
-    imageStore(id_images[frame.g_buffer.window_image], pixel, uvec4(geometry.window));
-    imageStore(id_images[frame.g_buffer.normal_image], pixel, uvec4(geometry.normal));
+    store_surface(pixel, visible_hit(pixel, direction), direction);
 }

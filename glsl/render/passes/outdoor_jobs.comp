@@ -3,8 +3,7 @@
 #extension GL_KHR_shader_subgroup_ballot : require
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-#include "render/outdoor_lamps.glsl"
-#include "render/half_res_rays.glsl"
+#include "render/glossy_rays.glsl"
 #include "interiors/interiors.glsl"
 
 // The packed direction of a texel's mirror ray, or NONE.
@@ -13,7 +12,7 @@ uint mirror_ray(uint index, PixelGeometry geometry, vec3 direction, vec3 face) {
     vec3 normal = face;
     if (geometry.window == NONE) {
         GpuSurface surface = Surfaces(frame.g_buffer.surfaces).at[index];
-        if (mirror_share(unpackUnorm2x16(surface.roughness_metallic).x) == 0.0) return NONE;
+        if (traced_share(unpackUnorm2x16(surface.roughness_metallic).x) == 0.0) return NONE;
         normal = unpack_direction(surface.normal);
     } else if (frame.has_rooms != 0u) {
         normal = glass_normal(meet_window(geometry.window, direction, geometry.distance, face));

@@ -5,7 +5,7 @@
 #define ARGS uint // whether to trace the rays that exist because of rooms, or else all the others
 #include "common/launch.glsl"
 #include "render/outdoor_rays.glsl"
-#include "render/half_res_rays.glsl"
+#include "render/glossy_rays.glsl"
 
 // Every block of 4 x 4 texels holds one stratified set of directions, and every 4 x 4 blocks a finer
 // one, for the later passes to average (Keller and Heidrich 2001, "Interleaved Sampling").
@@ -35,6 +35,20 @@ FoundLight lamp_ratio(ivec2 texel, vec3 origin, vec3 normal) {
     LampPick pick = pick_lamp(origin, normal, lamp_choice(texel), ALL_LAMPS);
     vec2 on_disc = sobol(frame.sample_index * 16u + (uint(texel.x & 3) * 4u + uint(texel.y & 3) + frame.sample_index) % 16u, 17u);
     return FoundLight(vec3(0.0), estimated_lux(pick) / max(pick.total_lux, 1e-12), ray_to_lamp(origin, pick.position, pick.radius, on_disc));
+}
+
+// Spreads a mirror ray over its surface's lobe, and returns the glint of the lamps that are out of range.
+FoundLight make_glossy(inout OutdoorPath path, ivec2 pixel, vec3 face) {
+    Material material = stored_material(pixel);
+    path.blur = blurriness(material.roughness);
+    if (path.blur == 0.0) return certain_light(vec3(0.0));
+    vec3 to_eye = -pixel_ray(pixel);
+    float alpha = material.roughness * material.roughness;
+    vec3 direction = visible_reflection(material.normal, alpha * path.blur, normalize(to_eye + material.normal * max(0.02 - dot(material.normal, to_eye), 0.0)), sobol(path.point, 37u));
+    path.direction = normalize(direction + face * (1e-3 + 2.0 * max(-dot(direction, face), 0.0)));
+    path.width += 10.0 * alpha;
+    LampPick pick = pick_distant_glint(material, path.origin, to_eye, lamp_choice(ray_texel_at(pixel)));
+    return FoundLight(vec3(0.0), estimated_lux(pick) * path.blur, ray_to_lamp(path.origin, pick.position, pick.radius, vec2(0.0)));
 }
 
 void store_reflection(ivec2 texel, OutdoorPath path) {
@@ -93,6 +107,7 @@ void run(uint thread) {
             path.sharp_legs = SHARP_LEGS;
             path.diffuse_legs = list == RAYS_MIRROR && sends_ambient_ray(texel) ? DIFFUSE_LEGS : 0u;
             path.width = width;
+            if (list == RAYS_MIRROR && geometry.window == NONE) light = make_glossy(path, pixel, face);
         }
         follow(path, light);
         sum += path.diffuse / float(count);

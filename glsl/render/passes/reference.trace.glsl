@@ -1,6 +1,7 @@
 #version 460
 // Ground truth: one path-traced sample for each pixel. A window follows up to four paths, one for
 // each light that `compose_window` takes. One more starts on the blended surfaces before it.
+// An eye in a room has one path, which starts there.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/aovs.glsl"
@@ -29,18 +30,31 @@ Hit pick_blended(vec3 direction, float solid_distance, float choice, out float p
     return picked;
 }
 
+// Whether the eye's ray gets past the bars and curtains of a window, if the room stops it at `distance`.
+bool looks_out(RoomRay ray, float distance) {
+    Exit exit = find_exit(ray.room, ray.origin, ray.direction);
+    if (distance < exit.clear_distance) return false;
+    GpuWindow window = window_at(exit.window);
+    WindowLayers layers = window_layers(window, ray.room.scale, ray.origin + ray.direction * exit.distance, ray.direction, 0.0);
+    layers = faded(layers, window_presence(ray.room, window));
+    return (1.0 - layers.frame.coverage) * (1.0 - layers.curtain.coverage) > 0.5;
+}
+
 void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, frame.size, pixel)) return;
     uint index = pixel_index(pixel);
     vec3 direction = pixel_ray(pixel);
+    RoomRay ray;
+    bool is_inside = ray_from_inside(direction, ray);
     Hit solid = visible_hit(pixel, direction);
-    GpuAovs aovs = GpuAovs(max(solid.distance, 0.0), 0u, 0u);
-    float passed;
+    if (is_inside) solid.distance = -1.0;
+    GpuAovs aovs = GpuAovs(geometry_at(pixel).distance, 0u, 0u);
+    float passed = 1.0;
     Sampler choices = Sampler(frame.sample_index, hash(index, LEGS), 0u);
-    Hit blended = pick_blended(direction, aovs.distance, next_1d(choices), passed);
+    Hit blended = is_inside ? solid : pick_blended(direction, aovs.distance, next_1d(choices), passed);
 
-    uint window = NONE, legs = blended.distance >= 0.0 ? 1u << LEG_BLENDED : 0u;
+    uint window = NONE, legs = blended.distance >= 0.0 ? 1u << LEG_BLENDED : uint(is_inside);
     WindowHit pane;
     if (solid.distance >= 0.0) {
         OutdoorSurface surface = outdoor_surface(solid, direction, frame.footprint * solid.distance);
@@ -48,14 +62,14 @@ void run(uint thread) {
         if (window != NONE) pane = meet_window(window, direction, solid.distance, surface.face_normal);
         legs |= window == NONE ? 1u : is_covered(pane) ? 15u : 3u;
     }
-    RoomRay ray = pane.ray;
+    if (window != NONE) ray = pane.ray;
     vec3 found[LEGS] = vec3[](vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
     for (; legs != 0u; legs &= legs - 1u) {
         uint leg = uint(findLSB(legs));
         Hit hit = leg == LEG_BLENDED ? blended : solid;
         bool is_window = window != NONE && leg != LEG_BLENDED;
-        float width = frame.footprint * hit.distance;
-        vec3 face = outdoor_face(hit, direction);
+        float width = frame.footprint * (is_inside ? far_box_exit(ray.size, ray.origin, ray.direction).distance : hit.distance);
+        vec3 face = is_inside ? -direction : outdoor_face(hit, direction);
         Sampler points = Sampler(frame.sample_index, hash(index, leg), 0u);
         Path path = begin_path(NONE, lifted(frame.eye + direction * hit.distance, face, hit.distance / frame.focal_pixels), direction, points);
         if (leg == LEG_MIRROR) {
@@ -66,16 +80,17 @@ void run(uint thread) {
             }
         } else if (leg == LEG_OUTSIDE) {
             path.direction = bar_material(pane).normal;
-        } else if (is_window) {
+        } else if (is_window || is_inside) {
             path = begin_path(ray.window.room, ray.origin, leg == LEG_INSIDE ? -ray.window.normal : ray.direction, points);
         }
         path.starts_on_sheet = leg == LEG_INSIDE || leg == LEG_OUTSIDE;
         if (is_window) hit.distance = -1.0;
         follow(path, hit, face, width);
         found[leg] = path.radiance;
-        if (is_window && leg == LEG_ROOM) {
+        if ((is_window || is_inside) && leg == LEG_ROOM) {
             GpuSeen seen = GpuSeen(ray.distance + path.first.distance * ray.room.scale, path.first.is_furniture);
-            aovs = window_aovs(pane, seen, vec3(1.0, 0.0, 0.0));
+            if (is_window) aovs = window_aovs(pane, seen, vec3(1.0, 0.0, 0.0));
+            else if (!looks_out(ray, path.first.distance)) aovs = inside_aovs(seen);
             add_to_lamps_aov(pixel, path.lamps);
         }
     }
@@ -85,7 +100,8 @@ void run(uint thread) {
         WindowLight light = WindowLight(found[LEG_ROOM] * ray.room.tint, found[LEG_INSIDE] * ray.room.tint, found[LEG_OUTSIDE], found[LEG_MIRROR], bars);
         radiance = compose_window(pane.layers, light, window_reflectance(pane));
     }
-    radiance = solid.distance < 0.0 ? visible_sky(frame.sky, direction) : through_haze(frame.sky, radiance, direction, solid.distance);
+    if (is_inside) radiance *= ray.room.tint;
+    else radiance = solid.distance < 0.0 ? visible_sky(frame.sky, direction) : through_haze(frame.sky, radiance, direction, solid.distance);
     if (blended.distance >= 0.0) radiance = mix(through_haze(frame.sky, found[LEG_BLENDED], direction, blended.distance), radiance, passed);
     store_pixel(pixel, radiance, max(solid.distance, 0.0), aovs);
 }

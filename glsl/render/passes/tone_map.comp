@@ -5,14 +5,7 @@
 #define ARGS ToneArgs
 #include "common/launch.glsl"
 #include "common/sampling.glsl"
-
-// Straight up to the knee, so that mid-tones keep their hue, then an exponential shoulder for each
-// channel, so that lamps burn out towards white.
-vec3 tone_curve(vec3 exposed) {
-    const float KNEE = 0.35;
-    vec3 shoulder = 1.0 - (1.0 - KNEE) * exp((KNEE - exposed) / (1.0 - KNEE));
-    return mix(exposed, shoulder, greaterThan(exposed, vec3(KNEE)));
-}
+#include "render/tone_curves.glsl"
 
 // IEC 61966-2-1.
 vec3 srgb_from_linear(vec3 linear) {
@@ -27,5 +20,5 @@ void run(uint thread) {
     vec3 exposed = mix(imageLoad(half_images[args.picture_image], pixel).rgb, glow, args.bloom) * args.exposure;
     // A fixed dither breaks up the bands of a night sky, and is the same in every picture.
     float dither = (unit_float(hash(uint(pixel.x), uint(pixel.y))) - 0.5) * 0.98 / 255.0;
-    imageStore(byte_images[args.target_image], pixel, vec4(srgb_from_linear(args.has_curve != 0u ? tone_curve(exposed) : min(exposed, 1.0)) + dither, 1.0));
+    imageStore(byte_images[args.target_image], pixel, vec4(srgb_from_linear(tone_mapped(args.curve, exposed)) + dither, 1.0));
 }

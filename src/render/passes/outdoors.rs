@@ -13,16 +13,23 @@ use crate::render::shaders;
 use crate::render::targets::{GBuffer, RayBuffer, Shaded, Temporal, VisibilityBuffer};
 use crate::render::traffic::Movables;
 
+/// If the eye `is_inside` a room, it keeps only what shows through the windows.
 pub fn g_buffer(
     commands: &mut Commands,
+    is_inside: bool,
     movables: &Movables,
     list: &DrawList,
     visibility: &VisibilityBuffer,
     g_buffer: &mut GBuffer,
 ) -> Result<()> {
     commands.pass("surfaces");
+    let threads = Threads::pixels(g_buffer.windows.size());
     let access = Access::reading(movables).read(list).read(visibility).write(g_buffer);
-    commands.compute(&shaders::G_BUFFER, Threads::pixels(g_buffer.windows.size()), &(), access)
+    if is_inside {
+        commands.trace(&shaders::G_BUFFER_INSIDE, threads, &(), access)
+    } else {
+        commands.compute(&shaders::G_BUFFER, threads, &(), access)
+    }
 }
 
 /// Traces the rays of the windows that have come into view, or of all in view when the hour has changed.
@@ -162,4 +169,19 @@ pub fn blended(
     commands.pass("blended");
     let access = Access::reading(movables).read(g_buffer).read(&rays.texels).write(shaded);
     commands.trace(&shaders::BLENDED, Threads::pixels(shaded.radiance.size()), &(), access)
+}
+
+/// Puts the room that the eye is in over the finished street.
+pub fn room_over_street(
+    commands: &mut Commands,
+    interiors: &Handles,
+    shaded: &mut Shaded,
+) -> Result<()> {
+    let access = Access::reading(&interiors.tiers).read(&interiors.exit_rays).write(shaded);
+    commands.compute(
+        &shaders::ROOM_OVER_STREET,
+        Threads::pixels(shaded.radiance.size()),
+        &(),
+        access,
+    )
 }

@@ -4,12 +4,13 @@ use anyhow::Result;
 
 use crate::gpu::{Access, Buffer, Commands, Image, Threads};
 use crate::render::camera::Viewpoint;
-use crate::render::layout::{AccumulateArgs, BloomArgs, LoadArgs, TaaArgs, ToneArgs};
-use crate::render::settings::Settings;
+use crate::render::layout::{
+    AccumulateArgs, BloomArgs, CURVE_AGX, CURVE_NEUTRAL, CURVE_NONE, LoadArgs, TaaArgs, ToneArgs,
+};
+use crate::render::settings::{Settings, ToneMap};
 use crate::render::shaders;
 use crate::render::targets::{Shaded, Targets, Temporal};
 use crate::scene::shot::Shot;
-use crate::scene::sky::white_at;
 
 /// Of each level of bloom, the share that comes from the wider ones.
 const BLOOM_SPREAD: f32 = 0.65;
@@ -98,25 +99,27 @@ fn resample(
     )
 }
 
-/// From the exposed picture to the one on display.
+/// From the exposed picture to the one on display. `gain` multiplies its exposure.
 pub fn develop(
     commands: &mut Commands,
-    shot: &Shot,
+    gain: f32,
     settings: &Settings,
     Targets { picture, bloom: levels, display, .. }: &mut Targets,
 ) -> Result<()> {
     bloom(commands, &picture.current, levels)?;
     commands.pass("tone_map");
     let is_light = settings.debug_view.shows_light();
-    // The picture already has the hour's exposure.
-    let fixed = settings.exposure.filter(|_| is_light);
     let args = ToneArgs {
         picture_image: picture.current.storage_index(),
         bloom_texture: levels[0].texture_index(),
         target_image: display.storage_index(),
-        exposure: fixed.map_or(1.0, |ev100| shot.daylight().white / white_at(ev100)),
+        exposure: if is_light { gain } else { 1.0 },
         bloom: if is_light { settings.bloom } else { 0.0 },
-        has_curve: is_light.into(),
+        curve: match settings.tone_map {
+            _ if !is_light => CURVE_NONE,
+            ToneMap::Agx => CURVE_AGX,
+            ToneMap::Neutral => CURVE_NEUTRAL,
+        },
     };
     let access = Access::reading(&picture.current).read(&levels[0]).write(display);
     commands.compute(&shaders::TONE_MAP, Threads::pixels(display.size()), &args, access)

@@ -27,6 +27,8 @@ pub struct ShotEntry {
     pub seconds: f64,
     #[serde(default, deserialize_with = "values::stops_of_light")]
     pub brighten: Option<f32>,
+    #[serde(default, deserialize_with = "values::share")]
+    pub wet: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

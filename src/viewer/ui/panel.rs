@@ -12,7 +12,7 @@ use crate::scene::sky::white_at;
 use crate::viewer::controls::{Controls, Errand};
 use crate::viewer::flight::{FIELDS_OF_VIEW, SPEEDS};
 use crate::viewer::status::Status;
-use crate::{Mode, ParallaxStage, Settings};
+use crate::{Mode, ParallaxStage, Settings, ToneMap};
 
 /// In points.
 const WIDTH: f32 = 276.0;
@@ -164,6 +164,7 @@ fn camera(ui: &mut Ui, controls: &mut Controls) {
     );
     let speed = Slider::new(&mut controls.flight.speed, SPEEDS).logarithmic(true);
     slider(ui, "Speed, m/s", speed.custom_formatter(decimals(1)));
+    ui.checkbox(&mut controls.passes_walls, "Fly through walls");
 }
 
 fn time(ui: &mut Ui, controls: &mut Controls) {
@@ -176,6 +177,11 @@ fn time(ui: &mut Ui, controls: &mut Controls) {
     if slider(ui, "Hour", clock) {
         controls.set_hour(minute as f32 / 60.0);
     }
+    slider(
+        ui,
+        "Wet ground",
+        Slider::new(&mut controls.shot.wet, 0.0..=1.0).custom_formatter(decimals(2)),
+    );
     ui.horizontal(|ui| {
         controls.is_paused ^= chip(ui, "Pause", controls.is_paused);
         controls.is_time_lapse ^= chip(ui, "Time lapse", controls.is_time_lapse);
@@ -246,7 +252,15 @@ fn picture(ui: &mut Ui, controls: &mut Controls) {
             controls.typed_name = Some(String::new());
         }
     });
-    controls.edited().exposure = exposure;
+    let settings = controls.edited();
+    settings.exposure = exposure;
+    row(ui, "Tone map", |ui| {
+        for &tone_map in ToneMap::ALL {
+            if chip(ui, tone_map.name(), settings.tone_map == tone_map) {
+                settings.tone_map = tone_map;
+            }
+        }
+    });
 }
 
 fn features(ui: &mut Ui, settings: &mut Settings) {

@@ -66,6 +66,8 @@ class Light:
     direction: Vec3 = (0, -1, 0)
     position: Vec3 = (0, 0, 0)
     """Within the mesh that carries it."""
+    radius: float = 0
+    """Metres. glTF cannot hold it, so only a scene file can give it."""
 
     def carried(self, matrix: Floats, offset: Vec3 = (0, 0, 0)) -> Light:
         x, y, z = matrix @ floats(self.position) + floats(offset)

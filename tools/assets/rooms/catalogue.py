@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from modelling.gltf import write_glb
+from modelling.mesh import Light
 
 from .plans import PLANS
 from .room import Room
@@ -41,6 +43,22 @@ def _entry(room: Room) -> str:
         "sets": list(room.sets),
         "emission": 1.0,
     }
-    return "\n[[room]]\n" + "".join(
-        f"{key} = {json.dumps(value)}\n" for key, value in values.items()
-    )
+    lamps = "".join(f"    {{ {', '.join(_pairs(_lamp(light)))} }},\n" for light in room.mesh.lights)
+    return "\n".join(["", "[[room]]", *_pairs(values), f"lamp = [\n{lamps}]\n"])
+
+
+def _lamp(light: Light) -> dict[str, object]:
+    values: dict[str, object] = {
+        "position": [round(float(part), 3) for part in light.position],
+        "candela": light.candela,
+        "colour": light.colour,
+        "radius": round(light.radius, 3),
+    }
+    if light.cone:
+        values["direction"] = [round(float(part), 3) + 0.0 for part in light.direction]
+        values["angle"] = light.cone[1]
+    return values
+
+
+def _pairs(values: Mapping[str, object]) -> list[str]:
+    return [f"{key} = {json.dumps(value)}" for key, value in values.items()]

@@ -11,12 +11,40 @@ from PIL.Image import Image
 from .textures import graphics, paintings, papers, rugs, surfaces
 
 
+def _texture(name: str, draw: Callable[[], Image]) -> Texture:
+    return Texture(f"textures/{name}.jpg", draw, quality=82)
+
+
+_SMUDGES = _texture("smudges", surfaces.smudges)
+_PILE = _texture("pile-relief", surfaces.pile_relief)
+_CREASES = _texture("cloth-relief", surfaces.cloth_relief)
+
+
 def pattern(
-    name: str, draw: Callable[[], Image], tile: float = 1, roughness: float = 0.9
+    name: str, draw: Callable[[], Image], tile: float = 1, roughness: float = 0.9, relief: float = 0
 ) -> Material:
-    """A material with a texture of its own, which repeats every `tile` metres."""
-    texture = Texture(f"textures/{name}.jpg", draw, quality=82)
-    return Material(name, texture=texture, tile=(tile, tile), roughness=roughness)
+    """A material with a texture of its own, which repeats every `tile` metres.
+
+    Its dark parts sink by `relief` texels, and any polish is uneven.
+    """
+    sunk = _texture(f"{name}-relief", lambda: surfaces.relief(draw(), relief))
+    is_polished = roughness < 0.6
+    return Material(
+        name,
+        texture=_texture(name, draw),
+        normal_texture=sunk if relief else None,
+        metallic_roughness_texture=_SMUDGES if is_polished else None,
+        tile=(tile, tile),
+        roughness=round(roughness / 0.8, 3) if is_polished else roughness,
+    )
+
+
+def fabric(name: str, draw: Callable[[], Image], tile: float) -> Material:
+    return replace(pattern(name, draw, tile, 0.95), normal_texture=_CREASES)
+
+
+def carpet(name: str, draw: Callable[[], Image], tile: float = 1) -> Material:
+    return replace(pattern(name, draw, tile, 1), normal_texture=_PILE)
 
 
 def darker(finish: Finish, factor: float) -> Paint:
@@ -38,98 +66,107 @@ def _screen(picture: Material) -> Material:
     return replace(lit, colour=(0.01, 0.01, 0.012), roughness=0.12)
 
 
-MATT = Material("matt", roughness=0.95)
+MATT = fabric("cloth", surfaces.cloth, 0.7)
+PAINT = Material("paint", roughness=0.9)
 SATIN = Material("satin", roughness=0.45)
 GLAZE = Material("glaze", roughness=0.15)
 METAL = Material("metal", metallic=1, roughness=0.4)
-MIRROR = Material("mirror", linear("#bcc6cc"), metallic=1, roughness=0.02)
+MIRROR = Material("mirror", linear("#bec3c6"), metallic=1, roughness=0.02)
 
-BRASS, COPPER, STEEL = METAL("#d2a650"), METAL("#cf7f52"), METAL("#b4b8bc")
-IRON, IVORY, CHINA = SATIN("#2a2a2c"), SATIN("#e6dfcc"), GLAZE("#ecebe4")
-LINEN, SOOT = MATT("#e8e2d4"), MATT("#161412")
+BRASS, COPPER, STEEL = METAL("#cba867"), METAL("#c58562"), METAL("#b5b8bb")
+IRON, IVORY, CHINA = SATIN("#2a2a2b"), SATIN("#dfdbd2"), GLAZE("#eae9e6")
+LINEN, SOOT = MATT("#e2dfd9"), PAINT("#151413")
 
-WOOD = pattern("wood", surfaces.wood, 0.9, 0.45)
-PINE, OAK, TEAK = WOOD("#e0b878"), WOOD("#c4935a"), WOOD("#b06c36")
-WALNUT, MAHOGANY, BOG_OAK = WOOD("#906038"), WOOD("#945034"), WOOD("#573a24")
+WOOD = pattern("wood", surfaces.wood, 0.9, 0.4, 0.5)
+PINE, OAK, TEAK = WOOD("#c3ab85"), WOOD("#a68867"), WOOD("#8c6345")
+WALNUT, MAHOGANY, BOG_OAK = WOOD("#765841"), WOOD("#734a3a"), WOOD("#473629")
 
-PLASTER = pattern("plaster", surfaces.plaster, 1.5)
+PLASTER = replace(
+    pattern("plaster", surfaces.plaster, 0.9),
+    normal_texture=_texture("plaster-relief", surfaces.plaster_relief),
+)
+CEILING, WHITEWASH = PLASTER("#dddbd4"), PLASTER("#d4d0c6")
 MARBLE = pattern("marble", surfaces.marble, 1.1, 0.2)
-HONED_MARBLE = replace(MARBLE, name="honed-marble", roughness=0.4)
-BOARDS = pattern("boards", surfaces.boards, 1.4, 0.4)
-PARQUET = pattern("parquet", surfaces.herringbone, 1.5, 0.22)
-POLISHED_BOARDS = replace(BOARDS, name="polished-boards", roughness=0.18)
+HONED_MARBLE = replace(MARBLE, name="honed-marble", roughness=0.5)
+BOARDS = pattern("boards", surfaces.boards, 1.4, 0.4, 0.7)
+PARQUET = pattern("parquet", surfaces.herringbone, 1.1, 0.26, 0.4)
+POLISHED_BOARDS = replace(BOARDS, name="polished-boards", roughness=0.25)
 SLATS = pattern("slats", surfaces.slats, 0.9, 0.55)
-RUBBLE = pattern("rubble", surfaces.rubble, 1.6)
-TIN = pattern("pressed-tin", surfaces.pressed_tin, 0.6, 0.5)
+RUBBLE = pattern("rubble", surfaces.rubble, 1.6, relief=5)
+TIN = pattern("pressed-tin", surfaces.pressed_tin, 0.6, 0.5, 2)
 FRIEZE = pattern("frieze", surfaces.frieze, 0.2)
 ROSETTE = pattern("rosette", surfaces.rosette)
 BRICK = pattern(
     "brick",
-    lambda: surfaces.courses(("#b0603e", "#9c5238", "#bd7850"), "#a89a86", 4, 12, rough=0.08),
+    lambda: surfaces.courses(("#866050", "#755246", "#967563"), "#9d978d", 4, 12, rough=0.08),
     0.9,
+    relief=-3,
 )
 FLAGS = pattern(
     "flags", lambda: surfaces.courses(("#f0f0f0", "#dcdcdc"), "#808080", 3, 4, rough=0.04), 1.8, 0.7
 )
 METRO = pattern(
-    "metro", lambda: surfaces.courses(("#f4f4f4", "#e4e4e4"), "#a0a0a0", 4, 8), 0.8, 0.26
+    "metro", lambda: surfaces.courses(("#f4f4f4", "#e4e4e4"), "#a0a0a0", 4, 8), 0.8, 0.26, 1.5
 )
 SQUARES = pattern(
     "squares", lambda: surfaces.courses(("#f4f4f4", "#ebebeb"), "#a8a8a8", 4, 4, 0), 2.4
 )
-CHEQUER = pattern("chequer", lambda: surfaces.chequer("#e0d8c4", "#33302e"), 0.5, 0.24)
+CARPET_TILES = carpet(
+    "carpet-tiles", lambda: surfaces.courses(("#f4f4f4", "#e0e0e0"), "#d0d0d0", 4, 4, 0), 2
+)
+CHEQUER = pattern("chequer", lambda: surfaces.chequer("#d8d4cb", "#31302f"), 0.5, 0.24)
 ENCAUSTIC = pattern(
-    "encaustic", lambda: surfaces.encaustic("#dfd2b4", "#2f5670", "#a8502f"), 0.35, 0.26
+    "encaustic", lambda: surfaces.encaustic("#d2ccbe", "#3b4c59", "#7b5243"), 0.35, 0.26
 )
 
 FOLIAGE = pattern("foliage", papers.foliage, 0.35, 0.6)
-TICKING = pattern("ticking", lambda: papers.stripes(("#ffffff", 0.5), ("#989898", 0.5)), 0.09)
-GINGHAM = pattern("gingham", lambda: papers.check(("#f0e8d8", 0.5), ("#b8302a", 0.5)), 0.14)
-TARTAN = pattern(
+TICKING = fabric("ticking", lambda: papers.stripes(("#ffffff", 0.5), ("#989898", 0.5)), 0.09)
+GINGHAM = fabric("gingham", lambda: papers.check(("#e9e5dd", 0.5), ("#7b4039", 0.5)), 0.14)
+TARTAN = fabric(
     "tartan",
     lambda: papers.check(
-        ("#a82c26", 0.45), ("#1c3050", 0.15), ("#2c5a3a", 0.35), ("#e0c060", 0.05)
+        ("#703a34", 0.45), ("#202938", 0.15), ("#374b3c", 0.35), ("#bfb188", 0.05)
     ),
     0.25,
 )
-CHINTZ = pattern("chintz", lambda: papers.sprigs("#eee2c6", "#6f8f58", ("#c8505a", "#f0b0a0")), 0.3)
+CHINTZ = fabric("chintz", lambda: papers.sprigs("#e2ddcf", "#6f7e65", ("#8f5859", "#cdafa7")), 0.3)
 
-RED_RUG = pattern("rug-red", lambda: rugs.persian("#962a24", "#22304e"))
-BLUE_RUG = pattern("rug-blue", lambda: rugs.persian("#2c4870", "#96402e"))
-KILIM = pattern("kilim", lambda: rugs.kilim(("#e2d2ae", "#b8482a", "#27505a", "#d69a38")))
+RED_RUG = carpet("rug-red", lambda: rugs.persian("#64352f", "#242a38"))
+BLUE_RUG = carpet("rug-blue", lambda: rugs.persian("#323f52", "#6b443b"))
+KILIM = carpet("kilim", lambda: rugs.kilim(("#d3cbba", "#814e40", "#35474b", "#ab9069")))
 
-_LEATHERS = ("#8a2c22", "#2c5238", "#a06c36", "#263c60", "#5c3620", "#c8b080", "#a83c24")
-_JACKETS = ("#e07028", "#e8e0cc", "#2c7c94", "#c83430", "#e8bc38", "#2a3450", "#6c9c60", "#d8d0c0")
-OLD_BOOKS = pattern("books-old", lambda: graphics.spines(_LEATHERS, "#d0a850"))
-NEW_BOOKS = pattern("books-new", lambda: graphics.spines(_JACKETS, "#f0ead8"))
-PACKETS = pattern("packets", lambda: graphics.packets(("#c8382c", "#e8b030", "#2c6c94", "#3c8048")))
+_LEATHERS = ("#5e342d", "#354639", "#7f6750", "#2a3545", "#47352b", "#b3a892", "#744338")
+_JACKETS = ("#a47055", "#e0dcd3", "#4c6c77", "#86453f", "#beab78", "#2a2f3c", "#71876b", "#d1cdc5")
+OLD_BOOKS = pattern("books-old", lambda: graphics.spines(_LEATHERS, "#ae9c76"))
+NEW_BOOKS = pattern("books-new", lambda: graphics.spines(_JACKETS, "#e9e6de"))
+PACKETS = pattern("packets", lambda: graphics.packets(("#86473f", "#bba271", "#435e70", "#4c694f")))
 
 LOCH = pattern(
-    "loch", lambda: paintings.landscape("#6f9cc0", "#f0dcb0", ("#8f9cb4", "#6f8468", "#6a6a30"), 1)
+    "loch", lambda: paintings.landscape("#7a96ad", "#e6d9bd", ("#919aa9", "#717f6d", "#646442"), 1)
 )
 SUNSET = pattern(
     "sunset",
-    lambda: paintings.landscape("#7a7ca0", "#f8b060", ("#a87c88", "#80584c", "#54402a"), 6),
+    lambda: paintings.landscape("#797a92", "#ddaf7f", ("#9b7e85", "#735951", "#4c3f32"), 6),
 )
 SHIP = pattern("ship", paintings.ship)
-CAPTAIN = pattern("captain", lambda: paintings.portrait("#a82c22", "#cfc6b4", gown=False))
-LADY = pattern("lady", lambda: paintings.portrait("#3c6c9c", "#4a2a16", gown=True))
-ROSES = pattern("roses", lambda: paintings.still_life("#26221a", ("#e8a0a0", "#f0e4c8", "#c83c34")))
-SUNFLOWERS = pattern("sunflowers", lambda: paintings.still_life("#7fb0ac", ("#f0b820", "#e88c1c")))
+CAPTAIN = pattern("captain", lambda: paintings.portrait("#873c33", "#cac5b9", gown=False))
+LADY = pattern("lady", lambda: paintings.portrait("#496685", "#402b1f", gown=True))
+ROSES = pattern("roses", lambda: paintings.still_life("#24211c", ("#d2a3a2", "#e9e2d0", "#a34d44")))
+SUNFLOWERS = pattern("sunflowers", lambda: paintings.still_life("#8aa9a6", ("#d6b266", "#c88d55")))
 ARCS = pattern(
     "arcs",
-    lambda: paintings.geometric(("#eee2c8", "#d8482a", "#1f3c5c", "#e8b030", "#2c8080"), 3, 2),
+    lambda: paintings.geometric(("#e8e0cf", "#b15744", "#27384d", "#cfab67", "#487776"), 3, 2),
 )
 TILES = pattern(
     "tiles",
-    lambda: paintings.geometric(("#f0dcc8", "#e88870", "#24505c", "#d8a040", "#88b4a8"), 4, 5),
+    lambda: paintings.geometric(("#e8dbce", "#cb8c7d", "#314b53", "#c19d66", "#91ada5"), 4, 5),
 )
 PEAKS = pattern(
-    "peaks", lambda: paintings.poster("#f0c890", "#e05830", ("#6c9ca8", "#356878", "#1c3848"))
+    "peaks", lambda: paintings.poster("#dfc5a2", "#b9644c", ("#78969d", "#44626c", "#24353f"))
 )
-DUNES = pattern("dunes", lambda: paintings.poster("#2c5078", "#f4e4b8", ("#e09850", "#b05434")))
-FERN = pattern("fern", lambda: paintings.botanical("#46703c"))
-POPPY = pattern("poppy", lambda: paintings.botanical("#6a8448", ("#d0402c", "#a82c20", "#282018")))
+DUNES = pattern("dunes", lambda: paintings.poster("#354c65", "#ebe0c4", ("#c6986d", "#955a46")))
+FERN = pattern("fern", lambda: paintings.botanical("#4c6746"))
+POPPY = pattern("poppy", lambda: paintings.botanical("#6a7b56", ("#a95142", "#873c32", "#25201b")))
 CHART = pattern("chart", paintings.chart)
 CHALKBOARD = pattern("chalkboard", graphics.chalkboard)
 WHITEBOARD = pattern("whiteboard", graphics.whiteboard, roughness=0.2)
@@ -145,9 +182,9 @@ FIRE = replace(
 )
 
 _GLOW = pattern("glow", surfaces.glow).texture
-CREAM_SHADE = luminous("shade-cream", "#ffe6bc", 300, _GLOW)
-AMBER_SHADE = luminous("shade-amber", "#ffc070", 210, _GLOW)
-ROSE_SHADE = luminous("shade-rose", "#ffb8a0", 190, _GLOW)
-GREEN_SHADE = luminous("shade-green", "#90e0a0", 150, _GLOW)
-OPAL = luminous("opal", "#fff0d8", 380, _GLOW)
-DIFFUSER = luminous("diffuser", "#fff8ec", 380)
+CREAM_SHADE = luminous("shade-cream", "#ffecd0", 380, _GLOW)
+AMBER_SHADE = luminous("shade-amber", "#ffdca8", 280, _GLOW)
+ROSE_SHADE = luminous("shade-rose", "#ffe0c8", 260, _GLOW)
+GREEN_SHADE = luminous("shade-green", "#c0dcb0", 150, _GLOW)
+OPAL = luminous("opal", "#fff4e4", 450, _GLOW)
+DIFFUSER = luminous("diffuser", "#fffaf0", 380)

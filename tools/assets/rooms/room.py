@@ -71,10 +71,11 @@ class Room:
         self.moving.append(Node(name, piece, position, turning=turning, route=route))
 
     def nodes(self) -> list[Node]:
-        return [Node(self.name, self.mesh), *self.moving]
+        """Without the lamps, which go in the scene file."""
+        return [Node(self.name, Mesh(self.mesh.parts)), *self.moving]
 
     def at_rest(self) -> Mesh:
-        return join(node.mesh.moved(*node.position) for node in self.nodes())
+        return self.mesh + join(node.mesh.moved(*node.position) for node in self.moving)
 
 
 def against_wall(piece: Mesh) -> Mesh:

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-from modelling.mesh import Floats, floats, unit
+from modelling.mesh import floats
 
 from .room import Room
 
 SHELL_THICKNESS = 0.05
 CLEAR_FRONT = 0.3
-LIGHT_CLEARANCE = 0.12
-LIGHTS = range(2, 5)
-TRIANGLES = range(4_000, 15_001)
+LIGHTS = range(2, 9)
+TRIANGLES = range(4_000, 20_001)
 
 
 def faults(room: Room) -> Iterator[str]:
@@ -33,18 +32,3 @@ def faults(room: Room) -> Iterator[str]:
         yield f"{len(corners)} triangles, not {TRIANGLES[0]} to {TRIANGLES[-1]}"
     if len(mesh.lights) not in LIGHTS:
         yield f"{len(mesh.lights)} lights, not {LIGHTS[0]} to {LIGHTS[-1]}"
-    for light in mesh.lights:
-        distance = _distance(floats(light.position), corners)
-        if distance < LIGHT_CLEARANCE:
-            yield f"the light at {np.round(light.position, 2)} is {distance:.3f} m from a surface"
-
-
-def _distance(point: Floats, corners: Floats) -> float:
-    """To the nearest triangle: to its plane where the point is over it, or else to an edge."""
-    edges = np.roll(corners, -1, axis=1) - corners
-    offsets = point - corners
-    along = np.clip(np.sum(offsets * edges, axis=2) / np.sum(edges**2, axis=2), 0, 1)
-    to_edges = np.linalg.norm(offsets - edges * along[..., None], axis=2).min(axis=1)
-    normals = unit(floats(np.cross(edges[:, 0], edges[:, 1])))
-    over = np.all(np.sum(np.cross(edges, offsets) * normals[:, None], axis=2) > 0, axis=1)
-    return float(np.where(over, np.abs(np.sum(offsets[:, 0] * normals, axis=1)), to_edges).min())

@@ -21,9 +21,12 @@ const LAMP_RAYS: u32 = 24;
 const DISC_RAYS: u32 = 32;
 const SCREEN_RAYS: u32 = 12;
 /// Metres between the fine texels of direct light, and the most texels, at the default size: for
-/// a room with only emissive surfaces, and for one whose lamps have baked shadows.
+/// a room with only emissive surfaces, for one whose baked lamps are all soft, and for any other.
 const FOR_EMITTERS: (f32, f32) = (0.04, 90_000.0);
+const FOR_SOFT_LAMPS: (f32, f32) = (0.03, 110_000.0);
 const FOR_LAMPS: (f32, f32) = (0.02, 250_000.0);
+/// The radius in metres from which a lamp is soft.
+const SOFT_RADIUS: f32 = 0.06;
 /// A chart gets fine texels if baked direct light is this share of its lamplight anywhere.
 const NOTICED_SHARE: f32 = 0.15;
 
@@ -94,12 +97,13 @@ impl Lamplight {
     }
 
     /// The fine level of the cache, which is empty if all direct light is traced. `scale` is the
-    /// factor on the number of texels along a line.
+    /// factor on the number of texels along a line, and `radii` are those of the lamps.
     pub fn direct_level(
         &self,
         rays: &TexelRays,
         charts: &Charts,
         survey: &Survey,
+        radii: &[f32],
         scale: f32,
     ) -> Result<CacheLevel> {
         let kind = &rays.job.kind;
@@ -117,7 +121,12 @@ impl Lamplight {
             is_noticed[texel.chart as usize] |=
                 baked > NOTICED_SHARE * (total(&self.direct) + total(&self.bounced));
         }
-        let (spacing, budget) = if baked_lamps.is_empty() { FOR_EMITTERS } else { FOR_LAMPS };
+        let soft_lamps = radii.iter().filter(|&&radius| radius >= SOFT_RADIUS).count();
+        let (spacing, budget) = match baked_lamps.len() {
+            0 => FOR_EMITTERS,
+            count if count <= soft_lamps => FOR_SOFT_LAMPS,
+            _ => FOR_LAMPS,
+        };
         let budget = ((budget * scale * scale) as usize).max(survey.level.texels.len());
         let spacing_of = |chart: usize, factor: f32| {
             let fine = spacing / scale * factor;

@@ -205,7 +205,7 @@ pub fn solve(
         extras: cast_slice(&(0..texels.len()).into_par_iter().map(extra).collect::<Vec<_>>())
             .to_vec(),
         sides: sides.iter().flatten().copied().map(pack).collect(),
-        direct: lamps.direct_level(&rays, charts, &survey, scale)?,
+        direct: lamps.direct_level(&rays, charts, &survey, &room.source.lamp_radii, scale)?,
     };
     Ok((irradiance, cache, survey))
 }

@@ -169,7 +169,7 @@ def fireplace(surround: Finish, cheeks: Finish) -> Mesh:
     grate += flames(0.5, 0.5).moved(0, 0.16, 0.035) + span(
         (-0.28, 0, 0.03), (0.28, 0.17, 0.15), IRON, 0.03
     )
-    hearth = span((-0.75, 0, 0), (0.75, 0.026, 0.5), SATIN("#3a3836"))
+    hearth = span((-0.75, 0, 0), (0.75, 0.026, 0.5), SATIN("#393837"))
     return jamb.paired() + lintel + shelf + grate + hearth
 
 

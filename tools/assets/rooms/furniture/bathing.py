@@ -32,7 +32,7 @@ def _hollow(outside: Finish, sides: int) -> Mesh:
 def bath(outside: Finish) -> Mesh:
     """A roll-top on claw feet, lying along X."""
     feet = at_corners(turned_leg(0.2, 0.06, BRASS), 0.9, 0.36)
-    towel = box((0.36, 0.36, 0.1), TICKING("#f0e0d0"), 0.04).moved(0.12, 0.33, 0.36)
+    towel = box((0.36, 0.36, 0.1), TICKING("#e5ddd6"), 0.04).moved(0.12, 0.33, 0.36)
     return _hollow(outside, 20).scaled(0.86, 0.52, 0.4).moved(y=0.14) + feet + towel
 
 

@@ -7,7 +7,7 @@ from modelling.mesh import Mesh, floats, join
 from modelling.solids import arc, ball, bezier, box, cylinder, lathe, prism, span
 
 from ..finishes import BRASS, LINEN, darker
-from .joinery import at_corners, curtain, draped, pillow, spread, turned_leg
+from .joinery import at_corners, curtain, cushion, draped, pillow, spread, turned_leg
 from .storage import crown
 
 LENGTH = 2.0
@@ -18,8 +18,8 @@ def bedding(width: float, cover: Finish, accent: Finish) -> Mesh:
     count = 2 if width > 1.1 else 1
     made = box((width - 0.04, 0.42, LENGTH - 0.06), LINEN, 0.06).moved(y=0.14)
     made += draped(width + 0.04, 1.5, 0.62, 0.2, cover).moved(z=0.23)
-    made += box((width + 0.08, 0.26, 0.26), LINEN, 0.06, 2).moved(0, 0.385, -0.42)
-    made += box((width + 0.13, 0.36, 0.42), accent, 0.06, 2).moved(0, 0.285, 0.55)
+    made += cushion((width + 0.1, 0.27, 0.3), LINEN).at(0, 0.385, -0.42, 1.5)
+    made += cushion((width + 0.2, 0.39, 0.5), accent, 1).at(0, 0.285, 0.55, -3)
     head = pillow(0.66, 0.48, LINEN, 0.2).turned(pitch=-28).moved(0, 0.55, -0.68)
     head += pillow(0.42, 0.36, accent).turned(pitch=-28).moved(0, 0.6, -0.52)
     return made + join(head.moved(x) for x in spread(width - 0.06, count))
@@ -82,7 +82,7 @@ def coronet(cloth: Finish, height: float = 2.55) -> Mesh:
 
 def bunk_bed(wood: Finish, lower: Finish, upper: Finish) -> Mesh:
     def berth(cover: Finish) -> Mesh:
-        quilt = box((0.88, 0.2, 1.4), cover, 0.07, 2).moved(0, 0.1, 0.22)
+        quilt = cushion((0.88, 0.2, 1.4), cover).moved(0, 0.1, 0.22)
         sheet = box((0.84, 0.15, 1.86), LINEN, 0.04).moved(y=0.09)
         head = pillow(0.58, 0.4, LINEN).turned(pitch=-55).moved(0, 0.26, -0.55)
         ends = span((-0.45, 0.12, 0.93), (0.45, 0.55, 0.97), wood)

@@ -34,7 +34,7 @@ def range_cooker(enamel: Finish) -> Mesh:
     ovens = join(oven.moved(0.24, y, 0.31) for y in (0.12, 0.46)).paired()
     lids = lathe([(0.18, 0.88), (0.17, 0.92), (0.08, 0.94)], STEEL).moved(0.24).paired()
     rail = span((-0.46, 0.8, 0.32), (0.46, 0.83, 0.37), STEEL)
-    towel = box((0.22, 0.4, 0.04), TICKING("#d8e0e8")).moved(-0.2, 0.44, 0.37)
+    towel = box((0.22, 0.4, 0.04), TICKING("#d9dde1")).moved(-0.2, 0.44, 0.37)
     return (
         box((1, 0.85, 0.62), darker(enamel, 0.75), 0.015)
         + slab(1.02, 0.64, 0.885, IRON)
@@ -108,6 +108,6 @@ def inglenook(stone: Finish, height: float) -> Mesh:
 
 def log_basket() -> Mesh:
     log = cylinder(0.05, 0.4, WALNUT, 6).turned(pitch=14).moved(0, 0.15, 0.06)
-    return lathe([(0.19, 0), (0.25, 0.34), (0.22, 0.35)], TICKING("#c8a060"), 10) + join(
+    return lathe([(0.19, 0), (0.25, 0.34), (0.22, 0.35)], TICKING("#aa977b"), 10) + join(
         log.turned(72 * n) for n in range(5)
     )

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 from modelling.material import Finish
-from modelling.mesh import Floats, Mesh, floats, join
+from modelling.mesh import Floats, Mesh, Vec3, floats, join
 from modelling.solids import box, face, lathe, loft, moulding
 
 from ..finishes import darker
@@ -22,13 +22,13 @@ def at_corners(piece: Mesh, width: float, depth: float) -> Mesh:
 
 
 def fielded(width: float, height: float, finish: Finish, relief: float = 0.008) -> Mesh:
-    """A raised panel on z = 0. Its chamfer is darkened, since bounced light would not show it."""
+    """A raised panel on z = 0, with dust in its chamfer."""
     chamfer = min(0.022, height / 8, width / 8)
     rings = [
         [(-x, inset, z), (x, inset, z), (x, height - inset, z), (-x, height - inset, z)]
         for x, inset, z in ((width / 2, 0, -0.001), (width / 2 - chamfer, chamfer, relief))
     ]
-    edge = loft(rings, darker(finish, 0.5), caps=False).box_mapped()
+    edge = loft(rings, darker(finish, 0.8), caps=False).box_mapped()
     return edge + face(rings[1], finish) + face(rings[0][::-1], finish)
 
 
@@ -71,10 +71,36 @@ def pillow(width: float, height: float, finish: Finish, plump: float = 0.15) -> 
     rings = []
     for t in (-1, -0.8, -0.35, 0.35, 0.8, 1):
         x = across * width / 2 * (0.92 + 0.08 * t * t)
-        y = (t * (0.92 + 0.08 * across**2) + 1) * height / 2
-        z = -np.sin(angles) * plump / 2 * math.sqrt(1.01 - t * t)
+        # The top edge dips, and the filling settles towards the foot.
+        y = (t * (0.92 + 0.08 * across**2) + 1) * height / 2 * (1 - 0.07 * t * (1 - across**2))
+        z = -np.sin(angles) * plump / 2 * math.sqrt(1.01 - t * t) * (1 - 0.25 * t)
         rings.append(np.stack([x, y, z], axis=1))
     return loft(rings, finish, crease=75)
+
+
+def cushion(size: Vec3, finish: Finish, seed: float = 0) -> Mesh:
+    """A stuffed box that lies on the origin. It bulges, and sags a little to one side."""
+    width, height, depth = size
+    steps = np.array([-1, -0.9, -0.45, 0, 0.45, 0.9])
+    x = np.concatenate([steps, np.ones(6), -steps, -np.ones(6)])
+    z = np.roll(x, -6)
+    corner = 1 - 0.04 * (x * z) ** 8
+    rings = []
+    for reach, rise in (
+        (0.9, 0),
+        (1, 0.2),
+        (1, 0.66),
+        (0.93, 0.88),
+        (0.66, 1.02),
+        (0.3, 1.06),
+        (0, 1.06),
+    ):
+        u, v = x * corner * reach, z * corner * reach
+        sag = (
+            0.1 * np.sin(2.3 * u + seed * 5) * np.sin(1.9 * v + seed * 3 + 1) - 0.12 * (u * v) ** 2
+        )
+        rings.append(np.stack([u * width / 2, rise * (1 + sag) * height, v * depth / 2], axis=1))
+    return loft(rings, finish, 80, caps=False) + face(rings[0][::-1], finish)
 
 
 def draped(

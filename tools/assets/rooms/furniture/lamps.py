@@ -1,30 +1,34 @@
 """Lamps. Each carries a punctual light if it is given candela, and otherwise only glows.
 
-Nothing is translucent, so a pendant's light sits above its shade and beside its cord: there
-it reaches the ceiling and the upper walls, which are what the street sees.
+A lamp's light has a radius, and what lies within that casts no shadow. So a pendant shines as its
+whole glowing shade, and a bulb in an open shade throws soft cones up and down.
 """
 
 from __future__ import annotations
 
+import math
+
 from modelling.material import Colour, Finish, Material
-from modelling.mesh import Light, Mesh, Vec2, Vec3, join
+from modelling.mesh import Light, Mesh, Vec3, join
 from modelling.solids import ball, bezier, box, cylinder, lathe, tube
 
-from ..finishes import BRASS, CREAM_SHADE, DIFFUSER, IRON, MATT, METAL, OPAL, SATIN, darker
+from ..finishes import BRASS, CREAM_SHADE, DIFFUSER, IRON, METAL, OPAL, PAINT, SATIN, darker
 
 WARM_WHITE: Colour = (1.0, 0.94, 0.84)
 
 
-def bulb(candela: float, y: float = 0) -> Mesh:
-    return Mesh(lights=(Light(candela, WARM_WHITE, position=(0, y, 0)),) if candela else ())
+def bulb(candela: float, y: float, radius: float = 0.07) -> Mesh:
+    light = Light(candela, WARM_WHITE, position=(0, y, 0), radius=radius)
+    return Mesh(lights=(light,) if candela else ())
 
 
-def spot(candela: float, cone: Vec2 = (35, 75), direction: Vec3 = (0, -1, 0)) -> Mesh:
-    return Mesh(lights=(Light(candela, WARM_WHITE, cone, direction),) if candela else ())
+def spot(candela: float, angle: float = 75, direction: Vec3 = (0, -1, 0)) -> Mesh:
+    light = Light(candela, WARM_WHITE, (0.7 * angle, angle), direction, radius=0.13)
+    return Mesh(lights=(light,) if candela else ())
 
 
 def _shade(lower: float, upper: float, height: float, glow: Material) -> Mesh:
-    """Open at both ends. The lining is dark, or it would flood the bounced light."""
+    """Open at both ends."""
     outline = [(lower, 0), (upper, height), (upper - 0.008, height), (lower - 0.008, 0), (lower, 0)]
     lining = [
         (lower - 0.012, 0.003),
@@ -33,12 +37,16 @@ def _shade(lower: float, upper: float, height: float, glow: Material) -> Mesh:
         (upper - 0.012, height - 0.003),
         (lower - 0.012, 0.003),
     ]
-    return lathe(outline, glow, 16).fitted() + lathe(lining, MATT("#6c6050"), 16)
+    return lathe(outline, glow, 24).fitted() + lathe(lining, PAINT("#b8b0a0"), 24)
 
 
 def table_lamp(base: Finish, glow: Material = CREAM_SHADE, candela: float = 0) -> Mesh:
     urn = [(0.07, 0), (0.05, 0.03), (0.1, 0.13), (0.09, 0.21), (0.025, 0.29), (0.016, 0.36)]
-    return lathe(urn, base, 10) + _shade(0.21, 0.14, 0.25, glow).moved(y=0.35) + bulb(candela, 0.49)
+    return (
+        lathe(urn, base, 16, 70)
+        + _shade(0.21, 0.14, 0.25, glow).moved(y=0.35)
+        + bulb(candela, 0.49)
+    )
 
 
 def floor_lamp(stem: Finish, glow: Material = CREAM_SHADE, candela: float = 0) -> Mesh:
@@ -55,7 +63,7 @@ def floor_lamp(stem: Finish, glow: Material = CREAM_SHADE, candela: float = 0) -
 
 
 def _candle_shade(glow: Material) -> Mesh:
-    return lathe([(0.075, 0), (0.042, 0.12)], glow, 8).fitted()
+    return lathe([(0.075, 0), (0.042, 0.12)], glow, 12).fitted()
 
 
 def small_lamp(glow: Material) -> Mesh:
@@ -76,16 +84,15 @@ def sconce(glow: Material = CREAM_SHADE) -> Mesh:
 
 
 def _cord(drop: float, finish: Finish) -> Mesh:
-    """A strap, edge-on to a light beside it: a round cord would throw a bar of shadow."""
-    strap = box((0.016, drop - 0.02, 0.001), darker(finish, 0.4)).moved(0, -drop, 0.0005)
-    return strap + lathe([(0.012, -0.07), (0.055, -0.03), (0.055, 0)], finish, 6)
+    flex = cylinder(0.005, drop - 0.02, darker(finish, 0.4), 4).moved(y=-drop)
+    return flex + lathe([(0.012, -0.07), (0.055, -0.03), (0.055, 0)], finish, 10)
 
 
 def chandelier(
     drop: float, candela: float, glow: Material = CREAM_SHADE, arms: int = 6, metal: Finish = BRASS
 ) -> Mesh:
     sweep = [(0.03, -0.2, 0), (0.2, -0.08, 0), (0.2, -0.42, 0), (0.42, -0.36, 0), (0.4, -0.13, 0)]
-    arm = tube(bezier(sweep, 7), 0.014, metal, 4) + _candle_shade(glow).moved(0.4, -0.14)
+    arm = tube(bezier(sweep, 9), 0.008, metal, 5) + _candle_shade(glow).moved(0.4, -0.14)
     baluster = [
         (0.01, -0.4),
         (0.075, -0.33),
@@ -98,14 +105,12 @@ def chandelier(
     body = join(arm.turned(360 * (n + 0.5) / arms) for n in range(arms)) + lathe(
         baluster, metal, 8, 70
     )
-    return _slung(body, drop, candela)
+    return _slung(body + bulb(candela, -0.1, 0.5), drop)
 
 
-def _slung(body: Mesh, drop: float, candela: float) -> Mesh:
+def _slung(body: Mesh, drop: float) -> Mesh:
     """Hangs a fitting whose top is at y = 0."""
-    return _cord(drop + 0.02, BRASS) + (body + bulb(candela, 0.2).moved(0.14, 0, 0.0005)).moved(
-        y=-drop
-    )
+    return _cord(drop + 0.02, BRASS) + body.moved(y=-drop)
 
 
 def _dark_lid(radius: float, finish: Finish) -> Mesh:
@@ -118,10 +123,10 @@ def bowl_pendant(drop: float, candela: float, glow: Material = OPAL, radius: flo
     )
     body = (
         bowl.fitted()
-        + _dark_lid(radius + 0.004, METAL("#6c5428"))
+        + _dark_lid(radius + 0.004, METAL("#594e3b"))
         + ball(0.03, BRASS, 6).moved(y=-0.18)
     )
-    return _slung(body, drop, candela)
+    return _slung(body + bulb(candela, -0.05, radius + 0.04), drop)
 
 
 def drum_pendant(
@@ -129,25 +134,26 @@ def drum_pendant(
 ) -> Mesh:
     drum = lathe([(radius * flare, -0.22), (radius, -0.01)], glow, 16).fitted()
     drum += cylinder(radius * flare - 0.025, 0.02, DIFFUSER, 16).moved(y=-0.23)
-    return _slung(drum + _dark_lid(radius, MATT("#40362c")), drop, candela)
+    reach = math.hypot(radius * max(flare, 1), 0.13) + 0.02
+    return _slung(drum + _dark_lid(radius, PAINT("#8c8478")) + bulb(candela, -0.11, reach), drop)
 
 
 def globe_pendant(
     drop: float, radius: float = 0.15, candela: float = 0, glow: Material = OPAL
 ) -> Mesh:
     cap = lathe([(radius * 0.45, radius * 0.85), (0.02, radius + 0.05)], BRASS, 8)
-    globe = ball(radius, glow, 12).fitted() + cap + spot(candela, (60, 90)).moved(y=-radius - 0.13)
+    globe = ball(radius, glow, 16).fitted() + cap + bulb(candela, 0, radius + 0.06)
     return _cord(drop - radius, BRASS) + globe.moved(y=-drop)
 
 
 def dome_pendant(drop: float, finish: Finish, candela: float = 0) -> Mesh:
-    dome = lathe([(0.21, 0), (0.19, 0.07), (0.12, 0.15), (0.04, 0.18), (0.035, 0.25)], finish, 12)
+    dome = lathe([(0.21, 0), (0.19, 0.07), (0.12, 0.15), (0.04, 0.18), (0.035, 0.25)], finish, 20)
     lens = lathe([(0.05, -0.05), (0.13, -0.03), (0.19, 0.01)], DIFFUSER, 12)
     return _cord(drop - 0.24, IRON) + (dome + lens + spot(candela).moved(y=-0.18)).moved(y=-drop)
 
 
 def light_panel(width: float = 0.56, length: float = 1.16) -> Mesh:
-    trim = box((width + 0.05, 0.012, length + 0.05), SATIN("#c8c8c4")).moved(y=-0.012)
+    trim = box((width + 0.05, 0.012, length + 0.05), SATIN("#c7c7c5")).moved(y=-0.012)
     return trim + box((width, 0.012, length), DIFFUSER).moved(y=-0.02)
 
 
@@ -165,10 +171,8 @@ def halo(radius: float, drop: float, candela: float) -> Mesh:
         (radius, -0.06),
     ]
     bar = box((2 * radius - 0.06, 0.03, 0.03), IRON).moved(y=-0.04)
-    # One light each way, since the hoop would throw a band of shadow from a single one.
-    down, up = spot(candela, (75, 90)), spot(candela / 3, (55, 90), (0, 1, 0))
-    lights = down.moved(y=-0.17) + up.moved(0.14, 0.12, 0.0005)
-    return _slung(lathe(section, DIFFUSER, 24) + bar + lights, drop, 0)
+    light = bulb(candela, -0.03, radius + 0.03)
+    return _slung(lathe(section, DIFFUSER, 32) + bar + light, drop)
 
 
 def fan_blades(finish: Finish) -> Mesh:

@@ -20,8 +20,9 @@ from ..finishes import (
     GLAZE,
     IRON,
     LINEN,
-    MATT,
+    METAL,
     MIRROR,
+    PAINT,
     SATIN,
     WALNUT,
     WILLOW,
@@ -30,9 +31,9 @@ from ..finishes import (
 from .architecture import roundel
 from .joinery import frame
 
-GILT = SATIN("#c99c48")
-TERRACOTTA = MATT("#b8643c")
-_GREENS = ("#3f7a38", "#2f6434", "#5a9040")
+GILT = METAL("#a8894f")
+TERRACOTTA = PAINT("#8b6452")
+_GREENS = ("#40643c", "#335235", "#567848")
 
 
 def picture(
@@ -45,7 +46,7 @@ def picture(
 
 def mounted_print(art: Finish, width: float, height: float, rim: Finish = IRON) -> Mesh:
     inner = panel(width - 0.12, height - 0.12, art).fitted().moved(0, 0.06 - height / 2, 0.02)
-    return picture(LINEN, width, height, rim, 0.028) + inner
+    return picture(PAINT("#e2dfd6"), width, height, rim, 0.028) + inner
 
 
 def round_mirror(radius: float, rim: Finish = GILT) -> Mesh:
@@ -80,7 +81,7 @@ def rug(design: Finish, width: float, length: float) -> Mesh:
 
 def vase(finish: Finish, height: float = 0.26) -> Mesh:
     shape = [(0.17, 0), (0.33, 0.35), (0.3, 0.6), (0.13, 0.82), (0.19, 1)]
-    return lathe(shape, finish, 8, crease=70).scaled(height)
+    return lathe(shape, finish, 12, crease=70).scaled(height)
 
 
 def jar(finish: Finish, lid: Finish = BRASS, height: float = 0.2, radius: float = 0.06) -> Mesh:
@@ -125,10 +126,10 @@ def teapot(finish: Finish) -> Mesh:
     )
 
 
-def fruit_bowl(colour: str = "#e88a20") -> Mesh:
+def fruit_bowl(colour: str = "#b0845e") -> Mesh:
     fruit = ball(0.045, SATIN(colour), 6)
     heap = join(fruit.moved(0.07, 0.1).turned(72 * n) for n in range(5)) + fruit.moved(y=0.15)
-    return lathe([(0.06, 0), (0.13, 0.04), (0.16, 0.09)], GLAZE("#e4e0d0"), 10) + heap
+    return lathe([(0.06, 0), (0.13, 0.04), (0.16, 0.09)], GLAZE("#deddd5"), 10) + heap
 
 
 def bush(radius: float, seed: int = 0) -> Mesh:
@@ -145,7 +146,7 @@ def bush(radius: float, seed: int = 0) -> Mesh:
 
 def bouquet(pot: Finish, blooms: Sequence[str], size: float = 1) -> Mesh:
     heads = join(
-        ball(0.045, MATT(blooms[n % len(blooms)]), 5).moved(y=0.16).turned(n * 137.5, 12 + n * 6.5)
+        ball(0.04, PAINT(blooms[n % len(blooms)]), 6).moved(y=0.16).turned(n * 137.5, 12 + n * 6.5)
         for n in range(13)
     )
     return (vase(pot) + (bush(0.14) + heads).moved(y=0.36)).scaled(size)
@@ -169,7 +170,7 @@ def _leaf(length: float, width: float, rise: float, finish: Finish) -> Mesh:
 def _pot(radius: float, finish: Finish) -> Mesh:
     shape = [(0.7, 0), (0.98, 1.35), (1.08, 1.4), (1.08, 1.6)]
     return (
-        lathe(shape, finish, 10) + cylinder(0.92, 0.1, MATT("#2c2016"), 10).moved(y=1.53)
+        lathe(shape, finish, 10) + cylinder(0.92, 0.1, PAINT("#251f1a"), 10).moved(y=1.53)
     ).scaled(radius)
 
 
@@ -190,7 +191,9 @@ def fig(height: float = 1.7, pot: Finish = TERRACOTTA) -> Mesh:
         .moved(y=0.55 + (height - 0.9) * n / 17)
         for n in range(18)
     )
-    return _pot(0.19, pot) + cylinder(0.02, height - 0.6, MATT("#5a4428"), 5).moved(y=0.28) + leaves
+    return (
+        _pot(0.19, pot) + cylinder(0.02, height - 0.6, PAINT("#4b4034"), 5).moved(y=0.28) + leaves
+    )
 
 
 def topiary(pot: Finish, height: float = 1.5) -> Mesh:

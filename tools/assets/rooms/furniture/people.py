@@ -10,7 +10,7 @@ from modelling.mesh import Mesh, Vec3
 from modelling.scene import Turning
 from modelling.solids import ball, box, cylinder, lathe, tube
 
-from ..finishes import LINEN, MATT, SOOT
+from ..finishes import LINEN, MATT, PAINT, SOOT
 from .trade import pint
 
 KEYS_A_SECOND = 10
@@ -20,14 +20,14 @@ STRIDE = 0.55
 
 def barman() -> Mesh:
     """In shirt sleeves and a waistcoat, carrying a pint. His legs are stiff, so hide them."""
-    skin, hair, waistcoat = MATT("#d8a07c"), MATT("#4a3020"), MATT("#28384c")
+    skin, hair, waistcoat = PAINT("#b79c8c"), MATT("#3b2f27"), MATT("#2b333c")
     chest = [(0.175, 0.9), (0.18, 1.05), (0.2, 1.28), (0.205, 1.41), (0.16, 1.475), (0.06, 1.52)]
     body = lathe(chest, waistcoat, 14, 80).scaled(1, 1, 0.66)
     body += lathe([(0.06, 0), (0.075, 0.45), (0.095, 0.92)], SOOT, 8, 80).moved(0.085).paired()
     shirt_front = lathe([(0.005, 1.2), (0.06, 1.42), (0.062, 1.48)], LINEN, 8, 80)
     body += shirt_front.scaled(1, 1, 0.55).moved(z=0.118).turned(pitch=-0.4)
     body += cylinder(0.064, 0.045, LINEN, 10).moved(y=1.5)
-    body += box((0.085, 0.03, 0.02), MATT("#a82c28"), 0.008).moved(0, 1.485, 0.085)
+    body += box((0.085, 0.03, 0.02), MATT("#703a34"), 0.008).moved(0, 1.485, 0.085)
     body += cylinder(0.048, 0.08, skin, 8).moved(y=1.53)
 
     head = ball(0.095, skin, 14).scaled(0.88, 1.2, 1)

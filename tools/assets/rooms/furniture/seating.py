@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from modelling.material import Finish
@@ -9,7 +10,7 @@ from modelling.mesh import Mesh, join
 from modelling.solids import arc, box, cylinder, lathe, prism, span, tube
 
 from ..finishes import IRON, STEEL, WALNUT, darker
-from .joinery import at_corners, pillow, spread, tapered_leg, turned_leg
+from .joinery import at_corners, cushion, pillow, spread, tapered_leg, turned_leg
 
 
 def _scatter(width: float, cushions: Sequence[Finish]) -> Mesh:
@@ -17,6 +18,18 @@ def _scatter(width: float, cushions: Sequence[Finish]) -> Mesh:
         pillow(0.42, 0.42, finish).turned(-x * 25, -20, x * 6).moved(x, 0.46, 0.02)
         for finish, x in zip(cushions, spread(width, len(cushions)), strict=True)
     )
+
+
+def _loose_cushions(inner: float, seats: int, cloth: Finish, level: float, back: float) -> Mesh:
+    """Seats whose undersides are at `level`, and backs up to `back`. No two lie alike."""
+    width, pieces = inner / seats, Mesh()
+    for x in spread(inner, seats):
+        pieces += cushion((width, 0.16, 0.68), cloth, x).at(x, level, 0.1, 2 * math.sin(9 * x))
+        upright = cushion((width, 0.19, back - level - 0.1), cloth, x + 1).turned(
+            pitch=79 + 3 * math.sin(7 * x)
+        )
+        pieces += upright.moved(x, (back + level + 0.12) / 2, -0.3)
+    return pieces
 
 
 def sofa(width: float, cloth: Finish, cushions: Sequence[Finish] = (), back: float = 0.92) -> Mesh:
@@ -27,20 +40,14 @@ def sofa(width: float, cloth: Finish, cushions: Sequence[Finish] = (), back: flo
     arm = prism(scroll, 0.8, cloth, crease=50).moved(inner / 2 + 0.07, 0, -0.39)
     body = box((inner + 0.02, 0.2, 0.8), darker(cloth, 0.8), 0.02).moved(y=0.125)
     body += box((width - 0.14, back - 0.2, 0.18), cloth, 0.07, 2).moved(0, 0.13, -0.35)
-    seat = box((inner / seats, 0.16, 0.66), cloth, 0.055, 2).moved(0, 0.315, 0.11)
-    seat += (
-        box((inner / seats, back - 0.44, 0.18), cloth, 0.075, 2)
-        .turned(pitch=-10)
-        .moved(0, 0.45, -0.17)
-    )
     feet = at_corners(tapered_leg(0.13, WALNUT, 0.04), width - 0.2, 0.66)
-    loose = join(seat.moved(x) for x in spread(inner, seats))
+    loose = _loose_cushions(inner, seats, cloth, 0.315, back)
     return arm.paired() + body + loose + feet + _scatter(inner + 0.1, cushions)
 
 
-def wing_chair(cloth: Finish, cushion: Finish) -> Mesh:
+def wing_chair(cloth: Finish, accent: Finish) -> Mesh:
     wing = box((0.09, 0.56, 0.32), cloth, 0.044, 2).turned(14, -6).moved(0.35, 0.58, -0.2)
-    return sofa(0.88, cloth, [cushion], back=1.16) + wing.paired()
+    return sofa(0.88, cloth, [accent], back=1.16) + wing.paired()
 
 
 def modern_sofa(width: float, cloth: Finish, cushions: Sequence[Finish] = ()) -> Mesh:
@@ -49,10 +56,9 @@ def modern_sofa(width: float, cloth: Finish, cushions: Sequence[Finish] = ()) ->
     seats = max(round(inner / 0.7), 1)
     arm = box((0.11, 0.4, 0.78), cloth, 0.04, 2).turned(roll=-5).moved(inner / 2 + 0.03, 0.21, 0)
     base = box((inner + 0.04, 0.1, 0.74), darker(cloth, 0.7), 0.02).moved(y=0.2)
-    seat = box((inner / seats, 0.16, 0.66), cloth, 0.045, 2).moved(0, 0.295, 0.07)
-    seat += box((inner / seats, 0.56, 0.17), cloth, 0.055, 2).turned(pitch=-12).moved(0, 0.3, -0.22)
+    base += box((inner + 0.04, 0.5, 0.08), cloth, 0.03).turned(pitch=-8).moved(0, 0.25, -0.32)
     legs = at_corners(tapered_leg(0.21, WALNUT), inner - 0.06, 0.6)
-    loose = join(seat.moved(x) for x in spread(inner, seats))
+    loose = _loose_cushions(inner, seats, cloth, 0.295, 0.86)
     return arm.paired() + base + loose + legs + _scatter(inner, cushions)
 
 

@@ -118,7 +118,7 @@ def _run(size: Vec3, texture: Finish, first: int, count: int) -> Mesh:
 
 
 def books(texture: Finish, ornaments: Sequence[Mesh] = ()) -> Stock:
-    """Runs of books of uneven height, with an ornament here and there."""
+    """Runs of books of uneven height, with a gap, a pile or an ornament here and there."""
 
     def stock(width: float, headroom: float, random: Random) -> Mesh:
         row, x = Mesh(), -width / 2
@@ -127,6 +127,18 @@ def books(texture: Finish, ornaments: Sequence[Mesh] = ()) -> Stock:
                 row += random.choice(ornaments).moved(x + 0.13)
                 x += 0.26
                 continue
+            if room > 0.3 and random.random() < 0.13:
+                pile = book_pile(texture, random.randint(2, 4))
+                row += pile.at(x + 0.15, 0, 0, random.uniform(-7, 7))
+                x += 0.3
+                continue
+            if room > 0.2 and x > -width / 2 and random.random() < 0.17:
+                leaning = _run(
+                    (0.035, min(headroom, 0.32) * 0.75, 0.18), texture, random.randrange(SPINES), 1
+                )
+                row += leaning.turned(roll=random.uniform(10, 18)).moved(x + 0.08, 0.005)
+                x += random.uniform(0.12, 0.2)
+                continue
             count = min(random.randint(3, 7), int(room / 0.038))
             size = (
                 count * 0.038,
@@ -134,7 +146,7 @@ def books(texture: Finish, ornaments: Sequence[Mesh] = ()) -> Stock:
                 random.uniform(0.17, 0.21),
             )
             row += _run(size, texture, random.randrange(SPINES - count), count).moved(
-                x + size[0] / 2
+                x + size[0] / 2, 0, random.uniform(-0.015, 0.015)
             )
             x += size[0] + 0.002
         return row

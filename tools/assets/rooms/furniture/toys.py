@@ -92,11 +92,11 @@ def balloon(colours: Sequence[str]) -> Mesh:
 
 def dolls_house() -> Mesh:
     walls = prism(
-        [(-0.28, 0), (0.28, 0), (0.28, 0.42), (0, 0.62), (-0.28, 0.42)], 0.3, MATT("#e8a898")
+        [(-0.28, 0), (0.28, 0), (0.28, 0.42), (0, 0.62), (-0.28, 0.42)], 0.3, MATT("#c6a79f")
     ).moved(z=-0.15)
-    roof = box((0.42, 0.035, 0.35), MATT("#4c5c78")).turned(roll=-35.5).moved(0.16, 0.5).paired()
+    roof = box((0.42, 0.035, 0.35), MATT("#4e5663")).turned(roll=-35.5).moved(0.16, 0.5).paired()
     windows = join(
-        fielded(0.11, 0.13, MATT("#4c5c78")).moved(x, y, 0.15)
+        fielded(0.11, 0.13, MATT("#4e5663")).moved(x, y, 0.15)
         for x in spread(0.51, 3)
         for y in (0.05, 0.25)
     )

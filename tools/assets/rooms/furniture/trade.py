@@ -27,9 +27,9 @@ from ..finishes import (
 from .joinery import spread
 from .ornaments import bottle, jar
 
-BOTTLES = [bottle(c) for c in ("#2c6030", "#b8701c", "#6a1c24", "#c0d0c8", "#d8a030", "#2c5c94")]
-JARS = [jar(GLAZE(c), height=0.22) for c in ("#c8402c", "#e0a028", "#6a8c30", "#702c48", "#e8d8b0")]
-LOAF = ball(0.12, MATT("#c88a44"), 8).scaled(1.15, 0.65, 0.8).moved(y=0.07)
+BOTTLES = [bottle(c) for c in ("#374e38", "#8c6b4c", "#472425", "#c3cbc7", "#ad9469", "#3a4f69")]
+JARS = [jar(GLAZE(c), height=0.22) for c in ("#884c41", "#b29468", "#64754f", "#50303c", "#d8d1be")]
+LOAF = ball(0.12, MATT("#a08366"), 8).scaled(1.15, 0.65, 0.8).moved(y=0.07)
 
 
 def crate(colour: str) -> Mesh:
@@ -60,7 +60,7 @@ def till() -> Mesh:
 
 
 def cheeses() -> Mesh:
-    wheels = ((0.17, "#d8a848"), (0.14, "#b83828"), (0.1, "#ecd890"))
+    wheels = ((0.17, "#b29c74"), (0.14, "#7d443a"), (0.1, "#d4cbaa"))
     return join(
         lathe([(r - 0.02, 0), (r, 0.03), (r, 0.08), (r - 0.02, 0.11)], SATIN(c), 10).moved(
             y=n * 0.108
@@ -71,7 +71,7 @@ def cheeses() -> Mesh:
 
 def ham(drop: float) -> Mesh:
     joint = [(0.03, 0), (0.1, 0.06), (0.11, 0.17), (0.03, 0.4), (0.012, 0.43), (0.012, drop)]
-    return lathe(joint, SATIN("#9c4c30"), 7, 70).moved(y=-drop)
+    return lathe(joint, SATIN("#734d41"), 7, 70).moved(y=-drop)
 
 
 def cake(icing: str, trim: str, tiers: int = 1) -> Mesh:
@@ -85,12 +85,12 @@ def cake(icing: str, trim: str, tiers: int = 1) -> Mesh:
             y=y
         )
         whole += cylinder(radius + 0.006, 0.035, MATT(trim), 12).moved(y=y + 0.03)
-    berry = ball(0.025, GLAZE("#c02030"), 5).moved(0.085, 0.135 + tiers * 0.128)
+    berry = ball(0.025, GLAZE("#7d3a39"), 5).moved(0.085, 0.135 + tiers * 0.128)
     return whole + join(berry.turned(72 * n) for n in range(5))
 
 
 def coffee_machine() -> Mesh:
-    body = box((0.7, 0.42, 0.3), SATIN("#b82c24"), 0.04).moved(z=-0.08) + box(
+    body = box((0.7, 0.42, 0.3), SATIN("#7a3d36"), 0.04).moved(z=-0.08) + box(
         (0.68, 0.16, 0.2), STEEL, 0.03
     ).moved(0, 0.25, 0.1)
     cups = join(cylinder(0.04, 0.07, CHINA, 6).moved(x, 0.417, -0.03) for x in spread(0.6, 5))
@@ -104,7 +104,7 @@ def beer_pump(colour: str) -> Mesh:
 
 
 def pint() -> Mesh:
-    return lathe([(0.032, 0), (0.042, 0.13)], GLAZE("#b86c14"), 6) + cylinder(
+    return lathe([(0.032, 0), (0.042, 0.13)], GLAZE("#8b6749"), 6) + cylinder(
         0.042, 0.027, LINEN, 6
     ).moved(y=0.128)
 
@@ -121,14 +121,14 @@ def barrel() -> Mesh:
 
 def place_setting() -> Mesh:
     glass = lathe(
-        [(0.03, 0), (0.01, 0.02), (0.01, 0.07), (0.038, 0.11), (0.03, 0.17)], GLAZE("#9c5058"), 5
+        [(0.03, 0), (0.01, 0.02), (0.01, 0.07), (0.038, 0.11), (0.03, 0.17)], GLAZE("#775355"), 5
     )
     return lathe([(0.08, 0), (0.125, 0.025)], CHINA, 8) + glass.moved(0.15, 0, -0.1)
 
 
 def mannequin(dress: Finish, sash: Finish, hem: float = 0.5, flare: float = 0.36) -> Mesh:
     """A figure in a pleated dress and a hat, with a hand on her hip."""
-    skin = SATIN("#e4dccc")
+    skin = SATIN("#ddd9d1")
     angles = np.arange(24) * math.tau / 24
     levels = [
         (hem, flare, 0.1),

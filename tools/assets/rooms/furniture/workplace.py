@@ -9,7 +9,7 @@ from modelling.solids import box, cylinder, lathe, panel
 from ..finishes import CHINA, GLAZE, IRON, LINEN, MONITOR, SATIN, STEEL
 from .joinery import fronts, slab, spread
 
-WHITE_LAMINATE = SATIN("#dedcd4")
+WHITE_LAMINATE = SATIN("#dbdad6")
 
 
 def screen(width: float, image: Material = MONITOR) -> Mesh:
@@ -41,7 +41,7 @@ def workstation(top: Finish, divider: Finish) -> Mesh:
 
 
 def water_cooler() -> Mesh:
-    flask = lathe([(0.05, 0.94), (0.14, 1.02), (0.14, 1.33), (0.1, 1.37)], GLAZE("#6fb0dc"), 10)
+    flask = lathe([(0.05, 0.94), (0.14, 1.02), (0.14, 1.33), (0.1, 1.37)], GLAZE("#829fb4"), 10)
     return (
         box((0.32, 0.96, 0.32), WHITE_LAMINATE, 0.025)
         + box((0.2, 0.2, 0.02), IRON).moved(0, 0.6, 0.155)

@@ -25,11 +25,10 @@ from ..textures import papers
 def restaurant() -> Room:
     """A brasserie: white cloths, red banquettes and tall mirrors."""
     room = Room("restaurant", "restaurant", ["commercial"], 6.4, 3.4, 5.4)
-    paper = f.pattern("fans-gold", lambda: papers.fans("#c89c50", "#f0dca0"), 0.55)
-    red = f.MATT("#b02c30")
-    room.line(f.PARQUET("#a87444"), paper, f.PLASTER("#5c8488"))
+    red = f.MATT("#753c39")
+    room.line(f.PARQUET("#8a6b4f"), f.PLASTER("#c4b89f"), f.PLASTER("#b5b1a6"))
     architecture.wainscot(room, 1.2, f.MAHOGANY)
-    architecture.cornice(room, "#e0c888")
+    architecture.cornice(room, "#c8bda0")
     architecture.coffers(room, ornaments.GILT, 4, 3)
     room.back(seating.banquette(5.6, red, f.MAHOGANY), 0)
     for x in (-2.0, 2.0):
@@ -51,7 +50,7 @@ def restaurant() -> Room:
     wine = storage.row_of(trade.BOTTLES[:3], 0.2, 2)
     room.right(
         storage.shelving(
-            (1.4, 2.6, 0.32), f.MAHOGANY, [wine], base=1.0, pitch=0.38, lining=f.MATT("#e0b060")
+            (1.4, 2.6, 0.32), f.MAHOGANY, [wine], base=1.0, pitch=0.38, lining=f.MATT("#bca583")
         ),
         3.3,
     )
@@ -61,20 +60,20 @@ def restaurant() -> Room:
     room.left(lamps.sconce(), 2.4, 2.1)
     room.put(ornaments.fig(2.0, f.BRASS), -2.65, 3.3)
     for x in (-1.5, 1.5):
-        room.hang(lamps.chandelier(1.1, 2800), x, 2.7)
+        room.hang(lamps.chandelier(1.1, 980), x, 2.7)
     return room
 
 
 def pub() -> Room:
-    """A mahogany bar with a lit gantry, under a red tin ceiling."""
+    """A mahogany bar with a lit gantry, under a tin ceiling."""
     room = Room("pub", "pub", ["commercial"], 6.4, 3.4, 5.0)
-    paper = f.pattern("damask-green", lambda: papers.damask("#5c8c58", "#98b070"), 0.65)
-    leather = f.SATIN("#a0302c")
-    room.line(f.POLISHED_BOARDS("#a87444"), paper, f.TIN("#b85840"))
+    paper = f.pattern("damask-green", lambda: papers.damask("#6c7562", "#7e866f"), 0.5)
+    leather = f.SATIN("#6c3b36")
+    room.line(f.POLISHED_BOARDS("#7a5e44"), paper, f.TIN("#a89478"))
     architecture.wainscot(room, 1.35, f.TEAK)
-    architecture.cornice(room, "#dcb870")
+    architecture.cornice(room, "#bead8d")
     bottles = [storage.row_of(trade.BOTTLES, 0.17, 2)]
-    backlight = f.luminous("gantry", "#ffb860", 110)
+    backlight = f.luminous("gantry", "#eac08f", 110)
     for index, x in enumerate((-0.55, 0.87, 2.29)):
         room.back(
             storage.shelving(
@@ -90,7 +89,7 @@ def pub() -> Room:
     pumps = [
         (trade.beer_pump(colour), x)
         for x, colour in zip(
-            spread(0.8, 4), ("#d03028", "#e8c040", "#3868b0", "#e8e0c8"), strict=True
+            spread(0.8, 4), ("#89453d", "#c0ae7c", "#445a7b", "#dfdbd0"), strict=True
         )
     ]
     bar = topped(
@@ -106,15 +105,15 @@ def pub() -> Room:
     room.turn("barman", people.barman(), (0.2, 0, -4.22), *people.pacing(to_the_till + and_back))
     for x in (-0.6, 0.35, 1.4, 2.4):
         room.put(seating.stool(0.78, f.BOG_OAK, leather), x, 2.7)
-    for x, candela in ((-0.5, 0), (0.95, 800), (2.4, 0)):
-        room.hang(lamps.globe_pendant(0.7, 0.15, candela, f.AMBER_SHADE), x, 3.4)
+    for x in (-0.5, 0.95, 2.4):
+        room.hang(lamps.globe_pendant(0.7, 0.15, 90, f.AMBER_SHADE), x, 3.4)
     room.back(
         architecture.roundel(0.42, f.BOG_OAK)
         + architecture.roundel(0.26, f.DARTBOARD).moved(z=0.006),
         -2.25,
         1.9,
     )
-    room.put(topped(trade.barrel(), (lamps.table_lamp(f.BRASS, f.AMBER_SHADE, 350), 0)), -2.75, 4.2)
+    room.put(topped(trade.barrel(), (lamps.table_lamp(f.BRASS, f.AMBER_SHADE, 420), 0)), -2.75, 4.2)
     room.left(seating.banquette(2.6, f.TARTAN, f.MAHOGANY), 2.1)
     table = topped(
         tables.pedestal_table(0.36, 0.73, f.TEAK, f.IRON),
@@ -130,16 +129,16 @@ def pub() -> Room:
     room.right(picture(f.CHALKBOARD, 0.8, 1.1, f.OAK, 0.05), 1.1, 2.2)
     room.right(picture(f.MIRROR, 1.2, 0.9, f.MAHOGANY), 2.6, 2.2)
     for x in (-1.4, 1.5):
-        room.hang(lamps.chandelier(1.1, 2500, f.AMBER_SHADE, 5), x, 2.0)
+        room.hang(lamps.chandelier(1.1, 850, f.AMBER_SHADE, 5), x, 2.0)
     return room
 
 
 def cafe() -> Room:
     """Mint tiles, cakes and hanging plants."""
     room = Room("cafe", "restaurant", ["commercial"], 5.4, 3.4, 4.6)
-    coral = f.SATIN("#e07858")
-    room.line(f.ENCAUSTIC, f.PLASTER("#e8c0a0"), f.SLATS("#d0a470"), f.BRICK)
-    architecture.dado(room, 1.45, f.METRO("#88c8b0"), f.OAK)
+    coral = f.SATIN("#aa796a")
+    room.line(f.ENCAUSTIC, f.WHITEWASH, f.SLATS("#b4997b"), f.BRICK)
+    architecture.dado(room, 1.45, f.METRO("#99b5aa"), f.OAK)
     architecture.skirting(room, f.IRON)
     for x in (-0.2, 0.8, 1.8):
         room.back(picture(f.CHALKBOARD, 0.8, 0.95, f.OAK, 0.04), x, 2.6)
@@ -159,10 +158,10 @@ def cafe() -> Room:
         ),
         -1.8,
     )
-    cakes = [(trade.cake("#603820", "#e8d0a0"), -1.1), (trade.cake("#f4ecdc", "#e07890", 2), -0.6)]
+    cakes = [(trade.cake("#4a372c", "#d3c8b1"), -1.1), (trade.cake("#ede9e1", "#ad7b85", 2), -0.6)]
     room.put(
         topped(
-            tables.counter(3.0, f.SATIN("#388478"), f.MARBLE, 1.0),
+            tables.counter(3.0, f.SATIN("#53726c"), f.MARBLE, 1.0),
             *cakes,
             (trade.coffee_machine(), 0.95),
             (trade.till(), 0.15),
@@ -177,7 +176,7 @@ def cafe() -> Room:
     )
     chair = seating.kitchen_chair(coral)
     room.put(table + chair.at(-0.55, 0, 0, 80).paired(), 1.6, 1.3, -10)
-    room.left(seating.banquette(2.4, f.MATT("#e0ac38"), f.OAK, 0.95), 2.0)
+    room.left(seating.banquette(2.4, f.MATT("#b69e71"), f.OAK, 0.95), 2.0)
     for depth in (1.4, 2.6):
         room.put(table + chair.at(0.55, 0, 0, -75), -1.7, depth)
     for depth, art in ((1.1, f.TILES), (2.1, f.SUNFLOWERS), (3.1, f.PEAKS)):
@@ -187,7 +186,7 @@ def cafe() -> Room:
     for x, depth, drop in ((-2.2, 0.7, 0.85), (2.2, 0.7, 0.95), (-0.9, 3.9, 0.7)):
         room.hang(ornaments.trailing_plant(f.CHINA, drop), x, depth)
     for x in (0.3, 1.3):
-        room.hang(lamps.dome_pendant(1.2, f.COPPER, 450), x, 3.3)
+        room.hang(lamps.dome_pendant(1.2, f.COPPER, 720), x, 3.3)
     for x in (-1.2, 1.2):
-        room.hang(lamps.drum_pendant(1.15, 1750, f.AMBER_SHADE, 0.14, 2), x, 1.8)
+        room.hang(lamps.drum_pendant(1.15, 700, f.AMBER_SHADE, 0.14, 2), x, 1.8)
     return room

@@ -23,22 +23,19 @@ from ..room import Room, topped
 
 
 def office() -> Room:
-    """Open plan, with a teal end wall and panels of light."""
+    """Desks under panels of light."""
     room = Room("office", "office", ["office"], 6.0, 3.0, 5.4)
-    orange = f.MATT("#e07c2c")
-    room.line(
-        f.SQUARES("#66707c"), f.PLASTER("#c4c4bc"), f.SQUARES("#c4c4c0"), f.PLASTER("#2c8490")
-    )
-    architecture.skirting(room, f.SATIN("#54585c"))
-    architecture.band(room, 2.62, 2.7, orange)
-    station = workplace.workstation(f.PINE, f.MATT("#a8b840"))
+    mesh = f.MATT("#34363a")
+    room.line(f.CARPET_TILES("#6c6f73"), f.PLASTER("#cfcfcb"), f.SQUARES("#d6d6d3"))
+    architecture.skirting(room, f.SATIN("#555759"))
+    station = workplace.workstation(workplace.WHITE_LAMINATE, f.MATT("#8a9088"))
     for x, depth, yaw, swivel in (
         (-2.25, 2.5, 0, 165),
         (-0.83, 2.5, 0, 215),
         (2.58, 1.6, -90, 150),
         (2.58, 3.02, -90, 200),
     ):
-        room.put(station + seating.office_chair(orange).at(-0.15, 0, 0.62, swivel), x, depth, yaw)
+        room.put(station + seating.office_chair(mesh).at(-0.15, 0, 0.62, swivel), x, depth, yaw)
     files = storage.books(f.NEW_BOOKS, [vase(f.CHINA, 0.2)])
     room.back(
         storage.shelving((1.7, 2.2, 0.34), workplace.WHITE_LAMINATE, [files], base=0.75), -2.0
@@ -57,29 +54,31 @@ def office() -> Room:
     room.right(workplace.water_cooler(), 4.3)
     for depth, art in ((1.3, f.ARCS), (2.5, f.PEAKS), (3.7, f.TILES)):
         room.left(mounted_print(art, 0.85, 1.05), depth, 1.85)
-    room.right(joinery.fielded(2.6, 0.95, f.SLATS("#d8a868"), 0.02), 2.3, 1.45)
-    room.put(ornaments.fig(1.5, f.SATIN("#2c8490")), -2.45, 0.85)
+    room.right(joinery.fielded(2.6, 0.95, f.SLATS("#b89b76"), 0.02), 2.3, 1.45)
+    room.put(ornaments.fig(1.5, f.SATIN("#507278")), -2.45, 0.85)
     for x in (-1.5, 1.5):
         for depth in (1.2, 2.7, 4.2):
             room.hang(lamps.light_panel(), x, depth, 90)
         for depth in (1.6, 3.8):
-            room.hang(lamps.spot(620, (70, 90)).moved(y=-0.16), x, depth)
+            room.hang(lamps.spot(520, 90).moved(y=-0.16), x, depth)
     return room
 
 
 def boardroom() -> Room:
     """Oak slats, a long table and hoops of light."""
     room = Room("boardroom", "office", ["office"], 4.5, 3.0, 5.0)
-    room.line(f.SQUARES("#586478"), f.PLASTER("#7c9cc0"), f.PLASTER("#a8acb0"), f.SLATS("#e0ac6c"))
+    room.line(
+        f.CARPET_TILES("#5c6066"), f.PLASTER("#cfcfcb"), f.SQUARES("#d6d6d3"), f.SLATS("#bfa688")
+    )
     architecture.skirting(room, f.IRON)
     room.hang(
-        architecture.overhead(picture(f.SLATS("#d8a468"), 2.2, 3.6, f.DIFFUSER, 0.04)), 0, 2.5
+        architecture.overhead(picture(f.SLATS("#b89875"), 2.2, 3.6, f.DIFFUSER, 0.04)), 0, 2.5
     )
     room.back(workplace.screen(1.8), 0, 1.15)
     room.back(
         topped(
             storage.cabinet((2.6, 0.65, 0.42), (5, 1), workplace.WHITE_LAMINATE),
-            (vase(f.GLAZE("#e07c2c"), 0.4), 1.1),
+            (vase(f.GLAZE("#a8795b"), 0.4), 1.1),
         ),
         0,
     )
@@ -93,7 +92,7 @@ def boardroom() -> Room:
         0,
         2.6,
     )
-    chair = seating.office_chair(f.SATIN("#c87c40"))
+    chair = seating.office_chair(f.SATIN("#9c785f"))
     for depth, swivel in ((1.8, -18), (2.6, 6), (3.4, -8)):
         room.put(chair, -0.95, depth, 90 + swivel)
         room.put(chair, 0.95, depth, swivel / 2 - 80)
@@ -105,18 +104,18 @@ def boardroom() -> Room:
     for x, height in ((-1.75, 1.9), (1.75, 2.1)):
         room.put(ornaments.fig(height, f.IRON), x, 4.5)
     for depth, radius, drop in ((1.6, 0.55, 0.7), (3.4, 0.42, 0.7)):
-        room.hang(lamps.halo(radius, drop, 750), 0, depth)
+        room.hang(lamps.halo(radius, drop, 210), 0, depth)
     return room
 
 
 def studio() -> Room:
     """A design studio in an old warehouse."""
     room = Room("studio", "office", ["office"], 6.0, 3.0, 5.0)
-    yellow = f.SATIN("#f0bc28")
-    room.line(f.BOARDS("#d8b484"), f.BRICK, f.PLASTER("#98a0a4"), f.PLASTER("#dcd8cc"))
+    yellow = f.SATIN("#c2ab75")
+    room.line(f.BOARDS("#b5a48d"), f.PLASTER("#cfcfcb"), f.SQUARES("#d6d6d3"))
     architecture.skirting(room, f.IRON)
     room.hang(workplace.duct(5.96), 0, 3.6)
-    room.hang(box((5.98, 0.16, 0.14), f.SATIN("#c84830"), 0.01).moved(y=-0.16), 0, 1.0)
+    room.hang(box((5.98, 0.16, 0.14), f.SATIN("#8b5145"), 0.01).moved(y=-0.16), 0, 1.0)
     for x, art in ((-2.3, f.ARCS), (-1.25, f.PEAKS), (-0.2, f.TILES)):
         room.back(mounted_print(art, 0.85, 1.1), x, 1.85)
     plans = storage.cabinet((2.6, 0.85, 0.5), (2, 5), yellow)
@@ -132,38 +131,36 @@ def studio() -> Room:
             (workplace.monitor(0.62, f.TELEVISION if x < -1 else f.MONITOR), 0, -0.15),
             (storage.book_pile(f.NEW_BOOKS, 2), 0.55),
         )
-        room.put(bench + seating.office_chair(f.MATT("#2c8490")).at(0.3, 0, 0.65, swivel), x, 2.7)
-        room.hang(lamps.dome_pendant(1.05, yellow, 300), x, 2.6)
-    room.right(seating.modern_sofa(1.8, f.MATT("#48946c"), [yellow, f.TICKING("#f0e8d8")]), 2.2)
+        room.put(bench + seating.office_chair(f.MATT("#507278")).at(0.3, 0, 0.65, swivel), x, 2.7)
+        room.hang(lamps.dome_pendant(1.05, yellow, 430), x, 2.6)
+    room.right(seating.modern_sofa(1.8, f.MATT("#5e7e6b"), [yellow, f.TICKING("#e9e5dd")]), 2.2)
     room.right(picture(f.DUNES, 1.5, 1.0, f.IRON, 0.03), 2.2, 1.85)
     room.put(rug(f.KILIM, 1.5, 2.0), 1.7, 2.2)
-    room.put(seating.pouffe(f.MATT("#c84830")), 1.4, 2.0)
+    room.put(seating.pouffe(f.MATT("#8b5145")), 1.4, 2.0)
     room.left(picture(f.WHITEBOARD, 1.9, 1.1, f.STEEL, 0.03), 2.2, 1.75)
     room.put(ornaments.fig(2.0), 2.45, 3.8)
     for x in (-2.5, 2.5):
         room.hang(ornaments.trailing_plant(f.CHINA, 0.75), x, 0.7)
     for x, depth in ((-1.0, 1.7), (1.5, 2.6)):
-        room.hang(lamps.drum_pendant(0.95, 1050, f.OPAL, 0.22), x, depth)
+        room.hang(lamps.drum_pendant(0.95, 380, f.OPAL, 0.22), x, depth)
     return room
 
 
 def cubicles() -> Room:
     """After hours: one strip of light at the back, and a late worker's lamp."""
     room = Room("cubicles", "office", ["office"], 6.0, 3.0, 5.4)
-    plum, felt = f.MATT("#7c4468"), f.MATT("#7c8894")
-    room.line(
-        f.SQUARES("#48505c"), f.PLASTER("#a8acb0"), f.SQUARES("#909498"), f.PLASTER("#b8b4a8")
-    )
+    plum, felt = f.MATT("#604555"), f.MATT("#7e848a")
+    room.line(f.CARPET_TILES("#5c6066"), f.PLASTER("#cfcfcb"), f.SQUARES("#d6d6d3"))
     architecture.skirting(room, f.IRON)
     station = workplace.workstation(workplace.WHITE_LAMINATE, felt)
     for x, depth, swivel in ((-2.2, 1.7, 200), (-0.7, 1.7, 150), (0.7, 3.5, 175), (2.2, 3.5, 220)):
         room.put(station + seating.office_chair(plum).at(0.1, 0, 0.62, swivel), x, depth)
         room.put(box((0.05, 1.25, 1.1), felt, 0.015), x + 0.74, depth - 0.15)
-    room.put(lamps.table_lamp(f.IRON, f.AMBER_SHADE, 260), -0.2, 1.72, y=0.74)
+    room.put(lamps.table_lamp(f.IRON, f.AMBER_SHADE, 360), -0.2, 1.72, y=0.74)
     for x in (-2.6, -2.1, -1.6):
-        room.back(storage.cabinet((0.44, 1.35, 0.55), (1, 4), f.SATIN("#8c949c"), 0), x)
+        room.back(storage.cabinet((0.44, 1.35, 0.55), (1, 4), f.SATIN("#8e9195"), 0), x)
     room.put(ornaments.fern(f.CHINA, 0.7), -2.1, 5.05, y=1.35)
-    room.back(architecture.door(f.SATIN("#7c4468"), rows=1), -0.5)
+    room.back(architecture.door(f.SATIN("#604555"), rows=1), -0.5)
     room.back(picture(f.CHART, 1.9, 1.1, f.STEEL, 0.03), 1.5, 1.85)
     room.back(ornaments.wall_clock(), -2.1, 2.3)
     room.left(picture(f.WHITEBOARD, 1.6, 1.0, f.STEEL, 0.03), 3.4, 1.7)
@@ -172,17 +169,17 @@ def cubicles() -> Room:
     room.put(ornaments.fig(1.7, f.IRON), 2.4, 0.9)
     for x in (-1.5, 1.5):
         room.hang(lamps.light_panel(), x, 4.3, 90)
-        room.hang(lamps.spot(750, (70, 90)).moved(y=-0.16), x, 4.3)
+        room.hang(lamps.spot(740, 90).moved(y=-0.16), x, 4.3)
         for depth in (1.2, 2.7):
-            room.hang(box((1.2, 0.02, 0.6), f.SATIN("#b8bcc0")).moved(y=-0.02), x, depth)
+            room.hang(box((1.2, 0.02, 0.6), f.SATIN("#b9bbbd")).moved(y=-0.02), x, depth)
     return room
 
 
 def chambers() -> Room:
-    """One partner's room, in walnut and green, lit by its own lamps."""
+    """One partner's room, in walnut, lit by its own lamps."""
     room = Room("chambers", "office", ["office"], 4.5, 3.0, 4.6)
-    leather = f.SATIN("#8c4428")
-    room.line(f.BOARDS("#a87848"), f.PLASTER("#587c68"), f.PLASTER("#b4ac98"))
+    leather = f.SATIN("#674539")
+    room.line(f.CARPET_TILES("#6c6f73"), f.PLASTER("#bcbdb6"), f.SQUARES("#d6d6d3"))
     architecture.wainscot(room, 1.0, f.WALNUT)
     law = storage.books(f.OLD_BOOKS, [ornaments.bust(f.CHINA).scaled(0.55)])
     room.back(storage.shelving((2.3, 2.6, 0.34), f.WALNUT, [law], base=0.8), -0.85)
@@ -190,7 +187,7 @@ def chambers() -> Room:
     room.put(rug(f.RED_RUG, 2.7, 2.3), -0.2, 2.4)
     desk = topped(
         tables.desk(f.MAHOGANY, 1.7),
-        (lamps.table_lamp(f.BRASS, f.GREEN_SHADE, 330), -0.6),
+        (lamps.table_lamp(f.BRASS, f.GREEN_SHADE, 340), -0.6),
         (workplace.monitor(0.5).turned(150), 0.45),
         (storage.book_pile(f.OLD_BOOKS, 3), -0.1, 0.15),
     )
@@ -201,19 +198,19 @@ def chambers() -> Room:
     room.right(picture(f.SHIP, 1.4, 0.95, f.BRASS, 0.06), 2.6, 1.9)
     room.left(picture(f.CAPTAIN, 0.75, 0.95, f.BRASS, 0.06), 2.6, 1.9)
     room.left(ornaments.globe(), 1.2)
-    room.put(lamps.floor_lamp(f.BRASS, candela=450), 1.8, 1.2)
+    room.put(lamps.floor_lamp(f.BRASS, candela=460), 1.8, 1.2)
     for x in (-1.3, 0, 1.3):
         room.hang(lamps.downlight(), x, 3.7)
-    room.hang(lamps.spot(600, (50, 85)).moved(y=-0.16), 0, 3.7)
-    room.hang(lamps.bowl_pendant(0.9, 800, f.AMBER_SHADE), -0.3, 1.9)
+    room.hang(lamps.spot(430, 85).moved(y=-0.16), 0, 3.7)
+    room.hang(lamps.bowl_pendant(0.9, 230, f.AMBER_SHADE), -0.3, 1.9)
     return room
 
 
 def canteen() -> Room:
     """A tiled kitchen corner, with stools and low pendants."""
     room = Room("canteen", "office", ["office"], 4.5, 3.0, 4.8)
-    coral, navy = f.SATIN("#e06c50"), f.SATIN("#2c4468")
-    room.line(f.SQUARES("#a8a090"), f.PLASTER("#d8b450"), f.PLASTER("#585c60"), f.METRO("#d4dcd8"))
+    coral, navy = f.SATIN("#a56f62"), f.SATIN("#313c4d")
+    room.line(f.SQUARES("#a19d95"), f.PLASTER("#cfcfcb"), f.SQUARES("#d6d6d3"), f.METRO("#d5d9d7"))
     architecture.skirting(room, f.IRON)
     room.hang(workplace.duct(4.46), 0, 3.3)
     worktop = topped(
@@ -237,18 +234,16 @@ def canteen() -> Room:
     room.put(ornaments.fig(1.9, f.CHINA), 1.65, 1.0)
     room.hang(ornaments.trailing_plant(f.CHINA, 0.75), -1.8, 0.8)
     for x in (-0.9, 0.3):
-        room.hang(lamps.dome_pendant(0.95, coral, 260), x, 2.2)
-    room.hang(lamps.drum_pendant(0.85, 1300, f.OPAL, 0.2), 1.2, 2.6)
+        room.hang(lamps.dome_pendant(0.95, coral, 540), x, 2.2)
+    room.hang(lamps.drum_pendant(0.85, 680, f.OPAL, 0.2), 1.2, 2.6)
     return room
 
 
 def archive() -> Room:
     """Stacks of files, end on to the street, under strip lights."""
     room = Room("archive", "office", ["office"], 6.0, 3.0, 5.0)
-    grey, red = f.SATIN("#8c98a0"), f.SATIN("#b8402c")
-    room.line(
-        f.SQUARES("#7c8078"), f.PLASTER("#b0b8b0"), f.PLASTER("#70787c"), f.PLASTER("#486c94")
-    )
+    grey, red = f.SATIN("#8f9498"), f.SATIN("#7f493e")
+    room.line(f.SQUARES("#7b7d7a"), f.PLASTER("#cfcfcb"), f.SQUARES("#d6d6d3"))
     architecture.skirting(room, f.IRON)
     room.hang(workplace.duct(5.96), 0, 1.1)
     stock = [storage.cartons(f.PACKETS), storage.books(f.NEW_BOOKS)]
@@ -261,7 +256,7 @@ def archive() -> Room:
     sorting = topped(
         tables.modern_table(1.7, 0.8, f.PINE, f.IRON),
         (storage.book_pile(f.NEW_BOOKS, 6), -0.55),
-        (box((0.42, 0.28, 0.32), f.MATT("#b88c58"), 0.01).turned(15), 0.1),
+        (box((0.42, 0.28, 0.32), f.MATT("#9a866e"), 0.01).turned(15), 0.1),
         (storage.book_pile(f.OLD_BOOKS, 3), 0.6),
     )
     room.put(sorting + seating.office_chair(red).at(-0.3, 0, -0.7, 20), 1.3, 1.9)
@@ -269,30 +264,28 @@ def archive() -> Room:
     room.back(ornaments.wall_clock(), 2.3, 2.45)
     room.put(ornaments.fig(1.4, f.IRON), 2.4, 0.85)
     room.right(storage.cabinet((0.9, 1.3, 0.5), (2, 4), grey, 0), 3.7)
-    for x, depth, candela in ((-2.0, 2.9, 700), (0.9, 3.0, 1000)):
+    for x, depth, candela in ((-2.0, 2.9, 700), (0.9, 3.0, 900)):
         room.hang(lamps.light_panel(0.2, 2.2), x, depth)
-        room.hang(lamps.spot(candela, (70, 90)).moved(y=-0.16), x, depth)
-    room.hang(lamps.drum_pendant(0.9, 700, f.OPAL, 0.18), 1.6, 1.7)
+        room.hang(lamps.spot(candela, 90).moved(y=-0.16), x, depth)
+    room.hang(lamps.drum_pendant(0.9, 270, f.OPAL, 0.18), 1.6, 1.7)
     return room
 
 
 def lobby() -> Room:
     """Marble, walnut and brass, with a lift."""
     room = Room("lobby", "lobby", ["office"], 6.0, 3.0, 5.2)
-    room.line(
-        f.MARBLE("#d8d0c0"), f.HONED_MARBLE("#d0c0a4"), f.PLASTER("#b0a898"), f.SLATS("#c08850")
-    )
+    room.line(f.MARBLE("#d1ccc2"), f.HONED_MARBLE("#c9c3b7"), f.CEILING, f.SLATS("#9f7d5d"))
     architecture.skirting(room, f.IRON)
     room.hang(
-        architecture.overhead(picture(f.SATIN("#b08c48"), 4.4, 3.4, f.DIFFUSER, 0.05)), 0, 2.5
+        architecture.overhead(picture(f.SATIN("#938365"), 4.4, 3.4, f.DIFFUSER, 0.05)), 0, 2.5
     )
-    room.back(picture(f.MARBLE("#48907c"), 2.8, 2.4, f.DIFFUSER, 0.035), -0.9, 1.45)
-    room.put(architecture.roundel(0.45, f.ROSETTE("#f0c060"), 0.01, 24), -0.9, 5.176, y=1.9)
+    room.back(picture(f.MARBLE("#5f7e74"), 2.8, 2.4, f.DIFFUSER, 0.035), -0.9, 1.45)
+    room.put(architecture.roundel(0.45, f.ROSETTE("#c9b38a"), 0.01, 24), -0.9, 5.176, y=1.9)
     lift = join(joinery.fielded(0.54, 2.15, f.BRASS, 0.022).moved(x) for x in (-0.27, 0.27))
     room.back(lift + joinery.frame(1.1, 2.05, 0.1, 0.028, f.IRON).moved(y=0.105), 1.9)
     room.back(ornaments.wall_clock(0.14, f.BRASS), 1.9, 2.55)
-    desk = box((2.6, 1.04, 0.7), f.SLATS("#c08850")) + joinery.slab(2.75, 0.82, 1.1, f.MARBLE, 0.07)
-    flowers = ornaments.bouquet(f.IRON, ["#f4ecd8", "#e06080"], 1.3)
+    desk = box((2.6, 1.04, 0.7), f.SLATS("#9f7d5d")) + joinery.slab(2.75, 0.82, 1.1, f.MARBLE, 0.07)
+    flowers = ornaments.bouquet(f.IRON, ["#ece8df", "#a36873"], 1.3)
     room.put(
         topped(
             desk,
@@ -304,7 +297,7 @@ def lobby() -> Room:
         3.8,
     )
     room.left(
-        seating.modern_sofa(2.0, f.MATT("#30587c"), [f.MATT("#d8a038"), f.MATT("#d8a038")]), 1.9
+        seating.modern_sofa(2.0, f.MATT("#3c4e5e"), [f.MATT("#ae946b"), f.MATT("#ae946b")]), 1.9
     )
     room.left(picture(f.TILES, 1.9, 1.2, f.BRASS, 0.03), 1.9, 1.85)
     room.put(rug(f.BLUE_RUG, 1.8, 2.2), -1.6, 1.9)
@@ -318,8 +311,8 @@ def lobby() -> Room:
     )
     for depth in (1.2, 3.7):
         room.right(ornaments.topiary(f.IRON, 1.7), depth)
-    room.right(seating.modern_sofa(1.4, f.SATIN("#b87038")), 2.45)
+    room.right(seating.modern_sofa(1.4, f.SATIN("#8e6d55")), 2.45)
     room.right(picture(f.ARCS, 1.2, 1.2, f.BRASS, 0.03), 2.45, 1.85)
     for x in (-1.2, 1.2):
-        room.hang(lamps.halo(0.6, 0.65, 1400), x, 2.4)
+        room.hang(lamps.halo(0.6, 0.65, 510), x, 2.4)
     return room

@@ -28,14 +28,14 @@ from ..textures import papers
 def shop() -> Room:
     """A grocer's, shelved to the cornice in bottle green."""
     room = Room("shop", "shop", ["commercial"], 5.4, 3.4, 4.6)
-    green = f.SATIN("#3c805c")
-    room.line(f.CHEQUER, f.PLASTER("#e0b860"), f.TIN("#d0c8b0"))
-    architecture.dado(room, 1.5, f.METRO("#f0e8d4"), green)
+    green = f.SATIN("#506c5b")
+    room.line(f.CHEQUER, f.WHITEWASH, f.TIN("#d2cfc6"))
+    architecture.dado(room, 1.5, f.METRO("#e8e4db"), green)
     architecture.skirting(room, green)
-    architecture.cornice(room, "#e6dfcc")
+    architecture.cornice(room, "#dfdbd2")
     jars, bottles = storage.row_of(trade.JARS, 0.19, 3), storage.row_of(trade.BOTTLES, 0.17, 3)
     packets, loaves = storage.cartons(f.PACKETS), storage.row_of([trade.LOAF], 0.3)
-    cream = f.MATT("#e0d0a8")
+    cream = f.MATT("#d0c9b6")
     for x, stock in (
         (-1.72, [packets, jars]),
         (0, [loaves, bottles, packets]),
@@ -56,39 +56,39 @@ def shop() -> Room:
             counter,
             (trade.till(), 0.9),
             (trade.cheeses(), -0.9),
-            (trade.cake("#f0e0c0", "#a04030"), -0.2),
+            (trade.cake("#e2dacb", "#71453d"), -0.2),
         ),
         0.2,
         3.1,
     )
     room.left(
         trade.produce_stand(
-            ["#d83424", "#f09020", "#88b030", "#e8cc38", "#6a2c64", "#c83c2c"], green
+            ["#8f493e", "#b68a62", "#7f925f", "#c2b67d", "#4b2f48", "#874a40"], green
         ),
         1.9,
     )
     room.left(picture(f.CHALKBOARD, 0.9, 1.1, f.OAK, 0.05), 1.4, 2.25)
     room.left(picture(f.SUNFLOWERS, 0.85, 1.1, f.OAK, 0.05), 2.8, 2.25)
     room.put(
-        topped(trade.barrel(), (ornaments.bouquet(f.STEEL, ["#f0c020", "#e87820"], 1.3), 0)),
+        topped(trade.barrel(), (ornaments.bouquet(f.STEEL, ["#c3ad75", "#ab7757"], 1.3), 0)),
         1.55,
         0.95,
     )
     for x, drop in ((-0.75, 0.85), (-0.45, 1.0), (0.5, 0.95), (0.8, 0.8)):
         room.hang(trade.ham(drop), x, 3.3)
     for x in (-1.3, 1.3):
-        room.hang(lamps.bowl_pendant(1.1, 1500), x, 2.0)
-    room.hang(lamps.dome_pendant(1.0, f.COPPER, 700), 0, 3.1)
+        room.hang(lamps.bowl_pendant(1.1, 900), x, 2.0)
+    room.hang(lamps.dome_pendant(1.0, f.COPPER, 1680), 0, 3.1)
     return room
 
 
 def bookshop() -> Room:
     """Blue shelves on every wall, and tables of new books."""
     room = Room("bookshop", "shop", ["commercial"], 6.4, 3.4, 5.0)
-    blue, lining = f.SATIN("#3c6494"), f.MATT("#e0b868")
-    room.line(f.BOARDS("#d0a068"), f.PLASTER("#d8785c"), f.PLASTER("#c0b8a0"))
+    blue, lining = f.SATIN("#46586f"), f.MATT("#bfac89")
+    room.line(f.BOARDS("#a88b6a"), f.WHITEWASH, f.CEILING)
     architecture.skirting(room, blue)
-    architecture.cornice(room, "#e6dfcc")
+    architecture.cornice(room, "#dfdbd2")
     architecture.coffers(room, f.IVORY, 5, 4)
     stock = [storage.books(f.NEW_BOOKS), storage.books(f.OLD_BOOKS), storage.books(f.NEW_BOOKS)]
     for index, x in enumerate(spread(6.28, 4)):
@@ -126,46 +126,46 @@ def bookshop() -> Room:
         topped(
             tables.counter(1.6, blue, f.OAK),
             (trade.till(), -0.4),
-            (lamps.table_lamp(f.BRASS, f.GREEN_SHADE, 300), 0.5),
+            (lamps.table_lamp(f.BRASS, f.GREEN_SHADE, 530), 0.5),
         ),
         1.2,
         3.3,
     )
-    room.put(seating.wing_chair(f.MATT("#c04434"), f.MATT("#e0b868")), 2.4, 1.2, -45)
+    room.put(seating.wing_chair(f.MATT("#854d44"), f.MATT("#bfac89")), 2.4, 1.2, -45)
     room.put(rug(f.RED_RUG, 2.4, 1.7), 1.0, 1.7)
     for x, depth in ((-1.8, 2.3), (0, 2.9), (1.8, 2.3)):
-        room.hang(lamps.drum_pendant(1.1, 1500, f.CREAM_SHADE, 0.2, 1.5), x, depth)
+        room.hang(lamps.drum_pendant(1.1, 740, f.CREAM_SHADE, 0.2, 1.5), x, depth)
     return room
 
 
 def _window(name: str, paper: Finish, paint: str) -> Room:
     room = Room(name, "display", ["commercial"], 5.4, 3.4, 1.5)
-    room.line(f.PARQUET("#d8b078"), f.PLASTER(paint), f.TIN(paint), paper)
+    room.line(f.PARQUET("#bda483"), f.PLASTER(paint), f.TIN(paint), paper)
     architecture.wainscot(room, 0.7, f.SATIN(paint))
-    architecture.cornice(room, "#e8dcc0")
+    architecture.cornice(room, "#dcd7c9")
     for x in spread(5.4, 4):
         room.hang(lamps.downlight(), x, 0.25)
     for x in (-1.3, 1.3):
-        room.hang(lamps.spot(3200, (35, 85), (0, -1, -0.35)).moved(y=-0.15), x, 0.15)
+        room.hang(lamps.spot(1560, 85, (0, -1, -0.35)).moved(y=-0.15), x, 0.15)
         # Footlights, as a window dresser would add, for the fronts of things and the ceiling.
-        room.put(lamps.spot(380, (35, 80), (0, 1, -0.5)), x * 0.6, 0.05, y=0.2)
+        room.put(lamps.spot(180, 80, (0, 1, -0.5)), x * 0.6, 0.05, y=0.2)
     return room
 
 
 def dress_display() -> Room:
     """Three frocks between velvet curtains. The middle one turns."""
-    paper = f.pattern("fans-teal", lambda: papers.fans("#4c9498", "#e8c878"), 0.6)
-    room = _window("dress-display", paper, "#d8c8a8")
-    drape = joinery.curtain(0.9, 3.05, f.MATT("#b8384c")).moved(-2.65)
+    paper = f.pattern("fans-teal", lambda: papers.fans("#658485", "#cabb98"), 0.6)
+    room = _window("dress-display", paper, "#cac2b3")
+    drape = joinery.curtain(0.9, 3.05, f.MATT("#7e4549")).moved(-2.65)
     room.put(drape.paired(), 0, 1.36)
     plinth = cylinder(0.45, 0.3, f.MARBLE, 20)
     room.put(plinth.scaled(1, 1.5, 1), 0, 0.85)
-    gown = trade.mannequin(f.SATIN("#d83434"), f.IRON, 0.12, 0.38)
+    gown = trade.mannequin(f.SATIN("#8f4943"), f.IRON, 0.12, 0.38)
     room.turn("turntable", gown, (0, 0.45, -0.85), Turning((0, 1, 0), 14))
-    room.put(topped(plinth, (trade.mannequin(f.MATT("#f0c038"), f.LINEN), 0)), -1.55, 0.85, 20)
+    room.put(topped(plinth, (trade.mannequin(f.MATT("#c4af7b"), f.LINEN), 0)), -1.55, 0.85, 20)
     room.put(
         topped(
-            plinth, (trade.mannequin(f.CHINTZ, f.MATT("#30487c"), 0.42, 0.3).scaled(-1, 1, 1), 0)
+            plinth, (trade.mannequin(f.CHINTZ, f.MATT("#333f57"), 0.42, 0.3).scaled(-1, 1, 1), 0)
         ),
         1.55,
         0.85,
@@ -173,8 +173,8 @@ def dress_display() -> Room:
     )
     room.put(
         topped(
-            trade.hat_boxes(["#e898a0", "#303848", "#e8c878"]),
-            (trade.handbag(f.SATIN("#b86830")), 0),
+            trade.hat_boxes(["#bf999c", "#31353c", "#cabb98"]),
+            (trade.handbag(f.SATIN("#8b664f")), 0),
         ),
         -0.78,
         1.0,
@@ -182,7 +182,7 @@ def dress_display() -> Room:
     room.put(
         topped(
             tables.pedestal_table(0.24, 0.9, f.MARBLE, f.BRASS),
-            (trade.handbag(f.SATIN("#d83434")), 0),
+            (trade.handbag(f.SATIN("#8f4943")), 0),
         ),
         0.78,
         1.0,
@@ -198,14 +198,14 @@ def dress_display() -> Room:
 def cake_display() -> Room:
     """A confectioner's window in candy stripes."""
     paper = f.pattern(
-        "stripes-candy", lambda: papers.stripes(("#e898a0", 0.5), ("#f0e4d0", 0.5)), 0.36
+        "stripes-candy", lambda: papers.stripes(("#bf999c", 0.5), ("#e6e0d7", 0.5)), 0.36
     )
-    room = _window("cake-display", paper, "#98c8b0")
+    room = _window("cake-display", paper, "#a3b9ad")
     icings = (
-        ("#f4ecdc", "#e07890"),
-        ("#603820", "#e8d0a0"),
-        ("#f0d060", "#f4ecdc"),
-        ("#e890a8", "#f4ecdc"),
+        ("#ede9e1", "#ad7b85"),
+        ("#4a372c", "#d3c8b1"),
+        ("#ccbe8f", "#ede9e1"),
+        ("#bc929c", "#ede9e1"),
     )
     for side in (-1, 1):
         cakes = [
@@ -213,7 +213,7 @@ def cake_display() -> Room:
             for n, x in enumerate(spread(1.65, 3))
         ]
         room.put(
-            topped(tables.counter(1.7, f.SATIN("#98c8b0"), f.MARBLE, 0.75, 0.5), *cakes),
+            topped(tables.counter(1.7, f.SATIN("#a3b9ad"), f.MARBLE, 0.75, 0.5), *cakes),
             side * 1.7,
             0.75,
         )
@@ -223,10 +223,10 @@ def cake_display() -> Room:
         room.back(
             storage.shelf(1.7, f.IVORY, storage.cartons(f.PACKETS), side + 2), side * 1.7, 2.1
         )
-        room.back(toys.bunting(2.5, ("#d84860", "#f0d060", "#68b098")), side * 1.3, 3.0)
+        room.back(toys.bunting(2.5, ("#96555b", "#ccbe8f", "#7d9c91")), side * 1.3, 3.0)
         room.hang(lamps.globe_pendant(0.95, 0.14, glow=f.CREAM_SHADE), side * 0.75, 0.95)
     cloth = joinery.draped(0.9, 0.9, 0.8, 0.02, f.LINEN, 2)
-    room.put(topped(cloth, (trade.cake("#f4ecdc", "#d84860", 4).scaled(1.25), 0)), 0, 0.85)
+    room.put(topped(cloth, (trade.cake("#ede9e1", "#96555b", 4).scaled(1.25), 0)), 0, 0.85)
     room.back(ornaments.round_mirror(0.45), 0, 2.05)
     for place in (room.left, room.right):
         place(picture(f.CHALKBOARD, 0.6, 0.9, f.IVORY, 0.05), 0.7, 1.9)

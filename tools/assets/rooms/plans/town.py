@@ -27,20 +27,20 @@ from ..textures import papers
 
 
 def living() -> Room:
-    """A Georgian drawing room in peacock damask and gold velvet."""
+    """A Georgian drawing room in grey-green and old gold."""
     room = Room("living", "living", ["town"], 5.4, 3.0, 4.4)
-    paper = f.pattern("damask-peacock", lambda: papers.damask("#42888a", "#78ac9e"), 0.75)
-    gold, crimson = f.MATT("#d09a34"), f.MATT("#a83430")
-    room.line(f.PARQUET("#c08a50"), paper, f.PLASTER("#a9bcb0"))
+    paper = f.PLASTER("#a9ada0")
+    gold, crimson = f.MATT("#a78f67"), f.MATT("#723f3a")
+    room.line(f.PARQUET("#937455"), paper, f.CEILING)
     architecture.wainscot(room, 0.9, f.IVORY)
-    architecture.cornice(room, "#e6dfcc")
-    architecture.plasterwork(room, "#e6dfcc", 2.0)
-    architecture.chimney_breast(room, 1.7, paper, "#e6dfcc")
+    architecture.cornice(room, "#dfdbd2")
+    architecture.plasterwork(room, "#dfdbd2", 2.0)
+    architecture.chimney_breast(room, 1.7, paper, "#dfdbd2")
     mantel = topped(
         architecture.fireplace(f.MARBLE, f.ENCAUSTIC),
         (ornaments.mantel_clock(), 0, 0.13),
         (ornaments.candlestick().moved(0.36).paired(), 0, 0.13),
-        (vase(f.GLAZE("#3c64a8"), 0.3).moved(0.62).paired(), 0, 0.13),
+        (vase(f.GLAZE("#445776"), 0.3).moved(0.62).paired(), 0, 0.13),
     )
     room.put(mantel, 0, 4.1)
     room.put(picture(f.SUNSET, 1.15, 0.85, border=0.1), 0, 4.095, y=2.0)
@@ -48,14 +48,14 @@ def living() -> Room:
     for x, width in ((-1.62, 1.3), (1.62, 1.31)):
         room.back(
             storage.shelving(
-                (width, 2.5, 0.3), f.IVORY, [books], base=0.85, lining=f.MATT("#b0583c")
+                (width, 2.5, 0.3), f.IVORY, [books], base=0.85, lining=f.MATT("#83594c")
             ),
             x,
         )
     room.put(rug(f.RED_RUG, 3.2, 2.5), 0, 2.2)
-    room.left(seating.sofa(2.0, gold, [crimson, f.CHINTZ, f.MATT("#2f6468")]), 2.25)
+    room.left(seating.sofa(2.0, gold, [crimson, f.CHINTZ, f.MATT("#42585a")]), 2.25)
     room.left(picture(f.LOCH, 1.3, 0.85, border=0.09), 2.25, 1.9)
-    room.put(lamps.floor_lamp(f.BRASS, candela=600), -2.3, 3.6)
+    room.put(lamps.floor_lamp(f.BRASS, candela=560), -2.3, 3.6)
     room.put(
         topped(tables.pedestal_table(0.28, 0.62, f.MAHOGANY), (ornaments.fern(f.BRASS, 0.9), 0)),
         -2.25,
@@ -63,7 +63,7 @@ def living() -> Room:
     )
     room.put(seating.wing_chair(crimson, gold), 1.35, 3.2, -40)
     low_table = tables.table(1.1, 0.6, f.MAHOGANY, height=0.42)
-    flowers = ornaments.bouquet(f.CHINA, ["#f0e0c8", "#e88890"])
+    flowers = ornaments.bouquet(f.CHINA, ["#e3dcd0", "#b88a8c"])
     room.put(
         topped(low_table, (flowers, 0.25), (storage.book_pile(f.NEW_BOOKS, 2), -0.25)),
         -0.5,
@@ -71,32 +71,27 @@ def living() -> Room:
         20,
     )
     commode = storage.cabinet((1.2, 0.86, 0.46), (2, 3), f.MAHOGANY, 0.14)
-    lamp = lamps.table_lamp(f.GLAZE("#c8503c"), candela=450)
+    lamp = lamps.table_lamp(f.GLAZE("#8e574c"), candela=420)
     room.right(topped(commode, (lamp, -0.35, 0.05), (ornaments.bust(f.CHINA), 0.35)), 2.7)
     room.right(picture(f.LADY, 0.7, 0.9), 2.7, 2.0)
     room.right(architecture.door(f.IVORY), 1.15)
-    room.hang(lamps.chandelier(0.98, 1600), 0, 2.0)
+    room.hang(lamps.chandelier(0.98, 240), 0, 2.0)
     return room
 
 
 def lounge() -> Room:
-    """Teak and burnt orange, with the television on and a fan turning."""
+    """Teak against one slate wall, with the television on and a fan turning."""
     room = Room("lounge", "living", ["town"], 4.2, 3.0, 4.0)
-    paper = f.pattern(
-        "rings", lambda: papers.rings("#e6cfa0", ("#c8602c", "#e89838", "#e6cfa0", "#7c4c2c")), 0.7
-    )
-    teal, mustard = f.MATT("#2f8088"), f.MATT("#e0ac38")
-    room.line(f.BOARDS("#c08850"), f.PLASTER("#d89860"), f.PLASTER("#c8bca4"), paper)
+    teal, mustard = f.MATT("#4f6f73"), f.MATT("#b69e71")
+    room.line(f.BOARDS("#9f7d5d"), f.WHITEWASH, f.CEILING, f.PLASTER("#6f7c80"))
     architecture.skirting(room, f.TEAK)
-    architecture.band(room, 2.6, 2.99, f.PLASTER("#d8ccb4"))
     room.run(architecture.RAIL, f.TEAK, 2.6)
-    architecture.coffers(room, f.TEAK, 3, 3)
     sideboard = storage.cabinet((2.0, 0.68, 0.44), (4, 1), f.TEAK, 0.2)
     room.back(
         topped(
             sideboard,
             (workplace.monitor(1.15, f.TELEVISION), -0.15),
-            (vase(f.GLAZE("#2f8088"), 0.42), 0.78),
+            (vase(f.GLAZE("#4f6f73"), 0.42), 0.78),
         ),
         0.1,
     )
@@ -105,7 +100,7 @@ def lounge() -> Room:
     room.put(lamps.floor_lamp(f.TEAK, f.AMBER_SHADE, 700), -1.65, 3.55)
     room.put(ornaments.fig(2.1, f.CHINA), 1.6, 3.5)
     room.left(
-        seating.modern_sofa(2.0, teal, [mustard, f.TICKING("#f0e8d8"), f.MATT("#c8502c")]), 2.0
+        seating.modern_sofa(2.0, teal, [mustard, f.TICKING("#e9e5dd"), f.MATT("#8d5646")]), 2.0
     )
     for depth, y, art, width, height in (
         (1.3, 1.85, f.ARCS, 0.8, 1.0),
@@ -124,14 +119,14 @@ def lounge() -> Room:
     room.right(
         topped(
             storage.cabinet((0.9, 0.8, 0.42), (1, 3), f.TEAK, 0.2),
-            (lamps.table_lamp(f.GLAZE("#2f8088"), candela=500), 0, 0.05),
+            (lamps.table_lamp(f.GLAZE("#4f6f73"), candela=490), 0, 0.05),
         ),
         1.1,
     )
     room.right(picture(f.TILES, 1.1, 1.1, f.TEAK, 0.04), 2.4, 1.8)
     room.turn("fan", lamps.fan_blades(f.WALNUT), (0, 2.7, -2.0), Turning((0, 1, 0), 2.5))
-    room.hang(lamps.globe_pendant(0.5, 0.14, 900), 0, 2.0)
-    room.hang(lamps.drum_pendant(0.95, 800, f.AMBER_SHADE, 0.12, 1.8), -1.1, 0.9)
+    room.hang(lamps.globe_pendant(0.5, 0.14, 160), 0, 2.0)
+    room.hang(lamps.drum_pendant(0.95, 130, f.AMBER_SHADE, 0.12, 1.8), -1.1, 0.9)
     return room
 
 
@@ -140,17 +135,15 @@ def parlour() -> Room:
     room = Room("parlour", "living", ["town"], 3.2, 3.0, 3.8)
     paper = f.pattern(
         "vines-sage",
-        lambda: papers.vines(
-            "#cfc490", ("#5f8450", "#86a060", "#48704c"), ("#c85848", "#e89878", "#e8c860")
-        ),
-        0.7,
+        lambda: papers.vines("#c4bfae", ("#a3a690", "#b0b19b", "#989e8a"), ("#b5a08f", "#c9baa8")),
+        0.5,
     )
-    plum = f.MATT("#94405c")
-    room.line(f.BOARDS("#a06c40"), paper, f.PLASTER("#c0a088"))
-    architecture.wainscot(room, 0.85, f.SATIN("#4f7458"))
-    architecture.cornice(room, "#e0d4b4")
-    architecture.plasterwork(room, "#e8dcc0", 1.8, 0.34)
-    lamp = lamps.table_lamp(f.BRASS, f.ROSE_SHADE, 170)
+    plum = f.MATT("#6c4550")
+    room.line(f.BOARDS("#76593f"), paper, f.CEILING)
+    architecture.wainscot(room, 0.85, f.SATIN("#56675a"))
+    architecture.cornice(room, "#d3cebf")
+    architecture.plasterwork(room, "#dcd7c9", 1.8, 0.34)
+    lamp = lamps.table_lamp(f.BRASS, f.ROSE_SHADE, 200)
     room.back(
         topped(
             heirlooms.piano(f.MAHOGANY),
@@ -170,40 +163,34 @@ def parlour() -> Room:
     )
     room.put(rug(f.RED_RUG, 2.0, 2.2), 0, 1.7)
     room.put(seating.wing_chair(plum, f.CHINTZ), 0.95, 1.9, -45)
-    room.put(lamps.floor_lamp(f.MAHOGANY, f.AMBER_SHADE, 260), 1.28, 2.75)
-    cloth = joinery.draped(0.62, 0.62, 0.7, 0.02, f.MATT("#b0483c"), 2)
-    room.put(topped(cloth, (ornaments.fern(f.GLAZE("#3c64a8"), 1.05), 0)), -1.1, 1.1)
+    room.put(lamps.floor_lamp(f.MAHOGANY, f.AMBER_SHADE, 320), 1.28, 2.75)
+    cloth = joinery.draped(0.62, 0.62, 0.7, 0.02, f.MATT("#7e4e46"), 2)
+    room.put(topped(cloth, (ornaments.fern(f.GLAZE("#445776"), 1.05), 0)), -1.1, 1.1)
     room.left(storage.shelving((1.0, 1.35, 0.28), f.MAHOGANY, [storage.books(f.OLD_BOOKS)]), 2.2)
     room.left(picture(f.CAPTAIN, 0.6, 0.75), 2.2, 2.0)
     room.left(picture(f.ROSES, 0.45, 0.55), 1.1, 1.95)
     room.right(ornaments.round_mirror(0.33), 1.8, 1.9)
     for y in (1.5, 2.1):
         room.right(mounted_print(f.POPPY if y < 2 else f.FERN, 0.34, 0.44, f.MAHOGANY), 0.8, y)
-    room.hang(lamps.bowl_pendant(0.98, 800, f.AMBER_SHADE, 0.25), 0, 1.8)
+    room.hang(lamps.bowl_pendant(0.98, 150, f.AMBER_SHADE, 0.25), 0, 1.8)
     return room
 
 
 def dining() -> Room:
-    """Red stripes and ancestors, with the table laid."""
+    """Ancestors on dusky red, with the table laid."""
     room = Room("dining", "dining", ["town"], 4.2, 3.0, 4.4)
-    paper = f.pattern(
-        "stripes-red",
-        lambda: papers.stripes(
-            ("#b8443a", 0.5), ("#d89860", 0.03), ("#cc5c48", 0.44), ("#d89860", 0.03)
-        ),
-        0.3,
-    )
-    room.line(f.PARQUET("#b07c48"), paper, f.PLASTER("#c4ac80"))
+    paper = f.PLASTER("#9a756b")
+    room.line(f.PARQUET("#87684a"), paper, f.CEILING)
     architecture.wainscot(room, 1.0, f.IVORY)
-    architecture.cornice(room, "#e6dfcc")
-    architecture.plasterwork(room, "#eee6d4", 2.2)
+    architecture.cornice(room, "#dfdbd2")
+    architecture.plasterwork(room, "#e6e3da", 2.2)
     room.put(rug(f.BLUE_RUG, 3.2, 2.6), 0, 2.2)
     places = [
         (trade.place_setting().turned(180 * (z < 0)), x, z)
         for x in (-0.45, 0.45)
         for z in (-0.3, 0.3)
     ]
-    flowers = ornaments.bouquet(f.STEEL, ["#f4ecd8", "#f0c850"])
+    flowers = ornaments.bouquet(f.STEEL, ["#ece8df", "#c9b786"])
     room.put(
         topped(
             tables.table(2.0, 1.0, f.MAHOGANY),
@@ -214,10 +201,10 @@ def dining() -> Room:
         0,
         2.2,
     )
-    chair = seating.dining_chair(f.MAHOGANY, f.MATT("#d8b860"))
+    chair = seating.dining_chair(f.MAHOGANY, f.MATT("#b9aa84"))
     for x, depth, yaw in ((-0.45, 2.85, 0), (0.45, 2.85, 0), (-1.2, 2.2, 80), (1.25, 2.15, -65)):
         room.put(chair, x, depth, yaw)
-    lamp = lamps.table_lamp(f.GLAZE("#3c64a8"), candela=330)
+    lamp = lamps.table_lamp(f.GLAZE("#445776"), candela=430)
     room.back(
         topped(
             storage.cabinet((2.3, 0.92, 0.5), (4, 1), f.MAHOGANY, 0.22),
@@ -237,23 +224,23 @@ def dining() -> Room:
     china = storage.row_of([ornaments.plate(), vase(f.CHINA)], 0.28)
     room.right(
         storage.shelving(
-            (1.3, 2.3, 0.36), f.MAHOGANY, [china], base=0.85, lining=f.MATT("#88b0a8")
+            (1.3, 2.3, 0.36), f.MAHOGANY, [china], base=0.85, lining=f.MATT("#92a5a1")
         ),
         2.9,
     )
     room.right(architecture.door(f.IVORY), 1.2)
-    room.hang(lamps.chandelier(0.95, 1300, arms=8), 0, 2.2)
+    room.hang(lamps.chandelier(0.95, 270, arms=8), 0, 2.2)
     return room
 
 
 def kitchen() -> Room:
-    """Blue cupboards, yellow walls and copper."""
+    """Slate-blue cupboards, white walls and copper."""
     room = Room("kitchen", "kitchen", ["town"], 4.2, 3.0, 3.8)
-    blue = f.SATIN("#3f6c9c")
-    room.line(f.CHEQUER, f.PLASTER("#e4bc50"), f.PLASTER("#c8c4b4"))
-    architecture.dado(room, 1.5, f.METRO("#f0ecdc"), blue)
+    blue = f.SATIN("#4b6076")
+    room.line(f.CHEQUER, f.WHITEWASH, f.CEILING)
+    architecture.dado(room, 1.5, f.METRO("#eae9e1"), blue)
     architecture.skirting(room, blue)
-    architecture.cornice(room, "#e6dfcc")
+    architecture.cornice(room, "#dfdbd2")
     units = storage.cabinet((1.5, 0.9, 0.58), (3, 1), blue, 0, f.OAK)
     room.back(
         topped(
@@ -274,7 +261,7 @@ def kitchen() -> Room:
         ),
         1.3,
     )
-    room.back(cooking.range_cooker(f.GLAZE("#e4d8b8")), 0)
+    room.back(cooking.range_cooker(f.GLAZE("#d7d2c3")), 0)
     room.back(cooking.hood(f.COPPER, 1.3), 0, 1.68)
     crockery = [storage.row_of([ornaments.plate()], 0.27), storage.row_of(trade.JARS, 0.2)]
     for x in (-1.33, 1.33):
@@ -285,7 +272,7 @@ def kitchen() -> Room:
             x,
             1.6,
         )
-    room.left(topped(cooking.refrigerator(f.GLAZE("#d04838")), (ornaments.fern(size=0.7), 0)), 2.6)
+    room.left(topped(cooking.refrigerator(f.GLAZE("#905349")), (ornaments.fern(size=0.7), 0)), 2.6)
     room.left(cooking.pan_rail(4), 1.4, 2.15)
     room.right(picture(f.CHALKBOARD, 0.6, 0.8, f.OAK, 0.04), 1.0, 2.05)
     room.right(storage.shelf(1.1, f.OAK, storage.books(f.NEW_BOOKS, trade.JARS)), 2.3, 1.75)
@@ -293,27 +280,27 @@ def kitchen() -> Room:
     room.put(
         topped(
             tables.table(1.35, 0.8, f.OAK, f.IVORY),
-            (ornaments.fruit_bowl("#90b838"), 0.25),
-            (ornaments.bouquet(f.CHINA, ["#e04838"], 0.7), -0.25),
+            (ornaments.fruit_bowl("#869a66"), 0.25),
+            (ornaments.bouquet(f.CHINA, ["#99564b"], 0.7), -0.25),
         ),
         0.45,
         1.6,
     )
     for x, depth, yaw in ((-0.45, 1.6, 75), (1.35, 1.6, -80), (0.45, 2.15, 0)):
-        room.put(seating.kitchen_chair(f.SATIN("#d04838")), x, depth, yaw)
+        room.put(seating.kitchen_chair(f.SATIN("#905349")), x, depth, yaw)
     for x in (0.05, 0.85):
-        room.hang(lamps.dome_pendant(1.05, f.SATIN("#3f6c9c"), 260), x, 1.6)
-    room.hang(lamps.bowl_pendant(0.95, 1100, radius=0.2), -0.9, 1.3)
+        room.hang(lamps.dome_pendant(1.05, f.SATIN("#4b6076"), 470), x, 1.6)
+    room.hang(lamps.bowl_pendant(0.95, 500, radius=0.2), -0.9, 1.3)
     return room
 
 
 def library() -> Room:
     """Books to the cornice, under a coffered ceiling."""
     room = Room("library", "study", ["town"], 5.4, 3.0, 4.6)
-    leather = f.SATIN("#a04830")
-    room.line(f.PARQUET("#b88450"), f.PLASTER("#6f9c70"), f.PLASTER("#c0ac84"))
+    leather = f.SATIN("#744b40")
+    room.line(f.PARQUET("#87684a"), f.PLASTER("#78837a"), f.CEILING)
     architecture.wainscot(room, 1.1, f.OAK)
-    architecture.cornice(room, "#c09860")
+    architecture.cornice(room, "#a39077")
     architecture.coffers(room, f.TEAK, 5, 4)
     books = [storage.books(f.OLD_BOOKS, [vase(f.CHINA, 0.22), vase(f.BRASS, 0.2)])]
     for index, x in enumerate(spread(5.28, 4)):
@@ -326,7 +313,7 @@ def library() -> Room:
     room.left(storage.shelving((1.5, 2.65, 0.32), f.OAK, books, base=0.7), 3.3)
     room.put(heirlooms.ladder(2.5, f.MAHOGANY), 1.0, 3.68)
     room.put(rug(f.RED_RUG, 3.4, 2.4), 0, 2.2)
-    lamp = lamps.table_lamp(f.BRASS, f.GREEN_SHADE, 500)
+    lamp = lamps.table_lamp(f.BRASS, f.GREEN_SHADE, 650)
     room.put(
         topped(tables.desk(f.MAHOGANY), (lamp, -0.5), (storage.book_pile(f.OLD_BOOKS), 0.45)),
         -0.7,
@@ -335,7 +322,7 @@ def library() -> Room:
     )
     room.put(seating.dining_chair(f.MAHOGANY, leather), -0.4, 2.0, 215)
     room.put(seating.wing_chair(leather, f.TARTAN), 1.75, 2.2, -45)
-    room.put(lamps.floor_lamp(f.BRASS, candela=800), 2.3, 3.1)
+    room.put(lamps.floor_lamp(f.BRASS, candela=1040), 2.3, 3.1)
     room.put(ornaments.globe(), -2.05, 1.2)
     room.left(picture(f.CHART, 1.35, 0.95, f.MAHOGANY), 1.4, 1.9)
     room.right(picture(f.CAPTAIN, 0.8, 1.05, border=0.1), 2.1, 1.9)
@@ -345,5 +332,5 @@ def library() -> Room:
         ),
         0.9,
     )
-    room.hang(lamps.bowl_pendant(1.0, 2700, radius=0.3), 0, 2.3)
+    room.hang(lamps.bowl_pendant(1.0, 570, radius=0.3), 0, 2.3)
     return room

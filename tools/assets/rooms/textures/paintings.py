@@ -20,7 +20,7 @@ SIZE = 256
 def _sky(high: str, low: str, seed: int) -> Floats:
     _, y = coordinates(SIZE)
     clouds = noise(SIZE, (22, 7), seed) + 0.45 * fractal(SIZE, 4, seed)
-    return blend(blend(rgb(high), rgb(low), y * 1.8), rgb("#f6ecd8"), clouds * 0.4 - 0.05)
+    return blend(blend(rgb(high), rgb(low), y * 1.8), rgb("#f1eade"), clouds * 0.4 - 0.05)
 
 
 def landscape(high: str, low: str, hills: Sequence[str], seed: int) -> Image:
@@ -36,69 +36,69 @@ def landscape(high: str, low: str, hills: Sequence[str], seed: int) -> Image:
     ripples = 0.85 + 0.04 * noise(SIZE, (10, 0.6), seed)[shore:, :, None]
     view[shore:] = view[shore : 2 * shore - SIZE : -1] * ripples
     canvas, random = Canvas(view), Random(seed)
-    canvas.polygon([(0, 0.78), (0.3, 0.86), (0.6, 1), (0, 1)], "#3d3a1e")
-    canvas.line([(0.14, 0.86), (0.16, 0.6), (0.13, 0.4)], 0.02, "#2c2114")
+    canvas.polygon([(0, 0.78), (0.3, 0.86), (0.6, 1), (0, 1)], "#393726")
+    canvas.line([(0.14, 0.86), (0.16, 0.6), (0.13, 0.4)], 0.02, "#282118")
     for _ in range(150):
-        green = dimmed("#55622a", random.uniform(0.5, 1.2))
+        green = dimmed("#535b3a", random.uniform(0.5, 1.2))
         canvas.disc(random.gauss(0.14, 0.055), random.gauss(0.44, 0.09), 0.02, green)
     return canvas.finish(0.03)
 
 
 def ship() -> Image:
     _, y = coordinates(SIZE)
-    sea = blend(rgb("#1f4d5c"), rgb("#c4d8d0"), noise(SIZE, (7, 1.3), 2) * 0.25)
-    canvas = Canvas(blend(_sky("#5b87a8", "#ecd2a0", 4), sea, (y - 0.68) * 150))
+    sea = blend(rgb("#2d4851"), rgb("#c8d4cf"), noise(SIZE, (7, 1.3), 2) * 0.25)
+    canvas = Canvas(blend(_sky("#668196", "#dfcfaf", 4), sea, (y - 0.68) * 150))
     for x, top in ((0.38, 0.3), (0.5, 0.18), (0.62, 0.27)):
-        canvas.line([(x, 0.74), (x, top - 0.05)], 0.006, "#2a1c12")
+        canvas.line([(x, 0.74), (x, top - 0.05)], 0.006, "#251c16")
         for tier in range(3):
             half, height = 0.03 + tier * 0.012, (0.7 - top) / 3
             head, foot = top + tier * height, top + (tier + 0.88) * height
             sail = [(x - half, head), (x + half, head), (x + half + 0.02, foot), (x - half, foot)]
-            canvas.polygon(sail, dimmed("#fff4dc", 1 - tier * 0.07))
-    canvas.polygon([(0.66, 0.34), (0.82, 0.68), (0.7, 0.67)], "#eadcc0")
-    canvas.polygon([(0.28, 0.7), (0.78, 0.7), (0.7, 0.79), (0.32, 0.79)], "#2a1c12")
-    canvas.line([(0.3, 0.73), (0.75, 0.73)], 0.012, "#c9a050")
+            canvas.polygon(sail, dimmed("#f9f2e3", 1 - tier * 0.07))
+    canvas.polygon([(0.66, 0.34), (0.82, 0.68), (0.7, 0.67)], "#e3dac8")
+    canvas.polygon([(0.28, 0.7), (0.78, 0.7), (0.7, 0.79), (0.32, 0.79)], "#251c16")
+    canvas.line([(0.3, 0.73), (0.75, 0.73)], 0.012, "#b69c6d")
     return canvas.finish(0.025)
 
 
 def portrait(coat: str, hair: str, *, gown: bool) -> Image:
     x, y = coordinates(SIZE)
-    canvas = Canvas(blend(rgb("#75683f"), rgb("#1f1c14"), np.hypot(x - 0.6, y - 0.35) * 1.9))
+    canvas = Canvas(blend(rgb("#6d654c"), rgb("#1d1b16"), np.hypot(x - 0.6, y - 0.35) * 1.9))
     shoulders = bezier([(0.1, 1), (0.12, 0.4), (0.88, 0.4), (0.9, 1)], 16)
     canvas.disc(0.51, 0.31, 0.145, hair, 0.95)
     canvas.polygon(shoulders, coat)
     canvas.polygon([(0.66, 0.62), (0.8, 0.72), (0.9, 1), (0.62, 1)], dimmed(coat, 0.65))
-    canvas.rectangle(0.45, 0.42, 0.11, 0.15, "#b98a68")
+    canvas.rectangle(0.45, 0.42, 0.11, 0.15, "#a88a74")
     if gown:
         canvas.disc(0.56, 0.17, 0.08, hair, 0.8)
-        canvas.disc(0.5, 0.62, 0.2, "#eee2c8", 0.46)
-        canvas.disc(0.5, 0.605, 0.17, "#d9ad8a", 0.42)
+        canvas.disc(0.5, 0.62, 0.2, "#e8e0cf", 0.46)
+        canvas.disc(0.5, 0.605, 0.17, "#c9ac96", 0.42)
     else:
-        canvas.polygon([(0.42, 0.5), (0.59, 0.5), (0.5, 0.8)], "#eee2c8")
-        canvas.line([(0.26, 0.68), (0.66, 1)], 0.05, "#c9a050")
-    canvas.disc(0.5, 0.355, 0.108, "#b98a68", 1.15)
-    canvas.disc(0.48, 0.35, 0.088, "#e2b996", 1.3)
+        canvas.polygon([(0.42, 0.5), (0.59, 0.5), (0.5, 0.8)], "#e8e0cf")
+        canvas.line([(0.26, 0.68), (0.66, 1)], 0.05, "#b69c6d")
+    canvas.disc(0.5, 0.355, 0.108, "#a88a74", 1.15)
+    canvas.disc(0.48, 0.35, 0.088, "#d3b8a2", 1.3)
     canvas.leaf(0.46, 0.225, 0.24, 105, hair, 70)
     for eye in (0.44, 0.525):
-        canvas.disc(eye, 0.335, 0.014, "#4a3020", 0.5)
-        canvas.line([(eye - 0.022, 0.313), (eye + 0.022, 0.311)], 0.006, "#7a573a")
-    canvas.line([(0.485, 0.34), (0.49, 0.385), (0.47, 0.388)], 0.007, "#b98a68")
-    canvas.disc(0.48, 0.418, 0.024, "#a85a4c", 0.3)
+        canvas.disc(eye, 0.335, 0.014, "#413026", 0.5)
+        canvas.line([(eye - 0.022, 0.313), (eye + 0.022, 0.311)], 0.006, "#6e5745")
+    canvas.line([(0.485, 0.34), (0.49, 0.385), (0.47, 0.388)], 0.007, "#a88a74")
+    canvas.disc(0.48, 0.418, 0.024, "#915e55", 0.3)
     return canvas.finish(0.04)
 
 
 def still_life(ground: str, blooms: Sequence[str]) -> Image:
     canvas, random = Canvas(ground), Random(len(blooms))
-    canvas.rectangle(0, 0.82, 1, 0.18, "#6e4a2a")
-    canvas.disc(0.5, 0.73, 0.15, "#3f6596")
-    canvas.disc(0.45, 0.71, 0.04, "#a9c0d8", 1.6)
+    canvas.rectangle(0, 0.82, 1, 0.18, "#614a36")
+    canvas.disc(0.5, 0.73, 0.15, "#48607f")
+    canvas.disc(0.45, 0.71, 0.04, "#aebccc", 1.6)
     for _ in range(26):
-        green = dimmed("#55743a", random.uniform(0.7, 1.2))
+        green = dimmed("#576b47", random.uniform(0.7, 1.2))
         canvas.leaf(0.5, 0.55, random.uniform(0.25, 0.45), random.uniform(-90, 90), green, 20)
     for _ in range(20):
         bloom = random.choice(blooms)
         x, y = random.gauss(0.5, 0.15), random.uniform(0.17, 0.55)
-        canvas.flower(x, y, random.uniform(0.04, 0.08), (bloom, dimmed(bloom, 0.8), "#6a4418"))
+        canvas.flower(x, y, random.uniform(0.04, 0.08), (bloom, dimmed(bloom, 0.8), "#5c442b"))
     return canvas.finish(0.04)
 
 
@@ -130,7 +130,7 @@ def poster(sky: str, sun: str, ranges: Sequence[str]) -> Image:
 
 
 def botanical(ink: str, petals: Sequence[str] = ()) -> Image:
-    canvas = Canvas("#ece2c8", 128)
+    canvas = Canvas("#e6e0cf", 128)
     stem = bezier([(0.45, 0.9), (0.42, 0.5), (0.56, 0.22)], 8)
     canvas.line(stem, 0.015, ink)
     for index, (x, y) in enumerate(stem[1 : 5 if petals else 9]):
@@ -145,9 +145,9 @@ def chart() -> Image:
     """An old map of islands."""
     x, y = coordinates(SIZE)
     height = fractal(SIZE, 18, 21, 5) - 6 * ((x - 0.5) ** 2 + (y - 0.5) ** 2) + 0.6
-    view = blend(rgb("#8fb0a8"), blend(rgb("#e6d2a0"), rgb("#b08c54"), height / 2), height * 20)
+    view = blend(rgb("#96aba6"), blend(rgb("#dbceae"), rgb("#a18a67"), height / 2), height * 20)
     coast = (np.abs(height) < 0.06) + 0.3 * ((x * 8 % 1 < 0.03) | (y * 6 % 1 < 0.02))
-    return picture(blend(view, rgb("#4d3c26"), coast))
+    return picture(blend(view, rgb("#463b2d"), coast))
 
 
 def fire() -> Image:

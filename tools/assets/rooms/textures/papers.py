@@ -89,14 +89,6 @@ def fans(ground: str, ink: str) -> Image:
     return canvas.finish()
 
 
-def rings(ground: str, colours: Sequence[str]) -> Image:
-    canvas = Canvas(ground, tiling=True)
-    for x, y in ((0.25, 0.5), (0.75, 0.0)):
-        for index, colour in enumerate(colours):
-            canvas.disc(x, y, 0.26 * (1 - index / len(colours)), colour, tall=1.7)
-    return canvas.finish()
-
-
 def stars(ground: str, ink: str) -> Image:
     canvas, random = Canvas(ground, tiling=True), Random(3)
     for row in range(4):
@@ -119,8 +111,8 @@ def patchwork(colours: Sequence[str]) -> Image:
 
 def foliage() -> Image:
     """Dense leaves, for bushes."""
-    canvas, random = Canvas("#17301a", 128, tiling=True), Random(2)
+    canvas, random = Canvas("#18281a", 128, tiling=True), Random(2)
     for index in range(220):
-        green = dimmed(random.choice(("#5c9140", "#79a648", "#42803f")), 0.5 + index / 350)
+        green = dimmed(random.choice(("#587948", "#708c54", "#446a42")), 0.5 + index / 350)
         canvas.leaf(random.random(), random.random(), 0.22, random.uniform(0, 360), green, 20)
     return canvas.finish()

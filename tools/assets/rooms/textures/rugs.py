@@ -5,12 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+from modelling.mesh import floats
+from modelling.raster import fractal, noise, picture
 from PIL.Image import Image
 
-from .canvas import Canvas, dimmed
+from .canvas import Canvas, blend, dimmed, rgb
 
 
-def persian(field: str, border: str, ivory: str = "#dcc9a0", gold: str = "#c08f45") -> Image:
+def _worn(canvas: Canvas) -> Image:
+    """Faded in bands, where the dye lot changed, and trodden thin in patches."""
+    size = canvas.size
+    dyed = floats(np.asarray(canvas.finish(0.03))) / 255
+    bare = 0.24 + 0.09 * fractal(size, 16, 3) + 0.05 * noise(size, (40, 1.5), 4)
+    return picture(blend(dyed, rgb("#8f8578"), bare + 0.08 * noise(size, 0.6, 5)))
+
+
+def persian(field: str, border: str, ivory: str = "#cbc2af", gold: str = "#9d8667") -> Image:
     canvas = Canvas(field, 384)
     for row in range(15):
         for column in range(15):
@@ -26,7 +36,7 @@ def persian(field: str, border: str, ivory: str = "#dcc9a0", gold: str = "#c08f4
     for t in np.linspace(0.078, 0.922, 12):
         for x, y in ((t, 0.078), (t, 0.922), (0.078, t), (0.922, t)):
             canvas.flower(x, y, 0.03, (ivory, field, gold))
-    return canvas.finish(0.04)
+    return _worn(canvas)
 
 
 def kilim(colours: Sequence[str]) -> Image:
@@ -38,4 +48,4 @@ def kilim(colours: Sequence[str]) -> Image:
         for x in (np.arange(7) + 0.5) / 7:
             canvas.star(x, (row + 0.54) / 7, 0.062, ink, 4, 0.7)
             canvas.star(x, (row + 0.54) / 7, 0.028, eye, 4, 0.7)
-    return canvas.finish(0.04)
+    return _worn(canvas)

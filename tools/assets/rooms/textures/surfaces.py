@@ -8,22 +8,60 @@ from random import Random
 
 import numpy as np
 from modelling.mesh import Floats, floats
-from modelling.raster import fractal, noise, picture
+from modelling.raster import fractal, noise, normal_map, picture
 from PIL.Image import Image
 
 from .canvas import Canvas, blend, coordinates, dimmed, rgb
 
 
 def plaster() -> Image:
-    return picture(0.96 + 0.012 * fractal(128, 8, 2))
+    return picture(0.97 + 0.004 * fractal(128, 8, 2))
+
+
+def plaster_relief() -> Image:
+    """Trowel marks under a roller's stipple."""
+    return normal_map(0.1 * noise(128, 7, 12) + 0.035 * noise(128, 0.8, 13))
+
+
+def _threads(size: int) -> Floats:
+    """Slubs in the warp and the weft."""
+    return floats(noise(size, (5, 0.45), 14) + noise(size, (0.45, 5), 15))
+
+
+def cloth() -> Image:
+    return picture(0.93 + 0.022 * _threads(256) + 0.008 * fractal(256, 14, 16))
+
+
+def cloth_relief() -> Image:
+    """The weave, over the creases of cloth that has been sat on."""
+    creases = np.abs(noise(256, (22, 9), 17)) + np.abs(noise(256, (8, 26), 18))
+    return normal_map(0.09 * _threads(256) + 0.9 * creases)
+
+
+def pile_relief() -> Image:
+    return normal_map(0.22 * noise(256, 0.6, 19) + 0.5 * noise(256, 9, 20))
+
+
+def smudges() -> Image:
+    """glTF's metallic-roughness texture, for a polish that is worn in places."""
+    rough = 0.8 + 0.08 * fractal(128, 9, 21) + 0.03 * noise(128, (8, 0.6), 22)
+    return picture(np.stack([np.ones_like(rough), rough, np.ones_like(rough)], axis=-1))
+
+
+def relief(albedo: Image, depth: float) -> Image:
+    """A normal map that sinks the dark parts of a picture: black by `depth` texels."""
+    return normal_map(depth * floats(np.asarray(albedo.convert("L"))) / 255)
 
 
 def _grain(size: int) -> Floats:
-    return floats(0.035 * noise(size, (30, 0.7), 3) + 0.03 * noise(size, (50, 3), 4))
+    """Annual rings, cut at a slant, and pores. It runs along the rows."""
+    rings = (coordinates(size)[1] * 22 + 0.9 * noise(size, (size / 7, size / 26), 23)) % 1
+    pores = 0.03 * noise(size, (14, 0.6), 3) + 0.035 * noise(size, (50, 4), 4)
+    return floats(pores - 0.11 * (rings**3 - 0.25))
 
 
 def wood() -> Image:
-    return picture(0.9 + _grain(256).T)
+    return picture(0.87 + _grain(256).T)
 
 
 def marble() -> Image:
@@ -82,10 +120,10 @@ def rubble() -> Image:
     dy = np.abs((y[..., None] - centres[:, 1] + 0.5) % 1 - 0.5) * 1.8
     distance = (dx**4 + dy**4) ** 0.25
     nearest = np.sort(distance, axis=2)
-    hues = floats([rgb(hue) for hue in ("#c2a87e", "#a89373", "#b8946a", "#9c9282", "#cdb994")])
+    hues = floats([rgb(hue) for hue in ("#aea18e", "#988e7f", "#9f8e7b", "#948f88", "#bcb3a1")])
     stone = hues[np.argmin(distance, axis=2) * 7 % 11 % 5]
     stone = stone * (1 + 0.05 * fractal(384, 5, 10))[..., None]
-    return picture(blend(rgb("#70634f"), stone, (nearest[..., 1] - nearest[..., 0] - 0.005) * 70))
+    return picture(blend(rgb("#666056"), stone, (nearest[..., 1] - nearest[..., 0] - 0.005) * 70))
 
 
 def chequer(light: str, dark: str) -> Image:
@@ -150,4 +188,4 @@ def slats() -> Image:
 def glow() -> Image:
     """A lampshade from rim to rim: brightest beside the bulb, and warmer where it is dim."""
     _, y = coordinates(32)
-    return picture(blend(rgb("#b8966e"), rgb("#ffffff"), np.sin(y * math.pi) ** 1.3))
+    return picture(blend(rgb("#b09878"), rgb("#ffffff"), np.sin(y * math.pi) ** 1.3))

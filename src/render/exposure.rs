@@ -1,0 +1,27 @@
+//! The exposure of the picture on display.
+
+use super::settings::Settings;
+use crate::mesh::luminance;
+use crate::scene::room_finder::RoomFinder;
+use crate::scene::shot::Shot;
+use crate::scene::sky::white_at;
+
+/// Metres from the nearest window at which the exposure is wholly the room's.
+const EASING_METRES: f32 = 1.5;
+/// A room's white, as a share of the street's, and the cd/m² that its lamps add to it.
+const DAYLIGHT_INDOORS: f32 = 0.25;
+const LAMPLIT_WHITE: f32 = 80.0;
+
+/// The factor on a picture that has the hour's exposure. It depends on the camera alone, so any
+/// frame of a path can be drawn by itself.
+pub fn gain(rooms: &RoomFinder, shot: &Shot, settings: &Settings) -> f32 {
+    let white = shot.daylight().white;
+    if let Some(ev100) = settings.exposure {
+        return white / white_at(ev100);
+    }
+    let Some(inside) = rooms.inside(shot.eye) else { return 1.0 };
+    let lamps = luminance(inside.room.lamp_tint) * inside.room.schedule.level(shot.hour);
+    let indoors = DAYLIGHT_INDOORS + LAMPLIT_WHITE * lamps / (white * shot.brighten.exp2());
+    let depth = (inside.to_glass as f32 / EASING_METRES).min(1.0);
+    indoors.powf(-depth * depth * (3.0 - 2.0 * depth))
+}
