@@ -27,7 +27,8 @@ Incoming light_at(GpuLight light, vec3 point) {
     float distance = max(length(offset), 1e-6);
     vec3 direction = offset / distance;
     float cone = clamp(dot(-direction, light.direction) * light.cone_scale + light.cone_offset, 0.0, 1.0);
-    float reach = max(distance, LAMP_RADIUS);
+    // What lies within a lamp's sphere gets no more light than what touches it.
+    float reach = max(distance, max(light.radius, LAMP_RADIUS));
     return Incoming(direction, distance, light.candela * (cone * cone / (reach * reach)));
 }
 

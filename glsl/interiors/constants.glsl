@@ -94,7 +94,14 @@ mat2x3 window_daylight(uint window) {
 
 // Adds cd/m² due to a room's lamps, as they are before schedule and tint, to the AOV if it is wanted.
 void add_to_lamps_aov(ivec2 pixel, vec3 lamps) {
-    if (has_feature(FEATURE_LAMPS_AOV)) MutableVec3s(interiors.view.lamps).at[interior_pixel_index(pixel)] += lamps * interiors.lamps_weight;
+    if (!has_feature(FEATURE_LAMPS_AOV)) return;
+    MutableVec3s(interiors.view.lamps).at[interior_pixel_index(pixel)] += lamps * interiors.lamps_weight;
+    MutableVec3s(interiors.view.frame_lamps).at[interior_pixel_index(pixel)] += lamps;
+}
+
+// All that this frame has added so far.
+vec3 lamps_aov_of_frame(ivec2 pixel) {
+    return has_feature(FEATURE_LAMPS_AOV) ? MutableVec3s(interiors.view.frame_lamps).at[interior_pixel_index(pixel)] : vec3(0.0);
 }
 
 #endif

@@ -14,6 +14,7 @@
 #include "interiors/inside.glsl"
 #include "interiors/mirror_rays.glsl"
 #include "interiors/parallax.glsl"
+#include "interiors/people.glsl"
 #include "interiors/window_glow.glsl"
 #include "interiors/window_light.glsl"
 #include "interiors/window_shading.glsl"

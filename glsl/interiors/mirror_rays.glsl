@@ -36,8 +36,8 @@ bool mirror_ray_of(uint thread, out MirrorRay ray) {
 // `radiance` is the cd/m² that the ray found outdoors.
 void add_mirror_radiance(MirrorRay ray, vec3 radiance) {
     vec3 share = unpack_colour(MirrorRays(interiors.view.beyond).at[interior_pixel_index(ray.pixel)].share);
-    vec3 sum = imageLoad(half_images[interiors.view.tiers_image], ray.pixel).rgb + share * radiance * interiors.exposure;
-    imageStore(half_images[interiors.view.tiers_image], ray.pixel, vec4(min(sum, BRIGHTEST), 0.0));
+    vec4 sum = imageLoad(half_images[interiors.view.tiers_image], ray.pixel) + vec4(share * radiance * interiors.exposure, 0.0);
+    imageStore(half_images[interiors.view.tiers_image], ray.pixel, min(sum, BRIGHTEST));
 }
 
 #endif

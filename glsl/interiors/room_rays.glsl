@@ -67,4 +67,18 @@ vec3 transmittance(PosedKind posed, vec3 origin, vec3 direction, float reach) {
     return vec3(0.0);
 }
 
+// The share of a lamp's disc that a point sees. The first points lie on its rim, and mostly agree.
+vec3 disc_visibility(PosedKind posed, GpuLight lamp, Incoming light, vec3 origin) {
+    const uint POINTS = 12, RIM_POINTS = 3;
+    const float GOLDEN_TURN = 0.381966;
+    vec3 sum = vec3(0.0);
+    uint count = lamp.radius > 0.0 ? POINTS : 1u;
+    for (uint point = 0u; point < count; point++) {
+        if (point == RIM_POINTS && (sum == vec3(0.0) || sum == vec3(RIM_POINTS))) return sum / float(RIM_POINTS);
+        vec2 on_disc = vec2(1.0 - (float(point) + 0.5) / float(POINTS), fract(float(point) * GOLDEN_TURN));
+        sum += transmittance(posed, origin, towards_lamp(lamp, light, on_disc), reach_to_lamp(lamp, light.distance));
+    }
+    return sum / float(count);
+}
+
 #endif

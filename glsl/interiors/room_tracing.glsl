@@ -94,14 +94,18 @@ LightSum tinted(LightSum sum, vec3 tint) {
     return sum;
 }
 
-// The BSDF times the cosine, for a light on either side. `size` is its angular radius.
-vec3 response_to(RoomSurface surface, vec3 to_light, float size) {
+// The BSDF times the cosine, for a light on either side. `size` is its angular radius, and `sharp` gets the part that is a
+// distinct glint.
+vec3 response_to(RoomSurface surface, vec3 to_light, float size, out vec3 sharp) {
+    const vec2 DISTINCT = vec2(0.55, 0.7); // roughnesses
     Bsdf bsdf = surface.bsdf;
+    sharp = vec3(0.0);
     float cosine = dot(bsdf.normal, to_light);
     if (dot(surface.face_normal, to_light) <= 0.0 && dot(surface.smooth_normal, to_light) <= 0.0) return bsdf.back * max(-cosine, 0.0) / PI;
     cosine = max(cosine, 0.0);
-    vec3 sum = bsdf.diffuse * cosine / PI + glint(bsdf.base, surface.to_eye, to_light, size);
-    if (bsdf.coat.albedo.g > 0.0) sum += glint(bsdf.coat, surface.to_eye, to_light, size);
+    vec3 of_base = glint(bsdf.base, surface.to_eye, to_light, size), of_coat = bsdf.coat.albedo.g > 0.0 ? glint(bsdf.coat, surface.to_eye, to_light, size) : vec3(0.0);
+    vec3 sum = bsdf.diffuse * cosine / PI + of_base + of_coat;
+    sharp = of_base * (1.0 - smoothstep(DISTINCT.x, DISTINCT.y, bsdf.base.roughness)) + of_coat;
     if (bsdf.sheen != vec3(0.0)) {
         float eye_cosine = max(dot(bsdf.normal, surface.to_eye), 0.02), power = 0.5 / (bsdf.sheen_roughness * bsdf.sheen_roughness);
         float half_cosine = dot(bsdf.normal, normalize(surface.to_eye + to_light + 1e-5));
@@ -110,12 +114,14 @@ vec3 response_to(RoomSurface surface, vec3 to_light, float size) {
     return sum;
 }
 
-// The cd/m² that one lamp would give a surface.
-vec3 unshadowed_radiance(GpuRoomKind kind, uint index, RoomSurface surface, out bool is_behind) {
-    GpuLight lamp = Lights(kind.lamps).at[index];
-    Incoming light = light_at(lamp, surface.position);
-    is_behind = dot(surface.smooth_normal, light.direction) < 0.0;
-    return light.lux * response_to(surface, light.direction, lamp.radius / light.distance);
+// Lamps without rays of their own share one baked visibility. That is right for diffuse light, but would let a hidden lamp
+// glint where another shines. So where there are several, their glints get rays.
+bool tests_glints(GpuRoomKind kind, uint lamp) {
+#ifdef RASTERIZED_ROOMS
+    return false;
+#else
+    return lamp < TRACED_LAMPS && kind.lamp_count > kind.traced_lamp_count + 1u;
+#endif
 }
 
 // The light of the lamps and the sun, times `share`. `visibilities` are the baked ones of the front and the
@@ -125,19 +131,22 @@ LightSum direct_light(PosedKind posed, RoomSurface surface, float width, vec3 sh
     uint rays = 0u, at_stake[TRACED_LAMPS];
     vec3 lamps = vec3(0.0), sun = vec3(0.0);
     for (uint lamp = 0u; lamp < lamp_count; lamp++) {
-        bool is_behind;
-        vec3 radiance = share * unshadowed_radiance(posed.kind, lamp, surface, is_behind);
+        GpuLight source = Lights(posed.kind.lamps).at[lamp];
+        Incoming light = light_at(source, surface.position);
+        vec3 sharp, radiance = share * light.lux * response_to(surface, light.direction, source.radius / light.distance, sharp), doubtful = radiance, guess = vec3(0.5);
         if (lamp >= posed.kind.traced_lamp_count) {
-            lamps += radiance * (is_behind ? visibilities[1] : visibilities[0]);
-            continue;
+            guess = dot(surface.smooth_normal, light.direction) < 0.0 ? visibilities[1] : visibilities[0];
+            doubtful = share * light.lux * sharp * float(tests_glints(posed.kind, lamp));
         }
-        float tested = smoothstep(FAINT_LAMP.x, FAINT_LAMP.y, luminance(radiance) / (lamplight + 1e-12));
-        lamps += radiance * 0.5 * (1.0 - tested);
-        at_stake[lamp] = pack_colour(radiance * tested);
-        if (tested > 0.0) rays |= 1u << lamp;
+        float tested = smoothstep(FAINT_LAMP.x, FAINT_LAMP.y, luminance(doubtful) / (lamplight + 1e-12));
+        lamps += (radiance - doubtful * tested) * guess;
+        if (tested == 0.0) continue;
+        at_stake[lamp] = pack_colour(doubtful * tested);
+        rays |= 1u << lamp;
     }
     Sunbeam beam = traced_sunbeam(surface, width);
-    if (beam.lux != vec3(0.0)) sun = share * beam.lux * response_to(surface, beam.to_sun, 0.0);
+    vec3 unused;
+    if (beam.lux != vec3(0.0)) sun = share * beam.lux * response_to(surface, beam.to_sun, 0.0, unused);
     if (sun != vec3(0.0)) rays |= 1u << SUN_RAY;
 
     // Every thread goes straight to its next ray, whichever light that is for, so a subgroup waits for no more
@@ -150,7 +159,7 @@ LightSum direct_light(PosedKind posed, RoomSurface surface, float width, vec3 sh
         if (ray != SUN_RAY) {
             Incoming light = light_at(Lights(posed.kind.lamps).at[ray], front);
             direction = light.direction;
-            reach = light.distance - LAMP_RADIUS;
+            reach = reach_to_lamp(Lights(posed.kind.lamps).at[ray], light.distance);
         }
         bool is_in_front = IS_PLAIN || dot(direction, front - behind) >= 0.0;
         vec3 passed = light_passed(posed, ray, is_in_front ? front : behind, is_in_front ? surface.face_normal : -surface.face_normal, direction, reach);

@@ -75,6 +75,7 @@ ShadedWindow shade_window(ivec2 pixel, WindowHit hit, vec3 reflected, vec3 direc
         // The sides of the bars catch a little of the room's light.
         light.bars = surrounded(bar_material(hit), -hit.direction, light.outside + 0.06 * room.glow, ambient);
         light.inside = light_from_within(hit.ray.room, room, hit.ray.origin);
+        if (room.tiers[TIER_FLAT] < 0.5) light.inside *= 1.0 - imageLoad(half_images[interiors.view.tiers_image], pixel).a;
     }
     float reflectance = window_reflectance(hit);
     GpuSeen seen = SeenPoints(interiors.view.seen).at[interior_pixel_index(pixel)];

@@ -98,6 +98,7 @@ vec3 guessed_ambient() {
 struct UpsampledLight {
     vec3 ambient;
     vec3 pools; // of a white surface
+    vec3 pool_glints;
     float sun_visibility;
     vec3 lamp_visibility;
     vec3 reflected;
@@ -110,7 +111,7 @@ UpsampledLight upsample_light(ivec2 pixel, PixelGeometry centre) {
     Plane plane = plane_of(pixel, centre);
     vec2 place = vec2(pixel - ray_pixel_offset()) / float(frame.ray_spacing);
     vec4 ambient = vec4(guessed_ambient(), 1.0) * GUESS, reflected = vec4(0.0), lamps = vec4(0.0);
-    vec3 pools = vec3(0.0);
+    mat2x3 pools = mat2x3(0.0);
     vec2 sun = vec2(0.5, 1.0) * GUESS;
     for (uint corner = 0u; corner < frame.ray_spacing * frame.ray_spacing; corner++) {
         ivec2 texel = ivec2(floor(place)) + ivec2(corner & 1u, corner >> 1);
@@ -121,14 +122,14 @@ UpsampledLight upsample_light(ivec2 pixel, PixelGeometry centre) {
         GpuRayTexel found = RayTexels(frame.rays.texels).at[ray_texel_index(texel)];
         float weight = nearness.x * nearness.y * plane_weight(plane, ray_pixel(texel), geometry);
         if (geometry.window == NONE) ambient += weight * vec4(unpack_colour(found.ambient), 1.0);
-        if (geometry.window == NONE) pools += weight * unpack_colour(found.pools);
+        if (geometry.window == NONE) pools += weight * mat2x3(unpack_colour(found.pools) / PI, unpack_colour(found.pool_glints));
         if (found.sun_visibility >= 0.0) sun += weight * vec2(found.sun_visibility, 1.0);
         if (found.block_lamp_visibility != NONE) lamps += weight * vec4(unpack_colour(found.block_lamp_visibility), 1.0);
         if (found.reflected != NONE && (geometry.window == NONE) == (centre.window == NONE)) reflected += weight * vec4(unpack_colour(found.reflected), 1.0);
     }
     bool faces_sun = dot(plane.normal, frame.sky.to_sun) > 0.0;
-    return UpsampledLight(ambient.rgb / (ambient.a * frame.exposure), pools / (ambient.a * PI), faces_sun ? sun.x / sun.y : 0.0, lamps.rgb / max(lamps.a, 1e-9),
-                          reflected.rgb / (max(reflected.a, 1e-9) * frame.exposure), min(reflected.a / GUESS, 1.0));
+    return UpsampledLight(ambient.rgb / (ambient.a * frame.exposure), pools[0] / ambient.a, pools[1] / ambient.a, faces_sun ? sun.x / sun.y : 0.0,
+                          lamps.rgb / max(lamps.a, 1e-9), reflected.rgb / (max(reflected.a, 1e-9) * frame.exposure), min(reflected.a / GUESS, 1.0));
 }
 
 #endif

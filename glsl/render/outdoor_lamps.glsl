@@ -37,7 +37,10 @@ float range_window(LightGrid grid, uint lamp, vec3 position) {
 // A lamp's light at `position` at this hour, without the range window.
 Incoming lamp_at(LightGrid grid, uint lamp, vec3 position) {
     GpuLight source = Lamps(grid.lamps).at[lamp].light;
-    Incoming light = light_at(source, position);
+    GpuLight point = source;
+    // A patch is no sphere, and has its own limit below.
+    if (Lamps(grid.lamps).at[lamp].glowing_patch != NONE) point.radius = 0.0;
+    Incoming light = light_at(point, position);
     light.lux *= lamp_level(Lamps(grid.lamps).at[lamp].hours, frame.hour);
     if (Lamps(grid.lamps).at[lamp].glowing_patch != NONE) {
         // On its axis, a disc gives its intensity over the sum of the squares of distance and radius. A patch

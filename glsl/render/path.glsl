@@ -50,6 +50,15 @@ void leave_room_surface(inout Path path, GpuRoom room, RoomSurface surface) {
     else path.is_mirrored = true;
 }
 
+RoomSurface surface_of_person(GpuRoom room, PersonHit hit, vec3 point) {
+    PersonSurface person = person_surface(room, hit.index, point);
+    RoomSurface surface = plain_surface(point, person.face_normal, person.albedo);
+    surface.bsdf.normal = person.normal;
+    surface.lift = FIGURE_LIFT;
+    surface.tag = 0u;
+    return surface;
+}
+
 // Each step returns whether the path goes on.
 bool step_in_room(inout Path path, float width) {
     GpuRoom room = room_at(path.room);
@@ -60,10 +69,14 @@ bool step_in_room(inout Path path, float width) {
     if (path.bounces == 0u && !path.is_mirrored && !is_seen_inside && !has_feature(FEATURE_SEE_THROUGH)) exit = NO_EXIT;
     Hit hit = Hit(0.0, 0u, 0u, 0u, vec2(0.0));
     if (!path.starts_on_sheet) hit = trace_room(posed, path.origin, path.direction, min(exit.clear_distance, ENDLESS), false);
+    PersonHit person = trace_people(room, people_in(room), path.origin, path.direction, hit.distance >= 0.0 ? hit.distance : exit.clear_distance, 0.0);
     RoomSurface surface;
     if (path.starts_on_sheet) {
         surface = plain_surface(path.origin, path.direction, vec3(1.0));
         path.starts_on_sheet = false;
+    } else if (person.distance >= 0.0) {
+        hit.distance = person.distance;
+        surface = surface_of_person(room, person, path.origin + path.direction * person.distance);
     } else if (hit.distance < 0.0 && is_glass(exit)) {
         GpuWindow window = window_at(exit.window);
         vec3 point = path.origin + path.direction * exit.distance, albedo;

@@ -177,7 +177,7 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
     // The lamps AOV wants the lamps of the first room even while they are off.
     bool is_lit = room_lamps(room) != vec3(0.0) || (!path.has_left && has_feature(FEATURE_LAMPS_AOV));
     uint lamps = !is_lit ? 0u : picks_lamp ? min(posed.kind.lamp_count, 1u) : posed.kind.lamp_count;
-    uint emitters = is_lit ? min(posed.kind.emitter_count, 1u) : 0u;
+    uint emitters = is_lit ? min(posed.kind.emitter_count, 1u) : 0u, present = people_in(room);
     vec2 choices = next_2d(path.points), on_lamp = next_2d(path.points), on_source = next_2d(path.points);
     for (uint source = 0u; source <= lamps + emitters; source++) {
         bool is_outdoors = source == lamps + emitters;
@@ -193,7 +193,9 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
             light = picks_lamp ? picked_lamp(posed.kind, surface, choices.x, on_lamp) : lamp_connection(posed.kind, source, surface, on_lamp);
         }
         if (light.radiance == vec3(0.0)) continue;
-        vec3 radiance = light.radiance * transmittance(posed, origin_towards(surface, light.direction), light.direction, light.reach);
+        vec3 origin = origin_towards(surface, light.direction);
+        if (trace_people(room, present, origin, light.direction, light.reach, 0.0).distance >= 0.0) continue;
+        vec3 radiance = light.radiance * transmittance(posed, origin, light.direction, light.reach);
         if (!is_outdoors) add_room_light(path, room, radiance, light.is_screen);
         else if (radiance != vec3(0.0)) {
             path.radiance += path.throughput * radiance * outdoor_visibility(outdoors, WITH_VEHICLES) * (path.bounces > 0u ? daylight_gain(room) : 1.0);

@@ -131,6 +131,7 @@ enum Feature {
     Spill,
     SeeThrough,
     Motion,
+    People,
     Taa,
 }
 
@@ -198,6 +199,7 @@ impl LookOptions {
             spill: has(Feature::Spill),
             see_through: has(Feature::SeeThrough),
             motion: has(Feature::Motion),
+            people: has(Feature::People),
             tier_colours: self.tier_colours,
             taa: has(Feature::Taa),
             debug_view: self.debug_view,

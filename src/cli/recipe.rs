@@ -175,6 +175,7 @@ mod tests {
             spill: false,
             see_through: false,
             motion: false,
+            people: false,
             tier_colours: true,
             taa: false,
             debug_view: crate::interiors::DebugView::Steps,

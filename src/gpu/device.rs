@@ -19,7 +19,7 @@ use super::constants::ConstantBlock;
 use super::error::Checked;
 use super::garbage::Garbage;
 use super::handle::{DeviceOptions, HostDevice};
-use super::instance::Instance;
+use super::instance::{Instance, lock_loader};
 use super::pipeline::Pipelines;
 use super::pipeline_cache::PipelineCache;
 use super::queue::Queue;
@@ -108,6 +108,7 @@ impl Gpu {
             buffer_device_address: true,
             allocation_sizes: gpu_allocator::AllocationSizes::new(64 << 20, 32 << 20),
         });
+        let _turn = lock_loader();
         Ok(Self {
             allocator: ManuallyDrop::new(Arc::new(Mutex::new(allocator.checked()?))),
             queue: Queue::new(device, host.queue.clone(), present_queue)?,
@@ -194,6 +195,7 @@ fn create_device(
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions);
     let mut features = requirements.features();
+    let _turn = lock_loader();
     // SAFETY: everything that `info` points to lives until the call returns, and the queues exist.
     unsafe {
         let device = instance.create_device(adapter.raw, &features.enable(info), None).checked()?;
@@ -238,6 +240,7 @@ impl Drop for Gpu {
             self.queue.destroy(&self.device);
             ManuallyDrop::drop(&mut self.allocator);
             if self.own_instance.is_some() {
+                let _turn = lock_loader();
                 self.device.destroy_device(None);
             }
         }

@@ -1,10 +1,12 @@
 //! The Vulkan loader, the instance and the validation layer.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use ash::vk;
+
+use super::device::lock;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
@@ -19,8 +21,20 @@ pub struct ValidationLog(Arc<Mutex<Vec<String>>>);
 impl ValidationLog {
     /// Every message so far.
     pub fn messages(&self) -> Vec<String> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.0).clone()
     }
+}
+
+/// The loader stays loaded, since a driver's threads may outlive the last instance.
+// SAFETY: loading the system's Vulkan loader runs only its own initialisation.
+static LOADER: LazyLock<Option<ash::Entry>> = LazyLock::new(|| unsafe { ash::Entry::load() }.ok());
+
+/// Hold this while an instance or a device is made or destroyed, or its functions are looked up.
+/// The loader walks a list of all of them for that, which another thread may be changing.
+///.
+pub fn lock_loader() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    lock(&TURN)
 }
 
 pub struct Instance {
@@ -35,10 +49,10 @@ pub struct Instance {
 impl Instance {
     /// With a `log`, the validation layer must be there, and checks synchronization too.
     pub fn new(log: Option<ValidationLog>, extensions: &[&CStr]) -> Result<Self> {
-        // SAFETY: loading the system's Vulkan loader runs only its own initialisation.
-        let entry = unsafe { ash::Entry::load() }.map_err(|_| {
-            anyhow!("no Vulkan loader was found: install it (libvulkan1 on Debian and Ubuntu)")
-        })?;
+        let turn = lock_loader();
+        let entry = LOADER
+            .clone()
+            .context("no Vulkan loader was found: install it (libvulkan1 on Debian and Ubuntu)")?;
         // SAFETY: the loader is loaded, and these calls only read from it.
         let (layers, offered) = unsafe {
             (
@@ -79,6 +93,7 @@ impl Instance {
                 vk::Result::ERROR_INCOMPATIBLE_DRIVER => anyhow!(NO_DRIVER),
                 other => anyhow!(other).context("could not start Vulkan"),
             })?;
+        drop(turn);
         let mut instance = Self { raw, entry, has_labels, messenger: None, _log: log.clone() };
         if let Some(log) = log {
             instance.listen(&log).context("could not listen to the validation layer")?;
@@ -112,12 +127,13 @@ unsafe extern "system" fn record_message(
     // SAFETY: the layer passes valid data, and `log` is the pointer given in `listen`.
     let (text, log) = unsafe { ((*data).message_as_c_str(), &*log.cast::<Mutex<Vec<String>>>()) };
     let text = text.unwrap_or_default().to_string_lossy().into_owned();
-    log.lock().unwrap_or_else(PoisonError::into_inner).push(text);
+    lock(log).push(text);
     vk::FALSE
 }
 
 impl Drop for Instance {
     fn drop(&mut self) {
+        let _turn = lock_loader();
         // SAFETY: whatever was made from the instance holds it, and so is gone by now.
         unsafe {
             if let Some((functions, messenger)) = &self.messenger {

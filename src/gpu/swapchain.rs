@@ -18,7 +18,7 @@ use super::commands::Commands;
 use super::device::Gpu;
 use super::error::Checked;
 use super::image::Image;
-use super::instance::Instance;
+use super::instance::{Instance, lock_loader};
 
 /// Pictures arrive sRGB-encoded, so these store them unchanged.
 const FORMATS: [vk::Format; 2] = [vk::Format::B8G8R8A8_UNORM, vk::Format::R8G8B8A8_UNORM];
@@ -84,6 +84,7 @@ impl Swapchain {
 
     fn over(gpu: &Arc<Gpu>, surface: vk::SurfaceKHR, window: Arc<dyn Any>) -> Result<Self> {
         let instance = instance_of(gpu)?;
+        let turn = lock_loader();
         let mut swapchain = Self {
             gpu: gpu.clone(),
             surfaces: khr::surface::Instance::new(&instance.entry, &instance.raw),
@@ -97,6 +98,7 @@ impl Swapchain {
             frames: Default::default(),
             _window: window,
         };
+        drop(turn);
         swapchain.format = swapchain.choose_format()?;
         for (acquired, _) in &mut swapchain.frames {
             // SAFETY: the description is complete and valid.
@@ -370,11 +372,12 @@ mod tests {
     use ash::ext::headless_surface;
 
     use super::*;
+    use crate::gpu::tests::take_turn;
     use crate::gpu::{DeviceOptions, ValidationLog};
 
     /// A headless surface has no size of its own, like one of Wayland's.
     fn with_headless_swapchain(test: impl FnOnce(&mut Swapchain)) {
-        let log = ValidationLog::default();
+        let (_turn, log) = (take_turn(), ValidationLog::default());
         let options =
             DeviceOptions { validation: Some(log.clone()), cache: None, ..Default::default() };
         let gpu = Gpu::open(&options, &[khr::surface::NAME, headless_surface::NAME]).unwrap();

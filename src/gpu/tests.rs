@@ -1,11 +1,18 @@
 //! Synchronization and lifetimes, under the validation layer.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use ash::vk;
 
+use super::device::lock;
 use super::{Backend, Buffer, DeviceError, DeviceOptions, Gpu, ValidationLog};
+
+/// The validation layer keeps state for the whole process, so its devices take turns.
+pub fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    lock(&TURN)
+}
 
 fn open(backend: Backend, log: &ValidationLog) -> Arc<Gpu> {
     let options = DeviceOptions {
@@ -20,7 +27,7 @@ fn open(backend: Backend, log: &ValidationLog) -> Arc<Gpu> {
 
 /// Runs `test` on lavapipe, and fails on any message of the validation layer.
 pub fn on<T>(backend: Backend, test: impl FnOnce(&Arc<Gpu>) -> T) -> T {
-    let log = ValidationLog::default();
+    let (_turn, log) = (take_turn(), ValidationLog::default());
     let outcome = test(&open(backend, &log));
     assert_eq!(log.messages(), [""; 0]);
     outcome
@@ -29,7 +36,7 @@ pub fn on<T>(backend: Backend, test: impl FnOnce(&Arc<Gpu>) -> T) -> T {
 /// Every other GPU test leans on the layer, so this proves that it is listening.
 #[test]
 fn the_layer_reports_a_missing_barrier_and_only_that() {
-    let log = ValidationLog::default();
+    let (_turn, log) = (take_turn(), ValidationLog::default());
     let gpu = open(Backend::Compute, &log);
     let mut buffer = Buffer::new::<u32>(&gpu, 4).unwrap();
     let mut commands = gpu.record().unwrap();
@@ -92,4 +99,22 @@ fn exhausted_memory_downcasts_through_any_context() {
         vk::MemoryRequirements { size: 1 << 50, alignment: 256, memory_type_bits: u32::MAX };
     let error = gpu.allocate(needs, gpu_allocator::MemoryLocation::GpuOnly, true).unwrap_err();
     assert_eq!(error.context("the room `a`").downcast_ref(), Some(&DeviceError::OutOfMemory));
+}
+
+#[test]
+fn devices_open_and_close_on_several_threads_at_once() {
+    let options = DeviceOptions { device: Some("llvmpipe".into()), ..DeviceOptions::default() };
+    let options = DeviceOptions { cache: None, ..options };
+    let _turn = take_turn();
+    let open_and_close = || {
+        for _ in 0..8 {
+            let gpu = Gpu::open(&options, &[]).unwrap();
+            assert_eq!(Buffer::with(&gpu, &[7_u32]).unwrap().read::<u32>().unwrap(), [7]);
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(open_and_close);
+        }
+    });
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec3};
 
+use super::people::Person;
 use crate::mesh::{Light, Material, Mesh};
 
 /// Shell lies wholly within this many metres of one face of the box.
@@ -30,6 +31,8 @@ pub struct RoomKind {
     pub lamp_radii: Vec<f32>,
     /// Its animated parts, whose triangles come last in the mesh, in this order.
     pub movers: Vec<Mover>,
+    /// The places where someone may be.
+    pub people: Vec<Person>,
 }
 
 impl RoomKind {
@@ -53,6 +56,7 @@ impl RoomKind {
             lamps,
             lamp_radii: Vec::new(),
             movers: Vec::new(),
+            people: Vec::new(),
         }
     }
 
@@ -99,7 +103,7 @@ impl RoomKind {
             );
             end = triangles.start;
         }
-        Ok(())
+        Person::check_all(&self.people)
     }
 
     /// Each lamp with its radius.

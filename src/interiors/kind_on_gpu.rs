@@ -12,6 +12,7 @@ use super::layout::{
     GpuEmitter, GpuLight, GpuMover, GpuPose, GpuRoomKind, GpuTriangle, TAG_CLEAR, TAG_SCREEN,
     TAG_SHELL, TERM_GROUND, TERM_LAMPS, TERM_SCREENS, TERM_SKY, TRACED_LAMPS,
 };
+use super::people::Person;
 use crate::gpu::{
     Buffer, Commands, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance, gpu_triangle,
 };
@@ -123,6 +124,7 @@ impl KindOnGpu {
         let has = |test: fn(&Material) -> bool| kind.mesh.materials.iter().any(test);
         let (emitters, emitter_weight) = emitters(&kind.mesh, &parts);
         let meshes: Vec<_> = parts.iter().map(|part| part.mesh.record()).collect();
+        let people: Vec<_> = kind.people.iter().map(Person::record).collect();
         let record = GpuRoomKind {
             tlas,
             static_tlas,
@@ -130,6 +132,8 @@ impl KindOnGpu {
             movers: keep(Buffer::with(gpu, &movers)?),
             lamps: keep(Buffer::with(gpu, &lamps)?),
             emitters: keep(Buffer::with(gpu, &emitters)?),
+            people: keep(Buffer::with(gpu, &people)?),
+            person_count: people.len() as u32,
             mover_count: movers.len() as u32,
             lamp_count: lamps.len() as u32,
             traced_lamp_count,

@@ -184,18 +184,29 @@ pub fn traced(
 /// The room that the eye is in, at every pixel. It leaves what the windows let through in `beyond`.
 pub fn inside(
     commands: &mut Commands,
+    has_people: bool,
     window_light: &Buffer,
     room_light: &Buffer,
     beyond: &mut Buffer,
     results: &mut TierResults,
 ) -> Result<()> {
     let threads = Threads::pixels(results.image.size());
-    commands.trace(
-        &shaders::INSIDE,
-        threads,
-        &(),
-        Access::reading(window_light).read(room_light).write(beyond).write(results),
-    )
+    let access = Access::reading(window_light).read(room_light).write(beyond).write(results);
+    commands.trace(&shaders::INSIDE, threads.clone(), &(), access.clone())?;
+    if has_people { commands.trace(&shaders::PEOPLE, threads, &1_u32, access) } else { Ok(()) }
+}
+
+/// Puts people and their shadows over the tiers' results, and over the flat tier's in `scratch`.
+pub fn people(
+    commands: &mut Commands,
+    lit: &Lit,
+    beyond: &mut Buffer,
+    results: &mut TierResults,
+    scratch: &mut Image,
+) -> Result<()> {
+    let threads = Threads::pixels(results.image.size());
+    let access = Access::reading(lit).write(beyond).write(results).write(scratch);
+    commands.trace(&shaders::PEOPLE, threads, &0_u32, access)
 }
 
 /// Shades what the `raster` baseline has drawn, in the place of the parallax tier.

@@ -41,7 +41,8 @@ pub struct Room {
     pub tint: Vec3,
     /// When its lamps burn.
     pub schedule: Schedule,
-    /// Any number that differs between neighbours. It sets the phase of what moves and flickers.
+    /// Any number that differs between neighbours. It sets the phase of what moves and flickers, and
+    /// picks its people.
     pub id: u32,
 }
 

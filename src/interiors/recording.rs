@@ -31,6 +31,7 @@ pub const PASSES: &[&str] = &[
     "parallax",
     "traced",
     "debug_view",
+    "people",
     "glass",
     "inside",
 ];
@@ -142,6 +143,7 @@ impl Interiors {
             view.epoch = view.epoch.wrapping_add(1);
         }
         (view.lit_for, view.stamp) = (light, view.stamp.wrapping_add(1));
+        view.has_people = shading.people && self.kinds.iter().any(|it| it.record.person_count > 0);
         let constants = InteriorFrame {
             size: view.size,
             camera,
@@ -273,8 +275,8 @@ impl View {
             "the tiers of this view have not run in the latest frame of these commands"
         );
         commands.pass("inside");
-        let Self { window_light, room_light, beyond, tiers, .. } = self;
-        passes::inside(commands, window_light, room_light, beyond, tiers)
+        let Self { window_light, room_light, beyond, tiers, has_people, .. } = self;
+        passes::inside(commands, *has_people, window_light, room_light, beyond, tiers)
     }
 }
 
@@ -339,7 +341,15 @@ impl Recording<'_> {
     pub fn run_tiers(&mut self, commands: &mut Commands) -> Result<()> {
         self.check_step(commands, Step::RunTiers)?;
         let View {
-            lists, launches, window_light, room_light, beyond, tiers: results, raster, ..
+            lists,
+            launches,
+            window_light,
+            room_light,
+            beyond,
+            tiers: results,
+            raster,
+            has_people,
+            ..
         } = &mut *self.view;
         let lit = Lit { panes: &self.panes, window_light, room_light };
         let inputs = TierInputs { lit, lists, launches, beyond, has_sun: self.shaders.has_sun };
@@ -378,6 +388,11 @@ impl Recording<'_> {
             commands.pass("debug_view");
             let lit = Lit { panes: &self.panes, window_light, room_light };
             passes::debug_view(commands, self.tiers, &lit, raster.as_ref(), results)?;
+        }
+        if *has_people {
+            commands.pass("people");
+            let lit = Lit { panes: &self.panes, window_light, room_light };
+            passes::people(commands, &lit, beyond, results, self.outputs.radiance)?;
         }
         (self.next, self.view.finished_frame) = (Step::Compose, self.constants);
         Ok(())

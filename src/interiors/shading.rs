@@ -129,6 +129,8 @@ pub struct Shading {
     pub see_through: bool,
     /// Whether things move and screens flicker.
     pub motion: bool,
+    /// Whether rooms have their people.
+    pub people: bool,
     /// Whether panes are coloured by tier: traced red, parallax green and flat blue.
     pub tier_colours: bool,
     /// What is shown in place of the picture.
@@ -147,6 +149,7 @@ impl Default for Shading {
             gloss: true,
             see_through: true,
             motion: true,
+            people: true,
             tier_colours: false,
             debug_view: DebugView::Off,
         }
@@ -170,6 +173,7 @@ impl Shading {
             (self.gloss, layout::FEATURE_GLOSS),
             (self.see_through && self.debug_view == DebugView::Off, layout::FEATURE_SEE_THROUGH),
             (self.motion, layout::FEATURE_MOTION),
+            (self.people, layout::FEATURE_PEOPLE),
             (self.tier_colours, layout::FEATURE_TIER_COLOURS),
         ];
         switches.iter().filter(|(is_on, _)| *is_on).map(|(_, bit)| bit).sum()

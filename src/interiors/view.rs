@@ -46,9 +46,11 @@ pub struct TierResults {
     pub image: Image,
     seen: Buffer,
     lamps: Buffer,
+    /// The present frame's part of `lamps`, which people may replace.
+    frame_lamps: Buffer,
 }
 
-resource_group!(TierResults: image, seen, lamps);
+resource_group!(TierResults: image, seen, lamps, frame_lamps);
 
 /// One camera's working memory, and the light of the windows that it has seen, which is kept from
 /// frame to frame. Frames in flight may share a view, since the GPU runs them in order.
@@ -68,6 +70,8 @@ pub struct View {
     pub(super) stamp: u32,
     /// The constants of the latest frame whose tiers have run.
     pub(super) finished_frame: Option<ResourceId>,
+    /// Whether that frame's rooms may have people.
+    pub(super) has_people: bool,
     /// Counts the times that the windows' light has gone out of date.
     pub(super) epoch: u32,
     pub(super) lit_for: Option<LitFor>,
@@ -106,10 +110,12 @@ impl View {
                 image: Image::target(gpu, size, Format::R16G16B16A16_SFLOAT)?,
                 seen: Buffer::new::<GpuSeen>(gpu, pixels)?,
                 lamps: empty()?,
+                frame_lamps: empty()?,
             },
             raster: None,
             stamp: 0,
             finished_frame: None,
+            has_people: false,
             epoch: 0,
             lit_for: None,
         })
@@ -155,9 +161,12 @@ impl View {
         commands: &mut Commands,
         is_first: bool,
     ) -> Result<()> {
-        if self.tiers.lamps.reserve::<Vec3>(self.size.element_product() as usize)? || is_first {
+        let pixels = self.size.element_product() as usize;
+        if self.tiers.lamps.reserve::<Vec3>(pixels)? || is_first {
             commands.fill(&mut self.tiers.lamps, 0);
         }
+        self.tiers.frame_lamps.reserve::<Vec3>(pixels)?;
+        commands.fill(&mut self.tiers.frame_lamps, 0);
         Ok(())
     }
 
@@ -174,6 +183,7 @@ impl View {
             beyond: (&self.beyond).into(),
             seen: (&self.tiers.seen).into(),
             lamps: (&self.tiers.lamps).into(),
+            frame_lamps: (&self.tiers.frame_lamps).into(),
             tiers_image: self.tiers.image.storage_index(),
         }
     }

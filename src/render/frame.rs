@@ -181,7 +181,7 @@ impl FramePlan<'_> {
         outdoors::trace_rays(commands, false, movables, g_buffer, &mut handles, rays)?;
         outdoors::filter_ambient(commands, self.sample, viewpoint, rays, ambient)?;
         if self.has_pools() && !stream.district().pools.is_empty() {
-            outdoors::pools(commands, movables, rays)?;
+            outdoors::pools(commands, movables, g_buffer, rays)?;
         }
         if has_rooms {
             if has_fragment_parallax {

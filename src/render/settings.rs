@@ -137,6 +137,8 @@ pub struct Settings {
     pub see_through: bool,
     /// Whether things move and screens flicker in rooms.
     pub motion: bool,
+    /// Whether rooms have their people.
+    pub people: bool,
     /// Whether panes are coloured by tier: traced red, parallax green and flat blue.
     pub tier_colours: bool,
     /// Whether a frame of a sequence is blended with those before it. If not, it has no jitter either.
@@ -168,6 +170,7 @@ impl Default for Settings {
             spill: true,
             see_through: true,
             motion: true,
+            people: true,
             tier_colours: false,
             taa: true,
             debug_view: DebugView::Off,
@@ -202,6 +205,7 @@ impl Settings {
             spill,
             see_through,
             motion,
+            people,
             tier_colours,
             taa,
             debug_view,
@@ -215,6 +219,7 @@ impl Settings {
             ("spill", spill),
             ("see-through", see_through),
             ("motion", motion),
+            ("people", people),
             ("taa", taa),
         ];
         let off =
@@ -269,6 +274,7 @@ impl Settings {
             gloss: self.reflections,
             see_through: self.see_through,
             motion: self.motion,
+            people: self.people,
             tier_colours: self.tier_colours,
             debug_view: self.debug_view,
         }

@@ -17,9 +17,9 @@ use crate::import::limits;
 use crate::import::memory::{Cost, MeshSize};
 use crate::import::model::Model;
 use crate::import::source::Source;
-use crate::interiors::{MOST_MOVERS, Motion, Mover};
+use crate::interiors::{MOST_MOVERS, Motion, Mover, Person};
 use crate::mesh::{Extensions, Light, Material, Mesh, Texture, Triangle};
-use crate::scene::file::{ItemEntry, RoomEntry, SurfaceEntry};
+use crate::scene::file::{ItemEntry, PersonEntry, RoomEntry, SurfaceEntry};
 
 /// Builds one table of the scene file `source`.
 pub struct Builder<'a> {
@@ -70,8 +70,18 @@ impl Builder<'_> {
             lamps: Vec::new(),
             lamp_radii: Vec::new(),
             movers: Vec::new(),
+            people: entry.people.iter().map(PersonEntry::person).collect(),
         };
         let bounds = room.bounds();
+        for (number, Person { position, .. }) in (1..).zip(&room.people) {
+            ensure!(
+                *position == position.clamp(bounds[0], bounds[1]),
+                "person {number} is at {position}, and the room runs from {} to {}",
+                bounds[0],
+                bounds[1]
+            );
+        }
+        Person::check_all(&room.people)?;
         let kept = [bounds[0] - SHELL_THICKNESS, (bounds[1] + SHELL_THICKNESS).with_z(0.0)];
         let mut assembly = Assembly { room, kept, lights: Vec::new(), movers: Vec::new() };
         if let Some((model, room_from_model)) = model {

@@ -181,7 +181,8 @@ mod tests {
         assert!(out_again.abs_diff_eq(at_back + DVec3::Z * 10.0, 1e-6), "{out_again}");
 
         // Under the sill there is stone.
-        let stopped = walls.step(before_glass + dvec3(0.0, -1.1, 1.0), DVec3::NEG_Z * 20.0);
+        let under_sill = before_glass + dvec3(0.0, -1.1, 1.0);
+        let stopped = (0..200).fold(under_sill, |eye, _| walls.step(eye, DVec3::NEG_Z * 0.05));
         assert!(stopped.z > -10.3 && walls.rooms.inside(stopped).is_none(), "{stopped}");
         assert!(walls.step(dvec3(20.0, 2.0, 0.0), DVec3::NEG_Y * 9.0).y > -0.2);
     }

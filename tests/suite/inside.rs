@@ -102,7 +102,8 @@ fn nothing_pops_at_the_glass() {
         let frames: Vec<Capture> = depths().map(|z| draw(z, Mode::Hybrid, 4)).collect();
         let changes: Vec<f64> =
             frames.windows(2).map(|pair| mean_flip(&pair[0], &pair[1])).collect();
-        assert!(changes.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.015), "{changes:?}");
+        // A pop is one frame that changes by more than those before and after it.
+        assert!(changes.windows(3).all(|it| it[1] < it[0].max(it[2]) + 0.015), "{changes:?}");
         if towards < 0.0 && hour > 20.0 {
             let errors = depths()
                 .zip(&frames)

@@ -26,6 +26,7 @@ mod outdoor_lamps;
 mod outdoors;
 mod outputs;
 mod panes;
+mod people;
 mod pools;
 mod printing;
 mod rain;

@@ -50,6 +50,7 @@ const uint FEATURE_MOTION = 8;
 const uint FEATURE_TIER_COLOURS = 16;
 const uint FEATURE_LAMPS_AOV = 32;
 const uint FEATURE_MIRROR_RAYS = 64;
+const uint FEATURE_PEOPLE = 128;
 
 // What a pixel sees through a second window of its room.
 struct GpuBeyond {
@@ -126,7 +127,8 @@ struct InteriorView {
     Address beyond;
     Address seen;
     Address lamps;
-    uint tiers_image; // the sum of the parallax and the traced tier, pre-exposed
+    Address frame_lamps; // what this frame has added to `lamps`, before its weight
+    uint tiers_image;    // the sum of the parallax and the traced tier, pre-exposed; alpha is people's shadow on the curtain
 };
 
 // The host's inputs and outputs. An image that it leaves out is NONE, and a buffer is 0.

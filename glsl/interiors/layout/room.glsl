@@ -121,6 +121,25 @@ struct GpuMover {
     uint first_triangle; // among all the room's
 };
 
+// A place where someone may be. The bounds and the joints are in the figure's own space, and pairs start at -X.
+struct GpuPerson {
+    vec3 position;
+    vec2 front;   // X and Z of the way they face
+    vec2 hours;   // as `lamp_level` takes them
+    float chance;
+    vec3 low;
+    vec3 high;
+    vec3 pelvis;
+    vec3 chest;   // between the shoulders
+    vec3 head;
+    float nod;    // radians
+    float hand_travel; // metres by which the hands move about
+    vec3 elbows[2];
+    vec3 wrists[2];
+    vec3 knees[2];
+    vec3 ankles[2];
+};
+
 struct GpuRoomKind {
     Address tlas;        // of the whole room at rest
     Address static_tlas; // of all but the movers, if it has any
@@ -128,6 +147,8 @@ struct GpuRoomKind {
     Address movers;
     Address lamps; // those that get shadow rays, and then the others; each group has its strongest first
     Address emitters;
+    Address people;
+    uint person_count;
     uint mover_count;
     uint lamp_count;
     uint traced_lamp_count;

@@ -20,20 +20,6 @@ struct ThroughWindow {
 ThroughWindow through;
 bool is_reflection;
 
-// The share of a lamp's disc that a point sees. The first points lie on its rim, and mostly agree.
-vec3 lamp_visibility(PosedKind posed, GpuLight lamp, Incoming light, vec3 origin) {
-    const uint POINTS = 12, RIM_POINTS = 3;
-    const float GOLDEN_TURN = 0.381966;
-    vec3 sum = vec3(0.0);
-    uint count = lamp.radius > 0.0 ? POINTS : 1u;
-    for (uint point = 0u; point < count; point++) {
-        if (point == RIM_POINTS && (sum == vec3(0.0) || sum == vec3(RIM_POINTS))) return sum / float(RIM_POINTS);
-        vec2 on_disc = vec2(1.0 - (float(point) + 0.5) / float(POINTS), fract(float(point) * GOLDEN_TURN));
-        sum += transmittance(posed, origin, towards_lamp(lamp, light, on_disc), reach_to_lamp(lamp, light.distance));
-    }
-    return sum / float(count);
-}
-
 // The front has no texels in the surface cache, so the strongest lamps are traced and the rest comes from the flat table.
 LightSum lit_front_wall(Exit exit, vec3 point) {
     GpuBake bake = traced_bake();
@@ -48,7 +34,7 @@ LightSum lit_front_wall(Exit exit, vec3 point) {
             GpuLight lamp = Lights(posed.kind.lamps).at[index];
             Incoming light = light_at(lamp, point);
             vec3 lux = light.lux * max(dot(surface.bsdf.normal, light.direction), 0.0);
-            if (lux != vec3(0.0)) direct += lux * lamp_visibility(posed, lamp, light, ray_origin(surface));
+            if (lux != vec3(0.0)) direct += lux * disc_visibility(posed, lamp, light, ray_origin(surface));
         }
     }
     // All daylight reaches this wall by way of the whole room, so the place of the windows does not matter.

@@ -43,6 +43,7 @@ struct GpuRayTexel {
     uint lamp_visibility; // RGB9E5: shadowed over unshadowed lamplight; NONE where no lamp reaches
     uint block_lamp_visibility;
     uint pools;           // the lux that rooms' lamps throw through their windows
+    uint pool_glints;     // the radiance that the surface's gloss makes of that
     uint reflected;       // holds the ray's direction until it is traced; NONE where there is no ray
     uint mirrored_albedo;  // of what the reflection shows; `ambient_blur.comp` adds its ambient light to `reflected`
     uint mirrored_ambient; // this texel's own sample of that light, or NONE

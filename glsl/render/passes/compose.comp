@@ -34,7 +34,7 @@ void run(uint thread) {
         }
         radiance = unpack_colour(Surfaces(frame.g_buffer.surfaces).at[pixel_index(pixel)].emission) / frame.exposure
             + directly_lit(material, position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility)
-            + surrounded(material, -direction, ambient + outdoors.pools, mirrored);
+            + surrounded(material, -direction, ambient + outdoors.pools, mirrored) + outdoors.pool_glints;
     } else {
         radiance = reflection(outdoors, reflect(direction, face)) * glass_reflectance(-dot(direction, face), 0.0, interiors.grazing_boost);
         aovs = GpuAovs(geometry.distance, room_at(window_at(geometry.window).room).id, AOV_PANE | AOV_GLASS);

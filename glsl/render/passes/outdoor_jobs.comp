@@ -31,7 +31,7 @@ bvec4 start_texel(ivec2 texel, out bool is_glass) {
     bool is_surface = geometry.distance > 0.0;
     vec3 face = unpack_direction(geometry.normal);
     uint mirror = is_surface && sends_mirror_ray(texel) ? mirror_ray(pixel_index(pixel), geometry, pixel_ray(pixel), face) : NONE;
-    RayTexels(frame.rays.texels).at[ray_texel_index(texel)] = GpuRayTexel(0u, 0u, -1.0, NONE, NONE, 0u, mirror, 0u, NONE, 0u);
+    RayTexels(frame.rays.texels).at[ray_texel_index(texel)] = GpuRayTexel(0u, 0u, -1.0, NONE, NONE, 0u, 0u, mirror, 0u, NONE, 0u);
     bvec4 sends;
     sends[RAYS_SUN] = is_surface && sun_is_up(frame.sky) && dot(face, frame.sky.to_sun) > 0.0;
     sends[RAYS_LAMP] = is_surface && has_lamps_near(frame.eye + pixel_ray(pixel) * geometry.distance);

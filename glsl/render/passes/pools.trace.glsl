@@ -15,22 +15,32 @@ void run(uint thread) {
     PixelGeometry geometry = ray_geometry(texel);
     if (geometry.distance == 0.0 || geometry.window != NONE) return;
     vec3 face = unpack_direction(geometry.normal);
-    vec3 origin = lifted(frame.eye + pixel_ray(ray_pixel(texel)) * geometry.distance, face, geometry.distance / frame.focal_pixels), sum = vec3(0.0);
+    vec3 to_eye = -pixel_ray(ray_pixel(texel)), origin = lifted(frame.eye - to_eye * geometry.distance, face, geometry.distance / frame.focal_pixels);
+    vec3 sum = vec3(0.0), glints = vec3(0.0);
     float width = frame.footprint * geometry.distance * float(frame.ray_spacing), pooled = pooled_near(origin);
     uvec2 run = pooled > 0.0 ? pools_near(origin) : uvec2(0u);
+    Material gloss = stored_material(ray_pixel(texel));
+    gloss.albedo *= gloss.metallic;
     // Two loops, so that the threads of a group each find a pool and then all trace together.
     while (run.x < run.y) {
         PoolPath path;
-        vec3 at_stake = vec3(0.0);
+        vec3 at_stake = vec3(0.0), glint; // the radiance for each lux
         for (; run.x < run.y && at_stake == vec3(0.0); run.x++) {
             Crossing crossing;
             if (!is_in_pool(run.x, origin, face, vec2(0.0), crossing)) continue;
             path = pool_path(crossing, origin, width, false);
-            vec3 lux = path.lux * dot(face, path.outdoors.direction);
-            at_stake = lux * smoothstep(FAINT_POOL.x, FAINT_POOL.y, luminance(lux) * frame.exposure);
+            float cosine = dot(face, crossing.direction);
+            vec3 lux = path.lux * cosine;
+            glint = reflected_share(gloss, to_eye, crossing.direction) / cosine;
+            at_stake = lux * smoothstep(FAINT_POOL.x, FAINT_POOL.y, luminance(lux * (1.0 + PI * glint)) * frame.exposure);
             sum += 0.5 * (lux - at_stake);
         }
-        if (at_stake != vec3(0.0)) sum += at_stake * pool_transmittance(path);
+        if (at_stake == vec3(0.0)) continue;
+        at_stake *= pool_transmittance(path);
+        sum += at_stake;
+        glints += at_stake * glint;
     }
-    if (sum != vec3(0.0)) RayTexels(frame.rays.texels).at[ray_texel_index(texel)].pools = pack_colour(sum * pooled);
+    if (sum == vec3(0.0)) return;
+    RayTexels(frame.rays.texels).at[ray_texel_index(texel)].pools = pack_colour(sum * pooled);
+    RayTexels(frame.rays.texels).at[ray_texel_index(texel)].pool_glints = pack_colour(glints * pooled);
 }

@@ -25,12 +25,13 @@ const MODES: [Mode; 6] =
 type Switch = fn(&mut Settings) -> &mut bool;
 
 /// Each feature, and the built-in shot that shows most of it.
-const FEATURES: [(&str, Switch, &str); 5] = [
+const FEATURES: [(&str, Switch, &str); 6] = [
     ("sun", |it| &mut it.sun_in_rooms, "sunlit"),
     ("see-through", |it| &mut it.see_through, "corner"),
     ("reflections", |it| &mut it.reflections, "close"),
     ("spill", |it| &mut it.spill, "night"),
     ("motion", |it| &mut it.motion, "night"),
+    ("people", |it| &mut it.people, "night"),
 ];
 
 /// The built-in city, which is timed beside the built-in street, and a small one with the same shots.

@@ -80,9 +80,14 @@ pub fn trace_rays(
 }
 
 /// Traces the pools that rooms' lamps throw through their windows.
-pub fn pools(commands: &mut Commands, movables: &Movables, rays: &mut RayBuffer) -> Result<()> {
+pub fn pools(
+    commands: &mut Commands,
+    movables: &Movables,
+    g_buffer: &GBuffer,
+    rays: &mut RayBuffer,
+) -> Result<()> {
     commands.pass("pools");
-    let access = Access::reading(movables).write(&mut rays.texels);
+    let access = Access::reading(movables).read(g_buffer).write(&mut rays.texels);
     commands.trace(&shaders::POOLS, Threads::pixels(rays.size), &(), access)
 }
 

@@ -4,6 +4,7 @@ mod camera;
 mod light;
 mod outdoors;
 mod paths;
+mod person;
 mod room;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use toml::Spanned;
 pub use camera::{PathEntry, ShotEntry, Stop};
 pub use light::LightEntry;
 pub use outdoors::{BuildingEntry, CityEntry, GroundEntry, WindowEntry};
+pub use person::PersonEntry;
 pub use room::{ItemEntry, RoomEntry, Side, SurfaceEntry};
 
 use crate::import::model::Up;

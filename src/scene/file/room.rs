@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::{LightEntry, default_emission, one, ones, values};
+use super::{LightEntry, PersonEntry, default_emission, one, ones, values};
 use crate::import::model::Up;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -49,6 +49,8 @@ pub struct RoomEntry {
     /// In room space.
     #[serde(rename = "lamp", default)]
     pub lamps: Vec<LightEntry>,
+    #[serde(rename = "person", default)]
+    pub people: Vec<PersonEntry>,
     #[serde(default, deserialize_with = "surface")]
     pub wall: Option<SurfaceEntry>,
     #[serde(default, deserialize_with = "surface")]

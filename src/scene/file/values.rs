@@ -7,7 +7,7 @@ use toml::Value;
 
 use super::Stop;
 use crate::import::limits;
-use crate::interiors::Curtain;
+use crate::interiors::{Curtain, Schedule};
 use crate::mesh::linear_from_srgb;
 use crate::scene::clock::parse_time;
 
@@ -58,11 +58,13 @@ reader!(version: u32 = |value| match to_whole(value, 1, i64::MAX)? {
     1 => Ok(1),
     other => Err(format!("this program reads scene files of version 1, not {other}")),
 });
-reader!(time: f32 = |value| match value {
-    Value::String(text) => parse_time(text).map_err(|error| error.to_string()),
-    Value::Datetime(time) => parse_time(&time.to_string()).map_err(|error| error.to_string()),
-    other => Err(expected("a time such as \"21:00\"", other)),
+reader!(time: f32 = to_time);
+reader!(hours: Schedule = |value| {
+    let [from, until] = to_array(value, "two times, such as [\"09:00\", \"17:30\"]")?;
+    let (on, off) = (to_time(from)?, to_time(until)?);
+    Ok(if (off - on) % 24.0 == 0.0 { Schedule::Always } else { Schedule::Daily { on, off } })
 });
+reader!(seat: f32 = |value| to_between(value, 0.2, 1.0));
 reader!(colour: Vec3 = to_colour);
 reader!(names: Vec<String> = |value| {
     let name = |value: &Value| value.as_str().map(str::to_owned).ok_or_else(|| expected("a name in quotes", value));
@@ -94,6 +96,14 @@ fn to_stop(value: &Value) -> Read<Stop> {
             table.try_into().map(Stop::Inline).map_err(|error| error.message().to_owned())
         }
         other => Err(expected("a shot's name in quotes, or a table such as { eye = .. }", other)),
+    }
+}
+
+fn to_time(value: &Value) -> Read<f32> {
+    match value {
+        Value::String(text) => parse_time(text).map_err(|error| error.to_string()),
+        Value::Datetime(time) => parse_time(&time.to_string()).map_err(|error| error.to_string()),
+        other => Err(expected("a time such as \"21:00\"", other)),
     }
 }
 

@@ -76,13 +76,36 @@ class Light:
 
 
 @dataclass(frozen=True)
+class Place:
+    """Where a person may sit or stand."""
+
+    pose: str
+    """As in a scene file."""
+    seat: float = 0
+    """Metres above the floor; 0 for one who stands."""
+    position: Vec3 = (0, 0, 0)
+    direction: Vec3 = (0, 0, 1)
+    chance: float = 1
+    """A factor on the share of rooms that have someone here."""
+
+    def carried(self, matrix: Floats, offset: Vec3 = (0, 0, 0)) -> Place:
+        x, y, z = matrix @ floats(self.position) + floats(offset)
+        dx, dy, dz = matrix @ floats(self.direction)
+        return replace(self, position=(x, y, z), direction=(dx, dy, dz))
+
+
+@dataclass(frozen=True)
 class Mesh:
     parts: tuple[Part, ...] = ()
     lights: tuple[Light, ...] = ()
     """They move with the triangles, so that a lamp keeps its bulb."""
+    places: tuple[Place, ...] = ()
+    """So do these, so that a chair keeps its sitter."""
 
     def __add__(self, other: Mesh) -> Mesh:
-        return Mesh(self.parts + other.parts, self.lights + other.lights)
+        return Mesh(
+            self.parts + other.parts, self.lights + other.lights, self.places + other.places
+        )
 
     @property
     def triangle_count(self) -> int:
@@ -94,19 +117,22 @@ class Mesh:
         return positions.min(axis=0), positions.max(axis=0)
 
     def each(self, change: Callable[[Part], Part]) -> Mesh:
-        return Mesh(tuple(change(part) for part in self.parts), self.lights)
+        return replace(self, parts=tuple(change(part) for part in self.parts))
 
     def moved(self, x: float = 0, y: float = 0, z: float = 0) -> Mesh:
         return Mesh(
             tuple(replace(p, positions=p.positions + floats((x, y, z))) for p in self.parts),
             tuple(light.carried(np.eye(3), (x, y, z)) for light in self.lights),
+            tuple(place.carried(np.eye(3), (x, y, z)) for place in self.places),
         )
 
     def transformed(self, matrix: Floats) -> Mesh:
         """Applies a 3x3 matrix. One that mirrors leaves the triangles facing outwards."""
         inverse = np.linalg.inv(matrix)
         order = [0, 1, 2] if np.linalg.det(matrix) > 0 else [0, 2, 1]
-        return Mesh(self.parts, tuple(light.carried(matrix) for light in self.lights)).each(
+        lights = tuple(light.carried(matrix) for light in self.lights)
+        places = tuple(place.carried(matrix) for place in self.places)
+        return Mesh(self.parts, lights, places).each(
             lambda part: replace(
                 part,
                 positions=part.positions @ matrix.T,

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from modelling.gltf import write_glb
 from modelling.mesh import Light
 
+from .occupants import people
 from .plans import PLANS
 from .room import Room
 from .rules import faults
@@ -43,8 +44,13 @@ def _entry(room: Room) -> str:
         "sets": list(room.sets),
         "emission": 1.0,
     }
-    lamps = "".join(f"    {{ {', '.join(_pairs(_lamp(light)))} }},\n" for light in room.mesh.lights)
-    return "\n".join(["", "[[room]]", *_pairs(values), f"lamp = [\n{lamps}]\n"])
+    lists = _list("lamp", list(map(_lamp, room.mesh.lights))) + _list("person", people(room))
+    return "\n".join(["", "[[room]]", *_pairs(values), lists])
+
+
+def _list(key: str, tables: Sequence[Mapping[str, object]]) -> str:
+    lines = "".join(f"    {{ {', '.join(_pairs(table))} }},\n" for table in tables)
+    return f"{key} = [\n{lines}]\n" if tables else ""
 
 
 def _lamp(light: Light) -> dict[str, object]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from modelling.material import Finish
-from modelling.mesh import Mesh, Vec2, Vec3, join
+from modelling.mesh import Mesh, Place, Vec2, Vec3, join
 from modelling.scene import Node, Turning
 from modelling.solids import moulding, panel
 
@@ -38,6 +38,12 @@ class Room:
     def put(self, piece: Mesh, x: float, depth: float, yaw: float = 0, y: float = 0) -> None:
         """Stands a piece `depth` metres in from the front."""
         self.mesh += piece.at(x, y + CLEARANCE, -depth, yaw)
+
+    def person(
+        self, pose: str, x: float, depth: float, yaw: float, seat: float = 0, chance: float = 1
+    ) -> None:
+        """Adds a place for someone, beside those that chairs and sofas bring."""
+        self.put(Mesh(places=(Place(pose, seat, chance=chance),)), x, depth, yaw)
 
     def hang(self, piece: Mesh, x: float, depth: float, yaw: float = 0) -> None:
         self.mesh += piece.at(x, self.height - CLEARANCE, -depth, yaw)

@@ -15,6 +15,8 @@ from modelling.solids import ball, bezier, box, cylinder, lathe, tube
 from ..finishes import BRASS, CREAM_SHADE, DIFFUSER, IRON, METAL, OPAL, PAINT, SATIN, darker
 
 WARM_WHITE: Colour = (1.0, 0.94, 0.84)
+LINING = PAINT("#45423c")
+"""Dark, since it is so near the bulb. It then shines about as brightly as the outside."""
 
 
 def bulb(candela: float, y: float, radius: float = 0.07) -> Mesh:
@@ -37,7 +39,7 @@ def _shade(lower: float, upper: float, height: float, glow: Material) -> Mesh:
         (upper - 0.012, height - 0.003),
         (lower - 0.012, 0.003),
     ]
-    return lathe(outline, glow, 24).fitted() + lathe(lining, PAINT("#b8b0a0"), 24)
+    return lathe(outline, glow, 24).fitted() + lathe(lining, LINING, 24)
 
 
 def table_lamp(base: Finish, glow: Material = CREAM_SHADE, candela: float = 0) -> Mesh:

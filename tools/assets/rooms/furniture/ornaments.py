@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 
 import numpy as np
-from modelling.material import Finish
+from modelling.material import Finish, Material
 from modelling.mesh import Mesh, floats, join
 from modelling.solids import arc, ball, bezier, box, cylinder, lathe, loft, panel, prism, tube
 
@@ -20,7 +20,6 @@ from ..finishes import (
     GLAZE,
     IRON,
     LINEN,
-    METAL,
     MIRROR,
     PAINT,
     SATIN,
@@ -31,7 +30,7 @@ from ..finishes import (
 from .architecture import roundel
 from .joinery import frame
 
-GILT = METAL("#a8894f")
+GILT = Material("gilt", metallic=1, roughness=0.56)("#a8894f")
 TERRACOTTA = PAINT("#8b6452")
 _GREENS = ("#40643c", "#335235", "#567848")
 

@@ -6,11 +6,15 @@ import math
 from collections.abc import Sequence
 
 from modelling.material import Finish
-from modelling.mesh import Mesh, join
+from modelling.mesh import Mesh, Place, join
 from modelling.solids import arc, box, cylinder, lathe, prism, span, tube
 
 from ..finishes import IRON, STEEL, WALNUT, darker
 from .joinery import at_corners, cushion, pillow, spread, tapered_leg, turned_leg
+
+
+def _sitter(seat: float, z: float, pose: str = "sitting", chance: float = 1) -> Mesh:
+    return Mesh(places=(Place(pose, seat, (0, 0, z), chance=chance),))
 
 
 def _scatter(width: float, cushions: Sequence[Finish]) -> Mesh:
@@ -28,6 +32,7 @@ def _loose_cushions(inner: float, seats: int, cloth: Finish, level: float, back:
         upright = cushion((width, 0.19, back - level - 0.1), cloth, x + 1).turned(
             pitch=79 + 3 * math.sin(7 * x)
         )
+        pieces += _sitter(level + 0.13, 0.13, "lounging").moved(x)
         pieces += upright.moved(x, (back + level + 0.12) / 2, -0.3)
     return pieces
 
@@ -70,6 +75,7 @@ def banquette(width: float, cloth: Finish, wood: Finish, back: float = 1.1) -> M
         0, 0.33, 0.03
     )
     bench += box((width + 0.03, back + 0.03, 0.06), wood, 0.012).moved(0, 0.001, -0.265)
+    bench += join(_sitter(0.45, 0.02).moved(x) for x in spread(width, round(width / 1.15)))
     return bench + join(flute.moved(x) for x in spread(width, flutes))
 
 
@@ -84,6 +90,7 @@ def dining_chair(wood: Finish, cloth: Finish) -> Mesh:
     seat = box((0.45, 0.06, 0.44), wood).moved(y=0.37) + box(
         (0.44, 0.08, 0.43), cloth, 0.035
     ).moved(y=0.41)
+    seat += _sitter(0.47, -0.04)
     return back + seat + (hind + tapered_leg(0.38, wood).moved(0.19, 0, 0.18)).paired()
 
 
@@ -93,7 +100,7 @@ def kitchen_chair(wood: Finish) -> Mesh:
     slats = join(
         box((0.37, 0.09, 0.03), wood).moved(0, y, z) for y, z in ((0.6, -0.205), (0.8, -0.23))
     )
-    seat = box((0.44, 0.045, 0.43), wood, 0.015).moved(y=0.42)
+    seat = box((0.44, 0.045, 0.43), wood, 0.015).moved(y=0.42) + _sitter(0.465, -0.04)
     return seat + slats + (hind + tapered_leg(0.43, wood).moved(0.18, 0, 0.17)).paired()
 
 
@@ -115,4 +122,4 @@ def office_chair(cloth: Finish) -> Mesh:
     seat = box((0.48, 0.09, 0.47), cloth, 0.04).moved(y=0.41)
     back = box((0.46, 0.56, 0.08), cloth, 0.038, 2).turned(pitch=-8).moved(0, 0.47, -0.22)
     arm = tube([(0.24, 0.45, 0.1), (0.27, 0.65, 0.1), (0.23, 0.67, -0.24)], 0.022, IRON, 4)
-    return base + seat + back + arm.paired()
+    return base + seat + back + arm.paired() + _sitter(0.48, -0.03, "typing")

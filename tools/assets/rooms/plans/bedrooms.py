@@ -48,6 +48,7 @@ def bedroom() -> Room:
     room.right(topped(dressing, (flowers, -0.35), (lamps.small_lamp(f.ROSE_SHADE), 0.38)), 2.5)
     room.right(ornaments.round_mirror(0.4), 2.5, 1.65)
     room.put(seating.stool(0.46, f.IVORY, coral), 1.35, 2.3)
+    room.person("sitting", 1.3, 2.3, 90, 0.46)
     room.right(architecture.door(f.IVORY), 1.0)
     room.put(seating.sofa(0.88, f.MATT("#c9bea5"), [coral]), -1.4, 1.0, 55)
     room.hang(lamps.drum_pendant(0.95, 220, f.ROSE_SHADE, 0.22, 1.4), 0, 1.9)

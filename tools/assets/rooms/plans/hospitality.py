@@ -59,6 +59,7 @@ def restaurant() -> Room:
         room.left(picture(art, 1.05, 1.25, border=0.09), depth, 2.1)
     room.left(lamps.sconce(), 2.4, 2.1)
     room.put(ornaments.fig(2.0, f.BRASS), -2.65, 3.3)
+    room.person("reading", 1.0, 3.4, 150)
     for x in (-1.5, 1.5):
         room.hang(lamps.chandelier(1.1, 980), x, 2.7)
     return room
@@ -105,6 +106,7 @@ def pub() -> Room:
     room.turn("barman", people.barman(), (0.2, 0, -4.22), *people.pacing(to_the_till + and_back))
     for x in (-0.6, 0.35, 1.4, 2.4):
         room.put(seating.stool(0.78, f.BOG_OAK, leather), x, 2.7)
+        room.person("leaning", x, 2.68, 180, 0.78, chance=2)
     for x in (-0.5, 0.95, 2.4):
         room.hang(lamps.globe_pendant(0.7, 0.15, 90, f.AMBER_SHADE), x, 3.4)
     room.back(
@@ -123,6 +125,7 @@ def pub() -> Room:
     for x, depth in ((-2.2, 1.4), (-2.2, 2.7), (2.5, 1.1)):
         room.put(table, x, depth)
         room.put(seating.stool(0.48, f.BOG_OAK, leather), x * 0.7, depth - 0.1)
+        room.person("sitting", x * 0.7, depth - 0.1, 85 if x > 0 else -95, 0.48)
     for depth, art in ((1.2, f.SHIP), (3.0, f.LOCH)):
         room.left(picture(art, 1.0, 0.75), depth, 2.15)
     room.left(lamps.sconce(f.AMBER_SHADE), 2.1, 2.1)
@@ -175,6 +178,8 @@ def cafe() -> Room:
         (vase(coral, 0.16), -0.15),
     )
     chair = seating.kitchen_chair(coral)
+    room.person("working", 1.3, 3.9, 0, chance=2)
+    room.person("standing", 0.7, 2.6, 170)
     room.put(table + chair.at(-0.55, 0, 0, 80).paired(), 1.6, 1.3, -10)
     room.left(seating.banquette(2.4, f.MATT("#b69e71"), f.OAK, 0.95), 2.0)
     for depth in (1.4, 2.6):

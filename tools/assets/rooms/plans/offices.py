@@ -51,6 +51,7 @@ def office() -> Room:
     room.back(architecture.door(f.OAK, rows=1), 2.2)
     room.back(ornaments.wall_clock(), 2.2, 2.39)
     room.put(ornaments.fig(1.9, f.CHINA), 1.35, 4.85)
+    room.person("reading", 0.3, 4.3, 140, chance=0.5)
     room.right(workplace.water_cooler(), 4.3)
     for depth, art in ((1.3, f.ARCS), (2.5, f.PEAKS), (3.7, f.TILES)):
         room.left(mounted_print(art, 0.85, 1.05), depth, 1.85)
@@ -228,6 +229,8 @@ def canteen() -> Room:
     room.put(tables.modern_table(2.2, 0.7, f.PINE, f.IRON, 1.02), -0.3, 2.2)
     for x, depth in ((-1.05, 1.55), (-0.2, 1.45), (0.45, 2.8), (-0.7, 2.85)):
         room.put(seating.stool(0.74, f.PINE, coral), x, depth)
+        room.person("sitting", x, depth, 180 * (depth < 2), 0.74)
+    room.person("working", -1.4, 3.98, 180)
     room.left(picture(f.CHALKBOARD, 1.3, 1.0, f.PINE, 0.04), 2.2, 1.75)
     for depth, art in ((1.5, f.POPPY), (2.6, f.ARCS)):
         room.right(mounted_print(art, 0.75, 0.95), depth, 1.8)
@@ -249,6 +252,7 @@ def archive() -> Room:
     stock = [storage.cartons(f.PACKETS), storage.books(f.NEW_BOOKS)]
     stack = storage.shelving((2.2, 2.3, 0.36), grey, stock, pitch=0.44)
     room.left(stack, 2.9)
+    room.person("reading", -0.1, 3.4, -100)
     for x, yaw in ((-1.35, -90), (-0.87, 90)):
         room.put(stack, x, 3.3, yaw)
     room.back(storage.shelving((1.8, 2.3, 0.36), grey, stock, pitch=0.44), 0.7)
@@ -284,6 +288,8 @@ def lobby() -> Room:
     lift = join(joinery.fielded(0.54, 2.15, f.BRASS, 0.022).moved(x) for x in (-0.27, 0.27))
     room.back(lift + joinery.frame(1.1, 2.05, 0.1, 0.028, f.IRON).moved(y=0.105), 1.9)
     room.back(ornaments.wall_clock(0.14, f.BRASS), 1.9, 2.55)
+    room.person("working", -0.7, 4.45, 0, chance=4)
+    room.person("reading", 1.8, 4.3, 190, chance=2)
     desk = box((2.6, 1.04, 0.7), f.SLATS("#9f7d5d")) + joinery.slab(2.75, 0.82, 1.1, f.MARBLE, 0.07)
     flowers = ornaments.bouquet(f.IRON, ["#ece8df", "#a36873"], 1.3)
     room.put(

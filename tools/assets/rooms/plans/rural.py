@@ -115,6 +115,7 @@ def farm_kitchen() -> Room:
         1.65,
     )
     room.back(cooking.pan_rail(4), 1.6, 2.1)
+    room.person("working", 1.4, 3.18, 180, chance=3)
     cloth = joinery.draped(1.9, 0.95, 0.78, 0.56, f.GINGHAM, 14) + joinery.at_corners(
         joinery.turned_leg(0.6, 0.05, f.PINE), 1.6, 0.7
     )

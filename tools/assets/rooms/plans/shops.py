@@ -51,6 +51,8 @@ def shop() -> Room:
         2.3,
     )
     counter = tables.counter(2.6, green, f.MARBLE)
+    room.person("working", 0.75, 3.7, 0, chance=2)
+    room.person("standing", -0.3, 2.4, 165)
     room.put(
         topped(
             counter,
@@ -122,6 +124,9 @@ def bookshop() -> Room:
         (storage.book_pile(f.NEW_BOOKS, 2 + n % 3), x, 0.2) for n, x in enumerate(spread(1.4, 4))
     ]
     room.put(topped(tables.table(1.6, 0.85, f.OAK), *covers, *piles), -1.3, 1.8)
+    room.person("reading", -0.2, 1.9, -100)
+    room.person("reading", -1.2, 4.1, 190)
+    room.person("working", 1.1, 3.9, 0, chance=2)
     room.put(
         topped(
             tables.counter(1.6, blue, f.OAK),

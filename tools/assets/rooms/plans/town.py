@@ -53,6 +53,7 @@ def living() -> Room:
             x,
         )
     room.put(rug(f.RED_RUG, 3.2, 2.5), 0, 2.2)
+    room.person("reading", 0.9, 0.75, 250, chance=0.6)
     room.left(seating.sofa(2.0, gold, [crimson, f.CHINTZ, f.MATT("#42585a")]), 2.25)
     room.left(picture(f.LOCH, 1.3, 0.85, border=0.09), 2.25, 1.9)
     room.put(lamps.floor_lamp(f.BRASS, candela=560), -2.3, 3.6)
@@ -155,6 +156,7 @@ def parlour() -> Room:
     )
     room.back(picture(f.SHIP, 0.85, 0.6), -0.3, 2.12)
     room.put(seating.stool(0.5, f.MAHOGANY, plum), -0.55, 2.85)
+    room.person("typing", -0.55, 2.8, 180, 0.49)
     room.put(heirlooms.longcase_clock(f.WALNUT), 0.85, 3.6)
     x, y, z = heirlooms.PENDULUM_PIVOT
     swing = [5 * math.sin(key * math.tau / 16) for key in range(17)]
@@ -263,6 +265,8 @@ def kitchen() -> Room:
     )
     room.back(cooking.range_cooker(f.GLAZE("#d7d2c3")), 0)
     room.back(cooking.hood(f.COPPER, 1.3), 0, 1.68)
+    room.person("working", -1.25, 2.98, 180, chance=2)
+    room.person("working", 0.1, 2.9, 175, chance=2)
     crockery = [storage.row_of([ornaments.plate()], 0.27), storage.row_of(trade.JARS, 0.2)]
     for x in (-1.33, 1.33):
         room.back(
@@ -324,6 +328,7 @@ def library() -> Room:
     room.put(seating.wing_chair(leather, f.TARTAN), 1.75, 2.2, -45)
     room.put(lamps.floor_lamp(f.BRASS, candela=1040), 2.3, 3.1)
     room.put(ornaments.globe(), -2.05, 1.2)
+    room.person("reading", 0.1, 3.75, 200)
     room.left(picture(f.CHART, 1.35, 0.95, f.MAHOGANY), 1.4, 1.9)
     room.right(picture(f.CAPTAIN, 0.8, 1.05, border=0.1), 2.1, 1.9)
     room.right(

@@ -1,0 +1,158 @@
+#version 460
+// Puts a room's people over what its tiers have found, with their shadows on the room and on its curtains. Only a
+// pixel that shows a person or such a shadow sends rays.
+#include "common/bindings.glsl"
+#define ARGS uint // whether this is the room that the eye is in
+#include "common/launch.glsl"
+#include "interiors/animation.glsl"
+#include "interiors/inside.glsl"
+#include "interiors/mirror_rays.glsl"
+#include "interiors/people.glsl"
+#include "interiors/room_rays.glsl"
+#include "interiors/tier.glsl"
+#include "interiors/window_shading.glsl"
+
+// People are lit by this many lamps, and by the sun.
+const uint LAMPS = 12;
+
+RoomRay ray;
+GpuRoomLight light;
+uint present;
+
+// The lux at a point, as `TierResult.light`: without the people, and the part of that which they take away.
+struct Irradiance {
+    mat2x3 all;
+    mat2x3 lost;
+};
+
+// A lamp, or after the last one the sun as a lamp at its window. `weights` turn its lux into a `TierResult.light`.
+Incoming source_at(uint source, vec3 point, out GpuLight lamp, out mat2x3 weights) {
+    if (source < min(kind_of(ray.room).lamp_count, LAMPS)) {
+        lamp = Lights(kind_of(ray.room).lamps).at[source];
+        weights = has_term(light.terms, TERM_LAMPS) ? weigh_lamplight(light, vec3(1.0), vec3(0.0)) : mat2x3(0.0);
+        return light_at(lamp, point);
+    }
+    Sunbeam beam = sunbeam_at(ray, light, point, vec3(0.0), footprint_in_room(ray, distance(ray.origin, point)));
+    lamp.radius = 0.0;
+    weights = mat2x3(vec3(1.0), vec3(0.0));
+    return Incoming(beam.to_sun, beam.reach, beam.lux);
+}
+
+// All but the direct light of the lamps and the sun.
+mat2x3 ambient_lux(vec3 point, vec3 normal) {
+    GpuBake bake = bake_of(ray.room);
+    RoomSample white = black_sample(point, normal);
+    white.albedo = vec3(1.0);
+    white.bounced_share = 1.0;
+    LightPlace place = light_place(bake, point, normal);
+    for (uint term = 0u; term < TERMS; term++) {
+        if (has_term(light.terms, term)) white.terms[term] = irradiance_at(bake, place, term) / PI;
+    }
+    return weigh_sample(ray, light, white) * PI;
+}
+
+// Unless the light itself `is_wanted`, all is zero where people take none away.
+Irradiance irradiance_among_people(vec3 point, vec3 normal, bool is_wanted) {
+    uint sources = min(kind_of(ray.room).lamp_count, LAMPS) + 1u;
+    float passed[LAMPS + 1u], openness = openness_among_people(ray.room, present, point, normal), least = openness;
+    GpuLight lamp;
+    mat2x3 weights;
+    for (uint source = 0u; source < sources; source++) {
+        Incoming incoming = source_at(source, point, lamp, weights);
+        passed[source] = -1.0;
+        if (incoming.lux == vec3(0.0) || weights == mat2x3(0.0) || dot(normal, incoming.direction) <= 0.0) continue;
+        float spread = max(lamp.radius / incoming.distance, 0.02);
+        passed[source] = smoothstep(-1.0, 1.0, trace_people(ray.room, present, point + normal * 0.015, incoming.direction, incoming.distance, spread).clearance);
+        least = min(least, passed[source]);
+    }
+    if (!is_wanted && least > 0.99) return Irradiance(mat2x3(0.0), mat2x3(0.0));
+    mat2x3 ambient = ambient_lux(point, normal);
+    Irradiance lux = Irradiance(ambient, ambient * (1.0 - openness));
+    for (uint source = 0u; source < sources; source++) {
+        if (passed[source] < 0.0) continue;
+        Incoming incoming = source_at(source, point, lamp, weights);
+        vec3 arriving = incoming.lux * dot(normal, incoming.direction) * disc_visibility(at_rest(kind_of(ray.room)), lamp, incoming, point + normal * FIGURE_LIFT);
+        lux.all += filtered(weights, arriving);
+        lux.lost += filtered(weights, arriving * (1.0 - passed[source]));
+    }
+    return lux;
+}
+
+// The tiers keep no normal. That of the shell is known, and furniture mostly faces up or towards the eye.
+vec3 likely_normal(vec3 point, bool is_furniture) {
+    if (is_furniture) return normalize(vec3(0.0, 1.5, 0.0) - ray.direction);
+    vec3 offset = point - vec3(0.0, 0.5 * ray.size.y, -0.5 * ray.size.z), gaps = 0.5 * ray.size - abs(offset);
+    return normalize(-sign(offset) * step(gaps, vec3(far_least(gaps))));
+}
+
+// What is left of a surface's cd/m². Any that it has beyond what white paint would is its own glow, and stays.
+vec3 shadowed(vec3 radiance, vec3 all, vec3 lost) {
+    return radiance - min(radiance, all / PI) * lost / (all + 1e-9);
+}
+
+// Keeps the share of each image in `tiers_radiance`. `curtain_shadow` is for `shade_window`.
+void replace_radiance(ivec2 pixel, vec3 radiance, float flat_weight, float curtain_shadow) {
+    vec3 exposed = min(radiance * interiors.exposure, BRIGHTEST);
+    if (flat_weight > 0.0) imageStore(half_images[interiors.host.radiance_image], pixel, vec4(exposed * flat_weight, 0.0));
+    imageStore(half_images[interiors.view.tiers_image], pixel, vec4(exposed * (1.0 - flat_weight), curtain_shadow));
+}
+
+void run(uint thread) {
+    ivec2 pixel;
+    if (!pixel_of(thread, interiors.size, pixel)) return;
+    bool is_inside = args != 0u;
+    uint room = is_inside ? eye_room() : room_at_pixel(pixel), index = interior_pixel_index(pixel);
+    if (room == NONE) return;
+    if (!is_inside) ray = pixel_room_ray(pixel);
+    else if (!ray_from_inside(interior_eye_ray(pixel), ray)) return;
+    present = people_in(ray.room);
+    if (present == 0u) return;
+    light = room_light_at(ray.window.room);
+    if (is_inside || interiors.debug_view > DEBUG_OFF) light.tiers = vec3(1.0, 0.0, 0.0);
+
+    // The flat tier has no depth, so a ray tells whether furniture hides a person there, and it gets no shadows.
+    GpuSeen seen = SeenPoints(interiors.view.seen).at[index];
+    float depth = (seen.distance - ray.distance) / ray.room.scale;
+    bool has_depth = depth > 0.0;
+    PersonHit hit = trace_people(ray.room, present, ray.origin, ray.direction, has_depth ? depth : far_box_exit(ray.size, ray.origin, ray.direction).distance, 0.0);
+    bool shows_person = hit.distance >= 0.0;
+    if (shows_person && !has_depth) shows_person = trace_room(at_rest(kind_of(ray.room)), ray.origin, ray.direction, hit.distance, true).distance < 0.0;
+    vec3 point = ray.origin + ray.direction * (shows_person ? hit.distance : depth);
+    PersonSurface surface;
+    if (shows_person) {
+        surface = person_surface(ray.room, hit.index, point);
+        seen = GpuSeen(ray.distance + hit.distance * ray.room.scale, 1u);
+        if (has_depth || is_inside) SeenPoints(interiors.view.seen).at[index] = seen;
+        // Nothing behind the person shows any more: neither the street, nor what a mirror there would find.
+        if (is_inside) Beyonds(interiors.view.beyond).at[index].transparency = 0u;
+        else MirrorRays(interiors.view.beyond).at[index].share = 0u;
+    } else {
+        surface.normal = likely_normal(point, seen.is_furniture != 0u);
+        // The parallax tier's depth may lie this many metres under the true surface.
+        point -= ray.direction * 0.03;
+    }
+    if (interiors.debug_view > DEBUG_OFF) {
+        if (shows_person) replace_radiance(pixel, debug_colour(seen.distance, world_direction(ray.room, surface.normal), surface.albedo, -1.0) / interiors.exposure, 0.0, 0.0);
+        return;
+    }
+
+    // The point seen comes first, and then the curtain. Both share one call, which is large.
+    bool has_curtain = !is_inside && has_depth
+        && window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, interiors.camera.footprint * ray.pane_distance).curtain.coverage > 0.0;
+    Irradiance lux = Irradiance(mat2x3(0.0), mat2x3(0.0));
+    float curtain_shadow = 0.0;
+    for (uint place = uint(!shows_person && !has_depth); place <= uint(has_curtain); place++) {
+        Irradiance found = irradiance_among_people(place == 0u ? point : ray.origin - ray.window.normal * 0.02, place == 0u ? surface.normal : -ray.window.normal,
+                                                   place == 0u && shows_person);
+        if (place == 0u) lux = found;
+        else curtain_shadow = min(luminance(found.lost[0] * ray.room.tint) / (PI * luminance(light_from_within(ray.room, light, ray.origin)) + 1e-9), 0.85);
+    }
+    if (!shows_person && lux.all == mat2x3(0.0) && curtain_shadow == 0.0) return;
+
+    vec3 lamps_before = lamps_aov_of_frame(pixel);
+    mat2x3 result = filtered(lux.all - lux.lost, surface.albedo / PI);
+    if (!shows_person) result = mat2x3(shadowed(tiers_radiance(pixel, light.tiers) / ray.room.tint, lux.all[0], lux.lost[0]), shadowed(lamps_before, lux.all[1], lux.lost[1]));
+    vec3 radiance = result[0] * ray.room.tint;
+    replace_radiance(pixel, is_inside && shows_person ? with_tier_colours(radiance, light.tiers) : radiance, light.tiers[TIER_FLAT], curtain_shadow);
+    add_to_lamps_aov(pixel, result[1] - lamps_before);
+}

@@ -1,0 +1,124 @@
+// Who is in a placed room, and where rays meet them. No bake has people, so every tier gets the same ones from here.
+// All is in room space, unless a name says otherwise.
+
+#ifndef INTERIORS_PEOPLE
+#define INTERIORS_PEOPLE
+
+#include "interiors/brick_map.glsl"
+#include "interiors/constants.glsl"
+#include "interiors/figure.glsl"
+
+TABLE(People, GpuPerson);
+
+// A ray ends within this many metres of a figure. One that leaves it must start further out.
+const float FIGURE_SKIN = 0.0015;
+const float FIGURE_LIFT = 0.006;
+
+// A bit for each of the kind's people who is there now. Nobody is in a vacant room, or sits in the dark.
+uint people_in(GpuRoom room) {
+    bool is_dark = !sun_is_up(interiors.sky) && lamp_level(room.hours, interiors.hour) == 0.0;
+    if (!has_feature(FEATURE_PEOPLE) || room.hours.y == 0.0 || is_dark) return 0u;
+    uint present = 0u;
+    People people = People(kind_of(room).people);
+    for (uint index = 0u; index < kind_of(room).person_count; index++) {
+        uint state = hash(room.id, index + 100u);
+        vec2 draws = room.id == 0u ? vec2(0.999, 0.5) : random2(state);
+        if (draws.x < people.at[index].chance && lamp_level(people.at[index].hours, interiors.hour + draws.y - 0.5) > 0.0) present |= 1u << index;
+    }
+    return present;
+}
+
+// One person of a room, with the map to the figure's own space.
+struct Occupant {
+    uint index;
+    uint seed;
+    vec3 position;
+    mat3 turn; // to the figure's axes
+    float stature;
+    vec3 low;  // the bounds, in the figure's space
+    vec3 high;
+};
+
+Occupant occupant_of(GpuRoom room, uint index) {
+    People people = People(kind_of(room).people);
+    uint seed = hash(room.id, index + 200u);
+    vec2 front = people.at[index].front;
+    // Half of all figures are mirrored, so that they do not all lean on one leg.
+    float mirror = (seed & 1u) == 0u ? 1.0 : -1.0;
+    mat3 turn = mat3(mirror * front.y, 0.0, front.x, 0.0, 1.0, 0.0, -mirror * front.x, 0.0, front.y);
+    return Occupant(index, seed, people.at[index].position, turn, stature_of(seed), people.at[index].low, people.at[index].high);
+}
+
+Figure figure_of(GpuRoom room, Occupant occupant) {
+    return figure_of(People(kind_of(room).people).at[occupant.index], occupant.seed, has_feature(FEATURE_MOTION) ? interiors.seconds : 0.0);
+}
+
+vec3 in_figure_space(Occupant occupant, vec3 point) {
+    return occupant.turn * (point - occupant.position) / occupant.stature;
+}
+
+struct PersonHit {
+    float distance; // negative for none
+    uint index;
+    float clearance; // from -1 for a ray that is blocked, to 1 for one that passes everyone by more than its width
+};
+
+// Sphere tracing (Hart 1996). The ray widens by `spread` metres for each metre. If that is above 0, it marches on
+// through a figure to find the penumbra, and only `clearance` is of use.
+PersonHit trace_people(GpuRoom room, uint present, vec3 origin, vec3 direction, float reach, float spread) {
+    const uint MOST_STEPS = 64;
+    PersonHit hit = PersonHit(-1.0, 0u, 1.0);
+    for (; present != 0u; present &= present - 1u) {
+        Occupant occupant = occupant_of(room, uint(findLSB(present)));
+        vec3 start = in_figure_space(occupant, origin), along = occupant.turn * direction;
+        float margin = min(spread * length(start - 0.5 * (occupant.low + occupant.high)), 0.3);
+        vec2 span = far_clip(occupant.low - margin, occupant.high + margin, start, along);
+        span = vec2(max(span.x, spread > 0.0 ? 0.03 : 0.0), min(span.y, reach / occupant.stature));
+        if (span.x >= span.y) continue;
+        Figure figure = figure_of(room, occupant);
+        for (uint step = 0u; step < MOST_STEPS && span.x < span.y && hit.clearance > -1.0; step++) {
+            float distance = figure_distance(figure, start + along * span.x), width = min(spread * span.x, 0.3);
+            if (spread > 0.0) {
+                // No figure is more than a few centimetres deep by its field, so a penumbra's dark half is narrowed.
+                hit.clearance = min(hit.clearance, distance / (distance > 0.0 ? width : min(width, 0.06)));
+                distance = max(0.4 * distance, 0.025);
+            } else if (distance < FIGURE_SKIN) {
+                reach = span.x * occupant.stature;
+                hit = PersonHit(reach, occupant.index, 1.0);
+                break;
+            }
+            span.x += distance;
+        }
+    }
+    return hit;
+}
+
+struct PersonSurface {
+    vec3 face_normal;
+    vec3 normal;
+    vec3 albedo;
+};
+
+PersonSurface person_surface(GpuRoom room, uint index, vec3 point) {
+    Occupant occupant = occupant_of(room, index);
+    Figure figure = figure_of(room, occupant);
+    point = in_figure_space(occupant, point);
+    vec3 face_normal = figure_normal(figure, point), normal = face_normal, albedo = figure_albedo(figure, point, normal);
+    return PersonSurface(face_normal * occupant.turn, normal * occupant.turn, albedo);
+}
+
+// The share of a surface's ambient light that people leave it, from the field at three heights above it.
+float openness_among_people(GpuRoom room, uint present, vec3 point, vec3 normal) {
+    const vec3 HEIGHTS = vec3(0.03, 0.09, 0.2);
+    float openness = 1.0;
+    for (; present != 0u; present &= present - 1u) {
+        Occupant occupant = occupant_of(room, uint(findLSB(present)));
+        vec3 start = in_figure_space(occupant, point), up = occupant.turn * normal;
+        if (distance(start, clamp(start, occupant.low, occupant.high)) > HEIGHTS.z) continue;
+        Figure figure = figure_of(room, occupant);
+        for (int tap = 0; tap < 3; tap++) openness *= mix(0.7, 1.0, clamp(figure_distance(figure, start + up * HEIGHTS[tap]) / HEIGHTS[tap], 0.0, 1.0));
+    }
+    return openness;
+}
+
+#endif

@@ -1,0 +1,146 @@
+//! People in rooms.
+
+use lamplight::glam::Vec3;
+use lamplight::{Aov, Capture, Mode, Renderer, Scene, Settings, Shot};
+
+use crate::support::model::{Model, paint};
+use crate::support::pictures::{aov, assert_near, colours, luminance, mean, selected, share};
+use crate::support::sight::{building, coarse_renderer, points_seen};
+use crate::support::{Folder, Lab, settings, shot};
+
+const SIZE: [u32; 2] = [64, 48];
+
+/// A bare room with one lamp, which is behind whoever stands in its middle.
+fn room_with(people: &str) -> String {
+    format!(
+        "[[room]]\nname = 'bare'\nsize = [4, 2.8, 4]\n\
+         lamp = [{{ position = [0, 1.3, -3], candela = 300, radius = 0.05 }}]\nperson = [{people}]\n"
+    )
+}
+
+/// The room behind one large pane at z = 0. `keys` are those of that window.
+fn house(lab: &Lab, people: &str, keys: &str) -> Renderer {
+    let folder = Folder::new();
+    let model = Model::default()
+        .cuboid(paint("wall", [0.4; 3]), [-2.2, 0.0, -6.0], [2.2, 3.0, -0.01])
+        .sheet(paint("glass", [0.1; 3]), [-1.5, 1.5], [0.3, 2.5], 0.0);
+    let house = building(&folder, "house", &model);
+    let window = format!("[[building.window]]\nnear = [0, 1.4, 0]\n{keys}\n");
+    coarse_renderer(lab, &folder.scene(&(room_with(people) + &house + &window)))
+}
+
+fn from_street(hour: f32) -> Shot {
+    shot([0.0, 1.4, 9.0], [0.0, 1.2, 0.0], 14.0, hour)
+}
+
+fn empty(mode: Mode) -> Settings {
+    let mut settings = settings(mode);
+    settings.people = false;
+    settings
+}
+
+/// Which pixels' depths differ.
+fn covered(with: &Capture, without: &Capture, shot: &Shot) -> Vec<bool> {
+    let pairs = points_seen(with, shot).into_iter().zip(points_seen(without, shot));
+    pairs.map(|(with, without)| with.distance(without) > 0.05).collect()
+}
+
+fn brightness(capture: &Capture, pixels: &[bool]) -> f32 {
+    luminance(mean(selected(colours(capture.radiance()), pixels)))
+}
+
+#[test]
+fn every_tier_shows_the_same_person_lit_as_the_path_tracer_finds() {
+    let lab = Lab::new();
+    let mut renderer = house(&lab, "{ position = [0.6, 0, -2], yaw = 100 }", "curtains = 'none'");
+    for hour in [21.0, 12.0] {
+        let shot = from_street(hour);
+        let mut draw =
+            |settings: Settings, samples| renderer.still(&shot, &settings, SIZE, samples).unwrap();
+        let truth = draw(settings(Mode::Reference), 48);
+        let person = covered(&truth, &draw(empty(Mode::Reference), 1), &shot);
+        let crown =
+            selected(points_seen(&truth, &shot), &person).map(|it| it.y).fold(0.0, f32::max);
+        assert!((1.4..2.0).contains(&crown), "{crown}");
+        assert!((0.02..0.1).contains(&share(person.clone())));
+
+        let traced = brightness(&draw(settings(Mode::Traced), 1), &person);
+        for mode in [Mode::Traced, Mode::Parallax, Mode::Flat] {
+            let capture = draw(settings(mode), 1);
+            assert_near(brightness(&capture, &person), traced, 0.02, mode.name());
+            if mode != Mode::Flat {
+                assert_eq!(covered(&capture, &draw(empty(mode), 1), &shot), person, "{mode:?}");
+            }
+        }
+        let found = brightness(&draw(settings(Mode::Traced), 16), &person);
+        assert_near(found, brightness(&truth, &person), 0.2, &format!("the person at {hour}"));
+    }
+}
+
+#[test]
+fn a_person_throws_a_shadow_on_the_floor_and_on_drawn_curtains() {
+    let lab = Lab::new();
+    let on_floor = shot([0.0, 2.4, 0.6], [0.0, 0.0, -0.9], 12.0, 21.0);
+    let on_curtain = shot([0.0, 1.2, 9.0], [0.0, 1.2, 0.0], 2.0, 21.0);
+    for (curtains, shot) in [("'none'", on_floor), ("'roller'\nopening = 0", on_curtain)] {
+        let keys = format!("curtains = {curtains}");
+        let mut renderer = house(&lab, "{ position = [0, 0, -1.6] }", &keys);
+        let [found, expected] =
+            [(Mode::Hybrid, 4), (Mode::Reference, 128)].map(|(mode, samples)| {
+                let [with, without] = [settings(mode), empty(mode)].map(|settings| {
+                    let capture = renderer.still(&shot, &settings, [12, 12], samples).unwrap();
+                    luminance(mean(colours(capture.radiance())))
+                });
+                with / without
+            });
+        assert!(
+            expected < 0.8 && (found - expected).abs() < 0.12,
+            "{curtains}: {found}, {expected}"
+        );
+    }
+}
+
+#[test]
+fn people_keep_their_hours_and_show_from_inside_and_in_the_lamps_aov() {
+    let lab = Lab::new();
+    let person = "{ position = [0, 0, -2], pose = 'reading', hours = ['10:00', '21:40'] }";
+    let mut renderer = house(&lab, person, "curtains = 'none'");
+    let inside = shot([0.0, 1.3, -3.6], [0.0, 1.2, 0.0], 50.0, 21.0);
+    let mut is_there = |shot: &Shot| {
+        let [with, without] = [settings(Mode::Hybrid), empty(Mode::Hybrid)]
+            .map(|settings| renderer.still(shot, &settings, [24, 18], 1).unwrap());
+        covered(&with, &without, shot).contains(&true)
+    };
+    assert_eq!(
+        [9.0, 11.0, 21.0, 22.5].map(|it| is_there(&from_street(it))),
+        [false, true, true, false]
+    );
+    assert!(is_there(&inside));
+
+    // At night nearly all light is the lamps', so the AOV falls where the picture does.
+    let [with, without] = [settings(Mode::Hybrid), empty(Mode::Hybrid)].map(|mut settings| {
+        settings.lamps_aov = true;
+        renderer.still(&from_street(21.0), &settings, SIZE, 1).unwrap()
+    });
+    let person = covered(&with, &without, &from_street(21.0));
+    let lamps = |capture| luminance(mean(selected(aov(capture, Aov::Lamps), &person)));
+    let expected = brightness(&with, &person) / brightness(&without, &person);
+    assert_near(lamps(&with) / lamps(&without), expected, 0.15, "the lamps AOV");
+}
+
+#[test]
+fn a_person_that_cannot_be_is_refused_with_the_cause() {
+    let folder = Folder::new();
+    let crowd = "{ position = [0, 0, -2] },".repeat(17);
+    for (people, cause) in [
+        ("{ position = [0, 0, 2] }", format!("person 1 is at {}", Vec3::Z * 2.0)),
+        ("{ position = [0, 0, -2], pose = 'dancing' }", "`lounging`".into()),
+        ("{ position = [0, 0, -2], hours = '9:00' }", "two times".into()),
+        (&crowd, "17 people".into()),
+    ] {
+        let path = folder.path("people.toml");
+        std::fs::write(&path, format!("version = 1\n{}", room_with(people))).unwrap();
+        let error = Scene::load(path.to_str().unwrap(), None).err().unwrap();
+        assert!(format!("{error:#}").contains(&cause), "{error:#}");
+    }
+}
