@@ -66,7 +66,7 @@ float mirror_share(float roughness) {
     return 1.0 - smoothstep(0.15, 0.35, roughness);
 }
 
-// Lambert and GGX (Walter et al. 2007) with Hammon's 2017 fit of the masking term, times the cosine.
+// Lambert and GGX (Walter et al. 2007) with height-correlated masking (Heitz 2014), times the cosine.
 vec3 reflected_share(Material material, vec3 to_eye, vec3 to_light) {
     float light_cosine = dot(material.normal, to_light);
     if (light_cosine <= 0.0) return vec3(0.0);
@@ -76,7 +76,8 @@ vec3 reflected_share(Material material, vec3 to_eye, vec3 to_light) {
     // The floor keeps the glint of a point light wider than a pixel.
     float width = max(material.roughness * material.roughness, 0.03);
     float slope = width / (1.0 + half_cosine * half_cosine * (width * width - 1.0));
-    float masking = 0.5 / mix(2.0 * light_cosine * eye_cosine, light_cosine + eye_cosine, width);
+    vec2 cosines = vec2(light_cosine, eye_cosine);
+    float masking = 0.5 / dot(cosines, sqrt(mix(cosines.yx * cosines.yx, vec2(1.0), width * width)));
     // Schlick 1994.
     vec3 fresnel = mix(head_on_colour(material), vec3(1.0), pow(1.0 - clamp(dot(to_eye, halfway), 0.0, 0.9999), 5.0));
     return (diffuse_colour(material, ggx_albedos(clamp(eye_cosine, 0.02, 1.0), material.roughness)) + fresnel * slope * slope * masking) * light_cosine / PI;

@@ -8,7 +8,7 @@ use super::assembly::{Assembly, Massing, Piece};
 use super::house::End;
 use super::kit::{Form, Kit, Outline, Swatch};
 use crate::interiors::Schedule;
-use crate::mesh::{Material, Mesh, Triangle, Vertex};
+use crate::mesh::{Light, Material, Mesh, Triangle, Vertex};
 use crate::scene::cells::{Proxy, ProxyFace, ProxyPane};
 
 /// Metres behind the building line, which is just behind the deepest glass.
@@ -32,8 +32,9 @@ const TYPICAL_ALBEDO: Vec3 = Vec3::new(0.25, 0.22, 0.18);
 pub fn empty(glow: Schedule) -> Proxy {
     let materials =
         vec![Material { base_colour: TYPICAL_ALBEDO.extend(1.0), ..Material::default() }];
-    let (face_of_triangle, faces, panes) = Default::default();
-    Proxy { mesh: Mesh { materials, ..Mesh::default() }, face_of_triangle, faces, panes, glow }
+    let (face_of_triangle, faces, panes, street_lamps) = Default::default();
+    let mesh = Mesh { materials, ..Mesh::default() };
+    Proxy { mesh, face_of_triangle, faces, panes, street_lamps, glow }
 }
 
 /// Face 0 stands for all triangles without windows, and face `n + 1` has `glazing[n]`.
@@ -42,6 +43,7 @@ pub struct BlockProxy {
     vertices: Vec<Vertex>,
     triangles: Vec<([u32; 3], u32)>,
     glazing: Vec<Vec<ProxyPane>>,
+    street_lamps: Vec<Light>,
 }
 
 /// One side of a building's box. Sides count from the front, turning from +Z towards +X.
@@ -70,6 +72,7 @@ impl BlockProxy {
         let (first_vertex, first_face) =
             (proxy.mesh.vertices.len() as u32, proxy.faces.len() as u32);
         proxy.mesh.vertices.extend(self.vertices);
+        proxy.street_lamps.push(self.street_lamps);
         for (corners, face) in self.triangles {
             let corners = corners.map(|corner| first_vertex + corner);
             proxy.mesh.triangles.push(Triangle { corners, material: 0 });
@@ -176,6 +179,17 @@ impl BlockProxy {
         for (&a, &b) in rim.iter().zip(rim.iter().cycle().skip(1)) {
             let wall = [a.with_y(low.y), b.with_y(low.y), b, a];
             self.add_quad(piece.world_from_module, wall, [colour; 2], (0, Vec::new()));
+        }
+    }
+
+    pub fn add_street_lamps(&mut self, kit: &Kit, forms: &[Form], ground: &Assembly) {
+        for piece in &ground.pieces {
+            if kit.modules[piece.module].roles.iter().any(|role| role == "street-lamp") {
+                self.street_lamps.extend(forms[piece.module].lights.iter().map(|&light| {
+                    let position = piece.world_from_module.transform_point3(light.position.into());
+                    Light { position: position.as_vec3(), ..light }
+                }));
+            }
         }
     }
 

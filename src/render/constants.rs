@@ -5,12 +5,13 @@ use glam::Vec3Swizzles;
 use super::camera::Viewpoint;
 use super::district::District;
 use super::frame::FramePlan;
-use super::layout::{DETAIL_MARGIN, Frame, WorldTables, split_precision};
+use super::layout::{DETAIL_MARGIN, Frame, LOWEST_GLOW, WorldTables, split_precision};
 use super::scenery::Scenery;
 use super::settings::{Mode, ParallaxStage};
 use super::targets::GBuffer;
 use super::view::View;
 use crate::interiors::{DebugView, HostWork, Inputs, LampsAov};
+use crate::scene::cells::Cells;
 
 impl FramePlan<'_> {
     pub(super) fn constants(self, view: &View, viewpoint: &Viewpoint) -> Frame {
@@ -65,6 +66,14 @@ impl FramePlan<'_> {
     pub(super) fn has_pools(self) -> bool {
         const BRIGHTEST_WHITE: f32 = 1500.0;
         self.settings.has_spill() && self.shot.daylight().white < BRIGHTEST_WHITE
+    }
+
+    pub(super) fn has_street_glow(self, scenery: &Scenery, viewpoint: &Viewpoint) -> bool {
+        let lowest = scenery.tables.street_lamps.height + LOWEST_GLOW;
+        let is_lit = |cells: &Cells| cells.proxy.glow.level(self.shot.hour) > 0.0;
+        scenery.world.cells.as_deref().is_some_and(is_lit)
+            && viewpoint.eye.y > f64::from(lowest)
+            && self.settings.debug_view == DebugView::Off
     }
 
     pub(super) fn inputs<'a>(self, viewpoint: &Viewpoint, g_buffer: &'a GBuffer) -> Inputs<'a> {

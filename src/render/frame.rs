@@ -146,6 +146,7 @@ impl FramePlan<'_> {
         let movables = &Movables { instances: &stream.instances, traffic };
         let host = self.host_work(stream.district(), scenery);
         let (has_fragment_parallax, is_inside) = (host.parallax, host.eye_window.is_some());
+        let has_glow = self.has_street_glow(scenery, viewpoint);
         let (inputs, outputs) =
             (self.inputs(viewpoint, g_buffer), Outputs::new(&mut shaded.radiance));
         let mut windows = interiors.begin(commands, &mut view.interiors, &inputs, outputs, host)?;
@@ -165,6 +166,9 @@ impl FramePlan<'_> {
                 &mut handles.tiers,
                 shaded,
             )?;
+            if has_glow {
+                outdoors::street_glow(commands, movables, g_buffer, shaded)?;
+            }
             return Ok(draws);
         }
         let has_rooms = self.settings.mode != Mode::None;
@@ -199,6 +203,9 @@ impl FramePlan<'_> {
             outdoors::debug_view(commands, g_buffer, shaded)?;
         } else if scenery.tables.has_clear != 0 {
             outdoors::blended(commands, movables, g_buffer, rays, shaded)?;
+        }
+        if has_glow {
+            outdoors::street_glow(commands, movables, g_buffer, shaded)?;
         }
         if is_inside {
             view.interiors.trace_inside(commands)?;

@@ -1,10 +1,12 @@
 //! The world's plain data as the GPU's records. Positions become relative to an anchor.
 
-use glam::{Affine3A, DVec3};
+use glam::{Affine3A, DVec3, Vec3, Vec3Swizzles};
 
-use super::layout::{GpuInstance, GpuLamp, GpuLight, GpuProxyFace, GpuProxyPane, NONE};
+use super::layout::{
+    GpuInstance, GpuLamp, GpuLight, GpuProxyFace, GpuProxyPane, NONE, StreetLamps,
+};
 use crate::mesh::{Light, Spot};
-use crate::scene::cells::Proxy;
+use crate::scene::cells::{Cells, Proxy};
 use crate::scene::world::Instance;
 
 impl GpuInstance {
@@ -72,4 +74,23 @@ pub fn gpu_proxy(proxy: &Proxy) -> (Vec<GpuProxyFace>, Vec<GpuProxyPane>) {
         window: pane.window,
     });
     (faces.collect(), panes.collect())
+}
+
+/// The record without its addresses, the lamps' positions, and where each cell's start.
+pub fn gpu_street_lamps(cells: &Cells, anchor: DVec3) -> (StreetLamps, Vec<Vec3>, Vec<u32>) {
+    let (mut positions, mut starts) = (Vec::new(), vec![0]);
+    for lamps in &cells.proxy.street_lamps {
+        positions.extend(lamps.iter().map(|lamp| (lamp.position.as_dvec3() - anchor).as_vec3()));
+        starts.push(positions.len() as u32);
+    }
+    let first = cells.proxy.street_lamps.iter().flatten().next();
+    let record = StreetLamps {
+        corner: (cells.corner - anchor.xz()).as_vec2(),
+        pitch: cells.pitch.as_vec2(),
+        cells: cells.counts,
+        candela: first.map_or(Vec3::ZERO, |lamp| lamp.candela),
+        height: positions.first().map_or(0.0, |position| position.y),
+        ..StreetLamps::default()
+    };
+    (record, positions, starts)
 }

@@ -8,11 +8,11 @@ use glam::{DAffine3, DVec3, Mat3, Vec2, Vec3};
 
 use super::district::District;
 use super::layout::{
-    CLUSTER_TRIANGLES, GpuInstance, GpuShape, NONE, TAG_PROXY, TAG_WINDOW, WorldTables,
+    CLUSTER_TRIANGLES, GpuInstance, GpuShape, NONE, StreetLamps, TAG_PROXY, TAG_WINDOW, WorldTables,
 };
 use super::light_grid::faintest_lux;
 use super::patches::Patches;
-use super::records::gpu_proxy;
+use super::records::{gpu_proxy, gpu_street_lamps};
 use crate::gpu::{Buffer, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance};
 use crate::mesh::{TINTS, luminance};
 use crate::scene::room_finder::RoomFinder;
@@ -40,7 +40,7 @@ pub struct Scenery {
     pub tables: WorldTables,
     /// The latest district that any view has made, which a new view nearby can reuse.
     pub latest_district: Mutex<Option<Arc<District>>>,
-    _buffers: [Buffer; 6],
+    _buffers: [Buffer; 8],
     _textures: Textures,
 }
 
@@ -82,6 +82,9 @@ impl Scenery {
         let shapes: Vec<_> = shapes.collect();
         let (faces, panes) = proxy.map(gpu_proxy).unwrap_or_default();
         let patches = patches_of(&world, &meshes);
+        let cells = world.cells.as_deref();
+        let (street_lamps, lamp_positions, lamp_starts) =
+            cells.map(|cells| gpu_street_lamps(cells, anchor)).unwrap_or_default();
         let buffers = [
             Buffer::with(gpu, &meshes.iter().map(MeshOnGpu::record).collect::<Vec<_>>())?,
             Buffer::with(gpu, &shapes)?,
@@ -89,6 +92,8 @@ impl Scenery {
             Buffer::with(gpu, &panes)?,
             Buffer::with(gpu, &patches.runs)?,
             Buffer::with(gpu, &patches.pieces)?,
+            Buffer::with(gpu, &lamp_positions)?,
+            Buffer::with(gpu, &lamp_starts)?,
         ];
         let tables = WorldTables {
             meshes: (&buffers[0]).into(),
@@ -97,6 +102,11 @@ impl Scenery {
             proxy_panes: (&buffers[3]).into(),
             patches: (&buffers[4]).into(),
             patch_pieces: (&buffers[5]).into(),
+            street_lamps: StreetLamps {
+                positions: (&buffers[6]).into(),
+                starts: (&buffers[7]).into(),
+                ..street_lamps
+            },
             has_clear: meshes.iter().any(|mesh| mesh.has_clear).into(),
             proxy_instance: proxy.map_or(NONE, |_| world.instances.len() as u32),
             ..WorldTables::default()

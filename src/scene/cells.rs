@@ -8,7 +8,7 @@ use anyhow::Result;
 use glam::{DVec2, UVec2, Vec2};
 
 use crate::interiors::Schedule;
-use crate::mesh::Mesh;
+use crate::mesh::{Light, Mesh};
 use crate::scene::traffic::Vehicle;
 use crate::scene::world::{Instance, OutdoorLight};
 
@@ -68,6 +68,8 @@ pub struct Proxy {
     pub face_of_triangle: Vec<u32>,
     pub faces: Vec<ProxyFace>,
     pub panes: Vec<ProxyPane>,
+    /// Those of each cell, in world space. All are alike.
+    pub street_lamps: Vec<Vec<Light>>,
     /// When its lamplight shows.
     pub glow: Schedule,
 }

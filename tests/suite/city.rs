@@ -55,6 +55,23 @@ fn the_street_is_sunlit_by_day_and_lit_from_within_by_night() {
 }
 
 #[test]
+fn from_high_above_at_night_near_and_far_streets_outshine_the_roofs() {
+    let lab = Lab::new();
+    let mut renderer = long_street(&lab);
+    // The second stretch of the street lies among HLOD proxies.
+    let [near, far] = [0.0, 700.0].map(|z| {
+        let [street, roofs] = [0.0, 17.0].map(|x| {
+            let shot = shot([x, 500.0, 0.1], [x, 0.0, z], 0.6, 21.0);
+            let capture = renderer.still(&shot, &settings(Mode::Flat), [32, 32], 4).unwrap();
+            luminance(mean(colours(capture.radiance())))
+        });
+        assert!(street > 2.0 * roofs, "at {z}: {street} against {roofs}");
+        street
+    });
+    assert!((0.33..3.0).contains(&(near / far)), "{near} against {far}");
+}
+
+#[test]
 fn a_frame_shows_all_that_a_still_does_wherever_the_camera_was_before() {
     let lab = Lab::new();
     let (mut renderer, flat) = (long_street(&lab), settings(Mode::Flat));

@@ -105,7 +105,9 @@ fn real_scenes_render_in_every_mode() {
         ["truth/scene", "scenes/room-home-theater", "scenes/room-bathroom", "scenes/building-house"]
     {
         let scene = Scene::load(&shared(&format!("{name}.toml")), None).unwrap();
-        let mut renderer = lab.renderer(&scene);
+        // The house has many built-in rooms, which are small in its picture.
+        let bake_size = if name.contains("house") { 32 } else { 256 };
+        let mut renderer = lab.renderer_with_bakes_of(&scene, bake_size);
         let mut draw =
             |mode| renderer.still(&scene.shots()[0], &settings(mode), [160, 120], 2).unwrap();
         let traced = draw(Mode::Traced);

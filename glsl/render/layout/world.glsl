@@ -129,6 +129,20 @@ struct DistrictTables {
     float top;    // of the tallest proxy
 };
 
+// Metres above the street lamps from which the eye sees their glow.
+const float LOWEST_GLOW = 15.0;
+
+// All the street lamps of a city, cell by cell. It has no cells if there is no city.
+struct StreetLamps {
+    Address positions;
+    Address starts; // of each cell's run in `positions`, and one more
+    vec2 corner;
+    vec2 pitch;
+    uvec2 cells;
+    vec3 candela;
+    float height;
+};
+
 struct WorldTables {
     Address meshes;
     Address shapes;
@@ -137,6 +151,7 @@ struct WorldTables {
     Address proxy_panes;
     Address patches;
     Address patch_pieces;
+    StreetLamps street_lamps;
     uint proxy_instance;
     uint has_clear; // whether any triangle has TAG_CLEAR
 };

@@ -176,6 +176,18 @@ pub fn blended(
     commands.trace(&shaders::BLENDED, Threads::pixels(shaded.radiance.size()), &(), access)
 }
 
+/// Adds the lanterns and the lit haze of a city's distant streets.
+pub fn street_glow(
+    commands: &mut Commands,
+    movables: &Movables,
+    g_buffer: &GBuffer,
+    shaded: &mut Shaded,
+) -> Result<()> {
+    commands.pass("street_glow");
+    let access = Access::reading(movables).read(g_buffer).write(shaded);
+    commands.compute(&shaders::STREET_GLOW, Threads::pixels(shaded.radiance.size()), &(), access)
+}
+
 /// Puts the room that the eye is in over the finished street.
 pub fn room_over_street(
     commands: &mut Commands,
