@@ -113,6 +113,9 @@ fn interior_ms_is_all_that_none_does_without_and_frame_ms_follows_the_wall_clock
         0.95 * total("gpu_ms") < total("frame_ms")
             && total("frame_ms") < start.elapsed().as_secs_f64() * 1e3
     );
+    let column = |row: &HashMap<String, String>, name: &str| row[name].parse::<f64>().unwrap();
+    let mut last_frames = frames(&folder).into_iter().filter(|row| row["frame"] == "7");
+    assert!(last_frames.any(|row| column(&row, "frame_ms") > 0.5 * column(&row, "gpu_ms")));
     let over = number(&results[1]["gpu_ms"]["p50"]) - number(&results[0]["gpu_ms"]["p50"]);
     assert!((number(&results[1]["over_none_ms"]) - over).abs() < 1e-9);
 }

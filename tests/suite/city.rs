@@ -59,9 +59,9 @@ fn from_high_above_at_night_near_and_far_streets_outshine_the_roofs() {
     let lab = Lab::new();
     let mut renderer = long_street(&lab);
     // The second stretch of the street lies among HLOD proxies.
-    let [near, far] = [0.0, 700.0].map(|z| {
-        let [street, roofs] = [0.0, 17.0].map(|x| {
-            let shot = shot([x, 500.0, 0.1], [x, 0.0, z], 0.6, 21.0);
+    let [near, far] = [31.7, 475.5].map(|z| {
+        let [street, roofs] = [0.0, 47.8].map(|x| {
+            let shot = shot([x, 1500.0, 0.1], [x, 0.0, z], 0.6, 21.0);
             let capture = renderer.still(&shot, &settings(Mode::Flat), [32, 32], 4).unwrap();
             luminance(mean(colours(capture.radiance())))
         });

@@ -220,10 +220,11 @@ impl Benchmark {
         let (settings, shots) = (case.variant.settings.with_mode(case.mode), &case.subject.frames);
         view.drop_history();
         let (warmup, mut times) = (self.method.warmup as usize, Vec::new());
-        for shot in std::iter::repeat_n(&shots[0], warmup).chain(shots) {
+        // One more frame follows, or the last would be seen to finish together with the one before it.
+        for shot in std::iter::repeat_n(&shots[0], warmup).chain(shots).chain(shots.last()) {
             times.extend(renderer.submit(view, shot, &settings, case.variant.samples)?);
         }
         times.extend(view.finish()?);
-        Ok(times.split_off(warmup))
+        Ok(times.drain(warmup..warmup + shots.len()).collect())
     }
 }

@@ -67,7 +67,9 @@ function pointLabels(series, across, up) {
   const placed = [];
   for (const { colour, points } of series) {
     for (const { x, y, label } of points.filter((point) => point.label && isKnown(point))) {
-      const spot = { x: across.pixel(x), y: up.pixel(y) - 7, reach: 3.5 * label.length + 2, label, colour };
+      // It stands beside the point, clear of any bar through that.
+      const reach = 3.5 * label.length + 2;
+      const spot = { x: across.pixel(x) + reach + 1, y: up.pixel(y) - 6, reach, label, colour };
       const covers = (other) => Math.abs(other.x - spot.x) < other.reach + spot.reach && Math.abs(other.y - spot.y) < 12;
       if (!placed.some(covers)) placed.push(spot);
     }
