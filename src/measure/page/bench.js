@@ -50,18 +50,21 @@ function sweepPlots(ofShot) {
   return [against(`error, by ${report.sweep}`, error, (result) => result.flip_windows), fill(amount(), {}, [verdict])];
 }
 
-/** For the suite: a faint dot for each shot or path in each mode, and a bar through their mean. */
+/** For the suite: a faint dot for each shot or path in each mode, and a bar through their median. */
 function costAgainstError() {
-  const measured = results.filter((result) => result.flip_windows !== null && result.mode !== "none");
-  const mean = (/** @type {number[]} */ figures) => figures.reduce((sum, figure) => sum + figure) / figures.length;
+  const flipped = results.filter((result) => result.flip_windows !== null);
+  const controls = new Map(flipped.filter(({ mode }) => mode === "none").map((result) => [result.shot, result.frame_ms.p50]));
+  const overNone = (/** @type {BenchResult} */ result, /** @type {number} */ ms) => ms / controls.get(result.shot);
+  const median = (/** @type {number[]} */ figures) => figures.toSorted((a, b) => a - b)[figures.length >> 1];
+  const measured = flipped.filter(({ mode, shot }) => mode !== "none" && controls.has(shot));
   const series = groups(measured, (result) => result.mode).flatMap((ofMode) => {
-    const points = ofMode.map((result) => ({ x: result.flip_windows, y: result.frame_ms.p50, tip: result.shot }));
-    const [low, high] = [0, 1].map((end) => mean(ofMode.map((result) => spread(result)[end])));
-    const middle = { x: mean(points.map(({ x }) => x)), y: mean(points.map(({ y }) => y)), label: ofMode[0].mode };
+    const points = ofMode.map((result) => ({ x: result.flip_windows, y: overNone(result, result.frame_ms.p50), tip: result.shot }));
+    const [low, high] = [0, 1].map((end) => median(ofMode.map((result) => overNone(result, spread(result)[end]))));
+    const middle = { x: median(points.map(({ x }) => x)), y: median(points.map(({ y }) => y)), label: ofMode[0].mode };
     return [{ ...inMode(ofMode[0], points), isScatter: true, opacity: 0.35 }, inMode(ofMode[0], [{ ...middle, spread: [low, high] }])];
   });
-  const axes = { x: { title: `window FLIP against ${report.flip_against}` }, y: FRAME_MS };
-  const words = note("Each faint dot is a shot or path. The named ones are their means, with a bar for the spread of the runs.");
+  const axes = { x: { title: `window FLIP against ${report.flip_against}` }, y: { title: "frame over that of none", isLogarithmic: true } };
+  const words = note("Each faint dot is a shot or path. The named ones are their medians, with a bar for the spread of the runs.");
   return fill(plot(`Cost against error on ${report.device}, at ${report.size.join("x")}`, { series, ...axes }).node, {}, [words]);
 }
 
