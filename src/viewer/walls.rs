@@ -62,11 +62,22 @@ impl Walls {
                 Some(_) => (obstacle.metres - CLEARANCE).clamp(0.0, length),
                 None => (obstacle.metres + PAST_GLASS).min(length),
             });
+            let meets_glass = ahead.as_ref().is_some_and(|obstacle| obstacle.normal.is_none());
+            if !meets_glass && self.breaks_in(eye, eye + direction * free) {
+                break;
+            }
             eye += direction * free;
             let normal = ahead.and_then(|obstacle| obstacle.normal).unwrap_or_default();
             step = (direction * (length - free)).reject_from_normalized(normal);
         }
         eye
+    }
+
+    /// Whether a move enters a room away from its windows, where its box stands out of the building,
+    /// as under a bay.
+    fn breaks_in(&self, from: DVec3, to: DVec3) -> bool {
+        self.rooms.inside(from).is_none()
+            && self.rooms.inside(to).is_some_and(|inside| inside.to_glass > CLEARANCE)
     }
 
     /// If the eye is in a room: the side of its box that lies ahead, or a window before that.
