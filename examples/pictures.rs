@@ -51,6 +51,10 @@ fn main() -> Result<()> {
     }
     let (scene, mut renderer) = open("street")?;
     settings.tier_colours = true;
+    // The tiers lie where they would in a picture of 1080 lines.
+    let scale = SMALL[1] as f32 / 1080.0;
+    (settings.traced_above, settings.flat_below) =
+        (settings.traced_above * scale, settings.flat_below * scale);
     save("tiers", &renderer.still(scene.shot("dusk")?, &settings, SMALL, samples)?)
 }
 
