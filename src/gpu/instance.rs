@@ -31,7 +31,6 @@ static LOADER: LazyLock<Option<ash::Entry>> = LazyLock::new(|| unsafe { ash::Ent
 
 /// Hold this while an instance or a device is made or destroyed, or its functions are looked up.
 /// The loader walks a list of all of them for that, which another thread may be changing.
-///.
 pub fn lock_loader() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     lock(&TURN)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -69,11 +70,6 @@ class Light:
     radius: float = 0
     """Metres. glTF cannot hold it, so only a scene file can give it."""
 
-    def carried(self, matrix: Floats, offset: Vec3 = (0, 0, 0)) -> Light:
-        x, y, z = matrix @ floats(self.position) + floats(offset)
-        dx, dy, dz = matrix @ floats(self.direction)
-        return replace(self, position=(x, y, z), direction=(dx, dy, dz))
-
 
 @dataclass(frozen=True)
 class Place:
@@ -88,10 +84,16 @@ class Place:
     chance: float = 1
     """A factor on the share of rooms that have someone here."""
 
-    def carried(self, matrix: Floats, offset: Vec3 = (0, 0, 0)) -> Place:
-        x, y, z = matrix @ floats(self.position) + floats(offset)
-        dx, dy, dz = matrix @ floats(self.direction)
-        return replace(self, position=(x, y, z), direction=(dx, dy, dz))
+
+Aimed = TypeVar("Aimed", Light, Place)
+
+
+def _carried(things: Iterable[Aimed], matrix: Floats, offset: Vec3 = (0, 0, 0)) -> Iterator[Aimed]:
+    """Each with its position and direction under a 3x3 matrix, and then moved."""
+    for thing in things:
+        x, y, z = matrix @ floats(thing.position) + floats(offset)
+        dx, dy, dz = matrix @ floats(thing.direction)
+        yield replace(thing, position=(x, y, z), direction=(dx, dy, dz))
 
 
 @dataclass(frozen=True)
@@ -122,16 +124,16 @@ class Mesh:
     def moved(self, x: float = 0, y: float = 0, z: float = 0) -> Mesh:
         return Mesh(
             tuple(replace(p, positions=p.positions + floats((x, y, z))) for p in self.parts),
-            tuple(light.carried(np.eye(3), (x, y, z)) for light in self.lights),
-            tuple(place.carried(np.eye(3), (x, y, z)) for place in self.places),
+            tuple(_carried(self.lights, np.eye(3), (x, y, z))),
+            tuple(_carried(self.places, np.eye(3), (x, y, z))),
         )
 
     def transformed(self, matrix: Floats) -> Mesh:
         """Applies a 3x3 matrix. One that mirrors leaves the triangles facing outwards."""
         inverse = np.linalg.inv(matrix)
         order = [0, 1, 2] if np.linalg.det(matrix) > 0 else [0, 2, 1]
-        lights = tuple(light.carried(matrix) for light in self.lights)
-        places = tuple(place.carried(matrix) for place in self.places)
+        lights = tuple(_carried(self.lights, matrix))
+        places = tuple(_carried(self.places, matrix))
         return Mesh(self.parts, lights, places).each(
             lambda part: replace(
                 part,
