@@ -64,7 +64,7 @@ pub use launch::{IndirectLaunch, LaunchSize, Threads};
 pub use mesh::{MeshOnGpu, MeshSource, gpu_triangle};
 #[cfg(feature = "app")]
 pub use overlay::Overlay;
-pub use pipeline::{ComputeShader, TracingShader};
+pub use pipeline::{ComputeShader, Shader, TracingShader};
 pub use raster::{Attachments, Blend, DepthUse, Draw, RasterShader};
 pub use readback::Readback;
 #[cfg(feature = "app")]

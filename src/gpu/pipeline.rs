@@ -6,6 +6,7 @@ use std::io::Cursor;
 use anyhow::{Context, Result};
 use ash::vk;
 use gpu_allocator::MemoryLocation;
+use rayon::prelude::*;
 
 use super::adapter::Backend;
 use super::buffer::RawBuffer;
@@ -24,6 +25,21 @@ pub struct TracingShader {
     pub compute: &'static [u8],
     /// Ray generation, miss, closest hit and any hit.
     pub ray_pipeline: [&'static [u8]; 4],
+}
+
+#[derive(Clone, Copy)]
+pub enum Shader {
+    Compute(&'static ComputeShader),
+    Tracing(&'static TracingShader),
+}
+
+impl Shader {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Compute(shader) => shader.name,
+            Self::Tracing(shader) => shader.name,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -103,6 +119,27 @@ impl Gpu {
         // A failed save only makes the next start slower.
         let _ = self.pipeline_cache.save(&self.device);
         Ok(kept)
+    }
+
+    /// Compiles on all cores the shaders whose file stems are `wanted`, so that none has to wait for
+    /// its first use. A software driver takes too long over those that would never be used, so it
+    /// gets none.
+    pub fn compile_ahead(&self, shaders: &[Shader], wanted: impl Fn(&str) -> bool) -> Result<()> {
+        let is_missing = |shader: &&Shader| {
+            let stem = shader.name().rsplit('/').next().unwrap_or_default();
+            wanted(stem) && !lock(&self.pipelines).by_name.contains_key(shader.name())
+        };
+        if self.info().software {
+            return Ok(());
+        }
+        let missing: Vec<_> = shaders.iter().filter(is_missing).collect();
+        missing.into_par_iter().with_max_len(1).try_for_each(|shader| {
+            match shader {
+                Shader::Compute(shader) => self.compute_pipeline(shader.name, shader.spirv),
+                Shader::Tracing(shader) => self.tracing_pipeline(shader),
+            }
+            .map(drop)
+        })
     }
 
     /// From now on, pipelines are made with these in the place of the build's own shaders.

@@ -11,6 +11,8 @@ use super::bake::{self, BakeOnGpu};
 use super::kind::RoomKind;
 use super::kind_on_gpu::KindOnGpu;
 use super::placed::{Room, Window};
+use super::shaders;
+use super::shading::Tiers;
 use super::tables::{Building, Tables};
 use super::view::View;
 use crate::event::Listener;
@@ -141,6 +143,21 @@ impl Interiors {
     pub fn upload(&mut self, commands: &mut Commands) -> Result<()> {
         ensure!(Arc::ptr_eq(&commands.gpu, &self.gpu), "the commands are those of another device");
         self.tables.upload(commands)
+    }
+
+    /// Compiles on all cores the pipelines that these tiers may need, so that no frame waits for one.
+    /// Without it, and on a software driver, each is compiled when it is first used.
+    ///
+    /// # Errors
+    ///
+    /// If the device fails.
+    pub fn compile(&self, tiers: Tiers) -> Result<()> {
+        self.gpu.compile_ahead(shaders::ALL, |stem| match stem.split('_').next() {
+            Some("bake" | "snapshot" | "debug") => false,
+            Some("baseline") => matches!(tiers, Tiers::Baseline(_)),
+            Some("raster") => tiers == Tiers::Raster,
+            _ => true,
+        })
     }
 
     /// What one camera needs, for pictures of this size.

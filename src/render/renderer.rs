@@ -16,6 +16,7 @@ use super::passes::post;
 use super::sample::Sample;
 use super::scenery::{Scenery, anchor_of};
 use super::settings::{Mode, Settings};
+use super::shaders;
 use super::times::FrameTimes;
 use super::view::{Latest, View};
 use crate::event::Listener;
@@ -66,6 +67,8 @@ pub struct Renderer {
     scenery: Arc<Scenery>,
     interiors: Interiors,
     listener: Listener,
+    /// The tiers whose pipelines were last compiled.
+    compiled: Option<Tiers>,
 }
 
 impl Renderer {
@@ -91,7 +94,7 @@ impl Renderer {
         interiors.add(&scene.world.rooms, &scene.world.windows)?;
         device.gpu.submit(|commands| interiors.upload(commands))?;
         let scenery = Arc::new(Scenery::new(&device.gpu, scene.world.clone())?);
-        Ok(Self { device: device.clone(), scenery, interiors, listener })
+        Ok(Self { device: device.clone(), scenery, interiors, listener, compiled: None })
     }
 
     /// The device that it draws with.
@@ -312,15 +315,28 @@ impl Renderer {
         Ok(())
     }
 
-    /// Makes the bakes that the mode needs.
+    /// Makes the pipelines and the bakes that the mode needs.
     fn prepare(&mut self, view: &View, settings: &Settings) -> Result<()> {
         self.check_owns(view)?;
         ensure!(
             settings.mode != Mode::Reference || settings.debug_view == DebugView::Off,
             "the mode `reference` has no debug view"
         );
-        match settings.shading().tiers {
-            _ if matches!(settings.mode, Mode::Reference | Mode::None) => Ok(()),
+        if settings.mode == Mode::Reference {
+            return Ok(());
+        }
+        let tiers = settings.shading().tiers;
+        if self.compiled != Some(tiers) {
+            let (gpu, interiors) = (&self.device.gpu, &self.interiors);
+            let (own, of_interiors) = rayon::join(
+                || gpu.compile_ahead(shaders::ALL, |stem| stem != "reference"),
+                || interiors.compile(tiers),
+            );
+            own.and(of_interiors)?;
+            self.compiled = Some(tiers);
+        }
+        match tiers {
+            _ if settings.mode == Mode::None => Ok(()),
             Tiers::Raster => self.interiors.bake_raster(&lods::simplify),
             Tiers::Baseline(_) => self.interiors.bake_baselines(),
             _ => self.bake(),

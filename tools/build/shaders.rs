@@ -1,4 +1,5 @@
-//! Compiles a `passes` folder of `glsl/` to SPIR-V, and writes a Rust constant for each entry point.
+//! Compiles a `passes` folder of `glsl/` to SPIR-V, and writes a Rust constant for each entry point
+//! and a list of the compute and tracing shaders.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -10,7 +11,7 @@ use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind,
 /// `src/gpu/reload.rs` for each.
 pub fn compile(part: &str, out: &Path, list: &mut String) -> Result<String> {
     let compiler = Compiler::new()?;
-    let mut rust = String::new();
+    let (mut rust, mut all) = (String::new(), String::new());
     for file in crate::files_under(&Path::new("glsl").join(part).join("passes"))? {
         let file_name = file.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let (stem, stage) = file_name.split_once('.').context("a shader's name needs a stage")?;
@@ -41,6 +42,7 @@ pub fn compile(part: &str, out: &Path, list: &mut String) -> Result<String> {
                     rust,
                     "pub static {constant}: crate::gpu::ComputeShader = crate::gpu::ComputeShader {{ name: {name:?}, spirv: {spirv} }};"
                 )?;
+                write!(all, "crate::gpu::Shader::Compute(&{constant}),")?;
                 continue;
             }
             "trace.glsl" => {
@@ -52,6 +54,7 @@ pub fn compile(part: &str, out: &Path, list: &mut String) -> Result<String> {
                     "pub static {constant}: crate::gpu::TracingShader = crate::gpu::TracingShader {{ name: {name:?}, ray_query: {query}, \
                      compute: {compute}, ray_pipeline: [{generation}, crate::gpu::RAY_RMISS, crate::gpu::RAY_RCHIT, crate::gpu::RAY_RAHIT] }};"
                 )?;
+                write!(all, "crate::gpu::Shader::Tracing(&{constant}),")?;
                 continue;
             }
             "vert" => ShaderKind::Vertex,
@@ -67,6 +70,9 @@ pub fn compile(part: &str, out: &Path, list: &mut String) -> Result<String> {
             stage.to_uppercase(),
             build(kind, "NO_RAYS")?
         )?;
+    }
+    if part != "common" {
+        writeln!(rust, "pub static ALL: &[crate::gpu::Shader] = &[{all}];")?;
     }
     Ok(rust)
 }

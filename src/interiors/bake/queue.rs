@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Bake, BakeOnGpu, Simplify, baselines, cache, raster};
 use crate::gpu::Buffer;
-use crate::interiors::{Interiors, Tiers};
+use crate::interiors::{Interiors, Tiers, shaders};
 
 /// The name under which a [`Listener`](crate::Listener) hears of the bakes' progress.
 pub const TASK: &str = "baking rooms";
@@ -55,6 +55,7 @@ impl Interiors {
             } else {
                 ensure!(goes_on(), "the bake was called off");
                 listener.progress(TASK, kind, count);
+                self.gpu.compile_ahead(shaders::ALL, |stem| stem.starts_with("bake_"))?;
                 self.bake_afresh(kind)?;
                 has_baked = true;
             }
