@@ -3,11 +3,11 @@
 #ifndef COMMON_SKY
 #define COMMON_SKY
 
+#include "common/bindings.glsl"
 #include "common/layout/sky.glsl"
 #include "common/sampling.glsl"
 
 const float SUN_RADIUS = 0.008; // radians
-const float HAZE_METRES = 5500.0; // over which contrast falls to 1/e
 
 bool sun_is_up(Sky sky) {
     return sky.sun_lux.r > 0.0;
@@ -18,11 +18,10 @@ vec3 clear_sky(Sky sky, vec3 direction) {
     float low = 1.0 - max(direction.y, 0.0);
     low *= low;
     low *= low;
-    float towards = max(0.5 + 0.5 * dot(direction, sky.to_sun), 0.0);
-    towards *= towards;
-    float aureole = towards * towards;
-    aureole *= aureole;
-    vec3 above = mix(sky.zenith, sky.horizon, low) + sky.glow * (towards * low * low + 0.35 * aureole * aureole * (0.4 + low));
+    // The sine of half the azimuth from the sun, and the root of the elevation's sine.
+    float towards = dot(direction.xz, sky.to_sun.xz) * inversesqrt(dot(direction.xz, direction.xz) * dot(sky.to_sun.xz, sky.to_sun.xz) + 1e-12);
+    vec2 place = (sqrt(max(vec2(0.5 - 0.5 * towards, direction.y), 0.0)) * float(SKY_VIEW_SIDE - 1u) + 0.5) / float(SKY_VIEW_SIDE);
+    vec3 above = mix(sky.zenith, sky.horizon, low) + sky.view_scale * textureLod(volumes[sky.view_texture], vec3(place, sky.view_depth), 0.0).rgb;
     return mix(above, sky.ground, smoothstep(0.0, 0.06, -direction.y));
 }
 
@@ -68,13 +67,14 @@ vec3 visible_sky(Sky sky, vec3 direction) {
 }
 
 // The first 40 metres have no haze, so that a dim room across the street keeps its contrast.
-float haze_transmittance(float metres) {
-    return exp(-max(metres - 40.0, 0.0) / HAZE_METRES);
+vec3 haze_transmittance(float metres) {
+    const vec3 EXTINCTION = vec3(RAYLEIGH_RED, RAYLEIGH_GREEN, RAYLEIGH_BLUE) + HAZE_EXTINCTION * vec3(1.0 / HAZE_SLOPE, 1.0, HAZE_SLOPE);
+    return exp(-1e-3 * EXTINCTION * max(metres - 40.0, 0.0));
 }
 
+// Aerial perspective. A town lies in the lowest layer of the air, whose light along a ray tends to that of the horizon.
 vec3 through_haze(Sky sky, vec3 radiance, vec3 direction, float metres) {
-    vec3 air = clear_sky(sky, vec3(direction.x, max(direction.y, 0.0), direction.z));
-    return mix(air, radiance, haze_transmittance(metres));
+    return mix(clear_sky(sky, vec3(direction.x, 0.0, direction.z)), radiance, haze_transmittance(metres));
 }
 
 #endif

@@ -67,7 +67,9 @@ Hit traverse(Space space, vec3 origin, vec3 direction, float reach, bool any_hit
 // A ray that is not finite, or has no length, misses. Vulkan leaves its traversal undefined, and it may enter every box.
 Hit trace(Space space, vec3 origin, vec3 direction, float reach, bool any_hit) {
     float size = dot(direction, direction);
-    if (!(reach > 0.0 && size > 0.0 && size + dot(origin, origin) < 1e30)) return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
+    // The bits are compared, since a compiler may assume that no float is NaN.
+    uvec3 bits = floatBitsToUint(vec3(reach, size, size + dot(origin, origin)));
+    if (any(greaterThanEqual(bits - 1u, uvec3(floatBitsToUint(3e38))))) return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
     return traverse(space, origin, direction, reach, any_hit);
 }
 

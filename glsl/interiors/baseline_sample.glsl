@@ -26,11 +26,12 @@ RoomSample read_sheet(GpuBaseline room, SheetHit hit, RoomRay ray, GpuRoomLight 
         if (has_term(light.terms, term)) seen.terms[term] = READ(term);
     }
     seen.bounced_share = bake_of(ray.room).bounced_share;
-    if (needs_albedo) {
+    if (needs_albedo || is_varied(ray.room)) {
         seen.albedo = READ(CHANNEL_ALBEDO);
         seen.normal = normalize(2.0 * READ(CHANNEL_NORMAL) - vec3(1.0, 0.999, 1.0));
     }
 #undef READ
+    if (is_varied(ray.room)) vary_sample(seen, variation_of_shares(ray.room, likeness_to_classes(ray.room, seen.albedo)));
     return seen;
 }
 

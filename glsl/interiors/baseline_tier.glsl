@@ -10,12 +10,12 @@ void run(uint thread) {
     const float SUN_CLEARANCE = 0.05;
     ivec2 pixel;
     if (!interior_pixel(TIER_PARALLAX, thread, pixel)) return;
-    RoomRay ray = pixel_room_ray(pixel);
+    RoomRay ray = ray_in_last_bay(pixel_room_ray(pixel), pixel);
     SheetHit hit = baseline_hit(args, ray);
     // As in the parallax tier, the room, bake and light are loaded after the march, to keep them out of its registers.
-    ray.room = room_at(ray.window.room);
+    ray.room = room_at(ray.bay);
     GpuBake bake = bake_of(ray.room);
-    GpuRoomLight light = room_light_at(ray.window.room);
+    GpuRoomLight light = light_along(ray);
     FarHit shell = far_shell(bake.far, ray.origin, ray.direction);
 
     RoomSample seen;

@@ -10,6 +10,12 @@ uint eye_room() {
     return interiors.host.eye_window < interiors.tables.window_count ? window_at(interiors.host.eye_window).room : NONE;
 }
 
+// Whether a room is the eye's, or a bay of the same floor.
+bool is_with_eye(uint room) {
+    uint other = eye_room() == NONE ? room : eye_room();
+    return room == eye_room() || (other != room && room_at(room).floor != NONE && room_at(room).floor == room_at(other).floor);
+}
+
 // The eye's ray along a world-space direction. False if it is outdoors from the start, as some are just before the glass.
 bool ray_from_inside(vec3 direction, out RoomRay ray) {
     if (eye_room() == NONE) return false;

@@ -3,9 +3,8 @@
 #ifndef INTERIORS_INSIDE_RAYS
 #define INTERIORS_INSIDE_RAYS
 
-#include "interiors/animation.glsl"
+#include "interiors/floor_rays.glsl"
 #include "interiors/inside.glsl"
-#include "interiors/room_rays.glsl"
 
 // Whether a slanted window is a side of a bay that has all of the room's windows behind it.
 bool bounds_room(GpuRoom room, GpuWindow window) {
@@ -39,8 +38,9 @@ bool is_glass(Exit exit) {
 float distance_to_outdoors(vec3 direction) {
     RoomRay ray;
     if (!ray_from_inside(direction, ray)) return 0.0;
-    Exit exit = find_exit(ray.room, ray.origin, ray.direction);
-    if (exit.window == NONE || transmittance(posed_kind(ray.room, 1.0), ray.origin, ray.direction, exit.clear_distance) == vec3(0.0)) return -1.0;
+    RoomRay leaving = ray;
+    Exit exit = exit_from_floor(leaving.room, leaving.origin, leaving.direction);
+    if (exit.window == NONE || floor_transmittance(ray.bay, posed_kind(ray.room, 1.0), ray.origin, ray.direction, exit.clear_distance) == vec3(0.0)) return -1.0;
     return ray.distance + max(exit.distance, 0.0) * ray.room.scale;
 }
 

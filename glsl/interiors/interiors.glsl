@@ -19,6 +19,7 @@
 #include "interiors/window_light.glsl"
 #include "interiors/window_shading.glsl"
 #if defined(RAY_QUERY) || defined(RAY_PIPELINE) || defined(COMPUTE_RAYS)
+#include "interiors/floor_rays.glsl"
 #include "interiors/inside_rays.glsl"
 #include "interiors/room_rays.glsl"
 #endif

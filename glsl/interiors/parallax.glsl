@@ -13,7 +13,9 @@ RoomSample far_sample(RoomRay ray, GpuRoomLight light, vec3 origin, vec3 directi
     vec3 position = origin + direction * hit.distance;
     if (!hit.is_brick && hit.face == FAR_FRONT_WALL) return front_wall(bake, position, light.terms);
     float squareness = hit.face < 2u ? direction.x : hit.face < 4u ? direction.y : direction.z;
-    RoomSample seen = read_tile(bake, hit, position, width * inversesqrt(max(abs(squareness), 0.25)), light.terms, is_sunlit(light) || has_side_light(light));
+    width *= inversesqrt(max(abs(squareness), 0.25));
+    RoomSample seen = read_tile(bake, hit, position, width, light.terms, is_sunlit(light) || has_side_light(light));
+    vary_sample(seen, variation_of_tile(ray.room, bake, hit, width));
     if (seen.head_on == vec3(0.0)) return seen;
     // The coarse normal of a mirror is mixed with its frame's, which would bend the reflection.
     if (dot(seen.normal, far_normal(hit.face)) > 0.98) seen.normal = far_normal(hit.face);
@@ -59,7 +61,8 @@ FarGloss far_gloss(RoomRay ray, GpuRoomLight light, RoomSample seen, vec3 to_eye
     if (is_sunlit(light)) gloss.glints[0] += seen.sun_lux * glint(lobe, to_eye, beam_at(light.beam, ray.size, seen.position).direction, 0.0);
     mat2x3 gains = scaled_gains(probe_gains(bake, seen.position, lobe, to_eye, light.terms), seen.probe_scale);
     gloss.blurred = weigh_lamplight(light, lux[TERM_LAMPS] * gains[BY_LAMPS] * light.bounce_gain, lux[TERM_SCREENS] * gains[BY_LAMPS]);
-    gloss.blurred[0] += gains[BY_DAY] * (seen.openness.x * weigh_daylight(ray, light, seen.position, seen.normal, lux[TERM_SKY], lux[TERM_GROUND]) + other_daylight(ray, light, seen));
+    gloss.blurred += filtered(weigh_daylight(ray, light, seen.position, seen.normal, lux[TERM_SKY], lux[TERM_GROUND]), gains[BY_DAY] * seen.openness.x);
+    gloss.blurred[0] += gains[BY_DAY] * other_daylight(ray, light, seen);
     gloss.blurred = filtered(gloss.blurred, lobe.albedo / PI);
     return gloss;
 }
@@ -100,7 +103,7 @@ FarHit far_hit(FarRoom far, vec3 origin, vec3 direction) {
 // The pre-exposed radiance that the parallax tier adds to a pixel. One loop shades the panels that the eye's ray
 // passes and the surface where it ends, and then does the same for that surface's reflection.
 vec3 shade_parallax(ivec2 pixel) {
-    RoomRay ray = pixel_room_ray(pixel);
+    RoomRay ray = ray_in_last_bay(pixel_room_ray(pixel), pixel);
     TierResult result = TierResult(mat2x3(0.0), 0.0, false);
     vec3 origin = ray.origin, direction = ray.direction, share = vec3(1.0);
     mat2x3 blurred = mat2x3(0.0);
@@ -108,9 +111,9 @@ vec3 shade_parallax(ivec2 pixel) {
     for (bool is_mirrored = false;; is_mirrored = true) {
         FarHit solid = far_hit(bake_of(ray.room).far, origin, direction);
         // The room, bake and light are loaded after the march, to keep them out of its registers.
-        ray.room = room_at(ray.window.room);
+        ray.room = room_at(ray.bay);
         GpuBake bake = bake_of(ray.room);
-        GpuRoomLight light = room_light_at(ray.window.room);
+        GpuRoomLight light = light_along(ray);
         float width = footprint_in_room(ray, result.distance + solid.distance);
         if (is_mirrored) {
             float blur = smoothstep(0.0, reach, solid.distance);
@@ -158,7 +161,7 @@ vec3 shade_parallax(ivec2 pixel) {
         origin = seen.position + seen.normal * (march_clearance(bake, hit, seen.normal) + 2e-3);
         direction = mirror_direction(direction, seen.normal, seen.normal);
     }
-    return store_tier(TIER_PARALLAX, pixel, ray, room_light_at(ray.window.room), result);
+    return store_tier(TIER_PARALLAX, pixel, ray, light_along(ray), result);
 }
 
 #endif

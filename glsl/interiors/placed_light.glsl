@@ -4,6 +4,7 @@
 #define INTERIORS_PLACED_LIGHT
 
 #include "interiors/animation.glsl"
+#include "interiors/inside.glsl"
 #include "interiors/mirror_rays.glsl"
 #include "interiors/tier.glsl"
 
@@ -18,9 +19,14 @@ GpuRoomLight eye_light;
 GpuMirrorRay mirror_ray;
 
 void reload_after_rays() {
-#if !defined(RASTERIZED_ROOMS) && !defined(EYE_IS_INSIDE)
+#ifndef RASTERIZED_ROOMS
+#ifdef EYE_IS_INSIDE
+    ray_from_inside(interior_eye_ray(eye_pixel), eye_ray);
+#else
     eye_ray = pixel_room_ray(eye_pixel);
-    eye_light = room_light_at(eye_ray.window.room);
+#endif
+    if (!IS_PLAIN) eye_ray = ray_in_last_bay(eye_ray, eye_pixel);
+    eye_light = light_along(eye_ray);
 #endif
 }
 
@@ -37,10 +43,10 @@ float traced_width(float distance) {
 }
 
 LightSum as_daylight(CachedLight cached, vec3 position, vec3 normal) {
-    vec3 lux = weigh_daylight(eye_ray, eye_light, position, normal, cached.terms[TERM_SKY], cached.terms[TERM_GROUND]);
-    if (has_side_light(eye_light)) lux += cached_side_light(traced_bake().cache, cached.taps, side_weights(eye_light));
-    if (is_sunlit(eye_light)) lux += cached.sun_factor * weigh_bounced_sun(eye_ray, eye_light, position, normal);
-    return LightSum(lux, vec3(0.0));
+    LightSum lux = weigh_daylight(eye_ray, eye_light, position, normal, cached.terms[TERM_SKY], cached.terms[TERM_GROUND]);
+    if (has_side_light(eye_light)) lux[0] += cached_side_light(traced_bake().cache, cached.taps, side_weights(eye_light));
+    if (is_sunlit(eye_light)) lux[0] += cached.sun_factor * weigh_bounced_sun(eye_ray, eye_light, position, normal);
+    return lux;
 }
 
 LightSum as_lamplight(vec3 lamps, vec3 screens) {
@@ -58,6 +64,18 @@ float lamplight_in(LightSum sum) {
 float traced_bounce_gain() {
     return eye_light.bounce_gain;
 }
+
+vec3 traced_variation(uint variation) {
+    return variation_of_material(eye_ray.room, variation);
+}
+
+#ifndef RASTERIZED_ROOMS
+#include "interiors/floor_rays.glsl"
+
+vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 direction, float reach) {
+    return floor_transmittance(eye_ray.bay, posed, origin, direction, reach);
+}
+#endif
 
 Sunbeam traced_sunbeam(RoomSurface surface, float width) {
     return sunbeam_at(eye_ray, eye_light, surface.position, surface.bsdf.back == vec3(0.0) ? surface.smooth_normal : vec3(0.0), width);

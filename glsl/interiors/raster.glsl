@@ -6,7 +6,7 @@
 
 #include "interiors/animation.glsl"
 #include "interiors/movers.glsl"
-#include "interiors/window.glsl"
+#include "interiors/floors.glsl"
 
 TABLE(RasterKinds, GpuRasterKind);
 TABLE(RoomClusters, GpuRoomCluster);
@@ -35,12 +35,20 @@ vec3 room_point_from_eye(GpuRoom room, vec3 point) {
     return interior_from_eye(room.position) + world_direction(room, point) * room.scale;
 }
 
+// The placed room that was drawn at a pixel, or NONE.
+uint rasterized_room(ivec2 pixel, uint layer) {
+    if (texelFetch(textures[interiors.raster.depths[layer]], pixel, 0).r == 0.0) return NONE;
+    return ClusterInstances(interiors.raster.instances).at[imageLoad(id_images[interiors.raster.ids[layer]], pixel).x / ROOM_CLUSTER_TRIANGLES].room;
+}
+
 // Where a pixel's room-space ray meets the triangle that was drawn there. The hit's `instance` is the kind's own
 // triangle whose light it takes.
 Hit rasterized_room_hit(ivec2 pixel, uint layer, GpuRoom room, PosedKind posed, vec3 origin, vec3 direction) {
     if (texelFetch(textures[interiors.raster.depths[layer]], pixel, 0).r == 0.0) return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
     uint id = imageLoad(id_images[interiors.raster.ids[layer]], pixel).x;
     GpuClusterInstance instance = ClusterInstances(interiors.raster.instances).at[id / ROOM_CLUSTER_TRIANGLES];
+    // A person in a nearer bay stands before it.
+    if (room_at(instance.room).position != room.position) return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
     uint mesh = instance.counts >> 8 & 0xFFu, triangle = instance.first_triangle + id % ROOM_CLUSTER_TRIANGLES;
     if (is_moving(posed, mesh)) {
         mat4x3 pose = rest_from_posed(posed, Movers(posed.kind.movers).at[mesh - 1u]);

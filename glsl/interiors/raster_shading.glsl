@@ -54,8 +54,8 @@ vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 di
 
 void run(uint thread) {
     if (!interior_pixel(TIER_PARALLAX, thread, eye_pixel)) return;
-    eye_ray = pixel_room_ray(eye_pixel);
-    eye_light = room_light_at(eye_ray.window.room);
+    eye_ray = ray_in_last_bay(pixel_room_ray(eye_pixel), eye_pixel);
+    eye_light = light_along(eye_ray);
     SurfaceSeen first;
     Tracing how = Tracing(has_feature(FEATURE_GLOSS) ? GLOSS_PROBE : GLOSS_NONE, false, false);
     LightSum light = follow_ray(rasterized_kind(eye_ray.room), eye_ray.origin, eye_ray.direction, how, first);

@@ -8,6 +8,7 @@
 const int LIGHT_COLUMNS = 4;
 #include "interiors/light_volume.glsl"
 #include "interiors/room_tracing.glsl"
+#include "interiors/bake_bays.glsl"
 
 uint shaded_terms;
 float shaded_width;
@@ -42,6 +43,14 @@ float lamplight_in(LightSum sum) {
 
 float traced_bounce_gain() {
     return 1.0;
+}
+
+vec3 traced_variation(uint variation) {
+    return vec3(1.0);
+}
+
+vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 direction, float reach) {
+    return transmittance(posed, origin, direction, reach);
 }
 
 Sunbeam traced_sunbeam(RoomSurface surface, float width) {

@@ -44,6 +44,11 @@ GpuTriangle room_triangle(GpuRoomKind kind, Hit hit) {
     return Triangles(room_mesh(kind, hit.mesh).triangles).at[hit.triangle];
 }
 
+// The class of varied material that a triangle has, or NONE.
+uint variation_of(GpuRoomKind kind, uint tag) {
+    return material_of(room_mesh(kind, 0u), tag).variation;
+}
+
 // A diffuse piece of shell that is not in the mesh.
 RoomSurface plain_surface(vec3 position, vec3 normal, vec3 albedo) {
     return RoomSurface(position, normal, normal, ROOM_RAY_OFFSET, normal, vec3(0.0), lambertian(albedo, normal), TAG_SHELL, false, position);

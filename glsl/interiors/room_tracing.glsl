@@ -22,18 +22,21 @@ LightSum as_lamplight(vec3 lamps, vec3 screens);
 LightSum as_sunlight(vec3 radiance);
 float lamplight_in(LightSum sum);
 float traced_bounce_gain();
+// The factor on the albedo of a class of varied material.
+vec3 traced_variation(uint variation);
 Sunbeam traced_sunbeam(RoomSurface surface, float width);
 Exit traced_exit(vec3 origin, vec3 direction);
 // What a ray finds where it meets no triangle. `share` of that will reach the eye.
 LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share);
+// The share of light that a shadow ray carries. `light` is a lamp's index or SUN_RAY.
+vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 direction, float reach);
 // Called after rays, around which a ray-tracing pipeline saves all live state. Loading it again is cheaper.
 void reload_after_rays();
 
-// How surfaces and shadows are found. A pass that defines RASTERIZED_ROOMS sends no rays, and has these of its own.
-// `layers` counts the clear surfaces that the ray has passed, and `light` is a lamp's index or SUN_RAY.
+// How surfaces are found. A pass that defines RASTERIZED_ROOMS sends no rays, and has these of its own.
+// `layers` counts the clear surfaces that the ray has passed.
 Hit next_surface(PosedKind posed, vec3 origin, vec3 direction, float reach, uint layers);
 uint chart_at(GpuRoomKind kind, Hit hit);
-vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 direction, float reach);
 
 const uint SUN_RAY = TRACED_LAMPS;
 
@@ -46,10 +49,6 @@ Hit next_surface(PosedKind posed, vec3 origin, vec3 direction, float reach, uint
 
 uint chart_at(GpuRoomKind kind, Hit hit) {
     return chart_word(kind, traced_bake().cache, hit);
-}
-
-vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 direction, float reach) {
-    return transmittance(posed, origin, direction, reach);
 }
 #endif
 
@@ -251,7 +250,8 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
     Leg leg = Leg(origin, direction, vec3(1.0), 0.0, -1.0, sum), waiting = leg;
     waiting.share = vec3(0.0);
     first = SurfaceSeen(-1.0, false, vec3(0.0), -direction, vec3(0.0), no_lobe(-direction));
-    for (uint layers = 0u;;) {
+    // The eye's ray and its two reflections may each pass all their layers.
+    for (uint layers = 0u, legs = 0u; legs < 3u * (MOST_LAYERS + 1u); legs++) {
         bool is_mirrored = leg.roughness >= 0.0;
         Exit exit = NO_EXIT;
         if (is_mirrored || EVERY_RAY_MAY_EXIT) exit = traced_exit(leg.origin, leg.direction);
@@ -279,6 +279,7 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
         } else {
             RoomSurface surface = room_surface(posed, hit, leg.direction, width, 0.0, true);
             uint chart = chart_at(posed.kind, hit);
+            surface.bsdf.diffuse *= traced_variation(variation_of(posed.kind, surface.tag));
             if (how.gloss == GLOSS_NONE) surface.bsdf = made_matt(surface.bsdf);
             vec3 through = IS_PLAIN || how.stops_at_clear ? vec3(0.0) : surface.bsdf.through;
             bool is_clear = through != vec3(0.0) && layers < MOST_LAYERS, is_first = first.distance < 0.0 && (!is_clear || luminance(through) < 0.5);
@@ -307,10 +308,10 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
             layers = is_clear ? layers + 1u : 0u;
             sum += direct_light(posed, surface, width, share, visibilities, lamplight_in(sum));
         }
-        // A share that is not a number ends the path too.
-        if (!(dot(next.share, vec3(1.0)) > 0.0)) return sum;
+        if (next.share == vec3(0.0)) break;
         leg = next;
     }
+    return sum;
 }
 
 #endif

@@ -3,10 +3,11 @@
 #ifndef INTERIORS_TIER
 #define INTERIORS_TIER
 
-#include "interiors/window.glsl"
+#include "interiors/floors.glsl"
 #include "interiors/aperture.glsl"
 #include "interiors/baked_room.glsl"
 #include "interiors/light_volume.glsl"
+#include "interiors/variation.glsl"
 
 // A pass that defines SUNLESS is compiled without the sun and the street lamps, whose code would hold registers
 // even unused.
@@ -31,13 +32,13 @@ Sunbeam sunbeam_at(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal, 
     Incoming incoming = beam_at(light.beam, ray.size, position);
     Sunbeam beam = Sunbeam(incoming.direction, 0.0, vec3(0.0));
     if (dot(normal, beam.to_sun) < 0.0) return beam;
-    Exit exit = find_exit(ray.room, position, beam.to_sun);
+    Exit exit = exit_from_floor(ray.room, position, incoming.direction);
     if (exit.window == NONE) return beam;
-    vec2 uv = window_uv(window_at(exit.window), position + beam.to_sun * exit.distance);
+    vec2 uv = window_uv(window_at(exit.window), position + incoming.direction * exit.distance);
     beam.reach = exit.clear_distance;
     // The light's own width softens the shadows of bars with distance.
     width = max(width, unpackHalf2x16(light.beam.size).y / incoming.distance * exit.distance);
-    beam.lux = incoming.lux * window_sunlit(exit.window, uv) * beam_transparency(ray.room, exit, position, beam.to_sun, width);
+    beam.lux = incoming.lux * window_sunlit(exit.window, uv) * beam_transparency(ray.room, exit, position, incoming.direction, width);
     return beam;
 }
 
@@ -55,14 +56,17 @@ float mean_albedo(RoomRay ray) {
 }
 
 // Weighs the daylight terms of the front, with a correction for depth in the room. They are baked for a uniform
-// sky and no glass, but the back of a room sees only sky near the horizon, squarely through the pane, and the
+// sky and no glass, but the back of a room sees only what is near the horizon, squarely through the pane, and the
 // front mostly sees steeper light. `sine` is the sine of the elevation of the window's top, seen from a third of
 // the way up a wall. The constants are fitted to the path tracer.
-vec3 weigh_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal, vec3 sky, vec3 ground) {
+mat2x3 weigh_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal, vec3 sky, vec3 ground) {
     float head = 0.65 * ray.size.y, sine = head * inversesqrt(head * head + position.z * position.z);
     float lowness = min(1.45 * (0.82 - sine), 0.75), through_glass = 1.0 + 0.15 * lowness;
     vec2 gains = daylight_gains(light.aperture, ray.size, mean_albedo(ray), position, normal) * through_glass;
-    return sky * max(mix(light.weights[TERM_SKY], light.low_sky, lowness), 0.0) * gains.x + ground * light.weights[TERM_GROUND] * gains.y;
+    mat2x3 sum = weigh_front(light, sky + ground);
+    sum[0] += sky * max(mix(light.weights[TERM_SKY], unpack_colour(light.low_weights.x) / interiors.exposure, lowness), 0.0) * gains.x
+        + ground * max(mix(light.weights[TERM_GROUND], unpack_colour(light.low_weights.y) / interiors.exposure, lowness), 0.0) * gains.y;
+    return sum;
 }
 
 mat2x3 weigh_lamplight(GpuRoomLight light, vec3 lamps, vec3 screens) {
@@ -87,8 +91,8 @@ mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen) {
     vec3 lux = other_daylight(ray, light, seen);
     if (is_sunlit(light)) lux += seen.sun_lux * max(dot(seen.normal, beam_at(light.beam, ray.size, seen.position).direction), 0.0);
     mat2x3 sum = weigh_lamplight(light, seen.terms[TERM_LAMPS] * partial_gain(light.bounce_gain, seen.bounced_share), seen.terms[TERM_SCREENS]);
-    sum[0] += weigh_daylight(ray, light, seen.position, seen.normal, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]) + seen.albedo / PI * lux;
-    return sum;
+    sum[0] += seen.albedo / PI * lux;
+    return sum + weigh_daylight(ray, light, seen.position, seen.normal, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]);
 }
 
 mat2x3 filtered(mat2x3 light, vec3 share) {

@@ -80,6 +80,7 @@ vec3 tilted_normal(GpuRoom room, GpuWindow window, vec3 normal, vec2 slope) {
 struct RoomRay {
     uint window_index;
     GpuWindow window;
+    uint bay; // the index of `room`, which is the window's own unless the ray has gone on along an open-plan floor
     GpuRoom room;
     vec3 size;
     vec3 on_pane;
@@ -94,7 +95,8 @@ RoomRay enter_window(uint window, vec3 pane_from_eye, vec3 direction) {
     RoomRay ray;
     ray.window_index = window;
     ray.window = window_at(window);
-    ray.room = room_at(ray.window.room);
+    ray.bay = ray.window.room;
+    ray.room = room_at(ray.bay);
     ray.size = kind_of(ray.room).size;
     ray.on_pane = room_direction(ray.room, pane_from_eye - interior_from_eye(ray.room.position)) / ray.room.scale;
     ray.direction = room_direction(ray.room, direction);
@@ -184,9 +186,24 @@ float daylight_gain(GpuRoom room) {
 // The factor on a room's bounced light for the walls that it has where it is placed: the part of its front
 // that is not glass sends light back, and glass in its sides lets light out. Each bounce is `albedo` times the
 // last, as in an integrating sphere.
-float bounce_gain(GpuBounceModel model, GpuRoom room) {
-    vec3 added = vec3(1.0, 0.0, 0.0) - unpackUnorm4x8(room.open_shares).xyz;
+float bounce_gain(GpuBounceModel model, vec3 added) {
     return max(1.0 + dot(model.first, added), 0.0) * (1.0 - model.albedo) / max(1.0 - model.albedo - dot(model.returned, added), 0.02);
+}
+
+float bounce_gain(GpuBounceModel model, GpuRoom room) {
+    return bounce_gain(model, vec3(1.0, 0.0, 0.0) - unpackUnorm4x8(room.open_shares).xyz);
+}
+
+// The part of that which is due to the sides. In the tiers, the front is a light of its own.
+float sides_gain(GpuBounceModel model, GpuRoom room) {
+    return bounce_gain(model, vec3(0.0, -unpackUnorm4x8(room.open_shares).yz));
+}
+
+// The light that the front sends back into the room, as `TierResult.light`. An evenly lit front is what the sky and the
+// ground term are baked for, and `both` is their sum.
+mat2x3 weigh_front(GpuRoomLight light, vec3 both) {
+    vec3 lamps = both * unpack_colour(light.front_by_lamps);
+    return mat2x3(both * unpack_colour(light.front_by_day) / interiors.exposure + lamps * light.weights[TERM_LAMPS], lamps);
 }
 
 bool has_side_light(GpuRoomLight light) {

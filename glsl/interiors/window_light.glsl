@@ -41,7 +41,7 @@ bool window_ray(uint thread, out WindowRay ray) {
         vec3 local = cosine_direction(vec3(0.0, 0.0, 1.0), sobol(ray.index / 2u, 5u) * vec2(1.0, 0.5));
         ray.direction = world_direction(room, window_right(window) * local.x + window.normal * local.z);
         ray.direction.y = ray.index % 2u == 0u ? local.y : -local.y;
-        uv = 0.25 + 0.5 * sobol(ray.index * 11u % WINDOW_SKY_RAYS, 9u);
+        uv = 0.04 + 0.92 * sobol(ray.index * 11u % WINDOW_SKY_RAYS, 9u);
     }
     ray.origin = world_position(room, point_on_window(window, uv));
     return true;
@@ -86,10 +86,11 @@ void add_window_radiance(WindowRay ray, vec3 radiance) {
     const float BRIGHTEST_RAY = 200.0;
     MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
     uvec3 steps = uvec3(min(radiance * interiors.exposure, BRIGHTEST_RAY) * (2.0 * DAYLIGHT_STEPS / float(WINDOW_SKY_RAYS)) + 0.5);
-    bool is_up = ray.index % 2u == 0u, is_low = is_up && ray.direction.y < LOW_SKY_SINE;
-    if (is_low) atomicAdd(lights.at[ray.window].low_rays, 1u);
+    bool is_up = ray.index % 2u == 0u, is_low = abs(ray.direction.y) < LOW_SKY_SINE;
+    if (is_low && is_up) atomicAdd(lights.at[ray.window].low_rays, 1u);
     for (uint channel = 0u; channel < 3u; channel++) {
-        if (is_low) atomicAdd(lights.at[ray.window].low_sky[channel], steps[channel]);
+        if (is_low && is_up) atomicAdd(lights.at[ray.window].low_sky[channel], steps[channel]);
+        if (is_low && !is_up) atomicAdd(lights.at[ray.window].low_ground[channel], steps[channel]);
         if (is_up) atomicAdd(lights.at[ray.window].sky[channel], steps[channel]);
         else atomicAdd(lights.at[ray.window].ground[channel], steps[channel]);
     }

@@ -5,7 +5,6 @@
 
 #include "common/hit.glsl"
 #include "common/reflectance.glsl"
-#include "common/sky.glsl"
 #include "render/layout/frame.glsl"
 
 layout(set = 2, binding = 0, scalar) uniform Constants { Frame frame; };

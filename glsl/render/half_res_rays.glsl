@@ -4,6 +4,7 @@
 #ifndef RENDER_HALF_RES_RAYS
 #define RENDER_HALF_RES_RAYS
 
+#include "interiors/interiors.glsl"
 #include "common/reflectance.glsl"
 #include "render/frame.glsl"
 
@@ -91,7 +92,7 @@ vec4 unpack_mirrored_place(uint place) {
 
 // Pre-exposed ambient light for a surface that has no ray sample.
 vec3 guessed_ambient() {
-    return GUESSED_AMBIENT * frame.sky.street * frame.exposure;
+    return GUESSED_AMBIENT * interiors.sky.street * frame.exposure;
 }
 
 // In cd/m².
@@ -127,7 +128,7 @@ UpsampledLight upsample_light(ivec2 pixel, PixelGeometry centre) {
         if (found.block_lamp_visibility != NONE) lamps += weight * vec4(unpack_colour(found.block_lamp_visibility), 1.0);
         if (found.reflected != NONE && (geometry.window == NONE) == (centre.window == NONE)) reflected += weight * vec4(unpack_colour(found.reflected), 1.0);
     }
-    bool faces_sun = dot(plane.normal, frame.sky.to_sun) > 0.0;
+    bool faces_sun = dot(plane.normal, interiors.sky.to_sun) > 0.0;
     return UpsampledLight(ambient.rgb / (ambient.a * frame.exposure), pools[0] / ambient.a, pools[1] / ambient.a, faces_sun ? sun.x / sun.y : 0.0,
                           lamps.rgb / max(lamps.a, 1e-9), reflected.rgb / (max(reflected.a, 1e-9) * frame.exposure), min(reflected.a / GUESS, 1.0));
 }

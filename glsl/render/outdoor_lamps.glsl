@@ -5,6 +5,7 @@
 #ifndef RENDER_OUTDOOR_LAMPS
 #define RENDER_OUTDOOR_LAMPS
 
+#include "interiors/interiors.glsl"
 #include "common/lights.glsl"
 #include "common/reflectance.glsl"
 #include "render/frame.glsl"
@@ -70,7 +71,7 @@ vec3 lamplit(Material material, vec3 position, vec3 to_eye) {
 }
 
 vec3 directly_lit(Material material, vec3 position, vec3 to_eye, float sun_visibility, vec3 lamp_visibility) {
-    vec3 radiance = frame.sky.sun_lux * sun_visibility * reflected_share(material, to_eye, frame.sky.to_sun);
+    vec3 radiance = interiors.sky.sun_lux * sun_visibility * reflected_share(material, to_eye, interiors.sky.to_sun);
     return lamp_visibility == vec3(0.0) ? radiance : radiance + lamplit(material, position, to_eye) * lamp_visibility;
 }
 

@@ -73,7 +73,7 @@ struct PathVertex {
 };
 
 PathVertex matt_vertex(vec3 face, vec3 emitted, vec3 albedo, float reflectance) {
-    return PathVertex(face, emitted, albedo, albedo * frame.sky.sun_lux * max(dot(face, frame.sky.to_sun), 0.0) / PI, reflectance);
+    return PathVertex(face, emitted, albedo, albedo * interiors.sky.sun_lux * max(dot(face, interiors.sky.to_sun), 0.0) / PI, reflectance);
 }
 
 // Metres over which a diffuse ray sees a window's bars and curtains.
@@ -99,7 +99,7 @@ PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
         window = surface.window;
         face = surface.face_normal;
         if (window == NONE) {
-            vec3 sunlit = frame.sky.sun_lux * reflected_share(surface.material, -path.direction, frame.sky.to_sun) * float(dot(face, frame.sky.to_sun) > 0.0);
+            vec3 sunlit = interiors.sky.sun_lux * reflected_share(surface.material, -path.direction, interiors.sky.to_sun) * float(dot(face, interiors.sky.to_sun) > 0.0);
             vec3 emitted = surface.emission * ((tag & TAG_PROXY) != 0u ? 1.0 : 1.0 - path.blur);
             return PathVertex(face, emitted, surrounded(surface.material, -path.direction, vec3(1.0), vec3(1.0)), sunlit, 0.0);
         }
@@ -142,14 +142,14 @@ vec3 leave_sharply(inout OutdoorPath path, PathVertex vertex, vec3 origin) {
     path.share = mirrored * followed;
     path.sharp_legs--;
     if (followed == 0.0) end_sharp_legs(path);
-    return mirrored * (1.0 - followed) * to_sky * clear_sky(frame.sky, direction);
+    return mirrored * (1.0 - followed) * to_sky * clear_sky(interiors.sky, direction);
 }
 
 // Returns the guess that stands in for further bounces, where the path ends.
 vec3 leave_diffusely(inout OutdoorPath path, PathVertex vertex, vec3 origin, float distance) {
     if (--path.diffuse_legs == 0u) {
         // A nearby hit is probably in the same recess as the ray's origin, so it gets less ambient light.
-        return path.share * (vertex.albedo + vertex.reflectance) * GUESSED_AMBIENT * frame.sky.street * mix(0.35, 1.0, smoothstep(0.0, 2.5, distance));
+        return path.share * (vertex.albedo + vertex.reflectance) * GUESSED_AMBIENT * interiors.sky.street * mix(0.25, 0.7, smoothstep(0.0, 2.5, distance));
     }
     float chance = vertex.reflectance / (vertex.reflectance + luminance(vertex.albedo) + 1e-6);
     bool is_mirrored = unit_float(hash(path.seed, 1u)) < chance;
@@ -170,7 +170,7 @@ FoundLight next_leg(inout OutdoorPath path) {
     Hit hit = nearest_outdoors(path.origin, path.direction, is_sharp ? ENDLESS : AMBIENT_REACH, !path.is_for_window,
                                is_sharp ? MOSTLY_OPAQUE : unit_float(hash(path.seed, 2u)));
     if (hit.distance < 0.0) {
-        vec3 sky = path.share * (is_sharp && path.blur < 1.0 ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));
+        vec3 sky = path.share * (is_sharp && path.blur < 1.0 ? visible_sky(interiors.sky, path.direction) : clear_sky(interiors.sky, path.direction));
         if (is_sharp) end_sharp_legs(path);
         else path.diffuse_legs = 0u;
         return certain_light(sky);
@@ -182,7 +182,7 @@ FoundLight next_leg(inout OutdoorPath path) {
     LampPick pick = pick_lamp(position, vertex.face, is_sharp ? STRONGEST : unit_float(path.seed), path.is_for_window ? FIXED_LAMPS : ALL_LAMPS);
     vec3 of_lamps = vertex.albedo * (is_sharp ? pick.total_lux / PI : min(estimated_lux(pick) / PI, BRIGHTEST_SPOT));
     if (is_sharp) {
-        radiance = path.share * through_haze(frame.sky, vec3(0.0), path.direction, hit.distance);
+        radiance = path.share * through_haze(interiors.sky, vec3(0.0), path.direction, hit.distance);
         path.share *= haze_transmittance(hit.distance);
     }
     path.travelled += hit.distance;
@@ -216,7 +216,7 @@ void follow(inout OutdoorPath path, FoundLight light) {
 
 // The light along a path that had only sharp legs, for a ray that nothing filters.
 vec3 with_guessed_ambient(OutdoorPath path) {
-    return path.sharp + path.reflected.albedo * GUESSED_AMBIENT * frame.sky.street;
+    return path.sharp + path.reflected.albedo * GUESSED_AMBIENT * interiors.sky.street;
 }
 
 #endif

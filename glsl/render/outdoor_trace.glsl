@@ -111,8 +111,8 @@ Hit outdoor_trace(vec3 origin, vec3 direction, float reach, bool any_hit, bool m
         }
         if (hit.distance < 0.0) return opaque;
         hit.distance += travelled;
-        float left = layer < MOST_OUTDOOR_LAYERS ? passed * (1.0 - opacity_of(hit)) : 0.0;
-        if (left <= threshold) return hit;
+        float left = passed * (1.0 - opacity_of(hit));
+        if (left <= threshold || layer >= MOST_OUTDOOR_LAYERS) return hit;
         passed = left;
         travelled = hit.distance + step_past(origin, hit.distance);
     }
@@ -132,7 +132,7 @@ struct ShadowRay {
 
 // To a point of the sun's disc; `u` of zero is its centre.
 ShadowRay ray_to_sun(vec3 origin, vec2 u) {
-    return ShadowRay(origin, normalize(basis_around(frame.sky.to_sun) * vec3(point_on_disc(u) * SUN_SHADOW_RADIUS, 1.0)), ENDLESS, false);
+    return ShadowRay(origin, normalize(basis_around(interiors.sky.to_sun) * vec3(point_on_disc(u) * SUN_SHADOW_RADIUS, 1.0)), ENDLESS, false);
 }
 
 // To a point of the disc that a lamp shows, and ending on its sphere, inside which lies its fitting.

@@ -23,7 +23,7 @@ float portal_density(GpuRoom room, vec3 origin, vec3 direction) {
 float portal_chance(Path path, GpuRoom room, Bsdf bsdf) {
     // The cd/m² of the sky, and of a lit room's walls, at which each gives about half of the light.
     const float EVEN_SKY = 60.0;
-    float sky = luminance(frame.sky.horizon), lamps = EVEN_SKY * luminance(room_lamps(room));
+    float sky = luminance(interiors.sky.horizon) + 2.0 * interiors.sky.view_scale, lamps = EVEN_SKY * luminance(room_lamps(room));
     return path.bounces > 1u ? 0.0 : 0.4 * lobe_chances(bsdf)[LOBE_DIFFUSE] * (1.0 - min(room.glazed_share, 1.0)) * sky / (sky + lamps + 1e-9);
 }
 
@@ -59,14 +59,25 @@ RoomSurface surface_of_person(GpuRoom room, PersonHit hit, vec3 point) {
     return surface;
 }
 
+// The last vertex sampled only its own bay's emitters, so the ray takes all the light of those that it finds further on.
+void go_to_bay(inout Path path, GpuRoom room, BayAhead ahead) {
+    move_to_bay(ahead.room, room, path.origin, path.direction);
+    path.room = ahead.room;
+    path.origin = within_walls(kind_of(room).size, path.origin + path.direction * ahead.distance);
+    path.travelled += ahead.distance;
+    path.density = 0.0;
+}
+
 // Each step returns whether the path goes on.
 bool step_in_room(inout Path path, float width) {
     GpuRoom room = room_at(path.room);
     PosedKind posed = posed_kind(room, 1.0);
     GpuRoomKind kind = posed.kind;
-    bool is_seen_inside = path.bounces == 0u && path.room == eye_room();
+    bool is_seen_inside = path.bounces == 0u && is_with_eye(path.room);
     Exit exit = is_seen_inside ? exit_or_wall(room, path.origin, path.direction) : find_exit(room, path.origin, path.direction);
     if (path.bounces == 0u && !path.is_mirrored && !is_seen_inside && !has_feature(FEATURE_SEE_THROUGH)) exit = NO_EXIT;
+    BayAhead ahead = bay_ahead(room, path.origin, path.direction);
+    if (ahead.room != NONE) exit = Exit(NONE, ahead.distance, ahead.distance);
     Hit hit = Hit(0.0, 0u, 0u, 0u, vec2(0.0));
     if (!path.starts_on_sheet) hit = trace_room(posed, path.origin, path.direction, min(exit.clear_distance, ENDLESS), false);
     PersonHit person = trace_people(room, people_in(room), path.origin, path.direction, hit.distance >= 0.0 ? hit.distance : exit.clear_distance, 0.0);
@@ -77,6 +88,9 @@ bool step_in_room(inout Path path, float width) {
     } else if (person.distance >= 0.0) {
         hit.distance = person.distance;
         surface = surface_of_person(room, person, path.origin + path.direction * person.distance);
+    } else if (hit.distance < 0.0 && ahead.room != NONE) {
+        go_to_bay(path, room, ahead);
+        return true;
     } else if (hit.distance < 0.0 && is_glass(exit)) {
         GpuWindow window = window_at(exit.window);
         vec3 point = path.origin + path.direction * exit.distance, albedo;
@@ -103,6 +117,7 @@ bool step_in_room(inout Path path, float width) {
         surface = plain_surface(point, -window.normal, albedo);
     } else if (hit.distance >= 0.0) {
         surface = room_surface(posed, hit, path.direction, width, least_roughness(path), false);
+        surface.bsdf.diffuse *= variation_of_material(room, variation_of(kind, surface.tag));
         if (!has_feature(FEATURE_GLOSS)) surface.bsdf = made_matt(surface.bsdf);
     } else {
         hit.distance = min(exit.distance, far_box_exit(kind.size, path.origin, path.direction).distance);
@@ -153,7 +168,7 @@ bool step_outdoors(inout Path path, Hit given, vec3 face, float width) {
         hit = nearest_outdoors(path.origin, path.direction, ENDLESS, WITH_VEHICLES, next_1d(path.points));
         if (hit.distance < 0.0) {
             // The sun's disc, found by way of a glossy floor, would be all noise.
-            path.radiance += path.throughput * (path.bounces == 0u && !path.is_mirrored ? visible_sky(frame.sky, path.direction) : clear_sky(frame.sky, path.direction));
+            path.radiance += path.throughput * (path.bounces == 0u && !path.is_mirrored ? visible_sky(interiors.sky, path.direction) : clear_sky(interiors.sky, path.direction));
             return false;
         }
     }

@@ -132,7 +132,7 @@ void light_outdoor_vertex(inout Path path, Bsdf bsdf, vec3 origin, vec3 face) {
     if (path.pooled > 0.0) path.radiance += path.throughput * path.pooled * sample_pools(path.points, bsdf, origin, face, to_eye);
     for (uint source = 0u; source < 2u; source++) {
         ShadowRay ray = ray_to_sun(origin, next_2d(path.points));
-        vec3 radiance = source == 0u ? frame.sky.sun_lux * glint_value(bsdf, face, to_eye, ray.direction)
+        vec3 radiance = source == 0u ? interiors.sky.sun_lux * glint_value(bsdf, face, to_eye, ray.direction)
                                      : sample_outdoor_lamps(path.points, bsdf, origin, face, to_eye, path.bounces == 0u ? 64u : 8u, ray);
         if (radiance != vec3(0.0) && dot(face, ray.direction) > 0.0) path.radiance += path.throughput * radiance * outdoor_visibility(ray, WITH_VEHICLES);
     }

@@ -132,20 +132,21 @@ void meet_lamps(inout Path path, GpuRoom room, float share) {
 // reach from the vertex. It is moved on to start at the glass.
 Connection through_window(GpuRoom room, RoomSurface surface, vec3 lux, float width, inout ShadowRay outdoors) {
     vec3 direction = room_direction(room, outdoors.direction), origin = origin_towards(surface, direction);
-    Exit exit = find_exit(room, origin, direction);
-    if (exit.window == NONE) return Connection(direction, 0.0, vec3(0.0), false);
+    vec3 to_light = direction;
+    Exit exit = exit_from_floor(room, origin, direction);
+    if (exit.window == NONE) return Connection(to_light, 0.0, vec3(0.0), false);
     outdoors.origin = lifted(world_position(room, origin + direction * exit.distance), world_direction(room, window_at(exit.window).normal), GLASS_CLEARANCE);
     if (outdoors.reach != ENDLESS) outdoors.reach -= exit.distance * room.scale + 3.0 * GLASS_CLEARANCE;
     lux *= beam_transparency(room, exit, origin, direction, width);
     // Smooth lobes find the outdoor emitters by themselves.
     if (!outdoors.is_to_lamp && outdoors.reach != ENDLESS) surface.bsdf = without_smooth_lobes(surface.bsdf);
-    return Connection(direction, exit.clear_distance, lux * glint_value(surface.bsdf, surface.face_normal, surface.to_eye, direction), false);
+    return Connection(to_light, exit.clear_distance, lux * glint_value(surface.bsdf, surface.face_normal, surface.to_eye, to_light), false);
 }
 
 // Picks the sun or one outdoor lamp or patch, by the light that it would give a vertex through bare windows.
 // Returns its lux over its chance.
 vec3 pick_outdoor_light(GpuRoom room, RoomSurface surface, vec2 choices, vec2 u, out ShadowRay ray) {
-    vec3 position = world_position(room, surface.position), sun = has_feature(FEATURE_SUN_IN_ROOMS) ? frame.sky.sun_lux : vec3(0.0);
+    vec3 position = world_position(room, surface.position), sun = has_feature(FEATURE_SUN_IN_ROOMS) ? interiors.sky.sun_lux : vec3(0.0);
     ray = ray_to_sun(position, u);
     float total = luminance(sun), picked_weight = total;
     uvec2 picked = uvec2(NONE);
@@ -157,7 +158,7 @@ vec3 pick_outdoor_light(GpuRoom room, RoomSurface surface, vec2 choices, vec2 u,
             if (weight == 0.0) continue;
             GpuLight source = Lamps(grid.lamps).at[lamp].light;
             vec3 direction = ray_to_lamp(position, source.position, source.radius, u).direction;
-            bool is_before_window = find_exit(room, surface.position, room_direction(room, direction)).window != NONE;
+            bool is_before_window = room.floor != NONE || find_exit(room, surface.position, room_direction(room, direction)).window != NONE;
             // Some of a patch may show where the point that was tried does not.
             if (!is_before_window) weight *= Lamps(grid.lamps).at[lamp].glowing_patch != NONE ? 0.1 : 0.0;
             total += weight;
@@ -195,7 +196,7 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
         if (light.radiance == vec3(0.0)) continue;
         vec3 origin = origin_towards(surface, light.direction);
         if (trace_people(room, present, origin, light.direction, light.reach, 0.0).distance >= 0.0) continue;
-        vec3 radiance = light.radiance * transmittance(posed, origin, light.direction, light.reach);
+        vec3 radiance = light.radiance * floor_transmittance(path.room, posed, origin, light.direction, light.reach);
         if (!is_outdoors) add_room_light(path, room, radiance, light.is_screen);
         else if (radiance != vec3(0.0)) {
             path.radiance += path.throughput * radiance * outdoor_visibility(outdoors, WITH_VEHICLES) * (path.bounces > 0u ? daylight_gain(room) : 1.0);

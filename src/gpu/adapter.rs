@@ -24,8 +24,9 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// Every back end, in order of preference.
-    pub const ALL: &[Self] = &[Self::RayQuery, Self::RayPipeline, Self::Compute];
+    /// Every back end, in order of preference. A device with a ray-tracing pipeline and no ray
+    /// queries emulates it, and NVIDIA's emulation can hang on Lamplight's larger shaders.
+    pub const ALL: &[Self] = &[Self::RayQuery, Self::Compute, Self::RayPipeline];
 
     /// Its name on the command line and in reports.
     pub fn name(self) -> &'static str {

@@ -42,6 +42,8 @@ pub struct MeshOnGpu {
     pub order: Vec<u32>,
     /// Whether rays may pass through any of its triangles.
     pub has_clear: bool,
+    /// Each material's mean base colour.
+    pub albedos: Vec<Vec3>,
     pub blas: Blas,
     indices: Buffer,
     vertices: Buffer,
@@ -71,6 +73,7 @@ impl MeshOnGpu {
                     .then(|| Buffer::with(gpu, &mesh.factors))
                     .transpose()?,
                 has_clear: mesh.triangles.iter().any(|triangle| triangle.tag & TAG_CLEAR != 0),
+                albedos: mesh.materials.iter().map(|material| material.mean_colour).collect(),
                 ends: mesh.ends,
                 order: mesh.order,
                 blas,
@@ -229,6 +232,7 @@ fn gpu_material(
         alpha: material.base_colour.w,
         alpha_cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
         mean_colour: (material.base_colour * mean).truncate() * vertex_colour,
+        variation: material.variation().map_or(NONE, |class| class as u32),
         emissive: material.emissive,
         metallic: material.metallic,
         roughness: material.roughness,

@@ -33,6 +33,9 @@ pub struct RoomKind {
     pub movers: Vec<Mover>,
     /// The places where someone may be.
     pub people: Vec<Person>,
+    /// Whether it is one bay of an open-plan floor. Its side walls then vanish where another such
+    /// room stands against it, and it is baked as one of an endless row.
+    pub is_open_plan: bool,
 }
 
 impl RoomKind {
@@ -57,6 +60,7 @@ impl RoomKind {
             lamp_radii: Vec::new(),
             movers: Vec::new(),
             people: Vec::new(),
+            is_open_plan: false,
         }
     }
 

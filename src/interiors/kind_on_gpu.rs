@@ -13,6 +13,7 @@ use super::layout::{
     TAG_SHELL, TERM_GROUND, TERM_LAMPS, TERM_SCREENS, TERM_SKY, TRACED_LAMPS,
 };
 use super::people::Person;
+use super::variation;
 use crate::gpu::{
     Buffer, Commands, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance, gpu_triangle,
 };
@@ -125,6 +126,7 @@ impl KindOnGpu {
         let (emitters, emitter_weight) = emitters(&kind.mesh, &parts);
         let meshes: Vec<_> = parts.iter().map(|part| part.mesh.record()).collect();
         let people: Vec<_> = kind.people.iter().map(Person::record).collect();
+        let (varied_albedos, varied_shares) = variation::classes(&kind.mesh, &parts[0].mesh.albedos);
         let record = GpuRoomKind {
             tlas,
             static_tlas,
@@ -146,6 +148,10 @@ impl KindOnGpu {
                 | 1 << TERM_GROUND
                 | 1 << TERM_LAMPS
                 | u32::from(has(Material::is_screen)) << TERM_SCREENS,
+            is_open_plan: kind.is_open_plan.into(),
+            is_prelit: has(|material| material.prelit).into(),
+            varied_albedos,
+            varied_shares,
             size: kind.size,
         };
         Ok(Self { source: kind.clone(), record, _tlases: tlases, parts, _tables: tables })

@@ -26,6 +26,7 @@
 
 pub mod bake;
 mod daylight;
+mod floors;
 mod inputs;
 mod kind;
 mod kind_on_gpu;
@@ -39,6 +40,7 @@ mod shading;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod variation;
 mod view;
 mod window;
 mod world;

@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::inputs::Outputs;
 use super::layout::{
-    BASELINE_RASTER, INTERIOR_LAUNCHES, LAUNCH_WINDOW_RAYS, LIST_CORNERS, LIST_PLAIN, LIST_ROOMS,
+    BASELINE_RASTER, BAYS_BY_EYE_ROOM, BAYS_BY_RASTER, BAYS_BY_TIER, INTERIOR_LAUNCHES, LAUNCH_WINDOW_RAYS, LIST_OPEN_SIDES, LIST_PLAIN, LIST_ROOMS,
     LIST_WINDOWS, NONE, TIER_FLAT, TIER_PARALLAX, TIER_TRACED,
 };
 use super::raster::RasterTargets;
@@ -77,6 +77,7 @@ pub fn room_light(
 }
 
 /// What every pass that shades a pixel reads.
+#[derive(Clone, Copy)]
 pub struct Lit<'a> {
     /// The host's images of window ids and distances.
     pub panes: &'a Handle,
@@ -95,7 +96,32 @@ pub fn see_through(
     beyond: &mut Buffer,
 ) -> Result<()> {
     let access = Access::reading(lit).write(lists).write(beyond);
-    commands.compute(&shaders::SEE_THROUGH, launches.of(LIST_CORNERS), &(), access)
+    commands.compute(&shaders::SEE_THROUGH, launches.of(LIST_OPEN_SIDES), &(), access)
+}
+
+/// Finds the bay in which the ray of each pixel of an open-plan floor ends. In the `raster`
+/// baseline, that is the bay that has been `drawn` there.
+pub fn bays(
+    commands: &mut Commands,
+    lit: &Lit,
+    launches: &Launches,
+    drawn: Option<&RasterTargets>,
+    lists: &mut Lists,
+) -> Result<()> {
+    let method = if drawn.is_some() { BAYS_BY_RASTER } else { BAYS_BY_TIER };
+    let access = Access::reading(lit).read(&drawn).write(lists);
+    commands.trace(&shaders::BAYS, launches.of(LIST_OPEN_SIDES), &method, access)
+}
+
+/// The same at every pixel, for an eye that may be on such a floor.
+pub fn bays_from_inside(
+    commands: &mut Commands,
+    size: UVec2,
+    room_light: &Buffer,
+    lists: &mut Lists,
+) -> Result<()> {
+    let access = Access::reading(room_light).write(lists);
+    commands.trace(&shaders::BAYS, Threads::pixels(size), &BAYS_BY_EYE_ROOM, access)
 }
 
 /// What the tiers read.
@@ -185,14 +211,18 @@ pub fn traced(
 pub fn inside(
     commands: &mut Commands,
     has_people: bool,
+    lists: &Lists,
     window_light: &Buffer,
     room_light: &Buffer,
     beyond: &mut Buffer,
     results: &mut TierResults,
 ) -> Result<()> {
     let threads = Threads::pixels(results.image.size());
-    let access = Access::reading(window_light).read(room_light).write(beyond).write(results);
-    commands.trace(&shaders::INSIDE, threads.clone(), &(), access.clone())?;
+    let access = Access::reading(lists).read(window_light).read(room_light);
+    let access = access.write(beyond).write(results);
+    for is_mirrored in [0_u32, 1] {
+        commands.trace(&shaders::INSIDE, threads.clone(), &is_mirrored, access.clone())?;
+    }
     if has_people { commands.trace(&shaders::PEOPLE, threads, &1_u32, access) } else { Ok(()) }
 }
 
@@ -200,12 +230,13 @@ pub fn inside(
 pub fn people(
     commands: &mut Commands,
     lit: &Lit,
+    lists: &Lists,
     beyond: &mut Buffer,
     results: &mut TierResults,
     scratch: &mut Image,
 ) -> Result<()> {
     let threads = Threads::pixels(results.image.size());
-    let access = Access::reading(lit).write(beyond).write(results).write(scratch);
+    let access = Access::reading(lit).read(lists).write(beyond).write(results).write(scratch);
     commands.trace(&shaders::PEOPLE, threads, &0_u32, access)
 }
 
@@ -227,6 +258,7 @@ pub fn debug_view(
     commands: &mut Commands,
     tiers: Tiers,
     lit: &Lit,
+    lists: &Lists,
     drawn: Option<&RasterTargets>,
     results: &mut TierResults,
 ) -> Result<()> {
@@ -240,7 +272,7 @@ pub fn debug_view(
         &shaders::DEBUG_VIEW,
         threads,
         &method,
-        Access::reading(lit).read(&drawn).write(results),
+        Access::reading(lit).read(lists).read(&drawn).write(results),
     )
 }
 

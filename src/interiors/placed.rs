@@ -42,7 +42,7 @@ pub struct Room {
     /// When its lamps burn.
     pub schedule: Schedule,
     /// Any number that differs between neighbours. It sets the phase of what moves and flickers, and
-    /// picks its people.
+    /// picks its people. Its low byte picks the colours of its varied materials, and 0 keeps their own.
     pub id: u32,
 }
 

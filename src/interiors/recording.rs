@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::daylight;
 use super::inputs::{HostWork, Inputs, Outputs};
 use super::kind_on_gpu::KindOnGpu;
 use super::layout::{
@@ -24,6 +25,7 @@ pub const PASSES: &[&str] = &[
     "window_light",
     "room_light",
     "see_through",
+    "bays",
     "raster_cull",
     "raster",
     "raster_shade",
@@ -120,6 +122,10 @@ impl Interiors {
         let camera = inputs.camera(self.options.origin, view.size)?;
         self.upload(commands)?;
         view.reserve(commands, self.tables.capacities())?;
+        view.has_floors = self.tables.has_floors;
+        if view.has_floors {
+            view.lists.bays.reserve::<u32>(view.size.element_product() as usize)?;
+        }
         if let Some(aov) = host.lamps_aov {
             view.prepare_lamps_aov(commands, aov.is_first)?;
         }
@@ -147,7 +153,7 @@ impl Interiors {
         let constants = InteriorFrame {
             size: view.size,
             camera,
-            sky: (&daylight).into(),
+            sky: daylight::record(&daylight, self.sky_view.texture_index()),
             exposure: 1.0 / daylight.white,
             hour,
             seconds: inputs.seconds.rem_euclid(CLOCK_PERIOD) as f32,
@@ -181,7 +187,7 @@ impl Interiors {
             ),
             shaders: passes::TracedShaders {
                 has_sun: shading.sun_in_rooms && (daylight.sun_lux.x > 0.0 || host.window_lamps),
-                full: !self.kinds.iter().all(is_plain),
+                full: self.tables.has_floors || !self.kinds.iter().all(is_plain),
                 plain: self.kinds.iter().any(is_plain),
             },
             host,
@@ -275,8 +281,11 @@ impl View {
             "the tiers of this view have not run in the latest frame of these commands"
         );
         commands.pass("inside");
-        let Self { window_light, room_light, beyond, tiers, has_people, .. } = self;
-        passes::inside(commands, *has_people, window_light, room_light, beyond, tiers)
+        let Self { size, lists, window_light, room_light, beyond, tiers, .. } = self;
+        if self.has_floors {
+            passes::bays_from_inside(commands, *size, room_light, lists)?;
+        }
+        passes::inside(commands, self.has_people, lists, window_light, room_light, beyond, tiers)
     }
 }
 
@@ -317,17 +326,17 @@ impl Recording<'_> {
     /// As [`Self::classify`].
     pub fn light_rooms(&mut self, commands: &mut Commands) -> Result<()> {
         self.check_step(commands, Step::LightRooms)?;
-        let View { lists, launches, window_light, room_light, beyond, .. } = &mut *self.view;
+        let View { lists, launches, window_light, room_light, beyond, has_floors, .. } =
+            &mut *self.view;
         commands.pass("room_light");
         passes::room_light(commands, lists, launches, window_light, room_light)?;
         commands.pass("see_through");
-        passes::see_through(
-            commands,
-            &Lit { panes: &self.panes, window_light, room_light },
-            launches,
-            lists,
-            beyond,
-        )?;
+        let lit = Lit { panes: &self.panes, window_light, room_light };
+        passes::see_through(commands, &lit, launches, lists, beyond)?;
+        if *has_floors && self.tiers != Tiers::Raster {
+            commands.pass("bays");
+            passes::bays(commands, &lit, launches, None, lists)?;
+        }
         self.next = Step::RunTiers;
         Ok(())
     }
@@ -349,10 +358,19 @@ impl Recording<'_> {
             tiers: results,
             raster,
             has_people,
+            has_floors,
             ..
         } = &mut *self.view;
         let lit = Lit { panes: &self.panes, window_light, room_light };
-        let inputs = TierInputs { lit, lists, launches, beyond, has_sun: self.shaders.has_sun };
+        let has_sun = self.shaders.has_sun;
+        if let (Tiers::Raster, Some(raster)) = (self.tiers, &mut *raster) {
+            raster.draw(commands, &TierInputs { lit, lists, launches, beyond, has_sun })?;
+            if *has_floors {
+                commands.pass("bays");
+                passes::bays(commands, &lit, launches, Some(raster), lists)?;
+            }
+        }
+        let inputs = TierInputs { lit, lists, launches, beyond, has_sun };
         let runs_parallax = match self.tiers {
             Tiers::Hybrid | Tiers::Parallax => !self.host.parallax,
             Tiers::Baseline(_) => true,
@@ -362,8 +380,7 @@ impl Recording<'_> {
             commands.pass("parallax");
             passes::parallax(commands, self.tiers, &inputs, results)?;
         }
-        if let (Tiers::Raster, Some(raster)) = (self.tiers, &mut *raster) {
-            raster.draw(commands, &inputs)?;
+        if let (Tiers::Raster, Some(raster)) = (self.tiers, &*raster) {
             commands.pass("raster_shade");
             passes::shade_raster(commands, &inputs, raster, results)?;
         }
@@ -378,7 +395,6 @@ impl Recording<'_> {
         }
         if matches!(self.tiers, Tiers::Hybrid | Tiers::Traced) {
             commands.pass("traced");
-            let lit = Lit { panes: &self.panes, window_light, room_light };
             passes::traced(commands, &lit, self.shaders, launches, lists, beyond, results)?;
             if self.host.mirror_rays {
                 passes::count(commands, lists, launches)?;
@@ -386,13 +402,11 @@ impl Recording<'_> {
         }
         if !self.debug_view.shows_light() {
             commands.pass("debug_view");
-            let lit = Lit { panes: &self.panes, window_light, room_light };
-            passes::debug_view(commands, self.tiers, &lit, raster.as_ref(), results)?;
+            passes::debug_view(commands, self.tiers, &lit, lists, raster.as_ref(), results)?;
         }
         if *has_people {
             commands.pass("people");
-            let lit = Lit { panes: &self.panes, window_light, room_light };
-            passes::people(commands, &lit, beyond, results, self.outputs.radiance)?;
+            passes::people(commands, &lit, lists, beyond, results, self.outputs.radiance)?;
         }
         (self.next, self.view.finished_frame) = (Step::Compose, self.constants);
         Ok(())

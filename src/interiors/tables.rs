@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bytemuck::Pod;
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, UVec2, Vec2, Vec3};
 use range_alloc::RangeAllocator;
 use rayon::prelude::*;
 
 use super::kind_on_gpu::KindOnGpu;
 use super::layout::{GpuRoom, GpuWindow, InteriorTables, NONE};
 use super::placed::{Room, Window};
+use super::{floors, variation};
 use crate::gpu::{Buffer, Commands, Gpu};
 
 /// The most rooms, and the most windows, that may be placed at once.
@@ -71,6 +72,8 @@ pub struct Tables {
     free_windows: RangeAllocator<u32>,
     /// Counts the changes, so that views know when their windows' light is out of date.
     pub generation: u64,
+    /// Whether any building has had an open-plan floor.
+    pub has_floors: bool,
 }
 
 impl Tables {
@@ -82,6 +85,7 @@ impl Tables {
             free_rooms: RangeAllocator::new(0..MOST_PLACED),
             free_windows: RangeAllocator::new(0..MOST_PLACED),
             generation: 0,
+            has_floors: false,
         })
     }
 
@@ -100,7 +104,7 @@ impl Tables {
             .inspect_err(|_| release(&mut self.free_rooms, room_range.clone()))?;
         let (first_room, first_window) = (room_range.start, window_range.start);
 
-        let mut records: Vec<_> = rooms.par_iter().map(|room| gpu_room(room, origin)).collect();
+        let mut records: Vec<_> = rooms.par_iter().map(|room| gpu_room(room, &kinds[room.kind as usize], origin)).collect();
         let mut open_shares = vec![Vec3::ZERO; rooms.len()];
         let mut order: Vec<u32> = window_range.clone().collect();
         order.sort_by_key(|&id| windows[(id - first_window) as usize].room);
@@ -123,6 +127,7 @@ impl Tables {
             room.open_shares =
                 u32::from_le_bytes((shares * 255.0).round().extend(0.0).as_u8vec4().to_array());
         }
+        self.has_floors |= floors::join(kinds, rooms, windows, &mut records, first_room);
         self.rooms.pending.push((first_room, records));
         self.room_windows.pending.push((first_window, order));
         let records = windows.par_iter().map(|window| gpu_window(window, first_room));
@@ -191,7 +196,7 @@ fn release(free: &mut RangeAllocator<u32>, range: Range<u32>) {
 }
 
 /// The room's record, without the fields that depend on its windows.
-fn gpu_room(room: &Room, origin: DVec3) -> GpuRoom {
+fn gpu_room(room: &Room, kind: &KindOnGpu, origin: DVec3) -> GpuRoom {
     GpuRoom {
         position: (room.position - origin).as_vec3(),
         scale: room.scale,
@@ -202,6 +207,9 @@ fn gpu_room(room: &Room, origin: DVec3) -> GpuRoom {
         lamp_tint: room.lamp_tint,
         hours: room.schedule.hours(),
         id: room.id,
+        variation: variation::factors(&kind.record, room.id),
+        floor: NONE,
+        neighbours: UVec2::splat(NONE),
         ..GpuRoom::default()
     }
 }

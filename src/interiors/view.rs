@@ -23,9 +23,11 @@ pub struct Lists {
     /// For each room, the stamp of the last frame that listed it.
     room_stamps: Buffer,
     stale_windows: Buffer,
+    /// For each pixel, once there are open-plan floors: the bay in which its ray ends.
+    pub bays: Buffer,
 }
 
-resource_group!(Lists: counts, pixels, rooms, room_stamps, stale_windows);
+resource_group!(Lists: counts, pixels, rooms, room_stamps, stale_windows, bays);
 
 /// The indirect launch sizes that follow from the lists.
 pub struct Launches(Buffer);
@@ -70,8 +72,9 @@ pub struct View {
     pub(super) stamp: u32,
     /// The constants of the latest frame whose tiers have run.
     pub(super) finished_frame: Option<ResourceId>,
-    /// Whether that frame's rooms may have people.
+    /// Whether that frame's rooms may have people, and may be open plan.
     pub(super) has_people: bool,
+    pub(super) has_floors: bool,
     /// Counts the times that the windows' light has gone out of date.
     pub(super) epoch: u32,
     pub(super) lit_for: Option<LitFor>,
@@ -101,6 +104,7 @@ impl View {
                 rooms: empty()?,
                 room_stamps: empty()?,
                 stale_windows: empty()?,
+                bays: empty()?,
             },
             launches: Launches(Buffer::new::<LaunchSize>(gpu, INTERIOR_LAUNCHES as usize)?),
             window_light: empty()?,
@@ -116,6 +120,7 @@ impl View {
             stamp: 0,
             finished_frame: None,
             has_people: false,
+            has_floors: false,
             epoch: 0,
             lit_for: None,
         })
@@ -181,6 +186,7 @@ impl View {
             launches: (&self.launches.0).into(),
             lists: std::array::from_fn(|list| (&self.lists.pixels[list]).into()),
             beyond: (&self.beyond).into(),
+            bays: (&self.lists.bays).into(),
             seen: (&self.tiers.seen).into(),
             lamps: (&self.tiers.lamps).into(),
             frame_lamps: (&self.tiers.frame_lamps).into(),

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use glam::{DVec3, UVec2};
 
 use super::bake::{self, BakeOnGpu};
+use super::daylight::SkyView;
 use super::kind::RoomKind;
 use super::kind_on_gpu::KindOnGpu;
 use super::placed::{Room, Window};
@@ -16,7 +17,7 @@ use super::shading::Tiers;
 use super::tables::{Building, Tables};
 use super::view::View;
 use crate::event::Listener;
-use crate::gpu::{Buffer, Commands, Device, Gpu, Textures, default_cache_folder};
+use crate::gpu::{Buffer, Commands, Device, Gpu, Image, Textures, default_cache_folder};
 
 /// The most pixels that a view may have along a side, and in all.
 const LONGEST_SIDE: u32 = 16_384;
@@ -67,6 +68,7 @@ pub struct Interiors {
     pub(super) bakes: Vec<Option<BakeOnGpu>>,
     pub(super) bake_table: Option<Buffer>,
     pub(super) tables: Tables,
+    pub(super) sky_view: Image,
     _textures: Textures,
 }
 
@@ -98,6 +100,7 @@ impl Interiors {
         let kinds = KindOnGpu::all(gpu, &mut textures, kinds)?;
         let kind_table =
             Buffer::with(gpu, &kinds.iter().map(|kind| kind.record).collect::<Vec<_>>())?;
+        let sky_view = SkyView::texture(gpu)?;
         gpu.flush_uploads()?;
         Ok(Self {
             gpu: gpu.clone(),
@@ -108,6 +111,7 @@ impl Interiors {
             kinds,
             kind_table,
             tables: Tables::new(gpu)?,
+            sky_view,
             _textures: textures,
         })
     }

@@ -124,6 +124,14 @@ impl Material {
     pub fn is_screen(&self) -> bool {
         self.emissive != Vec3::ZERO && self.name.to_lowercase().starts_with("screen")
     }
+
+    /// The class whose colour each placed room gives it, if its name asks for one: 0 for walls, 1
+    /// for fabrics and 2 for furniture.
+    pub fn variation(&self) -> Option<usize> {
+        let name = self.name.to_lowercase();
+        let classes = ["varied-wall", "varied-fabric", "varied-furniture"];
+        classes.iter().position(|class| name.starts_with(class))
+    }
 }
 
 impl Default for Material {

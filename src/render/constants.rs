@@ -37,7 +37,6 @@ impl FramePlan<'_> {
             exposure: 1.0 / daylight.white,
             hour: shot.hour,
             wet: shot.wet,
-            sky: (&daylight).into(),
             sky_rays: if sample.uses_history { 1 } else { (4 / sample.count).max(1) },
             ray_spacing: sample.ray_spacing(),
             has_reflections: settings.reflections.into(),

@@ -71,6 +71,7 @@ impl Builder<'_> {
             lamp_radii: Vec::new(),
             movers: Vec::new(),
             people: entry.people.iter().map(PersonEntry::person).collect(),
+            is_open_plan: entry.usage == "open-plan",
         };
         let bounds = room.bounds();
         for (number, Person { position, .. }) in (1..).zip(&room.people) {

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use crate::geometry::solid::Solid;
 use crate::scene::room_finder::{RoomFinder, from_glass};
-use crate::scene::world::{Instance, World};
+use crate::scene::world::{Instance, Room, World};
 
 /// Metres that the camera keeps from a wall ahead of it.
 const CLEARANCE: f64 = 0.15;
@@ -36,7 +36,7 @@ struct Collider {
 /// What lies ahead of the camera.
 struct Obstacle {
     metres: f64,
-    /// In world space. Glass has none, since it does not stop the camera.
+    /// In world space. Glass and the open side of a bay have none, since they do not stop the camera.
     normal: Option<DVec3>,
 }
 
@@ -99,7 +99,13 @@ impl Walls {
             (outwards > 0.0 && is_met).then_some(Obstacle { metres: metres.max(0.0), normal: None })
         });
         let normal = world_from_room.matrix3.col(distances.min_position()).normalize();
-        let wall = Obstacle { metres: distances.min_element(), normal: Some(normal) };
+        let metres = distances.min_element();
+        let is_bay = |room: &Room| self.world.room_kinds[room.kind as usize].is_open_plan;
+        let beyond = self.rooms.inside(eye + direction * (metres + PAST_GLASS));
+        let is_open = distances.min_position() == 0
+            && is_bay(inside.room)
+            && beyond.is_some_and(|beyond| is_bay(beyond.room));
+        let wall = Obstacle { metres, normal: (!is_open).then_some(normal) };
         Some(to_panes.min_by(|a, b| a.metres.total_cmp(&b.metres)).unwrap_or(wall))
     }
 

@@ -81,6 +81,7 @@ struct GpuMaterial {
     uint first_factor; // of its run in the mesh's factors, or NONE if it needs none
     uint tint;   // an index into the instance's tints, or NONE
     uint slides; // whether the instance's `slide` offsets the UVs
+    uint variation; // the class whose colour a placed room gives it, or NONE
     GpuTexture base_texture;
     GpuTexture surface_texture; // roughness in G, metalness in B
     GpuTexture normal_texture;

@@ -139,6 +139,7 @@ struct TileTexel {
     // bit for each lamp that it sees. Last is the bounced share of the light.
     uint gloss;
     uint probe_scale; // as in the surface cache
+    uint varied;      // unorm8: its shares of the classes of varied material
     vec3 brightnesses; // the luminances of the true albedo, and of those that give the true daylight and bounced sunlight
     float weight; // 0 where nothing was found
 };

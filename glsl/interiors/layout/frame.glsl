@@ -13,7 +13,7 @@ const uint TIERS = 3;
 
 // Passes build work lists for later passes. Lists 0 to 2 hold each tier's pixels, and the others follow.
 const uint LIST_PLAIN = 3;     // traced pixels that need neither layered materials nor motion
-const uint LIST_CORNERS = 4;   // pixels of rooms whose windows face several ways
+const uint LIST_OPEN_SIDES = 4; // pixels of rooms with windows or other bays at their sides
 const uint LIST_EXIT_RAYS = 5; // pixels whose rays leave by a second window, for the host to trace on
 const uint PIXEL_LISTS = 6;
 const uint LIST_ROOMS = 6;     // the rooms in view
@@ -25,6 +25,11 @@ const uint LISTS = 9;
 // last.
 const uint LAUNCH_WINDOW_RAYS = 9;
 const uint INTERIOR_LAUNCHES = 10;
+
+// How the pass `bays` follows the eye's ray.
+const uint BAYS_BY_TIER = 0;
+const uint BAYS_BY_RASTER = 1;
+const uint BAYS_BY_EYE_ROOM = 2;
 
 const uint BASELINE_CLASSIC = 0;
 const uint BASELINE_SINGLE = 1;
@@ -125,6 +130,7 @@ struct InteriorView {
     Address launches;
     Address lists[6];
     Address beyond;
+    Address bays; // for a pixel that looks into an open-plan floor: the bay in which its ray ends
     Address seen;
     Address lamps;
     Address frame_lamps; // what this frame has added to `lamps`, before its weight

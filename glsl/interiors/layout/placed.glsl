@@ -30,9 +30,11 @@ struct GpuWindowLight {
     uvec3 sky;    // the mean radiance above the horizon, pre-exposed and times DAYLIGHT_STEPS
     uvec3 ground; // the same below the horizon
     uvec3 low_sky; // the part of `sky` from rays whose elevation's sine is under LOW_SKY_SINE
-    uint low_rays; // the number of those rays
+    uvec3 low_ground; // the part of `ground` from their mirror images
+    uint low_rays; // the number of each
     uint passed;  // RGB9E5: the share of light that gets through bars and curtains
     uint diffused; // the part of that which the cloth scatters
+    uint albedo;  // RGB9E5: of the window, from within
     uvec2 sunlit; // a bit for each of 8 x 8 points on the glass, which sees the sun or else `lamp`
     GpuBeam lamp; // the strongest outdoor lamp while the sun is down
     uint epoch;   // the epoch in which this record was computed; 0 for never
@@ -58,14 +60,20 @@ struct GpuRoom {
     uint faces_several_ways;
     float glazed_share; // glass over the area of the front
     uint open_shares;   // unorm8: the share of the front, the left and the right wall that is bare glass
+    uvec3 variation;    // RGB9E5: the factor on each class of varied material; 0 for none
+    uint floor;         // the first bay of the open-plan floor that it is part of, or NONE
+    uvec2 neighbours;   // the bays beyond its left and its right side, or NONE
+    uint open_sides;    // snorm16: where those begin, as shares of its half width
 };
 
 // A placed room's light and tier weights in this frame. Only the rooms in view are kept up to date.
 struct GpuRoomLight {
     vec3 weights[4]; // one for each light term
     uint sides[4];   // RGB9E5, pre-exposed: the weights of the side terms
-    float bounce_gain; // on bounced lamplight
-    vec3 low_sky;    // the sky term's weight if the whole sky were as bright as near the horizon
+    float bounce_gain; // on bounced lamplight, for the glass in the side walls
+    uvec2 low_weights; // RGB9E5, pre-exposed: of the sky and the ground, if each were all as bright as near the horizon
+    uint front_by_day;   // RGB9E5, pre-exposed: the radiance of the wall and curtains round the glass, over the whole front
+    uint front_by_lamps; // RGB9E5: the same for a weight of 1 on the lamps
     uint aperture;   // where the front lets in daylight, and the next where it lets in the beam; see `aperture.glsl`
     uint sunlit_aperture;
     GpuBeam beam;
@@ -73,6 +81,7 @@ struct GpuRoomLight {
     vec3 glow;       // the room's mean radiance from outside, in cd/m²
     vec3 tiers;
     uint terms; // a bit for each light term that is bright enough to fetch
+    uint people; // as `people_in` gives them
 };
 
 #endif

@@ -157,6 +157,10 @@ struct GpuRoomKind {
     uint emitter_count;
     float emitter_weight; // the sum of area times luminance
     uint terms;           // a bit for each term that is not black
+    uint is_open_plan;
+    uint is_prelit; // whether any surface has its lamplight painted in
+    vec3 varied_albedos[3]; // the mean of each class of varied material
+    vec3 varied_shares;     // theirs of all the light that is reflected
     vec3 size;
 };
 

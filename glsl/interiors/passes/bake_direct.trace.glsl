@@ -6,8 +6,8 @@
 #define ARGS DirectArgs
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
-#include "interiors/room_rays.glsl"
 #include "interiors/surface_cache.glsl"
+#include "interiors/bake_bays.glsl"
 
 TABLE(LightDiscs, LightDisc);
 MUTABLE_TABLE(DirectLights, DirectLight);
@@ -80,7 +80,7 @@ void run(uint texel) {
             direction = towards_lamp(lamp, light, sobol(owen_scramble(ray, scramble), scramble + 2u));
             reach = reach_to_lamp(lamp, light.distance);
         }
-        vec3 lux = light.lux * weight * transmittance(at_rest(job.kind), origin, direction, reach);
+        vec3 lux = light.lux * weight * wrapped_transmittance(origin, direction, reach);
         tried += light.lux * weight;
         found.shadowed += lux;
         found.slope += luminance(lux) * vec2(dot(direction, point.axis_u), dot(direction, point.axis_v)) / max(dot(direction, point.normal), 0.25);

@@ -8,7 +8,8 @@
 #include "interiors/bake_job.glsl"
 #include "interiors/room_shading.glsl"
 
-const uint IRRADIANCE_SAMPLES = 128;
+// Fewer leave a blind blotchy where the room has small, bright emitters.
+const uint IRRADIANCE_SAMPLES = 1024;
 const vec3 INWARDS = vec3(0.0, 0.0, -1.0);
 
 void run(uint thread) {
@@ -23,7 +24,7 @@ void run(uint thread) {
     vec3 of_lamps = vec3(0.0);
     float bounced = 0.0;
     // Many lamps take turns among the samples.
-    uint stride = min(1u << findMSB(job.kind.lamp_count / 8u + 1u), IRRADIANCE_SAMPLES);
+    uint stride = min(1u << findMSB(job.kind.lamp_count + 1u), IRRADIANCE_SAMPLES);
     for (uint index = 0u; index < samples; index++) {
         vec3 origin = point_on_front((vec2(place) + sobol(index, thread)) / vec2(FLAT_COLUMNS, FLAT_ROWS));
         if (is_irradiance) {
@@ -32,7 +33,7 @@ void run(uint thread) {
                 of_lamps += lamp_irradiance(lamp, origin, INWARDS)[0] * float(stride) / PI;
             }
         }
-        RoomSample seen = shade_ray(origin, direction, 0.1, job.kind.terms, BLURRED);
+        RoomSample seen = shade_ray(in_last_copy(origin, direction), direction, 0.1, job.kind.terms, BLURRED);
         seen.albedo = daylit_albedo(seen, seen.position, seen.normal);
         add_channels(channels, seen);
         bounced += luminance(seen.terms[TERM_LAMPS]) * seen.bounced_share;

@@ -15,7 +15,7 @@ void run(uint thread) {
     float sum = 0.0;
     for (uint index = 0u; index < args.samples; index++) {
         vec3 origin = point_on_front((vec2(texel % PLACES) + sobol(index, thread)) / vec2(PLACES));
-        sum += luminance(shade_ray(origin, direction, 0.1, 1u << TERM_LAMPS, BLURRED).terms[TERM_LAMPS]);
+        sum += luminance(shade_ray(in_last_copy(origin, direction), direction, 0.1, 1u << TERM_LAMPS, BLURRED).terms[TERM_LAMPS]);
     }
     MutableFloats(args.texels).at[thread] = sum / float(args.samples);
 }

@@ -6,8 +6,8 @@
 #define ARGS LinkArgs
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
-#include "interiors/room_rays.glsl"
 #include "interiors/surface_cache.glsl"
+#include "interiors/bake_bays.glsl"
 
 MUTABLE_TABLE(BatchDaylights, BatchDaylight);
 
@@ -57,7 +57,9 @@ void run(uint thread) {
         else direction = normalize(point_on_front(sobol(batch * BATCH_FRONT_RAYS + front_ray, scramble + 2u)) - point.position + vec3(0.0, 0.0, 1e-6));
         float cosine = dot(point.normal, direction), to_front = -point.position.z / max(direction.z, 1e-4);
         vec3 end = point.position, on_front = end + direction * to_front;
-        if (!is_link && (cosine <= 0.0 || dot(point.face_normal, direction) <= 0.0 || abs(on_front.x) > 0.5 * size.x || on_front.y > size.y)) continue;
+        bool is_beside_front = abs(on_front.x) > 0.5 * size.x;
+        if (!is_link && (cosine <= 0.0 || dot(point.face_normal, direction) <= 0.0 || (is_beside_front && job.kind.is_open_plan == 0u) || on_front.y > size.y)) continue;
+        end = in_last_copy(end, direction);
         Hit hit = stopping_hit(end, direction, unit_float(hash(scramble, batch * 128u + ray)));
 
         uint target = direction.y > 0.0 ? LINK_SKY : LINK_GROUND, half_of_sky = uint(direction.y <= 0.0);
@@ -69,7 +71,7 @@ void run(uint thread) {
         } else if (is_sun) {
             found.sun[sun_ray / SUN_RAYS] += cosine / (direction.z * float(SUN_RAYS));
         } else if (direction.z > 1e-4 && cosine > 0.0) {
-            float by_area = to_front * to_front / (direction.z * size.x * size.y);
+            float by_area = is_beside_front ? 0.0 : to_front * to_front / (direction.z * size.x * size.y);
             found.terms[half_of_sky] += cosine / (float(BATCHES) * (float(BATCH_LINKS) * cosine / PI + float(BATCH_FRONT_RAYS) * by_area));
         }
         if (!is_link) continue;

@@ -17,7 +17,8 @@ void run(uint texel) {
         vec3 direction = from_octahedral(clamp(2.0 * place - 1.0, -1.0, 1.0));
         vec3 target = centre + direction * far_box_exit(size, centre, direction).distance;
         vec3 origin = centre + size * (vec3(random2(state), random(state)) - 0.5) * vec3(0.3, 0.15, 0.3);
-        RoomSample seen = shade_ray(origin, normalize(target - origin), 0.1, job.kind.terms, BLURRED);
+        direction = normalize(target - origin);
+        RoomSample seen = shade_ray(in_last_copy(origin, direction), direction, 0.1, job.kind.terms, BLURRED);
         sum += mat2x3(seen.terms[TERM_SKY] + GROUND_SHARE * seen.terms[TERM_GROUND], seen.terms[TERM_LAMPS] + seen.terms[TERM_SCREENS]);
     }
     for (uint group = BY_DAY; group <= BY_LAMPS; group++) MutableVec3s(args.texels).at[2u * texel + group] = sum[group] / float(args.samples);

@@ -32,7 +32,7 @@ void run(uint texel) {
             vec3 direction = visible_reflection(lobe.normal, lobe.roughness * lobe.roughness, -view, sobol(ray, hash(texel)));
             float weight = min(4.0 * dot(direction, face), 1.0);
             if (weight <= 0.0) continue;
-            RoomSample seen = shade_ray(ray_origin(surface), direction, 0.1, job.kind.terms, BLURRED);
+            RoomSample seen = shade_ray(in_last_copy(ray_origin(surface), direction), direction, 0.1, job.kind.terms, BLURRED);
             traced += weight * mat2x3(seen.terms[TERM_SKY] + GROUND_SHARE * seen.terms[TERM_GROUND], seen.terms[TERM_LAMPS]);
             total += weight;
         }

@@ -55,7 +55,7 @@ void run(uint thread) {
     vec2 texel = vec2(thread % 8u, thread / 8u % 8u), sides = far_across(box.face, box.high - box.low);
     float width = sqrt(sides.x * sides.y / float(SAMPLES)) / 8.0;
     bool shows_panel = box.shows >= SHOWS_PANEL;
-    vec3 light = vec3(0.0), albedo = vec3(0.0), normal = vec3(0.0), glossy_point;
+    vec3 light = vec3(0.0), albedo = vec3(0.0), normal = vec3(0.0), varied = vec3(0.0), glossy_point;
     vec4 probe_scale = vec4(0.0);
     vec3 brightnesses = vec3(1e-4);
     float screen = 0.0, bounced = 0.0, head_on = 0.0, roughness = 0.0, total = 0.0;
@@ -78,6 +78,7 @@ void run(uint thread) {
         // What is seen through a small clear thing is lit as if it lay on that thing.
         if (distance(seen.position, position) > 1e-3) seen.normal = face;
         normal += weight * seen.normal;
+        varied += weight * vec3(equal(uvec3(variation_of(job.kind, room_triangle(job.kind, hit).tag)), uvec3(0, 1, 2)));
         vec3 daylit = daylit_albedo(seen, position, seen.normal);
         albedo += weight * (seen.albedo + seen.head_on);
         CachedLight cached = cached_light(job.bake.cache, chart_word(job.kind, job.bake.cache, hit), face != face_normal_at(hit), position, vec3(0.0), 0u);
@@ -91,5 +92,6 @@ void run(uint thread) {
     float scale = 1.0 / max(total, 1e-9), per_light = 1.0 / max(luminance(light), 1e-9);
     vec3 gloss = head_on > 0.0 ? vec3(sqrt(head_on * scale), roughness / head_on, float(lamps_seen(glossy_point, normalize(normal))) / 255.0) : vec3(0.0);
     TileTexels(args.results).at[thread] = TileTexel(pack_colour(light * scale), pack_colour(albedo * scale),
-        packSnorm4x8(vec4(normal * scale, screen * per_light)), packUnorm4x8(vec4(gloss, bounced * per_light)), packUnorm4x8(probe_scale), brightnesses * scale, total);
+        packSnorm4x8(vec4(normal * scale, screen * per_light)), packUnorm4x8(vec4(gloss, bounced * per_light)), packUnorm4x8(probe_scale), packUnorm4x8(vec4(varied * scale, 0.0)),
+        brightnesses * scale, total);
 }

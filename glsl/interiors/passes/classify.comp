@@ -14,19 +14,33 @@ uint lists_of(uint room_index) {
     if (room_index == NONE) return 0u;
     GpuRoom room = room_at(room_index);
     vec3 size = kind_of(room).size;
-    bool is_plain = kind_of(room).has_layers == 0u && (kind_of(room).mover_count == 0u || !has_feature(FEATURE_MOTION));
+    bool is_plain = kind_of(room).has_layers == 0u && room.floor == NONE && (kind_of(room).mover_count == 0u || !has_feature(FEATURE_MOTION));
     uvec3 bits = uvec3(greaterThan(tier_weights(room, size), vec3(0.0))) << uvec3(is_plain ? LIST_PLAIN : TIER_TRACED, TIER_PARALLAX, TIER_FLAT);
-    return bits.x | bits.y | bits.z | room.faces_several_ways << LIST_CORNERS;
+    return bits.x | bits.y | bits.z | (room.faces_several_ways | uint(room.floor != NONE)) << LIST_OPEN_SIDES;
 }
 
-// Each room is listed once, however many pixels show it.
-void list_room(uint room) {
+// Each room is listed once, however many pixels show it. False if it had been.
+bool list_once(uint room) {
     MutableUints stamps = MutableUints(interiors.view.room_stamps);
+    if (stamps.at[room] == interiors.stamp || atomicExchange(stamps.at[room], interiors.stamp) == interiors.stamp) return false;
+    MutableUints(interiors.view.seen_rooms).at[atomicAdd(MutableUints(interiors.view.list_counts).at[LIST_ROOMS], 1u)] = room;
+    return true;
+}
+
+// A window of an open-plan floor may show any of its bays. Whoever lists a bay goes on to the next.
+void list_room(uint room) {
     // Most subgroups see one room, and one thread then does the atomic for all.
     bool is_first = room != subgroupBroadcastFirst(room);
     is_first = subgroupElect() || is_first;
-    if (is_first && stamps.at[room] != interiors.stamp && atomicExchange(stamps.at[room], interiors.stamp) != interiors.stamp) {
-        MutableUints(interiors.view.seen_rooms).at[atomicAdd(MutableUints(interiors.view.list_counts).at[LIST_ROOMS], 1u)] = room;
+    if (!is_first || !list_once(room)) return;
+    for (uint side = 0u; side < 2u; side++) {
+        uint last = room, bay = side == 0u ? room_at(room).neighbours.x : room_at(room).neighbours.y;
+        while (bay != NONE && list_once(bay)) {
+            uvec2 neighbours = room_at(bay).neighbours;
+            uint next = neighbours.x == last ? neighbours.y : neighbours.x;
+            last = bay;
+            bay = next;
+        }
     }
 }
 
@@ -54,7 +68,7 @@ void run(uint thread) {
         if (args != 0u && rooms[tile] != NONE) imageStore(half_images[interiors.view.tiers_image], unpack_pixel(entries[tile]), vec4(0.0));
     }
 
-    list_pixels(LIST_CORNERS, entries, lists);
+    list_pixels(LIST_OPEN_SIDES, entries, lists);
     list_pixels(TIER_FLAT, entries, lists);
     list_pixels(TIER_PARALLAX, entries, lists);
     entries |= (lists >> TIER_PARALLAX & 1u) * ENTRY_IS_SHARED;

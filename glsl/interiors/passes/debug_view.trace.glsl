@@ -18,7 +18,9 @@ RoomSample real_surface(ivec2 pixel, RoomRay ray, float liveliness) {
                             : trace_room(posed, ray.origin, ray.direction, ENDLESS, false);
     RoomSample seen = black_sample(ray.origin, -ray.direction);
     if (hit.distance < 0.0) return seen;
-    Bsdf bsdf = room_surface(posed, hit, ray.direction, footprint_in_room(ray, hit.distance), 0.0, false).bsdf;
+    RoomSurface surface = room_surface(posed, hit, ray.direction, footprint_in_room(ray, hit.distance), 0.0, false);
+    Bsdf bsdf = surface.bsdf;
+    bsdf.diffuse *= variation_of_material(ray.room, variation_of(posed.kind, surface.tag));
     seen.normal = bsdf.normal;
     seen.albedo = reflectance_of(bsdf);
     return seen;
@@ -33,14 +35,16 @@ RoomSample marched_surface(RoomRay ray, GpuRoomLight light) {
     FarHit hit = args == NONE ? far_hit(bake.far, ray.origin, ray.direction) : far_shell(bake.far, ray.origin, ray.direction);
     vec3 position = ray.origin + ray.direction * hit.distance;
     if (!hit.is_brick && hit.face == FAR_FRONT_WALL) return front_wall(bake, position, 0u);
-    return read_tile(bake, hit, position, footprint_in_room(ray, hit.distance), 0u, true);
+    RoomSample seen = read_tile(bake, hit, position, footprint_in_room(ray, hit.distance), 0u, true);
+    vary_sample(seen, variation_of_tile(ray.room, bake, hit, footprint_in_room(ray, hit.distance)));
+    return seen;
 }
 
 void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, interiors.size, pixel) || room_at_pixel(pixel) == NONE) return;
-    RoomRay ray = pixel_room_ray(pixel);
-    GpuRoomLight light = room_light_at(ray.window.room);
+    RoomRay ray = ray_in_last_bay(pixel_room_ray(pixel), pixel);
+    GpuRoomLight light = light_along(ray);
     uint tier = heaviest_tier(light.tiers);
     bool marches = tier == TIER_PARALLAX && args != BASELINE_RASTER;
     RoomSample seen = black_sample(ray.origin, far_normal(far_box_exit(ray.size, ray.origin, ray.direction).face));

@@ -24,10 +24,10 @@ void run(uint thread) {
         // The sun's patch is computed for an empty box, and the flat table corrects it for the furniture.
         Sunbeam beam = sunbeam_at(ray, light, seen.position, seen.normal, footprint_in_room(ray, shell.distance));
         seen.sun_lux = beam.lux * read_flat_sun(bake, FLAT_SUN_PATCH, beam.to_sun, ray.direction) / max(seen.albedo, 1e-3);
-        vec3 lux_on_front = light.sun_bounce / (daylight_gain(ray.room) * bounce_gain(bake.bounces[BY_DAY], ray.room));
+        vec3 lux_on_front = light.sun_bounce / (daylight_gain(ray.room) * sides_gain(bake.bounces[BY_DAY], ray.room));
         result.light[0] = lux_on_front * read_flat_sun(bake, FLAT_SUN_REST, beam.to_sun, ray.direction) / PI;
     }
-    result.light += weigh_sample(ray, light, seen);
+    result.light = filtered(result.light + weigh_sample(ray, light, seen), variation_of_shares(ray.room, kind_of(ray.room).varied_shares));
     // The parallax tier may be writing `tiers_image` now, so this tier uses the output image, which is not
     // yet needed.
     imageStore(half_images[interiors.host.radiance_image], pixel, vec4(store_tier(TIER_FLAT, pixel, ray, light, result), 0.0));

@@ -102,12 +102,13 @@ void run(uint thread) {
     if (!pixel_of(thread, interiors.size, pixel)) return;
     bool is_inside = args != 0u;
     uint room = is_inside ? eye_room() : room_at_pixel(pixel), index = interior_pixel_index(pixel);
-    if (room == NONE) return;
+    if (room == NONE || (room_light_at(room).people == 0u && room_at(room).floor == NONE)) return;
     if (!is_inside) ray = pixel_room_ray(pixel);
     else if (!ray_from_inside(interior_eye_ray(pixel), ray)) return;
-    present = people_in(ray.room);
+    ray = ray_in_last_bay(ray, pixel);
+    light = light_along(ray);
+    present = light.people;
     if (present == 0u) return;
-    light = room_light_at(ray.window.room);
     if (is_inside || interiors.debug_view > DEBUG_OFF) light.tiers = vec3(1.0, 0.0, 0.0);
 
     // The flat tier has no depth, so a ray tells whether furniture hides a person there, and it gets no shadows.
@@ -137,7 +138,7 @@ void run(uint thread) {
     }
 
     // The point seen comes first, and then the curtain. Both share one call, which is large.
-    bool has_curtain = !is_inside && has_depth
+    bool has_curtain = !is_inside && has_depth && ray.bay == room
         && window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, interiors.camera.footprint * ray.pane_distance).curtain.coverage > 0.0;
     Irradiance lux = Irradiance(mat2x3(0.0), mat2x3(0.0));
     float curtain_shadow = 0.0;

@@ -1,10 +1,11 @@
 #version 460
-// Clips a room to its own windows, and writes which triangle is seen.
+// Clips a room to its own windows, or a bay to those of its floor, and writes which triangle is seen.
 #include "common/bindings.glsl"
 #include "interiors/raster.glsl"
 
 layout(location = 0) flat in uvec3 drawn;
 layout(location = 1) in vec2 barycentrics;
+layout(location = 2) in vec2 beyond_sides;
 layout(location = 0) out uint id;
 
 // Through a window that is not in the plane of the front, part of the room may stand before the glass.
@@ -16,7 +17,10 @@ bool is_before_glass(ivec2 pixel) {
 }
 
 bool is_hidden(ivec2 pixel) {
-    if (room_at_pixel(pixel) != drawn.y || is_before_glass(pixel)) return true;
+    uint room = room_at_pixel(pixel);
+    if (room == NONE || max(beyond_sides.x, beyond_sides.y) > 0.0) return true;
+    if (room != drawn.y && (room_at(room).floor == NONE || room_at(room).floor != room_at(drawn.y).floor)) return true;
+    if (is_before_glass(pixel)) return true;
     if (drawn.z == 0u) return false;
     GpuClusterInstance instance = ClusterInstances(interiors.raster.instances).at[drawn.x / ROOM_CLUSTER_TRIANGLES];
     GpuMesh mesh = Meshes(raster_kind(room_at(drawn.y)).at[0].meshes).at[instance.counts >> 8 & 0xFFu];

@@ -7,6 +7,8 @@ layout(push_constant, scalar) uniform Push { uint layer; };
 // The id for the visibility buffer, the room, and 1 if there are cut-outs.
 layout(location = 0) flat out uvec3 drawn;
 layout(location = 1) out vec2 barycentrics;
+// Metres beyond the left and the right side, where those are open.
+layout(location = 2) out vec2 beyond_sides;
 
 // Metres to the near plane. Depth is reversed.
 const float NEAR = 0.01;
@@ -15,6 +17,7 @@ void main() {
     // Triangles that do not exist shrink to a point.
     gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
     drawn = uvec3(0u);
+    beyond_sides = vec2(-1.0);
     barycentrics = vec2(gl_VertexIndex % 3 == 1, gl_VertexIndex % 3 == 2);
     if (gl_InstanceIndex >= interiors.raster.capacities[layer]) return;
     uint index = interiors.raster.first_instances[layer] + gl_InstanceIndex, triangle = gl_VertexIndex / 3;
@@ -28,6 +31,7 @@ void main() {
         if (determinant(mat3(pose)) == 0.0) return;
         point = inverse(mat3(pose)) * (point - pose[3]);
     }
+    beyond_sides = mix(vec2(open_side(room, 0u) - point.x, point.x - open_side(room, 1u)), vec2(-1.0), equal(room.neighbours, uvec2(NONE)));
     vec3 clip = clip_from_eye() * room_point_from_eye(room, point);
     gl_Position = vec4(clip.xy, NEAR, clip.z);
     drawn = uvec3(index * ROOM_CLUSTER_TRIANGLES + triangle, instance.room, instance.counts >> 16);

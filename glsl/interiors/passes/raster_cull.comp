@@ -15,6 +15,8 @@ const float PANE_MARGIN = 0.15;
 
 // The low and the high corner, in normalised device coordinates, of the windows that face the eye.
 vec4 portal_bounds(GpuRoom room, vec3 eye) {
+    // A bay shows through the other windows of its floor too.
+    if (room.floor != NONE) return vec4(-1.0, -1.0, 1.0, 1.0);
     vec4 bounds = vec4(1.0, 1.0, -1.0, -1.0);
     for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
         GpuWindow window = window_at(Uints(interiors.tables.room_windows).at[entry]);
@@ -47,7 +49,7 @@ void run(uint thread) {
     if (thread >= interior_list_length(LIST_ROOMS)) return;
     uint index = Uints(interiors.view.seen_rooms).at[thread];
     GpuRoom room = room_at(index);
-    if (room_light_at(index).tiers[TIER_PARALLAX] == 0.0) return;
+    if (room_light_at(index).tiers[TIER_PARALLAX] == 0.0 && room.floor == NONE) return;
     vec3 eye;
     float allowed = LOD_PIXELS / pixels_per_metre(room, kind_of(room).size, eye);
     uint lod = uint(clamp(floor(log2(allowed / FIRST_LOD_ERROR)) + 1.0, 0.0, float(RASTER_LODS - 1u)));

@@ -12,15 +12,16 @@
 vec3 mirrored_room(GpuRoom room, GpuRoomLight light, vec3 point, vec3 direction) {
     GpuBake bake = bake_of(room);
     direction = probe_direction(bake.far.size, point, direction);
-    vec3 daylight = light.weights[TERM_SKY] + (side_weights(light) * vec4(0.5, 0.0, 0.5, 0.0));
+    vec3 daylight = light.weights[TERM_SKY] + weigh_front(light, vec3(1.0))[0] + (side_weights(light) * vec4(0.5, 0.0, 0.5, 0.0));
     vec3 lamps = light.weights[TERM_LAMPS] * partial_gain(light.bounce_gain, bake.bounced_share);
     return room.tint * (daylight * read_probe(bake, BY_DAY, direction, 0.0) + lamps * read_probe(bake, BY_LAMPS, direction, 0.0));
 }
 
 void run(uint thread) {
     ivec2 pixel;
-    if (!interior_pixel(LIST_CORNERS, thread, pixel)) return;
+    if (!interior_pixel(LIST_OPEN_SIDES, thread, pixel)) return;
     RoomRay ray = pixel_room_ray(pixel);
+    if (ray.room.faces_several_ways == 0u) return;
     GpuBeyond beyond = GpuBeyond(0u, 0u, 1e9, 0.0);
     Exit exit = NO_EXIT;
     if (has_feature(FEATURE_SEE_THROUGH)) exit = find_exit(ray.room, ray.origin, ray.direction);

@@ -3,19 +3,19 @@
 #ifndef RENDER_LAYOUT_FRAME
 #define RENDER_LAYOUT_FRAME
 
-#include "common/layout/sky.glsl"
 #include "render/layout/culling.glsl"
 #include "render/layout/world.glsl"
 
 // There is a list of pixels for each kind of outdoor ray.
 const uint RAYS_SUN = 0;
 const uint RAYS_LAMP = 1;
-const uint RAYS_AMBIENT = 2;
-const uint RAYS_MIRROR = 3;
+const uint RAYS_MIRROR = 2;
+const uint RAYS_AMBIENT = 3;
 // Only bars and curtains need the shadow rays from glass, so those are listed and timed apart.
 const uint RAYS_GLASS_SUN = 4;
 const uint RAYS_GLASS_LAMP = 5;
-const uint RAY_LISTS = 6;
+const uint RAYS_GLASS_MIRROR = 6;
+const uint RAY_LISTS = 7;
 
 // Metres to the near plane. Depth is reversed, and there is no far plane.
 const float NEAR = 0.01;
@@ -79,7 +79,7 @@ struct GBuffer {
 struct RayTables {
     Address texels;
     Address geometry; // for each texel: its distance, negated on glass, and its normal
-    Address lists[6];
+    Address lists[7];
     Address list_counts;
     Address launch; // a thread for each ray of the first four lists; and then for each of the others and each exit ray
 };
@@ -97,7 +97,6 @@ struct Frame {
     float exposure; // keeps radiance within half precision
     float hour;
     float wet; // how wet the ground is, from 0 to 1
-    Sky sky;
     uint sky_rays;
     uint ray_spacing; // pixels for each texel of the ray buffer: 1 or 2
     uint has_reflections;

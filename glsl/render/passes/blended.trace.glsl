@@ -11,14 +11,14 @@ const float DECAL_GAP = 0.05;
 vec3 shade_layer(ivec2 pixel, PixelGeometry solid, OutdoorSurface surface, vec3 direction, float distance) {
     Material material = surface.material;
     vec3 position = frame.eye + direction * distance, face = surface.face_normal;
-    UpsampledLight light = UpsampledLight(frame.sky.street, vec3(0.0), vec3(0.0), 0.0, vec3(0.0), vec3(0.0), 0.0);
+    UpsampledLight light = UpsampledLight(interiors.sky.street, vec3(0.0), vec3(0.0), 0.0, vec3(0.0), vec3(0.0), 0.0);
     if (solid.distance > 0.0 && solid.window == NONE && (distance - solid.distance) * dot(direction, face) < DECAL_GAP) {
         light = upsample_light(pixel, solid);
     } else {
         // Nothing filters these rays, so the strongest lamp's shadow stands for all, without noise.
         LampPick pick = pick_lamp(position, face, STRONGEST, ALL_LAMPS);
         vec3 origin = lifted(position, face, 0.0);
-        bvec2 is_lit = bvec2(sun_is_up(frame.sky) && dot(face, frame.sky.to_sun) > 0.0, pick.total_lux != vec3(0.0));
+        bvec2 is_lit = bvec2(sun_is_up(interiors.sky) && dot(face, interiors.sky.to_sun) > 0.0, pick.total_lux != vec3(0.0));
         vec2 visible = vec2(0.0);
         for (int source = 0; source < 2; source++) {
             ShadowRay ray = ray_to_sun(origin, vec2(0.0));
@@ -28,7 +28,7 @@ vec3 shade_layer(ivec2 pixel, PixelGeometry solid, OutdoorSurface surface, vec3 
         light.sun_visibility = visible[0];
         light.lamp_visibility = vec3(visible[1]);
     }
-    vec3 mirrored = mix(light.ambient, clear_sky(frame.sky, reflect(direction, material.normal)), mirror_share(material.roughness));
+    vec3 mirrored = mix(light.ambient, clear_sky(interiors.sky, reflect(direction, material.normal)), mirror_share(material.roughness));
     return surface.emission + surrounded(material, -direction, light.ambient + light.pools, mirrored)
         + directly_lit(material, position, -direction, light.sun_visibility, light.lamp_visibility);
 }
@@ -44,7 +44,7 @@ void run(uint thread) {
         if (hit.distance < 0.0) break;
         OutdoorSurface surface = outdoor_surface(hit, direction, frame.footprint * hit.distance);
         if (surface.alpha == 0.0) continue;
-        sum += passed * surface.alpha * through_haze(frame.sky, shade_layer(pixel, solid, surface, direction, hit.distance), direction, hit.distance);
+        sum += passed * surface.alpha * through_haze(interiors.sky, shade_layer(pixel, solid, surface, direction, hit.distance), direction, hit.distance);
         passed *= 1.0 - surface.alpha;
     }
     if (passed == 1.0) return;

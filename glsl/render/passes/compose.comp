@@ -6,7 +6,7 @@
 #include "render/glossy_rays.glsl"
 
 vec3 reflection(UpsampledLight outdoors, vec3 mirrored) {
-    return outdoors.reflection_found < 1.0 ? mix(visible_sky(frame.sky, mirrored), outdoors.reflected, outdoors.reflection_found) : outdoors.reflected;
+    return outdoors.reflection_found < 1.0 ? mix(visible_sky(interiors.sky, mirrored), outdoors.reflected, outdoors.reflection_found) : outdoors.reflected;
 }
 
 void run(uint thread) {
@@ -17,7 +17,7 @@ void run(uint thread) {
     vec3 direction = pixel_ray(pixel);
     GpuAovs aovs = GpuAovs(geometry.distance, 0u, 0u);
     if (geometry.distance == 0.0) {
-        store_pixel(pixel, visible_sky(frame.sky, direction), 0.0, aovs);
+        store_pixel(pixel, visible_sky(interiors.sky, direction), 0.0, aovs);
         return;
     }
     UpsampledLight outdoors = upsample_light(pixel, geometry);
@@ -39,5 +39,5 @@ void run(uint thread) {
         radiance = reflection(outdoors, reflect(direction, face)) * glass_reflectance(-dot(direction, face), 0.0, interiors.grazing_boost);
         aovs = GpuAovs(geometry.distance, room_at(window_at(geometry.window).room).id, AOV_PANE | AOV_GLASS);
     }
-    store_pixel(pixel, through_haze(frame.sky, radiance, direction, geometry.distance), geometry.distance, aovs);
+    store_pixel(pixel, through_haze(interiors.sky, radiance, direction, geometry.distance), geometry.distance, aovs);
 }

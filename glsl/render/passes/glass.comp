@@ -9,7 +9,7 @@
 // For a pixel that has no mirror ray on its glass. A window that is smaller than a texel of the ray buffer often
 // has none, and takes the mean of what its own rays found in that half of its view.
 vec3 untraced_reflection(uint window, vec3 mirrored) {
-    return frame.has_reflections == 0u ? visible_sky(frame.sky, mirrored) : window_daylight(window)[mirrored.y > 0.0 ? 0 : 1];
+    return frame.has_reflections == 0u ? visible_sky(interiors.sky, mirrored) : window_daylight(window)[mirrored.y > 0.0 ? 0 : 1];
 }
 
 void run(uint thread) {
@@ -24,6 +24,6 @@ void run(uint thread) {
     }
     if (is_covered(hit)) direct = directly_lit(white_bars(hit), frame.eye + direction * geometry.distance, -direction, outdoors.sun_visibility, outdoors.lamp_visibility);
     ShadedWindow shaded = shade_window(pixel, hit, reflected, direct);
-    if (interiors.debug_view == DEBUG_OFF) shaded.radiance = through_haze(frame.sky, shaded.radiance, direction, geometry.distance);
+    if (interiors.debug_view == DEBUG_OFF) shaded.radiance = through_haze(interiors.sky, shaded.radiance, direction, geometry.distance);
     store_pixel(pixel, shaded.radiance, shaded.distance, window_aovs(hit, shaded.seen, shaded.tiers));
 }

@@ -8,13 +8,13 @@
 
 // The packed direction of a texel's mirror ray, or NONE.
 uint mirror_ray(uint index, PixelGeometry geometry, vec3 direction, vec3 face) {
-    if (frame.has_reflections == 0u) return NONE;
+    if (frame.has_reflections == 0u || (geometry.window != NONE && frame.has_rooms == 0u)) return NONE;
     vec3 normal = face;
     if (geometry.window == NONE) {
         GpuSurface surface = Surfaces(frame.g_buffer.surfaces).at[index];
         if (traced_share(unpackUnorm2x16(surface.roughness_metallic).x) == 0.0) return NONE;
         normal = unpack_direction(surface.normal);
-    } else if (frame.has_rooms != 0u) {
+    } else {
         normal = glass_normal(meet_window(geometry.window, direction, geometry.distance, face));
     }
     return min(pack_direction(mirror_direction(direction, normal, face)), NONE - 1u);
@@ -33,7 +33,7 @@ bvec4 start_texel(ivec2 texel, out bool is_glass) {
     uint mirror = is_surface && sends_mirror_ray(texel) ? mirror_ray(pixel_index(pixel), geometry, pixel_ray(pixel), face) : NONE;
     RayTexels(frame.rays.texels).at[ray_texel_index(texel)] = GpuRayTexel(0u, 0u, -1.0, NONE, NONE, 0u, 0u, mirror, 0u, NONE, 0u);
     bvec4 sends;
-    sends[RAYS_SUN] = is_surface && sun_is_up(frame.sky) && dot(face, frame.sky.to_sun) > 0.0;
+    sends[RAYS_SUN] = is_surface && sun_is_up(interiors.sky) && dot(face, interiors.sky.to_sun) > 0.0;
     sends[RAYS_LAMP] = is_surface && has_lamps_near(frame.eye + pixel_ray(pixel) * geometry.distance);
     sends[RAYS_AMBIENT] = is_surface && geometry.window == NONE && sends_ambient_ray(texel);
     sends[RAYS_MIRROR] = mirror != NONE;
@@ -75,7 +75,7 @@ void run(uint thread) {
         glass |= uint(is_glass) << tile;
     }
     for (uint list = 0u; list < RAY_LISTS; list++) {
-        uint share = list == RAYS_MIRROR ? NONE : list < RAYS_GLASS_SUN ? ~glass : glass * frame.has_rooms;
+        uint share = list < RAYS_GLASS_SUN ? ~glass : glass * frame.has_rooms;
         list_rays(list, first, wanted[list % RAYS_GLASS_SUN] & share);
     }
 }

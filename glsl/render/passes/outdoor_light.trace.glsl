@@ -71,7 +71,7 @@ void run(uint thread) {
         list--;
     }
     ivec2 pixel = list == EXIT_RAYS ? exit_ray_pixel(thread) : unpack_pixel(Uints(frame.rays.lists[list]).at[thread]);
-    if (list == RAYS_GLASS_SUN || list == RAYS_GLASS_LAMP) list -= RAYS_GLASS_SUN;
+    if (list >= RAYS_GLASS_SUN && list != EXIT_RAYS) list -= RAYS_GLASS_SUN;
     PixelGeometry geometry = geometry_at(pixel);
     vec3 direction = pixel_ray(pixel), face = unpack_direction(geometry.normal);
     // A coarser LOD may be drawn up to a pixel inside the one that rays meet.

@@ -32,7 +32,7 @@ Hit pick_blended(vec3 direction, float solid_distance, float choice, out float p
 
 // Whether the eye's ray gets past the bars and curtains of a window, if the room stops it at `distance`.
 bool looks_out(RoomRay ray, float distance) {
-    Exit exit = find_exit(ray.room, ray.origin, ray.direction);
+    Exit exit = exit_from_floor(ray.room, ray.origin, ray.direction);
     if (distance < exit.clear_distance) return false;
     GpuWindow window = window_at(exit.window);
     WindowLayers layers = window_layers(window, ray.room.scale, ray.origin + ray.direction * exit.distance, ray.direction, 0.0);
@@ -75,7 +75,7 @@ void run(uint thread) {
         if (leg == LEG_MIRROR) {
             path.direction = reflect(direction, glass_normal(pane));
             if (frame.has_reflections == 0u) {
-                found[leg] = visible_sky(frame.sky, path.direction);
+                found[leg] = visible_sky(interiors.sky, path.direction);
                 continue;
             }
         } else if (leg == LEG_OUTSIDE) {
@@ -101,7 +101,7 @@ void run(uint thread) {
         radiance = compose_window(pane.layers, light, window_reflectance(pane));
     }
     if (is_inside) radiance *= ray.room.tint;
-    else radiance = solid.distance < 0.0 ? visible_sky(frame.sky, direction) : through_haze(frame.sky, radiance, direction, solid.distance);
-    if (blended.distance >= 0.0) radiance = mix(through_haze(frame.sky, found[LEG_BLENDED], direction, blended.distance), radiance, passed);
+    else radiance = solid.distance < 0.0 ? visible_sky(interiors.sky, direction) : through_haze(interiors.sky, radiance, direction, solid.distance);
+    if (blended.distance >= 0.0) radiance = mix(through_haze(interiors.sky, found[LEG_BLENDED], direction, blended.distance), radiance, passed);
     store_pixel(pixel, radiance, max(solid.distance, 0.0), aovs);
 }

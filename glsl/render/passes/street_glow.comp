@@ -4,6 +4,7 @@
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "common/lights.glsl"
+#include "interiors/interiors.glsl"
 #include "render/frame.glsl"
 
 // Metres from the eye over which it fades in, as the lanterns' own triangles are lost.
@@ -44,7 +45,7 @@ void run(uint thread) {
         }
     }
     float level = lamp_level(Instances(frame.world.instances).at[frame.world.proxy_instance].hours, frame.hour);
-    float shown = level * smoothstep(FADE.x, FADE.y, distance) * smoothstep(LOWEST_GLOW, 3.0 * LOWEST_GLOW, frame.eye.y - lamps.height) * haze_transmittance(distance);
+    vec3 shown = level * smoothstep(FADE.x, FADE.y, distance) * smoothstep(LOWEST_GLOW, 3.0 * LOWEST_GLOW, frame.eye.y - lamps.height) * haze_transmittance(distance);
     vec4 exposed = imageLoad(half_images[frame.radiance_image], pixel);
     imageStore(half_images[frame.radiance_image], pixel, vec4(min(exposed.rgb + lamps.candela * (sum * shown * frame.exposure), BRIGHTEST), exposed.a));
 }

@@ -19,7 +19,7 @@ void trace_lamps(WindowRay ray) {
     LampPick strongest = pick_lamp(middle, ray.normal, STRONGEST, FIXED_LAMPS);
     if (strongest.total_lux == vec3(0.0)) return;
     // While the sun is up it is the room's beam, and all lamps are diffuse.
-    bool has_beam = !sun_is_up(frame.sky), tries_other = ray.index % RAYS_PER_OTHER_LAMP == ray.index / RAYS_PER_OTHER_LAMP;
+    bool has_beam = !sun_is_up(interiors.sky), tries_other = ray.index % RAYS_PER_OTHER_LAMP == ray.index / RAYS_PER_OTHER_LAMP;
     for (uint part = uint(!has_beam); part <= uint(tries_other); part++) {
         LampPick pick = strongest;
         float choice = (float(ray.index / RAYS_PER_OTHER_LAMP) + 0.5) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS);

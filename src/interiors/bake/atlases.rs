@@ -28,8 +28,9 @@ struct Texel {
     screen: f32,
     /// The luminance of the bounced part of the light.
     bounced: f32,
-    /// As in a `TileTexel`.
+    /// As in a `TileTexel`, as is the next.
     brightnesses: Vec3,
+    varied: Vec3,
     /// The luminance of the gloss head-on. The next three are multiplied by it.
     gloss: f32,
     roughness: f32,
@@ -54,6 +55,7 @@ impl From<TileTexel> for Texel {
             screen,
             bounced: bounced * luminance(light),
             brightnesses: texel.brightnesses,
+            varied: unpack_shares(texel.varied).truncate(),
             gloss,
             roughness: roughness * gloss,
             probe_scale: unpack_shares(texel.probe_scale) * gloss,
@@ -77,6 +79,7 @@ impl Add for Texel {
             screen: self.screen + other.screen,
             bounced: self.bounced + other.bounced,
             brightnesses: self.brightnesses + other.brightnesses,
+            varied: self.varied + other.varied,
             gloss: self.gloss + other.gloss,
             roughness: self.roughness + other.roughness,
             lamps: [0, 1].map(|half| self.lamps[half] + other.lamps[half]),
@@ -97,6 +100,7 @@ impl Mul<f32> for Texel {
             screen: self.screen * by,
             bounced: self.bounced * by,
             brightnesses: self.brightnesses * by,
+            varied: self.varied * by,
             gloss: self.gloss * by,
             roughness: self.roughness * by,
             lamps: self.lamps.map(|half| half * by),
@@ -124,8 +128,9 @@ impl Texel {
         pack_shares(self.probe_scale / self.gloss.max(1e-9))
     }
 
-    fn sun_word(self) -> u32 {
-        pack_shares(Vec4::X * self.brightnesses.z / self.brightnesses.x.max(1e-20) / OPENNESS_RANGE)
+    fn sun_and_variation_word(self) -> u32 {
+        let sun = self.brightnesses.z / self.brightnesses.x.max(1e-20) / OPENNESS_RANGE;
+        pack_shares((sun, self.varied).into())
     }
 
     fn lamps_word(self) -> u32 {
@@ -169,7 +174,7 @@ pub fn pack(tiles: &[Tile], checks: &[TileCheck], shape: &mut BakeShape) -> Atla
         coarse: coarse_layers.concat(),
         normals: lay_out(&coarse, size, Texel::normal_and_screen),
         gloss: lay_out(&coarse, size, Texel::gloss_word),
-        per_tile: [Texel::probe_scale_word, Texel::lamps_word, Texel::sun_word]
+        per_tile: [Texel::probe_scale_word, Texel::lamps_word, Texel::sun_and_variation_word]
             .map(|word| lay_out(&whole, size, word))
             .concat(),
     }

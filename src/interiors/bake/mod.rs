@@ -19,7 +19,7 @@ mod raster;
 mod rays;
 mod sets;
 mod snapshot;
-mod texels;
+pub(super) mod texels;
 mod tiles;
 
 use std::sync::Arc;

@@ -3,6 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use super::fit::{Extent, Fit};
+use super::open_plan::OpenPlan;
 use super::usage::{Suitability, Usage};
 use super::{Assignment, Purpose, Slot};
 use crate::hash::Chance;
@@ -18,12 +19,21 @@ const LEAST_OVERLAP: f64 = 0.11;
 pub struct Choice {
     /// The hash from which all of the room's other choices are drawn.
     pub chance: Chance,
+    /// The same for its colours, blinds and lamps. The bays of one tenant share it.
+    pub look: Chance,
     pub offer: usize,
     pub usage: Usage,
     pub fit: Fit,
     pub mirrored: bool,
     /// How many slots come before it on its facade and storey.
     pub place_in_row: usize,
+}
+
+impl Choice {
+    /// Whether it is one of the bays of an open-plan floor.
+    pub fn is_bay(&self) -> bool {
+        self.look != self.chance
+    }
 }
 
 /// What speaks against a candidate room. Candidates are compared field by field, in this order.
@@ -45,7 +55,9 @@ pub fn choose(
     slots: &[Slot],
     extents: &[Extent],
 ) -> Vec<Choice> {
-    let usages = offers.iter().map(|offer| Usage::named(&offer.usage)).collect();
+    let usages: Vec<_> = offers.iter().map(|offer| Usage::named(&offer.usage)).collect();
+    let bays = assignment.rooms.iter().copied().filter(|&offer| usages[offer] == Usage::OpenPlan);
+    let open_plan = OpenPlan { assignment, offers, bays: bays.collect(), slots, extents };
     let chooser = Chooser { assignment, offers, usages };
     let mut order: Vec<usize> = (0..slots.len()).collect();
     order.sort_unstable_by_key(|&n| (slots[n].facade, slots[n].storey, slots[n].bay, n));
@@ -59,6 +71,12 @@ pub fn choose(
     let level = |n: usize| (slots[n].facade, slots[n].storey);
     let rows = order.chunk_by(|&a, &b| level(a) == level(b));
     let rows: Vec<Row> = rows.map(|members| Row::new(slots, members)).collect();
+    for row in rows.iter().filter(|_| !open_plan.bays.is_empty()) {
+        let along: Vec<usize> = row.sorted.iter().map(|&(_, place)| row.members[place]).collect();
+        for (n, choice) in open_plan.lay_out(&along) {
+            choices[n] = Some(choice);
+        }
+    }
     let mut pairs: Vec<[usize; 2]> =
         assignment.adjoining.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
     pairs.sort_unstable();
@@ -66,6 +84,9 @@ pub fn choose(
     for (index, Row { members: row, .. }) in rows.iter().enumerate() {
         let near_rows = &rows[index.saturating_sub(1)..rows.len().min(index + 2)];
         for (place, &n) in row.iter().enumerate() {
+            if choices[n].is_some_and(|choice| choice.is_bay()) {
+                continue;
+            }
             let beside = &row[place.saturating_sub(1)..row.len().min(place + 2)];
             stacked.clear();
             near_rows.iter().for_each(|other| other.add_stacked(slots, &slots[n], &mut stacked));
@@ -137,12 +158,11 @@ struct Chooser<'a> {
 
 impl Chooser<'_> {
     fn best(&self, slot: &Slot, glass: &Extent, neighbours: &[Choice], place: usize) -> Choice {
-        let chance = [slot.facade, slot.storey, slot.bay]
-            .into_iter()
-            .fold(self.assignment.chance, |chance, part| chance.part(i64::from(part)));
+        let chance = self.assignment.chance_of(slot);
+        let look = chance;
         if let Purpose::InPlace(offer) = slot.purpose {
             let (usage, fit) = (self.usages[offer], Fit { scale: 1.0, shift: 0.0, strain: 1.0 });
-            return Choice { chance, offer, usage, fit, mirrored: false, place_in_row: place };
+            return Choice { chance, look, offer, usage, fit, mirrored: false, place_in_row: place };
         }
         let fit_of = if self.assignment.heightens { Fit::heightening } else { Fit::new };
         let candidates = match &slot.purpose {
@@ -160,7 +180,7 @@ impl Chooser<'_> {
         // If a room must repeat a neighbour, it is mirrored the other way.
         let twin = neighbours.iter().find(|neighbour| neighbour.offer == offer);
         let mirrored = twin.map_or(chance.about("mirror").unit() < 0.5, |twin| !twin.mirrored);
-        Choice { chance, offer, usage: self.usages[offer], fit, mirrored, place_in_row: place }
+        Choice { chance, look, offer, usage: self.usages[offer], fit, mirrored, place_in_row: place }
     }
 
     fn faults(&self, slot: &Slot, offer: usize, fit: Fit, repeats: bool, lot: Chance) -> Faults {

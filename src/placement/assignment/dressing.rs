@@ -63,7 +63,7 @@ pub fn dress(
         if opening.size.min_element() < LEAST_SIDE {
             Curtain::None
         } else {
-            suited(choice.usage, room.part(1))
+            suited(choice.usage, choice.look.about("curtain").part(1))
         }
     };
     let curtain = opening.curtain.or(assignment.curtain).unwrap_or_else(usual);
@@ -92,6 +92,7 @@ fn suited(usage: Usage, chance: Chance) -> Curtain {
         Usage::Bathroom => &[Roller, Cafe, Slatted],
         Usage::Stair | Usage::Landing => &[None, None, None, Lace],
         Usage::Office => &[None, None, None, Roller, Slatted, Slatted, Vertical],
+        Usage::OpenPlan => &[None, None, Roller, Roller, Slatted],
         Usage::Lobby | Usage::Shop | Usage::Display | Usage::Restaurant | Usage::Pub => &[None],
     };
     *chance.pick(options)

@@ -38,6 +38,11 @@ impl Extent {
         extents.into_iter().map(|extent| extent.unwrap_or(blind)).collect()
     }
 
+    /// Whether there is glass, and all of it lies in the slot's front.
+    pub fn is_flat(&self) -> bool {
+        self.high.x > self.low.x && self.low.z > -0.02
+    }
+
     /// The size of the smallest room that encloses it.
     fn least_room(&self) -> Vec3 {
         Vec3::new(self.high.x - self.low.x, self.high.y, -self.low.z)

@@ -3,6 +3,7 @@
 use glam::{Mat3, Vec3};
 
 use super::choice::Choice;
+use super::open_plan::tenant;
 use super::usage::Usage;
 use super::{Assignment, Slot};
 use crate::hash::Chance;
@@ -84,7 +85,7 @@ pub fn schedule(assignment: &Assignment, slot: &Slot, choice: &Choice, occupied:
         return Schedule::Always;
     }
     let shared = household(assignment.chance, slot, choice);
-    let delay = |topic| 0.3 * shared.about(topic).unit() + 0.7 * choice.chance.about(topic).unit();
+    let delay = |topic| 0.3 * shared.about(topic).unit() + 0.7 * choice.look.about(topic).unit();
     let on = if choice.usage.is_trade() || choice.usage.is_workplace() {
         7.0 + 1.5 * delay("on")
     } else {
@@ -97,10 +98,11 @@ pub fn schedule(assignment: &Assignment, slot: &Slot, choice: &Choice, occupied:
 pub fn lamp_tint(assignment: &Assignment, slot: &Slot, choice: &Choice) -> Vec3 {
     let own = choice.chance.about("lamp");
     let (kelvin, spread) = match choice.usage {
-        Usage::Office => {
-            // A floor of offices has one kind of tube.
-            let tubes = household(assignment.chance, slot, choice).about("lamp");
-            let stops = tubes.part(1).between(-0.4, 0.4) + own.between(-0.5, 0.5);
+        Usage::Office | Usage::OpenPlan => {
+            // A tenant has one kind of tube.
+            let tubes = tenant(assignment.chance, slot).about("lamp");
+            let uneven = if choice.is_bay() { 0.0 } else { own.between(-0.5, 0.5) };
+            let stops = tubes.part(1).between(-0.4, 0.4) + uneven;
             return lamp_colour(tubes.between(3600.0, 5800.0)) * stops.exp2();
         }
         Usage::Shop | Usage::Display | Usage::Lobby => (own.between(3200.0, 4600.0), 0.2),

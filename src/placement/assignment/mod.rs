@@ -9,6 +9,7 @@ mod choice;
 mod dressing;
 mod fit;
 mod lighting;
+mod open_plan;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -166,13 +167,17 @@ impl<'a> Assignment<'a> {
         Ok((rooms.collect(), windows.collect()))
     }
 
+    /// The hash from which a slot's choices are drawn.
+    fn chance_of(&self, slot: &Slot) -> Chance {
+        let address = [slot.facade, slot.storey, slot.bay];
+        address.into_iter().fold(self.chance, |chance, part| chance.part(i64::from(part)))
+    }
+
     fn room(&self, slot: &Slot, choice: &Choice, occupied: bool) -> Room {
         let shift = DVec3::X * f64::from(choice.fit.shift);
         let (lamp_tint, tint) = match slot.purpose {
             Purpose::InPlace(_) => (Vec3::ONE, Vec3::ONE),
-            _ => {
-                (lighting::lamp_tint(self, slot, choice), subtle_tint(choice.chance.about("tint")))
-            }
+            _ => (lighting::lamp_tint(self, slot, choice), subtle_tint(choice.look.about("tint"))),
         };
         Room {
             kind: choice.offer as u32,
@@ -183,7 +188,7 @@ impl<'a> Assignment<'a> {
             lamp_tint,
             tint,
             schedule: lighting::schedule(self, slot, choice, occupied),
-            id: choice.chance.bits(),
+            id: choice.chance.bits() & !0xFF | choice.look.bits() & 0xFF,
         }
     }
 

@@ -13,6 +13,8 @@ pub enum Usage {
     Stair,
     Landing,
     Office,
+    /// A bay of an open-plan floor.
+    OpenPlan,
     Lobby,
     Shop,
     Display,
@@ -43,6 +45,7 @@ impl Usage {
             "stair" => Self::Stair,
             "landing" => Self::Landing,
             "office" => Self::Office,
+            "open-plan" => Self::OpenPlan,
             "lobby" => Self::Lobby,
             "shop" => Self::Shop,
             "display" => Self::Display,
@@ -57,7 +60,7 @@ impl Usage {
     }
 
     pub fn is_workplace(self) -> bool {
-        matches!(self, Self::Office | Self::Lobby)
+        matches!(self, Self::Office | Self::OpenPlan | Self::Lobby)
     }
 
     pub fn suitability(self, slot: &Slot) -> Suitability {
@@ -66,6 +69,8 @@ impl Usage {
             Self::Stair => slot.top_floor,
             Self::Landing => slot.street_level,
             Self::Lobby => !slot.street_level,
+            // Bays are laid out floor by floor, and not slot by slot.
+            Self::OpenPlan => true,
             _ => self.is_trade() && !(slot.street_level && slot.purpose == Purpose::Any),
         };
         let wanted = match slot.purpose {
@@ -90,9 +95,7 @@ impl Usage {
             Self::Stair | Self::Landing => (0.25, 0.15, 0.15),
             Self::Lobby => (2.0, 1.0, 1.0),
             Self::Display => (0.6, 0.6, 0.6),
-            Self::Office | Self::Shop | Self::Restaurant | Self::Pub | Self::Other => {
-                (1.0, 1.0, 1.0)
-            }
+            _ => (1.0, 1.0, 1.0),
         };
         match (slot.street_level, slot.top_floor) {
             (true, _) => street,

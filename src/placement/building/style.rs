@@ -48,11 +48,16 @@ impl Style {
         let is_guessed = entry.rooms.is_empty()
             && !suited.is_empty()
             && all.iter().all(|&n| !offers[n].sets.is_empty());
-        let (rooms, upstairs) = if is_guessed {
+        let (rooms, mut upstairs) = if is_guessed {
             (within(&[sets, &["commercial"]].concat()), suited)
         } else {
             (all.clone(), all)
         };
+        // Bays adapt to the slots that the other rooms' sizes lead to.
+        let is_closed = |n: &usize| offers[*n].usage != "open-plan";
+        if upstairs.iter().any(is_closed) {
+            upstairs.retain(is_closed);
+        }
         let median = |axis: usize| {
             let mut sides: Vec<f32> = upstairs.iter().map(|&n| offers[n].size[axis]).collect();
             sides.sort_by(f32::total_cmp);

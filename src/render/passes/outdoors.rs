@@ -62,7 +62,7 @@ pub fn list_rays(
 }
 
 /// Traces the listed rays. Those that are `for_glass` exist because of rooms: the shadow rays of bars
-/// and curtains, and the interiors' exit rays.
+/// and curtains, the glass's reflections, and the interiors' exit rays.
 pub fn trace_rays(
     commands: &mut Commands,
     for_glass: bool,

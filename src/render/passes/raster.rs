@@ -63,9 +63,9 @@ pub fn parallax(
         args: DrawArgs { only_windows: 1 },
         ..draw(&PARALLAX, phase, COVERAGE_SOLID)
     };
-    let Handles { window_light, room_light, exit_rays, tiers, .. } = interiors;
+    let Handles { lists, window_light, room_light, exit_rays, tiers, .. } = interiors;
     let access = Access::reading(list).read(g_buffer).read(&visibility.triangles);
-    let access = access.read(window_light).read(room_light).read(exit_rays).write(tiers);
+    let access = access.read(lists).read(window_light).read(room_light).read(exit_rays).write(tiers);
     let attachments =
         Attachments { colour: tiers_image, depth: &mut visibility.depth, clears_depth: false };
     commands.draw(attachments, &list.draws, [PHASE_EARLY, PHASE_LATE].map(panes), access)

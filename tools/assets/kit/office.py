@@ -80,7 +80,7 @@ def _column(bays: int) -> list[Module]:
         errors=[0.1],
         width=width,
         height=STOREY,
-        room=Room((0, 0, 0), (width, STOREY, 6.05), "office", ["office"]),
+        room=Room((0, 0, 0), (width, STOREY, 6.05), "office", ["office", "open-plan"]),
         panes=[Pane((0, CLEAR_HEIGHT / 2, 0), (glass.width, CLEAR_HEIGHT))],
     )
     tall = entrance.head - entrance.sill

@@ -10,6 +10,8 @@ from modelling.mesh import Mesh, Place, Vec2, Vec3, join
 from modelling.scene import Node, Turning
 from modelling.solids import moulding, panel
 
+from .variation import varied
+
 CLEARANCE = 0.002
 """Metres between a wall and what is set against it, so that no two faces share a plane."""
 
@@ -24,12 +26,15 @@ class Room:
     depth: float
     mesh: Mesh = field(default_factory=Mesh)
     moving: list[Node] = field(default_factory=list)
+    wall: Finish | None = None
+    """The finish whose colour changes from one placed room to the next."""
 
     def line(
         self, floor: Finish, walls: Finish, ceiling: Finish, back: Finish | None = None
     ) -> None:
         """Makes the five faces of the box."""
         width, height, depth = self.width, self.height, self.depth
+        self.wall = walls
         side = panel(depth, height, walls).at(-width / 2, 0, -depth / 2, 90)
         self.mesh += side.paired() + panel(width, height, back or walls).moved(z=-depth)
         self.mesh += panel(width, depth, floor).turned(pitch=-90)
@@ -78,7 +83,7 @@ class Room:
 
     def nodes(self) -> list[Node]:
         """Without the lamps, which go in the scene file."""
-        return [Node(self.name, Mesh(self.mesh.parts)), *self.moving]
+        return [Node(self.name, varied(Mesh(self.mesh.parts), self.wall)), *self.moving]
 
     def at_rest(self) -> Mesh:
         return self.mesh + join(node.mesh.moved(*node.position) for node in self.moving)

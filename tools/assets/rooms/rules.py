@@ -30,5 +30,8 @@ def faults(room: Room) -> Iterator[str]:
         yield f"furniture is within {CLEAR_FRONT} m of the front at {foremost.round(2)}"
     if len(corners) not in TRIANGLES:
         yield f"{len(corners)} triangles, not {TRIANGLES[0]} to {TRIANGLES[-1]}"
-    if len(mesh.lights) not in LIGHTS:
+    if room.use == "open-plan":
+        if mesh.lights:
+            yield "a bay has lights, which would stop at its sides"
+    elif len(mesh.lights) not in LIGHTS:
         yield f"{len(mesh.lights)} lights, not {LIGHTS[0]} to {LIGHTS[-1]}"

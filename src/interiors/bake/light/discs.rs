@@ -3,10 +3,10 @@
 
 use std::f32::consts::PI;
 
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 
 use super::{Survey, brightness};
-use crate::interiors::layout::LightDisc;
+use crate::interiors::layout::{GpuRoomKind, LightDisc};
 
 const MOST_DISCS: usize = 256;
 /// Light above this many times the room's mean is taken from a texel and given to a disc.
@@ -42,17 +42,31 @@ pub fn take_peaks(survey: &Survey, outgoing: &mut [Vec3A], steady: &[Vec3A]) -> 
         }
     }
     discs.retain(|disc| disc.area > 0.0);
-    thinned(discs)
+    thinned(discs, MOST_DISCS)
 }
 
-/// At most about [`MOST_DISCS`], by systematic resampling. Faint discs are kept more often than
+/// An open-plan bay is also lit by two copies of itself on either side, which need fewer discs.
+pub fn with_neighbours(discs: &[LightDisc], kind: &GpuRoomKind) -> Vec<LightDisc> {
+    const COPIES: [(f32, usize); 5] = [(-2.0, 8), (-1.0, 2), (0.0, 1), (1.0, 2), (2.0, 8)];
+    if kind.is_open_plan == 0 {
+        return discs.to_vec();
+    }
+    let copy = |(bays, divisor): (f32, usize)| {
+        let offset = Vec3::X * bays * kind.size.x;
+        let kept = if divisor == 1 { discs.to_vec() } else { thinned(discs.to_vec(), MOST_DISCS / divisor) };
+        kept.into_iter().map(move |disc| LightDisc { position: disc.position + offset, ..disc })
+    };
+    COPIES.into_iter().flat_map(copy).collect()
+}
+
+/// At most about `most`, by systematic resampling. Faint discs are kept more often than
 /// their power would have it, since each may be the only light in its own corner.
-fn thinned(discs: Vec<LightDisc>) -> Vec<LightDisc> {
-    if discs.len() <= MOST_DISCS {
+fn thinned(discs: Vec<LightDisc>, most: usize) -> Vec<LightDisc> {
+    if discs.len() <= most {
         return discs;
     }
     let power = |disc: &LightDisc| brightness(disc.radiance.into()) * disc.area;
-    let step = discs.iter().map(|disc| power(disc).sqrt()).sum::<f32>() / MOST_DISCS as f32;
+    let step = discs.iter().map(|disc| power(disc).sqrt()).sum::<f32>() / most as f32;
     let whole: f32 = discs.iter().map(power).sum();
     let (mut kept, mut ahead) = (Vec::new(), 0.5);
     for disc in discs {

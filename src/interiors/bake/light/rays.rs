@@ -7,6 +7,7 @@ use anyhow::Result;
 use bytemuck::Pod;
 use glam::Vec3;
 
+use super::discs::with_neighbours;
 use super::level::Level;
 use crate::gpu::{Access, Buffer, ConstantsSet, Gpu, TracingShader};
 use crate::interiors::layout::{
@@ -102,7 +103,10 @@ impl TexelRays<'_> {
     pub fn direct(&self, points: &Points, sources: Sources, rays: u32) -> Result<Vec<DirectLight>> {
         let (discs, range) = match sources {
             Sources::Lamps(range) => (None, range),
-            Sources::Discs(discs) => (Some(Buffer::with(self.gpu, discs)?), 0..discs.len() as u32),
+            Sources::Discs(discs) => {
+                let discs = with_neighbours(discs, &self.job.kind);
+                (Some(Buffer::with(self.gpu, &discs)?), 0..discs.len() as u32)
+            }
         };
         if range.is_empty() {
             return Ok(vec![DirectLight::default(); points.count]);

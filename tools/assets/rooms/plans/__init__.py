@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..room import Room
-from . import bedrooms, halls, hospitality, offices, rural, shops, town
+from . import bedrooms, halls, hospitality, offices, open_plan, rural, shops, town
 
 PLANS: list[Callable[[], Room]] = [
     *(town.living, town.lounge, town.parlour, town.dining, town.kitchen, town.library),
@@ -14,4 +14,5 @@ PLANS: list[Callable[[], Room]] = [
     *(offices.chambers, offices.canteen, offices.archive, offices.lobby),
     *(shops.shop, shops.bookshop, shops.dress_display, shops.cake_display),
     *(hospitality.restaurant, hospitality.pub, hospitality.cafe),
+    *(open_plan.desks, open_plan.desks_narrow, open_plan.loft, open_plan.loft_narrow),
 ]

@@ -279,6 +279,7 @@ def lobby() -> Room:
     """Marble, walnut and brass, with a lift."""
     room = Room("lobby", "lobby", ["office"], 6.0, 3.0, 5.2)
     room.line(f.MARBLE("#d1ccc2"), f.HONED_MARBLE("#c9c3b7"), f.CEILING, f.SLATS("#9f7d5d"))
+    room.wall = None
     architecture.skirting(room, f.IRON)
     room.hang(
         architecture.overhead(picture(f.SATIN("#938365"), 4.4, 3.4, f.DIFFUSER, 0.05)), 0, 2.5

@@ -1,0 +1,58 @@
+// Each placed room has colours of its own for three classes of material: walls, fabrics and furniture.
+
+#ifndef INTERIORS_VARIATION
+#define INTERIORS_VARIATION
+
+#include "interiors/baked_room.glsl"
+#include "interiors/constants.glsl"
+
+bool is_varied(GpuRoom room) {
+    return room.variation.x != 0u;
+}
+
+// The factor on an albedo that has these shares of the classes.
+vec3 variation_of_shares(GpuRoom room, vec3 shares) {
+    if (!is_varied(room)) return vec3(1.0);
+    mat3 factors = mat3(unpack_colour(room.variation.x), unpack_colour(room.variation.y), unpack_colour(room.variation.z));
+    return max(factors * shares + 1.0 - dot(shares, vec3(1.0)), 0.0);
+}
+
+// `variation` is a material's.
+vec3 variation_of_material(GpuRoom room, uint variation) {
+    return variation_of_shares(room, vec3(equal(uvec3(variation), uvec3(0, 1, 2))));
+}
+
+// From 0 to 1: how like each class's own albedo this one is.
+vec3 likeness_to_classes(GpuRoom room, vec3 albedo) {
+    vec3 likeness;
+    for (uint index = 0u; index < 3u; index++) {
+        vec3 stops = log2((albedo + 0.01) / (Kinds(interiors.tables.kinds).at[room.kind].varied_albedos[index] + 0.01));
+        float lighter = dot(stops, vec3(1.0 / 3.0));
+        likeness[index] = (1.0 - smoothstep(0.1, 0.3, length(stops - lighter))) * (1.0 - smoothstep(0.25, 0.6, abs(lighter)));
+    }
+    return likeness / max(dot(likeness, vec3(1.0)), 1.0);
+}
+
+// A tile keeps only its shares of the classes. Where it is mixed, each texel's albedo tells which it belongs to.
+vec3 variation_of_tile(GpuRoom room, GpuBake bake, FarHit hit, float width) {
+    if (!is_varied(room)) return vec3(1.0);
+    FarTexel at = far_texel(hit, bake.atlas_tiles, width);
+    vec3 shares = texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(at.coarse * vec2(bake.atlas_tiles), 2), 0).yzw;
+    vec3 doubt = min(12.0 * shares * (1.0 - shares), 1.0) * (1.0 - at.coarseness);
+    if (doubt != vec3(0.0)) shares = mix(shares, likeness_to_classes(room, read_atlas(bake, at, ATLAS_ALBEDO, ALBEDO_BIAS)), doubt);
+    return variation_of_shares(room, shares);
+}
+
+void vary_sample(inout RoomSample seen, vec3 factor) {
+    for (uint term = 0u; term < TERMS; term++) seen.terms[term] *= factor;
+    seen.albedo *= factor;
+}
+
+// The factor on all of a room's light, for what its own colours change in the bounced part. Each bounce is changed by
+// the mean factor, and there are 1 / (1 - albedo) of them on average.
+vec3 variation_of_light(GpuRoom room, GpuBounceModel model) {
+    vec3 change = variation_of_shares(room, kind_of(room).varied_shares) - 1.0;
+    return 1.0 + model.share * change / max(1.0 - model.albedo - model.returned.x * (1.0 - unpackUnorm4x8(room.open_shares).x), 0.3);
+}
+
+#endif
