@@ -13,7 +13,7 @@
 const uint WHOLE_FRONT = 0xFFFF0000u;
 
 // The empty box has no shadows, so the factors are held within this range.
-const vec2 APERTURE_GAINS = vec2(0.35, 2.0);
+const vec2 APERTURE_GAINS = vec2(0.35, 4.0);
 
 // Sums over weighted rectangles.
 struct Moments {
@@ -61,13 +61,32 @@ vec2 aperture_form_factors(vec4 corners, vec3 position, vec3 normal) {
     return max(facing, 0.0) / (PI * aperture_area(corners));
 }
 
+// The bright sky round the sun shines in as a soft beam.
+struct Aureole {
+    float share; // of the sky's light
+    uint aperture;
+    vec3 to_sun;
+};
+
+// As the sky's part of `aperture_form_factors`, if all its light were the aureole's.
+float aureole_form_factor(Aureole aureole, vec3 size, vec3 position, vec3 normal) {
+    const float WIDTH = 0.45; // radians, from the middle of the penumbra to its edge
+    vec4 corners = unpack_aperture(aureole.aperture, size);
+    float outwards = max(aureole.to_sun.z, 0.25), distance = max(-position.z, 0.05) / outwards;
+    vec2 crossing = position.xy + aureole.to_sun.xy * distance;
+    vec2 blur = WIDTH * distance * sqrt(1.0 + aureole.to_sun.xy * aureole.to_sun.xy / (outwards * outwards));
+    vec2 within = smoothstep(-blur, blur, corners.zw - crossing) - smoothstep(-blur, blur, corners.xy - crossing);
+    return 0.5 * within.x * within.y * max(dot(normal, aureole.to_sun), 0.0) / (aperture_area(corners) * outwards);
+}
+
 // For the sky and the ground. `albedo` is the room's mean.
-vec2 daylight_gains(uint aperture, vec3 size, float albedo, vec3 position, vec3 normal) {
-    if (aperture == WHOLE_FRONT) return vec2(1.0);
+vec2 daylight_gains(uint aperture, Aureole aureole, vec3 size, float albedo, vec3 position, vec3 normal) {
+    if (aperture == WHOLE_FRONT && aureole.share == 0.0) return vec2(1.0);
     // Each of the two gives half of a window's flux.
     float bounced = 0.5 * evenly_bounced(size, albedo);
-    vec2 gains = (aperture_form_factors(unpack_aperture(aperture, size), position, normal) + bounced)
-        / (aperture_form_factors(unpack_aperture(WHOLE_FRONT, size), position, normal) + bounced);
+    vec2 direct = aperture_form_factors(unpack_aperture(aperture, size), position, normal);
+    if (aureole.share > 0.0) direct.x = mix(direct.x, aureole_form_factor(aureole, size, position, normal), aureole.share);
+    vec2 gains = (direct + bounced) / (aperture_form_factors(unpack_aperture(WHOLE_FRONT, size), position, normal) + bounced);
     return clamp(gains, APERTURE_GAINS.x, APERTURE_GAINS.y);
 }
 

@@ -62,7 +62,9 @@ float mean_albedo(RoomRay ray) {
 mat2x3 weigh_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal, vec3 sky, vec3 ground) {
     float head = 0.65 * ray.size.y, sine = head * inversesqrt(head * head + position.z * position.z);
     float lowness = min(1.45 * (0.82 - sine), 0.75), through_glass = 1.0 + 0.15 * lowness;
-    vec2 gains = daylight_gains(light.aperture, ray.size, mean_albedo(ray), position, normal) * through_glass;
+    Aureole aureole = Aureole(is_sunlit(light) ? light.aureole_share : 0.0, light.sunlit_aperture, unpack_direction(light.beam.direction));
+    lowness *= 1.0 - aureole.share;
+    vec2 gains = daylight_gains(light.aperture, aureole, ray.size, mean_albedo(ray), position, normal) * through_glass;
     mat2x3 sum = weigh_front(light, sky + ground);
     sum[0] += sky * max(mix(light.weights[TERM_SKY], unpack_colour(light.low_weights.x) / interiors.exposure, lowness), 0.0) * gains.x
         + ground * max(mix(light.weights[TERM_GROUND], unpack_colour(light.low_weights.y) / interiors.exposure, lowness), 0.0) * gains.y;

@@ -88,8 +88,8 @@ vec3 spill_along(uint window, vec3 position, vec3 face, vec3 direction, float po
 
 // A diffuse ray reads no textures. It leaves out emissive surfaces, which are lamps.
 PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
-    // What the gloss of a rough dielectric reflects, over all directions.
-    const float GLOSS_ALBEDO = 0.05;
+    // What the gloss of a rough dielectric reflects, over all directions. A smoother surface would show the sun too seldom.
+    const float GLOSS_ALBEDO = 0.04, LEAST_ROUGHNESS = 0.5;
     bool is_sharp = path.sharp_legs > 0u;
     float width = is_sharp ? path.width + frame.footprint * (path.travelled + hit.distance) : WINDOW_BLUR;
     uint tag = tag_of(hit), window = Instances(frame.world.instances).at[hit.instance].first_window + (tag & TAG_INDEX);
@@ -105,7 +105,9 @@ PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
         }
     } else if ((tag & TAG_WINDOW) == 0u) {
         GpuMaterial material = material_of(Meshes(frame.world.meshes).at[hit.mesh], (tag & TAG_PROXY) != 0u ? 0u : tag);
-        return matt_vertex(face, vec3(0.0), mix(material.mean_colour * instance_tint(hit.instance, material.tint) * wet_darkening(face), vec3(1.0), GLOSS_ALBEDO), 0.0);
+        Material mean = Material(material.mean_colour * instance_tint(hit.instance, material.tint) * wet_darkening(face), max(material.roughness, LEAST_ROUGHNESS), 0.0, face);
+        vec3 sunlit = sun_is_up(interiors.sky) ? interiors.sky.sun_lux * reflected_share(mean, -path.direction, interiors.sky.to_sun) : vec3(0.0);
+        return PathVertex(face, vec3(0.0), mix(mean.albedo, vec3(1.0), GLOSS_ALBEDO), sunlit, 0.0);
     }
     vec3 emitted = vec3(0.0);
     if (frame.has_rooms == 0u) return matt_vertex(face, emitted, vec3(0.0), pane_reflectance(-dot(path.direction, face)));

@@ -171,6 +171,10 @@ bool step_outdoors(inout Path path, Hit given, vec3 face, float width) {
             path.radiance += path.throughput * (path.bounces == 0u && !path.is_mirrored ? visible_sky(interiors.sky, path.direction) : clear_sky(interiors.sky, path.direction));
             return false;
         }
+        if (path.bounces == 0u) {
+            path.radiance += path.throughput * through_haze(interiors.sky, vec3(0.0), path.direction, hit.distance);
+            path.throughput *= haze_transmittance(hit.distance);
+        }
     }
     OutdoorSurface surface = OutdoorSurface(NONE, face, Material(vec3(1.0), 1.0, 0.0, path.direction), 1.0, vec3(0.0));
     if (!path.starts_on_sheet) surface = outdoor_surface(hit, path.direction, width);

@@ -78,7 +78,13 @@ fn bays(kinds: &[KindOnGpu], rooms: &[Room], windows: &[Window], records: &[GpuR
         let step = |value: f64| (value / TOLERANCE + 0.318).floor() as i64;
         Bay {
             index,
-            row: [(front.x.atan2(front.z) + 1.0).rem_euclid(std::f64::consts::TAU), place.y, place.z, room.scale.into()].map(step),
+            row: [
+                (front.x.atan2(front.z) + 1.0).rem_euclid(std::f64::consts::TAU),
+                place.y,
+                place.z,
+                room.scale.into(),
+            ]
+            .map(step),
             middle: place.x,
             half_width: f64::from(kind(room).size.x * room.scale) / 2.0,
             glass: [f64::MAX, f64::MIN],

@@ -126,7 +126,8 @@ impl KindOnGpu {
         let (emitters, emitter_weight) = emitters(&kind.mesh, &parts);
         let meshes: Vec<_> = parts.iter().map(|part| part.mesh.record()).collect();
         let people: Vec<_> = kind.people.iter().map(Person::record).collect();
-        let (varied_albedos, varied_shares) = variation::classes(&kind.mesh, &parts[0].mesh.albedos);
+        let (varied_albedos, varied_shares) =
+            variation::classes(&kind.mesh, &parts[0].mesh.albedos);
         let record = GpuRoomKind {
             tlas,
             static_tlas,

@@ -104,7 +104,10 @@ impl Tables {
             .inspect_err(|_| release(&mut self.free_rooms, room_range.clone()))?;
         let (first_room, first_window) = (room_range.start, window_range.start);
 
-        let mut records: Vec<_> = rooms.par_iter().map(|room| gpu_room(room, &kinds[room.kind as usize], origin)).collect();
+        let mut records: Vec<_> = rooms
+            .par_iter()
+            .map(|room| gpu_room(room, &kinds[room.kind as usize], origin))
+            .collect();
         let mut open_shares = vec![Vec3::ZERO; rooms.len()];
         let mut order: Vec<u32> = window_range.clone().collect();
         order.sort_by_key(|&id| windows[(id - first_window) as usize].room);

@@ -58,7 +58,10 @@ pub fn classes(mesh: &Mesh, albedos: &[Vec3]) -> ([Vec3; 3], Vec3) {
             areas[class] += area;
         }
     }
-    (std::array::from_fn(|class| sums[class] / areas[class]), Vec3::from(sums.map(luminance)) / total)
+    (
+        std::array::from_fn(|class| sums[class] / areas[class]),
+        Vec3::from(sums.map(luminance)) / total,
+    )
 }
 
 /// The factor on each class, in RGB9E5, from the low byte of a room's id. Zero leaves them all alone.

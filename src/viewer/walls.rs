@@ -197,6 +197,13 @@ mod tests {
         let out_again = walls.step(at_back, DVec3::Z * 10.0);
         assert!(out_again.abs_diff_eq(at_back + DVec3::Z * 10.0, 1e-6), "{out_again}");
 
+        // An open-plan floor has no walls between its bays.
+        let in_office = dvec3(-52.0, 21.6, -13.2);
+        let along = (0..20).fold(in_office, |eye, _| walls.step(eye, DVec3::X));
+        assert!(along.abs_diff_eq(in_office + DVec3::X * 20.0, 1e-6), "{along}");
+        let at_end = (0..80).fold(along, |eye, _| walls.step(eye, DVec3::X));
+        assert!(at_end.x < -11.0 && walls.rooms.inside(at_end).is_some(), "{at_end}");
+
         // Under the sill there is stone.
         let under_sill = before_glass + dvec3(0.0, -1.1, 1.0);
         let stopped = (0..200).fold(under_sill, |eye, _| walls.step(eye, DVec3::NEG_Z * 0.05));

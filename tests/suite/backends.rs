@@ -22,7 +22,7 @@ fn run(folder: &Folder, faults: &str, arguments: &str) -> Output {
 }
 
 #[test]
-fn auto_takes_the_next_back_end_and_each_bakes_and_draws_the_same_pictures() {
+fn each_back_end_bakes_and_draws_the_same_pictures() {
     let folder = Folder::new();
     furniture().save(&folder.path("furniture.gltf"));
     block().save(&folder.path("block.gltf"));
@@ -34,6 +34,7 @@ fn auto_takes_the_next_back_end_and_each_bakes_and_draws_the_same_pictures() {
             let mut command = folder.command();
             command.args(["render", "scene.toml", "-o", "a.png", "--mode", mode, "--validate"]);
             command.args("--size 128x72 --samples 2 --bake-size 32 --traced-above 16".split(' '));
+            command.args((backend == "ray-pipeline").then_some("--backend=ray-pipeline"));
             command.env("LAMPLIGHT_CACHE", folder.path("cold"));
             let messages = ended_with(0, &with_faults(&mut command, faults).output().unwrap());
             assert!(messages.contains(&format!(", {backend} back end")), "{messages}");
@@ -56,10 +57,15 @@ fn a_named_back_end_that_is_missing_is_an_error() {
     let listed: serde_json::Value = serde_json::from_slice(&listed).unwrap();
     assert_eq!(listed[0]["backends"], serde_json::json!(["compute"]));
 
+    // The first is the one that `auto` takes.
+    let listed = run(&folder, NO_RAY_QUERIES, "devices --json").stdout;
+    let listed: serde_json::Value = serde_json::from_slice(&listed).unwrap();
+    assert_eq!(listed[0]["backends"], serde_json::json!(["compute", "ray-pipeline"]));
+
     folder.scene("[[room]]\nname = 'bare'\nsize = [3, 3, 3]");
     let output = run(&folder, NO_RAY_QUERIES, "render scene.toml -o a.png --backend ray-query");
     let messages = ended_with(1, &output);
-    let expected = "cannot run the ray-query back end, only ray-pipeline and compute";
+    let expected = "cannot run the ray-query back end, only compute and ray-pipeline";
     assert!(messages.contains(expected), "{messages}");
     assert_eq!(folder.names_in(""), ["scene.toml"]);
 }

@@ -76,6 +76,7 @@ struct GpuRoomLight {
     uint front_by_lamps; // RGB9E5: the same for a weight of 1 on the lamps
     uint aperture;   // where the front lets in daylight, and the next where it lets in the beam; see `aperture.glsl`
     uint sunlit_aperture;
+    float aureole_share; // of the sky's light that comes from round the sun
     GpuBeam beam;
     vec3 sun_bounce; // lux of the beam's light let in, spread over the front
     vec3 glow;       // the room's mean radiance from outside, in cd/m²

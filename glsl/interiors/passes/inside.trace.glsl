@@ -32,7 +32,7 @@ WallSeen wall;
 LightSum lit_white(vec3 point, vec3 origin, vec3 normal, vec3 share) {
     GpuBake bake = traced_bake();
     // The side of a bay stands further in than the front beside it, and faces the middle of the room.
-    vec3 on_front = vec3(point.x * normal.z * normal.z, point.yz);
+    vec3 on_front = vec3(point.x * pow(abs(normal.z), 4.0), point.yz);
     RoomSample seen = lit_front(bake, on_front, eye_light.terms);
     if (has_term(eye_light.terms, TERM_LAMPS) && kind_of(eye_ray.room).lamp_count <= TRACED_LAMPS && wall.share == vec3(0.0)) {
         seen.terms[TERM_LAMPS] = max(seen.terms[TERM_LAMPS] - read_flat_table(bake, TERM_LAMPS, flat_place(bake, on_front), vec2(FLAT_DIRECT_LAMPS, FLAT_IRRADIANCE)), 0.0);

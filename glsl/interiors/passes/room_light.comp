@@ -87,6 +87,14 @@ vec3 patch_albedo_gain(GpuBake bake, uint aperture, vec3 to_sun) {
     return sums[0] / sums[1];
 }
 
+// `sun` is the lumens let in, and `sky` is the sky's cd/m² times the open area.
+float aureole_share(vec3 sun, vec3 sky) {
+    // Overhead, haze scatters this share of the sun's light by less than about 25°. A host's own sky has no aureole.
+    const float SCATTERED = 0.05;
+    if (!sun_is_up(interiors.sky) || interiors.sky.view_scale == 0.0) return 0.0;
+    return min(SCATTERED / max(interiors.sky.to_sun.y, 0.1) * luminance(sun) / (0.5 * PI * GLASS_DIFFUSE_TRANSMISSION * luminance(sky) + 1e-6), 0.65);
+}
+
 // Lights the front from within. `albedo` is its mean, with the glass as black.
 void light_front(inout GpuRoomLight light, GpuRoom room, vec3 albedo) {
     mat4x3 lit = mat4x3(0.0);
@@ -96,7 +104,9 @@ void light_front(inout GpuRoomLight light, GpuRoom room, vec3 albedo) {
     }
     // What the front sends out comes back to it again and again.
     vec3 gain = albedo / max(1.0 - albedo * (lit[TERM_SKY] + lit[TERM_GROUND]) * light.bounce_gain, 0.1);
-    vec3 by_day = lit[TERM_SKY] * light.weights[TERM_SKY] + lit[TERM_GROUND] * light.weights[TERM_GROUND] + side_light_returned(light) + light.sun_bounce * SUNLIGHT_RETURNED / PI;
+    vec3 by_day = lit[TERM_SKY] * light.weights[TERM_SKY] + lit[TERM_GROUND] * light.weights[TERM_GROUND] + side_light_returned(light);
+    // The sun falls on the floor as the sky's light does, and as much of it comes back.
+    by_day += light.sun_bounce * 2.0 * lit[TERM_SKY] / PI;
     light.front_by_day = pack_colour(gain * by_day * interiors.exposure);
     light.front_by_lamps = kind_of(room).is_prelit != 0u ? 0u : pack_colour(gain * lit[TERM_LAMPS]);
 }
@@ -170,6 +180,7 @@ void run(uint thread) {
         vec3 exposed = sides[term] * daylight * kind.size.x / kind.size.z * interiors.exposure;
         light.sides[term] = luminance(exposed) > NEGLIGIBLE ? pack_colour(exposed) : 0u;
     }
+    light.aureole_share = aureole_share(sun, front[0]);
     light.bounce_gain = sides_gain(bounces[BY_LAMPS], room);
     light.sun_bounce = sun * lifted * by_day * varied;
     if (sun != vec3(0.0)) light.sun_bounce *= patch_albedo_gain(bake_of(room), light.sunlit_aperture, unpack_direction(beam.direction));

@@ -11,7 +11,7 @@ const uint RAYS_SUN = 0;
 const uint RAYS_LAMP = 1;
 const uint RAYS_MIRROR = 2;
 const uint RAYS_AMBIENT = 3;
-// Only bars and curtains need the shadow rays from glass, so those are listed and timed apart.
+// The rays from windows are part of the rooms' cost, so they are listed and timed apart.
 const uint RAYS_GLASS_SUN = 4;
 const uint RAYS_GLASS_LAMP = 5;
 const uint RAYS_GLASS_MIRROR = 6;

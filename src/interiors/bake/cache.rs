@@ -39,11 +39,24 @@ pub fn store(entry: &Path, bake: &Bake) -> Result<()> {
 /// Hashes all that a bake depends on. The struct patterns name every field, so that a new field
 /// cannot be left out unnoticed.
 fn hash_room(hasher: &mut Hasher, kind: &RoomKind) {
-    let RoomKind { name: _, size, mesh, is_shell, lamps, lamp_radii, movers, people: _, is_open_plan } = kind;
+    let RoomKind {
+        name: _,
+        size,
+        mesh,
+        is_shell,
+        lamps,
+        lamp_radii,
+        movers,
+        people: _,
+        is_open_plan,
+    } = kind;
     // A bake shows the rest pose, and no people.
     let movers: Vec<_> = movers.iter().map(|mover| &mover.triangles).collect();
     let counts = (mesh.vertices.len(), mesh.triangles.len());
-    hasher.update(format!("{size:?} {lamps:?} {lamp_radii:?} {movers:?} {counts:?} {is_open_plan}").as_bytes());
+    hasher.update(
+        format!("{size:?} {lamps:?} {lamp_radii:?} {movers:?} {counts:?} {is_open_plan}")
+            .as_bytes(),
+    );
     for vertices in mesh.vertices.chunks(4096) {
         let numbers =
             vertices.iter().map(|&Vertex { position, normal, uv, second_uv, tangent, colour }| {

@@ -7,7 +7,9 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3A, vec3a};
 use rayon::prelude::*;
 
-use crate::gpu::layout::{HAZE_EXTINCTION, HAZE_SLOPE, RAYLEIGH_BLUE, RAYLEIGH_GREEN, RAYLEIGH_RED};
+use crate::gpu::layout::{
+    HAZE_EXTINCTION, HAZE_SLOPE, RAYLEIGH_BLUE, RAYLEIGH_GREEN, RAYLEIGH_RED,
+};
 
 pub const GROUND: f32 = 6360.0;
 const TOP: f32 = 6460.0;
@@ -17,11 +19,8 @@ const TOP: f32 = 6460.0;
 /// Its aerosols are those of the cleanest air, and these a town's, with a visibility of 35 km.
 const RAYLEIGH: Vec3A = vec3a(RAYLEIGH_RED, RAYLEIGH_GREEN, RAYLEIGH_BLUE);
 const OZONE: Vec3A = vec3a(2.15e-3, 1.881e-3, 0.13e-3);
-const HAZE: Vec3A = vec3a(
-    HAZE_EXTINCTION / HAZE_SLOPE,
-    HAZE_EXTINCTION,
-    HAZE_EXTINCTION * HAZE_SLOPE,
-);
+const HAZE: Vec3A =
+    vec3a(HAZE_EXTINCTION / HAZE_SLOPE, HAZE_EXTINCTION, HAZE_EXTINCTION * HAZE_SLOPE);
 /// The share of the aerosols' extinction that is scattering, and the mean cosine of that.
 const HAZE_ALBEDO: f32 = 0.9;
 const HAZE_ASYMMETRY: f32 = 0.72;
@@ -45,16 +44,19 @@ impl Medium {
 
 /// The stretches of a ray up to the ground or to space, as their middles and lengths. They grow
 /// with distance, since the air is densest at the start. Also says whether it ends on the ground.
-fn stretches(origin: Vec3A, direction: Vec3A, count: u32) -> (impl Iterator<Item = (Vec3A, f32)>, bool) {
+fn stretches(
+    origin: Vec3A,
+    direction: Vec3A,
+    count: u32,
+) -> (impl Iterator<Item = (Vec3A, f32)>, bool) {
     let (radius, along) = (origin.length(), origin.dot(direction));
     let chord = |sphere: f32| along * along + (sphere - radius) * (sphere + radius);
     let meets_ground = along < 0.0 && chord(GROUND) > 0.0;
     let length =
         if meets_ground { -chord(GROUND).sqrt() } else { chord(TOP).max(0.0).sqrt() } - along;
     let at = move |step: u32| length * (step as f32 / count as f32).powi(2);
-    let stretch = move |step| {
-        (origin + direction * at(step).midpoint(at(step + 1)), at(step + 1) - at(step))
-    };
+    let stretch =
+        move |step| (origin + direction * at(step).midpoint(at(step + 1)), at(step + 1) - at(step));
     ((0..count).map(stretch), meets_ground)
 }
 
@@ -74,7 +76,8 @@ pub fn sun_transmittance(radius: f32, cosine: f32) -> Vec3A {
 
 fn past_air(radius: f32, cosine: f32) -> Vec3A {
     let (stretches, _) = stretches(Vec3A::Y * radius, upright(cosine), 40);
-    (-stretches.map(|(at, length)| Medium::at(at.length()).extinction * length).sum::<Vec3A>()).exp()
+    (-stretches.map(|(at, length)| Medium::at(at.length()).extinction * length).sum::<Vec3A>())
+        .exp()
 }
 
 /// The sun's disc rises over its first degree, which also keeps the Earth's shadow soft.

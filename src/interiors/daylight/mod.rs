@@ -57,11 +57,13 @@ impl Daylight {
     /// The colours and the exposure that go with the sun in this unit direction.
     pub fn with_sun(to_sun: Vec3) -> Self {
         let sun_at = |height: f32| {
-            SUN_LUX * Vec3::from(atmosphere::sun_transmittance(atmosphere::GROUND + height, to_sun.y))
+            SUN_LUX
+                * Vec3::from(atmosphere::sun_transmittance(atmosphere::GROUND + height, to_sun.y))
         };
         let (on_clouds, sky) = (sun_at(CLOUD_HEIGHT), SkyView::new(to_sun.y).overhead);
         // A real dusk is over in minutes beside a lit room. This keeps its colours, and slows its fall.
-        let until_night = ((to_sun.y.clamp(-1.0, 1.0).asin().to_degrees() + 17.0) / 6.0).clamp(0.0, 1.0);
+        let until_night =
+            ((to_sun.y.clamp(-1.0, 1.0).asin().to_degrees() + 17.0) / 6.0).clamp(0.0, 1.0);
         let atmosphere = (1.0 + TWILIGHT / luminance(sky)).powf(0.65) * until_night;
         let sky = sky * atmosphere;
         let mut daylight = Self {

@@ -162,7 +162,15 @@ impl Chooser<'_> {
         let look = chance;
         if let Purpose::InPlace(offer) = slot.purpose {
             let (usage, fit) = (self.usages[offer], Fit { scale: 1.0, shift: 0.0, strain: 1.0 });
-            return Choice { chance, look, offer, usage, fit, mirrored: false, place_in_row: place };
+            return Choice {
+                chance,
+                look,
+                offer,
+                usage,
+                fit,
+                mirrored: false,
+                place_in_row: place,
+            };
         }
         let fit_of = if self.assignment.heightens { Fit::heightening } else { Fit::new };
         let candidates = match &slot.purpose {
@@ -180,7 +188,15 @@ impl Chooser<'_> {
         // If a room must repeat a neighbour, it is mirrored the other way.
         let twin = neighbours.iter().find(|neighbour| neighbour.offer == offer);
         let mirrored = twin.map_or(chance.about("mirror").unit() < 0.5, |twin| !twin.mirrored);
-        Choice { chance, look, offer, usage: self.usages[offer], fit, mirrored, place_in_row: place }
+        Choice {
+            chance,
+            look,
+            offer,
+            usage: self.usages[offer],
+            fit,
+            mirrored,
+            place_in_row: place,
+        }
     }
 
     fn faults(&self, slot: &Slot, offer: usize, fit: Fit, repeats: bool, lot: Chance) -> Faults {

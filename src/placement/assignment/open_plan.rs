@@ -109,7 +109,8 @@ impl OpenPlan<'_> {
             self.bays.iter().map(move |&bay| (high - low) / self.offers[bay].size.x)
         });
         let rank = |scale: f32| {
-            let fits = |&&(n, cell): &&_| self.bays.iter().any(|&bay| self.fits(bay, n, cell, scale));
+            let fits =
+                |&&(n, cell): &&_| self.bays.iter().any(|&bay| self.fits(bay, n, cell, scale));
             (cells.iter().filter(fits).count(), -(scale.ln().abs()))
         };
         let tried = exact.filter(|scale| (SCALES[0]..=SCALES[1]).contains(scale));
@@ -127,7 +128,8 @@ impl OpenPlan<'_> {
     /// Bays with the same `sets` have one look, and tenants take the looks in turn.
     fn choose(&self, n: usize, cell: Cell, scale: f32) -> Option<Choice> {
         let slot = &self.slots[n];
-        let (chance, look) = (self.assignment.chance_of(slot), tenant(self.assignment.chance, slot));
+        let (chance, look) =
+            (self.assignment.chance_of(slot), tenant(self.assignment.chance, slot));
         let mut looks: Vec<_> = self.bays.iter().map(|&bay| &self.offers[bay].sets).collect();
         looks.dedup();
         let sets = looks[tenant_number(self.assignment.chance, slot) as usize % looks.len()];

@@ -274,3 +274,30 @@ fn a_room_has_one_kind_of_curtain_mostly_open_and_a_shop_has_none() {
     assert!(open * 10 > all.len() * 8 && open < all.len());
     assert_eq!(all.iter().map(|dressing| dressing.curtain).collect::<HashSet<_>>().len(), 7);
 }
+
+#[test]
+fn an_office_block_has_open_plan_floors_in_one_look_for_each_tenant() {
+    let bay = |set| offer("open-plan", set, [5.0, 3.0, 7.0]);
+    let offers = [offer("office", "office", [4.5, 3.0, 5.0]), bay("fitted"), bay("loft")];
+    let (slots, _) = block();
+    let sheet = |n| Opening::new(n, Vec3::Y * 1.5, Vec2::new(4.4, 2.9));
+    let openings: Vec<_> = (0..slots.len() as u32).map(sheet).collect();
+    let mut meeting_rooms = 0;
+    for assignment in assignments(&[0, 1, 2]).take(20) {
+        let (rooms, _) = assignment.plan(&offers, &slots, &openings).unwrap();
+        let (ground, upper) = rooms.split_at(BAYS as usize);
+        assert!(ground.iter().all(|room| room.kind == 0));
+        let look = |room: &Room| (room.kind, room.id & 0xFF, room.lamp_tint, room.tint, room.scale);
+        let mut looks = Vec::new();
+        for floor in upper.chunks(BAYS as usize) {
+            let middle = &floor[1..floor.len() - 1];
+            assert!(middle.iter().all(|it| it.kind > 0 && look(it) == look(&middle[0])));
+            assert!(middle.iter().all(|it| it.schedule == middle[0].schedule));
+            meeting_rooms += floor.iter().filter(|room| room.kind == 0).count();
+            looks.push(look(&middle[0]));
+        }
+        looks.dedup();
+        assert!(looks.len() <= 3 && looks.windows(2).all(|pair| pair[0].0 != pair[1].0));
+    }
+    assert!((40..90).contains(&meeting_rooms), "{meeting_rooms} at 160 ends");
+}

@@ -65,7 +65,8 @@ pub fn parallax(
     };
     let Handles { lists, window_light, room_light, exit_rays, tiers, .. } = interiors;
     let access = Access::reading(list).read(g_buffer).read(&visibility.triangles);
-    let access = access.read(lists).read(window_light).read(room_light).read(exit_rays).write(tiers);
+    let access =
+        access.read(lists).read(window_light).read(room_light).read(exit_rays).write(tiers);
     let attachments =
         Attachments { colour: tiers_image, depth: &mut visibility.depth, clears_depth: false };
     commands.draw(attachments, &list.draws, [PHASE_EARLY, PHASE_LATE].map(panes), access)

@@ -53,7 +53,11 @@ pub fn with_neighbours(discs: &[LightDisc], kind: &GpuRoomKind) -> Vec<LightDisc
     }
     let copy = |(bays, divisor): (f32, usize)| {
         let offset = Vec3::X * bays * kind.size.x;
-        let kept = if divisor == 1 { discs.to_vec() } else { thinned(discs.to_vec(), MOST_DISCS / divisor) };
+        let kept = if divisor == 1 {
+            discs.to_vec()
+        } else {
+            thinned(discs.to_vec(), MOST_DISCS / divisor)
+        };
         kept.into_iter().map(move |disc| LightDisc { position: disc.position + offset, ..disc })
     };
     COPIES.into_iter().flat_map(copy).collect()

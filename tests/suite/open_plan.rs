@@ -1,0 +1,73 @@
+//! Open-plan floors behind a user's curtain wall.
+
+use lamplight::glam::Vec3;
+use lamplight::{Mode, Renderer, Shot};
+
+use crate::support::model::{Model, paint};
+use crate::support::pictures::{assert_near, share, window_luminance};
+use crate::support::sight::{building, coarse_renderer, glowing, points_seen};
+use crate::support::{Folder, Lab, settings, shot};
+
+const SIZE: [u32; 2] = [48, 16];
+const DEPTH: f32 = 5.0;
+
+/// The upper storey has one ribbon of glass, from x = -8 to 8 at z = 0, which is too short for a
+/// meeting room. The building's bays are 4 m wide, with a desk and a light each.
+fn block(lab: &Lab) -> Renderer {
+    let folder = Folder::new();
+    Model::default()
+        .cuboid(paint("desk", [0.5, 0.4, 0.3]), [-0.8, 0.0, -2.6], [0.8, 0.7, -1.8])
+        .cuboid(glowing("tube", [1.0; 3]), [-0.2, 2.9, -4.0], [0.2, 2.95, -1.0])
+        .save(&folder.path("bay.gltf"));
+    let model = Model::default()
+        .cuboid(paint("wall", [0.4; 3]), [-8.2, 0.0, -12.0], [8.2, 6.4, -0.01])
+        .sheet(paint("glass", [0.1; 3]), [-8.0, 8.0], [3.3, 5.9], 0.0)
+        .sheet(paint("glass", [0.1; 3]), [-1.0, 1.0], [0.9, 2.4], 0.0);
+    let bay = format!(
+        "[[room]]\nname = 'bay'\nuse = 'open-plan'\nsize = [4, 3, {DEPTH}]\nemission = 1500\n\
+         item = [{{ model = 'bay.gltf' }}]\n"
+    );
+    let block = building(&folder, "block", &model);
+    coarse_renderer(lab, &folder.scene(&format!("{bay}{block}storey = 3.1\n")))
+}
+
+/// Along the floor at head height, from before its left end.
+fn along(hour: f32) -> Shot {
+    shot([-9.0, 4.8, 2.0], [2.0, 4.8, -5.0], 5.0, hour)
+}
+
+#[test]
+fn every_mode_looks_along_the_floor_to_its_back_wall_and_stops_at_its_end() {
+    let lab = Lab::new();
+    let mut renderer = block(&lab);
+    let from_within = shot([-7.0, 4.8, -0.5], [2.0, 4.8, -5.0], 3.0, 21.0);
+    let at_the_end = shot([2.0, 4.8, 1.0], [8.0, 4.8, -2.5], 3.0, 21.0);
+    for mode in [Mode::Reference, Mode::Traced, Mode::Parallax, Mode::Dual, Mode::Raster] {
+        let mut points = |shot: &Shot| {
+            points_seen(&renderer.still(shot, &settings(mode), SIZE, 1).unwrap(), shot)
+        };
+        let on_back = |point: Vec3| (point.z + DEPTH).abs() < 0.05;
+        assert_eq!(share(points(&along(21.0)).into_iter().map(on_back)), 1.0, "{mode:?}");
+        assert_eq!(share(points(&from_within).into_iter().map(on_back)), 1.0, "{mode:?} within");
+        let on_end = |point: Vec3| (point.x - 8.0).abs() < 0.05;
+        assert_eq!(share(points(&at_the_end).into_iter().map(on_end)), 1.0, "{mode:?} at the end");
+    }
+}
+
+#[test]
+fn a_floor_is_lit_as_the_path_tracer_finds_by_lamps_and_by_a_slanting_sun() {
+    let lab = Lab::new();
+    let mut renderer = block(&lab);
+    for hour in [21.0, 15.0] {
+        let shot = shot([-3.0, 8.0, 9.0], [0.0, 4.0, -1.0], 12.0, hour);
+        let mut draw = |mode, samples| {
+            window_luminance(&renderer.still(&shot, &settings(mode), SIZE, samples).unwrap())
+        };
+        let truth = draw(Mode::Reference, 48);
+        for mode in [Mode::Traced, Mode::Parallax, Mode::Flat] {
+            let found = draw(mode, 4);
+            println!("an open-plan floor in {mode:?} at {hour}: {:.3}", found / truth);
+            assert_near(found, truth, 0.1, &format!("{mode:?} at {hour}"));
+        }
+    }
+}
