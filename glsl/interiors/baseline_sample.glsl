@@ -31,7 +31,7 @@ RoomSample read_sheet(GpuBaseline room, SheetHit hit, RoomRay ray, GpuRoomLight 
         seen.normal = normalize(2.0 * READ(CHANNEL_NORMAL) - vec3(1.0, 0.999, 1.0));
     }
 #undef READ
-    if (is_varied(ray.room)) vary_sample(seen, variation_of_shares(ray.room, likeness_to_classes(ray.room, seen.albedo)));
+    if (is_varied(ray.room)) vary_sample(seen, baked_variation(ray.room, likeness_to_classes(ray.room, seen.albedo)));
     return seen;
 }
 

@@ -17,6 +17,15 @@ vec3 variation_of_shares(GpuRoom room, vec3 shares) {
     return max(factors * shares + 1.0 - dot(shares, vec3(1.0)), 0.0);
 }
 
+// The same on baked light, of which the gloss does not change.
+vec3 baked_variation(GpuRoom room, vec3 shares) {
+    const float GLOSS_ALBEDO = 0.012;
+    for (uint index = 0u; index < 3u; index++) {
+        shares[index] /= 1.0 + GLOSS_ALBEDO / (luminance(Kinds(interiors.tables.kinds).at[room.kind].varied_albedos[index]) + 1e-3);
+    }
+    return variation_of_shares(room, shares);
+}
+
 // `variation` is a material's.
 vec3 variation_of_material(GpuRoom room, uint variation) {
     return variation_of_shares(room, vec3(equal(uvec3(variation), uvec3(0, 1, 2))));
@@ -40,7 +49,7 @@ vec3 variation_of_tile(GpuRoom room, GpuBake bake, FarHit hit, float width) {
     vec3 shares = texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(at.coarse * vec2(bake.atlas_tiles), 2), 0).yzw;
     vec3 doubt = min(12.0 * shares * (1.0 - shares), 1.0) * (1.0 - at.coarseness);
     if (doubt != vec3(0.0)) shares = mix(shares, likeness_to_classes(room, read_atlas(bake, at, ATLAS_ALBEDO, ALBEDO_BIAS)), doubt);
-    return variation_of_shares(room, shares);
+    return baked_variation(room, shares);
 }
 
 void vary_sample(inout RoomSample seen, vec3 factor) {

@@ -28,9 +28,10 @@ fn each_back_end_bakes_and_draws_the_same_pictures() {
     block().save(&folder.path("block.gltf"));
     folder.scene(&format!("{STUDY}{STREET}"));
     let drivers =
-        [("", "ray-query"), (NO_RAY_QUERIES, "ray-pipeline"), (NO_RAY_TRACING, "compute")];
-    for mode in ["hybrid", "reference"] {
-        let pictures = drivers.map(|(faults, backend)| {
+        [("", "ray-query"), (NO_RAY_TRACING, "compute"), (NO_RAY_QUERIES, "ray-pipeline")];
+    // The path tracer takes a minute to compile as a ray pipeline, and calls the same `trace`.
+    for (mode, drivers) in [("hybrid", &drivers[..]), ("reference", &drivers[..2])] {
+        let draw = |&(faults, backend): &(&str, &str)| {
             let mut command = folder.command();
             command.args(["render", "scene.toml", "-o", "a.png", "--mode", mode, "--validate"]);
             command.args("--size 128x72 --samples 2 --bake-size 32 --traced-above 16".split(' '));
@@ -40,7 +41,8 @@ fn each_back_end_bakes_and_draws_the_same_pictures() {
             assert!(messages.contains(&format!(", {backend} back end")), "{messages}");
             assert_eq!(messages.contains("baking rooms"), mode == "hybrid", "{messages}");
             image::open(folder.path("a.png")).unwrap().to_rgb8()
-        });
+        };
+        let pictures: Vec<_> = drivers.iter().map(draw).collect();
         assert!(pictures[0].pixels().filter(|pixel| pixel[1] > 30).count() > 128 * 72 / 2);
         for (picture, (_, backend)) in pictures.iter().zip(drivers).skip(1) {
             let difference = flip(picture, &pictures[0]).unwrap().mean();

@@ -4,8 +4,10 @@ use lamplight::glam::vec3;
 use lamplight::{Aov, Mode, Scene};
 
 use crate::support::model::{Model, STUDY, block, furniture, paint};
-use crate::support::pictures::{assert_near, depths, flags, selected, share, window_luminance};
-use crate::support::sight::{building, coarse_renderer, glowing, scenery, sight};
+use crate::support::pictures::{
+    assert_near, depths, flags, luminance, selected, share, window_luminance,
+};
+use crate::support::sight::{building, coarse_renderer, glowing, mean_radiance, scenery, sight};
 use crate::support::{Folder, Lab, settings, shot};
 use crate::tiers::window_flip;
 
@@ -25,11 +27,14 @@ fn none_is_dark_glass_and_needs_no_bake() {
     let sign =
         Model::default().cuboid(glowing("sign", [1.0; 3]), [-9.0, 0.0, 9.0], [9.0, 9.0, 9.1]);
     let mut renderer = coarse_renderer(&lab, &studies(&folder, &scenery(&folder, "sign", &sign)));
-    let ahead = sight(vec3(0.0, 1.7, 0.0), vec3(0.0, 1.7, -1.0), 3.0, 0.5, 23.0);
+    let ahead = sight(vec3(0.0, 1.7, 0.0), vec3(0.0, 1.9, -1.0), 3.0, 0.05, 12.0);
     let capture = renderer.still(&ahead, &settings(Mode::None), [16, 16], 1).unwrap();
     assert_eq!((share(flags(&capture, Aov::Mask)), renderer.surface_cache_bytes()), (1.0, 0));
+    // From above the sign, the mirrored direction shows the sky itself.
+    let sky = shot([0.0, 20.0, 0.0], [0.0, 20.2, 1.0], ahead.fov, 12.0);
+    let sky = luminance(mean_radiance(&mut renderer, &sky, &settings(Mode::None), 1));
     // A sheet of glass reflects 2F / (1 + F), with F = 4%.
-    assert_near(window_luminance(&capture), 200.0 * 0.08 / 1.04, 0.03, "the mirrored sign alone");
+    assert_near(window_luminance(&capture), sky * 0.08 / 1.04, 0.03, "the mirrored sky alone");
 }
 
 #[test]

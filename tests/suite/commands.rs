@@ -179,6 +179,6 @@ fn devices_lists_the_back_ends() {
         .unwrap();
     assert_eq!(
         software["backends"].as_array().unwrap()[..],
-        ["ray-query", "ray-pipeline", "compute"]
+        ["ray-query", "compute", "ray-pipeline"]
     );
 }

@@ -1,6 +1,7 @@
 //! The eye in a room, and on its way there.
 
 use lamplight::glam::Vec3;
+use lamplight::interiors::Daylight;
 use lamplight::{Aov, Capture, Mode, Renderer, Shot, flip};
 
 use crate::support::model::{Model, STUDY, furniture, paint};
@@ -121,7 +122,7 @@ fn by_day_the_exposure_opens_up_indoors_unless_it_is_fixed() {
     let mut renderer = study(&lab);
     // The EV100 whose white is that of noon.
     let mut fixed = settings(Mode::Hybrid);
-    fixed.exposure = Some((12_000.0_f32 / 1.2).log2());
+    fixed.exposure = Some((Daylight::at_hour(12.0).white / 1.2).log2());
     let mut gain = |z| {
         let [eased, fixed] = [&settings(Mode::Hybrid), &fixed].map(|settings| {
             let capture = renderer.still(&looking(z, -1.0, 12.0), settings, [16, 12], 1).unwrap();

@@ -62,7 +62,7 @@ fn the_patchs_corners_lie_where_geometry_puts_them() {
                 let corner = on_floor(vec3(x, y, 0.0), sun);
                 // Off centre, so that the middle of the picture is not the answer.
                 let shot = look_at(corner + vec3(0.03, 0.0, -0.04), 0.2, sun);
-                let samples = if mode == Mode::Reference { 32 } else { 1 };
+                let samples = if mode == Mode::Reference { 64 } else { 1 };
                 let capture = renderer.still(&shot, &settings(mode), [48, 48], samples).unwrap();
                 let light: Vec<f32> =
                     colours(capture.radiance()).into_iter().map(luminance).collect();

@@ -8,16 +8,17 @@
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
 #include "interiors/gloss.glsl"
-#include "interiors/room_rays.glsl"
+#include "interiors/bake_bays.glsl"
 
 // The table's directions are far apart, so a glint is spread as on a surface of this roughness.
 const float GLINT_SPREAD = 0.6;
 
 // The cosine at which the sun would light the empty box where a ray leaves it.
 float empty_box_cosine(vec3 origin, vec3 direction, vec3 to_sun) {
-    FarHit exit = far_box_exit(job.kind.size, origin, direction);
+    vec3 size = vec3(job.kind.is_open_plan != 0u ? 1e4 : job.kind.size.x, job.kind.size.yz);
+    FarHit exit = far_box_exit(size, origin, direction);
     vec3 point = origin + direction * exit.distance;
-    bool is_lit = far_box_exit(job.kind.size, point, to_sun).face == FAR_FRONT_WALL;
+    bool is_lit = far_box_exit(size, point, to_sun).face == FAR_FRONT_WALL;
     return is_lit ? max(dot(far_normal(exit.face), to_sun), 0.0) : 0.0;
 }
 
@@ -34,14 +35,14 @@ void run(uint thread) {
         vec3 origin = point_on_front(sobol(index, thread / PLACES));
         float box_cosine = empty_box_cosine(origin, direction, to_sun);
         patch_cosines += box_cosine;
-        Hit hit = nearest_hit(room_space(job.kind), origin, direction, ENDLESS);
+        Hit hit = nearest_hit(room_space(job.kind), in_last_copy(origin, direction), direction, ENDLESS);
         if (hit.distance < 0.0) continue;
         RoomSurface surface = room_surface(at_rest(job.kind), hit, direction, 0.1, GLINT_SPREAD, false);
         float cosine = dot(surface.smooth_normal, to_sun);
         if (cosine <= 0.0) continue;
         // A clear surface counts as grey, in place of what is behind it.
         vec3 response = (surface.bsdf.diffuse + 0.3 * surface.bsdf.through) * cosine + PI * glint(surface.bsdf.base, -direction, to_sun, 0.0);
-        vec3 sunlit = response * transmittance(at_rest(job.kind), ray_origin(surface), to_sun, ENDLESS);
+        vec3 sunlit = response * wrapped_transmittance(ray_origin(surface), to_sun, ENDLESS);
         if (box_cosine > 0.0 && (surface.tag & TAG_SHELL) != 0u) in_patch += sunlit;
         else elsewhere += sunlit;
     }

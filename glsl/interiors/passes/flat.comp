@@ -11,7 +11,8 @@ void run(uint thread) {
     RoomRay ray = pixel_room_ray(pixel);
     GpuBake bake = bake_of(ray.room);
     GpuRoomLight light = room_light_at(ray.window.room);
-    FarHit shell = far_box_exit(ray.size, ray.origin, ray.direction);
+    // The table of a bay is that of an endless floor.
+    FarHit shell = far_box_exit(vec3(ray.room.floor == NONE ? ray.size.x : 1e4, ray.size.yz), ray.origin, ray.direction);
     RoomSample seen = black_sample(ray.origin + ray.direction * shell.distance, far_normal(shell.face));
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(light.terms, term)) seen.terms[term] = read_flat(bake, term, ray.origin, ray.direction);
@@ -27,6 +28,7 @@ void run(uint thread) {
         vec3 lux_on_front = light.sun_bounce / (daylight_gain(ray.room) * sides_gain(bake.bounces[BY_DAY], ray.room));
         result.light[0] = lux_on_front * read_flat_sun(bake, FLAT_SUN_REST, beam.to_sun, ray.direction) / PI;
     }
+    if (ray.room.floor != NONE) seen.position.x -= ray.size.x * round(seen.position.x / ray.size.x);
     result.light = filtered(result.light + weigh_sample(ray, light, seen), variation_of_shares(ray.room, kind_of(ray.room).varied_shares));
     // The parallax tier may be writing `tiers_image` now, so this tier uses the output image, which is not
     // yet needed.

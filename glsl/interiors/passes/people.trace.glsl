@@ -48,6 +48,11 @@ mat2x3 ambient_lux(vec3 point, vec3 normal) {
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(light.terms, term)) white.terms[term] = irradiance_at(bake, place, term) / PI;
     }
+    // The volume knows daylight only where furniture stands, so most of it is taken from an empty box.
+    const float OF_BOX = 0.7;
+    vec4 front = unpack_aperture(WHOLE_FRONT, ray.size);
+    vec2 in_box = aperture_area(front) * (aperture_form_factors(front, point, normal) + 0.5 * evenly_bounced(ray.size, bake.bounces[BY_DAY].albedo));
+    for (uint term = TERM_SKY; term <= TERM_GROUND; term++) white.terms[term] = mix(white.terms[term], vec3(in_box[term]), OF_BOX);
     return weigh_sample(ray, light, white) * PI;
 }
 

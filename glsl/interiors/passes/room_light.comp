@@ -90,7 +90,7 @@ vec3 patch_albedo_gain(GpuBake bake, uint aperture, vec3 to_sun) {
 // `sun` is the lumens let in, and `sky` is the sky's cd/m² times the open area.
 float aureole_share(vec3 sun, vec3 sky) {
     // Overhead, haze scatters this share of the sun's light by less than about 25°. A host's own sky has no aureole.
-    const float SCATTERED = 0.05;
+    const float SCATTERED = 0.03;
     if (!sun_is_up(interiors.sky) || interiors.sky.view_scale == 0.0) return 0.0;
     return min(SCATTERED / max(interiors.sky.to_sun.y, 0.1) * luminance(sun) / (0.5 * PI * GLASS_DIFFUSE_TRANSMISSION * luminance(sky) + 1e-6), 0.65);
 }

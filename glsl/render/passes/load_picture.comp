@@ -10,5 +10,7 @@ void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, size, pixel)) return;
     vec3 exposed = Vec3s(args.radiance).at[uint(pixel.y) * size.x + uint(pixel.x)] * args.exposure;
+    // A store may round down, and would then not give back a value that came from half precision.
+    exposed *= 1.0 + 1.0 / 8192.0;
     imageStore(half_images[args.target_image], pixel, vec4(clamp(exposed, 0.0, BRIGHTEST), 0.0));
 }

@@ -24,6 +24,8 @@ const HAZE: Vec3A =
 /// The share of the aerosols' extinction that is scattering, and the mean cosine of that.
 const HAZE_ALBEDO: f32 = 0.9;
 const HAZE_ASYMMETRY: f32 = 0.72;
+/// Over which the aerosols thin to 1/e.
+const HAZE_HEIGHT: f32 = 0.65;
 const LAND_ALBEDO: f32 = 0.16;
 
 /// The air at one height.
@@ -36,7 +38,8 @@ struct Medium {
 impl Medium {
     fn at(radius: f32) -> Self {
         let height = (radius - GROUND).max(0.0);
-        let (rayleigh, haze) = (RAYLEIGH * (-height / 8.0).exp(), HAZE * (-height / 1.2).exp());
+        let (rayleigh, haze) =
+            (RAYLEIGH * (-height / 8.0).exp(), HAZE * (-height / HAZE_HEIGHT).exp());
         let ozone = OZONE * (1.0 - (height - 25.0).abs() / 15.0).max(0.0);
         Self { rayleigh, mie: haze * HAZE_ALBEDO, extinction: rayleigh + haze + ozone }
     }
@@ -191,7 +194,7 @@ mod tests {
 
     #[test]
     fn the_sun_overhead_loses_the_optical_depths_of_the_three_layers() {
-        let depth = RAYLEIGH * 8.0 + HAZE * 1.2 + OZONE * 15.0;
+        let depth = RAYLEIGH * 8.0 + HAZE * HAZE_HEIGHT + OZONE * 15.0;
         let found = sun_transmittance(GROUND, 1.0);
         assert!(found.abs_diff_eq((-depth).exp(), 2e-3), "{found}");
     }
@@ -204,7 +207,7 @@ mod tests {
             * PI
             / steps as f32;
         // Gases send half of their share down, and aerosols nine tenths.
-        let expected = RAYLEIGH * 8.0 * 0.5 + HAZE * 1.2 * HAZE_ALBEDO * 0.9;
+        let expected = RAYLEIGH * 8.0 * 0.5 + HAZE * HAZE_HEIGHT * HAZE_ALBEDO * 0.9;
         assert!((lux / expected).abs_diff_eq(Vec3A::ONE, 0.25), "{lux} for {expected}");
     }
 }

@@ -175,9 +175,14 @@ impl<'a> Assignment<'a> {
 
     fn room(&self, slot: &Slot, choice: &Choice, occupied: bool) -> Room {
         let shift = DVec3::X * f64::from(choice.fit.shift);
-        let (lamp_tint, tint) = match slot.purpose {
-            Purpose::InPlace(_) => (Vec3::ONE, Vec3::ONE),
-            _ => (lighting::lamp_tint(self, slot, choice), subtle_tint(choice.look.about("tint"))),
+        let look = choice.look;
+        let (lamp_tint, tint, colours) = match slot.purpose {
+            Purpose::InPlace(_) => (Vec3::ONE, Vec3::ONE, 0),
+            _ => (
+                lighting::lamp_tint(self, slot, choice),
+                subtle_tint(look.about("tint")),
+                look.bits(),
+            ),
         };
         Room {
             kind: choice.offer as u32,
@@ -188,7 +193,7 @@ impl<'a> Assignment<'a> {
             lamp_tint,
             tint,
             schedule: lighting::schedule(self, slot, choice, occupied),
-            id: choice.chance.bits() & !0xFF | choice.look.bits() & 0xFF,
+            id: choice.chance.bits() & !0xFF | colours & 0xFF,
         }
     }
 

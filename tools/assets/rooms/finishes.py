@@ -149,8 +149,6 @@ SUNSET = pattern(
     lambda: paintings.landscape("#797a92", "#ddaf7f", ("#9b7e85", "#735951", "#4c3f32"), 6),
 )
 SHIP = pattern("ship", paintings.ship)
-CAPTAIN = pattern("captain", lambda: paintings.portrait("#873c33", "#cac5b9", gown=False))
-LADY = pattern("lady", lambda: paintings.portrait("#496685", "#402b1f", gown=True))
 ROSES = pattern("roses", lambda: paintings.still_life("#24211c", ("#d2a3a2", "#e9e2d0", "#a34d44")))
 SUNFLOWERS = pattern("sunflowers", lambda: paintings.still_life("#8aa9a6", ("#d6b266", "#c88d55")))
 ARCS = pattern(

@@ -48,8 +48,9 @@ def people(room: Room) -> list[dict[str, object]]:
 
 
 def _stares_out(place: Place) -> bool:
-    """Whether a face would be near the window, and turned to it. None bears so close a look."""
-    return place.direction[2] > 0.6 and place.position[2] > -2.6
+    """Whether a face would show near the window. None bears so close a look."""
+    towards, depth = place.direction[2], -place.position[2]
+    return (towards > -0.3 and depth < 2.0) or (towards > 0.6 and depth < 3.3)
 
 
 def _pose(place: Place, corners: Floats) -> str:

@@ -137,9 +137,9 @@ def chimney_breast(room: Room, width: float, finish: Finish, colour: str) -> Non
         (-0.005, -0.1),
         (0.025, -0.09),
         (0.05, -0.04),
-        (0.13, -0.028),
-        (0.13, -0.003),
-        (-0.005, -0.003),
+        (0.1, -0.022),
+        (0.15, 0.0015),
+        (-0.005, 0.0015),
     ]
     trim = moulding(sunk, path, SATIN(colour)) + moulding(cove, path, SATIN(colour))
     frieze = moulding([(-0.005, 0), (0.004, 0), (0.004, 0.2), (-0.005, 0.2)], path, FRIEZE(colour))

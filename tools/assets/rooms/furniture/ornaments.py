@@ -30,7 +30,7 @@ from ..finishes import (
 from .architecture import roundel
 from .joinery import frame
 
-GILT = Material("gilt", metallic=1, roughness=0.56)("#a8894f")
+GILT = Material("gilt", metallic=1, roughness=0.56)("#8f7a52")
 TERRACOTTA = PAINT("#8b6452")
 _GREENS = ("#40643c", "#335235", "#567848")
 
@@ -144,10 +144,11 @@ def bush(radius: float, seed: int = 0) -> Mesh:
 
 
 def bouquet(pot: Finish, blooms: Sequence[str], size: float = 1) -> Mesh:
-    heads = join(
-        ball(0.04, PAINT(blooms[n % len(blooms)]), 6).moved(y=0.16).turned(n * 137.5, 12 + n * 6.5)
-        for n in range(13)
-    )
+    def bloom(n: int) -> Mesh:
+        head = ball(0.02 + n % 3 * 0.004, PAINT(blooms[n % len(blooms)]), 6).scaled(1, 0.6, 1)
+        return head.moved(y=0.14 + n * 7 % 5 * 0.014).turned(n * 137.5, 8 + n * 3.2)
+
+    heads = join(map(bloom, range(28)))
     return (vase(pot) + (bush(0.14) + heads).moved(y=0.36)).scaled(size)
 
 
@@ -220,15 +221,11 @@ def globe() -> Mesh:
 
 
 def bust(finish: Finish) -> Mesh:
-    chest = lathe(
-        [(0.07, 0), (0.04, 0.06), (0.13, 0.17), (0.13, 0.21), (0.04, 0.25), (0.035, 0.3)],
-        finish,
-        8,
-        70,
-    )
-    return chest.scaled(1.15, 1, 0.7) + ball(0.07, finish, 8).scaled(0.9, 1.2, 1).moved(
-        0, 0.35, 0.01
-    )
+    """A smooth, abstract one."""
+    foot = [(0.07, 0), (0.065, 0.02), (0.04, 0.04), (0.045, 0.08)]
+    chest = [(0.1, 0.13), (0.13, 0.18), (0.12, 0.22), (0.05, 0.25), (0.035, 0.27), (0.035, 0.3)]
+    head = ball(0.07, finish, 14).scaled(0.9, 1.2, 1).moved(0, 0.35, 0.01)
+    return lathe(foot + chest, finish, 14, 70).scaled(1.15, 1, 0.7) + head
 
 
 def sleeping_cat(fur: Finish) -> Mesh:

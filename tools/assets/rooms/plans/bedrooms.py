@@ -69,7 +69,7 @@ def master_bedroom() -> Room:
         storage.cabinet((0.5, 0.66, 0.42), (1, 3), f.MAHOGANY, 0.14),
         (lamps.table_lamp(f.BRASS, candela=380), 0),
     )
-    for x, art in ((-2.15, f.ROSES), (0.75, f.LADY)):
+    for x, art in ((-2.15, f.ROSES), (0.75, f.FERN)):
         room.put(bedside, x, 4.07)
         room.back(picture(art, 0.5, 0.65), x, 1.95)
     room.back(

@@ -55,7 +55,7 @@ def stair() -> Room:
     room.left(picture(f.MIRROR, 0.7, 0.95), 2.2, 1.95)
     for depth, colour in ((0.7, "#75443c"), (1.15, "#495764")):
         room.left(stairs.coat(f.MATT(colour)), depth, 1.8)
-    for depth, y, art in ((1.2, 1.75, f.CAPTAIN), (2.1, 1.95, f.LADY), (2.95, 2.2, f.SHIP)):
+    for depth, y, art in ((1.2, 1.75, f.FERN), (2.1, 1.95, f.POPPY), (2.95, 2.2, f.SHIP)):
         room.right(picture(art, 0.5, 0.62), depth, y)
     room.put(ornaments.fern(f.BRASS, 1.15), 1.1, 1.2)
     room.put(rug(f.RED_RUG, 1.1, 2.6), -0.25, 1.9)

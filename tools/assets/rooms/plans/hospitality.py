@@ -54,7 +54,7 @@ def restaurant() -> Room:
         ),
         3.3,
     )
-    room.right(picture(f.LADY, 0.95, 1.25, border=0.09), 1.5, 2.1)
+    room.right(picture(f.ROSES, 0.95, 1.25, border=0.09), 1.5, 2.1)
     for depth, art in ((1.4, f.ROSES), (3.4, f.SHIP)):
         room.left(picture(art, 1.05, 1.25, border=0.09), depth, 2.1)
     room.left(lamps.sconce(), 2.4, 2.1)

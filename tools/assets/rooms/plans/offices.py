@@ -197,7 +197,7 @@ def chambers() -> Room:
     room.put(seating.modern_sofa(0.8, leather), 0.2, 1.5, 205)
     room.right(seating.modern_sofa(1.7, leather, [f.TARTAN]), 2.6)
     room.right(picture(f.SHIP, 1.4, 0.95, f.BRASS, 0.06), 2.6, 1.9)
-    room.left(picture(f.CAPTAIN, 0.75, 0.95, f.BRASS, 0.06), 2.6, 1.9)
+    room.left(picture(f.FERN, 0.75, 0.95, f.BRASS, 0.06), 2.6, 1.9)
     room.left(ornaments.globe(), 1.2)
     room.put(lamps.floor_lamp(f.BRASS, candela=460), 1.8, 1.2)
     for x in (-1.3, 0, 1.3):

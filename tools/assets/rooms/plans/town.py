@@ -74,7 +74,7 @@ def living() -> Room:
     commode = storage.cabinet((1.2, 0.86, 0.46), (2, 3), f.MAHOGANY, 0.14)
     lamp = lamps.table_lamp(f.GLAZE("#8e574c"), candela=420)
     room.right(topped(commode, (lamp, -0.35, 0.05), (ornaments.bust(f.CHINA), 0.35)), 2.7)
-    room.right(picture(f.LADY, 0.7, 0.9), 2.7, 2.0)
+    room.right(picture(f.SHIP, 0.95, 0.7), 2.7, 2.0)
     room.right(architecture.door(f.IVORY), 1.15)
     room.hang(lamps.chandelier(0.98, 240), 0, 2.0)
     return room
@@ -169,7 +169,7 @@ def parlour() -> Room:
     cloth = joinery.draped(0.62, 0.62, 0.7, 0.02, f.MATT("#7e4e46"), 2)
     room.put(topped(cloth, (ornaments.fern(f.GLAZE("#445776"), 1.05), 0)), -1.1, 1.1)
     room.left(storage.shelving((1.0, 1.35, 0.28), f.MAHOGANY, [storage.books(f.OLD_BOOKS)]), 2.2)
-    room.left(picture(f.CAPTAIN, 0.6, 0.75), 2.2, 2.0)
+    room.left(picture(f.POPPY, 0.6, 0.75), 2.2, 2.0)
     room.left(picture(f.ROSES, 0.45, 0.55), 1.1, 1.95)
     room.right(ornaments.round_mirror(0.33), 1.8, 1.9)
     for y in (1.5, 2.1):
@@ -220,7 +220,7 @@ def dining() -> Room:
     for x in (-1.55, 1.55):
         for y in (1.45, 1.8, 2.15):
             room.back(ornaments.plate(radius=0.13), x, y)
-    for depth, art in ((1.3, f.CAPTAIN), (3.0, f.LADY)):
+    for depth, art in ((1.3, f.FERN), (3.0, f.ROSES)):
         room.left(picture(art, 0.75, 1.0, border=0.09), depth, 1.85)
     room.left(lamps.sconce(), 2.15, 1.85)
     china = storage.row_of([ornaments.plate(), vase(f.CHINA)], 0.28)
@@ -330,7 +330,7 @@ def library() -> Room:
     room.put(ornaments.globe(), -2.05, 1.2)
     room.person("reading", 0.1, 3.75, 200)
     room.left(picture(f.CHART, 1.35, 0.95, f.MAHOGANY), 1.4, 1.9)
-    room.right(picture(f.CAPTAIN, 0.8, 1.05, border=0.1), 2.1, 1.9)
+    room.right(picture(f.CHART, 0.8, 1.05, border=0.1), 2.1, 1.9)
     room.right(
         topped(
             tables.pedestal_table(0.2, 1.15, f.MARBLE), (ornaments.bust(f.CHINA).scaled(1.3), 0)

@@ -61,32 +61,6 @@ def ship() -> Image:
     return canvas.finish(0.025)
 
 
-def portrait(coat: str, hair: str, *, gown: bool) -> Image:
-    x, y = coordinates(SIZE)
-    canvas = Canvas(blend(rgb("#6d654c"), rgb("#1d1b16"), np.hypot(x - 0.6, y - 0.35) * 1.9))
-    shoulders = bezier([(0.1, 1), (0.12, 0.4), (0.88, 0.4), (0.9, 1)], 16)
-    canvas.disc(0.51, 0.31, 0.145, hair, 0.95)
-    canvas.polygon(shoulders, coat)
-    canvas.polygon([(0.66, 0.62), (0.8, 0.72), (0.9, 1), (0.62, 1)], dimmed(coat, 0.65))
-    canvas.rectangle(0.45, 0.42, 0.11, 0.15, "#a88a74")
-    if gown:
-        canvas.disc(0.56, 0.17, 0.08, hair, 0.8)
-        canvas.disc(0.5, 0.62, 0.2, "#e8e0cf", 0.46)
-        canvas.disc(0.5, 0.605, 0.17, "#c9ac96", 0.42)
-    else:
-        canvas.polygon([(0.42, 0.5), (0.59, 0.5), (0.5, 0.8)], "#e8e0cf")
-        canvas.line([(0.26, 0.68), (0.66, 1)], 0.05, "#b69c6d")
-    canvas.disc(0.5, 0.355, 0.108, "#a88a74", 1.15)
-    canvas.disc(0.48, 0.35, 0.088, "#d3b8a2", 1.3)
-    canvas.leaf(0.46, 0.225, 0.24, 105, hair, 70)
-    for eye in (0.44, 0.525):
-        canvas.disc(eye, 0.335, 0.014, "#413026", 0.5)
-        canvas.line([(eye - 0.022, 0.313), (eye + 0.022, 0.311)], 0.006, "#6e5745")
-    canvas.line([(0.485, 0.34), (0.49, 0.385), (0.47, 0.388)], 0.007, "#a88a74")
-    canvas.disc(0.48, 0.418, 0.024, "#915e55", 0.3)
-    return canvas.finish(0.04)
-
-
 def still_life(ground: str, blooms: Sequence[str]) -> Image:
     canvas, random = Canvas(ground), Random(len(blooms))
     canvas.rectangle(0, 0.82, 1, 0.18, "#614a36")
