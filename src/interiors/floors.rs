@@ -75,7 +75,7 @@ fn bays(kinds: &[KindOnGpu], rooms: &[Room], windows: &[Window], records: &[GpuR
         let place = room.position.rotate_y(-yaw);
         let front = DVec3::Z.rotate_y(yaw);
         // The offset keeps round numbers away from the edges of the steps.
-        let step = |value: f64| (value / TOLERANCE + 0.318).floor() as i64;
+        let step = |value: f64| (value / TOLERANCE + 0.37).floor() as i64;
         Bay {
             index,
             row: [

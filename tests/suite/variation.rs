@@ -45,19 +45,24 @@ fn rooms_of_one_kind_differ_in_their_varied_materials_alike_in_every_tier() {
     let mut renderer = coarse_renderer(&lab, &builder.build().unwrap());
 
     let (wall, sofa, chest) = (vec3(0.0, 2.0, -4.0), vec3(-1.0, 0.6, -2.2), vec3(1.0, 0.6, -2.2));
-    for (point, is_varied) in [(wall, true), (sofa, true), (chest, false)] {
-        // Each room's radiance there, over the first's.
-        let mut changes = |mode, samples| {
-            let [own, others @ ..] = [0.0, APART, 2.0 * APART].map(|x| {
-                let view = sight(vec3(x, 1.5, 0.0), point + Vec3::X * x, 2.0, 0.4, 23.0);
-                mean_radiance(&mut renderer, &view, &settings(mode), samples)
-            });
-            others.map(|other| other / own)
-        };
-        let truth = changes(Mode::Reference, 16);
-        assert_eq!(!truth[0].abs_diff_eq(truth[1], 0.3), is_varied, "{truth:?} at {point}");
+    // Each room's radiance at a point, over the first's.
+    let mut changes = |point: Vec3, mode, samples| {
+        let [own, others @ ..] = [0.0, APART, 2.0 * APART].map(|x| {
+            let view = sight(vec3(x, 1.5, 0.0), point + Vec3::X * x, 2.0, 0.4, 23.0);
+            mean_radiance(&mut renderer, &view, &settings(mode), samples)
+        });
+        others.map(|other| other / own)
+    };
+    // The chest keeps its colour, and shows only what the walls do to the light.
+    let of_light = changes(chest, Mode::Reference, 16);
+    assert!(of_light.iter().all(|change| change.abs_diff_eq(Vec3::ONE, 0.3)), "{of_light:?}");
+    for point in [wall, sofa, chest] {
+        let truth = changes(point, Mode::Reference, 16);
+        for (change, of_light) in truth.into_iter().zip(of_light) {
+            assert_eq!(change.abs_diff_eq(of_light, 0.15), point == chest, "{change} at {point}");
+        }
         for mode in [Mode::Traced, Mode::Parallax, Mode::Dual, Mode::Raster] {
-            for (found, truth) in changes(mode, 1).into_iter().zip(truth) {
+            for (found, truth) in changes(point, mode, 1).into_iter().zip(truth) {
                 let error = (found / truth - 1.0).abs().max_element();
                 assert!(error < 0.1, "{mode:?} at {point}: {found} for {truth}");
             }

@@ -14,7 +14,7 @@ const ON_DELAY: f32 = 1.3;
 const OFF_DELAY: f32 = 2.5;
 
 /// The colour temperature that the camera sees as white, in kelvin.
-const WHITE_BALANCE: f32 = 4300.0;
+const WHITE_BALANCE: f32 = 3900.0;
 
 /// Stops by which lamps are dimmed in all rooms but offices, so that a room keeps its colours
 /// beside a dark street.

@@ -244,14 +244,16 @@ fn a_power_cut_darkens_every_room_and_changes_nothing_else() {
 
 #[test]
 fn lamps_are_warm_at_home_and_cool_at_work() {
-    assert!(lamp_colour(4300.0).abs_diff_eq(Vec3::ONE, 1e-5));
+    assert!(lamp_colour(3900.0).abs_diff_eq(Vec3::ONE, 1e-5));
     assert!((lamp_colour(2700.0).dot(LUMINANCE) - 1.0).abs() < 1e-5);
     let mean = |rooms| {
         let all = assignments(rooms).flat_map(|assignment| plan(&assignment).0);
         all.map(|room| room.lamp_tint).sum::<Vec3>() / (200 * STOREYS * BAYS) as f32
     };
     let (home, work) = (mean(HOMES), mean(OFFICES));
-    assert!(home.x > 2.0 * home.z && work.z > work.x, "{home} {work}");
+    // Warmth is judged against a lamp of 4,300 K, whatever the camera's white balance.
+    let [warm, cool] = [home, work].map(|tint| tint / lamp_colour(4300.0));
+    assert!(warm.x > 2.0 * warm.z && cool.z > cool.x, "{warm} {cool}");
     let undimmed = [home * lighting::DIMMING.exp2(), work];
     assert!(undimmed.iter().all(|tint| (tint.dot(LUMINANCE) - 1.0).abs() < 0.05), "{undimmed:?}");
 }
