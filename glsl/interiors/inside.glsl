@@ -3,7 +3,7 @@
 #ifndef INTERIORS_INSIDE
 #define INTERIORS_INSIDE
 
-#include "interiors/window.glsl"
+#include "interiors/floors.glsl"
 
 // Or NONE.
 uint eye_room() {
@@ -24,6 +24,15 @@ bool ray_from_inside(vec3 direction, out RoomRay ray) {
     uint window = interiors.host.eye_window + uint(dot(direction, direction) > 2.0);
     ray = enter_window(window, vec3(0.0), direction);
     return dot(ray.on_pane - ray.window.centre, ray.window.normal) <= 0.0 || dot(ray.direction, ray.window.normal) < 0.0;
+}
+
+// Metres along a world-space direction at which the eye's ray would be outdoors if its room were empty. Negative if it
+// meets a wall.
+float distance_to_window(vec3 direction) {
+    RoomRay ray;
+    if (!ray_from_inside(direction, ray)) return 0.0;
+    Exit exit = exit_from_floor(ray.room, ray.origin, ray.direction);
+    return exit.window == NONE ? -1.0 : ray.distance + max(exit.distance, 0.0) * ray.room.scale;
 }
 
 // A pixel is `radiance` plus `transparency` times the host's own.

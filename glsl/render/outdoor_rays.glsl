@@ -110,13 +110,15 @@ PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
         return PathVertex(face, vec3(0.0), mix(mean.albedo, vec3(1.0), GLOSS_ALBEDO), sunlit, 0.0);
     }
     vec3 emitted = vec3(0.0);
-    if (frame.has_rooms == 0u) return matt_vertex(face, emitted, vec3(0.0), pane_reflectance(-dot(path.direction, face)));
+    // A pane with no room is a dark surface, and costs the rays that any other does.
+    const vec3 DARK_PANE = vec3(0.02);
+    if (frame.has_rooms == 0u) return matt_vertex(face, emitted, DARK_PANE, pane_reflectance(-dot(path.direction, face)));
+    WindowResponse response = window_response(window, position, path.direction, width);
     if (is_sharp) {
         emitted = window_glow(window, position, path.direction, width);
     } else if (path.meets_spill) {
         emitted = spill_along(window, position, face, path.direction, path.pooled > 0.0 ? path.pooled * pooled_from(window, hit.distance) : 0.0);
     }
-    WindowResponse response = window_response(window, position, path.direction, width);
     return matt_vertex(face, emitted, response.albedo, response.reflectance);
 }
 

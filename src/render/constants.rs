@@ -103,9 +103,7 @@ impl FramePlan<'_> {
             mirror_rays: settings.reflections && settings.debug_view == DebugView::Off,
             parallax: settings.parallax_stage == ParallaxStage::Fragment
                 && matches!(settings.mode, Mode::Hybrid | Mode::Parallax),
-            eye_window: (scenery.rooms.inside(shot.eye))
-                .filter(|_| settings.mode != Mode::None)
-                .map(|inside| inside.window),
+            eye_window: scenery.rooms.inside(shot.eye).map(|inside| inside.window),
             lamps_aov: settings.lamps_aov.then(|| LampsAov {
                 weight: 1.0 / sample.count as f32,
                 is_first: sample.index == 0,

@@ -207,7 +207,7 @@ impl FramePlan<'_> {
         if has_glow {
             outdoors::street_glow(commands, movables, g_buffer, shaded)?;
         }
-        if is_inside {
+        if is_inside && has_rooms {
             view.interiors.trace_inside(commands)?;
             outdoors::room_over_street(commands, &handles, shaded)?;
         }

@@ -134,3 +134,12 @@ fn by_day_the_exposure_opens_up_indoors_unless_it_is_fixed() {
     assert!(gains[..2].iter().all(|gain| (gain - 1.0).abs() < 0.01), "{gains:?}");
     assert!(gains[2] > 1.15 && gains[3] > 1.15 * gains[2], "{gains:?}");
 }
+
+#[test]
+fn the_control_shows_the_outdoors_only_through_the_window() {
+    let (lab, outwards) = (Lab::new(), looking(-2.5, 1.0, 21.0));
+    let capture = study(&lab).still(&outwards, &settings(Mode::None), SIZE, 1).unwrap();
+    let colours = colours(capture.radiance());
+    assert!(colours.iter().all(|&colour| colour == Vec3::ZERO || is_mostly(1, colour)));
+    assert!((0.15..0.35).contains(&share(colours.iter().map(|&colour| colour != Vec3::ZERO))));
+}

@@ -1,5 +1,6 @@
 #version 460
-// Finishes the pixels of sky and walls. Where there are no rooms, it also makes the panes dark glass.
+// Finishes the pixels of sky and walls. Where there are no rooms, it also makes the panes dark glass, and the walls
+// round an eye indoors black.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/aovs.glsl"
@@ -17,7 +18,8 @@ void run(uint thread) {
     vec3 direction = pixel_ray(pixel);
     GpuAovs aovs = GpuAovs(geometry.distance, 0u, 0u);
     if (geometry.distance == 0.0) {
-        store_pixel(pixel, visible_sky(interiors.sky, direction), 0.0, aovs);
+        bool is_walled_in = frame.has_rooms == 0u && distance_to_window(direction) < 0.0;
+        store_pixel(pixel, is_walled_in ? vec3(0.0) : visible_sky(interiors.sky, direction), 0.0, aovs);
         return;
     }
     UpsampledLight outdoors = upsample_light(pixel, geometry);

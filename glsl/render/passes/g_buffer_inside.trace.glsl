@@ -11,7 +11,7 @@ void run(uint thread) {
     if (!pixel_of(thread, frame.size, pixel)) return;
     vec3 direction = pixel_ray(pixel);
     Hit hit = visible_hit(pixel, direction);
-    float start = distance_to_outdoors(direction);
+    float start = frame.has_rooms != 0u ? distance_to_outdoors(direction) : distance_to_window(direction);
     if (start < 0.0) {
         hit.distance = -1.0;
     } else if (hit.distance > 0.0 && hit.distance < start + GLASS_CLEARANCE) {
