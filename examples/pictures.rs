@@ -22,7 +22,7 @@ const SMALL: [u32; 2] = [800, 450];
 type Picture = (&'static str, [u32; 2]);
 
 const SHOTS: [(&str, &[Picture]); 2] = [
-    ("street", &[("rain", LARGE), ("close", SMALL), ("inside", SMALL), ("street", SMALL)]),
+    ("street", &[("rain", LARGE), ("facade", SMALL), ("inside", SMALL), ("street", SMALL)]),
     ("city", &[("skyline", SMALL)]),
 ];
 const STRIP: [Mode; 5] = [Mode::Classic, Mode::Single, Mode::Dual, Mode::Parallax, Mode::Traced];
