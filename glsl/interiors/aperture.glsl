@@ -13,7 +13,7 @@
 const uint WHOLE_FRONT = 0xFFFF0000u;
 
 // The empty box has no shadows, so the factors are held within this range.
-const vec2 APERTURE_GAINS = vec2(0.35, 4.0);
+const vec2 APERTURE_GAINS = vec2(0.25, 4.0);
 
 // Sums over weighted rectangles.
 struct Moments {
@@ -79,12 +79,16 @@ float aureole_form_factor(Aureole aureole, vec3 size, vec3 position, vec3 normal
     return 0.5 * within.x * within.y * max(dot(normal, aureole.to_sun), 0.0) / (aperture_area(corners) * outwards);
 }
 
-// For the sky and the ground. `albedo` is the room's mean.
-vec2 daylight_gains(uint aperture, Aureole aureole, vec3 size, float albedo, vec3 position, vec3 normal) {
-    if (aperture == WHOLE_FRONT && aureole.share == 0.0) return vec2(1.0);
-    // Each of the two gives half of a window's flux.
-    float bounced = 0.5 * evenly_bounced(size, albedo);
-    vec2 direct = aperture_form_factors(unpack_aperture(aperture, size), position, normal);
+// For the sky and the ground. `lean` is as in `GpuRoomLight`, and `albedo` is the room's mean.
+vec2 daylight_gains(uint aperture, vec2 lean, Aureole aureole, vec3 size, float albedo, vec3 position, vec3 normal) {
+    if (aperture == WHOLE_FRONT && aureole.share == 0.0 && lean == vec2(0.0)) return vec2(1.0);
+    // Each of the two gives half of a window's flux, and furniture hides about half of what an empty box would bounce.
+    float bounced = 0.25 * evenly_bounced(size, albedo);
+    vec4 corners = unpack_aperture(aperture, size);
+    vec2 direct = aperture_form_factors(corners, position, normal);
+    // The mean direction to the aperture, which is shorter where that fills much of the view.
+    vec3 offset = vec3(0.5 * (corners.xy + corners.zw), 0.0) - position;
+    direct *= max(1.0 + lean * offset.x * inversesqrt(dot(offset, offset) + 0.25 * aperture_area(corners)), 0.1);
     if (aureole.share > 0.0) direct.x = mix(direct.x, aureole_form_factor(aureole, size, position, normal), aureole.share);
     vec2 gains = (direct + bounced) / (aperture_form_factors(unpack_aperture(WHOLE_FRONT, size), position, normal) + bounced);
     return clamp(gains, APERTURE_GAINS.x, APERTURE_GAINS.y);

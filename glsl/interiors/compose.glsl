@@ -34,6 +34,11 @@ vec3 diffuse_transparency(WindowLayers layers) {
         * mix(vec3(1.0), layers.curtain.transmission, layers.curtain.coverage);
 }
 
+// That of the curtain and the bars, from within the room.
+vec3 inner_albedo(WindowLayers layers) {
+    return mix(layers.frame.albedo * layers.frame.coverage, layers.curtain.albedo, layers.curtain.coverage);
+}
+
 vec3 compose_window(WindowLayers layers, WindowLight light, float reflectance) {
     vec3 glass = layers.frame.glass_colour;
     vec3 cloth = layers.curtain.albedo * light.outside * glass * GLASS_DIFFUSE_TRANSMISSION

@@ -92,6 +92,11 @@ mat2x3 window_daylight(uint window) {
     return mat2x3(lights.at[window].sky, lights.at[window].ground) / (DAYLIGHT_STEPS * interiors.exposure);
 }
 
+// The cd/m² that this gives a white sheet on the window.
+vec3 mean_daylight(uint window) {
+    return window_daylight(window) * vec2(0.5);
+}
+
 // Adds cd/m² due to a room's lamps, as they are before schedule and tint, to the AOV if it is wanted.
 void add_to_lamps_aov(ivec2 pixel, vec3 lamps) {
     if (!has_feature(FEATURE_LAMPS_AOV)) return;

@@ -24,7 +24,7 @@ BayAhead bay_ahead(GpuRoom room, vec3 origin, vec3 direction) {
     uint side = uint(direction.x > 0.0), next = side == 0u ? room.neighbours.x : room.neighbours.y;
     if (next == NONE || abs(direction.x) < 1e-6) return BayAhead(NONE, NO_EXIT.distance);
     float distance = max((open_side(room, side) - origin.x) / direction.x, 0.0);
-    bool leaves = distance < far_box_exit(vec3(1e5, kind_of(room).size.yz), origin, direction).distance;
+    bool leaves = distance < far_box_exit(vec3(ENDLESS_FLOOR, kind_of(room).size.yz), origin, direction).distance;
     return leaves ? BayAhead(next, distance) : BayAhead(NONE, NO_EXIT.distance);
 }
 

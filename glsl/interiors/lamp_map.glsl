@@ -41,7 +41,8 @@ vec3 sharpen_lamps(GpuBake bake, vec3 lamps, RoomRay ray, float shell_depth) {
 
     // Each baked direction is read where its ray crosses this one at the lamps' depth (Gortler et al.
     // 1996, "The Lumigraph"), so that a lamp slides between directions and is not seen twice.
-    float focus = min(shell_depth, LAMPS_DEPTH * ray.size.z);
+    // An open-plan floor has lamps at every depth, so no one depth would do.
+    float focus = ray.room.floor != NONE ? 0.0 : min(shell_depth, LAMPS_DEPTH * ray.size.z);
     vec2 sum = vec2(0.0), between = flat_view(ray.direction, FLAT_ELEVATIONS);
     for (int corner = 0; corner < 4; corner++) {
         vec2 view = floor(between) + vec2(corner & 1, corner >> 1), nearness = 1.0 - abs(between - view);

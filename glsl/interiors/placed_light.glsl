@@ -44,7 +44,7 @@ float traced_width(float distance) {
 
 LightSum as_daylight(CachedLight cached, vec3 position, vec3 normal) {
     LightSum lux = weigh_daylight(eye_ray, eye_light, position, normal, cached.terms[TERM_SKY], cached.terms[TERM_GROUND]);
-    if (has_side_light(eye_light)) lux[0] += cached_side_light(traced_bake().cache, cached.taps, side_weights(eye_light));
+    if (has_side_light(eye_light)) lux[0] += cached_side_light(traced_bake().cache, cached.taps, side_weights_at(eye_ray, eye_light, position, normal));
     if (is_sunlit(eye_light)) lux[0] += cached.sun_factor * weigh_bounced_sun(eye_ray, eye_light, position, normal);
     return lux;
 }

@@ -111,7 +111,7 @@ vec3 usual_view(vec3 position, vec3 face, float least_cosine) {
 // The lux from one lamp: in the first column as it is, and in the second as it would be without shadows.
 mat2x3 lamp_irradiance(uint index, vec3 origin, vec3 normal) {
     GpuLight lamp = Lights(job.kind.lamps).at[index];
-    Incoming light = light_at(lamp, origin);
+    Incoming light = above_horizon(lamp, light_at(lamp, origin), normal);
     vec3 lux = light.lux * max(dot(normal, light.direction), 0.0);
     return mat2x3(lux == vec3(0.0) ? lux : lux * transmittance(at_rest(job.kind), origin, light.direction, reach_to_lamp(lamp, light.distance)), lux);
 }

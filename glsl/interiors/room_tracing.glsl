@@ -132,6 +132,7 @@ LightSum direct_light(PosedKind posed, RoomSurface surface, float width, vec3 sh
     for (uint lamp = 0u; lamp < lamp_count; lamp++) {
         GpuLight source = Lights(posed.kind.lamps).at[lamp];
         Incoming light = light_at(source, surface.position);
+        if (source.radius > 0.0 && surface.bsdf.back == vec3(0.0)) light = above_horizon(source, light, surface.smooth_normal);
         vec3 sharp, radiance = share * light.lux * response_to(surface, light.direction, source.radius / light.distance, sharp), doubtful = radiance, guess = vec3(0.5);
         if (lamp >= posed.kind.traced_lamp_count) {
             guess = dot(surface.smooth_normal, light.direction) < 0.0 ? visibilities[1] : visibilities[0];

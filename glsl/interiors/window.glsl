@@ -147,14 +147,27 @@ Exit find_exit(GpuRoom room, vec3 origin, vec3 direction) {
     return exit;
 }
 
-// The sun's visibility at a point of a window, interpolated from the window's 8 x 8 cached shadow rays.
+// The sun's visibility at a point of a window, interpolated from the window's 8 x 8 cached shadow rays. Most shadows
+// are the reveal's, whose edges run along the window's sides. Where the grid agrees with that, the finer row and column
+// place the edges.
 float window_sunlit(uint window, vec2 uv) {
-    uvec2 bits = WindowLights(interiors.view.window_lights).at[window].sunlit;
-    vec2 place = clamp(uv * 8.0 - 0.5, 0.0, 6.999);
+    WindowLights lights = WindowLights(interiors.view.window_lights);
+    uvec2 bits = lights.at[window].sunlit, lines = lights.at[window].sunlit_lines;
+    vec2 unclamped = uv * 8.0 - 0.5, place = clamp(unclamped, 0.0, 6.999);
     uvec2 low = uvec2(place);
     uvec2 rows = uvec2(low.y, low.y + 1u);
-    rows = mix(bits.xx, bits.yy, greaterThanEqual(rows, uvec2(4u))) >> (rows % 4u * 8u + low.x);
-    vec2 across = mix(vec2(rows & 1u), vec2(rows >> 1 & 1u), fract(place.x));
+    rows = mix(bits.xx, bits.yy, greaterThanEqual(rows, uvec2(4u))) >> (rows % 4u * 8u + low.x) & 3u;
+
+    uvec2 at_grid = lines >> 4u * low + 2u;
+    uint row = at_grid.x & 1u | at_grid.x >> 3 & 2u;
+    bool has_edge = rows != uvec2(3u) && rows != uvec2(0u);
+    if (lines != uvec2(0u) && rows == row * (uvec2(at_grid.y, at_grid.y >> 4) & 1u) && (has_edge || place != unclamped)) {
+        vec2 along = clamp(uv * 32.0, 0.0, 30.999);
+        uvec2 pairs = lines >> uvec2(along);
+        vec2 lit = smoothstep(0.2, 0.8, mix(vec2(pairs & 1u), vec2(pairs >> 1 & 1u), fract(along)));
+        return lit.x * lit.y;
+    }
+    vec2 across = mix(vec2(rows & 1u), vec2(rows >> 1), fract(place.x));
     // Sharpened, since the shadow that the points sample has an edge.
     return smoothstep(0.25, 0.75, mix(across.x, across.y, fract(place.y)));
 }

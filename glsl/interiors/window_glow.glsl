@@ -91,7 +91,7 @@ vec3 side_light_returned(GpuRoomLight light) {
 vec3 light_from_within(GpuRoom room, GpuRoomLight light, vec3 point) {
     RoomSample front = lit_front(bake_of(room), point, light.terms);
     front.terms[TERM_LAMPS] *= partial_gain(light.bounce_gain, front.bounced_share);
-    vec3 sum = side_light_returned(light) + weigh_front(light, front.terms[TERM_SKY] + front.terms[TERM_GROUND])[0];
+    vec3 sum = side_light_returned(light) + light.sun_bounce * SUNLIGHT_RETURNED / PI + weigh_front(light, front.terms[TERM_SKY] + front.terms[TERM_GROUND])[0];
     for (uint term = 0u; term < TERMS; term++) sum += light.weights[term] * front.terms[term];
     return room.tint * sum;
 }

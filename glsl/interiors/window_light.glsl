@@ -20,6 +20,14 @@ uint rays_per_window() {
     return WINDOW_SKY_RAYS + (sun_is_up(interiors.sky) ? WINDOW_SUN_RAYS : 0u);
 }
 
+// Where on its window a ray to the sun starts. The first 64 form the grid, and the others the row and the column. The
+// column is on the side away from the sun, where the reveal casts no shadow.
+vec2 sun_ray_place(uint bit, bool is_sun_on_right) {
+    if (bit < 64u) return (vec2(bit % 8u, bit / 8u) + 0.5) / 8.0;
+    float along = max(float(bit % 32u), 0.25) / 32.0;
+    return bit < 96u ? vec2(along, 2.5 / 8.0) : vec2(is_sun_on_right ? 0.5 / 8.0 : 7.5 / 8.0, along);
+}
+
 // False for a thread past the last ray.
 bool window_ray(uint thread, out WindowRay ray) {
     uint place = thread / rays_per_window();
@@ -32,9 +40,8 @@ bool window_ray(uint thread, out WindowRay ray) {
     ray.normal = world_direction(room, window.normal);
     vec2 uv;
     if (ray.is_to_sun) {
-        uint bit = ray.index - WINDOW_SKY_RAYS;
-        uv = (vec2(bit % 8u, bit / 8u) + 0.5) / 8.0;
         ray.direction = interiors.sky.to_sun;
+        uv = sun_ray_place(ray.index - WINDOW_SKY_RAYS, dot(world_direction(room, window_right(window)), ray.direction) > 0.0);
     } else {
         // Rays come in pairs mirrored about the horizon. All windows use the same directions, so neighbours
         // agree.
@@ -50,7 +57,9 @@ bool window_ray(uint thread, out WindowRay ray) {
 // Records that a shadow ray reached the sun.
 void add_window_sun(WindowRay ray) {
     uint bit = ray.index - WINDOW_SKY_RAYS;
-    atomicOr(MutableWindowLights(interiors.view.window_lights).at[ray.window].sunlit[bit / 32u], 1u << bit % 32u);
+    MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
+    if (bit < 64u) atomicOr(lights.at[ray.window].sunlit[bit / 32u], 1u << bit % 32u);
+    else atomicOr(lights.at[ray.window].sunlit_lines[bit / 32u - 2u], 1u << bit % 32u);
 }
 
 // While the sun is down, a host may let one lamp shine into each window. It gives each of the window's rays a
@@ -88,6 +97,9 @@ void add_window_radiance(WindowRay ray, vec3 radiance) {
     uvec3 steps = uvec3(min(radiance * interiors.exposure, BRIGHTEST_RAY) * (2.0 * DAYLIGHT_STEPS / float(WINDOW_SKY_RAYS)) + 0.5);
     bool is_up = ray.index % 2u == 0u, is_low = abs(ray.direction.y) < LOW_SKY_SINE;
     if (is_low && is_up) atomicAdd(lights.at[ray.window].low_rays, 1u);
+    // Half of the range is lost to the sign.
+    float across = room_direction(room_at(window_at(ray.window).room), ray.direction).x;
+    atomicAdd(lights.at[ray.window].lean[uint(!is_up)], uint(int(0.5 * luminance(vec3(steps)) * across)));
     for (uint channel = 0u; channel < 3u; channel++) {
         if (is_low && is_up) atomicAdd(lights.at[ray.window].low_sky[channel], steps[channel]);
         if (is_low && !is_up) atomicAdd(lights.at[ray.window].low_ground[channel], steps[channel]);

@@ -64,13 +64,12 @@ vec3 tiers_radiance(ivec2 pixel, vec3 tiers) {
     return exposed / interiors.exposure;
 }
 
-// `reflected` is the cd/m² along the mirror direction of `glass_normal`, and `direct` is the cd/m²
-// that the sun and outdoor lamps give `white_bars`. Call it before the pixel's output is written.
-ShadedWindow shade_window(ivec2 pixel, WindowHit hit, vec3 reflected, vec3 direct) {
+// `reflected` is the cd/m² along the mirror direction of `glass_normal`. `direct` is the cd/m² that the sun and
+// outdoor lamps give `white_bars`, and `ambient` what all else outdoors does. Call it before the pixel's output is written.
+ShadedWindow shade_window(ivec2 pixel, WindowHit hit, vec3 reflected, vec3 direct, vec3 ambient) {
     GpuRoomLight room = room_light_at(hit.ray.window.room);
     WindowLight light = WindowLight(tiers_radiance(pixel, room.tiers), vec3(0.0), vec3(0.0), reflected, vec3(0.0));
     if (is_covered(hit)) {
-        vec3 ambient = window_daylight(hit.ray.window_index) * vec2(0.5);
         light.outside = ambient + direct;
         // The sides of the bars catch a little of the room's light.
         light.bars = surrounded(bar_material(hit), -hit.direction, light.outside + 0.06 * room.glow, ambient);
@@ -85,6 +84,11 @@ ShadedWindow shade_window(ivec2 pixel, WindowHit hit, vec3 reflected, vec3 direc
     if (interiors.debug_view > DEBUG_OFF) radiance = tiers_radiance(pixel, vec3(1.0, 0.0, 0.0));
     bool shows_room = interiors.debug_view != DEBUG_OFF || luminance(window_transparency(hit.layers, reflectance) * light.room) > 0.5 * luminance(radiance);
     return ShadedWindow(with_tier_colours(radiance, room.tiers), shows_room ? seen.distance : hit.ray.pane_distance, seen, room.tiers);
+}
+
+// The same with the window's mean ambient light.
+ShadedWindow shade_window(ivec2 pixel, WindowHit hit, vec3 reflected, vec3 direct) {
+    return shade_window(pixel, hit, reflected, direct, mean_daylight(hit.ray.window_index));
 }
 
 #endif

@@ -37,17 +37,32 @@ ivec2 block_member(ivec2 texel, int member) {
     return min(clamp(corner, ivec2(0), max(count - 4, 0)) + ivec2(member & 3, member >> 2), count - 1);
 }
 
-// The filters read many texels' geometry, so it is copied out of the G-buffer into one dense table.
-void store_ray_geometry(ivec2 texel, PixelGeometry geometry) {
-    float distance = geometry.window == NONE ? geometry.distance : -geometry.distance;
-    RayGeometry(frame.rays.geometry).at[ray_texel_index(texel)] = uvec2(floatBitsToUint(distance), geometry.normal);
+// What `ray_geometry` gives in place of a window's index. Bare glass needs no ambient light, and sends no ray for it.
+const uint BARE_GLASS = 0;
+const uint COVERED_GLASS = 1;
+
+// The filters read many texels' geometry, so it is copied out of the G-buffer into one dense table. On glass the
+// distance is negative, and its lowest bit tells the two kinds apart.
+void store_ray_geometry(ivec2 texel, PixelGeometry geometry, bool is_covered) {
+    uint distance = geometry.window == NONE ? floatBitsToUint(geometry.distance) : floatBitsToUint(-geometry.distance) & ~1u | uint(is_covered);
+    RayGeometry(frame.rays.geometry).at[ray_texel_index(texel)] = uvec2(distance, geometry.normal);
 }
 
-// The result's `window` is not an index: it is 0 on glass and NONE elsewhere.
 PixelGeometry ray_geometry(ivec2 texel) {
     uvec2 stored = RayGeometry(frame.rays.geometry).at[ray_texel_index(texel)];
     float distance = uintBitsToFloat(stored.x);
-    return PixelGeometry(abs(distance), distance < 0.0 ? 0u : NONE, stored.y);
+    return PixelGeometry(abs(distance), distance < 0.0 ? stored.x & 1u : NONE, stored.y);
+}
+
+// For a result of `ray_geometry`.
+bool has_ambient(PixelGeometry geometry) {
+    return geometry.distance > 0.0 && geometry.window != BARE_GLASS;
+}
+
+// From 0 to 1: how far a window's bars and curtains take the light of their own rays, and not the window's mean.
+// It follows the pixels per metre, since a small window has too few rays.
+float own_ambient_share(float distance) {
+    return smoothstep(12.0, 24.0, frame.focal_pixels / (distance * float(frame.ray_spacing)));
 }
 
 // Where TAA follows, half of the texels send an ambient ray, in a checkerboard.
@@ -98,6 +113,7 @@ vec3 guessed_ambient() {
 // In cd/m².
 struct UpsampledLight {
     vec3 ambient;
+    float ambient_found; // 0 to 1
     vec3 pools; // of a white surface
     vec3 pool_glints;
     float sun_visibility;
@@ -122,14 +138,14 @@ UpsampledLight upsample_light(ivec2 pixel, PixelGeometry centre) {
         if (geometry.distance == 0.0) continue;
         GpuRayTexel found = RayTexels(frame.rays.texels).at[ray_texel_index(texel)];
         float weight = nearness.x * nearness.y * plane_weight(plane, ray_pixel(texel), geometry);
-        if (geometry.window == NONE) ambient += weight * vec4(unpack_colour(found.ambient), 1.0);
+        if (centre.window == NONE ? geometry.window == NONE : geometry.window == COVERED_GLASS) ambient += weight * vec4(unpack_colour(found.ambient), 1.0);
         if (geometry.window == NONE) pools += weight * mat2x3(unpack_colour(found.pools) / PI, unpack_colour(found.pool_glints));
         if (found.sun_visibility >= 0.0) sun += weight * vec2(found.sun_visibility, 1.0);
         if (found.block_lamp_visibility != NONE) lamps += weight * vec4(unpack_colour(found.block_lamp_visibility), 1.0);
         if (found.reflected != NONE && (geometry.window == NONE) == (centre.window == NONE)) reflected += weight * vec4(unpack_colour(found.reflected), 1.0);
     }
     bool faces_sun = dot(plane.normal, interiors.sky.to_sun) > 0.0;
-    return UpsampledLight(ambient.rgb / (ambient.a * frame.exposure), pools[0] / ambient.a, pools[1] / ambient.a, faces_sun ? sun.x / sun.y : 0.0,
+    return UpsampledLight(ambient.rgb / (ambient.a * frame.exposure), 1.0 - GUESS / ambient.a, pools[0] / ambient.a, pools[1] / ambient.a, faces_sun ? sun.x / sun.y : 0.0,
                           lamps.rgb / max(lamps.a, 1e-9), reflected.rgb / (max(reflected.a, 1e-9) * frame.exposure), min(reflected.a / GUESS, 1.0));
 }
 

@@ -112,7 +112,7 @@ PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
     vec3 emitted = vec3(0.0);
     // A pane with no room is a dark surface, and costs the rays that any other does.
     const vec3 DARK_PANE = vec3(0.02);
-    if (frame.has_rooms == 0u) return matt_vertex(face, emitted, DARK_PANE, pane_reflectance(-dot(path.direction, face)));
+    if (frame.has_rooms == 0u) return matt_vertex(face, emitted, DARK_PANE, glass_reflectance(-dot(path.direction, face), 0.0, interiors.grazing_boost));
     WindowResponse response = window_response(window, position, path.direction, width);
     if (is_sharp) {
         emitted = window_glow(window, position, path.direction, width);

@@ -69,8 +69,30 @@ vec3 lamp_response(LightGrid grid, uint index, Bsdf bsdf, vec3 face, vec3 to_eye
     return glint_value(bsdf, face, to_eye, to_light);
 }
 
-// Picks a lamp or a patch by the light that it would reflect, and returns the estimate for them all. The grid
-// lists those in range. The light that their ranges cut off is estimated from a subset of about `tries`.
+// The lamps that stand for all at a point. The grid lists those in range, and the light that their ranges cut off is
+// estimated from every `stride`th.
+struct LampRun {
+    uvec2 listed;
+    uint end;
+    uint first;
+    uint stride;
+};
+
+// It has about `tries` lamps beyond the listed ones. `choice` lies in 0..1.
+LampRun lamp_run(LightGrid grid, vec3 position, uint tries, float choice) {
+    uvec2 listed = lamps_near(grid, position);
+    uint stride = max((grid.lamp_count + tries - 1u) / tries, 1u), first = uint(choice * float(stride));
+    return LampRun(listed, listed.y + (grid.lamp_count + stride - 1u - first) / stride, first, stride);
+}
+
+// Finds an entry's lamp, and returns for how many it counts.
+float lamp_in_run(LightGrid grid, LampRun run, uint entry, vec3 position, out uint lamp) {
+    lamp = entry < run.listed.y ? Uints(grid.entries).at[entry] : run.first + (entry - run.listed.y) * run.stride;
+    float window = range_window(grid, lamp, position);
+    return entry < run.listed.y ? window : (1.0 - window) * float(run.stride);
+}
+
+// Picks a lamp or a patch by the light that it would reflect, and returns the estimate for them all.
 vec3 sample_outdoor_lamps(inout Sampler points, Bsdf bsdf, vec3 origin, vec3 face, vec3 to_eye, uint tries, out ShadowRay ray) {
     vec2 choices = next_2d(points), on_source = next_2d(points);
     float piece_choice = next_1d(points);
@@ -79,12 +101,10 @@ vec3 sample_outdoor_lamps(inout Sampler points, Bsdf bsdf, vec3 origin, vec3 fac
     ray = ShadowRay(origin, to_eye, 0.0, false);
     for (uint which = 0u; which < ALL_LAMPS; which++) {
         LightGrid grid = frame.lights[which];
-        uvec2 run = lamps_near(grid, origin);
-        uint stride = max((grid.lamp_count + tries - 1u) / tries, 1u), first = uint(choices.y * float(stride));
-        uint beyond = (grid.lamp_count + stride - 1u - first) / stride;
-        for (uint entry = run.x; entry < run.y + beyond; entry++) {
-            uint lamp = entry < run.y ? Uints(grid.entries).at[entry] : first + (entry - run.y) * stride;
-            float window = range_window(grid, lamp, origin), count = entry < run.y ? window : (1.0 - window) * float(stride);
+        LampRun run = lamp_run(grid, origin, tries, choices.y);
+        for (uint entry = run.listed.x; entry < run.end; entry++) {
+            uint lamp;
+            float count = lamp_in_run(grid, run, entry, origin, lamp);
             if (count == 0.0) continue;
             float importance = lamp_importance(grid, lamp, bsdf, origin, face, to_eye);
             total += importance * count;

@@ -144,25 +144,28 @@ Connection through_window(GpuRoom room, RoomSurface surface, vec3 lux, float wid
 }
 
 // Picks the sun or one outdoor lamp or patch, by the light that it would give a vertex through bare windows.
-// Returns its lux over its chance.
-vec3 pick_outdoor_light(GpuRoom room, RoomSurface surface, vec2 choices, vec2 u, out ShadowRay ray) {
+// Returns its lux over its chance. The lamps that are out of range are estimated from a few, which `subset` chooses.
+vec3 pick_outdoor_light(GpuRoom room, RoomSurface surface, vec2 choices, float subset, vec2 u, out ShadowRay ray) {
+    const uint TRIES = 8;
     vec3 position = world_position(room, surface.position), sun = has_feature(FEATURE_SUN_IN_ROOMS) ? interiors.sky.sun_lux : vec3(0.0);
     ray = ray_to_sun(position, u);
     float total = luminance(sun), picked_weight = total;
     uvec2 picked = uvec2(NONE);
     for (uint which = 0u; which < ALL_LAMPS; which++) {
         LightGrid grid = frame.lights[which];
-        for (uvec2 run = lamps_near(grid, position); run.x < run.y; run.x++) {
-            uint lamp = Uints(grid.entries).at[run.x];
-            float weight = luminance(lamp_at(grid, lamp, position).lux);
+        LampRun run = lamp_run(grid, position, TRIES, subset);
+        for (uint entry = run.listed.x; entry < run.end; entry++) {
+            uint lamp;
+            float count = lamp_in_run(grid, run, entry, position, lamp), weight = count > 0.0 ? luminance(lamp_at(grid, lamp, position).lux) : 0.0;
             if (weight == 0.0) continue;
             GpuLight source = Lamps(grid.lamps).at[lamp].light;
             vec3 direction = ray_to_lamp(position, source.position, source.radius, u).direction;
-            bool is_before_window = room.floor != NONE || find_exit(room, surface.position, room_direction(room, direction)).window != NONE;
+            direction = room_direction(room, direction);
+            bool is_before_window = (room.floor != NONE && direction.z > 0.0) || find_exit(room, surface.position, direction).window != NONE;
             // Some of a patch may show where the point that was tried does not.
             if (!is_before_window) weight *= Lamps(grid.lamps).at[lamp].glowing_patch != NONE ? 0.1 : 0.0;
-            total += weight;
-            if (weight == 0.0 || !takes_place(weight / total, choices.x)) continue;
+            total += weight * count;
+            if (weight == 0.0 || !takes_place(weight * count / total, choices.x)) continue;
             picked = uvec2(which, lamp);
             picked_weight = weight;
         }
@@ -185,7 +188,10 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
         ShadowRay outdoors;
         Connection light;
         if (is_outdoors) {
-            vec3 lux = pick_outdoor_light(room, surface, choices, on_source, outdoors);
+            // The street adds little to a lit room's bounces, and is slow to sample. Threads skip it together.
+            uint turns = path.bounces > 0u && room_lamps(room) != vec3(0.0) && !sun_is_up(interiors.sky) ? 4u : 1u;
+            if ((frame.sample_index + path.bounces + path.room) % turns != 0u) break;
+            vec3 lux = float(turns) * pick_outdoor_light(room, surface, choices, next_1d(path.points), on_source, outdoors);
             if (lux == vec3(0.0)) break;
             light = through_window(room, surface, lux, width, outdoors);
         } else if (source == lamps) {

@@ -9,8 +9,8 @@ use glam::{Affine3A, Vec3};
 
 use super::kind::{Mover, RoomKind};
 use super::layout::{
-    GpuEmitter, GpuLight, GpuMover, GpuPose, GpuRoomKind, GpuTriangle, TAG_CLEAR, TAG_SCREEN,
-    TAG_SHELL, TERM_GROUND, TERM_LAMPS, TERM_SCREENS, TERM_SKY, TRACED_LAMPS,
+    GpuEmitter, GpuLight, GpuMover, GpuPose, GpuRoomKind, GpuTriangle, ROUGHEST_MIRROR, TAG_CLEAR,
+    TAG_SCREEN, TAG_SHELL, TERM_GROUND, TERM_LAMPS, TERM_SCREENS, TERM_SKY, TRACED_LAMPS,
 };
 use super::people::Person;
 use super::variation;
@@ -143,6 +143,7 @@ impl KindOnGpu {
             has_clear: has(Material::is_clear).into(),
             has_layers: has(|material| material.is_clear() || material.extensions.add_layers())
                 .into(),
+            has_mirrors: has(may_be_mirror).into(),
             emitter_count: emitters.len() as u32,
             emitter_weight,
             terms: 1 << TERM_SKY
@@ -157,6 +158,20 @@ impl KindOnGpu {
         };
         Ok(Self { source: kind.clone(), record, _tlases: tlases, parts, _tables: tables })
     }
+}
+
+/// Whether any part of a material is smooth metal. A mirror covers many texels, so few are read.
+fn may_be_mirror(material: &Material) -> bool {
+    const TEXELS_READ: usize = 4096;
+    let is_mirror = |[_, rough, metal, _]: [u8; 4]| {
+        material.roughness * f32::from(rough) < 255.0 * ROUGHEST_MIRROR
+            && material.metallic * f32::from(metal) > 127.0
+    };
+    material.metallic_roughness_texture.as_ref().map_or(is_mirror([255; 4]), |texture| {
+        let texels = texture.image.pixels();
+        let step = (texels.len() / TEXELS_READ) | 1;
+        texels.step_by(step).any(|texel| is_mirror(texel.0))
+    })
 }
 
 /// The `TAG_` bits that only a room's triangles have.

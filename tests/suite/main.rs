@@ -40,6 +40,7 @@ mod structure;
 mod sun;
 mod support;
 mod surface_cache;
+mod surroundings;
 mod tiers;
 mod tone_map;
 mod truth;

@@ -5,7 +5,7 @@ use lamplight::{Aov, Capture, Mode, Renderer, Scene, Settings, Shot};
 
 use crate::support::model::{Model, paint};
 use crate::support::pictures::{aov, assert_near, colours, luminance, mean, selected, share};
-use crate::support::sight::{building, coarse_renderer, points_seen};
+use crate::support::sight::{building, coarse_renderer, glowing, points_seen};
 use crate::support::{Folder, Lab, settings, shot};
 
 const SIZE: [u32; 2] = [64, 48];
@@ -20,13 +20,16 @@ fn room_with(people: &str) -> String {
 
 /// The room behind one large pane at z = 0. `keys` are those of that window.
 fn house(lab: &Lab, people: &str, keys: &str) -> Renderer {
-    let folder = Folder::new();
+    house_of(lab, &Folder::new(), &room_with(people), keys)
+}
+
+fn house_of(lab: &Lab, folder: &Folder, room: &str, keys: &str) -> Renderer {
     let model = Model::default()
         .cuboid(paint("wall", [0.4; 3]), [-2.2, 0.0, -6.0], [2.2, 3.0, -0.01])
         .sheet(paint("glass", [0.1; 3]), [-1.5, 1.5], [0.3, 2.5], 0.0);
-    let house = building(&folder, "house", &model);
+    let house = building(folder, "house", &model);
     let window = format!("[[building.window]]\nnear = [0, 1.4, 0]\n{keys}\n");
-    coarse_renderer(lab, &folder.scene(&(room_with(people) + &house + &window)))
+    coarse_renderer(lab, &folder.scene(&format!("{room}{house}{window}")))
 }
 
 fn from_street(hour: f32) -> Shot {
@@ -74,6 +77,32 @@ fn every_tier_shows_the_same_person_lit_as_the_path_tracer_finds() {
         }
         let found = brightness(&draw(settings(Mode::Traced), 16), &person);
         assert_near(found, brightness(&truth, &person), 0.2, &format!("the person at {hour}"));
+    }
+}
+
+#[test]
+fn a_person_far_from_all_furniture_takes_an_emitters_light_and_shows_in_a_mirror() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let mirror = serde_json::json!({ "pbrMetallicRoughness": { "roughnessFactor": 0 } });
+    Model::default()
+        .cuboid(glowing("panel", [1.0; 3]), [-1.5, 2.7, -3.5], [1.5, 2.75, -0.5])
+        .sheet(mirror, [-1.9, 1.9], [0.1, 2.6], -3.9)
+        .save(&folder.path("fittings.gltf"));
+    let room = "[[room]]\nname = 'hall'\nsize = [4, 2.8, 4]\nemission = 200\n\
+        item = [{ model = 'fittings.gltf' }]\nperson = [{ position = [0, 0, -2] }]\n";
+    let mut renderer = house_of(&lab, &folder, room, "curtains = 'none'");
+    // Each view is filled by the person's hips: the first directly, and the second in the mirror.
+    for z in [-2.0, -5.8] {
+        let shot = shot([1.6, 1.0, 1.0], [0.0, 1.0, z], 1.0, 21.0);
+        let mut draw = |settings: Settings, samples| {
+            let capture = renderer.still(&shot, &settings, [8, 8], samples).unwrap();
+            luminance(mean(colours(capture.radiance())))
+        };
+        let truth = draw(settings(Mode::Reference), 64);
+        assert!(truth < 0.6 * draw(empty(Mode::Traced), 1), "nobody is in view");
+        for mode in [Mode::Traced, Mode::Parallax] {
+            assert_near(draw(settings(mode), 1), truth, 0.25, &format!("{mode:?} at {z}"));
+        }
     }
 }
 

@@ -86,6 +86,25 @@ fn the_patchs_corners_lie_where_geometry_puts_them() {
 }
 
 #[test]
+fn a_lintels_shadow_ends_within_a_thirtieth_of_the_window() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let fall = SUN[1].to_radians().tan() / SUN[0].to_radians().cos();
+    // The edges lie at different places between the rows of the coarse grid.
+    for reach in [0.28, 0.4] {
+        let lintel =
+            Model::default().cuboid(paint("wall", [0.4; 3]), [-3.0, 2.6, 0.01], [3.0, 2.7, reach]);
+        let street = building(&folder, "hut", &hut()) + &scenery(&folder, "lintel", &lintel);
+        let mut renderer = coarse_renderer(&lab, &folder.scene(&format!("{EMPTY_ROOM}{street}")));
+        let [under, over] =
+            [-0.06, 0.08].map(|rise| on_floor(vec3(0.0, 2.6 - reach * fall + rise, 0.0), SUN));
+        for mode in MODES {
+            let found = [under, over].map(|point| is_sunlit(&mut renderer, mode, point));
+            assert_eq!(found, [true, false], "under a lintel of {reach} m in {mode:?}");
+        }
+    }
+}
+
+#[test]
 fn a_wall_across_the_street_cuts_the_patch_off() {
     let (lab, folder) = (Lab::new(), Folder::new());
     let [low, high] = [1.1, 2.3].map(|y| on_floor(vec3(0.0, y, 0.0), SUN));

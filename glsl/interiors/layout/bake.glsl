@@ -79,7 +79,7 @@ struct BakeJob {
 };
 
 struct WalkArgs {
-    Address reached; // a word for each side of each chart
+    Address reached; // for each chart: whether its front and its back were met, and how many rays from the windows ended on it
 };
 
 struct PointArgs {

@@ -31,11 +31,13 @@ struct GpuWindowLight {
     uvec3 ground; // the same below the horizon
     uvec3 low_sky; // the part of `sky` from rays whose elevation's sine is under LOW_SKY_SINE
     uvec3 low_ground; // the part of `ground` from their mirror images
+    uvec2 lean;   // signed: the luminances of `sky` and `ground`, with each ray's times its X in room space
     uint low_rays; // the number of each
     uint passed;  // RGB9E5: the share of light that gets through bars and curtains
     uint diffused; // the part of that which the cloth scatters
     uint albedo;  // RGB9E5: of the window, from within
     uvec2 sunlit; // a bit for each of 8 x 8 points on the glass, which sees the sun or else `lamp`
+    uvec2 sunlit_lines; // the same for the sun alone, at 32 points along one row of those and along one column
     GpuBeam lamp; // the strongest outdoor lamp while the sun is down
     uint epoch;   // the epoch in which this record was computed; 0 for never
 };
@@ -43,7 +45,7 @@ struct GpuWindowLight {
 const float DAYLIGHT_STEPS = 16777216.0;
 const uint WINDOW_SKY_RAYS = 64;
 const float LOW_SKY_SINE = 0.2; // a quarter of the sky's light on a wall comes from lower than this
-const uint WINDOW_SUN_RAYS = 64;
+const uint WINDOW_SUN_RAYS = 128;
 
 struct GpuRoom {
     vec3 position;
@@ -72,10 +74,13 @@ struct GpuRoomLight {
     uint sides[4];   // RGB9E5, pre-exposed: the weights of the side terms
     float bounce_gain; // on bounced lamplight, for the glass in the side walls
     uvec2 low_weights; // RGB9E5, pre-exposed: of the sky and the ground, if each were all as bright as near the horizon
+    vec2 lean;         // the share by which the sky and the ground brighten, for each unit of a direction's X
     uint front_by_day;   // RGB9E5, pre-exposed: the radiance of the wall and curtains round the glass, over the whole front
     uint front_by_lamps; // RGB9E5: the same for a weight of 1 on the lamps
+    float front_contrast; // by how much the wall's albedo exceeds the front's mean, as a share of that
     uint aperture;   // where the front lets in daylight, and the next where it lets in the beam; see `aperture.glsl`
     uint sunlit_aperture;
+    uvec2 side_apertures; // of the left and the right wall
     float aureole_share; // of the sky's light that comes from round the sun
     GpuBeam beam;
     vec3 sun_bounce; // lux of the beam's light let in, spread over the front

@@ -69,11 +69,16 @@ const uint TRACED_LAMPS = 8;
 // Up to this many lamps are shaded one by one, with their glints. Any more are baked as irradiance.
 const uint SHADED_LAMPS = 32;
 
+// People show in metal that is smoother than this.
+const float ROUGHEST_MIRROR = 0.15;
+
 // The parallax tier draws the glints of this many.
 const uint FAR_GLINTS = 8;
 
 // Daylight by a side wall has a term for the sky and one for the ground: first for the left wall, then the right.
 const uint SIDE_TERMS = 4;
+// Metres: the width of a box that stands for an endless open-plan floor.
+const float ENDLESS_FLOOR = 1e4;
 // The albedo of the front wall, which a room's model does not have.
 const float FRONT_WALL_ALBEDO = 0.55;
 // The ground's luminance as a share of the sky's, on an overcast day.
@@ -154,6 +159,7 @@ struct GpuRoomKind {
     uint traced_lamp_count;
     uint has_clear;  // whether rays may pass through any of its surfaces
     uint has_layers; // whether any material is clear, or has the layers of glTF's extensions
+    uint has_mirrors;
     uint emitter_count;
     float emitter_weight; // the sum of area times luminance
     uint terms;           // a bit for each term that is not black

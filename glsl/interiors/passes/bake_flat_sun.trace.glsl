@@ -15,7 +15,7 @@ const float GLINT_SPREAD = 0.6;
 
 // The cosine at which the sun would light the empty box where a ray leaves it.
 float empty_box_cosine(vec3 origin, vec3 direction, vec3 to_sun) {
-    vec3 size = vec3(job.kind.is_open_plan != 0u ? 1e4 : job.kind.size.x, job.kind.size.yz);
+    vec3 size = vec3(job.kind.is_open_plan != 0u ? ENDLESS_FLOOR : job.kind.size.x, job.kind.size.yz);
     FarHit exit = far_box_exit(size, origin, direction);
     vec3 point = origin + direction * exit.distance;
     bool is_lit = far_box_exit(size, point, to_sun).face == FAR_FRONT_WALL;

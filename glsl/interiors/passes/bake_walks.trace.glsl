@@ -1,6 +1,6 @@
 #version 460
 // Marks the sides of charts that light can reach, by random walks from the front, the side walls and the lamps.
-// The insides of closed furniture then need no texels.
+// The insides of closed furniture then need no texels, and what no window shows needs few.
 #include "common/bindings.glsl"
 #include "interiors/layout/bake.glsl"
 #define ARGS WalkArgs
@@ -15,12 +15,13 @@ const uint WALKS_PER_ROUND = 12;
 void run(uint walk) {
     uint state = hash(walk);
     vec3 origin, normal;
-    bool is_outside = true;
+    bool is_outside = true, is_in_view = false;
     for (uint step = 0u; step < WALK_STEPS; step++) {
         bool is_first = is_outside;
         if (is_first) {
             vec2 uv = random2(state);
             float side = random(state) < 0.5 ? 1.0 : -1.0;
+            is_in_view = walk % WALKS_PER_ROUND != 1u;
             origin = point_on_front(uv);
             normal = vec3(0.0, 0.0, -1.0);
             if (walk % WALKS_PER_ROUND == 0u) {
@@ -41,7 +42,10 @@ void run(uint walk) {
         // A walk from a side wall may have begun inside a cupboard.
         is_outside = is_back && is_first && walk % WALKS_PER_ROUND == 0u;
         if (is_outside) continue;
-        MutableUints(args.reached).at[2u * (chart_word(job.kind, job.bake.cache, hit) & CHART_INDEX) + uint(is_back)] = 1u;
+        uint chart = chart_word(job.kind, job.bake.cache, hit) & CHART_INDEX;
+        MutableUints(args.reached).at[3u * chart + uint(is_back)] = 1u;
+        if (is_in_view) atomicAdd(MutableUints(args.reached).at[3u * chart + 2u], 1u);
+        is_in_view = is_in_view && passes;
         normal = is_back == passes ? face : -face;
         // A step back along the ray cannot cross another wall, as one along the normal can in a corner.
         origin += direction * (passes ? hit.distance + LAYER_STEP : max(hit.distance - 2.0 * ROOM_RAY_OFFSET, 0.5 * hit.distance));

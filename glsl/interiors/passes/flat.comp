@@ -12,7 +12,7 @@ void run(uint thread) {
     GpuBake bake = bake_of(ray.room);
     GpuRoomLight light = room_light_at(ray.window.room);
     // The table of a bay is that of an endless floor.
-    FarHit shell = far_box_exit(vec3(ray.room.floor == NONE ? ray.size.x : 1e4, ray.size.yz), ray.origin, ray.direction);
+    FarHit shell = far_box_exit(vec3(ray.room.floor == NONE ? ray.size.x : ENDLESS_FLOOR, ray.size.yz), ray.origin, ray.direction);
     RoomSample seen = black_sample(ray.origin + ray.direction * shell.distance, far_normal(shell.face));
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(light.terms, term)) seen.terms[term] = read_flat(bake, term, ray.origin, ray.direction);

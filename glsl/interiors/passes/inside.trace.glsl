@@ -65,9 +65,9 @@ vec3 window_ahead(Exit exit, vec3 point, vec3 direction, float width, vec3 share
     WindowLayers layers = faded(window_layers(window, room.scale, point, direction, width * room.scale), presence);
     float reflectance = presence * glass_reflectance(cosine, layers.frame.coating, 0.0), bare = (1.0 - layers.frame.coverage) * (1.0 - layers.curtain.coverage);
     through = ThroughWindow(share * window_transparency(layers, reflectance), share * bare * reflectance, bare);
-    vec3 albedo = mix(layers.frame.albedo * layers.frame.coverage, layers.curtain.albedo, layers.curtain.coverage);
+    vec3 albedo = inner_albedo(layers);
     vec3 origin = point - window.normal * (exit.distance - exit.clear_distance) * cosine;
-    vec3 inside = lit_white(point, origin, -window.normal, share * albedo)[0] * room.tint, outside = window_daylight(exit.window) * vec2(0.5);
+    vec3 inside = lit_white(point, origin, -window.normal, share * albedo)[0] * room.tint, outside = mean_daylight(exit.window);
     if (is_sunlit(eye_light)) {
         Incoming beam = beam_at(eye_light.beam, eye_ray.size, point);
         outside += beam.lux * max(dot(beam.direction, window.normal), 0.0) * window_sunlit(exit.window, window_uv(window, point)) / PI;

@@ -14,7 +14,7 @@ void run(uint thread) {
         add_window_radiance(ray, mix(interiors.sky.street, clear_sky(interiors.sky, ray.direction), visibility.x));
         return;
     }
-    // The points are numbered upwards, and the shadow of the houses opposite rises from the sill.
-    float height = (float(ray.index - WINDOW_SKY_RAYS) + 0.5) / float(WINDOW_SUN_RAYS);
-    if (dot(ray.normal, ray.direction) > 0.0 && height > 1.0 - visibility.y) add_window_sun(ray);
+    // The grid's points are numbered upwards, and the shadow of the houses opposite rises from the sill.
+    float height = (float(ray.index - WINDOW_SKY_RAYS) + 0.5) / 64.0;
+    if (dot(ray.normal, ray.direction) > 0.0 && height < 1.0 && height > 1.0 - visibility.y) add_window_sun(ray);
 }

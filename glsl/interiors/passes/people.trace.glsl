@@ -1,6 +1,6 @@
 #version 460
-// Puts a room's people over what its tiers have found, with their shadows on the room and on its curtains. Only a
-// pixel that shows a person or such a shadow sends rays.
+// Puts a room's people over what its tiers have found, and into its mirrors, with their shadows on the room and on its
+// curtains. In a room with no mirror, only a pixel that shows a person or such a shadow sends rays.
 #include "common/bindings.glsl"
 #define ARGS uint // whether this is the room that the eye is in
 #include "common/launch.glsl"
@@ -48,11 +48,6 @@ mat2x3 ambient_lux(vec3 point, vec3 normal) {
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(light.terms, term)) white.terms[term] = irradiance_at(bake, place, term) / PI;
     }
-    // The volume knows daylight only where furniture stands, so most of it is taken from an empty box.
-    const float OF_BOX = 0.7;
-    vec4 front = unpack_aperture(WHOLE_FRONT, ray.size);
-    vec2 in_box = aperture_area(front) * (aperture_form_factors(front, point, normal) + 0.5 * evenly_bounced(ray.size, bake.bounces[BY_DAY].albedo));
-    for (uint term = TERM_SKY; term <= TERM_GROUND; term++) white.terms[term] = mix(white.terms[term], vec3(in_box[term]), OF_BOX);
     return weigh_sample(ray, light, white) * PI;
 }
 
@@ -90,6 +85,45 @@ vec3 likely_normal(vec3 point, bool is_furniture) {
     return normalize(-sign(offset) * step(gaps, vec3(far_least(gaps))));
 }
 
+// Turns a ray at the mirror that it meets `depth` metres on, and returns what that reflects. Zero if there is none.
+vec3 turn_at_mirror(inout vec3 origin, inout vec3 direction, float depth) {
+    // Metres by which a tier's depth may be off.
+    const float MARGIN = 0.08;
+    PosedKind posed = at_rest(kind_of(ray.room));
+    Hit hit = trace_room(posed, origin + direction * max(depth - MARGIN, 0.0), direction, 2.0 * MARGIN, false);
+    if (hit.distance < 0.0) return vec3(0.0);
+    RoomSurface surface = room_surface(posed, hit, direction, footprint_in_room(ray, depth), 0.0, false);
+    GlossyLobe lobe = surface.bsdf.base;
+    if (lobe.roughness >= ROUGHEST_MIRROR || luminance(lobe.head_on) < 0.2) return vec3(0.0);
+    origin = ray_origin(surface);
+    direction = above_face(surface.face_normal, reflect(direction, lobe.normal));
+    return lobe.albedo;
+}
+
+struct PersonSeen {
+    uint index; // or NONE
+    vec3 point;
+    vec3 share; // of their light that comes along the eye's ray
+    bool is_mirrored;
+};
+
+// `depth` is that of what the tiers have found. Where it is not above 0, as in the flat tier, a ray tells whether
+// furniture hides a person.
+PersonSeen person_along_ray(float depth) {
+    vec3 origin = ray.origin, direction = ray.direction, share = vec3(1.0);
+    bool may_mirror = depth > 0.0 && kind_of(ray.room).has_mirrors != 0u && has_feature(FEATURE_GLOSS);
+    for (uint leg = 0u; leg <= uint(may_mirror); leg++) {
+        if (leg == 1u) share = turn_at_mirror(origin, direction, depth);
+        if (share == vec3(0.0)) break;
+        bool has_depth = leg == 0u && depth > 0.0;
+        PersonHit hit = trace_people(ray.room, present, origin, direction, has_depth ? depth : far_box_exit(ray.size, origin, direction).distance, 0.0);
+        if (hit.distance < 0.0) continue;
+        if (!has_depth && trace_room(at_rest(kind_of(ray.room)), origin, direction, hit.distance, true).distance >= 0.0) break;
+        return PersonSeen(hit.index, origin + direction * hit.distance, share, leg == 1u);
+    }
+    return PersonSeen(NONE, ray.origin + ray.direction * depth, vec3(1.0), false);
+}
+
 // What is left of a surface's cd/m². Any that it has beyond what white paint would is its own glow, and stays.
 vec3 shadowed(vec3 radiance, vec3 all, vec3 lost) {
     return radiance - min(radiance, all / PI) * lost / (all + 1e-9);
@@ -116,18 +150,18 @@ void run(uint thread) {
     if (present == 0u) return;
     if (is_inside || interiors.debug_view > DEBUG_OFF) light.tiers = vec3(1.0, 0.0, 0.0);
 
-    // The flat tier has no depth, so a ray tells whether furniture hides a person there, and it gets no shadows.
+    // The flat tier has no depth, and so gets no shadows.
     GpuSeen seen = SeenPoints(interiors.view.seen).at[index];
     float depth = (seen.distance - ray.distance) / ray.room.scale;
     bool has_depth = depth > 0.0;
-    PersonHit hit = trace_people(ray.room, present, ray.origin, ray.direction, has_depth ? depth : far_box_exit(ray.size, ray.origin, ray.direction).distance, 0.0);
-    bool shows_person = hit.distance >= 0.0;
-    if (shows_person && !has_depth) shows_person = trace_room(at_rest(kind_of(ray.room)), ray.origin, ray.direction, hit.distance, true).distance < 0.0;
-    vec3 point = ray.origin + ray.direction * (shows_person ? hit.distance : depth);
+    PersonSeen person = person_along_ray(depth);
+    bool shows_person = person.index != NONE;
+    vec3 point = person.point;
     PersonSurface surface;
     if (shows_person) {
-        surface = person_surface(ray.room, hit.index, point);
-        seen = GpuSeen(ray.distance + hit.distance * ray.room.scale, 1u);
+        surface = person_surface(ray.room, person.index, point);
+        surface.albedo *= person.share;
+        if (!person.is_mirrored) seen = GpuSeen(ray.distance + distance(ray.origin, point) * ray.room.scale, 1u);
         if (has_depth || is_inside) SeenPoints(interiors.view.seen).at[index] = seen;
         // Nothing behind the person shows any more: neither the street, nor what a mirror there would find.
         if (is_inside) Beyonds(interiors.view.beyond).at[index].transparency = 0u;
@@ -138,7 +172,7 @@ void run(uint thread) {
         point -= ray.direction * 0.03;
     }
     if (interiors.debug_view > DEBUG_OFF) {
-        if (shows_person) replace_radiance(pixel, debug_colour(seen.distance, world_direction(ray.room, surface.normal), surface.albedo, -1.0) / interiors.exposure, 0.0, 0.0);
+        if (shows_person && !person.is_mirrored) replace_radiance(pixel, debug_colour(seen.distance, world_direction(ray.room, surface.normal), surface.albedo, -1.0) / interiors.exposure, 0.0, 0.0);
         return;
     }
 

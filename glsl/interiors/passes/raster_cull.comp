@@ -3,6 +3,7 @@
 // stay in their order, so that ties in depth fall the same way on every run.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
+#include "interiors/floors.glsl"
 #include "interiors/hand_over.glsl"
 #include "interiors/raster.glsl"
 
@@ -15,7 +16,7 @@ const float PANE_MARGIN = 0.15;
 
 // The low and the high corner, in normalised device coordinates, of the windows that face the eye.
 vec4 portal_bounds(GpuRoom room, vec3 eye) {
-    // A bay shows through the other windows of its floor too.
+    // A bay shows through the other windows of its floor too, and has `floor_planes`.
     if (room.floor != NONE) return vec4(-1.0, -1.0, 1.0, 1.0);
     vec4 bounds = vec4(1.0, 1.0, -1.0, -1.0);
     for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
@@ -32,6 +33,34 @@ vec4 portal_bounds(GpuRoom room, vec3 eye) {
     return clamp(bounds, -1.0, 1.0);
 }
 
+// The lowest sill and the highest head among the windows of a bay and of those that may show it.
+vec2 floor_opening(uint index) {
+    vec2 heights = vec2(1e9, -1e9);
+    for (uint side = 0u; side < 2u; side++) {
+        uint last = side == 0u ? room_at(index).neighbours.y : room_at(index).neighbours.x, bay = index;
+        for (uint passed = 0u; passed <= MOST_BAYS && bay != NONE; passed++) {
+            GpuRoom room = room_at(bay);
+            for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
+                GpuWindow window = window_at(Uints(interiors.tables.room_windows).at[entry]);
+                // A window that is not in the front bounds nothing.
+                float reach = window.normal.z < 0.995 ? ENDLESS_FLOOR : 0.5 * window.size.y + PANE_MARGIN;
+                heights = vec2(min(heights.x, window.centre.y - reach), max(heights.y, window.centre.y + reach));
+            }
+            uint next = room.neighbours.x == last ? room.neighbours.y : room.neighbours.x;
+            last = bay;
+            bay = next;
+        }
+    }
+    return heights;
+}
+
+// The inward normals of the two planes through the eye and those edges. They are zero for any other room.
+mat2x3 floor_planes(uint index, vec3 eye) {
+    if (room_at(index).floor == NONE || eye.z < 1.0) return mat2x3(0.0);
+    vec2 above_eye = floor_opening(index) - eye.y;
+    return mat2x3(normalize(vec3(0.0, eye.z, above_eye.x)), -normalize(vec3(0.0, eye.z, above_eye.y)));
+}
+
 // The inward normals, in room space, of the four planes through the eye and the sides of those bounds.
 mat4x3 portal_planes(GpuRoom room, vec3 eye) {
     vec4 bounds = portal_bounds(room, eye);
@@ -41,29 +70,33 @@ mat4x3 portal_planes(GpuRoom room, vec3 eye) {
 }
 
 // A mover may be anywhere in its room.
-bool may_show(GpuRoomCluster cluster, mat4x3 planes, vec3 eye) {
-    return cluster.mesh != 0u || all(greaterThan((cluster.centre - eye) * planes, vec4(-cluster.radius)));
+bool may_show(GpuRoomCluster cluster, mat4x3 planes, mat2x3 of_floor, vec3 eye) {
+    vec3 offset = cluster.centre - eye;
+    return cluster.mesh != 0u || (all(greaterThan(offset * planes, vec4(-cluster.radius))) && all(greaterThanEqual(offset * of_floor, vec2(-cluster.radius))));
 }
 
 void run(uint thread) {
     if (thread >= interior_list_length(LIST_ROOMS)) return;
     uint index = Uints(interiors.view.seen_rooms).at[thread];
     GpuRoom room = room_at(index);
-    if (room_light_at(index).tiers[TIER_PARALLAX] == 0.0 && room.floor == NONE) return;
-    vec3 eye;
-    float allowed = LOD_PIXELS / pixels_per_metre(room, kind_of(room).size, eye);
+    vec3 eye, size = kind_of(room).size;
+    float on_screen = pixels_per_metre(room, size, eye), allowed = LOD_PIXELS / on_screen;
+    // A bay may show through a nearer window, which is larger on screen by at most this factor.
+    bool shows_from_afar = room.floor != NONE && on_screen * (1.0 + size.z / max(eye.z, 1e-3)) > interiors.flat_band.x;
+    if (room_light_at(index).tiers[TIER_PARALLAX] == 0.0 && !shows_from_afar) return;
     uint lod = uint(clamp(floor(log2(allowed / FIRST_LOD_ERROR)) + 1.0, 0.0, float(RASTER_LODS - 1u)));
     mat4x3 planes = portal_planes(room, eye);
+    mat2x3 of_floor = floor_planes(index, eye);
     RasterKinds kind = raster_kind(room);
     RoomClusters clusters = RoomClusters(kind.at[0].clusters);
     for (uint layer = 0u; layer < RASTER_LAYERS; layer++) {
         uint first = kind.at[0].starts[lod * RASTER_LAYERS + layer], end = kind.at[0].starts[lod * RASTER_LAYERS + layer + 1u], count = 0u;
-        for (uint each = first; each < end; each++) count += uint(may_show(clusters.at[each], planes, eye));
+        for (uint each = first; each < end; each++) count += uint(may_show(clusters.at[each], planes, of_floor, eye));
         if (count == 0u) continue;
         uint next = atomicAdd(MutableUints(interiors.raster.draws).at[4u * layer + 1u], count);
         for (uint each = first; each < end && next < interiors.raster.capacities[layer]; each++) {
             GpuRoomCluster cluster = clusters.at[each];
-            if (!may_show(cluster, planes, eye)) continue;
+            if (!may_show(cluster, planes, of_floor, eye)) continue;
             GpuMesh mesh = Meshes(kind.at[0].meshes).at[cluster.mesh];
             MutableClusterInstances(interiors.raster.instances).at[interiors.raster.first_instances[layer] + next++] = GpuClusterInstance(
                 mesh.indices, mesh.vertices, index, cluster.first_triangle, cluster.triangle_count | cluster.mesh << 8 | cluster.has_cut_outs << 16);

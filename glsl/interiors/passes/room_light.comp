@@ -107,6 +107,7 @@ void light_front(inout GpuRoomLight light, GpuRoom room, vec3 albedo) {
     vec3 by_day = lit[TERM_SKY] * light.weights[TERM_SKY] + lit[TERM_GROUND] * light.weights[TERM_GROUND] + side_light_returned(light);
     // The sun falls on the floor as the sky's light does, and as much of it comes back.
     by_day += light.sun_bounce * 2.0 * lit[TERM_SKY] / PI;
+    light.front_contrast = FRONT_WALL_ALBEDO / max(luminance(albedo), 0.05) - 1.0;
     light.front_by_day = pack_colour(gain * by_day * interiors.exposure);
     light.front_by_lamps = kind_of(room).is_prelit != 0u ? 0u : pack_colour(gain * lit[TERM_LAMPS]);
 }
@@ -132,7 +133,8 @@ void run(uint thread) {
     mat2x3 front = mat2x3(0.0), low = front;
     mat4x3 sides = mat4x3(0.0);
     vec3 sun = vec3(0.0), albedo = vec3(FRONT_WALL_ALBEDO);
-    Moments open = Moments(0.0, vec2(0.0), vec2(0.0)), sunlit = open;
+    Moments open = Moments(0.0, vec2(0.0), vec2(0.0)), sunlit = open, left = open, right = open;
+    vec2 lean = vec2(0.0);
     uint window_index;
     float weight;
     for (uint entry = 0u; lighting_window(room, entry, window_index, weight); entry++) {
@@ -151,8 +153,13 @@ void run(uint thread) {
             uint term = window.normal.x < 0.0 ? 0u : 2u;
             sides[term] += opening * daylight[0];
             sides[term + 1u] += opening * daylight[1];
+            vec2 centre = vec2(window.centre.z + 0.5 * kind.size.z, window.centre.y);
+            if (term == 0u) add_rectangle(left, luminance(opening), centre, window.size);
+            else add_rectangle(right, luminance(opening), centre, window.size);
         } else {
             front += mat2x3(opening * daylight[0], opening * daylight[1]);
+            // A neighbour may be mirrored.
+            lean += luminance(opening) * vec2(ivec2(seen.lean)) * 2.0 / (DAYLIGHT_STEPS * interiors.exposure) * room.mirror * room_at(window.room).mirror;
             add_rectangle(open, luminance(opening), window.centre.xy, window.size);
             add_rectangle(sunlit, luminance(opening * (1.0 - diffused) * of_beam), window.centre.xy, window.size);
             float per_step = float(WINDOW_SKY_RAYS / 2u) / (float(max(seen.low_rays, 1u)) * DAYLIGHT_STEPS * interiors.exposure);
@@ -170,6 +177,7 @@ void run(uint thread) {
     light.weights = vec3[](front[0] * daylight, front[1] * daylight, lamps * variation_of_light(room, bounces[BY_LAMPS]), screen_light(room, lamps));
     light.aperture = pack_aperture(open, kind.size);
     light.sunlit_aperture = pack_aperture(sunlit, kind.size);
+    light.side_apertures = uvec2(pack_aperture(left, kind.size.zyx), pack_aperture(right, kind.size.zyx));
     // A floor's glass runs on to either side, as it does in the bake.
     if (room.floor != NONE) {
         light.aperture = light.aperture & 0xFF00FF00u | 0x00FF0000u;
@@ -181,6 +189,10 @@ void run(uint thread) {
         light.sides[term] = luminance(exposed) > NEGLIGIBLE ? pack_colour(exposed) : 0u;
     }
     light.aureole_share = aureole_share(sun, front[0]);
+    // Over a half of the view, the cosine-weighted mean of X squared is a quarter. The aureole has its own direction.
+    lean /= vec2(luminance(front[0]), luminance(front[1])) + 1e-9;
+    lean.x = (lean.x - 0.85 * light.aureole_share * unpack_direction(beam.direction).x) / (1.0 - light.aureole_share);
+    light.lean = clamp(4.0 * lean, -1.2, 1.2);
     light.bounce_gain = sides_gain(bounces[BY_LAMPS], room);
     light.sun_bounce = sun * lifted * by_day * varied;
     if (sun != vec3(0.0)) light.sun_bounce *= patch_albedo_gain(bake_of(room), light.sunlit_aperture, unpack_direction(beam.direction));
@@ -196,6 +208,6 @@ void run(uint thread) {
     if (light.front_by_day != 0u || (light.front_by_lamps != 0u && has_term(light.terms, TERM_LAMPS))) light.terms |= 1u << TERM_SKY | 1u << TERM_GROUND;
     light.terms &= kind.terms;
     light.people = people_in(room);
-    light.glow = light_from_within(room, light, front_middle(kind.size)) + room.tint * light.sun_bounce * SUNLIGHT_RETURNED / PI;
+    light.glow = light_from_within(room, light, front_middle(kind.size));
     MutableRoomLights(interiors.view.room_lights).at[index] = light;
 }

@@ -32,7 +32,7 @@ void run(uint thread) {
         GpuRoomLight light = room_light_at(window.room);
         vec3 glow = light.glow, mirrored = mirrored_room(ray.room, light, point, reflect(ray.direction, window.normal));
         float cosine = dot(ray.direction, window.normal), reflectance = glass_reflectance(cosine, layers.frame.coating, 0.0);
-        WindowLight around = WindowLight(vec3(0.0), glow, window_daylight(exit.window) * vec2(0.5), mirrored, layers.frame.albedo * glow);
+        WindowLight around = WindowLight(vec3(0.0), glow, mean_daylight(exit.window), mirrored, layers.frame.albedo * glow);
         float traced = smoothstep(interiors.host.exit_ray_band.x, interiors.host.exit_ray_band.y, interiors.camera.focal_pixels / ray.pane_distance);
         if (traced < 1.0) around.room = (1.0 - traced) * visible_sky(interiors.sky, interior_eye_ray(pixel));
         beyond = GpuBeyond(pack_colour(compose_from_within(layers, around, reflectance) * interiors.exposure),

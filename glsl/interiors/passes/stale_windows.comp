@@ -14,7 +14,7 @@ void run(uint thread) {
     for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
         uint window = Uints(interiors.tables.room_windows).at[entry];
         if (lights.at[window].epoch == epoch) continue;
-        lights.at[window] = GpuWindowLight(uvec3(0u), uvec3(0u), uvec3(0u), uvec3(0u), 0u, 0u, 0u, 0u, uvec2(0u), GpuBeam(0u, 0u, 0u), epoch);
+        lights.at[window] = GpuWindowLight(uvec3(0u), uvec3(0u), uvec3(0u), uvec3(0u), uvec2(0u), 0u, 0u, 0u, 0u, uvec2(0u), uvec2(0u), GpuBeam(0u, 0u, 0u), epoch);
         MutableUints(interiors.view.stale_windows).at[atomicAdd(MutableUints(interiors.view.list_counts).at[LIST_WINDOWS], 1u)] = window;
     }
 }

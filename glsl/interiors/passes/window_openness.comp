@@ -16,7 +16,7 @@ void run(uint thread) {
         vec3 point = point_on_window(window, sobol(each, 3u));
         WindowLayers layers = window_layers(window, scale, point, -window.normal, 0.2 * window.size.x * scale);
         passed += diffuse_transparency(layers);
-        albedo += mix(layers.frame.albedo * layers.frame.coverage, layers.curtain.albedo, layers.curtain.coverage);
+        albedo += inner_albedo(layers);
         straight += window_transparency(layers, layers.frame.coating);
     }
     MutableWindowLights(interiors.view.window_lights).at[index].passed = pack_colour(passed / float(SAMPLES));

@@ -15,7 +15,8 @@ const uint RAYS_AMBIENT = 3;
 const uint RAYS_GLASS_SUN = 4;
 const uint RAYS_GLASS_LAMP = 5;
 const uint RAYS_GLASS_MIRROR = 6;
-const uint RAY_LISTS = 7;
+const uint RAYS_GLASS_AMBIENT = 7;
+const uint RAY_LISTS = 8;
 
 // Metres to the near plane. Depth is reversed, and there is no far plane.
 const float NEAR = 0.01;
@@ -79,7 +80,7 @@ struct GBuffer {
 struct RayTables {
     Address texels;
     Address geometry; // for each texel: its distance, negated on glass, and its normal
-    Address lists[7];
+    Address lists[8];
     Address list_counts;
     Address launch; // a thread for each ray of the first four lists; and then for each of the others and each exit ray
 };

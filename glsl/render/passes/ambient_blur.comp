@@ -35,7 +35,7 @@ void run(uint thread) {
     RayTexels texels = RayTexels(frame.rays.texels);
     uint index = ray_texel_index(texel), own_lamps = texels.at[index].lamp_visibility;
     bool blurs_lamps = own_lamps != NONE && frame.sample_weight * SHARP_FROM > 1.0, is_narrow = frame.sample_weight * NARROW_FROM <= 1.0;
-    bool blurs_ambient = centre.distance > 0.0 && centre.window == NONE;
+    bool blurs_ambient = has_ambient(centre);
     if (own_lamps != NONE) texels.at[index].block_lamp_visibility = own_lamps;
     if (!blurs_lamps && !blurs_ambient) return;
 
@@ -50,7 +50,7 @@ void run(uint thread) {
         if (geometry.distance == 0.0) continue;
         float weight = plane_weight(plane, ray_pixel(other), geometry);
         if (other_lamps != NONE) lamps += weight * vec4(unpack_colour(other_lamps), 1.0);
-        if (geometry.window == NONE && sends_ambient_ray(other)) ambient += weight * vec4(unpack_colour(texels.at[ray_texel_index(other)].ambient), 1.0);
+        if (geometry.window == centre.window && sends_ambient_ray(other)) ambient += weight * vec4(unpack_colour(texels.at[ray_texel_index(other)].ambient), 1.0);
     }
     if (blurs_ambient) texels.at[index].block_ambient = pack_colour(ambient.rgb / ambient.a);
     if (blurs_lamps && lamps.a > 0.0) texels.at[index].block_lamp_visibility = pack_colour(lamps.rgb / lamps.a);

@@ -13,12 +13,12 @@ MUTABLE_TABLE(Histories, GpuAmbientHistory);
 const float LONGEST_HISTORY = 14.0;
 
 // Over the blocks up to `reach` away, weighted by a tent.
-vec3 around(ivec2 texel, Plane plane, int reach) {
+vec3 around(ivec2 texel, uint window, Plane plane, int reach) {
     vec4 sum = vec4(0.0);
     for (int y = -reach; y <= reach; y++) for (int x = -reach; x <= reach; x++) {
         ivec2 other = clamp(texel + 4 * ivec2(x, y), ivec2(0), ivec2(ray_buffer_size()) - 1);
         PixelGeometry geometry = ray_geometry(other);
-        if (geometry.distance == 0.0 || geometry.window != NONE) continue;
+        if (geometry.distance == 0.0 || geometry.window != window) continue;
         float weight = float((reach + 1 - abs(x)) * (reach + 1 - abs(y))) * plane_weight(plane, ray_pixel(other), geometry);
         sum += weight * vec4(unpack_colour(RayTexels(frame.rays.texels).at[ray_texel_index(other)].block_ambient), 1.0);
     }
@@ -50,13 +50,13 @@ void run(uint thread) {
     ivec2 pixel = ray_pixel(texel);
     PixelGeometry centre = ray_geometry(texel);
     GpuAmbientHistory history = GpuAmbientHistory(uvec2(0u), centre.normal, 0.0);
-    if (centre.distance > 0.0 && centre.window == NONE) {
+    if (has_ambient(centre)) {
         Plane plane = plane_of(pixel, centre);
         vec4 light = args.earlier != Address(0u) ? reprojected(pixel_ray(pixel) * centre.distance, plane) : vec4(0.0);
         // The fewer samples a texel has, the wider the spatial filter.
         float samples = light.a + 1.0 / frame.sample_weight;
         light.a = min(light.a + 1.0, LONGEST_HISTORY);
-        light.rgb = mix(light.rgb, around(texel, plane, samples < 8.0 ? 2 : samples < 32.0 ? 1 : 0), 1.0 / light.a);
+        light.rgb = mix(light.rgb, around(texel, centre.window, plane, samples < 8.0 ? 2 : samples < 32.0 ? 1 : 0), 1.0 / light.a);
         RayTexels(frame.rays.texels).at[ray_texel_index(texel)].ambient = pack_colour(light.rgb);
         light = min(light, BRIGHTEST);
         history = GpuAmbientHistory(uvec2(packHalf2x16(light.rg), packHalf2x16(light.ba)), centre.normal, plane.offset);

@@ -11,7 +11,7 @@ const float DECAL_GAP = 0.05;
 vec3 shade_layer(ivec2 pixel, PixelGeometry solid, OutdoorSurface surface, vec3 direction, float distance) {
     Material material = surface.material;
     vec3 position = frame.eye + direction * distance, face = surface.face_normal;
-    UpsampledLight light = UpsampledLight(interiors.sky.street, vec3(0.0), vec3(0.0), 0.0, vec3(0.0), vec3(0.0), 0.0);
+    UpsampledLight light = UpsampledLight(interiors.sky.street, 0.0, vec3(0.0), vec3(0.0), 0.0, vec3(0.0), vec3(0.0), 0.0);
     if (solid.distance > 0.0 && solid.window == NONE && (distance - solid.distance) * dot(direction, face) < DECAL_GAP) {
         light = upsample_light(pixel, solid);
     } else {

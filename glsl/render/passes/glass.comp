@@ -23,7 +23,8 @@ void run(uint thread) {
         reflected = mix(untraced_reflection(geometry.window, mirror_direction(direction, glass_normal(hit), face)), reflected, outdoors.reflection_found);
     }
     if (is_covered(hit)) direct = directly_lit(white_bars(hit), frame.eye + direction * geometry.distance, -direction, outdoors.sun_visibility, outdoors.lamp_visibility);
-    ShadedWindow shaded = shade_window(pixel, hit, reflected, direct);
+    vec3 ambient = mix(mean_daylight(geometry.window), outdoors.ambient, outdoors.ambient_found * own_ambient_share(geometry.distance));
+    ShadedWindow shaded = shade_window(pixel, hit, reflected, direct, ambient);
     if (interiors.debug_view == DEBUG_OFF) shaded.radiance = through_haze(interiors.sky, shaded.radiance, direction, geometry.distance);
     store_pixel(pixel, shaded.radiance, shaded.distance, window_aovs(hit, shaded.seen, shaded.tiers));
 }

@@ -20,22 +20,34 @@ uint mirror_ray(uint index, PixelGeometry geometry, vec3 direction, vec3 face) {
     return min(pack_direction(mirror_direction(direction, normal, face)), NONE - 1u);
 }
 
+// The packed normal of the bars or curtains within a texel or so, or NONE. The margin keeps a thin bar's rays from
+// coming and going.
+uint cover_normal(PixelGeometry geometry, vec3 direction) {
+    RoomRay ray = enter_window(geometry.window, direction * geometry.distance, direction);
+    float width = 2.0 * float(frame.ray_spacing) * geometry.distance / frame.focal_pixels;
+    WindowLayers layers = window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, width);
+    if (layers.frame.coverage + layers.curtain.coverage == 0.0) return NONE;
+    return min(pack_direction(tilted_normal(ray.room, ray.window, unpack_direction(geometry.normal), layers.frame.bar_slope)), NONE - 1u);
+}
+
 // Starts a texel of the ray buffer, and returns which rays it sends.
 bvec4 start_texel(ivec2 texel, out bool is_glass) {
     is_glass = false;
     if (any(greaterThanEqual(uvec2(texel), ray_buffer_size()))) return bvec4(false);
     ivec2 pixel = ray_pixel(texel);
     PixelGeometry geometry = geometry_at(pixel);
-    store_ray_geometry(texel, geometry);
     is_glass = geometry.window != NONE;
+    uint cover = is_glass && frame.has_rooms != 0u && own_ambient_share(geometry.distance) > 0.0 ? cover_normal(geometry, pixel_ray(pixel)) : NONE;
+    bool is_covered = cover != NONE;
+    store_ray_geometry(texel, geometry, is_covered);
     bool is_surface = geometry.distance > 0.0;
     vec3 face = unpack_direction(geometry.normal);
     uint mirror = is_surface && sends_mirror_ray(texel) ? mirror_ray(pixel_index(pixel), geometry, pixel_ray(pixel), face) : NONE;
-    RayTexels(frame.rays.texels).at[ray_texel_index(texel)] = GpuRayTexel(0u, 0u, -1.0, NONE, NONE, 0u, 0u, mirror, 0u, NONE, 0u);
+    RayTexels(frame.rays.texels).at[ray_texel_index(texel)] = GpuRayTexel(is_covered ? cover : 0u, 0u, -1.0, NONE, NONE, 0u, 0u, mirror, 0u, NONE, 0u);
     bvec4 sends;
     sends[RAYS_SUN] = is_surface && sun_is_up(interiors.sky) && dot(face, interiors.sky.to_sun) > 0.0;
     sends[RAYS_LAMP] = is_surface && has_lamps_near(frame.eye + pixel_ray(pixel) * geometry.distance);
-    sends[RAYS_AMBIENT] = is_surface && geometry.window == NONE && sends_ambient_ray(texel);
+    sends[RAYS_AMBIENT] = is_surface && (!is_glass || is_covered) && sends_ambient_ray(texel);
     sends[RAYS_MIRROR] = mirror != NONE;
     return sends;
 }

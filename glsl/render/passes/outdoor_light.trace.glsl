@@ -99,9 +99,12 @@ void run(uint thread) {
             light = lamp_ratio(texel, origin, face);
             if (light.if_unoccluded == vec3(0.0)) return;
         } else if (list == RAYS_AMBIENT) {
-            path.direction = cosine_direction(face, sobol(path.point, 11u));
+            vec3 normal = geometry.window == NONE ? face : unpack_direction(RayTexels(frame.rays.texels).at[ray_texel_index(texel)].ambient);
+            path.direction = cosine_direction(normal, sobol(path.point, 11u));
+            path.direction += face * 2.0 * max(-dot(path.direction, face), 0.0);
             path.diffuse_legs = DIFFUSE_LEGS;
-            path.pooled = pooled_near(origin);
+            // No pools are drawn on windows.
+            path.pooled = geometry.window == NONE ? pooled_near(origin) : 0.0;
             light = distant_lamplight(path, face);
         } else {
             path.sharp_legs = SHARP_LEGS;

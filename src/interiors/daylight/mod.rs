@@ -151,7 +151,7 @@ mod tests {
             let change = (next.street() / next.white) / (now.street() / now.white);
             assert!(change.abs_diff_eq(Vec3::ONE, 0.06), "{change} at minute {minute}");
         }
-        assert!(at(21.0).street().z > 2.5 * at(21.0).street().x);
+        assert!(at(21.0).street().z > 3.0 * at(21.0).street().x);
     }
 
     /// The illuminances are those that Bond and Henderson 1963, "The Conquest of Darkness", give

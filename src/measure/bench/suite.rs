@@ -40,7 +40,7 @@ pub struct Cities {
     pub small: Scene,
 }
 
-/// The frames in a run of a shot, and of a path; `None` gives a path its own length.
+/// The frames in a run of a shot, and of a path; `None` gives a path that moves its own length.
 #[derive(Clone, Copy)]
 pub struct Frames {
     pub shot: u32,
@@ -59,7 +59,10 @@ pub fn variants(
         scene.shots().iter().map(|shot| Subject::held(shot, frames.shot, STEP_SECONDS)).collect()
     };
     let along = |path: &CameraPath| {
-        let count = frames.path.map_or_else(|| path.frame_count(STEP_SECONDS), Ok)?;
+        // Only streaming needs a path's own pace, and a camera that stands still streams nothing.
+        let stands_still = path.shots.iter().all(|shot| shot.eye == path.shots[0].eye);
+        let given = frames.path.or(stands_still.then_some(frames.shot));
+        let count = given.map_or_else(|| path.frame_count(STEP_SECONDS), Ok)?;
         Ok(Subject {
             name: path.name.clone(),
             kind: Kind::Path,

@@ -12,7 +12,7 @@ mod lighting;
 mod open_plan;
 #[cfg(test)]
 mod tests;
-mod usage;
+pub mod usage;
 
 use anyhow::{Result, ensure};
 use glam::{DQuat, DVec3, Vec2, Vec3};

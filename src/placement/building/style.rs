@@ -5,6 +5,7 @@ use glam::Vec3;
 
 use super::pane::Pane;
 use crate::geometry::solid::Solid;
+use crate::placement::assignment::usage::Usage;
 use crate::rooms::Catalogue;
 use crate::scene::file::BuildingEntry;
 
@@ -54,7 +55,7 @@ impl Style {
             (all.clone(), all)
         };
         // Bays adapt to the slots that the other rooms' sizes lead to.
-        let is_closed = |n: &usize| offers[*n].usage != "open-plan";
+        let is_closed = |n: &usize| Usage::named(&offers[*n].usage) != Usage::OpenPlan;
         if upstairs.iter().any(is_closed) {
             upstairs.retain(is_closed);
         }

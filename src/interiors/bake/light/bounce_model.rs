@@ -12,7 +12,7 @@ use crate::interiors::layout::{FRONT_WALL_ALBEDO, TAG_SHELL};
 pub fn fit(survey: &Survey, lux: impl Fn(usize) -> [glam::Vec3A; 2]) -> BounceModel {
     // Each of these has the direct light and then the bounced, in lumens.
     let (mut received, mut reflected, mut by_wall) = ([0.0; 2], [0.0; 2], [Vec3::ZERO; 2]);
-    let (texels, points) = (&survey.level.texels, &survey.points);
+    let (texels, points) = (&survey.level.texels, &survey.points[..survey.air.first_point]);
     let front_area = survey.size.x * survey.size.y / (points.len() - texels.len()) as f32;
     for (index, point) in points.iter().enumerate().filter(|&(index, _)| survey.is_open[index]) {
         for (part, lux) in lux(index).into_iter().enumerate() {

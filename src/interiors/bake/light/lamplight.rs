@@ -17,7 +17,7 @@ use crate::interiors::bake::texels::pack_colour;
 use crate::interiors::layout::{DirectLight, LightDisc, SHADED_LAMPS, TAG_SCREEN};
 
 /// The shadow rays that a texel sends to each kind of source.
-const LAMP_RAYS: u32 = 24;
+const LAMP_RAYS: u32 = 16;
 const DISC_RAYS: u32 = 32;
 const SCREEN_RAYS: u32 = 12;
 /// Metres between the fine texels of direct light, and the most texels, at the default size: for
@@ -139,13 +139,13 @@ impl Lamplight {
         let shaded =
             rays.direct(&points, Sources::Lamps(baked_lamps.start..last_shaded), LAMP_RAYS)?;
         let unshaded =
-            rays.direct(&points, Sources::Lamps(last_shaded..kind.lamp_count), 2 * LAMP_RAYS)?;
+            rays.direct(&points, Sources::Lamps(last_shaded..kind.lamp_count), 3 * LAMP_RAYS)?;
         let emitters = rays.direct(&points, Sources::Discs(&self.discs[0]), DISC_RAYS)?;
         let screens = rays.direct(&points, Sources::Discs(&self.discs[1]), SCREEN_RAYS)?;
         let mut lux = pairs(&emitters, &screens, |a, b| [a.shadowed, b.shadowed].map(Vec3A::from));
         lux.iter_mut().zip(&unshaded).for_each(|(sum, it)| sum[0] += Vec3A::from(it.shadowed));
         level.smooth(&clips, 2, &mut lux);
-        let mut lamps =
+        let mut lamps: Field<2> =
             shaded.iter().map(|it| [it.shadowed, it.unshadowed].map(Vec3A::from)).collect();
         level.smooth(&clips, 1, &mut lamps);
         let texel = |((&clip, [emitters, screens]), [shadowed, unshadowed]): (

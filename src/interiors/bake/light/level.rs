@@ -6,7 +6,7 @@ use glam::{IVec3, UVec2, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::sites::{Patch, at};
-use crate::interiors::bake::charts::Charts;
+use crate::interiors::bake::charts::{Chart, Charts};
 use crate::interiors::layout::{GpuPatch, NONE, PATCH_IS_BORROWED, TexelSite};
 
 /// A side of fewer square metres may have been missed by the walks by chance.
@@ -15,6 +15,15 @@ pub const EASILY_MISSED: f32 = 0.02;
 const BORROWING_REACH: f32 = 0.15;
 /// In a clip word: a clip distance of under one texel.
 const CLIPPED: u8 = 128;
+
+/// How light and sight get to a chart.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// Whether its front and its back get texels.
+    pub sides: [bool; 2],
+    /// The share of the rays through the room's windows that end on it.
+    pub views: f32,
+}
 
 /// What the CPU knows of a texel.
 #[derive(Clone, Copy, Default)]
@@ -35,30 +44,39 @@ pub struct Texel {
 
 /// Texel 0 has no site, and stays dark.
 pub struct Level {
+    /// On the spacing of the charts that are in full view.
+    pub factor: f32,
     pub patches: Vec<GpuPatch>,
     pub sites: Vec<TexelSite>,
     pub texels: Vec<Texel>,
 }
 
 impl Level {
-    /// `reached` says for each chart whether its front and its back get texels. `spacing_of` takes
-    /// a chart's index and a factor, which grows from 1 until there are at most `budget` texels.
+    /// `spacing_of` takes a chart's index and a factor, which grows from 1 until there are at most
+    /// `budget` texels. It is larger for a chart that the windows hardly show.
     pub fn new(
         charts: &Charts,
-        reached: &[[bool; 2]],
+        reach: &[Reach],
         budget: usize,
         spacing_of: impl Fn(usize, f32) -> f32,
     ) -> Self {
+        let reached: &[_] = &Vec::from_iter(reach.iter().map(|it| it.sides));
+        let sparseness = sparseness(charts, reach);
         let patches = |factor: f32| -> Vec<Patch> {
-            let patch = |(index, chart)| Patch::new(chart, spacing_of(index, factor));
+            let patch = |(index, chart): (usize, _)| {
+                Patch::new(chart, spacing_of(index, factor * sparseness[index]))
+            };
             charts.charts.iter().enumerate().map(patch).collect()
         };
         let fits = |&factor: &f32| {
             let sides = reached.iter().map(|sides| sides.iter().filter(|&&it| it).count());
-            patches(factor).iter().zip(sides).map(|(it, sides)| it.len() * sides).sum::<usize>()
-                <= budget
+            // A texel with no site still takes memory.
+            let cost = |(patch, chart): (&Patch, _)| patch.live_len(chart).max(patch.len() / 4);
+            let patches = patches(factor);
+            let costs = patches.iter().zip(&charts.charts).map(cost);
+            costs.zip(sides).map(|(cost, sides)| cost * sides).sum::<usize>() <= budget
         };
-        let factor = (0..60).map(|step| 1.1_f32.powi(step)).find(fits).unwrap_or(300.0);
+        let factor = (0..85).map(|step| 1.07_f32.powi(step)).find(fits).unwrap_or(300.0);
         let patches = patches(factor);
         let sites: Vec<_> = (patches.par_iter().zip(&charts.charts).zip(reached))
             .map(
@@ -69,8 +87,12 @@ impl Level {
             .collect();
 
         let no_site = TexelSite { mesh: NONE, ..TexelSite::default() };
-        let mut level =
-            Self { patches: Vec::new(), sites: vec![no_site], texels: vec![Texel::default()] };
+        let mut level = Self {
+            factor,
+            patches: Vec::new(),
+            sites: vec![no_site],
+            texels: vec![Texel::default()],
+        };
         for (chart, ((patch, sites), sides)) in patches.iter().zip(sites).zip(reached).enumerate() {
             let (start, count) = (level.texels.len() as u32, patch.len() as u32);
             let firsts = [start, start + count * u32::from(sides[0])];
@@ -156,7 +178,7 @@ impl Level {
     /// Takes the noise out of each texel's values, with `passes` of a binomial filter along each
     /// axis. A texel is filtered only between two neighbours that it sees, so nothing crosses a
     /// wall, and a steady gradient keeps its ends.
-    pub fn smooth<const N: usize>(&self, clips: &[u32], passes: u32, values: &mut Vec<[Vec3A; N]>) {
+    pub fn smooth<const N: usize>(&self, clips: &[u32], passes: u32, values: &mut [[Vec3A; N]]) {
         let sees = |texel: usize, way: usize| clips[texel].to_le_bytes()[way] < CLIPPED;
         for (pass, axis) in (0..passes).flat_map(|pass| [(pass, 0), (pass, 1)]) {
             let filtered = |(index, texel): (usize, &Texel)| {
@@ -173,9 +195,26 @@ impl Level {
                     [index - step, index, index + step].map(|it| &values[it]);
                 std::array::from_fn(|term| 0.5 * own[term] + 0.25 * (before[term] + after[term]))
             };
-            *values = self.texels.par_iter().enumerate().map(filtered).collect();
+            let filtered: Vec<_> = self.texels.par_iter().enumerate().map(filtered).collect();
+            values[..filtered.len()].copy_from_slice(&filtered);
         }
     }
+}
+
+/// For each chart, the factor on its spacing. The error on screen is least if the spacing goes
+/// with the cube root of the area over the views.
+fn sparseness(charts: &Charts, reach: &[Reach]) -> Vec<f32> {
+    /// The share of the views that a chart may have missed by chance.
+    const MISSED: f32 = 2e-5;
+    /// A chart with this share of the usual views is in full view.
+    const FULL_VIEW: f32 = 0.4;
+    const MOST: f32 = 3.0;
+    let pairs = || charts.charts.iter().zip(reach);
+    // Views for each square metre, over all that is seen.
+    let usual = pairs().map(|(_, it)| it.views).sum::<f32>()
+        / pairs().filter(|(_, it)| it.views > 0.0).map(|(chart, _)| chart.area).sum::<f32>();
+    let rarity = |(chart, it): (&Chart, &Reach)| usual * chart.area / (it.views + MISSED);
+    pairs().map(|pair| (FULL_VIEW * rarity(pair)).cbrt().clamp(1.0, MOST)).collect()
 }
 
 /// The clip word that closes the sides on which a texel has no neighbour.

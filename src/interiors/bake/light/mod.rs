@@ -10,7 +10,7 @@ mod rays;
 mod sites;
 mod volumes;
 
-use std::f32::consts::{PI, SQRT_2};
+use std::f32::consts::PI;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -19,10 +19,10 @@ use glam::{UVec2, UVec3, Vec2, Vec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
 use self::lamplight::Lamplight;
-use self::level::{EASILY_MISSED, Level};
+use self::level::{EASILY_MISSED, Level, Reach};
 use self::radiosity::{Field, LINKS, Light, Radiosity};
 use self::rays::{Points, TexelRays};
-use self::volumes::{Volume, shell_maps};
+use self::volumes::{Air, Volume, shell_maps};
 use super::charts::Charts;
 use super::data::{BakeShape, CacheLevel, Irradiance, SurfaceCache};
 use super::texels::{pack_colour, pack_shares};
@@ -35,10 +35,9 @@ use crate::interiors::layout::{
 use crate::mesh::luminance;
 
 /// The least metres between the texels of bounced light at the default bake size: on what things
-/// stand on, whose contact shadows need it, and on all else. A large chart has half as many.
-const SPACING: f32 = 0.048;
+/// stand on, whose contact shadows need it, and on all else.
+const SPACING: f32 = 0.06;
 const UPRIGHT_SPACING: f32 = 0.085;
-const LARGE_CHART: f32 = 6.0;
 const MOST_TEXELS: f32 = 36_000.0;
 const WALKS: f32 = 60_000.0;
 /// About how many cells the room is cut into at that size: for the shell's light maps, and for
@@ -63,12 +62,13 @@ pub struct Survey {
     size: Vec3,
     /// The usual metres between texels.
     spacing: f32,
-    /// For each chart, whether its front and its back have texels.
-    reached: Vec<[bool; 2]>,
+    /// One for each chart.
+    reached: Vec<Reach>,
     level: Level,
     clips: Vec<u32>,
     paints: Vec<TexelPaint>,
-    /// One for each texel, and then the points on the front.
+    air: Air,
+    /// One for each texel, then the points on the front, and then those of `air`.
     points: Vec<TexelPoint>,
     on_gpu: Points,
     /// For each of the same, whether it is neither shut in nor covered.
@@ -78,7 +78,7 @@ pub struct Survey {
 /// `detail` is the bake size over the default size.
 pub fn charts(room: &KindOnGpu, detail: f32) -> Charts {
     let scale = scale_of(detail);
-    Charts::new(room, (MOST_TEXELS * scale * scale / 3.0) as usize, 0.7 * SPACING / scale)
+    Charts::new(room, (MOST_TEXELS * scale * scale / 3.0) as usize, 0.55 * SPACING / scale)
 }
 
 /// The factor on the number of texels along a line. A small bake is asked for to save time, most of
@@ -204,7 +204,7 @@ pub fn solve(
         },
         extras: cast_slice(&(0..texels.len()).into_par_iter().map(extra).collect::<Vec<_>>())
             .to_vec(),
-        sides: sides.iter().flatten().copied().map(pack).collect(),
+        sides: sides[..texels.len()].iter().flatten().copied().map(pack).collect(),
         direct: lamps.direct_level(&rays, charts, &survey, &room.source.lamp_radii, scale)?,
     };
     Ok((irradiance, cache, survey))
@@ -235,7 +235,7 @@ impl Survey {
         let size = rays.job.kind.size;
         let mut reached =
             rays.walk(charts.charts.len(), (WALKS * scale.max(0.7).powi(2)) as u32)?;
-        for (sides, chart) in reached.iter_mut().zip(&charts.charts) {
+        for (Reach { sides, .. }, chart) in reached.iter_mut().zip(&charts.charts) {
             let is_reached = sides.contains(&true);
             // A small emitter must not be lost by chance, and a mover may turn any side to the light.
             if (chart.is_translucent && is_reached)
@@ -249,13 +249,9 @@ impl Survey {
         let level = Level::new(charts, &reached, budget, |chart, factor| {
             let chart = &charts.charts[chart];
             let usual = if chart.face == 2 { SPACING } else { UPRIGHT_SPACING };
-            usual * factor / scale * if chart.area > LARGE_CHART { SQRT_2 } else { 1.0 }
+            usual * factor / scale
         });
-        let spacing = level
-            .sites
-            .iter()
-            .map(|site| site.spacing.min_element())
-            .fold(UPRIGHT_SPACING / scale, f32::max);
+        let spacing = (UPRIGHT_SPACING * level.factor * 1.2 / scale).min(0.25 * size.min_element());
         let (located, clips, paints) = rays.locate(&level, true)?;
         let mut points: Vec<TexelPoint> = located.buffer.read()?;
         points.extend((0..FRONT_POINTS.element_product()).map(|index| {
@@ -270,6 +266,7 @@ impl Survey {
                 ..TexelPoint::default()
             }
         }));
+        let air = Air::new(size, &mut points);
         let on_gpu = Points { buffer: Buffer::with(rays.gpu, &points)?, count: points.len() };
         Ok(Self {
             size,
@@ -278,6 +275,7 @@ impl Survey {
             level,
             clips,
             paints,
+            air,
             points,
             on_gpu,
             is_open: Vec::new(),

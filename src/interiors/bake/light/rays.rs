@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use glam::Vec3;
 
 use super::discs::with_neighbours;
-use super::level::Level;
+use super::level::{Level, Reach};
 use crate::gpu::{Access, Buffer, ConstantsSet, Gpu, TracingShader};
 use crate::interiors::layout::{
     Address, BATCH_LINKS, BATCHES, BakeJob, BatchDaylight, DirectArgs, DirectLight, GpuCacheLevel,
@@ -38,12 +38,16 @@ pub struct TexelRays<'a> {
 }
 
 impl TexelRays<'_> {
-    /// For the front and the back of each chart, whether one of the walks met it.
-    pub fn walk(&self, charts: usize, walks: u32) -> Result<Vec<[bool; 2]>> {
-        let mut reached = Buffer::zeroed::<[u32; 2]>(self.gpu, charts)?;
+    /// What the walks have found of each chart.
+    pub fn walk(&self, charts: usize, walks: u32) -> Result<Vec<Reach>> {
+        let mut reached = Buffer::zeroed::<[u32; 3]>(self.gpu, charts)?;
         let args = WalkArgs { reached: (&reached).into() };
         self.run(&self.job, &shaders::BAKE_WALKS, walks as usize, &args, [&mut reached])?;
-        Ok(reached.read::<[u32; 2]>()?.into_iter().map(|sides| sides.map(|it| it != 0)).collect())
+        let reach = |[front, back, views]: [u32; 3]| Reach {
+            sides: [front != 0, back != 0],
+            views: views as f32 / walks as f32,
+        };
+        Ok(reached.read()?.into_iter().map(reach).collect())
     }
 
     /// The texels' points and clip words, and their paints if wanted.

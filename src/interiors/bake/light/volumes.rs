@@ -5,10 +5,64 @@ use rayon::prelude::*;
 
 use super::Survey;
 use crate::interiors::bake::texels::pack_colour;
-use crate::interiors::layout::{AXES, SHELL_FACES};
+use crate::interiors::layout::{AXES, SHELL_FACES, TexelPoint};
 
 /// The Gaussian filter's radius, in standard deviations.
 const FILTER_REACH: f32 = 2.5;
+
+/// About how many cells [`Air`] has, and the square metres of surface that it counts as at a node.
+const AIR_CELLS: f32 = 150.0;
+const AIR_WEIGHT: f32 = 0.02;
+
+/// Points in the open that face along each axis. They fill a volume where no surface is near, and
+/// people stand there.
+pub struct Air {
+    /// Its nodes are the middles of the cells.
+    grid: Grid,
+    pub first_point: usize,
+}
+
+impl Air {
+    /// Adds its own to `points`.
+    pub fn new(size: Vec3, points: &mut Vec<TexelPoint>) -> Self {
+        let along = size * (AIR_CELLS / size.element_product()).cbrt();
+        let nodes = along.round().as_uvec3().clamp(UVec3::splat(2), UVec3::splat(32));
+        let step = size / nodes.as_vec3();
+        let first = size * Vec3::new(-0.5, 0.0, -1.0) + 0.5 * step;
+        let (grid, first_point) = (Grid { first, step, nodes, face: 0 }, points.len());
+        for normal in (0..AXES).map(facing) {
+            points.extend(grid.positions().map(|position| TexelPoint {
+                position,
+                normal,
+                face_normal: normal,
+                ..TexelPoint::default()
+            }));
+        }
+        Self { grid, first_point }
+    }
+
+    /// The weighted sum of the points round a position, and its weight.
+    fn sum_at<const N: usize>(
+        &self,
+        survey: &Survey,
+        values: &[[Vec3A; N]],
+        face: u32,
+        position: Vec3,
+    ) -> ([Vec3A; N], f32) {
+        let first = self.first_point + (face * self.grid.nodes.element_product()) as usize;
+        let (mut sums, mut total) = ([Vec3A::ZERO; N], 0.0);
+        for (node, nearness) in self.grid.around(position) {
+            let weight = AIR_WEIGHT * nearness * f32::from(survey.is_open[first + node]);
+            sums.iter_mut().zip(&values[first + node]).for_each(|(sum, it)| *sum += *it * weight);
+            total += weight;
+        }
+        (sums, total)
+    }
+}
+
+fn facing(face: u32) -> Vec3 {
+    Vec3::AXES[face as usize / 2] * if face.is_multiple_of(2) { 1.0 } else { -1.0 }
+}
 
 /// A grid of nodes over the room's box, or over one of its faces, for one direction of facing.
 struct Grid {
@@ -28,16 +82,35 @@ impl Grid {
         ((node.z * self.nodes.y + node.y) * self.nodes.x + node.x) as usize
     }
 
-    /// The mean of the texels near each node. `deviation` is the filter's, in metres.
+    /// Those of the nodes, in order.
+    fn positions(&self) -> impl Iterator<Item = Vec3> {
+        let UVec3 { x, y, z } = self.nodes;
+        let node = move |index| UVec3::new(index % x, index / x % y, index / (x * y));
+        (0..x * y * z).map(move |index| self.first + node(index).as_vec3() * self.step)
+    }
+
+    /// The index and the trilinear weight of each node round a position.
+    fn around(&self, position: Vec3) -> impl Iterator<Item = (usize, f32)> {
+        let at = ((position - self.first) / self.step)
+            .clamp(Vec3::ZERO, (self.nodes - 1).as_vec3() - 1e-3);
+        let nodes = (0..8).map(move |n| at.as_uvec3() + (UVec3::new(n, n >> 1, n >> 2) & 1));
+        nodes.map(move |it| (self.index(it), (1.0 - (at - it.as_vec3()).abs()).element_product()))
+    }
+
+    /// The mean of the texels near each node, and of the `air` if that is given. `deviation` is
+    /// the filter's, in metres.
     fn filter<const N: usize>(
         &self,
         survey: &Survey,
         values: &[[Vec3A; N]],
+        air: Option<&Air>,
         deviation: f32,
     ) -> Vec<[Vec3A; N]> {
-        let mut sums = vec![([Vec3A::ZERO; N], 0.0); self.nodes.element_product() as usize];
-        let facing = Vec3::AXES[self.face as usize / 2]
-            * if self.face.is_multiple_of(2) { 1.0 } else { -1.0 };
+        let of_air = |position| {
+            air.map_or(([Vec3A::ZERO; N], 0.0), |it| it.sum_at(survey, values, self.face, position))
+        };
+        let mut sums: Vec<_> = self.positions().map(of_air).collect();
+        let facing = facing(self.face);
         for (index, texel) in survey.level.texels.iter().enumerate() {
             let alike = survey.points[index].normal.dot(facing);
             // Texels that face the opposite way are skipped, or light would leak through walls and
@@ -85,6 +158,7 @@ impl<const N: usize> Volume<N> {
             let filtered = grid.filter(
                 survey,
                 values,
+                Some(&survey.air),
                 (0.42 * grid.step.max_element()).max(0.6 * survey.spacing),
             );
             (grid, filtered)
@@ -112,11 +186,8 @@ impl<const N: usize> Volume<N> {
         let mut sum = Vec3A::ZERO;
         for axis in (0..3).filter(|&axis| weights[axis] > 0.0) {
             let (grid, values) = &self.axes[2 * axis + usize::from(normal[axis] < 0.0)];
-            let at = ((position - grid.first) / grid.step)
-                .clamp(Vec3::ZERO, (grid.nodes - 1).as_vec3() - 1e-3);
-            for node in (0..8).map(|n| at.as_uvec3() + (UVec3::new(n, n >> 1, n >> 2) & 1)) {
-                let nearness = (1.0 - (at - node.as_vec3()).abs()).element_product();
-                sum += values[grid.index(node)].iter().sum::<Vec3A>() * nearness * weights[axis];
+            for (node, nearness) in grid.around(position) {
+                sum += values[node].iter().sum::<Vec3A>() * nearness * weights[axis];
             }
         }
         sum / weights.element_sum().max(1e-4)
@@ -137,7 +208,7 @@ pub fn shell_maps<const N: usize>(
         };
         let mut grid = Grid::over(survey.size, place(nodes.x, nodes.y, 1), face);
         grid.first[axis] += survey.size[axis] * (face % 2) as f32;
-        let filtered = grid.filter(survey, values, 0.7 * survey.spacing);
+        let filtered = grid.filter(survey, values, None, 0.7 * survey.spacing);
         let map = |term: usize| (0..nodes.element_product()).map(move |at| (term, at));
         let word = |(term, at): (usize, u32)| {
             pack_colour(filtered[grid.index(place(at % nodes.x, at / nodes.x, 0))][term].into())
