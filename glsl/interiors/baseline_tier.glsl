@@ -5,6 +5,20 @@
 
 #include "interiors/baseline_sample.glsl"
 
+// One depth pair leaves holes in furniture that stands behind other furniture, and they show the unlit wall within it.
+// A port would paint that over, so it is given the room's mean light along the ray.
+void fill_buried(inout RoomSample seen, RoomRay ray, uint terms) {
+    const vec2 BURIED = vec2(0.005, 0.03); // its light over that mean
+    // A wall in the open may well get none of one term, so all must be dark.
+    vec3 usual[TERM_SCREENS];
+    float brightest = 0.0;
+    for (uint term = 0u; term < TERM_SCREENS; term++) {
+        usual[term] = has_term(terms, term) ? read_flat(bake_of(ray.room), term, ray.origin, ray.direction) : vec3(0.0);
+        brightest = max(brightest, luminance(seen.terms[term]) / (luminance(usual[term]) + 1e-9));
+    }
+    for (uint term = 0u; term < TERM_SCREENS; term++) seen.terms[term] += usual[term] * (1.0 - smoothstep(BURIED.x, BURIED.y, brightest));
+}
+
 void run(uint thread) {
     // Metres by which a march towards the sun starts clear of a sheet's coarse surface.
     const float SUN_CLEARANCE = 0.05;
@@ -21,6 +35,7 @@ void run(uint thread) {
     RoomSample seen;
     if (hit.distance < 0.0) {
         seen = far_sample(ray, light, ray.origin, ray.direction, shell, footprint_in_room(ray, shell.distance));
+        fill_buried(seen, ray, light.terms);
     } else {
         seen = read_sheet(baseline_of(ray.room), hit, ray, light, is_sunlit(light) || has_side_light(light));
         // The picture of the whole room shows both furniture and shell.

@@ -9,6 +9,8 @@
 
 // Beyond this many metres things hide too little sky to be worth a diffuse ray.
 const float AMBIENT_REACH = 250.0;
+// The same for a ray that looks for lit windows alone.
+const float SPILL_REACH = 80.0;
 
 // A reflection shows the blended surfaces that hide this much, and passes the others.
 const float MOSTLY_OPAQUE = 0.5;
@@ -49,6 +51,7 @@ struct OutdoorPath {
     float blur;         // the share of emissive surfaces that its sharp legs leave out, since those are sampled as lamps
     float pooled;       // the share of rooms' direct lamplight that is drawn as pools at `origin`
     bool meets_spill;   // whether its next diffuse ray takes the light of lit windows
+    bool seeks_spill;   // whether that is all that it takes
     bool is_for_window; // such light is kept for many frames, so it must not depend on the cars
     vec3 share;
     float travelled;
@@ -59,7 +62,7 @@ struct OutdoorPath {
 
 // A path with no legs, for a shadow ray alone.
 OutdoorPath path_from(vec3 origin, vec3 direction) {
-    return OutdoorPath(origin, direction, 0u, 0u, 0u, 0u, 0.0, 0.0, 0.0, frame.has_spill != 0u, false, vec3(1.0), 0.0, vec3(0.0), vec3(0.0),
+    return OutdoorPath(origin, direction, 0u, 0u, 0u, 0u, 0.0, 0.0, 0.0, frame.has_spill != 0u, false, false, vec3(1.0), 0.0, vec3(0.0), vec3(0.0),
                        Reflected(vec3(0.0), 0.0, origin, direction, 0.0));
 }
 
@@ -165,22 +168,23 @@ vec3 leave_diffusely(inout OutdoorPath path, PathVertex vertex, vec3 origin, flo
     return vec3(0.0);
 }
 
-// Traces the path's next ray, and returns the light at its end.
-FoundLight next_leg(inout OutdoorPath path) {
+// Moves the path on to where its ray has ended, and returns the light there.
+FoundLight end_leg(inout OutdoorPath path, Hit hit) {
     // The cd/m² of white under a lamp. A diffuse ray would find brighter spots too rarely to average.
     const float BRIGHTEST_SPOT = 100.0;
     bool is_sharp = path.sharp_legs > 0u;
-    path.seed = hash(path.seed);
-    Hit hit = nearest_outdoors(path.origin, path.direction, is_sharp ? ENDLESS : AMBIENT_REACH, !path.is_for_window,
-                               is_sharp ? MOSTLY_OPAQUE : unit_float(hash(path.seed, 2u)));
     if (hit.distance < 0.0) {
         vec3 sky = path.share * (is_sharp && path.blur < 1.0 ? visible_sky(interiors.sky, path.direction) : clear_sky(interiors.sky, path.direction));
         if (is_sharp) end_sharp_legs(path);
         else path.diffuse_legs = 0u;
-        return certain_light(sky);
+        return certain_light(path.seeks_spill ? vec3(0.0) : sky);
     }
     vec3 position = path.origin + path.direction * hit.distance, radiance = vec3(0.0);
     PathVertex vertex = vertex_at(path, hit, position);
+    if (path.seeks_spill) {
+        path.diffuse_legs = 0u;
+        return certain_light(vertex.emitted);
+    }
     vec3 origin = lifted(position, vertex.face, vertex.reflectance > 0.0 ? GLASS_CLEARANCE : 0.005);
     // Nothing filters a reflection's direct light, so the strongest lamp's shadow stands for all, without noise.
     LampPick pick = pick_lamp(position, vertex.face, is_sharp ? STRONGEST : unit_float(path.seed), path.is_for_window ? FIXED_LAMPS : ALL_LAMPS);
@@ -208,13 +212,24 @@ FoundLight distant_lamplight(OutdoorPath path, vec3 face) {
 }
 
 // Follows a path to its end. Before that, it traces the shadow ray of `light` and adds that to the first leg's light.
+// Legs and shadow rays share one call, since each is slow to compile.
 void follow(inout OutdoorPath path, FoundLight light) {
-    for (bool is_waiting = light.if_unoccluded != vec3(0.0); is_waiting || path.sharp_legs + path.diffuse_legs > 0u; is_waiting = false) {
-        bool is_sharp = path.sharp_legs > 0u;
-        if (!is_waiting) light = next_leg(path);
-        if (light.if_unoccluded != vec3(0.0)) light.certain += light.if_unoccluded * outdoor_visibility(light.shadow_ray, !path.is_for_window);
+    bool is_sharp = path.sharp_legs > 0u, is_shadow = light.if_unoccluded != vec3(0.0);
+    while (is_shadow || path.sharp_legs + path.diffuse_legs > 0u) {
+        ShadowRay ray = light.shadow_ray;
+        float threshold = DEEPEST_SHADE, passed;
+        if (!is_shadow) {
+            is_sharp = path.sharp_legs > 0u;
+            path.seed = hash(path.seed);
+            ray = ShadowRay(path.origin, path.direction, is_sharp ? ENDLESS : path.seeks_spill ? SPILL_REACH : AMBIENT_REACH, false);
+            threshold = is_sharp || path.seeks_spill ? MOSTLY_OPAQUE : unit_float(hash(path.seed, 2u));
+        }
+        Hit hit = outdoor_trace(ray.origin, ray.direction, ray.reach, is_shadow && !ray.is_to_lamp, !path.is_for_window, threshold, passed);
+        if (is_shadow) light = certain_light(light.if_unoccluded * visibility_past(ray, hit, passed));
+        else light = end_leg(path, hit);
         if (is_sharp) path.sharp += light.certain;
         else path.diffuse += light.certain;
+        is_shadow = light.if_unoccluded != vec3(0.0);
     }
 }
 

@@ -143,15 +143,21 @@ ShadowRay ray_to_lamp(vec3 origin, vec3 centre, float radius, vec2 u) {
     return ShadowRay(origin, direction, distance - max(radius, LAMP_RADIUS), true);
 }
 
-// The share of light that gets through. A lamp shines through its own bulb or lantern, which is any emissive
-// surface close to it.
-float outdoor_visibility(ShadowRay ray, bool meets_vehicles) {
+// A shadow ray ends where no more than this share of its light is left.
+const float DEEPEST_SHADE = 0.002;
+
+// The share of light that gets through, from what `outdoor_trace` has found. A lamp shines through its own bulb or
+// lantern, which is any emissive surface close to it.
+float visibility_past(ShadowRay ray, Hit hit, float passed) {
     const float LARGEST_LANTERN = 0.5; // metres
-    if (ray.reach <= 0.0) return 1.0;
-    float passed;
-    Hit hit = outdoor_trace(ray.origin, ray.direction, ray.reach, !ray.is_to_lamp, meets_vehicles, 0.002, passed);
     if (hit.distance < 0.0) return passed;
     return ray.is_to_lamp && hit.distance >= ray.reach - LARGEST_LANTERN && (tag_of(hit) & TAG_EMITS) != 0u ? passed : 0.0;
+}
+
+float outdoor_visibility(ShadowRay ray, bool meets_vehicles) {
+    float passed;
+    Hit hit = outdoor_trace(ray.origin, ray.direction, ray.reach, !ray.is_to_lamp, meets_vehicles, DEEPEST_SHADE, passed);
+    return visibility_past(ray, hit, passed);
 }
 
 // The next blended surface that the eye sees along a ray, from `travelled` metres on. `solid_distance` is that of

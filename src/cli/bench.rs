@@ -27,7 +27,7 @@ const SPIN_UP_SECONDS: f32 = 1.0;
 const RUNS: u32 = 3;
 
 /// The suite's size and frames. A software driver gets far less, so that it too takes minutes.
-const SUITE_ON_GPU: ([u32; 2], Frames) = ([1920, 1080], Frames { shot: 40, path: None });
+const SUITE_ON_GPU: ([u32; 2], Frames) = ([1920, 1080], Frames { shot: 20, path: None });
 const SUITE_IN_SOFTWARE: ([u32; 2], Frames) = ([320, 180], Frames { shot: 3, path: Some(6) });
 const SMALL_CITY_BLOCKS: [u32; 2] = [5, 5];
 
@@ -231,7 +231,7 @@ impl Arguments {
         let base = Variant { size, ..benchmark.variants[0].clone() };
         benchmark.variants = suite::variants(&base, cities.transpose()?, frames, device)?;
         let method = &mut benchmark.method;
-        (method.size, method.warmup) = (size, self.warmup(Some(frames.shot)));
+        (method.size, method.warmup) = (size, self.warmup(Some(frames.shot.div_ceil(4))));
         method.sweep = Some(suite::KEY.to_owned());
         Ok(())
     }

@@ -45,7 +45,7 @@ fn the_street_is_sunlit_by_day_and_lit_from_within_by_night() {
     let mut renderer = renderer(&lab, &scene);
     let [day, night] = ["street", "night"].map(|name| {
         let shot = scene.shot(name).unwrap();
-        let capture = renderer.still(shot, &settings(Mode::Hybrid), [160, 90], 1).unwrap();
+        let capture = renderer.still(shot, &settings(Mode::Hybrid), [320, 180], 1).unwrap();
         let radiance = colours(capture.radiance());
         assert!(radiance.iter().all(|colour| colour.is_finite()));
         assert!(share(flags(&capture, Aov::Mask)) > 0.08, "{name}");

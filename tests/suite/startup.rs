@@ -68,7 +68,7 @@ fn a_missing_validation_layer_fails_only_those_who_ask_for_it() {
 fn scratch_space_is_aligned_as_the_driver_asks() {
     // The street's many meshes are built together, and share one scratch buffer.
     let folder = Folder::new();
-    let arguments = "render street -o a.png --mode reference --size 8x8 --samples 1 --validate";
+    let arguments = "render street -o a.png --mode none --size 8x8 --samples 1 --validate";
     let mut command = command(&folder, arguments);
     let messages = ends_with(0, with_faults(&mut command, "scratch=256"));
     assert!(messages.contains("driver: scratch"), "{messages}");
@@ -77,7 +77,10 @@ fn scratch_space_is_aligned_as_the_driver_asks() {
 #[test]
 fn long_work_comes_in_pieces_that_a_watchdog_allows() {
     let folder = study();
-    for work in ["--mode reference --size 1024x600", "--mode parallax --size 8x8"] {
+    for work in [
+        "--mode reference --size 1024x600 --eye 0,9,9 --target 0,90,99",
+        "--mode parallax --size 8x8",
+    ] {
         let render = |status, most_rays: u32| {
             let arguments = format!("render scene.toml -o a.png --samples 1 {work}");
             let mut command = command(&folder, &arguments);

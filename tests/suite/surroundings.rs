@@ -69,5 +69,6 @@ fn lamps_that_are_out_of_range_light_a_dark_room() {
     let [lit, dark] = [&lamps[..], ""]
         .map(|keys| both(&mut hut_behind(&lab, [[9.0, 0.0, -1.0], [9.1, 0.1, -0.9]], keys), &view));
     assert!(lit[1] > 2.0 * dark[1], "{lit:?} against {dark:?}");
-    assert_near(lit[0], lit[1], 0.3, "the room");
+    // They reach the back wall as a beam, which `hybrid` spreads evenly.
+    assert_near(lit[0], lit[1], 0.4, "the room");
 }

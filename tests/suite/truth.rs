@@ -106,7 +106,11 @@ fn real_scenes_render_in_every_mode() {
     {
         let scene = Scene::load(&shared(&format!("{name}.toml")), None).unwrap();
         // The house has many built-in rooms, which are small in its picture.
-        let bake_size = if name.contains("house") { 128 } else { 256 };
+        let bake_size = match name {
+            "truth/scene" => 256,
+            "scenes/building-house" => 64,
+            _ => crate::samples::ROOM_BAKE_SIZE,
+        };
         let mut renderer = lab.renderer_with_bakes_of(&scene, bake_size);
         let mut draw =
             |mode| renderer.still(&scene.shots()[0], &settings(mode), [160, 120], 2).unwrap();

@@ -5,7 +5,9 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{
+    CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv,
+};
 
 /// `part` is the folder of `glsl/` that holds the passes. `list` gains a `Compiled` of
 /// `src/gpu/reload.rs` for each.
@@ -89,6 +91,11 @@ fn compile_one(
     // Left to itself, shaderc writes SPIR-V 1.0.
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
     options.set_warnings_as_errors();
+    // Mesa compiles the rooms' large shaders in under half the time if they come optimised. That
+    // takes a second or two for each, so the back ends that few devices use go without.
+    if backend == "RAY_QUERY" && file.starts_with("glsl/interiors") {
+        options.set_optimization_level(OptimizationLevel::Performance);
+    }
     options.add_macro_definition(backend, None);
     options.set_include_callback(|name, _, _, _| {
         let content = std::fs::read_to_string(Path::new("glsl").join(name))

@@ -14,59 +14,64 @@ const uint WINDOW_LEGS = 3;
 // A window's shadow rays are a bit each, so a blended surface's shadow must round to all or nothing.
 const float MOSTLY_LIT = 0.5;
 
-void trace_lamps(WindowRay ray) {
-    vec3 middle = window_middle(ray), origin = lifted(window_lamp_point(ray), ray.normal, GLASS_CLEARANCE);
-    LampPick strongest = pick_lamp(middle, ray.normal, STRONGEST, FIXED_LAMPS);
-    if (strongest.total_lux == vec3(0.0)) return;
-    // While the sun is up it is the room's beam, and all lamps are diffuse.
-    bool has_beam = !sun_is_up(interiors.sky), tries_other = ray.index % RAYS_PER_OTHER_LAMP == ray.index / RAYS_PER_OTHER_LAMP;
-    for (uint part = uint(!has_beam); part <= uint(tries_other); part++) {
-        LampPick pick = strongest;
-        float choice = (float(ray.index / RAYS_PER_OTHER_LAMP) + 0.5) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS);
-        if (part == 1u) pick = pick_other_lamp(middle, ray.normal, choice, FIXED_LAMPS, has_beam ? strongest.position : middle);
-        if (pick.total_lux == vec3(0.0) || outdoor_visibility(ray_to_lamp(origin, pick.position, pick.radius, vec2(0.0)), WITHOUT_VEHICLES) <= MOSTLY_LIT) continue;
-        vec3 to_lamp = normalize(pick.position - middle);
-        if (part == 0u) add_window_lamp(ray, pick.position, pick.radius, pick.lux / dot(to_lamp, ray.normal));
-        else add_window_irradiance(ray, estimated_lux(pick) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS), to_lamp.y);
-    }
+// At night, lit windows are small and give much of the light, so each ray near the camera has this many more that look
+// for them alone.
+const uint SPILL_RAYS = 8;
+
+// The parts of a thread's work, which share one call of `follow`. Each has a bit in a mask.
+const uint PART_BEAM = 0;       // a shadow ray to the window's strongest lamp
+const uint PART_OTHER_LAMP = 1;
+const uint PART_FIRST_SPILL = 2;
+const uint PART_MAIN = PART_FIRST_SPILL + SPILL_RAYS;
+
+// A ray for lit windows stays on its main ray's side of the horizon.
+vec3 spill_direction(WindowRay ray, uint index) {
+    vec3 local = cosine_direction(vec3(0.0, 0.0, 1.0), sobol(ray.index / 2u * SPILL_RAYS + index, 31u + ray.index % 2u) * vec2(1.0, 0.5));
+    return vec3(ray.normal.z, 0.0, -ray.normal.x) * local.x + ray.normal * local.z + vec3(0.0, ray.direction.y > 0.0 ? local.y : -local.y, 0.0);
 }
 
-// At night, lit windows are small and give much of the light, so each ray near the camera has more that look for
-// them alone. These stay on their ray's side of the horizon. Returns their mean, in cd/m².
-vec3 lit_windows(WindowRay ray, vec3 origin) {
-    const uint RAYS = 8;
-    const float REACH = 80.0; // metres
-    vec3 sum = vec3(0.0), right = vec3(ray.normal.z, 0.0, -ray.normal.x);
-    for (uint index = 0u; index < RAYS; index++) {
-        vec3 local = cosine_direction(vec3(0.0, 0.0, 1.0), sobol(ray.index / 2u * RAYS + index, 31u + ray.index % 2u) * vec2(1.0, 0.5));
-        vec3 direction = right * local.x + ray.normal * local.z + vec3(0.0, ray.direction.y > 0.0 ? local.y : -local.y, 0.0);
-        Hit hit = nearest_outdoors(origin, direction, REACH, WITHOUT_VEHICLES, MOSTLY_OPAQUE);
-        if (hit.distance < 0.0 || (tag_of(hit) & TAG_WINDOW) == 0u) continue;
-        uint window = Instances(frame.world.instances).at[hit.instance].first_window + (tag_of(hit) & TAG_INDEX);
-        sum += spill_along(window, origin + direction * hit.distance, outdoor_face(hit, direction), direction, 0.0);
-    }
-    return sum / float(RAYS);
+uint parts_of(WindowRay ray) {
+    if (ray.is_to_sun) return uint(dot(ray.normal, ray.direction) > 0.0) << PART_MAIN;
+    // While the sun is up it is the room's beam, and all lamps are diffuse.
+    bool has_beam = !sun_is_up(interiors.sky), tries_other = ray.index % RAYS_PER_OTHER_LAMP == ray.index / RAYS_PER_OTHER_LAMP;
+    uint spill = pooled_near(ray.origin) > 0.0 ? (1u << SPILL_RAYS) - 1u : 0u;
+    return uint(has_beam) << PART_BEAM | uint(tries_other) << PART_OTHER_LAMP | spill << PART_FIRST_SPILL | 1u << PART_MAIN;
 }
 
 void run(uint thread) {
     WindowRay ray;
     if (!window_ray(thread, ray)) return;
-    vec3 origin = lifted(ray.origin, ray.normal, GLASS_CLEARANCE);
-    OutdoorPath path = path_from(origin, ray.direction);
-    path.is_for_window = true;
-    path.diffuse_legs = ray.is_to_sun ? 0u : WINDOW_LEGS;
-    path.point = path.seed = ray.index;
-    FoundLight light = FoundLight(vec3(0.0), vec3(float(dot(ray.normal, ray.direction) > 0.0)), ray_to_sun(origin, vec2(0.0)));
-    if (!ray.is_to_sun && pooled_near(origin) > 0.0) {
-        path.diffuse = lit_windows(ray, origin);
-        path.meets_spill = false;
+    uint all_parts = parts_of(ray);
+    vec3 origin = lifted(ray.origin, ray.normal, GLASS_CLEARANCE), middle = window_middle(ray), radiance = vec3(0.0);
+    LampPick pick = LampPick(middle, 0.0, vec3(0.0), vec3(0.0));
+    for (uint parts = all_parts; parts != 0u; parts &= parts - 1u) {
+        uint part = uint(findLSB(parts));
+        OutdoorPath path = path_from(origin, ray.direction);
+        path.is_for_window = true;
+        path.point = path.seed = ray.index;
+        FoundLight light = FoundLight(vec3(0.0), vec3(1.0), ray_to_sun(origin, vec2(0.0)));
+        if (part < PART_FIRST_SPILL) {
+            float choice = (float(ray.index / RAYS_PER_OTHER_LAMP) + 0.5) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS);
+            pick = pick_other_lamp(middle, ray.normal, part == PART_BEAM ? STRONGEST : choice, FIXED_LAMPS, pick.position);
+            if (pick.total_lux == vec3(0.0)) continue;
+            light.shadow_ray = ray_to_lamp(lifted(window_lamp_point(ray), ray.normal, GLASS_CLEARANCE), pick.position, pick.radius, vec2(0.0));
+        } else if (part < PART_MAIN) {
+            path.direction = spill_direction(ray, part - PART_FIRST_SPILL);
+            path.diffuse_legs = 1u;
+            path.seeks_spill = true;
+            light = certain_light(vec3(0.0));
+        } else if (!ray.is_to_sun) {
+            path.diffuse_legs = WINDOW_LEGS;
+            path.meets_spill = path.meets_spill && (all_parts >> PART_FIRST_SPILL & 1u) == 0u;
+            light = distant_lamplight(path, ray.normal);
+        }
+        follow(path, light);
+        radiance += path.diffuse * (part == PART_MAIN ? 1.0 : float(part >= PART_FIRST_SPILL) / float(SPILL_RAYS));
+        if (part >= PART_FIRST_SPILL || path.diffuse.x <= MOSTLY_LIT) continue;
+        vec3 to_lamp = normalize(pick.position - middle);
+        if (part == PART_BEAM) add_window_lamp(ray, pick.position, pick.radius, pick.lux / dot(to_lamp, ray.normal));
+        else add_window_irradiance(ray, estimated_lux(pick) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS), to_lamp.y);
     }
-    if (!ray.is_to_sun) light = distant_lamplight(path, ray.normal);
-    follow(path, light);
-    if (!ray.is_to_sun) {
-        add_window_radiance(ray, path.diffuse);
-        trace_lamps(ray);
-    } else if (path.diffuse.x > MOSTLY_LIT) {
-        add_window_sun(ray);
-    }
+    if (!ray.is_to_sun) add_window_radiance(ray, radiance);
+    else if (radiance.x > MOSTLY_LIT) add_window_sun(ray);
 }

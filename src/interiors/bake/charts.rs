@@ -130,7 +130,12 @@ impl Charts {
             }
         }
         drop(first_at);
-        let mut groups: Vec<_> = sets.groups().map(|group| (group, false)).collect();
+        // A clear surface stays whole, since it may become a panel.
+        let pieces = sets.groups().flat_map(|group| match class(group[0]).2 {
+            true => vec![group],
+            false => compact_pieces(&facets, group),
+        });
+        let mut groups: Vec<_> = pieces.map(|group| (group, false)).collect();
         while groups.len() > most && scrap < room.source.size.max_element() {
             let mut cells = HashMap::<(IVec3, _), usize>::new();
             for (group, is_scraps) in std::mem::take(&mut groups) {
@@ -184,6 +189,43 @@ impl Charts {
     }
 }
 
+/// Cuts triangles that fill little of their bounds, as a cornice does, into pieces that waste fewer
+/// texels.
+fn compact_pieces(facets: &[Facet], group: Vec<u32>) -> Vec<Vec<u32>> {
+    /// Bounds are worth cutting if they have this many square metres, and this share is empty.
+    const LEAST_AREA: f32 = 0.3;
+    const LEAST_EMPTY: f32 = 0.7;
+    /// None is in the middle, where the two triangles of a strip might part.
+    const CUTS: [f32; 4] = [0.07, 0.37, 0.61, 0.93];
+    let face = facing(facets[group[0] as usize].normal);
+    let extent = |piece: &[u32]| {
+        bounds(piece.iter().flat_map(|&it| facets[it as usize].corners)).map(|it| across(face, it))
+    };
+    let area = |[low, high]: [Vec2; 2]| (high - low).element_product();
+    let (mut waiting, mut pieces) = (vec![group], Vec::new());
+    while let Some(piece) = waiting.pop() {
+        let whole @ [low, high] = extent(&piece);
+        let cut = |(axis, share): (usize, f32)| {
+            let is_low = |&index: &u32| {
+                let [first, last] = extent(&[index]);
+                first.midpoint(last)[axis] < low.lerp(high, share)[axis]
+            };
+            let halves =
+                <[Vec<u32>; 2]>::from(piece.iter().copied().partition::<Vec<_>, _>(is_low));
+            let cost = halves.iter().map(|it| area(extent(it))).sum::<f32>();
+            halves.iter().all(|it| !it.is_empty()).then_some((cost, halves))
+        };
+        let tries = (0..2).flat_map(|axis| CUTS.map(|share| (axis, share)));
+        let filled: f32 = piece.iter().map(|&it| facets[it as usize].area).sum();
+        let is_sparse = area(whole) > LEAST_AREA.max(filled / (1.0 - LEAST_EMPTY));
+        match tries.take_while(|_| is_sparse).filter_map(cut).min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((_, halves)) => waiting.extend(halves),
+            None => pieces.push(piece),
+        }
+    }
+    pieces
+}
+
 fn facets_of(room: &KindOnGpu) -> Vec<Facet> {
     let mesh = &room.source.mesh;
     let facet = |(place, source): ([u32; 2], usize)| {
@@ -207,4 +249,41 @@ fn material_of<'a>(room: &'a KindOnGpu, facet: &Facet) -> &'a Material {
 
 fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
     points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+
+    use super::*;
+
+    #[test]
+    fn a_ring_is_cut_into_its_sides_and_a_floor_stays_whole() {
+        let strip = |[left, near, right, far]: [f32; 4]| {
+            let corners = [(left, near), (right, near), (right, far), (left, far)];
+            let [a, b, c, d] = corners.map(|(x, z)| vec3(x, 0.0, z));
+            let area = 0.5 * ((right - left) * (far - near)).abs();
+            [[a, b, c], [a, c, d]].map(|corners| Facet {
+                corners,
+                normal: Vec3::Y,
+                area,
+                place: [0; 2],
+                source: 0,
+            })
+        };
+        let pieces = |strips: &[[f32; 4]]| {
+            let facets: Vec<_> = strips.iter().copied().flat_map(strip).collect();
+            let mut pieces = compact_pieces(&facets, (0..facets.len() as u32).collect());
+            pieces.sort();
+            pieces
+        };
+        let ring = [
+            [0.0, 0.0, 0.1, 4.0],
+            [4.9, 0.0, 5.0, 4.0],
+            [0.1, 0.0, 4.9, 0.1],
+            [0.1, 3.9, 4.9, 4.0],
+        ];
+        assert_eq!(pieces(&ring), [[0, 1], [2, 3], [4, 5], [6, 7]]);
+        assert_eq!(pieces(&[[0.0, 0.0, 2.0, 4.0], [2.0, 0.0, 5.0, 3.0]]), [[0, 1, 2, 3]]);
+    }
 }

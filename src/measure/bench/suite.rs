@@ -40,7 +40,10 @@ pub struct Cities {
     pub small: Scene,
 }
 
-/// The frames in a run of a shot, and of a path; `None` gives a path that moves its own length.
+/// The most frames of a path that is drawn at its own pace: enough for a 99th percentile in one run.
+const MOST_PACED_FRAMES: usize = 120;
+
+/// The frames in a run of a shot, and those that span a path. `None` lets a path that moves keep its pace.
 #[derive(Clone, Copy)]
 pub struct Frames {
     pub shot: u32,
@@ -66,7 +69,10 @@ pub fn variants(
         Ok(Subject {
             name: path.name.clone(),
             kind: Kind::Path,
-            frames: path.frames(count).collect(),
+            frames: path
+                .frames(count)
+                .take(given.map_or(MOST_PACED_FRAMES, |it| it as usize))
+                .collect(),
         })
     };
     let in_all_modes = |scene: &Rc<Scene>, paths: &[CameraPath]| -> Result<Variant> {

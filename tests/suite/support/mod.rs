@@ -45,18 +45,22 @@ static IDLE: Mutex<Vec<(Device, ValidationLog)>> = Mutex::new(Vec::new());
 impl Lab {
     /// Its device may have served other tests, but serves no other meanwhile.
     pub fn new() -> Self {
-        let idle = IDLE.lock().unwrap().pop();
+        Self::on(Backend::RayQuery)
+    }
+
+    /// The same on any back end.
+    pub fn on(backend: Backend) -> Self {
+        let mut idle = IDLE.lock().unwrap();
+        let found = idle.iter().rposition(|(device, _)| device.backend() == backend);
+        let found = found.map(|place| idle.remove(place));
+        drop(idle);
         let own = |(device, log)| Self { device: Some(device), log, is_borrowed: true };
-        let mut lab = idle.map_or_else(|| Self::on(Backend::RayQuery), own);
+        let mut lab = found.map_or_else(|| Self::with(|it| it.backend = Some(backend)), own);
         lab.is_borrowed = true;
         lab
     }
 
-    /// With a device of its own, as [`Self::with`].
-    pub fn on(backend: Backend) -> Self {
-        Self::with(|options| options.backend = Some(backend))
-    }
-
+    /// With a device of its own.
     pub fn with(change: impl FnOnce(&mut DeviceOptions)) -> Self {
         let (mut options, log) = (DeviceOptions::default(), ValidationLog::default());
         options.device = Some("llvmpipe".to_owned());

@@ -23,7 +23,7 @@ const SCREEN_RAYS: u32 = 12;
 /// Metres between the fine texels of direct light, and the most texels, at the default size: for
 /// a room with only emissive surfaces, for one whose baked lamps are all soft, and for any other.
 const FOR_EMITTERS: (f32, f32) = (0.04, 90_000.0);
-const FOR_SOFT_LAMPS: (f32, f32) = (0.03, 110_000.0);
+const FOR_SOFT_LAMPS: (f32, f32) = (0.03, 100_000.0);
 const FOR_LAMPS: (f32, f32) = (0.02, 250_000.0);
 /// The radius in metres from which a lamp is soft.
 const SOFT_RADIUS: f32 = 0.06;

@@ -70,11 +70,8 @@ impl Level {
         };
         let fits = |&factor: &f32| {
             let sides = reached.iter().map(|sides| sides.iter().filter(|&&it| it).count());
-            // A texel with no site still takes memory.
-            let cost = |(patch, chart): (&Patch, _)| patch.live_len(chart).max(patch.len() / 4);
-            let patches = patches(factor);
-            let costs = patches.iter().zip(&charts.charts).map(cost);
-            costs.zip(sides).map(|(cost, sides)| cost * sides).sum::<usize>() <= budget
+            patches(factor).iter().zip(sides).map(|(it, sides)| it.len() * sides).sum::<usize>()
+                <= budget
         };
         let factor = (0..85).map(|step| 1.07_f32.powi(step)).find(fits).unwrap_or(300.0);
         let patches = patches(factor);
@@ -213,7 +210,11 @@ fn sparseness(charts: &Charts, reach: &[Reach]) -> Vec<f32> {
     // Views for each square metre, over all that is seen.
     let usual = pairs().map(|(_, it)| it.views).sum::<f32>()
         / pairs().filter(|(_, it)| it.views > 0.0).map(|(chart, _)| chart.area).sum::<f32>();
-    let rarity = |(chart, it): (&Chart, &Reach)| usual * chart.area / (it.views + MISSED);
+    // What shines matters wherever it is.
+    let rarity = |(chart, it): (&Chart, &Reach)| match chart.emits || chart.is_translucent {
+        true => 0.0,
+        false => usual * chart.area / (it.views + MISSED),
+    };
     pairs().map(|pair| (FULL_VIEW * rarity(pair)).cbrt().clamp(1.0, MOST)).collect()
 }
 

@@ -38,7 +38,7 @@ use crate::mesh::luminance;
 /// stand on, whose contact shadows need it, and on all else.
 const SPACING: f32 = 0.06;
 const UPRIGHT_SPACING: f32 = 0.085;
-const MOST_TEXELS: f32 = 36_000.0;
+const MOST_TEXELS: f32 = 32_000.0;
 const WALKS: f32 = 60_000.0;
 /// About how many cells the room is cut into at that size: for the shell's light maps, and for
 /// the volumes of irradiance, of daylight by the side walls and of bounced sunlight.
@@ -266,7 +266,7 @@ impl Survey {
                 ..TexelPoint::default()
             }
         }));
-        let air = Air::new(size, &mut points);
+        let air = Air::new(size, scale, &mut points);
         let on_gpu = Points { buffer: Buffer::with(rays.gpu, &points)?, count: points.len() };
         Ok(Self {
             size,

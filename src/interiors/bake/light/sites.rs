@@ -58,12 +58,6 @@ impl Patch {
         self.size.element_product() as usize
     }
 
-    /// About how many texels have a site, and so send rays. A ring of moulding fills little of its bounds.
-    pub fn live_len(self, chart: &Chart) -> usize {
-        let inner = 1.2 * chart.area / self.spacing.element_product();
-        self.len().min(inner as usize + 4 * self.size.element_sum() as usize)
-    }
-
     fn index(self, texel: UVec2) -> usize {
         (texel.y * self.size.x + texel.x) as usize
     }

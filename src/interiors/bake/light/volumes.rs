@@ -23,9 +23,9 @@ pub struct Air {
 }
 
 impl Air {
-    /// Adds its own to `points`.
-    pub fn new(size: Vec3, points: &mut Vec<TexelPoint>) -> Self {
-        let along = size * (AIR_CELLS / size.element_product()).cbrt();
+    /// Adds its own to `points`. `scale` is the factor on the number of texels along a line.
+    pub fn new(size: Vec3, scale: f32, points: &mut Vec<TexelPoint>) -> Self {
+        let along = size * scale.max(0.6) * (AIR_CELLS / size.element_product()).cbrt();
         let nodes = along.round().as_uvec3().clamp(UVec3::splat(2), UVec3::splat(32));
         let step = size / nodes.as_vec3();
         let first = size * Vec3::new(-0.5, 0.0, -1.0) + 0.5 * step;
