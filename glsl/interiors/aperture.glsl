@@ -79,18 +79,18 @@ float aureole_form_factor(Aureole aureole, vec3 size, vec3 position, vec3 normal
     return 0.5 * within.x * within.y * max(dot(normal, aureole.to_sun), 0.0) / (aperture_area(corners) * outwards);
 }
 
-// For the sky and the ground. `lean` is as in `GpuRoomLight`, and `albedo` is the room's mean.
-vec2 daylight_gains(uint aperture, vec2 lean, Aureole aureole, vec3 size, float albedo, vec3 position, vec3 normal) {
-    if (aperture == WHOLE_FRONT && aureole.share == 0.0 && lean == vec2(0.0)) return vec2(1.0);
+// For the sky and the ground, and then the same for an even light. `lean` is as in `GpuRoomLight`, and `albedo` is the room's mean.
+vec4 daylight_gains(uint aperture, vec2 lean, Aureole aureole, vec3 size, float albedo, vec3 position, vec3 normal) {
+    if (aperture == WHOLE_FRONT && aureole.share == 0.0 && lean == vec2(0.0)) return vec4(1.0);
     // Each of the two gives half of a window's flux, and furniture hides about half of what an empty box would bounce.
     float bounced = 0.25 * evenly_bounced(size, albedo);
     vec4 corners = unpack_aperture(aperture, size);
-    vec2 direct = aperture_form_factors(corners, position, normal);
+    vec2 even = aperture_form_factors(corners, position, normal);
     // The mean direction to the aperture, which is shorter where that fills much of the view.
     vec3 offset = vec3(0.5 * (corners.xy + corners.zw), 0.0) - position;
-    direct *= max(1.0 + lean * offset.x * inversesqrt(dot(offset, offset) + 0.25 * aperture_area(corners)), 0.1);
+    vec2 direct = even * max(1.0 + lean * offset.x * inversesqrt(dot(offset, offset) + 0.25 * aperture_area(corners)), 0.1);
     if (aureole.share > 0.0) direct.x = mix(direct.x, aureole_form_factor(aureole, size, position, normal), aureole.share);
-    vec2 gains = (direct + bounced) / (aperture_form_factors(unpack_aperture(WHOLE_FRONT, size), position, normal) + bounced);
+    vec4 gains = (vec4(direct, even) + bounced) / (aperture_form_factors(unpack_aperture(WHOLE_FRONT, size), position, normal).xyxy + bounced);
     return clamp(gains, APERTURE_GAINS.x, APERTURE_GAINS.y);
 }
 

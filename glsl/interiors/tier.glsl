@@ -64,9 +64,9 @@ mat2x3 weigh_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 norma
     float lowness = min(1.45 * (0.82 - sine), 0.75), through_glass = 1.0 + 0.15 * lowness;
     Aureole aureole = Aureole(is_sunlit(light) ? light.aureole_share : 0.0, light.sunlit_aperture, unpack_direction(light.beam.direction));
     lowness *= 1.0 - aureole.share;
-    vec2 gains = daylight_gains(light.aperture, light.lean, aureole, ray.size, mean_albedo(ray), position, normal);
+    vec4 gains = daylight_gains(light.aperture, light.lean, aureole, ray.size, mean_albedo(ray), position, normal);
     // What the front sends back comes from where its windows are not.
-    vec2 of_wall = max(1.0 + light.front_contrast * (1.0 - gains), 0.15);
+    vec2 of_wall = max(1.0 + light.front_contrast * (1.0 - gains.zw), 0.15);
     mat2x3 sum = weigh_front(light, sky * of_wall.x + ground * of_wall.y);
     gains *= through_glass;
     sum[0] += sky * max(mix(light.weights[TERM_SKY], unpack_colour(light.low_weights.x) / interiors.exposure, lowness), 0.0) * gains.x
@@ -81,7 +81,7 @@ mat4x3 side_weights_at(RoomRay ray, GpuRoomLight light, vec3 position, vec3 norm
         // Each wall is taken as the front of a room that has been turned.
         float outwards = side == 0 ? -1.0 : 1.0;
         vec3 turned = vec3(position.z + 0.5 * ray.size.z, position.y, outwards * position.x - 0.5 * ray.size.x);
-        vec2 gains = daylight_gains(light.side_apertures[side], vec2(0.0), Aureole(0.0, WHOLE_FRONT, normal), ray.size.zyx, mean_albedo(ray), turned, vec3(normal.zy, outwards * normal.x));
+        vec4 gains = daylight_gains(light.side_apertures[side], vec2(0.0), Aureole(0.0, WHOLE_FRONT, normal), ray.size.zyx, mean_albedo(ray), turned, vec3(normal.zy, outwards * normal.x));
         weights[2 * side] *= gains.x;
         weights[2 * side + 1] *= gains.y;
     }

@@ -8,8 +8,10 @@ use crate::scene::sky::white_at;
 
 /// Metres from the nearest window at which the exposure is wholly the room's.
 const EASING_METRES: f32 = 1.5;
-/// A room's white, as a share of the street's, and the cd/m² that its lamps add to it.
-const DAYLIGHT_INDOORS: f32 = 0.25;
+/// A room's white: a share of the street's, the cd/m² under which the eye adapts no further, and
+/// those that its lamps add.
+const DAYLIGHT_INDOORS: f32 = 0.12;
+const DARK_WHITE: f32 = 9.0;
 const LAMPLIT_WHITE: f32 = 80.0;
 
 /// The factor on a picture that has the hour's exposure. It depends on the camera alone, so any
@@ -21,7 +23,8 @@ pub fn gain(rooms: &RoomFinder, shot: &Shot, settings: &Settings) -> f32 {
     }
     let Some(inside) = rooms.inside(shot.eye) else { return 1.0 };
     let lamps = luminance(inside.room.lamp_tint) * inside.room.schedule.level(shot.hour);
-    let indoors = DAYLIGHT_INDOORS + LAMPLIT_WHITE * lamps / (white * shot.brighten.exp2());
+    let street = white * shot.brighten.exp2();
+    let indoors = DAYLIGHT_INDOORS + (DARK_WHITE + LAMPLIT_WHITE * lamps) / street;
     let depth = (inside.to_glass as f32 / EASING_METRES).min(1.0);
     indoors.powf(-depth * depth * (3.0 - 2.0 * depth))
 }

@@ -65,16 +65,21 @@ fn an_atlas_shows_each_letter_the_right_way_round() {
     }
 }
 
+/// One run makes both, since most of its time goes into compiling shaders.
 #[test]
-fn a_cross_shows_each_letter_the_right_way_round_and_in_its_own_tile() {
+fn a_cross_and_layers_show_each_letter_the_right_way_round() {
     let folder = Folder::new();
     folder.scene(&letters::room(&folder));
-    ended_with(
-        0,
-        &folder.run("bake scene.toml -o out --export cross --tile 96 --bake-size 32 --validate"),
-    );
+    let bake = "bake scene.toml -o out --export cross,layers --tile 96 --bake-size 128 --validate";
+    ended_with(0, &folder.run(bake));
+    read_cross(&folder);
+    read_layers(&folder);
+}
+
+/// Each letter must be in its own tile.
+fn read_cross(folder: &Folder) {
     for name in ["cross", "cross-lamps"] {
-        let cross = open(&folder, &format!("out/room-letters/{name}.exr"));
+        let cross = open(folder, &format!("out/room-letters/{name}.exr"));
         let tile = |x, y, u, v| sample(&cross, Vec2::splat(3.0), vec2(x, y), vec2(u, v));
         for (face, letter) in letters::on_faces().iter().enumerate() {
             letter.assert_read(|point| {
@@ -102,18 +107,14 @@ fn a_cross_shows_each_letter_the_right_way_round_and_in_its_own_tile() {
 }
 
 /// As `docs/porting.md` describes them.
-#[test]
-fn layers_show_each_letter_the_right_way_round() {
-    let folder = Folder::new();
-    folder.scene(&letters::room(&folder));
-    ended_with(0, &folder.run("bake scene.toml -o out --export layers --bake-size 128"));
+fn read_layers(folder: &Folder) {
     let [runs, bricks, depths, fine] = ["runs", "bricks", "depths", "fine"].map(|name| {
         let file = fs::read(folder.path(&format!("out/room-letters/{name}.ktx2"))).unwrap();
         ktx2::Reader::new(file).unwrap().levels().next().unwrap().data.to_vec()
     });
     let word =
         |bytes: &[u8], at: u32| bytemuck::pod_read_unaligned::<u32>(&bytes[4 * at as usize..][..4]);
-    let description = json(&folder, "out/room-letters/layers.json");
+    let description = json(folder, "out/room-letters/layers.json");
     let shape = &description["shape"];
     let count: UVec3 = serde_json::from_value(shape["cells"].clone()).unwrap();
     let [columns, rows] = [0, 1].map(|axis| number(&shape["atlas_tiles"][axis]) as u32);

@@ -100,7 +100,7 @@ fn a_folder_is_refused_where_a_strangers_file_would_be_replaced() {
 fn a_baseline_is_replaced_only_by_compare_and_then_as_a_whole() {
     let folder = study();
     for has_manifest in [true, false] {
-        ended_with(0, &folder.run(&compare("-o before --against none --b=--bloom=0")));
+        ended_with(0, &folder.run(&compare("-o before --against reference --reference-samples 1")));
         if !has_manifest {
             fs::remove_file(folder.path("before/.lamplight-compare.manifest")).unwrap();
         }

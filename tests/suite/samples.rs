@@ -10,7 +10,7 @@ use crate::support::pictures::{colours, flags, share, window_luminance};
 use crate::support::{Lab, settings, shared};
 use crate::tiers::{VIEWS, agreement, view_of, window_flip};
 
-/// All tests of these rooms share one bake of each.
+/// The tests that look closely at these rooms share one bake of each.
 pub const ROOM_BAKE_SIZE: u32 = 128;
 
 fn scene_files(prefix: &str) -> Vec<PathBuf> {
@@ -23,11 +23,11 @@ fn scene_files(prefix: &str) -> Vec<PathBuf> {
 }
 
 /// Renders each scene whose name starts so, by day and at night. `least_glass` is given its text.
-fn check(prefix: &str, bake_size: u32, least_glass: impl Fn(&str) -> f64) {
+fn check(prefix: &str, least_glass: impl Fn(&str) -> f64) {
     let lab = Lab::new();
     for path in scene_files(prefix) {
         let scene = Scene::load(path.to_str().unwrap(), None).unwrap();
-        let mut renderer = lab.renderer_with_bakes_of(&scene, bake_size);
+        let mut renderer = lab.renderer_with_bakes_of(&scene, 32);
         let (mut shot, least) =
             (scene.shots()[0].clone(), least_glass(&fs::read_to_string(&path).unwrap()));
         for hour in [13.0, 21.0] {
@@ -48,13 +48,13 @@ fn check(prefix: &str, bake_size: u32, least_glass: impl Fn(&str) -> f64) {
 #[test]
 #[ignore = "needs LAMPLIGHT_SHARED"]
 fn every_room_renders_on_the_stand() {
-    check("room-", ROOM_BAKE_SIZE, |_| 0.3);
+    check("room-", |_| 0.3);
 }
 
 #[test]
 #[ignore = "needs LAMPLIGHT_SHARED"]
 fn every_building_has_rooms_behind_its_panes() {
-    check("building-", 32, |text| {
+    check("building-", |text| {
         let noted = text.lines().find_map(|line| line.strip_prefix("# pane_share = "));
         0.7 * noted.unwrap().parse::<f64>().unwrap()
     });

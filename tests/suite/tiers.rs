@@ -46,15 +46,23 @@ fn average(values: impl IntoIterator<Item = f64>) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
+/// Tests take turns at baking these, so that the second finds the room in the cache.
+fn built_in_room(lab: &Lab, name: &str) -> (Scene, Renderer) {
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let scene = Scene::load(&format!("room:{name}"), None).unwrap();
+    let (mut renderer, _turn) = (lab.renderer(&scene), TURN.lock());
+    renderer.still(&scene.shots()[0], &settings(Mode::Flat), [1, 1], 1).unwrap();
+    (scene, renderer)
+}
+
 /// A small version of `examples/room_quality.rs`, which measures every built-in room.
 #[test]
 fn parallax_lands_where_traced_does_looks_like_it_and_beats_the_baselines() {
     let lab = Lab::new();
     let mut errors = Vec::new();
     for name in ["living", "bedroom", "office", "shop"] {
-        let scene = Scene::load(&format!("room:{name}"), None).unwrap();
+        let (scene, mut renderer) = built_in_room(&lab, name);
         let size = Vec3::from(scene.room_sizes().next().unwrap()).as_dvec3();
-        let mut renderer = lab.renderer(&scene);
         let mut luminance_errors = Vec::new();
         let found = VIEWS.map(|view| {
             let (shot, picture) = view_of(size, view, 128.0);
@@ -91,7 +99,7 @@ fn a_part_of_a_flat_room_has_the_light_that_it_frames() {
     let lab = Lab::new();
     let mut errors = Vec::new();
     for name in ["living", "bedroom", "office", "shop"] {
-        let mut renderer = lab.renderer(&Scene::load(&format!("room:{name}"), None).unwrap());
+        let (_, mut renderer) = built_in_room(&lab, name);
         // Each view is of 1.2 x 1.8 m of the front. The places and directions are evenly scattered.
         for view in 0..16 {
             let [x, side, above] = [(0.8192, 2.0), (0.6710, 70.0), (0.5497, 40.0)]

@@ -110,6 +110,7 @@ struct DirectArgs {
     uint first;
     uint end;
     uint rays;
+    float near; // metres within which discs give way to links, wholly at half of that; or 0
 };
 
 // In cells. Shifts the grid off the round numbers at which modellers put their surfaces.

@@ -31,7 +31,7 @@ Incoming source_at(uint index, vec3 origin, vec3 normal) {
         light.direction = (disc.position - origin) / light.distance;
         // The form factor of a disc, which stays finite close to it.
         light.lux = disc.radiance * disc.area * max(-dot(disc.normal, light.direction), 0.0) / (light.distance * light.distance + disc.area / PI);
-        light.lux *= max(dot(normal, light.direction), 0.0);
+        light.lux *= max(dot(normal, light.direction), 0.0) * clamp(2.0 * light.distance / max(args.near, 1e-6) - 1.0, 0.0, 1.0);
     }
     return light;
 }

@@ -20,6 +20,8 @@ use crate::interiors::layout::{DirectLight, LightDisc, SHADED_LAMPS, TAG_SCREEN}
 const LAMP_RAYS: u32 = 16;
 const DISC_RAYS: u32 = 32;
 const SCREEN_RAYS: u32 = 12;
+/// Within this many texels' spacings, links take over from the discs of bounced light.
+const NEAR_SPACINGS: f32 = 1.5;
 /// Metres between the fine texels of direct light, and the most texels, at the default size: for
 /// a room with only emissive surfaces, for one whose baked lamps are all soft, and for any other.
 const FOR_EMITTERS: (f32, f32) = (0.04, 90_000.0);
@@ -73,14 +75,16 @@ impl Lamplight {
         let mut outgoing = radiosity.converge(Light::Lamps, &direct, BOUNCES);
         let (mut rest, first) =
             (lamps_of(&outgoing), radiosity.converge(Light::Lamps, &direct, &[]));
-        let of_peaks = rays.direct(
-            &survey.on_gpu,
-            Sources::Discs(&take_peaks(survey, &mut rest, &lamps_of(&first))),
-            DISC_RAYS,
-        )?;
+        let peaks = take_peaks(survey, &mut rest, &lamps_of(&first));
+        let near = NEAR_SPACINGS * survey.spacing;
+        let of_peaks = direct_from(Sources::FarDiscs(&peaks, near), DISC_RAYS)?;
+        let taken: Vec<_> = outgoing.iter().zip(&rest).map(|(all, rest)| all[0] - *rest).collect();
+        let of_near_peaks = radiosity.gather_near(&survey.points, &taken, near);
         outgoing.iter_mut().zip(rest).for_each(|(both, rest)| both[0] = rest);
         let mut bounced = radiosity.gather(&outgoing, 0..LINKS);
-        bounced.iter_mut().zip(&of_peaks).for_each(|(sum, it)| sum[0] += Vec3A::from(it.shadowed));
+        for ((sum, far), near) in bounced.iter_mut().zip(&of_peaks).zip(of_near_peaks) {
+            sum[0] += Vec3A::from(far.shadowed) + near;
+        }
 
         let found = |target: u32| {
             outgoing

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::level::Texel;
 use crate::interiors::layout::{
-    BATCH_LINKS, BATCHES, LINK_LOST, LINK_SKY, LINK_TARGET, TAG_PRELIT, TexelPaint,
+    BATCH_LINKS, BATCHES, LINK_LOST, LINK_SKY, LINK_TARGET, TAG_PRELIT, TexelPaint, TexelPoint,
 };
 
 pub const LINKS: usize = (BATCHES * BATCH_LINKS) as usize;
@@ -57,6 +57,24 @@ impl Radiosity<'_> {
             sums.map(|sum| sum / count.max(1) as f32)
         };
         self.links_of().map(gather).collect()
+    }
+
+    /// The irradiance from `outgoing` along the links that are shorter than `near` metres. They count
+    /// in full up to half of that. A disc stands badly for a surface so close.
+    pub fn gather_near(&self, points: &[TexelPoint], outgoing: &[Vec3A], near: f32) -> Vec<Vec3A> {
+        let gather = |(links, point): (&[u32], &TexelPoint)| {
+            let (mut sum, mut count) = (Vec3A::ZERO, 0_u32);
+            for target in links.iter().map(|link| link & LINK_TARGET) {
+                count += u32::from(target != LINK_LOST);
+                if let Some(&light) = outgoing.get(target as usize).filter(|it| **it != Vec3A::ZERO)
+                {
+                    let distance = points[target as usize].position.distance(point.position);
+                    sum += light * (2.0 - 2.0 * distance / near).clamp(0.0, 1.0);
+                }
+            }
+            sum / count.max(1) as f32
+        };
+        self.links_of().zip(points).map(gather).collect()
     }
 
     /// What each texel sends out of the `direct` and the `bounced` light on both its sides.

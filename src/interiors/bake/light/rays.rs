@@ -29,6 +29,8 @@ pub enum Sources<'a> {
     /// A range of the room's lamps, in the GPU's order.
     Lamps(Range<u32>),
     Discs(&'a [LightDisc]),
+    /// The same without what [`super::radiosity::Radiosity::gather_near`] finds within these metres.
+    FarDiscs(&'a [LightDisc], f32),
 }
 
 pub struct TexelRays<'a> {
@@ -105,9 +107,10 @@ impl TexelRays<'_> {
 
     /// Each point sends about this many shadow `rays`.
     pub fn direct(&self, points: &Points, sources: Sources, rays: u32) -> Result<Vec<DirectLight>> {
+        let near = if let Sources::FarDiscs(_, near) = sources { near } else { 0.0 };
         let (discs, range) = match sources {
             Sources::Lamps(range) => (None, range),
-            Sources::Discs(discs) => {
+            Sources::Discs(discs) | Sources::FarDiscs(discs, _) => {
                 let discs = with_neighbours(discs, &self.job.kind);
                 (Some(Buffer::with(self.gpu, &discs)?), 0..discs.len() as u32)
             }
@@ -123,6 +126,7 @@ impl TexelRays<'_> {
             first: range.start,
             end: range.end,
             rays,
+            near,
         };
         self.run(&self.job, &shaders::BAKE_DIRECT, points.count, &args, [&mut results])?;
         results.read()
