@@ -38,4 +38,11 @@ MUTABLE_TABLE(MutableUints, uint);
 MUTABLE_TABLE(MutableFloats, float);
 MUTABLE_TABLE(MutableVec3s, vec3);
 
+// Filtered reads that are clamped at the edges. They are macros so that `nonuniformEXT` stays on the index.
+#define sample_plane(texture, uv) textureLod(textures[nonuniformEXT(texture)], uv, 0.0)
+#define sample_mips(texture, uv, lod) textureLod(textures[nonuniformEXT(texture)], uv, lod)
+#define sample_layer(texture, uv_layer) textureLod(texture_arrays[nonuniformEXT(texture)], uv_layer, 0.0)
+#define sample_volume(texture, uvw) textureLod(volumes[nonuniformEXT(texture)], uvw, 0.0)
+#define fetch_layer(texture, texel) texelFetch(texture_arrays[nonuniformEXT(texture)], texel, 0)
+
 #endif

@@ -13,6 +13,11 @@ bool sun_is_up(Sky sky) {
     return sky.sun_lux.r > 0.0;
 }
 
+// The middle of the picture is +X, and its right half has +Z.
+vec2 panorama_place(Sky sky, vec3 direction) {
+    return vec2(fract(0.5 + sky.panorama_turn + atan(direction.z, direction.x + 1e-20) / (2.0 * PI)), acos(clamp(direction.y, -1.0, 1.0)) / PI);
+}
+
 // The sky that lights the scene, which has neither clouds nor the sun's disc.
 vec3 clear_sky(Sky sky, vec3 direction) {
     float low = 1.0 - max(direction.y, 0.0);
@@ -21,7 +26,10 @@ vec3 clear_sky(Sky sky, vec3 direction) {
     // The sine of half the azimuth from the sun, and the root of the elevation's sine.
     float towards = dot(direction.xz, sky.to_sun.xz) * inversesqrt(dot(direction.xz, direction.xz) * dot(sky.to_sun.xz, sky.to_sun.xz) + 1e-12);
     vec2 place = (sqrt(max(vec2(0.5 - 0.5 * towards, direction.y), 0.0)) * float(SKY_VIEW_SIDE - 1u) + 0.5) / float(SKY_VIEW_SIDE);
-    vec3 above = mix(sky.zenith, sky.horizon, low) + sky.view_scale * textureLod(volumes[sky.view_texture], vec3(place, sky.view_depth), 0.0).rgb;
+    if (sky.panorama != NONE) place = panorama_place(sky, direction);
+    vec3 viewed = sky.view_scale * sample_volume(sky.view_texture, vec3(place, sky.view_depth)).rgb;
+    if (sky.panorama != NONE) return viewed;
+    vec3 above = mix(sky.zenith, sky.horizon, low) + viewed;
     return mix(above, sky.ground, smoothstep(0.0, 0.06, -direction.y));
 }
 
@@ -50,6 +58,7 @@ vec3 moonlight(Sky sky, vec3 direction) {
 
 // The sky that primary rays and reflections see, with clouds, the moon and the sun's disc.
 vec3 visible_sky(Sky sky, vec3 direction) {
+    if (sky.panorama != NONE) return sky.view_scale * sample_plane(sky.panorama, panorama_place(sky, direction)).rgb;
     vec3 radiance = clear_sky(sky, direction);
     if (direction.y <= 0.0) return radiance;
     vec2 at = direction.xz / (direction.y + 0.18) * vec2(1.3, 1.9) + vec2(7.3, 2.6);

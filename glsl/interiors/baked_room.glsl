@@ -13,8 +13,8 @@
 
 vec3 read_atlas(GpuBake bake, FarTexel at, uint layer, float bias) {
     vec3 fine = vec3(0.0), coarse = vec3(0.0);
-    if (at.coarseness < 1.0) fine = textureLod(texture_arrays[nonuniformEXT(bake.fine_texture)], vec3(at.fine, layer), 0.0).rgb;
-    if (at.coarseness > 0.0) coarse = textureLod(texture_arrays[nonuniformEXT(bake.coarse_texture)], vec3(at.coarse, layer), 0.0).rgb;
+    if (at.coarseness < 1.0) fine = sample_layer(bake.fine_texture, vec3(at.fine, layer)).rgb;
+    if (at.coarseness > 0.0) coarse = sample_layer(bake.coarse_texture, vec3(at.coarse, layer)).rgb;
     return mix(max(fine - bias, 0.0), coarse, at.coarseness);
 }
 
@@ -25,11 +25,11 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
     RoomSample seen = black_sample(position, vec3(0.0, 1.0, 0.0));
     seen.is_furniture = hit.is_furniture;
     if (terms >= 1u << TERM_LAMPS) seen.terms[TERM_LAMPS] = read_atlas(bake, at, ATLAS_LIGHT, bake.light_bias);
-    vec4 gloss = textureLod(textures[nonuniformEXT(bake.gloss_texture)], at.coarse, 0.0);
+    vec4 gloss = sample_plane(bake.gloss_texture, at.coarse);
     seen.bounced_share = gloss.w;
     if ((terms & ~(1u << TERM_LAMPS)) == 0u && !needs_albedo && gloss.x == 0.0) return seen;
 
-    vec4 record = textureLod(textures[nonuniformEXT(bake.normal_texture)], at.coarse, 0.0);
+    vec4 record = sample_plane(bake.normal_texture, at.coarse);
     seen.normal = normalize(record.xyz + vec3(0.0, 1e-4, 0.0));
     seen.albedo = read_atlas(bake, at, ATLAS_ALBEDO, ALBEDO_BIAS);
     // The albedo includes the gloss, which has its colour if it is as strong as a metal's.
@@ -39,10 +39,10 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
     seen.roughness = gloss.y;
     ivec2 tile = ivec2(at.coarse * vec2(bake.atlas_tiles));
     seen.openness.x = OPENNESS_RANGE * gloss.z;
-    if (needs_albedo) seen.openness.y = OPENNESS_RANGE * texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 2), 0).x;
+    if (needs_albedo) seen.openness.y = OPENNESS_RANGE * fetch_layer(bake.tile_texture, ivec3(tile, 2)).x;
     if (head_on > 0.0) {
-        seen.probe_scale = texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 0), 0);
-        seen.lamp_visibilities = packUnorm4x8(texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(tile, 1), 0));
+        seen.probe_scale = fetch_layer(bake.tile_texture, ivec3(tile, 0));
+        seen.lamp_visibilities = packUnorm4x8(fetch_layer(bake.tile_texture, ivec3(tile, 1)));
     }
     seen.terms[TERM_SCREENS] = seen.terms[TERM_LAMPS] * record.w;
     seen.terms[TERM_LAMPS] *= 1.0 - record.w;
@@ -58,7 +58,7 @@ vec3 read_flat_table(GpuBake bake, float channel, vec2 uv, vec2 view) {
     const vec2 PLACES = vec2(FLAT_COLUMNS, FLAT_ROWS);
     vec2 place = clamp(uv, 0.5 / PLACES, 1.0 - 0.5 / PLACES) + vec2(channel, view.y);
     vec3 uvw = vec3(place, view.x + 0.5) / vec3(FLAT_CHANNELS, FLAT_BANDS, FLAT_AZIMUTHS);
-    return textureLod(volumes[nonuniformEXT(bake.flat_texture)], uvw, 0.0).rgb;
+    return sample_volume(bake.flat_texture, uvw).rgb;
 }
 
 vec2 flat_place(GpuBake bake, vec3 on_front) {

@@ -8,6 +8,12 @@
 layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Bricks { uvec4 at[]; };
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer BrickRuns { uvec2 at[]; };
 
+TABLE(Panels, GpuPanel);
+
+GpuPanel panel_of(GpuBake bake, uint panel) {
+    return Panels(bake.panels).at[panel];
+}
+
 // A pass that defines COUNTS_STEPS learns how many cells, columns and texels its marches have tested.
 uint march_steps = 0u;
 

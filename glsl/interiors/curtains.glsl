@@ -78,6 +78,15 @@ CurtainLayer blind(uint kind, vec3 colour, float opening, vec2 size, vec2 at, ve
     return CurtainLayer(coverage * either(either(slats, tapes), batten), 0.65 * colour * curve, 0.17 * colour * (2.0 - curve));
 }
 
+// The two halves of the picture are gathered towards the sides as it opens.
+CurtainLayer printed_cloth(vec3 picture, float opening, vec2 size, vec2 at, vec2 blur) {
+    float drawn = mix(1.0, 0.2, opening), from_side = min(at.x, size.x - at.x);
+    vec2 on_cloth = vec2(at.x > 0.5 * size.x ? size.x - from_side / drawn : from_side / drawn, at.y);
+    vec4 texel = picture_at(picture, size, on_cloth, blur / vec2(drawn, 1.0));
+    float coverage = opening > 0.0 ? below(from_side, 0.5 * size.x * drawn, blur.x) : 1.0;
+    return CurtainLayer(coverage * texel.a, texel.rgb * (1.0 - picture.z), texel.rgb * picture.z);
+}
+
 CurtainLayer curtain_layer(uint kind, vec3 colour, float opening, uint seed, vec2 size, vec2 at, vec2 blur) {
     switch (kind) {
     case CURTAIN_VELVET:
@@ -96,6 +105,7 @@ CurtainLayer curtain_layer(uint kind, vec3 colour, float opening, uint seed, vec
         float drawn = below(at.x, size.x * mix(1.02, 0.12, opening), blur.x);
         float turn = 1.0 + 0.6 * (fract(at.x / PITCH + 0.5) - 0.5) * detail(PITCH, blur.x);
         return CurtainLayer(drawn * stripes(at.x, PITCH, 0.75 * PITCH, blur.x), 0.6 * colour * turn, 0.28 * colour * turn);
+    case PICTURE_LAYER: return printed_cloth(colour, opening, size, at, blur);
     default: return CurtainLayer(0.0, vec3(0.0), vec3(0.0));
     }
 }

@@ -3,7 +3,7 @@
 #ifndef INTERIORS_EXIT_RAYS
 #define INTERIORS_EXIT_RAYS
 
-#include "interiors/constants.glsl"
+#include "interiors/pixels.glsl"
 
 uint exit_ray_count() {
     return interior_list_length(LIST_EXIT_RAYS);

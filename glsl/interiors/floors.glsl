@@ -53,11 +53,6 @@ RoomRay ray_in_bay(RoomRay ray, uint bay) {
     return ray;
 }
 
-// A pixel's ray in the bay where it ends, as the pass `bays` has found it.
-RoomRay ray_in_last_bay(RoomRay ray, ivec2 pixel) {
-    return ray.room.floor == NONE ? ray : ray_in_bay(ray, Uints(interiors.view.bays).at[interior_pixel_index(pixel)]);
-}
-
 // The light of the ray's bay. The tiers are those of its window, by which its pixel was listed.
 GpuRoomLight light_along(RoomRay ray) {
     GpuRoomLight light = room_light_at(ray.bay);

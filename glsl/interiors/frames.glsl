@@ -52,7 +52,12 @@ Glazing glazing_of(uint kind, vec2 size) {
 
 FrameLayer frame_layer(uint kind, vec3 colour, uint seed, vec2 size, vec2 at, vec2 blur) {
     FrameLayer layer = FrameLayer(0.0, colour, 0.45, 0.0, vec2(0.0), vec3(1.0), 0.0, vec2(0.0));
-    if (kind == FRAME_NONE) return layer;
+    if (kind == PICTURE_LAYER) {
+        vec4 texel = picture_at(colour, size, at, blur);
+        layer.coverage = texel.a;
+        layer.albedo = texel.rgb;
+    }
+    if (kind == FRAME_NONE || kind == PICTURE_LAYER) return layer;
 
     Glazing glazing = glazing_of(kind, size);
     vec2 light = size / glazing.lights;

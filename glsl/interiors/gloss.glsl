@@ -5,6 +5,7 @@
 
 #include "common/bsdf.glsl"
 #include "common/lights.glsl"
+#include "common/packing.glsl"
 #include "interiors/brick_map.glsl"
 
 // Metres of blur at which a traced reflection has given way wholly to the probe.
@@ -52,7 +53,7 @@ vec3 probe_direction(vec3 size, vec3 origin, vec3 direction) {
 vec3 read_probe(GpuBake bake, uint group, vec3 direction, float roughness) {
     vec2 uv = ((0.5 + 0.5 * octahedral(direction)) * float(PROBE_SIDE - 1u) + 0.5) / float(PROBE_SIDE);
     float level = clamp(roughness * float(PROBE_LEVELS), 1.0, float(PROBE_LEVELS)) - 0.5;
-    return textureLod(volumes[nonuniformEXT(bake.probe_texture)], vec3(uv, (float(group * PROBE_LEVELS) + level) / float(2u * PROBE_LEVELS)), 0.0).rgb;
+    return sample_volume(bake.probe_texture, vec3(uv, (float(group * PROBE_LEVELS) + level) / float(2u * PROBE_LEVELS))).rgb;
 }
 
 // What a lobe reflects over what a matt surface would, with a column for daylight and one for lamplight.

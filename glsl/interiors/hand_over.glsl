@@ -10,8 +10,13 @@ float band(vec2 ends, float size) {
     return smoothstep(log2(ends.x), log2(ends.y) + 1e-4, log2(size));
 }
 
-// Pixels for each metre of the room, at the nearest point of its front.
+// Pixels for each metre of the room, at the nearest point of its front. An orthographic eye is taken to be far away.
 float pixels_per_metre(GpuRoom room, vec3 size, out vec3 eye_in_room) {
+    const float FAR_AWAY = 1e4;
+    if (interiors.camera.is_orthographic != 0u) {
+        eye_in_room = room_direction(room, interiors.camera.ray_at_centre) * -FAR_AWAY;
+        return interiors.camera.focal_pixels * room.scale;
+    }
     eye_in_room = room_direction(room, -interior_from_eye(room.position)) / room.scale;
     vec3 nearest = clamp(eye_in_room, vec3(-0.5 * size.x, 0.0, 0.0), vec3(0.5 * size.x, size.y, 0.0));
     return interiors.camera.focal_pixels / max(distance(eye_in_room, nearest), 1e-3);

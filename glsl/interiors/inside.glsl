@@ -3,7 +3,7 @@
 #ifndef INTERIORS_INSIDE
 #define INTERIORS_INSIDE
 
-#include "interiors/floors.glsl"
+#include "interiors/pixels.glsl"
 
 // Or NONE.
 uint eye_room() {

@@ -15,6 +15,7 @@
 #include "interiors/mirror_rays.glsl"
 #include "interiors/parallax.glsl"
 #include "interiors/people.glsl"
+#include "interiors/screens.glsl"
 #include "interiors/window_glow.glsl"
 #include "interiors/window_light.glsl"
 #include "interiors/window_shading.glsl"

@@ -23,7 +23,7 @@ float read_lamp_map(GpuBake bake, vec2 view, vec2 centre, vec2 size) {
     for (int corner = 0; corner < 4; corner++) {
         vec2 texel = clamp(place + spread * (2.0 * vec2(corner & 1, corner >> 1) - 1.0), vec2(0.5), LAMP_MAP_PLACES - 0.5);
         vec2 uv = (view + texel / LAMP_MAP_PLACES) / vec2(FLAT_AZIMUTHS, FLAT_ELEVATIONS);
-        sum += textureLod(textures[nonuniformEXT(bake.lamp_map_texture)], uv, 0.0).r;
+        sum += sample_plane(bake.lamp_map_texture, uv).r;
     }
     return sum / 4.0;
 }

@@ -43,7 +43,7 @@ vec3 read_volume(uint volume, LightPlace place, uint terms, uint term) {
     for (uint axis = 0u; axis < 3u; axis++) {
         float weight = place.weights[axis];
         vec3 offset = vec3((2.0 * float(axis) + float(weight < 0.0)) / float(AXES), float(term) / float(terms), 0.0);
-        if (weight != 0.0) sum += abs(weight) * textureLod(volumes[nonuniformEXT(volume)], place.uvw + offset, 0.0).rgb;
+        if (weight != 0.0) sum += abs(weight) * sample_volume(volume, place.uvw + offset).rgb;
     }
     return sum;
 }
@@ -62,7 +62,7 @@ LightPlace light_place(GpuBake bake, vec3 point, vec3 normal) {
 // All of a term's irradiance but the direct light of point and spot lamps.
 vec3 irradiance_at(GpuBake bake, LightPlace place, uint term) {
     if (place.weights != vec3(0.0)) return read_volume(bake.light_texture, place, bake.light_terms, term);
-    return textureLod(texture_arrays[nonuniformEXT(bake.shell_texture)], place.uvw + vec3(0.0, 0.0, term), 0.0).rgb;
+    return sample_layer(bake.shell_texture, place.uvw + vec3(0.0, 0.0, term)).rgb;
 }
 
 // The lux that comes by the side walls. `weights` has a column for each side term.

@@ -5,15 +5,13 @@
 
 #include "interiors/baked_room.glsl"
 
-TABLE(Panels, GpuPanel);
-
 const uint MOST_PANELS_PASSED = 4;
 
 // The first panel that a ray meets between two distances. The hit's tile shows the panel itself.
 FarHit next_panel(GpuBake bake, vec3 origin, vec3 direction, float from, float reach) {
     FarHit hit = FarHit(-1.0, 0u, 0u, vec2(0.0), 0.0, true, true);
     for (uint index = 0u; index < bake.panel_count; index++) {
-        GpuPanel panel = Panels(bake.panels).at[index];
+        GpuPanel panel = panel_of(bake, index);
         float distance = (panel.offset - dot(panel.normal, origin)) / dot(panel.normal, direction);
         vec2 sides = far_across(panel.face, panel.high - panel.low);
         vec2 share = far_across(panel.face, origin + direction * distance - panel.low) / sides;

@@ -6,7 +6,7 @@
 #include "interiors/animation.glsl"
 #include "interiors/inside.glsl"
 #include "interiors/mirror_rays.glsl"
-#include "interiors/tier.glsl"
+#include "interiors/tier_output.glsl"
 
 // As `TierResult.light`.
 #define LightSum mat2x3
@@ -97,7 +97,7 @@ vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 dir
     vec3 lower = mix(interiors.sky.ground, clear_sky(interiors.sky, outwards), HORIZON_SHARE);
     vec3 beyond = clear_sky(interiors.sky, world_direction(ray.room, direction))
         * mix(daylight[1] / (lower + 1e-6), daylight[0] / (upper + 1e-6), smoothstep(-0.12, -0.06, direction.y));
-    WindowLight around = WindowLight(beyond, glow, daylight * vec2(0.5), vec3(0.0), layers.frame.albedo * glow);
+    WindowLight around = WindowLight(beyond, glow, mean_daylight(index), vec3(0.0), layers.frame.albedo * glow);
     float reflectance = glass_reflectance(dot(direction, window.normal), layers.frame.coating, 0.0);
     if (has_feature(FEATURE_MIRROR_RAYS) && mirror_ray.share == 0u) {
         mirror_ray = GpuMirrorRay(index, packUnorm2x16(window_uv(window, point)), pack_direction(direction), pack_colour(share * window_transparency(layers, reflectance)));

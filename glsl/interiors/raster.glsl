@@ -6,7 +6,7 @@
 
 #include "interiors/animation.glsl"
 #include "interiors/movers.glsl"
-#include "interiors/floors.glsl"
+#include "interiors/pixels.glsl"
 
 TABLE(RasterKinds, GpuRasterKind);
 TABLE(RoomClusters, GpuRoomCluster);
@@ -28,6 +28,15 @@ PosedKind rasterized_kind(GpuRoom room) {
 
 mat3 clip_from_eye() {
     return mat3(interiors.raster.clip_from_eye[0], interiors.raster.clip_from_eye[1], interiors.raster.clip_from_eye[2]);
+}
+
+// Metres to the near plane, and to an orthographic camera's far one. Depth is reversed.
+const float RASTER_NEAR = 0.01;
+const float RASTER_FAR = 1e4;
+
+vec4 raster_clip(vec3 from_eye) {
+    vec3 clip = clip_from_eye() * from_eye;
+    return interiors.camera.is_orthographic != 0u ? vec4(clip.xy, 1.0 - clip.z / RASTER_FAR, 1.0) : vec4(clip.xy, RASTER_NEAR, clip.z);
 }
 
 // From room space to a world-space offset from the eye.

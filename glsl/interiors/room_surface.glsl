@@ -6,7 +6,7 @@
 #define INTERIORS_ROOM_SURFACE
 
 #include "interiors/movers.glsl"
-#include "common/bsdf.glsl"
+#include "common/layered_bsdf.glsl"
 #include "common/lights.glsl"
 
 #ifdef PLAIN_ROOMS

@@ -1,7 +1,10 @@
-// Edges and stripes, box-filtered over `blur`, so that bars and slats never flicker.
+// Edges, stripes and pictures, filtered over `blur`, so that bars and slats never flicker.
 
 #ifndef INTERIORS_STRIPES
 #define INTERIORS_STRIPES
+
+#include "common/bindings.glsl"
+#include "interiors/layout/placed.glsl"
 
 // The share of the filter that lies below `edge`.
 float below(float at, float edge, float blur) {
@@ -21,6 +24,13 @@ float stripes(float at, float period, float width, float blur) {
 
 float either(float a, float b) {
     return a + b - a * b;
+}
+
+// A `PICTURE_LAYER`, stretched over a pane of this size. Its colour is not premultiplied.
+vec4 picture_at(vec3 picture, vec2 size, vec2 at, vec2 blur) {
+    vec2 uv = vec2(0.5 + sign(picture.y) * (at.x / size.x - 0.5), 1.0 - at.y / size.y), shares = blur / size;
+    vec4 texel = sample_mips(uint(picture.x), uv, log2(max(abs(picture.y) * sqrt(shares.x * shares.y), 1.0)));
+    return vec4(texel.rgb / max(texel.a, 1e-4), texel.a);
 }
 
 // Fades a pattern of this period to nothing before it aliases.

@@ -1,4 +1,4 @@
-// What the tiers share: the sun's path through the windows, and how a sample is lit and stored.
+// What the tiers share: the sun's path through the windows, and how a sample is lit.
 
 #ifndef INTERIORS_TIER
 #define INTERIORS_TIER
@@ -116,45 +116,6 @@ mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen) {
 
 mat2x3 filtered(mat2x3 light, vec3 share) {
     return mat2x3(light[0] * share, light[1] * share);
-}
-
-uint heaviest_tier(vec3 weights) {
-    return weights.x >= max(weights.y, weights.z) ? TIER_TRACED : weights.y >= weights.z ? TIER_PARALLAX : TIER_FLAT;
-}
-
-// Whether a pixel's ray leaves by a second window before it meets what lies at `distance`.
-bool sees_through(ivec2 pixel, RoomRay ray, float distance) {
-    return ray.room.faces_several_ways != 0u && distance >= Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)].distance;
-}
-
-// Returns the pre-exposed radiance that this tier adds to the pixel, and records the point seen for the AOVs
-// and TAA.
-vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierResult seen) {
-    vec3 radiance = seen.light[0] * ray.room.tint * interiors.exposure, lamps = seen.light[1];
-    float distance = seen.distance;
-
-    uint index = interior_pixel_index(pixel);
-    if (sees_through(pixel, ray, distance)) {
-        GpuBeyond beyond = Beyonds(interiors.view.beyond).at[index];
-        radiance = unpack_colour(beyond.radiance);
-        lamps = vec3(0.0);
-        distance = beyond.distance;
-        seen.is_furniture = false;
-    }
-    float weight = light.tiers[tier];
-    if (tier == heaviest_tier(light.tiers)) {
-        // The flat tier has no depth, and gives the pane's.
-        SeenPoints(interiors.view.seen).at[index] = GpuSeen(ray.distance + (tier == TIER_FLAT ? 0.0 : distance * ray.room.scale), uint(seen.is_furniture));
-    }
-    add_to_lamps_aov(pixel, lamps * weight);
-    return min(radiance, BRIGHTEST) * weight;
-}
-
-void add_interior(uint list, uint thread, vec3 radiance) {
-    uint entry = Uints(interiors.view.lists[list]).at[thread];
-    ivec2 pixel = unpack_pixel(entry);
-    if (entry >= ENTRY_IS_SHARED) radiance += imageLoad(half_images[interiors.view.tiers_image], pixel).rgb;
-    imageStore(half_images[interiors.view.tiers_image], pixel, vec4(radiance, 0.0));
 }
 
 #endif

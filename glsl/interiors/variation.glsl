@@ -21,7 +21,7 @@ vec3 variation_of_shares(GpuRoom room, vec3 shares) {
 vec3 baked_variation(GpuRoom room, vec3 shares) {
     const float GLOSS_ALBEDO = 0.012;
     for (uint index = 0u; index < 3u; index++) {
-        shares[index] /= 1.0 + GLOSS_ALBEDO / (luminance(Kinds(interiors.tables.kinds).at[room.kind].varied_albedos[index]) + 1e-3);
+        shares[index] /= 1.0 + GLOSS_ALBEDO / (luminance(varied_albedo(room, index)) + 1e-3);
     }
     return variation_of_shares(room, shares);
 }
@@ -35,7 +35,7 @@ vec3 variation_of_material(GpuRoom room, uint variation) {
 vec3 likeness_to_classes(GpuRoom room, vec3 albedo) {
     vec3 likeness;
     for (uint index = 0u; index < 3u; index++) {
-        vec3 stops = log2((albedo + 0.01) / (Kinds(interiors.tables.kinds).at[room.kind].varied_albedos[index] + 0.01));
+        vec3 stops = log2((albedo + 0.01) / (varied_albedo(room, index) + 0.01));
         float lighter = dot(stops, vec3(1.0 / 3.0));
         likeness[index] = (1.0 - smoothstep(0.1, 0.3, length(stops - lighter))) * (1.0 - smoothstep(0.25, 0.6, abs(lighter)));
     }
@@ -46,7 +46,7 @@ vec3 likeness_to_classes(GpuRoom room, vec3 albedo) {
 vec3 variation_of_tile(GpuRoom room, GpuBake bake, FarHit hit, float width) {
     if (!is_varied(room)) return vec3(1.0);
     FarTexel at = far_texel(hit, bake.atlas_tiles, width);
-    vec3 shares = texelFetch(texture_arrays[nonuniformEXT(bake.tile_texture)], ivec3(at.coarse * vec2(bake.atlas_tiles), 2), 0).yzw;
+    vec3 shares = fetch_layer(bake.tile_texture, ivec3(at.coarse * vec2(bake.atlas_tiles), 2)).yzw;
     vec3 doubt = min(12.0 * shares * (1.0 - shares), 1.0) * (1.0 - at.coarseness);
     if (doubt != vec3(0.0)) shares = mix(shares, likeness_to_classes(room, read_atlas(bake, at, ATLAS_ALBEDO, ALBEDO_BIAS)), doubt);
     return baked_variation(room, shares);

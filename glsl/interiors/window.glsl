@@ -66,6 +66,7 @@ const float WHOLE_GLASS_FROM = 0.25;
 
 // From 0 to 1: how much of a window's glass, bars and curtain the eye sees.
 float window_presence(GpuRoom room, GpuWindow window) {
+    if (interiors.camera.is_orthographic != 0u) return 1.0;
     vec3 eye = room_direction(room, -interior_from_eye(room.position)) / room.scale;
     vec2 beside = max(abs(window_uv(window, eye) - 0.5) - 0.5, 0.0) * window.size;
     return smoothstep(NO_GLASS_WITHIN, WHOLE_GLASS_FROM, room.scale * length(vec3(beside, dot(eye - window.centre, window.normal))));
@@ -105,36 +106,20 @@ RoomRay enter_window(uint window, vec3 pane_from_eye, vec3 direction) {
     vec2 span = far_clip(low, high, ray.on_pane, ray.direction);
     float lead = span.x < span.y ? max(span.x, 0.0) : 0.0;
     ray.origin = clamp(ray.on_pane + ray.direction * lead, low, high);
-    ray.pane_distance = length(pane_from_eye);
+    ray.pane_distance = dot(pane_from_eye, direction);
     ray.distance = ray.pane_distance + lead * ray.room.scale;
     return ray;
 }
 
-// Metres from the eye to the glass: as the host has it, or else to the plane of the window.
-float pane_distance(ivec2 pixel, uint window_index, vec3 direction) {
-    if (interiors.host.pane_distance_image != NONE) return imageLoad(float_images[interiors.host.pane_distance_image], pixel).x;
-    GpuWindow window = window_at(window_index);
-    GpuRoom room = room_at(window.room);
-    vec3 normal = world_direction(room, window.normal), centre = interior_from_eye(room.position) + world_direction(room, window.centre) * room.scale;
-    return max(dot(centre, normal) / min(dot(direction, normal), -1e-6), 1e-4);
-}
-
-// The eye's ray at a pixel that shows a window.
-RoomRay pixel_room_ray(ivec2 pixel) {
-    uint window = imageLoad(id_images[interiors.host.window_image], pixel).x;
-    vec3 direction = interior_eye_ray(pixel);
-    return enter_window(window, direction * pane_distance(pixel, window, direction), direction);
-}
-
 // The ray's footprint in room-space metres, at `distance` along it.
 float footprint_in_room(RoomRay ray, float distance) {
-    return interiors.camera.footprint * (ray.distance / ray.room.scale + distance);
+    return interior_footprint(ray.distance + distance * ray.room.scale) / ray.room.scale;
 }
 
 Exit find_exit(GpuRoom room, vec3 origin, vec3 direction) {
     Exit exit = NO_EXIT;
-    for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
-        uint index = Uints(interiors.tables.room_windows).at[entry];
+    for (uint entry = 0u; entry < room.window_count; entry++) {
+        uint index = window_of(room, entry);
         GpuWindow window = window_at(index);
         float outwards = dot(direction, window.normal);
         if (outwards < 1e-3) continue;
@@ -151,12 +136,11 @@ Exit find_exit(GpuRoom room, vec3 origin, vec3 direction) {
 // are the reveal's, whose edges run along the window's sides. Where the grid agrees with that, the finer row and column
 // place the edges.
 float window_sunlit(uint window, vec2 uv) {
-    WindowLights lights = WindowLights(interiors.view.window_lights);
-    uvec2 bits = lights.at[window].sunlit, lines = lights.at[window].sunlit_lines;
+    uvec2 bits = window_light_at(window).sunlit, lines = window_light_at(window).sunlit_lines;
     vec2 unclamped = uv * 8.0 - 0.5, place = clamp(unclamped, 0.0, 6.999);
     uvec2 low = uvec2(place);
     uvec2 rows = uvec2(low.y, low.y + 1u);
-    rows = mix(bits.xx, bits.yy, greaterThanEqual(rows, uvec2(4u))) >> (rows % 4u * 8u + low.x) & 3u;
+    rows = uvec2(rows.x < 4u ? bits.x : bits.y, rows.y < 4u ? bits.x : bits.y) >> (rows % 4u * 8u + low.x) & 3u;
 
     uvec2 at_grid = lines >> 4u * low + 2u;
     uint row = at_grid.x & 1u | at_grid.x >> 3 & 2u;

@@ -13,7 +13,7 @@ float towards_lamps(GpuRoomKind kind, GpuWindow window, vec3 point, vec3 directi
     const float SHARPNESS = 12.0;
     vec2 sums = vec2(1e-9);
     for (uint lamp = 0u; lamp < min(kind.lamp_count, STRONGEST_LAMPS); lamp++) {
-        Incoming light = light_at(Lights(kind.lamps).at[lamp], point);
+        Incoming light = light_at(lamp_of(kind, lamp), point);
         float lobe = 0.5 * (SHARPNESS + 2.0) * pow(max(dot(direction, light.direction), 1e-3), SHARPNESS);
         // A lobe at a slant reaches past the wall, and its light on the window is then more than its cosine says.
         sums += luminance(light.lux) * vec2(lobe, max(-dot(window.normal, light.direction), 0.15));

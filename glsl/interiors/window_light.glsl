@@ -4,7 +4,7 @@
 #ifndef INTERIORS_WINDOW_LIGHT
 #define INTERIORS_WINDOW_LIGHT
 
-#include "interiors/window.glsl"
+#include "interiors/pixels.glsl"
 
 // In world space. It starts in the plane of its window, so the tracer must lift it along `normal`.
 struct WindowRay {

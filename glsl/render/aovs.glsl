@@ -16,6 +16,15 @@ GpuAovs inside_aovs(GpuSeen seen) {
     return GpuAovs(seen.distance, room_at(eye_room()).id, 255u << 8u * TIER_TRACED | AOV_PANE | AOV_GLASS | (seen.is_furniture != 0u ? AOV_FURNITURE : 0u));
 }
 
+// The sky that the eye sees directly. It is black where it is left out.
+vec3 background(vec3 direction) {
+    return frame.matte_image != NONE ? vec3(0.0) : visible_sky(interiors.sky, direction);
+}
+
+void store_matte(ivec2 pixel, float coverage) {
+    if (frame.matte_image != NONE) imageStore(half_images[frame.matte_image], pixel, vec4(coverage));
+}
+
 // `motion_distance` is how far away whatever dominates the pixel is; 0 for the sky.
 void store_pixel(ivec2 pixel, vec3 radiance, float motion_distance, GpuAovs aovs) {
     vec4 exposed = min(vec4(radiance * frame.exposure, motion_distance), BRIGHTEST);

@@ -20,10 +20,11 @@ const ScreenBounds NO_POINTS = ScreenBounds(vec2(1e30), vec2(-1e30), 1e30, 31u);
 
 void enclose(inout ScreenBounds bounds, vec3 point_from_eye) {
     vec4 clip = clip_position(point_from_eye);
+    float ahead = dot(point_from_eye, frame.camera.forward);
     bounds.outside &= uint(clip.x < -clip.w) | uint(clip.x > clip.w) << 1 | uint(clip.y < -clip.w) << 2
-        | uint(clip.y > clip.w) << 3 | uint(clip.w < NEAR) << 4;
+        | uint(clip.y > clip.w) << 3 | uint(ahead < NEAR) << 4;
     vec2 pixel = (0.5 + 0.5 * clip.xy / max(clip.w, NEAR)) * vec2(frame.size);
-    bounds = ScreenBounds(min(bounds.low, pixel), max(bounds.high, pixel), min(bounds.nearest, clip.w), bounds.outside);
+    bounds = ScreenBounds(min(bounds.low, pixel), max(bounds.high, pixel), min(bounds.nearest, ahead), bounds.outside);
 }
 
 uint hi_z_shift(uint level) {
@@ -40,7 +41,8 @@ bool is_hidden(uvec2 first, uvec2 last, float nearest) {
     first >>= hi_z_shift(level);
     last >>= hi_z_shift(level);
     // The margin keeps a face from hiding itself, or another in its plane.
-    float depth = 1.002 * NEAR / nearest;
+    nearest = frame.camera.is_orthographic != 0u ? nearest - 0.05 : nearest / 1.002;
+    float depth = clip_depth(nearest) / spread_at(frame.camera, nearest);
     for (uint y = first.y; y <= last.y; y++) for (uint x = first.x; x <= last.x; x++) {
         if (Floats(frame.cull.hi_z[level]).at[y * hi_z_tiles(level).x + x] <= depth) return false;
     }

@@ -8,7 +8,7 @@
 void store_surface(ivec2 pixel, Hit hit, vec3 direction) {
     PixelGeometry geometry = PixelGeometry(0.0, NONE, 0u);
     if (hit.distance > 0.0) {
-        OutdoorSurface surface = outdoor_surface(hit, direction, frame.footprint * hit.distance);
+        OutdoorSurface surface = outdoor_surface(hit, direction, footprint_at(hit.distance));
         geometry = PixelGeometry(hit.distance, surface.window, pack_direction(surface.face_normal));
         if (surface.window == NONE) {
             Material material = surface.material;

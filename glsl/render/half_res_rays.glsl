@@ -62,7 +62,7 @@ bool has_ambient(PixelGeometry geometry) {
 // From 0 to 1: how far a window's bars and curtains take the light of their own rays, and not the window's mean.
 // It follows the pixels per metre, since a small window has too few rays.
 float own_ambient_share(float distance) {
-    return smoothstep(12.0, 24.0, frame.focal_pixels / (distance * float(frame.ray_spacing)));
+    return smoothstep(12.0, 24.0, 1.0 / (pixel_metres(distance) * float(frame.ray_spacing)));
 }
 
 // Where TAA follows, half of the texels send an ambient ray, in a checkerboard.
@@ -86,12 +86,12 @@ struct Plane {
 
 Plane plane_of(ivec2 pixel, PixelGeometry geometry) {
     vec3 normal = unpack_direction(geometry.normal);
-    return Plane(normal, dot(normal, pixel_ray(pixel)) * geometry.distance, 0.01 + 2.0 * geometry.distance / frame.focal_pixels);
+    return Plane(normal, dot(normal, pixel_point(pixel, geometry.distance)), 0.01 + 2.0 * pixel_metres(geometry.distance));
 }
 
 // Near 1 on the plane, and small but never 0 off it, so that any texel is better than none.
 float plane_weight(Plane plane, ivec2 pixel, PixelGeometry geometry) {
-    float off_plane = (dot(plane.normal, pixel_ray(pixel)) * geometry.distance - plane.offset) / plane.tolerance;
+    float off_plane = (dot(plane.normal, pixel_point(pixel, geometry.distance)) - plane.offset) / plane.tolerance;
     return (smoothstep(0.3, 0.9, dot(plane.normal, unpack_direction(geometry.normal))) + 0.02) / (1.0 + off_plane * off_plane);
 }
 

@@ -94,7 +94,7 @@ PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
     // What the gloss of a rough dielectric reflects, over all directions. A smoother surface would show the sun too seldom.
     const float GLOSS_ALBEDO = 0.04, LEAST_ROUGHNESS = 0.5;
     bool is_sharp = path.sharp_legs > 0u;
-    float width = is_sharp ? path.width + frame.footprint * (path.travelled + hit.distance) : WINDOW_BLUR;
+    float width = is_sharp ? path.width + footprint_at(path.travelled + hit.distance) * float(frame.camera.is_orthographic == 0u) : WINDOW_BLUR;
     uint tag = tag_of(hit), window = Instances(frame.world.instances).at[hit.instance].first_window + (tag & TAG_INDEX);
     vec3 face = outdoor_face(hit, path.direction);
     if (is_sharp) {

@@ -160,15 +160,16 @@ float outdoor_visibility(ShadowRay ray, bool meets_vehicles) {
     return visibility_past(ray, hit, passed);
 }
 
-// The next blended surface that the eye sees along a ray, from `travelled` metres on. `solid_distance` is that of
+// The next blended surface that the eye sees at a pixel, from `travelled` metres on. `solid_distance` is that of
 // the rasterized surface, or 0 for the sky. A decal in that surface's plane counts as before it.
-Hit next_blended(vec3 direction, float solid_distance, inout float travelled) {
-    float reach = solid_distance > 0.0 ? solid_distance + 4.0 * step_past(frame.eye, solid_distance) : ENDLESS;
+Hit next_blended(ivec2 pixel, float solid_distance, inout float travelled) {
+    vec3 start = frame.eye + pixel_start(pixel), direction = pixel_ray(pixel);
+    float reach = solid_distance > 0.0 ? solid_distance + 4.0 * step_past(start, solid_distance) : ENDLESS;
     for (uint skipped = 0u; skipped < MOST_OUTDOOR_LAYERS; skipped++) {
-        Hit hit = trace_stages(frame.eye + direction * travelled, direction, reach - travelled, false, WITH_VEHICLES, MEETS_OTHERS);
+        Hit hit = trace_stages(start + direction * travelled, direction, reach - travelled, false, WITH_VEHICLES, MEETS_OTHERS);
         if (hit.distance < 0.0) break;
         hit.distance += travelled;
-        travelled = hit.distance + step_past(frame.eye, hit.distance);
+        travelled = hit.distance + step_past(start, hit.distance);
         GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
         GpuTriangle triangle = Triangles(mesh.triangles).at[hit.triangle];
         bool is_culled = is_hidden_back(Instances(frame.world.instances).at[hit.instance], triangle, direction);

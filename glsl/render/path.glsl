@@ -161,7 +161,7 @@ void leave_outdoor_surface(inout Path path, Bsdf bsdf, vec3 face) {
 }
 
 // `given` is a hit that the rasterizer has found, if its distance is not negative. The path's origin is then
-// already there. `face` is the geometric normal of a sheet that it starts on.
+// already there, and on a window it is on a bar. `face` is the geometric normal of a sheet that it starts on.
 bool step_outdoors(inout Path path, Hit given, vec3 face, float width) {
     Hit hit = given;
     if (given.distance < 0.0 && !path.starts_on_sheet) {
@@ -179,6 +179,11 @@ bool step_outdoors(inout Path path, Hit given, vec3 face, float width) {
     OutdoorSurface surface = OutdoorSurface(NONE, face, Material(vec3(1.0), 1.0, 0.0, path.direction), 1.0, vec3(0.0));
     if (!path.starts_on_sheet) surface = outdoor_surface(hit, path.direction, width);
     vec3 position = path.origin + path.direction * hit.distance;
+    if (surface.window != NONE && given.distance >= 0.0) {
+        vec3 start = from_eye(path.origin) - path.direction * hit.distance;
+        surface.material = bar_material(meet_window(surface.window, start, path.direction, hit.distance, surface.face_normal));
+        surface.window = NONE;
+    }
     if (surface.window == NONE) {
         float under_gloss, specular = float(!path.starts_on_sheet);
         if (path.starts_on_sheet) path.direction = -path.direction;

@@ -51,4 +51,9 @@ vec3 tone_mapped(uint curve, vec3 exposed) {
     return curve == CURVE_AGX ? agx(exposed) : curve == CURVE_NEUTRAL ? neutral(exposed) : min(exposed, 1.0);
 }
 
+// IEC 61966-2-1.
+vec3 srgb_from_linear(vec3 linear) {
+    return mix(12.92 * linear, 1.055 * pow(max(linear, 1e-6), vec3(1.0 / 2.4)) - 0.055, greaterThan(linear, vec3(0.0031308)));
+}
+
 #endif

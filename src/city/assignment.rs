@@ -8,8 +8,9 @@ use glam::DVec3;
 use super::assembly::{Address, Assembly, Piece};
 use super::kit::{Kit, Pane, RoomSpace};
 use super::overrides::Overrides;
-use crate::interiors::Curtain;
+use crate::interiors::{Curtain, Pictured};
 use crate::placement::assignment::{Assignment, Opening, Purpose, Slot};
+use crate::placement::direction::{self, Aim, Part, Planned};
 use crate::rooms::Offer;
 use crate::scene::world::{Room, Window};
 
@@ -32,6 +33,7 @@ type RoomFilter<'a> = (&'a str, &'a [String]);
 pub struct BlockRooms {
     pub rooms: Vec<Room>,
     pub windows: Vec<Window>,
+    pub pictured: Vec<Pictured>,
 }
 
 pub struct Assigner<'a> {
@@ -39,6 +41,7 @@ pub struct Assigner<'a> {
     pub kit: &'a Kit,
     pub overrides: &'a Overrides<'a>,
     pub occupancy: f32,
+    pub dusk_delay: f32,
 }
 
 impl Assigner<'_> {
@@ -49,28 +52,55 @@ impl Assigner<'_> {
         building: &Assembly,
         power: bool,
     ) -> Result<Vec<u32>> {
-        let mut first_windows = vec![0; building.pieces.len()];
-        for ((set, uses), group) in self.groups(building) {
-            let rooms = candidates(self.offers, set, uses);
+        let groups = self.groups(building);
+        let rooms =
+            Vec::from_iter(groups.keys().map(|(set, uses)| candidates(self.offers, set, uses)));
+        // For each piece, its part and its first opening there.
+        let (mut parts, mut places) = (Vec::new(), vec![None; building.pieces.len()]);
+        for (((set, _), SlotGroup { slots, openings, pieces }), rooms) in
+            groups.into_iter().zip(&rooms)
+        {
             let assignment = Assignment {
                 // Shops are the last to fall empty.
                 occupancy: 1.0 - (1.0 - self.occupancy).powi(if set == COMMERCIAL { 4 } else { 1 }),
                 power,
+                dusk_delay: self.dusk_delay,
                 frame: building.frame,
                 frame_colour: building.tints[2],
-                ..Assignment::new(building.chance, &rooms)
+                ..Assignment::new(building.chance, rooms)
             };
-            let (rooms, windows) = assignment.plan(self.offers, &group.slots, &group.openings)?;
-            for (piece, first_opening) in group.pieces {
-                first_windows[piece] = assigned.windows.len() as u32 + first_opening;
-            }
-            let first_room = assigned.rooms.len() as u32;
+            pieces
+                .into_iter()
+                .for_each(|(piece, first)| places[piece] = Some((parts.len(), first)));
+            parts.push(Part { assignment, slots, openings });
+        }
+        let directions = self.overrides.windows.get(&building.chance).into_iter().flatten();
+        let aims = directions.filter_map(|&([piece, pane], ref direction)| {
+            places[piece].map(|(part, first)| Aim {
+                direction,
+                part,
+                opening: first as usize + pane,
+            })
+        });
+        let mut firsts = Vec::new();
+        for Planned { rooms, windows, pictured } in
+            direction::plan(self.offers, parts, aims.collect())?
+        {
+            let (first_room, first_window) =
+                (assigned.rooms.len() as u32, assigned.windows.len() as u32);
+            firsts.push(first_window);
+            assigned.pictured.extend(
+                pictured.into_iter().map(|it| Pictured { window: first_window + it.window, ..it }),
+            );
             assigned.windows.extend(
                 windows.iter().map(|window| Window { room: first_room + window.room, ..*window }),
             );
             assigned.rooms.extend(rooms);
         }
-        Ok(first_windows)
+        Ok(places
+            .iter()
+            .map(|place| place.map_or(0, |(part, first)| firsts[part] + first))
+            .collect())
     }
 
     fn groups(&self, building: &Assembly) -> BTreeMap<RoomFilter<'_>, SlotGroup> {
@@ -91,18 +121,8 @@ impl Assigner<'_> {
             let (filter, slot) = slots[&piece.address];
             let group = groups.entry(filter).or_default();
             group.pieces.push((index, group.openings.len() as u32));
-            for (pane_index, pane) in module.panes.iter().enumerate() {
-                let mut opening = opening(piece, pane, slot as u32, &group.slots[slot]);
-                let key = (building.chance, index, pane_index);
-                if let Some(&(entry, room)) = self.overrides.windows.get(&key) {
-                    opening.frame = entry.frame.or(opening.frame);
-                    opening.curtain = entry.curtains.or(opening.curtain);
-                    opening.openness = entry.opening;
-                    let purpose = &mut group.slots[slot].purpose;
-                    *purpose = room.map_or(*purpose, Purpose::Exactly);
-                }
-                group.openings.push(opening);
-            }
+            let opening = |pane| opening(piece, pane, slot as u32, &group.slots[slot]);
+            group.openings.extend(module.panes.iter().map(opening));
         }
         groups
     }
@@ -138,6 +158,7 @@ fn slot(piece: &Piece, room: &RoomSpace) -> Slot {
         position: piece.world_from_module.transform_point3(room.origin),
         yaw: outwards.x.atan2(outwards.z) as f32,
         space: room.space,
+        ..Slot::default()
     }
 }
 

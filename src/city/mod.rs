@@ -27,6 +27,7 @@ use glam::IVec2;
 use rayon::prelude::*;
 
 use crate::hash::Chance;
+use crate::interiors::Pictured;
 use crate::rooms::Catalogue;
 use crate::scene::cells::{Cell, Cells, Census};
 use crate::scene::file::CityEntry;
@@ -53,13 +54,18 @@ pub fn generate(
         along_x * along_z <= MOST_BLOCKS,
         "`blocks` asks for {along_x} x {along_z}, and a city has at most {MOST_BLOCKS} blocks"
     );
-    let kit = Kit::built_in()?;
+    let (kit, season) = (Kit::built_in()?, world.season);
     let forms = Form::load_all(&kit, warnings)?;
     let plan = Plan::new(&kit, entry.blocks, chance);
     let overrides = Overrides::find(&plan, entry, catalogue)?;
     let offers = catalogue.entries();
-    let assigner =
-        Assigner { offers, kit: &kit, overrides: &overrides, occupancy: entry.occupancy };
+    let assigner = Assigner {
+        offers,
+        kit: &kit,
+        overrides: &overrides,
+        occupancy: entry.occupancy,
+        dusk_delay: season.dusk,
+    };
     let cells: Vec<IVec2> = plan.cells().collect();
     let surveys =
         cells.par_iter().map(|&cell| Survey::of(plan.block(cell)?, &assigner, &forms, entry));
@@ -77,13 +83,17 @@ pub fn generate(
         .map(|module| (module, forms[module].add_to(&mut world.shapes, &kit.modules[module])))
         .collect();
 
-    let (mut proxy, mut rooms) = (hlod::empty(lighting(chance, entry.power)), Vec::new());
+    let (mut proxy, mut rooms) = (hlod::empty(lighting(chance, entry.power, season)), Vec::new());
     let (mut most, mut total, mut first_windows) =
         (Census::default(), Census::default(), Vec::new());
     for (survey, cell) in surveys.into_iter().zip(0..) {
         let (first_room, first_window) =
             ((world.rooms.len() + rooms.len()) as u32, world.windows.len() as u32);
         rooms.extend(survey.assigned.rooms);
+        let pictured = survey.assigned.pictured.into_iter();
+        world
+            .pictured
+            .extend(pictured.map(|it| Pictured { window: first_window + it.window, ..it }));
         let placed = |window: Window| Window { room: first_room + window.room, ..window };
         world.windows.extend(survey.assigned.windows.into_iter().map(placed));
         first_windows.push(survey.first_windows.iter().map(|own| first_window + own).collect());
@@ -97,7 +107,8 @@ pub fn generate(
     let (corner, pitch) = (plan.corners()[0].as_dvec2() * kit.grid.pitch, kit.grid.pitch);
     let (blocks, power, traffic, outages) =
         (entry.blocks, entry.power, entry.traffic, overrides.outages);
-    let town = Town { kit, forms, blocks, chance, power, traffic, outages, shapes, first_windows };
+    let town =
+        Town { kit, forms, blocks, chance, power, season, traffic, outages, shapes, first_windows };
     let mut always = Cell::default();
     fixed.iter().for_each(|assembly| town.add_unglazed(&mut always, assembly));
     let first = world.instances.len() as u32;

@@ -7,33 +7,34 @@ use glam::DVec3;
 
 use super::plan::Plan;
 use crate::hash::Chance;
+use crate::placement::direction::Direction;
 use crate::placement::{WINDOW_REACH, check_near};
 use crate::rooms::Catalogue;
-use crate::scene::file::{CityEntry, WindowEntry};
+use crate::scene::file::CityEntry;
 
 /// The most metres from an outage's point to a window. The point may be deep inside its building.
 const OUTAGE_REACH: f64 = 50.0;
 
 /// A window, known by its building's identity and by indices into its pieces and their panes.
-pub type WindowKey = (Chance, usize, usize);
+type WindowKey = (Chance, usize, usize);
 
 #[derive(Debug, Default)]
 pub struct Overrides<'a> {
-    /// Each with the room that it names, as an index into [`Catalogue::entries`].
-    pub windows: HashMap<WindowKey, (&'a WindowEntry, Option<usize>)>,
+    /// By building, and in the file's order. Each has indices into the building's pieces and their panes.
+    pub windows: HashMap<Chance, Vec<([usize; 2], Direction<'a>)>>,
     /// The identities of the buildings that have no power.
     pub outages: HashSet<Chance>,
 }
 
 impl<'a> Overrides<'a> {
-    pub fn find(plan: &Plan, entry: &'a CityEntry, catalogue: &Catalogue) -> Result<Self> {
+    pub fn find(plan: &Plan, entry: &'a CityEntry, catalogue: &mut Catalogue) -> Result<Self> {
         let mut overrides = Self::default();
         for window in &entry.windows {
             let place = "in `city.window`";
-            let room = window.room.as_deref().map(|name| catalogue.find(name)).transpose();
-            let room = room.context(place)?;
-            let key = nearest_window(plan, window.near, WINDOW_REACH).context(place)?;
-            overrides.windows.insert(key, (window, room));
+            let direction = Direction::new(window, catalogue).context(place)?;
+            let (building, piece, pane) =
+                nearest_window(plan, window.near, WINDOW_REACH).context(place)?;
+            overrides.windows.entry(building).or_default().push(([piece, pane], direction));
         }
         for outage in &entry.outages {
             let key = nearest_window(plan, outage.near, OUTAGE_REACH);

@@ -11,6 +11,7 @@ use super::traffic::Car;
 use crate::hash::Chance;
 use crate::interiors::Schedule;
 use crate::scene::cells::{Cell, CellMaker};
+use crate::scene::site::Season;
 use crate::scene::traffic::Vehicle;
 use crate::scene::world::{Instance, OutdoorLight};
 
@@ -22,9 +23,9 @@ const LAMP_RADIUS: f32 = 0.4;
 const LIGHTING_UP: [f32; 2] = [18.15, 18.45];
 const LIGHTS_OUT: f32 = 5.8;
 
-pub fn lighting(owner: Chance, power: bool) -> Schedule {
+pub fn lighting(owner: Chance, power: bool, season: Season) -> Schedule {
     let on = owner.about("lighting up").between(LIGHTING_UP[0], LIGHTING_UP[1]);
-    if power { Schedule::Daily { on, off: LIGHTS_OUT } } else { Schedule::Never }
+    if power { season.all_night(on, LIGHTS_OUT) } else { Schedule::Never }
 }
 
 #[derive(Debug)]
@@ -34,6 +35,7 @@ pub struct Town {
     pub blocks: [u32; 2],
     pub chance: Chance,
     pub power: bool,
+    pub season: Season,
     pub traffic: bool,
     /// The identities of the buildings that have no power.
     pub outages: HashSet<Chance>,
@@ -55,11 +57,17 @@ impl CellMaker for Town {
         for building in &block.buildings {
             let power = self.power && !self.outages.contains(&building.chance);
             for (piece, &first_window) in building.pieces.iter().zip(&mut first_windows) {
-                self.add(&mut cell, piece, first_window, lighting(building.chance, power));
+                self.add(
+                    &mut cell,
+                    piece,
+                    first_window,
+                    lighting(building.chance, power, self.season),
+                );
             }
         }
         for Car { piece, route, start, speed } in block.cars.into_iter().filter(|_| self.traffic) {
-            let instance = self.instance(&piece, 0, lighting(block.ground.chance, true));
+            let instance =
+                self.instance(&piece, 0, lighting(block.ground.chance, true, self.season));
             let lights = self.forms[piece.module].lights.clone();
             cell.vehicles.push(Vehicle { instance, lights, route, start, speed });
         }
@@ -70,7 +78,7 @@ impl CellMaker for Town {
 impl Town {
     pub fn add_unglazed(&self, cell: &mut Cell, assembly: &Assembly) {
         for piece in &assembly.pieces {
-            self.add(cell, piece, 0, lighting(assembly.chance, self.power));
+            self.add(cell, piece, 0, lighting(assembly.chance, self.power, self.season));
         }
     }
 

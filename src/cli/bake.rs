@@ -23,7 +23,7 @@ pub struct Arguments {
     /// Also write the rooms in these layouts.
     #[arg(long, value_name = "a,b,..", value_delimiter = ',', value_parser = options::named(Export::ALL, Export::name))]
     export: Vec<Export>,
-    /// Texels along each side of a tile of atlas and cross.
+    /// Texels along each side of a tile of atlas and cross, and a face of cubemap.
     #[arg(long, value_name = "N", default_value_t = BakeOptions::default().tile,
         value_parser = clap::value_parser!(u32).range(i64::from(*TILE_SIDES.start())..=i64::from(*TILE_SIDES.end())))]
     tile: u32,

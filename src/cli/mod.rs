@@ -4,6 +4,7 @@ mod bake;
 mod bench;
 mod compare;
 mod devices;
+mod export;
 mod further;
 mod inspect;
 mod interrupt;
@@ -13,6 +14,7 @@ mod options;
 mod recipe;
 mod render;
 mod sweep;
+mod video;
 mod view;
 
 use std::process::ExitCode;
@@ -35,7 +37,7 @@ struct Arguments {
 enum Command {
     /// Fly through a scene in a window; also what plain `lamplight` does.
     View(view::Arguments),
-    /// Render a still, or the frames of a path.
+    /// Render a still, or the frames or the video of a path.
     Render(render::Arguments),
     /// Measure how far modes look from the truth, from each other or from an earlier run.
     Compare(compare::Arguments),
@@ -43,6 +45,8 @@ enum Command {
     Bench(bench::Arguments),
     /// Bake a scene's rooms into pictures and exports, and measure each bake.
     Bake(bake::Arguments),
+    /// Write a scene's buildings with their rooms, for a browser or another engine.
+    Export(export::Arguments),
     /// Say what is in a model or a scene, and what to write about it. Needs no GPU.
     Inspect(inspect::Arguments),
     /// List each Vulkan device and the back ends that it can run.
@@ -86,6 +90,7 @@ fn run(command: Option<Command>) -> Result<()> {
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Bake(arguments) => bake::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Devices(arguments) => devices::run(&arguments),
     }

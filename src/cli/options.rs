@@ -68,6 +68,15 @@ pub struct ShotOptions {
     /// The vertical field of view.
     #[arg(long, value_name = "DEG", value_parser = within(0.001, 179.0), allow_negative_numbers = true)]
     fov: Option<f32>,
+    /// A shift lens, in picture heights; positive Y shows more above.
+    #[arg(long, value_name = "X,Y", value_parser = numbers::<2>, allow_hyphen_values = true)]
+    shift: Option<[f64; 2]>,
+    /// Turn the camera clockwise about its line of sight.
+    #[arg(long, value_name = "DEG", value_parser = within(-1e9, 1e9), allow_negative_numbers = true)]
+    roll: Option<f32>,
+    /// An orthographic view, whose picture is this high.
+    #[arg(long, value_name = "METRES", value_parser = within(0.01, 1e5), allow_negative_numbers = true)]
+    ortho: Option<f32>,
     /// The hour.
     #[arg(long, value_name = "HH:MM", value_parser = crate::scene::clock::parse_time)]
     time: Option<f32>,
@@ -109,6 +118,9 @@ impl ShotOptions {
             eye: self.eye.unwrap_or(shot.eye),
             target: self.target.unwrap_or(shot.target),
             fov: self.fov.unwrap_or(shot.fov),
+            shift: self.shift.map_or(shot.shift, |shift| shift.map(|part| part as f32)),
+            roll: self.roll.unwrap_or(shot.roll),
+            ortho: self.ortho.or(shot.ortho.filter(|_| self.fov.is_none())),
             hour: self.time.unwrap_or(shot.hour),
             sun: self.sun.map(|angles| angles.map(|angle| angle as f32)).or(sun),
             seconds: shot.seconds + self.clock.map_or(0.0, f64::from),
@@ -166,6 +178,9 @@ pub struct LookOptions {
     /// The share of light that spreads as bloom.
     #[arg(long, value_name = "SHARE", value_parser = within(0.0, 1.0), default_value_t = Settings::default().bloom)]
     bloom: f32,
+    /// Leave out the sky: alpha is 0 where nothing else is seen.
+    #[arg(long)]
+    transparent: bool,
     /// Switch features off.
     #[arg(long, value_name = "a,b,..", value_delimiter = ',')]
     without: Vec<Feature>,
@@ -194,6 +209,7 @@ impl LookOptions {
             grazing_boost: self.grazing_boost,
             daylight_lift: self.daylight_lift,
             bloom: self.bloom,
+            transparent: self.transparent,
             sun_in_rooms: has(Feature::Sun),
             reflections: has(Feature::Reflections),
             spill: has(Feature::Spill),

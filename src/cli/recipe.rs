@@ -76,11 +76,27 @@ impl Words {
     }
 
     fn shot(&mut self, shot: &Shot) {
-        let &Shot { name: _, eye, target, fov, hour, sun, seconds, brighten, wet } = shot;
+        let &Shot {
+            name: _,
+            eye,
+            target,
+            fov,
+            shift,
+            roll,
+            ortho,
+            hour,
+            sun,
+            seconds,
+            brighten,
+            wet,
+        } = shot;
         let point = |DVec3 { x, y, z }| format!("{x},{y},{z}");
         self.option("--eye", point(eye));
         self.option("--target", point(target));
         self.option("--fov", fov);
+        self.optional("--shift", (shift != [0.0; 2]).then(|| format!("{},{}", shift[0], shift[1])));
+        self.unless_default("--roll", roll, 0.0);
+        self.optional("--ortho", ortho);
         self.option("--time", format_time(hour));
         self.optional("--sun", sun.map(|[azimuth, elevation]| format!("{azimuth},{elevation}")));
         self.unless_default("--clock", seconds, 0.0);
@@ -152,6 +168,9 @@ mod tests {
             eye: DVec3::new(-20_000.125, 1.7, -0.1),
             target: DVec3::new(-1.0, -2.0, 3.0),
             fov: 33.3,
+            shift: [-0.1, 0.3],
+            roll: -7.5,
+            ortho: Some(12.5),
             hour: 19.25,
             sun: Some([-40.5, 12.0]),
             seconds: 81.0625,
@@ -170,6 +189,7 @@ mod tests {
             grazing_boost: 0.7,
             daylight_lift: 0.1,
             bloom: 0.2,
+            transparent: true,
             sun_in_rooms: false,
             reflections: false,
             spill: false,

@@ -1,14 +1,17 @@
 //! `lamplight render`.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::messages;
 use super::options::{self, GpuOptions, LookOptions, SceneOptions, ShotOptions};
+use super::video::{self, Video};
 use super::wrong_usage;
 use crate::outputs::{Command, Inputs, NewFolders, RunFolder, claim_files, layout};
-use crate::render::capture::{PendingCapture, picture_format};
+use crate::render::capture::picture_format;
+use crate::render::film::Film;
 use crate::{Aov, CameraPath, Capture, Mode, Renderer, Scene, Settings, Shot};
 
 const STILL_SAMPLES: u32 = 4;
@@ -19,7 +22,7 @@ const STEP_SECONDS: f64 = 1.0 / 30.0;
 pub struct Arguments {
     #[command(flatten)]
     scene: SceneOptions,
-    /// A .png (tone-mapped) or .exr (cd/m²) file; with --path, a folder.
+    /// A .png (tone-mapped) or .exr (cd/m²) file; with --path, a folder or an .mp4.
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// How rooms are drawn.
@@ -40,6 +43,9 @@ pub struct Arguments {
     /// How many frames span the path, both ends included [default: 30 a second]
     #[arg(long, value_name = "N", requires = "path", value_parser = options::frame_count(1))]
     frames: Option<u32>,
+    /// Draw only these frames, both included and counted from 0, and leave the folder's others alone.
+    #[arg(long, value_name = "FIRST..LAST", requires = "path", conflicts_with = "ray_budget", value_parser = frame_range)]
+    range: Option<RangeInclusive<u32>>,
     #[command(flatten)]
     shot: ShotOptions,
     #[command(flatten)]
@@ -51,28 +57,55 @@ pub struct Arguments {
 /// What to draw, with the claim on its output.
 enum Job {
     Still(Shot, NewFolders),
-    /// With the number of frames.
-    Path(CameraPath, u32, Box<RunFolder>),
+    Path(Stretch, Box<Sink>),
+}
+
+/// Some of the `count` frames that span a path.
+struct Stretch {
+    path: CameraPath,
+    count: u32,
+    frames: RangeInclusive<u32>,
+}
+
+enum Sink {
+    Folder(RunFolder),
+    Video(Video, NewFolders),
+}
+
+fn frame_range(text: &str) -> Result<RangeInclusive<u32>> {
+    let ends = text.split_once("..").and_then(|(first, last)| {
+        Some(first.trim().parse().ok()?..=last.trim_start_matches('=').trim().parse().ok()?)
+    });
+    ends.filter(|ends| !ends.is_empty())
+        .context("write the first and the last frame, such as 0..99")
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    if arguments.path.is_none() {
-        picture_format(&arguments.output).map_err(wrong_usage)?;
+    let settings = Settings {
+        lamps_aov: arguments.aov.contains(&Aov::Lamps),
+        ..arguments.look.settings(arguments.mode)
+    };
+    match (&arguments.path, video::container(&arguments.output)) {
+        (None, Some(_)) => {
+            return Err(wrong_usage("a video needs --path; a still is a .png or .exr"));
+        }
+        (None, None) => drop(picture_format(&arguments.output).map_err(wrong_usage)?),
+        (Some(_), Some(_)) if settings.transparent || !arguments.aov.is_empty() => {
+            return Err(wrong_usage(
+                "a video cannot hold --transparent or --aov; give a folder for the frames",
+            ));
+        }
+        _ => {}
     }
     let load = || {
         let scene = arguments.scene.load()?;
         Ok((arguments.job(&scene)?, scene))
     };
-    let settings = Settings {
-        lamps_aov: arguments.aov.contains(&Aov::Lamps),
-        ..arguments.look.settings(arguments.mode)
-    };
     arguments.gpu.with_device_after(load, |device, (job, scene)| {
         let mut renderer = Renderer::new(device, &scene, arguments.gpu.renderer_options())?;
         match job {
-            Job::Path(path, count, mut folder) => {
-                arguments.render_path(&mut renderer, &path, count, &settings, &mut folder)?;
-                folder.finish()?;
+            Job::Path(stretch, sink) => {
+                arguments.render_path(&mut renderer, stretch, &settings, *sink)?
             }
             Job::Still(shot, new_folders) => {
                 let capture = renderer.still(
@@ -100,9 +133,28 @@ impl Arguments {
         };
         let path = scene.path_or_file(name)?;
         let count = options::frames_of(&path, self.frames, STEP_SECONDS)?;
-        let files = (0..count).flat_map(|index| layout::frame_files(index, &self.aov)).collect();
-        let folder = RunFolder::claim(output, Command::Render, files, &inputs)?;
-        Ok(Job::Path(path, count, Box::new(folder)))
+        let frames = self.range.clone().unwrap_or(0..=count - 1);
+        if *frames.end() >= count {
+            return Err(wrong_usage(format!(
+                "--range ends at {}, and the path's frames are 0..{}",
+                frames.end(),
+                count - 1
+            )));
+        }
+        let sink = if video::container(output).is_some() {
+            let new_folders = claim_files(output, &[], &inputs)?;
+            // Any number of frames keeps the path's pace.
+            let rate = self
+                .frames
+                .map_or(STEP_SECONDS.recip(), |_| f64::from(count.max(2) - 1) / path.seconds);
+            Sink::Video(Video::start(output, self.size, rate)?, new_folders)
+        } else {
+            let files =
+                frames.clone().flat_map(|index| layout::frame_files(index, &self.aov)).collect();
+            let claim = if self.range.is_some() { RunFolder::claim_part } else { RunFolder::claim };
+            Sink::Folder(claim(output, Command::Render, files, &inputs)?)
+        };
+        Ok(Job::Path(Stretch { path, count, frames }, Box::new(sink)))
     }
 
     fn samples_or(&self, default: u32) -> u32 {
@@ -116,34 +168,34 @@ impl Arguments {
     fn render_path(
         &self,
         renderer: &mut Renderer,
-        path: &CameraPath,
-        count: u32,
+        Stretch { path, count, frames }: Stretch,
         settings: &Settings,
-        folder: &mut RunFolder,
+        mut sink: Sink,
     ) -> Result<()> {
-        let listener = messages::listener();
-        let mut view = renderer.view(self.size)?;
-        let mut save = |(index, capture): (u32, PendingCapture)| -> Result<()> {
-            self.save(&capture.wait()?, &folder.staging().join(layout::frame(index)))?;
-            folder.publish_if_first()?;
-            listener.progress("frames", index as usize + 1, count as usize);
-            Ok(())
+        let (listener, first, total) =
+            (messages::listener(), *frames.start(), frames.clone().count());
+        let film = Film {
+            shot_at: &|index| self.shot.applied_to(&path.frame(index, count)),
+            settings,
+            size: self.size,
+            samples: self.samples_or(1),
+            has_aovs: !self.aov.is_empty(),
         };
-        // Each frame is saved while the GPU draws the next.
-        let mut unsaved = None;
-        for (index, shot) in (0..).zip(path.frames(count)) {
-            renderer.submit(
-                &mut view,
-                &self.shot.applied_to(&shot),
-                settings,
-                self.samples_or(1),
-            )?;
-            unsaved
-                .replace((index, renderer.start_capture(&mut view)?))
-                .map(&mut save)
-                .transpose()?;
+        film.draw(renderer, frames, |index, capture| {
+            match &mut sink {
+                Sink::Video(video, _) => video.add(capture.display())?,
+                Sink::Folder(folder) => {
+                    self.save(&capture, &folder.staging().join(layout::frame(index)))?;
+                    folder.publish_if_first()?;
+                }
+            }
+            listener.progress("frames", (index - first) as usize + 1, total);
+            Ok(())
+        })?;
+        match sink {
+            Sink::Folder(folder) => folder.finish(),
+            Sink::Video(video, new_folders) => video.finish().map(|()| new_folders.keep()),
         }
-        unsaved.map_or(Ok(()), save)
     }
 
     fn save(&self, capture: &Capture, path: &Path) -> Result<()> {

@@ -1,12 +1,13 @@
 //! The `cross` layout: a room's box unfolded, with slices of its furniture in the corners.
 
 use anyhow::Result;
-use glam::Vec3;
-use image::{Rgba, Rgba32FImage};
+use glam::{Vec3, Vec4};
+use image::{Rgba, Rgba32FImage, RgbaImage};
 use serde::Serialize;
 
-use super::File;
+use super::tone::display;
 use super::tracer::{Lighting, Tracer, Whites};
+use super::{Export, File};
 use crate::interiors::SHELL_THICKNESS;
 use crate::interiors::bake::Snapshot;
 
@@ -27,7 +28,14 @@ struct Description<'a> {
     whites: Whites,
 }
 
-pub fn files(room: &str, tracer: &Tracer) -> Result<Vec<File>> {
+/// Those of [`Export::Cross`] and of [`Export::CrossPng`], as far as `exports` has them.
+pub fn files(room: &str, tracer: &Tracer, exports: &[Export]) -> Result<Vec<File>> {
+    let wanted = Vec::from_iter(
+        [Export::Cross, Export::CrossPng].into_iter().filter(|it| exports.contains(it)),
+    );
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
     let (size, side) = (tracer.room_size, tracer.side);
     let tiles =
         windows(size).iter().map(|window| tracer.trace(window)).collect::<Result<Vec<_>>>()?;
@@ -39,11 +47,24 @@ pub fn files(room: &str, tracer: &Tracer) -> Result<Vec<File>> {
             let texel = &tile[(y % side * side + x % side) as usize];
             Rgba(whites.expose(lighting, texel).extend(texel.coverage).to_array())
         });
-        files.push(File::picture(&format!("cross{}.exr", lighting.suffix()), picture)?);
+        let stem = format!("cross{}", lighting.suffix());
+        if wanted.contains(&Export::CrossPng) {
+            let shown = RgbaImage::from_fn(3 * side, 3 * side, |x, y| {
+                let texel = Vec4::from(picture[(x, y)].0);
+                let [red, green, blue] = display(texel.truncate() / texel.w.max(1e-6));
+                Rgba([red, green, blue, (255.0 * texel.w).round() as u8])
+            });
+            files.push(File::picture(&format!("{stem}.png"), shown)?);
+        }
+        if wanted.contains(&Export::Cross) {
+            files.push(File::picture(&format!("{stem}.exr"), picture)?);
+        }
     }
     let description =
         Description { version: VERSION, room, size, tile: side, slices: SLICES, whites };
-    files.push(File::json("cross.json", &description)?);
+    for export in wanted {
+        files.push(File::json(&format!("{}.json", export.name()), &description)?);
+    }
     Ok(files)
 }
 

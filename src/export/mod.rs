@@ -1,11 +1,13 @@
-//! A baked room as files: pictures for people, and layouts for other programs.
+//! Baked rooms and whole scenes as files: pictures for people, and layouts for other programs.
 
 pub mod atlas;
 pub mod contact_sheet;
 pub mod cross;
+pub mod cubemap;
 mod ktx;
 pub mod layers;
 pub mod pictures;
+pub mod scene;
 mod tone;
 pub mod tracer;
 
@@ -26,11 +28,16 @@ pub enum Export {
     /// For each room, the parallax tier's own textures as KTX2, with a JSON file that describes
     /// them.
     Layers,
+    /// For each room, its box as seen from the middle, as the interior nodes of Unity and Unreal read it.
+    Cubemap,
+    /// As [`Self::Cross`], in 8-bit sRGB.
+    CrossPng,
 }
 
 impl Export {
     /// Every layout.
-    pub const ALL: &[Self] = &[Self::Atlas, Self::Cross, Self::Layers];
+    pub const ALL: &[Self] =
+        &[Self::Atlas, Self::Cross, Self::Layers, Self::Cubemap, Self::CrossPng];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -38,6 +45,8 @@ impl Export {
             Self::Atlas => "atlas",
             Self::Cross => "cross",
             Self::Layers => "layers",
+            Self::Cubemap => "cubemap",
+            Self::CrossPng => "cross-png",
         }
     }
 }

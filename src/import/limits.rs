@@ -19,8 +19,10 @@ pub const TEXTURE_SIDE: u32 = 16_384;
 /// All the decoded images of one model.
 pub const TEXTURE_BYTES: u64 = 8192 * MIB;
 /// Places in the GPU's bindless set for a scene's pictures and bakes. The set has 8,192, and the
-/// rest are kept for render targets and for the bake in progress.
+/// rest are kept for render targets, the bake in progress, the sky and the windows' pictures.
 pub const TEXTURE_SLOTS: usize = 8000;
+/// Different pictures among a scene's frames and curtains.
+pub const WINDOW_PICTURES: usize = 64;
 /// City blocks along a side.
 pub const BLOCKS: u32 = 256;
 /// The magnitude of any number in a scene file, and of a coordinate about a model's own origin.

@@ -33,6 +33,7 @@ pub struct Model {
     pub nodes: Vec<Node>,
     /// Each with its node; in model space.
     pub lights: Vec<(u32, Light)>,
+    pub cameras: Vec<Camera>,
     pub animations: Animations,
     pub warnings: Vec<String>,
     /// Its file and all that this names on disk, even the images that are not used.
@@ -45,6 +46,17 @@ pub struct Node {
     pub parent: Option<u32>,
     /// In the rest pose.
     pub model_from_node: Affine3A,
+}
+
+/// It looks along its node's -Z, with +Y up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Camera {
+    pub name: String,
+    pub node: u32,
+    /// Vertical, in degrees, if it has perspective.
+    pub fov: Option<f32>,
+    /// That of its picture in model units, if it is orthographic.
+    pub height: Option<f32>,
 }
 
 /// The axis of a file that points at the sky.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use glam::{DMat3, DMat4, DVec2, DVec3, Mat4, UVec2};
+use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Mat4, UVec2};
 
 use super::daylight::Daylight;
 use super::layout::{InteriorCamera, split_precision};
@@ -19,8 +19,8 @@ pub struct Inputs<'a> {
     pub window_ids: &'a Image,
     /// The camera's view matrix.
     pub view_from_world: DMat4,
-    /// Its perspective projection to Vulkan's clip space, with any jitter or lens shift. Depth may
-    /// run either way, to any range.
+    /// Its projection to Vulkan's clip space, with any jitter or lens shift. Depth may run either
+    /// way, to any range. An orthographic one looks along -Z, from the plane where Z is 0.
     pub clip_from_view: Mat4,
     /// The sun, the sky and the exposure.
     pub daylight: Daylight,
@@ -85,20 +85,23 @@ fn camera(
     size: UVec2,
     filter_width: f32,
 ) -> Result<InteriorCamera> {
-    // Clip space's x, y and w are linear in a direction from the eye, so their inverse gives the rays.
-    let rows = [0, 1, 3].map(|row| clip_from_view.row(row));
+    let [x, y, w] = [0, 1, 3].map(|row| clip_from_view.row(row));
+    let is_orthographic = w == DVec4::W;
     ensure!(
-        rows.iter().all(|row| row.w == 0.0),
-        "`clip_from_view` is not a perspective projection"
+        is_orthographic || [x.w, y.w, w.w] == [0.0; 3],
+        "`clip_from_view` is neither a perspective nor an orthographic projection"
     );
-    let [x, y, w] = rows.map(|row| row.truncate());
+    // Clip space's x, y and w are linear in a direction from the eye, so their inverse gives the rays.
+    let ahead = if is_orthographic { DVec3::NEG_Z } else { w.truncate() };
     let world_from_view = view_from_world.inverse();
-    let rays = DMat3::from_mat4(world_from_view) * DMat3::from_cols(x, y, w).transpose().inverse();
+    let rays = DMat3::from_mat4(world_from_view)
+        * DMat3::from_cols(x.truncate(), y.truncate(), ahead).transpose().inverse();
+    let eye = world_from_view.w_axis.truncate() - rays * DVec3::new(x.w, y.w, 0.0);
     let step = 2.0 / size.as_dvec2();
     let (per_x, per_y) = (rays.x_axis * step.x, rays.y_axis * step.y);
     let focal_pixels =
         (rays.z_axis.dot(per_x.cross(per_y).normalize()).abs() / per_y.length()) as f32;
-    let (eye, eye_residual) = split_precision(world_from_view.w_axis.truncate() - origin);
+    let (eye, eye_residual) = split_precision(eye - origin);
     ensure!(
         rays.is_finite() && eye.is_finite() && focal_pixels.is_normal(),
         "the camera's matrices cannot be inverted"
@@ -111,6 +114,7 @@ fn camera(
         ray_per_y: per_y.as_vec3(),
         focal_pixels,
         footprint: filter_width / focal_pixels,
+        is_orthographic: is_orthographic.into(),
     })
 }
 
@@ -203,6 +207,18 @@ mod tests {
             assert!(found.eye.abs_diff_eq(Vec3::splat(5.0), 1e-6));
             assert!((found.focal_pixels - 240.0).abs() < 1e-3);
         }
-        assert!(camera(view, DMat4::IDENTITY, eye, UVec2::ONE, 1.0).is_err());
+        assert!(camera(view, DMat4::ZERO, eye, UVec2::ONE, 1.0).is_err());
+    }
+
+    #[test]
+    fn an_orthographic_eye_is_where_the_middle_of_the_picture_starts() {
+        // It spans X from 2 to 10 and Y from -1 to 5.
+        let projection = DMat4::from_translation(dvec3(-1.5, 2.0 / 3.0, 0.0))
+            * DMat4::from_scale(dvec3(0.25, -1.0 / 3.0, 0.01));
+        let found =
+            camera(DMat4::IDENTITY, projection, DVec3::ZERO, UVec2::new(400, 300), 1.0).unwrap();
+        assert!(found.eye.abs_diff_eq(Vec3::new(6.0, 2.0, 0.0), 1e-6));
+        assert!(found.ray_per_y.abs_diff_eq(Vec3::NEG_Y / 50.0, 1e-8));
+        assert_eq!((found.ray_at_centre, found.focal_pixels), (Vec3::NEG_Z, 50.0));
     }
 }

@@ -203,7 +203,7 @@ fn excerpt(mesh: &Mesh, triangles: Range<usize>) -> Cow<'_, Mesh> {
 
 /// The lamps in the GPU's order, and how many of the first get shadow rays. One ray cannot find a
 /// soft shadow, so those are points.
-fn lamps(kind: &RoomKind) -> (Vec<GpuLight>, u32) {
+pub fn lamps(kind: &RoomKind) -> (Vec<GpuLight>, u32) {
     let mut lamps: Vec<_> =
         kind.sized_lamps().map(|(lamp, radius)| GpuLight { radius, ..(&lamp).into() }).collect();
     lamps.sort_by(|a, b| luminance(b.candela).total_cmp(&luminance(a.candela)));

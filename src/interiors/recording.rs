@@ -15,6 +15,7 @@ use super::layout::{
 use super::passes::{self, Lit, TierInputs};
 use super::raster::RasterTargets;
 use super::shading::{DebugView, Tiers};
+use super::tables::Building;
 use super::view::{LitFor, View};
 use super::world::Interiors;
 use crate::gpu::{Commands, ConstantsSet, Format, Handle, Image, IndirectLaunch, ResourceId};
@@ -109,7 +110,7 @@ impl Interiors {
     /// # Errors
     ///
     /// If the view, the commands or an image belongs elsewhere, an image has the wrong size or format,
-    /// the projection is not a perspective, or the device fails.
+    /// the projection is of neither kind, or the device fails.
     pub fn begin<'a>(
         &mut self,
         commands: &mut Commands,
@@ -153,7 +154,7 @@ impl Interiors {
         let constants = InteriorFrame {
             size: view.size,
             camera,
-            sky: daylight::record(&daylight, self.sky_view.texture_index()),
+            sky: daylight::record(&daylight, &self.sky_textures()),
             exposure: 1.0 / daylight.white,
             hour,
             seconds: inputs.seconds.rem_euclid(CLOCK_PERIOD) as f32,
@@ -298,16 +299,42 @@ impl Recording<'_> {
     /// If the bakes that the tiers need have not been made. Any step also fails if it is out of
     /// order, if another frame has begun in `commands`, or if the device does.
     pub fn classify(&mut self, commands: &mut Commands) -> Result<()> {
+        self.check_bake(commands)?;
+        let View { size, lists, tiers, .. } = &mut *self.view;
+        commands.pass("classify");
+        let cleared = self.host.parallax.then_some(&mut tiers.image);
+        passes::classify(commands, *size, &self.panes, lists, cleared)?;
+        self.list_stale_windows(commands)
+    }
+
+    /// As [`Self::classify`], but lists no pixels, and these rooms whether they are in view or not.
+    /// They count from the first of `building`. It serves a [`ForwardPacker`](super::ForwardPacker).
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::classify`], and if the rooms are out of range or not ascending.
+    pub fn list_rooms(
+        &mut self,
+        commands: &mut Commands,
+        building: &Building,
+        rooms: &[u32],
+    ) -> Result<()> {
+        self.check_bake(commands)?;
+        self.view.lists.set_rooms(commands, &building.room_ids(self.view.owner, rooms)?)?;
+        self.list_stale_windows(commands)
+    }
+
+    fn check_bake(&self, commands: &Commands) -> Result<()> {
         ensure!(
             self.missing_bake.is_none(),
             "call `Interiors::{}` first",
             self.missing_bake.unwrap_or_default()
         );
-        self.check_step(commands, Step::Classify)?;
-        let View { size, lists, launches, window_light, tiers, .. } = &mut *self.view;
-        commands.pass("classify");
-        let cleared = self.host.parallax.then_some(&mut tiers.image);
-        passes::classify(commands, *size, &self.panes, lists, cleared)?;
+        self.check_step(commands, Step::Classify)
+    }
+
+    fn list_stale_windows(&mut self, commands: &mut Commands) -> Result<()> {
+        let View { lists, launches, window_light, .. } = &mut *self.view;
         passes::count(commands, lists, launches)?;
         commands.pass("window_light");
         passes::stale_windows(commands, lists, launches, window_light)?;

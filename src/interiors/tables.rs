@@ -3,16 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bytemuck::Pod;
-use glam::{DVec3, UVec2, Vec2, Vec3};
 use range_alloc::RangeAllocator;
-use rayon::prelude::*;
 
-use super::kind_on_gpu::KindOnGpu;
 use super::layout::{GpuRoom, GpuWindow, InteriorTables, NONE};
-use super::placed::{Room, Window};
-use super::{floors, variation};
+use super::records::Placing;
 use crate::gpu::{Buffer, Commands, Gpu};
 
 /// The most rooms, and the most windows, that may be placed at once.
@@ -30,6 +26,18 @@ impl Building {
     /// The ids to draw for its windows, in the order in which they were given.
     pub fn window_ids(&self) -> Range<u32> {
         self.windows.clone()
+    }
+
+    /// The ids of these of its rooms, in a view that `owner` made.
+    pub(super) fn room_ids(&self, owner: u64, rooms: &[u32]) -> Result<Vec<u32>> {
+        ensure!(self.owner == owner, "the building was added to other interiors");
+        ensure!(
+            rooms.is_sorted_by(|a, b| a < b)
+                && rooms.iter().all(|&it| it < self.rooms.len() as u32),
+            "the rooms must be ascending, and under {}",
+            self.rooms.len()
+        );
+        Ok(rooms.iter().map(|room| self.rooms.start + room).collect())
     }
 }
 
@@ -89,54 +97,20 @@ impl Tables {
         })
     }
 
-    /// Positions are stored relative to `origin`.
-    pub fn add(
-        &mut self,
-        owner: u64,
-        kinds: &[KindOnGpu],
-        origin: DVec3,
-        rooms: &[Room],
-        windows: &[Window],
-    ) -> Result<Building> {
-        Room::check_all(kinds.len(), rooms, windows)?;
-        let room_range = allocate(&mut self.free_rooms, rooms.len(), "rooms")?;
-        let window_range = allocate(&mut self.free_windows, windows.len(), "windows")
-            .inspect_err(|_| release(&mut self.free_rooms, room_range.clone()))?;
-        let (first_room, first_window) = (room_range.start, window_range.start);
-
-        let mut records: Vec<_> = rooms
-            .par_iter()
-            .map(|room| gpu_room(room, &kinds[room.kind as usize], origin))
-            .collect();
-        let mut open_shares = vec![Vec3::ZERO; rooms.len()];
-        let mut order: Vec<u32> = window_range.clone().collect();
-        order.sort_by_key(|&id| windows[(id - first_window) as usize].room);
-        for (entry, id) in window_range.clone().zip(&order).rev() {
-            let window = &windows[(id - first_window) as usize];
-            let room = &mut records[window.room as usize];
-            let size = kinds[room.kind as usize].record.size;
-            room.first_window = entry;
-            room.window_count += 1;
-            room.faces_several_ways |= u32::from(window.normal.z < 0.99);
-            room.glazed_share += window.size.element_product() / (size.x * size.y);
-            // As `is_in_side_wall` in the shaders.
-            let is_side = window.normal.x.abs() > window.normal.z;
-            let wall = if is_side { 1 + usize::from(window.normal.x >= 0.0) } else { 0 };
-            open_shares[window.room as usize][wall] += window.dressing.open_share()
-                * window.size.element_product()
-                / (if is_side { size.z } else { size.x } * size.y);
-        }
-        for (room, shares) in records.iter_mut().zip(open_shares) {
-            room.open_shares =
-                u32::from_le_bytes((shares * 255.0).round().extend(0.0).as_u8vec4().to_array());
-        }
-        self.has_floors |= floors::join(kinds, rooms, windows, &mut records, first_room);
-        self.rooms.pending.push((first_room, records));
-        self.room_windows.pending.push((first_window, order));
-        let records = windows.par_iter().map(|window| gpu_window(window, first_room));
-        self.windows.pending.push((first_window, records.collect()));
+    pub fn add(&mut self, owner: u64, placing: Placing) -> Result<Building> {
+        let rooms = allocate(&mut self.free_rooms, placing.rooms.len(), "rooms")?;
+        let windows = allocate(&mut self.free_windows, placing.windows.len(), "windows")
+            .inspect_err(|_| release(&mut self.free_rooms, rooms.clone()))?;
+        let records = placing.records(rooms.start, windows.start).inspect_err(|_| {
+            release(&mut self.free_rooms, rooms.clone());
+            release(&mut self.free_windows, windows.clone());
+        })?;
+        self.has_floors |= records.has_floors;
+        self.rooms.pending.push((rooms.start, records.rooms));
+        self.room_windows.pending.push((windows.start, records.room_windows));
+        self.windows.pending.push((windows.start, records.windows));
         self.generation += 1;
-        Ok(Building { owner, rooms: room_range, windows: window_range })
+        Ok(Building { owner, rooms, windows })
     }
 
     pub fn remove(&mut self, Building { rooms, windows, .. }: Building) {
@@ -195,40 +169,5 @@ fn allocate(free: &mut RangeAllocator<u32>, count: usize, things: &str) -> Resul
 fn release(free: &mut RangeAllocator<u32>, range: Range<u32>) {
     if !range.is_empty() {
         free.free_range(range);
-    }
-}
-
-/// The room's record, without the fields that depend on its windows.
-fn gpu_room(room: &Room, kind: &KindOnGpu, origin: DVec3) -> GpuRoom {
-    GpuRoom {
-        position: (room.position - origin).as_vec3(),
-        scale: room.scale,
-        front: Vec2::from(room.yaw.sin_cos()),
-        mirror: if room.mirrored { -1.0 } else { 1.0 },
-        kind: room.kind,
-        tint: room.tint,
-        lamp_tint: room.lamp_tint,
-        hours: room.schedule.hours(),
-        id: room.id,
-        variation: variation::factors(&kind.record, room.id),
-        floor: NONE,
-        neighbours: UVec2::splat(NONE),
-        ..GpuRoom::default()
-    }
-}
-
-fn gpu_window(window: &Window, first_room: u32) -> GpuWindow {
-    let dressing = &window.dressing;
-    GpuWindow {
-        room: first_room + window.room,
-        centre: window.centre,
-        normal: window.normal,
-        size: window.size.max(Vec2::splat(1e-4)),
-        frame: dressing.frame as u32,
-        frame_colour: dressing.frame_colour,
-        curtain: dressing.curtain as u32,
-        curtain_colour: dressing.curtain_colour,
-        opening: dressing.opening,
-        seed: dressing.seed,
     }
 }

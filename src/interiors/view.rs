@@ -7,8 +7,8 @@ use glam::{UVec2, Vec3};
 
 use super::daylight::Daylight;
 use super::layout::{
-    GpuBeyond, GpuRoomLight, GpuSeen, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView, LISTS,
-    PIXEL_LISTS,
+    GpuBeyond, GpuRoomLight, GpuSeen, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView, LIST_ROOMS,
+    LISTS, PIXEL_LISTS,
 };
 use super::raster::RasterTargets;
 use crate::gpu::{
@@ -28,6 +28,13 @@ pub struct Lists {
 }
 
 resource_group!(Lists: counts, pixels, rooms, room_stamps, stale_windows, bays);
+
+impl Lists {
+    pub fn set_rooms(&mut self, commands: &mut Commands, rooms: &[u32]) -> Result<()> {
+        commands.write(&mut self.rooms, 0, rooms)?;
+        commands.write(&mut self.counts, LIST_ROOMS as usize, &[rooms.len() as u32])
+    }
+}
 
 /// The indirect launch sizes that follow from the lists.
 pub struct Launches(Buffer);

@@ -1,5 +1,7 @@
 //! The kinds of room on a device, and the buildings that show them.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,10 +10,12 @@ use anyhow::{Context, Result, ensure};
 use glam::{DVec3, UVec2};
 
 use super::bake::{self, BakeOnGpu};
-use super::daylight::SkyView;
+use super::daylight::{Panorama, SkyTextures, SkyView};
 use super::kind::RoomKind;
 use super::kind_on_gpu::KindOnGpu;
+use super::pictures::{Pictured, WindowPicture};
 use super::placed::{Room, Window};
+use super::records::Placing;
 use super::shaders;
 use super::shading::Tiers;
 use super::tables::{Building, Tables};
@@ -68,7 +72,10 @@ pub struct Interiors {
     pub(super) bakes: Vec<Option<BakeOnGpu>>,
     pub(super) bake_table: Option<Buffer>,
     pub(super) tables: Tables,
-    pub(super) sky_view: Image,
+    sky_view: Image,
+    pub(super) panorama: Option<(Arc<Panorama>, [Image; 2])>,
+    /// By each picture's address, which the `Arc` keeps from being reused.
+    pictures: HashMap<usize, (Arc<WindowPicture>, Image)>,
     _textures: Textures,
 }
 
@@ -112,6 +119,8 @@ impl Interiors {
             kind_table,
             tables: Tables::new(gpu)?,
             sky_view,
+            panorama: None,
+            pictures: HashMap::new(),
             _textures: textures,
         })
     }
@@ -123,7 +132,51 @@ impl Interiors {
     ///
     /// If an index is out of range or a measure is not finite. Nothing is then added.
     pub fn add(&mut self, rooms: &[Room], windows: &[Window]) -> Result<Building> {
-        self.tables.add(self.id, &self.kinds, self.options.origin, rooms, windows)
+        self.add_pictured(rooms, windows, &[])
+    }
+
+    /// As [`Self::add`], with pictures for some of the frames and curtains. A picture that is new is
+    /// submitted to the device's queue, and stays there as long as the interiors do.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::add`], and if the device fails.
+    pub fn add_pictured(
+        &mut self,
+        rooms: &[Room],
+        windows: &[Window],
+        pictured: &[Pictured],
+    ) -> Result<Building> {
+        let index_of = &mut |picture: &Arc<WindowPicture>| {
+            let key = Arc::as_ptr(picture).addr();
+            if let Entry::Vacant(free) = self.pictures.entry(key) {
+                free.insert((picture.clone(), picture.upload(&self.gpu)?));
+                self.gpu.flush_uploads()?;
+            }
+            Ok(self.pictures[&key].1.texture_index())
+        };
+        let (kinds, origin) = (&self.kinds, self.options.origin);
+        self.tables.add(self.id, Placing { kinds, origin, rooms, windows, pictured, index_of })
+    }
+
+    /// Uploads the sky of the frames whose daylight comes from [`Panorama::daylight`].
+    ///
+    /// # Errors
+    ///
+    /// If the device fails.
+    pub fn set_panorama(&mut self, panorama: &Arc<Panorama>) -> Result<()> {
+        self.panorama = Some((panorama.clone(), panorama.upload(&self.gpu)?));
+        self.tables.generation += 1;
+        self.gpu.flush_uploads()
+    }
+
+    pub(super) fn sky_textures(&self) -> SkyTextures<'_> {
+        let panorama = self.panorama.as_ref();
+        SkyTextures {
+            view: self.sky_view.texture_index(),
+            panorama: panorama
+                .map(|(it, images)| (&**it, images.each_ref().map(Image::texture_index))),
+        }
     }
 
     /// Takes a building away, from the next frame that is recorded. Frames in flight still show it.

@@ -1,9 +1,11 @@
 //! From a scene's name to a [`Scene`]: first its file is read, then that is expanded.
 
 mod buildings;
+mod cameras;
 mod ground;
 mod outdoors;
 mod rooms;
+mod sky;
 mod textures;
 
 use std::collections::HashSet;
@@ -138,6 +140,9 @@ fn all_files(file: &SceneFile, read: Vec<PathBuf>) -> Vec<PathBuf> {
     let mut known: HashSet<PathBuf> = read.iter().cloned().collect();
     let mut files: Vec<PathBuf> = file.source.path().map(Into::into).into_iter().collect();
     files.extend(read);
+    files.extend(
+        file.sky.hdri.iter().filter_map(|it| file.source.sibling(it).path().map(Into::into)),
+    );
     for room in &file.rooms {
         for model in room.model.iter().chain(room.items.iter().map(|item| &item.model)) {
             let source = file.source.sibling(model);
@@ -203,17 +208,20 @@ pub(crate) fn load_rooms(file: &SceneFile) -> Result<(Scene, Vec<Arc<RoomKind>>)
 }
 
 fn place(file: &SceneFile, catalogue: &mut Catalogue) -> Result<Scene> {
+    let sky = sky::of(file)?;
     let mut scene = if file.is_stand() {
         ensure!(
             !file.rooms.is_empty(),
             "{}: there is nothing to show; add a [[room]], a [[building]] or a [city]",
             file.source
         );
-        Scene::stand(catalogue.load(0)?)?
+        let mut stand = Scene::stand(catalogue.load(0)?)?;
+        Arc::make_mut(&mut stand.world).sky = sky;
+        stand
     } else {
         buildings::check_sizes(file, catalogue)?;
         let mut warnings = Vec::new();
-        let world = outdoors::outdoors(file, catalogue, &mut warnings)?;
+        let world = outdoors::outdoors(file, sky, catalogue, &mut warnings)?;
         let shot = Shot::overlooking(world.bounds().unwrap_or([DVec3::NEG_ONE, DVec3::ONE]));
         Scene { warnings, ..Scene::new(world, shot) }
     };

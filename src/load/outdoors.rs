@@ -11,14 +11,18 @@ use crate::hash::Chance;
 use crate::placement::building::{Buildings, GlassGuess};
 use crate::rooms::Catalogue;
 use crate::scene::file::{BuildingEntry, SceneFile};
+use crate::scene::site::Site;
+use crate::scene::sky::Sky;
 use crate::scene::world::World;
 
 pub fn outdoors(
     file: &SceneFile,
+    sky: Sky,
     catalogue: &mut Catalogue,
     warnings: &mut Vec<String>,
 ) -> Result<World> {
-    let mut world = World::default();
+    let season = sky.site.as_ref().map(Site::season).unwrap_or_default();
+    let mut world = World { sky, season, ..World::default() };
     let chance = Chance::new(file.seed);
     if let Some(entry) = &file.city {
         city::generate(&mut world, entry, catalogue, chance, warnings)
@@ -53,6 +57,7 @@ pub fn outdoors(
                 });
                 guess.names.clone()
             });
+            world.cameras.extend(super::cameras::of(model, entry));
             let entry = BuildingEntry { glass: Some(glass), ..entry.clone() };
             buildings.place(&mut world, model, &entry, catalogue, chance, &mut notices)
         };

@@ -18,6 +18,8 @@ pub struct RunFolder {
     command: Command,
     /// The files that the run will write, relative to the folder and with forward slashes.
     planned: Vec<String>,
+    /// Whether it replaces only those, so that other runs may write their own here meanwhile.
+    is_part: bool,
     /// The files of an earlier run that left no manifest.
     adopted: Manifest,
     /// The files of this run that are in the folder already.
@@ -47,6 +49,26 @@ impl RunFolder {
         planned: Vec<String>,
         inputs: &Inputs,
     ) -> Result<Self> {
+        Self::new(folder, command, planned, false, inputs)
+    }
+
+    /// As [`Self::claim`], for a part of a run. All files but the planned ones are left alone.
+    pub fn claim_part(
+        folder: &Path,
+        command: Command,
+        planned: Vec<String>,
+        inputs: &Inputs,
+    ) -> Result<Self> {
+        Self::new(folder, command, planned, true, inputs)
+    }
+
+    fn new(
+        folder: &Path,
+        command: Command,
+        planned: Vec<String>,
+        is_part: bool,
+        inputs: &Inputs,
+    ) -> Result<Self> {
         let failure = || format!("could not write in the folder {}", folder.display());
         let new_folders = NewFolders::make(folder).with_context(failure)?;
         planned.iter().try_for_each(|name| inputs.protect(&folder.join(name)))?;
@@ -54,6 +76,7 @@ impl RunFolder {
             folder: folder.to_owned(),
             command,
             planned,
+            is_part,
             adopted: Manifest::default(),
             published: Manifest::default(),
             is_first_run: false,
@@ -106,9 +129,12 @@ impl RunFolder {
         let mut outgoing = self.earlier_files(&incoming)?;
         outgoing.retain(|name| !published.contains(name.as_str()));
 
-        write_whole(&self.staging().join(self.manifest_name()), written.text().as_bytes())?;
-        for names in [&mut outgoing, &mut incoming] {
-            names.push(self.manifest_name());
+        // A part only appends to the manifest, which several processes can do at once.
+        if !self.is_part {
+            write_whole(&self.staging().join(self.manifest_name()), written.text().as_bytes())?;
+            for names in [&mut outgoing, &mut incoming] {
+                names.push(self.manifest_name());
+            }
         }
         written.extend(self.adopted.clone());
         uninterrupted(|| {
@@ -152,7 +178,11 @@ impl RunFolder {
             ),
             Occupant::Obstacle(path) => return Err(self.refusal(&path, "did not write")),
         }
-        let recorded = manifest.names();
+        let mut recorded = manifest.names();
+        if self.is_part {
+            recorded =
+                wanted.iter().map(String::as_str).filter(|it| recorded.contains(it)).collect();
+        }
         let is_intact = |name: &&str| {
             self.occupant(name) == Occupant::File && manifest.matches(&self.folder, name)
         };

@@ -41,6 +41,11 @@ pub fn bake_files(room_folders: &[String], exports: &[Export]) -> Vec<String> {
         let (place, data) = match export {
             Export::Atlas => (&mut files, named("atlas atlas-lamps", "png")),
             Export::Cross => (&mut in_rooms, named("cross cross-lamps", "exr")),
+            Export::CrossPng => (&mut in_rooms, named("cross cross-lamps", "png")),
+            Export::Cubemap => (
+                &mut in_rooms,
+                ["png", "dds"].map(|it| named("cubemap cubemap-lamps", it)).concat(),
+            ),
             Export::Layers => (&mut in_rooms, named(LAYERS, "ktx2")),
         };
         place.extend(data.into_iter().chain(named(export.name(), "json")));

@@ -29,6 +29,7 @@ pub enum Command {
     Compare,
     Bench,
     Bake,
+    Export,
 }
 
 impl Command {
@@ -38,6 +39,7 @@ impl Command {
             Self::Compare => "compare",
             Self::Bench => "bench",
             Self::Bake => "bake",
+            Self::Export => "export",
         }
     }
 }

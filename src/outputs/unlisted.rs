@@ -23,6 +23,7 @@ pub fn files(folder: &Path, command: Command, planned: &[String]) -> Vec<String>
         Command::Compare => comparison(folder, planned),
         Command::Bench => [reports(folder, "spin_up_seconds").0, vec![FRAME_TIMES.into()]].concat(),
         Command::Bake => bakes(folder, planned),
+        Command::Export => Vec::new(),
     };
     names.retain(|name| has_our_contents(&folder.join(name)));
     names

@@ -2,6 +2,7 @@
 
 pub mod assignment;
 pub mod building;
+pub mod direction;
 
 use anyhow::{Result, ensure};
 use glam::DVec3;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use glam::Vec3;
 use half::f16;
-use image::{DynamicImage, ImageBuffer, ImageFormat, Pixel, Rgb, Rgb32FImage, RgbImage};
+use image::{DynamicImage, ImageBuffer, ImageFormat, Pixel, Rgb, Rgb32FImage, RgbImage, Rgba};
 
 use crate::files::write_whole;
 use crate::gpu::{Buffer, Gpu, Readback, Submission};
@@ -67,6 +67,7 @@ pub struct PendingCapture {
     white: f32,
     display: Readback,
     exposed: Readback,
+    matte: Option<Readback>,
     aovs: Readback,
     windows: Readback,
     lamps: Option<Readback>,
@@ -84,7 +85,10 @@ impl PendingCapture {
             size: targets.display.size().to_array(),
             white,
             display: Readback::of_image(&mut commands, &targets.display)?,
-            exposed: Readback::of_image(&mut commands, &targets.picture.current)?,
+            exposed: Readback::of_image(&mut commands, &targets.picture.frames.current)?,
+            matte: (targets.matte.as_ref())
+                .map(|it| Readback::of_image(&mut commands, &it.frames.current))
+                .transpose()?,
             aovs: Readback::of_buffer(&mut commands, &targets.shaded.aovs)?,
             windows: Readback::of_image(&mut commands, &targets.g_buffer.windows)?,
             lamps: lamps.map(|lamps| Readback::of_buffer(&mut commands, lamps)).transpose()?,
@@ -101,7 +105,10 @@ impl PendingCapture {
         self.submission.wait()?;
         let (display, exposed) =
             (self.display.contents::<[u8; 4]>()?, self.exposed.contents::<[f16; 4]>()?);
+        let matte = self.matte.as_mut().map(Readback::contents::<[f16; 4]>).transpose()?;
         Ok(Capture {
+            alpha: matte
+                .map(|matte| matte.iter().map(|texel| texel[0].to_f32().clamp(0.0, 1.0)).collect()),
             display: picture_of(self.size, &display, |&[red, green, blue, _]| [red, green, blue]),
             radiance: picture_of(self.size, &exposed, |&[red, green, blue, _]| {
                 [red, green, blue].map(|part| part.to_f32() * self.white)
@@ -118,6 +125,7 @@ impl PendingCapture {
 pub struct Capture {
     display: RgbImage,
     radiance: Rgb32FImage,
+    alpha: Option<Vec<f32>>,
     aovs: Vec<GpuAovs>,
     windows: Vec<u32>,
     lamps: Option<Vec<Vec3>>,
@@ -132,6 +140,12 @@ impl Capture {
     /// Linear cd/m², before exposure and bloom.
     pub fn radiance(&self) -> &Rgb32FImage {
         &self.radiance
+    }
+
+    /// For each pixel, row by row, the share that is not sky, with [`Settings::transparent`](crate::Settings::transparent).
+    /// The radiance is premultiplied by it, and the tone-mapped picture is not.
+    pub fn alpha(&self) -> Option<&[f32]> {
+        self.alpha.as_deref()
     }
 
     /// For each pixel, row by row, the index of the scene's window that it shows.
@@ -166,17 +180,24 @@ impl Capture {
         })
     }
 
-    /// Writes the tone-mapped picture to a `.png`, or the radiance to an `.exr`.
+    /// Writes the tone-mapped picture to a `.png`, or the radiance to an `.exr`, with any alpha.
     ///
     /// # Errors
     ///
     /// If the name ends otherwise, or the file cannot be written. No part of a file is left.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        match picture_format(path)? {
-            ImageFormat::OpenExr => save_picture(&self.radiance.clone().into(), path),
-            _ => save_picture(&self.display.clone().into(), path),
-        }
+        let picture: DynamicImage = match (picture_format(path)?, &self.alpha) {
+            (ImageFormat::OpenExr, None) => self.radiance.clone().into(),
+            (ImageFormat::OpenExr, Some(alpha)) => {
+                with_alpha(&self.radiance, |at| alpha[at]).into()
+            }
+            (_, None) => self.display.clone().into(),
+            (_, Some(alpha)) => {
+                with_alpha(&self.display, |at| (255.0 * alpha[at]).round() as u8).into()
+            }
+        };
+        save_picture(&picture, path)
     }
 
     /// Writes an AOV beside a picture, as [`Aov::path_beside`] names it.
@@ -211,6 +232,20 @@ where
     Rgb<S>: Pixel<Subpixel = S>,
 {
     ImageBuffer::from_fn(width, height, |x, y| Rgb(colour(&values[(y * width + x) as usize])))
+}
+
+fn with_alpha<S: Copy>(
+    picture: &ImageBuffer<Rgb<S>, Vec<S>>,
+    alpha: impl Fn(usize) -> S,
+) -> ImageBuffer<Rgba<S>, Vec<S>>
+where
+    Rgb<S>: Pixel<Subpixel = S>,
+    Rgba<S>: Pixel<Subpixel = S>,
+{
+    ImageBuffer::from_fn(picture.width(), picture.height(), |x, y| {
+        let Rgb([red, green, blue]) = picture[(x, y)];
+        Rgba([red, green, blue, alpha((y * picture.width() + x) as usize)])
+    })
 }
 
 /// Never black.

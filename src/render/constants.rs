@@ -5,19 +5,19 @@ use glam::Vec3Swizzles;
 use super::camera::Viewpoint;
 use super::district::District;
 use super::frame::FramePlan;
-use super::layout::{DETAIL_MARGIN, Frame, LOWEST_GLOW, WorldTables, split_precision};
+use super::layout::{DETAIL_MARGIN, Frame, LOWEST_GLOW, NONE, WorldTables, split_precision};
 use super::scenery::Scenery;
 use super::settings::{Mode, ParallaxStage};
 use super::targets::GBuffer;
 use super::view::View;
+use crate::gpu::Image;
 use crate::interiors::{DebugView, HostWork, Inputs, LampsAov};
 use crate::scene::cells::Cells;
 
 impl FramePlan<'_> {
     pub(super) fn constants(self, view: &View, viewpoint: &Viewpoint) -> Frame {
-        let Self { shot, settings, sample } = self;
-        let (targets, district, daylight) =
-            (&view.targets, view.stream.district(), shot.daylight());
+        let Self { shot, settings, sample, daylight } = self;
+        let (targets, district) = (&view.targets, view.stream.district());
         let (eye, eye_residual) = split_precision(viewpoint.eye);
         let (vehicles, vehicle_count) = view.traffic.traced();
         let pools = match settings.mode {
@@ -58,13 +58,14 @@ impl FramePlan<'_> {
             rays: targets.rays.record(),
             aovs: (&targets.shaded.aovs).into(),
             radiance_image: targets.shaded.radiance.storage_index(),
+            matte_image: targets.shaded.matte.as_ref().map_or(NONE, Image::storage_index),
         }
     }
 
     /// In daylight a pool is too faint to have a shape, and its light is left to the ambient rays.
     pub(super) fn has_pools(self) -> bool {
         const BRIGHTEST_WHITE: f32 = 1500.0;
-        self.settings.has_spill() && self.shot.daylight().white < BRIGHTEST_WHITE
+        self.settings.has_spill() && self.daylight.white < BRIGHTEST_WHITE
     }
 
     pub(super) fn has_street_glow(self, scenery: &Scenery, viewpoint: &Viewpoint) -> bool {
@@ -75,16 +76,21 @@ impl FramePlan<'_> {
             && self.settings.debug_view == DebugView::Off
     }
 
-    pub(super) fn inputs<'a>(self, viewpoint: &Viewpoint, g_buffer: &'a GBuffer) -> Inputs<'a> {
-        let Self { shot, settings, sample } = self;
+    pub(super) fn inputs<'a>(
+        self,
+        scenery: &Scenery,
+        viewpoint: &Viewpoint,
+        g_buffer: &'a GBuffer,
+    ) -> Inputs<'a> {
+        let Self { shot, settings, sample, .. } = self;
         let projection = viewpoint.clip_from_view(sample.jitter, g_buffer.windows.size());
         let mut inputs = Inputs::new(
             &g_buffer.windows,
-            viewpoint.view_from_world(shot.eye),
+            viewpoint.view_from_world(scenery.anchor),
             projection,
             shot.hour,
         );
-        inputs.daylight = shot.daylight();
+        inputs.daylight = self.daylight;
         inputs.seconds = shot.seconds;
         inputs.shading = settings.shading();
         inputs.filter_width = sample.filter_width();
@@ -93,7 +99,7 @@ impl FramePlan<'_> {
     }
 
     pub(super) fn host_work(self, district: &District, scenery: &Scenery) -> HostWork {
-        let Self { shot, settings, sample } = self;
+        let Self { shot, settings, sample, .. } = self;
         let (centre, radius) = (district.tables.centre, district.tables.radius);
         HostWork {
             window_rays: true,
@@ -103,7 +109,9 @@ impl FramePlan<'_> {
             mirror_rays: settings.reflections && settings.debug_view == DebugView::Off,
             parallax: settings.parallax_stage == ParallaxStage::Fragment
                 && matches!(settings.mode, Mode::Hybrid | Mode::Parallax),
-            eye_window: scenery.rooms.inside(shot.eye).map(|inside| inside.window),
+            eye_window: shot
+                .point_of_view()
+                .and_then(|eye| Some(scenery.rooms.inside(eye)?.window)),
             lamps_aov: settings.lamps_aov.then(|| LampsAov {
                 weight: 1.0 / sample.count as f32,
                 is_first: sample.index == 0,

@@ -1,8 +1,8 @@
 //! The exposure of the picture on display.
 
+use super::scenery::Scenery;
 use super::settings::Settings;
 use crate::mesh::luminance;
-use crate::scene::room_finder::RoomFinder;
 use crate::scene::shot::Shot;
 use crate::scene::sky::white_at;
 
@@ -16,12 +16,14 @@ const LAMPLIT_WHITE: f32 = 80.0;
 
 /// The factor on a picture that has the hour's exposure. It depends on the camera alone, so any
 /// frame of a path can be drawn by itself.
-pub fn gain(rooms: &RoomFinder, shot: &Shot, settings: &Settings) -> f32 {
-    let white = shot.daylight().white;
+pub fn gain(scenery: &Scenery, shot: &Shot, settings: &Settings) -> f32 {
+    let white = scenery.world.sky.daylight(shot).white;
     if let Some(ev100) = settings.exposure {
         return white / white_at(ev100);
     }
-    let Some(inside) = rooms.inside(shot.eye) else { return 1.0 };
+    let Some(inside) = shot.point_of_view().and_then(|eye| scenery.rooms.inside(eye)) else {
+        return 1.0;
+    };
     let lamps = luminance(inside.room.lamp_tint) * inside.room.schedule.level(shot.hour);
     let street = white * shot.brighten.exp2();
     let indoors = DAYLIGHT_INDOORS + (DARK_WHITE + LAMPLIT_WHITE * lamps) / street;

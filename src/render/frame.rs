@@ -10,13 +10,14 @@ use super::exposure;
 use super::in_flight::Account;
 use super::passes::{culling, outdoors, post, raster, reference};
 use super::sample::Sample;
+use super::scenery::Scenery;
 use super::settings::{Mode, Settings};
 use super::targets::Targets;
 use super::times::FrameTimes;
 use super::traffic::Movables;
 use super::view::{Latest, View};
 use crate::gpu::{Commands, ConstantsSet, Readback};
-use crate::interiors::{DebugView, Interiors, Outputs};
+use crate::interiors::{Building, Daylight, DebugView, Interiors, Outputs};
 use crate::scene::shot::Shot;
 
 /// One sample of a picture.
@@ -25,9 +26,46 @@ pub struct FramePlan<'a> {
     pub shot: &'a Shot,
     pub settings: &'a Settings,
     pub sample: Sample,
+    pub daylight: Daylight,
 }
 
-impl FramePlan<'_> {
+impl<'a> FramePlan<'a> {
+    pub fn new(scenery: &Scenery, shot: &'a Shot, settings: &'a Settings, sample: Sample) -> Self {
+        Self { shot, settings, sample, daylight: scenery.world.sky.daylight(shot) }
+    }
+
+    /// Lights the windows of these rooms of `building`, as they are lit with the camera at the shot's eye.
+    pub fn submit_window_light(
+        self,
+        interiors: &mut Interiors,
+        view: &mut View,
+        building: &Building,
+        rooms: &[u32],
+    ) -> Result<()> {
+        let viewpoint = self.make_room(view)?;
+        view.stream.follow(self.shot.eye, true)?;
+        view.interiors.relight();
+        let mut commands = self.begin(view, &viewpoint)?;
+        let View { scenery, stream, traffic, targets, .. } = view;
+        let host = self.host_work(stream.district(), scenery);
+        let inputs = self.inputs(scenery, &viewpoint, &targets.g_buffer);
+        let outputs = Outputs::new(&mut targets.shaded.radiance);
+        let mut windows =
+            interiors.begin(&mut commands, &mut view.interiors, &inputs, outputs, host)?;
+        windows.list_rooms(&mut commands, building, rooms)?;
+        let (mut handles, movables) =
+            (windows.handles(), Movables { instances: &stream.instances, traffic });
+        let light = &mut handles.window_light;
+        outdoors::window_light(
+            &mut commands,
+            windows.window_rays(),
+            &movables,
+            &handles.lists,
+            light,
+        )?;
+        commands.submit()?.wait().map(drop)
+    }
+
     /// Submits the sample, and with a frame's last the passes that finish the picture.
     pub fn submit(self, interiors: &mut Interiors, view: &mut View) -> Result<()> {
         self.try_submit(interiors, view).inspect_err(|_| {
@@ -38,11 +76,13 @@ impl FramePlan<'_> {
     }
 
     fn try_submit(self, interiors: &mut Interiors, view: &mut View) -> Result<()> {
-        let Self { shot, settings, sample } = self;
+        let Self { shot, settings, sample, .. } = self;
         let viewpoint = self.make_room(view)?;
         let start = Instant::now();
         let streamed = view.stream.follow(shot.eye, !view.is_live || sample.sequence == 0)?;
-        if sample.index == 0 && (!sample.uses_history || view.targets.picture.seen_from.is_none()) {
+        if sample.index == 0
+            && (!sample.uses_history || view.targets.picture.frames.seen_from.is_none())
+        {
             self.start_afresh(view, &viewpoint)?;
         }
 
@@ -83,7 +123,7 @@ impl FramePlan<'_> {
         let viewpoint = Viewpoint::new(self.shot, view.scenery.anchor, view.interiors.size())?;
         let finished = view.in_flight.make_room()?;
         view.learn_from(finished)?;
-        view.targets.reserve(self.sample)?;
+        view.targets.reserve(&view.scenery.gpu, self.sample, self.settings.transparent)?;
         Ok(viewpoint)
     }
 
@@ -148,7 +188,7 @@ impl FramePlan<'_> {
         let (has_fragment_parallax, is_inside) = (host.parallax, host.eye_window.is_some());
         let has_glow = self.has_street_glow(scenery, viewpoint);
         let (inputs, outputs) =
-            (self.inputs(viewpoint, g_buffer), Outputs::new(&mut shaded.radiance));
+            (self.inputs(scenery, viewpoint, g_buffer), Outputs::new(&mut shaded.radiance));
         let mut windows = interiors.begin(commands, &mut view.interiors, &inputs, outputs, host)?;
         let mut handles = windows.handles();
 
@@ -221,19 +261,29 @@ impl FramePlan<'_> {
         View { scenery, targets, .. }: &mut View,
         viewpoint: &Viewpoint,
     ) -> Result<()> {
-        let Self { shot, settings, sample } = self;
-        let Targets { shaded, sums, picture, .. } = targets;
-        if !sample.stands_alone() {
-            let mean = (!sample.uses_history).then_some(&mut picture.current);
-            post::accumulate(commands, sample.index, &mut shaded.radiance, sums, mean)?;
+        let Self { shot, settings, sample, .. } = self;
+        let Targets { shaded, picture, matte, .. } = targets;
+        for (source, layer) in [
+            (Some(&mut shaded.radiance), Some(&mut *picture)),
+            (shaded.matte.as_mut(), matte.as_mut()),
+        ] {
+            if let Some((source, layer)) = source.zip(layer).filter(|_| !sample.stands_alone()) {
+                let mean = (!sample.uses_history).then_some(&mut layer.frames.current);
+                post::accumulate(commands, sample.index, source, &mut layer.sums, mean)?;
+            }
         }
         if !sample.is_last() {
             return Ok(());
         }
-        if sample.uses_history {
-            post::taa(commands, viewpoint, settings.taa, shaded, picture)?;
+        for (source, layer) in [(&shaded.radiance, picture)]
+            .into_iter()
+            .chain(shaded.matte.as_ref().zip(matte.as_mut()))
+        {
+            if sample.uses_history {
+                post::taa(commands, viewpoint, settings.taa, shaded, source, &mut layer.frames)?;
+            }
+            layer.frames.seen_from = sample.uses_history.then_some(*viewpoint);
         }
-        picture.seen_from = sample.uses_history.then_some(*viewpoint);
-        post::develop(commands, exposure::gain(&scenery.rooms, shot, settings), settings, targets)
+        post::develop(commands, exposure::gain(scenery, shot, settings), settings, targets)
     }
 }

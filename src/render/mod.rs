@@ -8,6 +8,8 @@ mod constants;
 mod culling;
 mod district;
 mod exposure;
+pub mod film;
+mod forward;
 mod frame;
 mod in_flight;
 mod light_grid;

@@ -21,7 +21,7 @@ use super::times::FrameTimes;
 use super::view::{Latest, View};
 use crate::event::Listener;
 use crate::gpu::{Buffer, Device, default_cache_folder};
-use crate::interiors::{self, DebugView, Interiors, Tiers, bake};
+use crate::interiors::{self, Building, DebugView, Interiors, Tiers, bake};
 use crate::scene::Scene;
 use crate::scene::shot::Shot;
 
@@ -64,9 +64,11 @@ impl RendererOptions {
 /// A scene on a device. Its rooms are baked when a mode first needs them.
 pub struct Renderer {
     device: Device,
-    scenery: Arc<Scenery>,
-    interiors: Interiors,
-    listener: Listener,
+    pub(super) scenery: Arc<Scenery>,
+    pub(super) interiors: Interiors,
+    /// All of the scene's rooms and windows.
+    pub(super) building: Building,
+    pub(super) listener: Listener,
     /// The tiers whose pipelines were last compiled.
     compiled: Option<Tiers>,
 }
@@ -91,10 +93,12 @@ impl Renderer {
         listener: Listener,
     ) -> Result<Self> {
         // As the first building, the scene has the window ids that are its windows' indices.
-        interiors.add(&scene.world.rooms, &scene.world.windows)?;
+        let world = &scene.world;
+        let building = interiors.add_pictured(&world.rooms, &world.windows, &world.pictured)?;
+        world.sky.panorama.iter().try_for_each(|panorama| interiors.set_panorama(panorama))?;
         device.gpu.submit(|commands| interiors.upload(commands))?;
         let scenery = Arc::new(Scenery::new(&device.gpu, scene.world.clone())?);
-        Ok(Self { device: device.clone(), scenery, interiors, listener, compiled: None })
+        Ok(Self { device: device.clone(), scenery, interiors, building, listener, compiled: None })
     }
 
     /// The device that it draws with.
@@ -178,19 +182,25 @@ impl Renderer {
         radiance: Option<&Rgb32FImage>,
     ) -> Result<PendingCapture> {
         let (gpu, targets) = (&self.device.gpu, &mut view.targets);
+        let white = self.scenery.world.sky.daylight(shot).white;
         gpu.submit(|commands| {
             if let Some(radiance) = radiance {
                 let radiance = Buffer::with(gpu, radiance.as_raw())?;
-                post::load_picture(commands, shot, &radiance, &mut targets.picture.current)?;
+                post::load_picture(
+                    commands,
+                    white,
+                    &radiance,
+                    &mut targets.picture.frames.current,
+                )?;
             }
             post::develop(
                 commands,
-                exposure::gain(&self.scenery.rooms, shot, settings),
+                exposure::gain(&self.scenery, shot, settings),
                 settings,
                 targets,
             )
         })?;
-        PendingCapture::start(gpu, targets, None, shot.daylight().white)
+        PendingCapture::start(gpu, targets, None, white)
     }
 
     /// Somewhere to draw frames.
@@ -247,7 +257,7 @@ impl Renderer {
     ) -> Result<Vec<FrameTimes>> {
         self.prepare(view, settings)?;
         let sample = Sample::refining(view.frames);
-        FramePlan { shot, settings, sample }.submit(&mut self.interiors, view)?;
+        FramePlan::new(&self.scenery, shot, settings, sample).submit(&mut self.interiors, view)?;
         view.frames += 1;
         Ok(view.take_times())
     }
@@ -267,16 +277,26 @@ impl Renderer {
     ///
     /// As [`Self::capture`].
     pub fn start_capture(&mut self, view: &mut View) -> Result<PendingCapture> {
+        self.read_back(view, true)
+    }
+
+    /// Unless it `needs_aovs`, those are left as the latest sample had them, which spares drawing one more.
+    pub(super) fn read_back(
+        &mut self,
+        view: &mut View,
+        needs_aovs: bool,
+    ) -> Result<PendingCapture> {
         self.check_owns(view)?;
         let Latest { shot, settings, is_centred } =
             view.latest.clone().context("nothing has been drawn in this view")?;
-        if !is_centred {
+        if needs_aovs && !is_centred {
             let settings = &Settings { lamps_aov: false, ..settings.clone() };
-            FramePlan { shot: &shot, settings, sample: Sample::CENTRE }
+            FramePlan::new(&self.scenery, &shot, settings, Sample::CENTRE)
                 .submit_aovs(&mut self.interiors, view)?;
         }
         let lamps = settings.lamps_aov.then(|| view.interiors.lamps_aov());
-        PendingCapture::start(&self.device.gpu, &view.targets, lamps, shot.daylight().white)
+        let white = self.scenery.world.sky.daylight(&shot).white;
+        PendingCapture::start(&self.device.gpu, &view.targets, lamps, white)
     }
 
     fn submit_samples(
@@ -306,7 +326,8 @@ impl Renderer {
             if sample.stands_alone() && !settings.taa {
                 sample.jitter = Vec2::ZERO;
             }
-            FramePlan { shot, settings, sample }.submit(&mut self.interiors, view)?;
+            FramePlan::new(&self.scenery, shot, settings, sample)
+                .submit(&mut self.interiors, view)?;
             if count > 1 && !uses_history {
                 self.listener.progress("sampling", index as usize + 1, count as usize);
             }

@@ -127,6 +127,8 @@ pub struct Settings {
     pub daylight_lift: f32,
     /// The share of light that spreads as bloom.
     pub bloom: f32,
+    /// Whether the sky is left out where it is seen directly. A capture then has alpha.
+    pub transparent: bool,
     /// Whether the sun shines into rooms.
     pub sun_in_rooms: bool,
     /// Whether glass reflects the real street, and not the sky alone, and near rooms have gloss.
@@ -165,6 +167,7 @@ impl Default for Settings {
             grazing_boost,
             daylight_lift,
             bloom: 0.05,
+            transparent: false,
             sun_in_rooms: true,
             reflections: true,
             spill: true,
@@ -200,6 +203,7 @@ impl Settings {
             grazing_boost,
             daylight_lift,
             bloom,
+            transparent,
             sun_in_rooms,
             reflections,
             spill,
@@ -245,7 +249,10 @@ impl Settings {
             ),
         ];
         let given = values.into_iter().filter(|(_, value)| value.is_some());
-        given.chain(tier_colours.then_some(("tier-colours", None))).collect()
+        let flags = [("tier-colours", tier_colours), ("transparent", transparent)];
+        given
+            .chain(flags.into_iter().filter_map(|(name, is_on)| is_on.then_some((name, None))))
+            .collect()
     }
 
     /// Whether lit windows light anything outdoors.

@@ -105,10 +105,26 @@ impl<T> Temporal<T> {
 pub struct Shaded {
     /// Multiplied by the hour's exposure, with the distance that TAA reprojects from in alpha.
     pub radiance: Image,
+    /// The share of each pixel that is not sky, if the sky is left out.
+    pub matte: Option<Image>,
     pub aovs: Buffer,
 }
 
-resource_group!(Shaded: radiance, aovs);
+resource_group!(Shaded: radiance, matte, aovs);
+
+/// Where the samples of the picture, or of its matte, are averaged.
+pub struct Averaged {
+    /// The sum of the frame's samples so far, in single precision.
+    pub sums: Buffer,
+    pub frames: Temporal<Image>,
+}
+
+impl Averaged {
+    fn new(gpu: &Arc<Gpu>, size: UVec2) -> Result<Self> {
+        let frames = Temporal::new(|| Image::target(gpu, size, Format::R16G16B16A16_SFLOAT))?;
+        Ok(Self { sums: Buffer::new::<u32>(gpu, 0)?, frames })
+    }
+}
 
 pub struct Targets {
     pub visibility: VisibilityBuffer,
@@ -116,10 +132,9 @@ pub struct Targets {
     pub rays: RayBuffer,
     pub ambient: Temporal<Buffer>,
     pub shaded: Shaded,
-    /// The sum of the frame's samples so far, in single precision.
-    pub sums: Buffer,
     /// Multiplied by the hour's exposure.
-    pub picture: Temporal<Image>,
+    pub picture: Averaged,
+    pub matte: Option<Averaged>,
     pub bloom: Vec<Image>,
     /// 8-bit sRGB.
     pub display: Image,
@@ -153,9 +168,13 @@ impl Targets {
                 launch: Buffer::new::<LaunchSize>(gpu, 2)?,
             },
             ambient: Temporal::new(empty)?,
-            shaded: Shaded { radiance: colour(size)?, aovs: Buffer::new::<GpuAovs>(gpu, pixels)? },
-            sums: empty()?,
-            picture: Temporal::new(|| colour(size))?,
+            shaded: Shaded {
+                radiance: colour(size)?,
+                matte: None,
+                aovs: Buffer::new::<GpuAovs>(gpu, pixels)?,
+            },
+            picture: Averaged::new(gpu, size)?,
+            matte: None,
             bloom: bloom_levels
                 .map(|level| colour((size >> level).max(UVec2::ONE)))
                 .collect::<Result<_>>()?,
@@ -164,7 +183,13 @@ impl Targets {
     }
 
     /// Some buffers are small or empty until a sample needs more of them.
-    pub fn reserve(&mut self, sample: Sample) -> Result<()> {
+    pub fn reserve(&mut self, gpu: &Arc<Gpu>, sample: Sample, has_matte: bool) -> Result<()> {
+        if has_matte != self.matte.is_some() {
+            let size = self.display.size();
+            self.matte = has_matte.then(|| Averaged::new(gpu, size)).transpose()?;
+            let image = || Image::target(gpu, size, Format::R16G16B16A16_SFLOAT);
+            self.shaded.matte = has_matte.then(image).transpose()?;
+        }
         self.rays.size = sample.ray_buffer_size(self.display.size());
         let [pixels, texels] =
             [self.display.size(), self.rays.size].map(|size| size.element_product() as usize);
@@ -177,7 +202,9 @@ impl Targets {
             self.ambient.current.reserve::<GpuAmbientHistory>(texels)?;
             self.ambient.previous.reserve::<GpuAmbientHistory>(texels)?;
         } else {
-            self.sums.reserve::<Vec3>(pixels)?;
+            for layer in self.matte.iter_mut().chain([&mut self.picture]) {
+                layer.sums.reserve::<Vec3>(pixels)?;
+            }
         }
         Ok(())
     }

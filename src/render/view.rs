@@ -80,7 +80,9 @@ impl View {
 
     /// Makes the next frame start afresh, as after a cut.
     pub fn drop_history(&mut self) {
-        (self.targets.picture.seen_from, self.targets.ambient.seen_from) = (None, None);
+        let Targets { picture, matte, ambient, .. } = &mut self.targets;
+        matte.iter_mut().chain([picture]).for_each(|layer| layer.frames.seen_from = None);
+        ambient.seen_from = None;
         self.frames = 0;
     }
 

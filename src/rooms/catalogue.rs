@@ -1,10 +1,10 @@
 //! The rooms on offer to a scene's windows, each loaded when first placed.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -13,8 +13,9 @@ use super::build::Builder;
 use super::siting::Siting;
 use crate::import::cache::ModelCache;
 use crate::import::memory::Cost;
-use crate::import::names;
 use crate::import::source::Source;
+use crate::import::{limits, names};
+use crate::interiors::WindowPicture;
 use crate::scene::file::{RoomEntry, SceneFile};
 use crate::scene::world::{Room, World};
 
@@ -51,6 +52,9 @@ pub struct Catalogue {
     recipes: Vec<Recipe>,
     /// How many offers, from the first, are the scene file's own.
     own: usize,
+    /// The scene file, beside which its windows' pictures lie, and those that have been loaded.
+    source: Option<Source>,
+    window_pictures: HashMap<String, Arc<WindowPicture>>,
     /// With the warnings and files of all that has been loaded.
     pub models: ModelCache,
 }
@@ -59,10 +63,27 @@ impl Catalogue {
     /// The file's rooms, then the built-in ones whose names it has not taken.
     pub fn new(file: &SceneFile) -> Result<Self> {
         let mut catalogue = Self { models: ModelCache::new(file.sandbox()?), ..Self::default() };
+        catalogue.source = Some(file.source.clone());
         catalogue.add(file)?;
         catalogue.own = catalogue.offers.len();
         catalogue.add(&SceneFile::read(&Source::asset(BUILT_IN_ROOMS))?)?;
         Ok(catalogue)
+    }
+
+    /// The picture of a frame or a curtain, by its path in the scene file.
+    pub fn window_picture(&mut self, path: &str) -> Result<Arc<WindowPicture>> {
+        if !self.window_pictures.contains_key(path) {
+            let count = self.window_pictures.len();
+            ensure!(
+                count < limits::WINDOW_PICTURES,
+                "frames and curtains have more pictures than the limit of {count}"
+            );
+            let source =
+                self.source.as_ref().map_or_else(|| Source::disk(path), |it| it.sibling(path));
+            let picture = WindowPicture::new(&*self.models.picture(&source)?)?;
+            self.window_pictures.insert(path.to_owned(), Arc::new(picture));
+        }
+        Ok(self.window_pictures[path].clone())
     }
 
     fn add(&mut self, file: &SceneFile) -> Result<()> {

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 
+use crate::import::names;
 use crate::scene::Scene;
 use crate::scene::file::{PathEntry, SceneFile, ShotEntry, Stop};
 use crate::scene::shot::{CameraPath, Shot};
@@ -12,7 +13,7 @@ impl Scene {
     pub(crate) fn add_cameras(&mut self, file: &SceneFile) -> Result<()> {
         if !file.shots.is_empty() {
             let shot = |entry: &ShotEntry| {
-                shot(entry, &self.shots[0])
+                self.shot_from(entry)
                     .with_context(|| format!("{}: shot `{}`", file.place(entry.line), entry.name))
             };
             self.shots = file.shots.iter().map(shot).collect::<Result<_>>()?;
@@ -29,32 +30,48 @@ impl Scene {
     fn path_from(&self, entry: &PathEntry) -> Result<CameraPath> {
         let resolve = |stop: &Stop| match stop {
             Stop::Named(name) => self.shot(name).cloned(),
-            Stop::Inline(entry) => shot(entry, &self.shots[0]),
+            Stop::Inline(entry) => self.shot_from(entry),
         };
         let shots = match &entry.shots {
             Some(stops) => stops.iter().map(resolve).collect::<Result<_>>()?,
             None => self.shots.clone(),
         };
-        CameraPath::new(&entry.name, shots, entry.seconds)
+        let path = CameraPath::new(&entry.name, shots, entry.seconds)?;
+        Ok(CameraPath { site: self.world.sky.site, ..path })
     }
-}
 
-fn shot(entry: &ShotEntry, default: &Shot) -> Result<Shot> {
-    let (eye, target) = (entry.eye.unwrap_or(default.eye), entry.target.unwrap_or(default.target));
-    ensure!(!eye.abs_diff_eq(target, 1e-6), "`eye` and `target` are the same point");
-    // The default shot's field of view suits its own distance, so a new `eye` does not inherit it.
-    let usual = if entry.eye.is_some() { &Shot::new("", DVec3::ZERO, DVec3::Z) } else { default };
-    Ok(Shot {
-        name: entry.name.clone(),
-        eye,
-        target,
-        fov: entry.fov.unwrap_or(usual.fov),
-        hour: entry.time.unwrap_or(usual.hour),
-        sun: entry.sun,
-        seconds: entry.seconds,
-        brighten: entry.brighten.unwrap_or(0.0),
-        wet: entry.wet,
-    })
+    fn shot_from(&self, entry: &ShotEntry) -> Result<Shot> {
+        let default = match &entry.camera {
+            Some(name) => {
+                ensure!(
+                    entry.eye.is_none() && entry.target.is_none(),
+                    "`camera` takes the place of `eye` and `target`, so give one or the others"
+                );
+                names::find("camera", name, &self.world.cameras, |camera| &camera.name)?
+            }
+            None => &self.shots[0],
+        };
+        let (eye, target) =
+            (entry.eye.unwrap_or(default.eye), entry.target.unwrap_or(default.target));
+        ensure!(!eye.abs_diff_eq(target, 1e-6), "`eye` and `target` are the same point");
+        // The default shot's lens suits its own distance, so a new `eye` does not inherit it.
+        let usual =
+            if entry.eye.is_some() { &Shot::new("", DVec3::ZERO, DVec3::Z) } else { default };
+        Ok(Shot {
+            name: entry.name.clone(),
+            eye,
+            target,
+            fov: entry.fov.unwrap_or(usual.fov),
+            shift: entry.shift,
+            roll: entry.roll.unwrap_or(usual.roll),
+            ortho: entry.ortho.or(usual.ortho.filter(|_| entry.fov.is_none())),
+            hour: entry.time.unwrap_or(usual.hour),
+            sun: entry.sun,
+            seconds: entry.seconds,
+            brighten: entry.brighten.unwrap_or(0.0),
+            wet: entry.wet,
+        })
+    }
 }
 
 #[cfg(test)]

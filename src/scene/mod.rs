@@ -7,6 +7,7 @@ pub mod clock;
 pub mod file;
 pub mod room_finder;
 pub mod shot;
+pub mod site;
 pub mod sky;
 mod stand;
 pub mod traffic;

@@ -1,8 +1,9 @@
 //! Cameras, hours and the paths through them.
 
 use anyhow::{Result, ensure};
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
+use crate::scene::site::Site;
 use crate::scene::sky::sun_angles;
 
 /// A camera and an hour.
@@ -17,6 +18,12 @@ pub struct Shot {
     pub target: DVec3,
     /// The vertical field of view, in degrees.
     pub fov: f32,
+    /// A shift lens, in picture heights. Positive values show more to the right, and more above.
+    pub shift: [f32; 2],
+    /// Degrees by which the camera is turned clockwise about its line of sight.
+    pub roll: f32,
+    /// For an orthographic view, the picture's height in metres. `fov` then does nothing.
+    pub ortho: Option<f32>,
     /// Hours since midnight.
     pub hour: f32,
     /// The sun's azimuth (from +Z towards +X) and elevation in degrees; `None` follows the hour.
@@ -39,6 +46,8 @@ pub struct CameraPath {
     pub shots: Vec<Shot>,
     /// How long it lasts.
     pub seconds: f64,
+    /// Where the sun is, in a shot that does not place it while its neighbour does.
+    pub(crate) site: Option<Site>,
 }
 
 impl Shot {
@@ -49,12 +58,35 @@ impl Shot {
             eye,
             target,
             fov: 50.0,
+            shift: [0.0; 2],
+            roll: 0.0,
+            ortho: None,
             hour: 21.0,
             sun: None,
             seconds: 0.0,
             brighten: 0.0,
             wet: 0.0,
         }
+    }
+
+    /// The camera's right, up and forward. All are zero if the target is at the eye.
+    pub(crate) fn axes(&self) -> [Vec3; 3] {
+        let forward = (self.target - self.eye).normalize_or_zero().as_vec3();
+        // Straight up or down, the right is +X.
+        let level = forward.cross(Vec3::Y);
+        let right = if level.length() > 1e-6 { level.normalize() } else { Vec3::X };
+        let (up, (sine, cosine)) = (right.cross(forward), self.roll.to_radians().sin_cos());
+        [right * cosine - up * sine, up * cosine + right * sine, forward]
+    }
+
+    /// Half the picture's height in metres, one metre ahead.
+    pub(crate) fn half_height(&self) -> f32 {
+        self.ortho.map_or((0.5 * self.fov).to_radians().tan(), |height| 0.5 * height)
+    }
+
+    /// Where the eye is, if it can be in a room. An orthographic view sees all from outside.
+    pub(crate) fn point_of_view(&self) -> Option<DVec3> {
+        self.ortho.is_none().then_some(self.eye)
     }
 
     /// A view of the whole of a box, from the front right and a little above.
@@ -75,11 +107,15 @@ impl CameraPath {
     ///
     /// # Errors
     ///
-    /// If there are fewer than two shots, or `seconds` is not above 0.
+    /// If there are fewer than two shots, `seconds` is not above 0, or only some are orthographic.
     pub fn new(name: impl Into<String>, shots: Vec<Shot>, seconds: f64) -> Result<Self> {
         ensure!(shots.len() >= 2, "a path needs at least two shots, and this has {}", shots.len());
         ensure!(seconds > 0.0 && seconds.is_finite(), "a path must last more than 0 seconds");
-        Ok(Self { name: name.into(), shots, seconds })
+        ensure!(
+            shots.iter().all(|shot| shot.ortho.is_some() == shots[0].ortho.is_some()),
+            "a path's shots must all have `ortho`, or none of them"
+        );
+        Ok(Self { name: name.into(), shots, seconds, site: None })
     }
 
     /// How many frames span it, both ends included, with about `step_seconds` between them.
@@ -98,7 +134,12 @@ impl CameraPath {
 
     /// `count` shots, evenly spaced in time, with both ends among them.
     pub fn frames(&self, count: u32) -> impl Iterator<Item = Shot> {
-        (0..count).map(move |index| self.at(f64::from(index) / f64::from(count.max(2) - 1)))
+        (0..count).map(move |index| self.frame(index, count))
+    }
+
+    /// One of [`Self::frames`].
+    pub(crate) fn frame(&self, index: u32, count: u32) -> Shot {
+        self.at(f64::from(index) / f64::from(count.max(2) - 1))
     }
 
     /// The shot at `progress`, from 0 at the first shot to 1 at the last.
@@ -118,7 +159,7 @@ impl CameraPath {
             DVec3::from([0, 1, 2].map(|axis| curve(&|shot| field(shot)[axis])))
         };
         let (eye, target) = (point(|shot| shot.eye), point(|shot| shot.target));
-        let sun = |shot: &Shot| shot.sun.unwrap_or_else(|| sun_angles(shot.hour));
+        let sun = |shot: &Shot| shot.sun.unwrap_or_else(|| sun_angles(self.site, shot.hour));
         let hours = f64::from(to.hour - from.hour).rem_euclid(24.0);
         Shot {
             name: self.name.clone(),
@@ -130,6 +171,9 @@ impl CameraPath {
                 eye + nearer.target - nearer.eye
             },
             fov: curve(&|shot| shot.fov.into()) as f32,
+            shift: [0, 1].map(|axis| curve(&|shot| shot.shift[axis].into()) as f32),
+            roll: curve(&|shot| shot.roll.into()) as f32,
+            ortho: from.ortho.map(|own| curve(&|shot| shot.ortho.unwrap_or(own).into()) as f32),
             hour: ((f64::from(from.hour) + hours * share) as f32).rem_euclid(24.0),
             sun: from.sun.or(to.sun).map(|_| sun_between(sun(from), sun(to), share as f32)),
             seconds: shots[0].seconds + progress * self.seconds,

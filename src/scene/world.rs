@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 
-use crate::interiors::RoomKind;
-use crate::interiors::Schedule;
+use crate::interiors::{Pictured, RoomKind, Schedule};
 pub use crate::interiors::{Room, Window};
 use crate::mesh::{Light, Mesh, TINTS};
 use crate::scene::cells::Cells;
 use crate::scene::shot::Shot;
+use crate::scene::site::Season;
+use crate::scene::sky::Sky;
 
 #[derive(Clone, Debug, Default)]
 pub struct World {
@@ -18,6 +19,8 @@ pub struct World {
     pub room_kinds: Vec<Arc<RoomKind>>,
     pub rooms: Vec<Room>,
     pub windows: Vec<Window>,
+    /// The windows whose frames or curtains are pictures.
+    pub pictured: Vec<Pictured>,
     pub shapes: Vec<Shape>,
     /// These are always drawn.
     pub instances: Vec<Instance>,
@@ -28,6 +31,10 @@ pub struct World {
     pub cells: Option<Arc<Cells>>,
     /// The scene file's `[[building]]` tables, in order.
     pub buildings: Vec<PlacedBuilding>,
+    /// The cameras in their models, under each of their names.
+    pub cameras: Vec<Shot>,
+    pub sky: Sky,
+    pub season: Season,
 }
 
 /// What it takes to name one of a building's windows in the scene file.
@@ -47,8 +54,11 @@ impl World {
         let size = self.room_kinds[room.kind as usize].size.as_dvec3().with_z(0.0);
         let eye = room.world_from_room().inverse().transform_point3(shot.eye);
         let low = DVec3::X * -size.x / 2.0;
-        let focal_pixels = f64::from(height) / 2.0 / f64::from(shot.fov / 2.0).to_radians().tan();
-        focal_pixels / eye.distance(eye.clamp(low, low + size)).max(1e-3)
+        let focal_pixels = f64::from(height) / 2.0 / f64::from(shot.half_height());
+        match shot.ortho {
+            Some(_) => focal_pixels * f64::from(room.scale),
+            None => focal_pixels / eye.distance(eye.clamp(low, low + size)).max(1e-3),
+        }
     }
 
     /// The least and greatest corner of a box around all instances but the ground, if there are any.

@@ -8,6 +8,7 @@ use super::recorder::Recorder;
 use super::stage::Wanted;
 use super::walls::Walls;
 use crate::interiors::DebugView;
+use crate::scene::sky::Sky;
 use crate::{CameraPath, Mode, Scene, Settings, Shot};
 
 /// After a longer frame the scene falls behind the wall clock, rather than leaping.
@@ -71,6 +72,7 @@ pub struct Controls {
     pub shows_panels: bool,
     pub shots: Vec<Shot>,
     pub paths: Vec<CameraPath>,
+    pub sky: Sky,
     pub playback: Option<Playback>,
     /// Whether the camera has jumped since the last frame.
     pub has_cut: bool,
@@ -100,6 +102,7 @@ impl Controls {
             shows_panels: true,
             shots: request.scene.shots.clone(),
             paths: request.scene.paths.clone(),
+            sky: request.scene.world.sky.clone(),
             playback: None,
             has_cut: false,
             errands: Vec::new(),
@@ -113,6 +116,7 @@ impl Controls {
             scene.shots.iter().position(|new| new.name == old.name && new != old)
         });
         (self.shots, self.paths) = (scene.shots.clone(), scene.paths.clone());
+        self.sky = scene.world.sky.clone();
         self.playback.take_if(|playback| playback.path >= scene.paths.len());
         if let Some(index) = edited {
             self.go_to(index);

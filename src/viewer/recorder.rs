@@ -54,7 +54,16 @@ impl Recorder {
             if let Some([azimuth, elevation]) = shot.sun {
                 write!(text, ", sun = [{azimuth}, {elevation}]")?;
             }
-            for (key, value) in [("brighten", shot.brighten), ("wet", shot.wet)] {
+            if shot.shift != [0.0; 2] {
+                write!(text, ", shift = {:?}", shot.shift)?;
+            }
+            let ortho = shot.ortho.unwrap_or(0.0);
+            for (key, value) in [
+                ("roll", shot.roll),
+                ("ortho", ortho),
+                ("brighten", shot.brighten),
+                ("wet", shot.wet),
+            ] {
                 if value != 0.0 {
                     write!(text, ", {key} = {value}")?;
                 }

@@ -1,11 +1,15 @@
 //! Compiles the shaders into the binary, and gives Rust the structures that they declare.
 
+mod forward;
 mod layout;
+mod loaders;
 mod shaders;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+
+use layout::Layout;
 
 /// The folders that hold all the code which can change a bake. A test holds the interiors' imports
 /// to them.
@@ -20,12 +24,14 @@ fn main() -> Result<()> {
     let has_renderer = std::env::var_os("CARGO_FEATURE_APP").is_some();
     let mut compiled = String::new();
     for part in ["common", "interiors"].into_iter().chain(has_renderer.then_some("render")) {
-        let layouts = layout::translate(&Path::new("glsl").join(part).join("layout"))?;
-        std::fs::write(out.join(format!("{part}_layout.rs")), layouts)?;
+        std::fs::write(out.join(format!("{part}_layout.rs")), Layout::read(part)?.in_rust()?)?;
         std::fs::write(
             out.join(format!("{part}_shaders.rs")),
             shaders::compile(part, &out, &mut compiled)?,
         )?;
+    }
+    if has_renderer {
+        forward::translate(&[Layout::read("common")?, Layout::read("interiors")?], &out)?;
     }
     let list = format!(
         "static COMPILED: &[Compiled] = &[{compiled}];\nstatic SOURCES: &[(&str, [u8; 32])] = &{:?};",

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Three ways to install: system packages, private Python environments and private conda prefixes.
+# Four ways to install: system packages, and private Python environments, conda prefixes and npm folders.
 # Each does nothing when its result is already there, and says what it is about to do otherwise.
 # All output goes to standard error, because tools/env prints shell code on standard output.
 
@@ -96,6 +96,24 @@ fill_conda_prefix() {
     "$tools_cache/installer/bin/python" "$setup_dir/conda_install.py" \
         --downloads "$tools_cache/downloads" --prefix "$folder" "$@" ||
         fail "could not install $* from conda-forge; the cause is above"
+}
+
+# node_packages NAME SPEC...   makes $tools_cache/NAME/node_modules, and puts `node` on PATH
+node_packages() {
+    local folder=$tools_cache/$1
+    shift
+    conda_prefix node nodejs=22
+    expose PATH "$tools_cache/node/bin" node npm
+    install_once "$folder" "$*" fill_node_packages "$folder" "$@"
+}
+
+fill_node_packages() {
+    local folder=$1
+    shift
+    say "installing from npm into $folder: $*"
+    mkdir "$folder"
+    npm install --silent --ignore-scripts --no-audit --no-fund --prefix "$folder" "$@" ||
+        fail "could not install $* from npm; the cause is above"
 }
 
 # expose VARIABLE FOLDER PATTERN...

@@ -34,6 +34,8 @@ need_test_packages() {
     need_command xauth xauth
     need_command xdotool xdotool
     need_command import imagemagick
+    need_command chromium chromium
+    need_command ffmpeg ffmpeg
 }
 
 # rust_will_do MINIMUM SUBCOMMAND...
@@ -86,6 +88,12 @@ provide_lavapipe() {
     expose PATH "$prefix/bin" vulkaninfo
 }
 
+# What the exported page and its tests depend on. The first is the version that the page asks for.
+provide_web_packages() {
+    node_packages web three@0.188.0 @types/three@0.188 gltf-validator@2.0.0-dev.3.10
+    export LAMPLIGHT_TEST_NODE_MODULES=$tools_cache/web/node_modules
+}
+
 # provide_test_environment SUBCOMMAND...   as for provide_rust
 provide_test_environment() {
     need_build_packages
@@ -94,6 +102,7 @@ provide_test_environment() {
     provide_rust "$@"
     provide_shaderc
     provide_lavapipe
-    python_environment test-python flip-evaluator==1.7 numpy
+    python_environment test-python flip-evaluator==1.7 numpy OpenEXR pillow playwright wgpu
+    provide_web_packages
     export LAMPLIGHT_TEST_PYTHON=$tools_cache/test-python/bin/python
 }

@@ -17,7 +17,9 @@ const uint SKY_VIEW_SIDE = 24;
 struct Sky {
     vec3 to_sun;
     vec3 sun_lux; // on a surface that faces the sun
-    uint view_texture; // the sky-view LUT, with a slice for each height of the sun
+    uint panorama;     // an equirectangular picture that takes the place of the air and the clouds, or NONE
+    float panorama_turn; // added to its U
+    uint view_texture; // the sky-view LUT, with a slice for each height of the sun; or the panorama without its sun
     float view_depth;
     float view_scale;  // the cd/m² of its value 1
     vec3 zenith;  // cd/m², as are the rest; this and the next are added to the LUT

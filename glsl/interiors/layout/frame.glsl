@@ -85,8 +85,9 @@ struct InteriorCamera {
     vec3 ray_at_centre; // not of unit length; the next two are its change for a step of one pixel
     vec3 ray_per_x;
     vec3 ray_per_y;
-    float focal_pixels;
-    float footprint; // metres that a sample covers, one metre away
+    float focal_pixels; // pixels for each metre, one metre away
+    float footprint; // metres that a sample covers there
+    uint is_orthographic; // if so, a step of one pixel moves the ray's start, and not its direction
 };
 
 // What all views share.

@@ -5,6 +5,10 @@
 
 #include "interiors/layout/room.glsl"
 
+// A frame or a curtain of this kind is a texture. In place of its colour it has the texture's index; the texels along its
+// longer side, negated if it must be flipped to read rightly from outside; and a curtain's transmission.
+const uint PICTURE_LAYER = 8;
+
 struct GpuWindow {
     uint room;   // NONE in an unused slot of the table
     vec3 centre; // room space, as are the next two

@@ -8,14 +8,13 @@ ShadedWindow shade(ivec2 pixel) {
     uint index = imageLoad(id_images[interiors.host.window_image], pixel).x;
     GpuWindow window = window_at(index);
     vec3 direction = interior_eye_ray(pixel), face = world_direction(room_at(window.room), window.normal);
-    WindowHit hit = meet_window(index, direction, pane_distance(pixel, index, direction), face);
+    WindowHit hit = meet_window(index, interior_ray_start(pixel), direction, pane_distance(pixel, index, direction), face);
 
     vec4 given = vec4(0.0);
     if (interiors.host.reflection_image != NONE) given = imageLoad(half_images[interiors.host.reflection_image], pixel);
     vec3 reflected = given.rgb / interiors.exposure;
     if (given.a < 1.0) reflected = mix(visible_sky(interiors.sky, mirror_direction(direction, glass_normal(hit), face)), reflected, given.a);
-    float sunlit = window_sunlit(index, window_uv(window, hit.ray.on_pane));
-    return shade_window(pixel, hit, reflected, interiors.sky.sun_lux * sunlit * reflected_share(white_bars(hit), -direction, interiors.sky.to_sun));
+    return shade_window(pixel, hit, reflected, sunlight_on_bars(hit));
 }
 
 void run(uint thread) {

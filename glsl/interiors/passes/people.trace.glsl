@@ -178,7 +178,7 @@ void run(uint thread) {
 
     // The point seen comes first, and then the curtain. Both share one call, which is large.
     bool has_curtain = !is_inside && has_depth && ray.bay == room
-        && window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, interiors.camera.footprint * ray.pane_distance).curtain.coverage > 0.0;
+        && window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, interior_footprint(ray.pane_distance)).curtain.coverage > 0.0;
     Irradiance lux = Irradiance(mat2x3(0.0), mat2x3(0.0));
     float curtain_shadow = 0.0;
     for (uint place = uint(!shows_person && !has_depth); place <= uint(has_curtain); place++) {

@@ -12,8 +12,8 @@ layout(location = 0) out uint id;
 bool is_before_glass(ivec2 pixel) {
     GpuWindow window = window_at(imageLoad(id_images[interiors.host.window_image], pixel).x);
     if (window.normal.z > 0.9999 && window.centre.z > -1e-3) return false;
-    float distance = 1.0 / (gl_FragCoord.w * (clip_from_eye() * interior_eye_ray(pixel)).z);
-    return distance < pixel_room_ray(pixel).distance;
+    float ahead = interiors.camera.is_orthographic != 0u ? (1.0 - gl_FragCoord.z) * RASTER_FAR : 1.0 / gl_FragCoord.w;
+    return ahead / (clip_from_eye() * interior_eye_ray(pixel)).z < pixel_room_ray(pixel).distance;
 }
 
 bool is_hidden(ivec2 pixel) {

@@ -10,9 +10,6 @@ layout(location = 1) out vec2 barycentrics;
 // Metres beyond the left and the right side, where those are open.
 layout(location = 2) out vec2 beyond_sides;
 
-// Metres to the near plane. Depth is reversed.
-const float NEAR = 0.01;
-
 void main() {
     // Triangles that do not exist shrink to a point.
     gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
@@ -32,7 +29,6 @@ void main() {
         point = inverse(mat3(pose)) * (point - pose[3]);
     }
     beyond_sides = mix(vec2(open_side(room, 0u) - point.x, point.x - open_side(room, 1u)), vec2(-1.0), equal(room.neighbours, uvec2(NONE)));
-    vec3 clip = clip_from_eye() * room_point_from_eye(room, point);
-    gl_Position = vec4(clip.xy, NEAR, clip.z);
+    gl_Position = raster_clip(room_point_from_eye(room, point));
     drawn = uvec3(index * ROOM_CLUSTER_TRIANGLES + triangle, instance.room, instance.counts >> 16);
 }

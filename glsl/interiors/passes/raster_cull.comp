@@ -25,9 +25,9 @@ vec4 portal_bounds(GpuRoom room, vec3 eye) {
         window.size += 2.0 * PANE_MARGIN;
         for (uint corner = 0u; corner < 8u; corner++) {
             vec3 point = point_on_window(window, vec2(corner & 1u, corner >> 1 & 1u)) + window.normal * (corner < 4u ? PANE_MARGIN : -PANE_MARGIN);
-            vec3 clip = clip_from_eye() * room_point_from_eye(room, point);
-            if (clip.z < 1e-3) return vec4(-1.0, -1.0, 1.0, 1.0);
-            bounds = vec4(min(bounds.xy, clip.xy / clip.z), max(bounds.zw, clip.xy / clip.z));
+            vec4 clip = raster_clip(room_point_from_eye(room, point));
+            if (clip.w < 1e-3) return vec4(-1.0, -1.0, 1.0, 1.0);
+            bounds = vec4(min(bounds.xy, clip.xy / clip.w), max(bounds.zw, clip.xy / clip.w));
         }
     }
     return clamp(bounds, -1.0, 1.0);
@@ -56,23 +56,29 @@ vec2 floor_opening(uint index) {
 
 // The inward normals of the two planes through the eye and those edges. They are zero for any other room.
 mat2x3 floor_planes(uint index, vec3 eye) {
-    if (room_at(index).floor == NONE || eye.z < 1.0) return mat2x3(0.0);
+    if (room_at(index).floor == NONE || eye.z < 1.0 || interiors.camera.is_orthographic != 0u) return mat2x3(0.0);
     vec2 above_eye = floor_opening(index) - eye.y;
     return mat2x3(normalize(vec3(0.0, eye.z, above_eye.x)), -normalize(vec3(0.0, eye.z, above_eye.y)));
 }
 
-// The inward normals, in room space, of the four planes through the eye and the sides of those bounds.
-mat4x3 portal_planes(GpuRoom room, vec3 eye) {
-    vec4 bounds = portal_bounds(room, eye);
-    mat4x3 planes = transpose(clip_from_eye()) * mat4x3(1.0, 0.0, -bounds.x, 0.0, 1.0, -bounds.y, -1.0, 0.0, bounds.z, 0.0, -1.0, bounds.w);
-    for (int side = 0; side < 4; side++) planes[side] = room_direction(room, normalize(planes[side]));
+// The four planes, in room space and facing inwards, that hold the rays along the sides of those bounds.
+mat4 portal_planes(GpuRoom room, vec3 eye) {
+    vec4 bounds = portal_bounds(room, eye) * vec4(-1.0, -1.0, 1.0, 1.0);
+    vec3 origin = room_direction(room, -interior_from_eye(room.position)) / room.scale;
+    bool is_orthographic = interiors.camera.is_orthographic != 0u;
+    mat4 planes;
+    for (int side = 0; side < 4; side++) {
+        vec2 inwards = vec2(side % 2 == 0, side % 2 == 1) * (side < 2 ? 1.0 : -1.0);
+        vec3 normal = room_direction(room, vec3(inwards, is_orthographic ? 0.0 : bounds[side]) * clip_from_eye());
+        planes[side] = vec4(normal, (is_orthographic ? bounds[side] / room.scale : 0.0) - dot(normal, origin)) / length(normal);
+    }
     return planes;
 }
 
 // A mover may be anywhere in its room.
-bool may_show(GpuRoomCluster cluster, mat4x3 planes, mat2x3 of_floor, vec3 eye) {
-    vec3 offset = cluster.centre - eye;
-    return cluster.mesh != 0u || (all(greaterThan(offset * planes, vec4(-cluster.radius))) && all(greaterThanEqual(offset * of_floor, vec2(-cluster.radius))));
+bool may_show(GpuRoomCluster cluster, mat4 planes, mat2x3 of_floor, vec3 eye) {
+    return cluster.mesh != 0u
+        || (all(greaterThan(vec4(cluster.centre, 1.0) * planes, vec4(-cluster.radius))) && all(greaterThanEqual((cluster.centre - eye) * of_floor, vec2(-cluster.radius))));
 }
 
 void run(uint thread) {
@@ -85,7 +91,7 @@ void run(uint thread) {
     bool shows_from_afar = room.floor != NONE && on_screen * (1.0 + size.z / max(eye.z, 1e-3)) > interiors.flat_band.x;
     if (room_light_at(index).tiers[TIER_PARALLAX] == 0.0 && !shows_from_afar) return;
     uint lod = uint(clamp(floor(log2(allowed / FIRST_LOD_ERROR)) + 1.0, 0.0, float(RASTER_LODS - 1u)));
-    mat4x3 planes = portal_planes(room, eye);
+    mat4 planes = portal_planes(room, eye);
     mat2x3 of_floor = floor_planes(index, eye);
     RasterKinds kind = raster_kind(room);
     RoomClusters clusters = RoomClusters(kind.at[0].clusters);

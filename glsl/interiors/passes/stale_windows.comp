@@ -2,7 +2,7 @@
 // Of the rooms in view, lists and clears the windows whose light is out of date.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-#include "interiors/constants.glsl"
+#include "interiors/pixels.glsl"
 
 void run(uint thread) {
     if (thread >= interior_list_length(LIST_ROOMS)) return;

@@ -2,7 +2,7 @@
 // The share of light that each stale window lets through its bars and curtains, and the share that those send back.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-#include "interiors/window.glsl"
+#include "interiors/pixels.glsl"
 
 const uint SAMPLES = 16;
 

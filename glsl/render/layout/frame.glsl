@@ -18,14 +18,17 @@ const uint RAYS_GLASS_MIRROR = 6;
 const uint RAYS_GLASS_AMBIENT = 7;
 const uint RAY_LISTS = 8;
 
-// Metres to the near plane. Depth is reversed, and there is no far plane.
+// Metres to the near plane, and to the far one, which only an orthographic camera has. Depth is reversed.
 const float NEAR = 0.01;
+const float ORTHOGRAPHIC_FAR = 1e4;
 
 struct Camera {
     vec3 right;
     vec3 up;
     vec3 forward;
     vec2 half_extent; // of the picture, one metre ahead
+    vec2 shift;       // of its middle there, to the right and downwards
+    uint is_orthographic;
 };
 
 // The part of the G-buffer that only pixels off the glass have.
@@ -38,7 +41,7 @@ struct GpuSurface {
 
 // What the outdoor rays of one texel of the ray buffer found. Radiance is RGB9E5, and exposed.
 struct GpuRayTexel {
-    uint ambient;         // first this texel's own sample, and after filtering the wide average
+    uint ambient;         // on glass, at first the bars' normal; then this texel's own sample; after filtering, the wide average
     uint block_ambient;   // averaged over 4 x 4 texels
     float sun_visibility; // negative where the surface faces away
     uint lamp_visibility; // RGB9E5: shadowed over unshadowed lamplight; NONE where no lamp reaches
@@ -79,10 +82,10 @@ struct GBuffer {
 
 struct RayTables {
     Address texels;
-    Address geometry; // for each texel: its distance, negated on glass, and its normal
+    Address geometry; // for each texel: as `store_ray_geometry` packs it
     Address lists[8];
     Address list_counts;
-    Address launch; // a thread for each ray of the first four lists; and then for each of the others and each exit ray
+    Address launch; // two sizes: for the rays of the first four lists, and for those of the others with the exit rays
 };
 
 struct Frame {
@@ -91,8 +94,8 @@ struct Frame {
     vec3 eye;
     vec3 eye_residual; // the rounding error of `eye` in single precision
     Camera camera;
-    float focal_pixels;
-    float footprint; // metres that a sample covers, one metre away
+    float focal_pixels; // pixels for each metre, one metre ahead
+    float footprint; // metres that a sample covers there
     uint sample_index;
     float sample_weight;
     float exposure; // keeps radiance within half precision
@@ -116,6 +119,7 @@ struct Frame {
     RayTables rays;
     Address aovs;
     uint radiance_image; // exposed, with the distance that TAA reprojects from in alpha
+    uint matte_image;    // the share of each pixel that is not sky, if the sky is left out; or NONE
 };
 
 // Push constants.
@@ -126,6 +130,7 @@ struct DrawArgs {
 
 struct AccumulateArgs {
     Address sums;
+    uint source_image;
     uint target_image;
     uint samples_before;
 };
@@ -147,6 +152,7 @@ struct LoadArgs {
 struct TaaArgs {
     Camera previous_camera;
     vec3 eye_moved;
+    uint source_image;
     uint has_history;
     uint history_texture;
     uint target_image;
@@ -165,6 +171,7 @@ const uint CURVE_NEUTRAL = 2;
 
 struct ToneArgs {
     uint picture_image;
+    uint matte_image; // or NONE
     uint bloom_texture;
     uint target_image;
     float exposure;

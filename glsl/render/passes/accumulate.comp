@@ -9,7 +9,7 @@
 void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, frame.size, pixel)) return;
-    vec4 latest = imageLoad(half_images[frame.radiance_image], pixel);
+    vec4 latest = imageLoad(half_images[args.source_image], pixel);
     vec3 sum = latest.rgb;
     if (args.samples_before > 0u) sum += Vec3s(args.sums).at[pixel_index(pixel)];
     MutableVec3s(args.sums).at[pixel_index(pixel)] = sum;

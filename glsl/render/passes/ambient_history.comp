@@ -52,7 +52,7 @@ void run(uint thread) {
     GpuAmbientHistory history = GpuAmbientHistory(uvec2(0u), centre.normal, 0.0);
     if (has_ambient(centre)) {
         Plane plane = plane_of(pixel, centre);
-        vec4 light = args.earlier != Address(0u) ? reprojected(pixel_ray(pixel) * centre.distance, plane) : vec4(0.0);
+        vec4 light = args.earlier != Address(0u) ? reprojected(pixel_point(pixel, centre.distance), plane) : vec4(0.0);
         // The fewer samples a texel has, the wider the spatial filter.
         float samples = light.a + 1.0 / frame.sample_weight;
         light.a = min(light.a + 1.0, LONGEST_HISTORY);

@@ -2,6 +2,7 @@
 // Draws the blended surfaces that are not panes over the composed picture, from front to back.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
+#include "render/aovs.glsl"
 #include "render/half_res_rays.glsl"
 #include "render/outdoor_rays.glsl"
 
@@ -10,7 +11,7 @@ const float DECAL_GAP = 0.05;
 
 vec3 shade_layer(ivec2 pixel, PixelGeometry solid, OutdoorSurface surface, vec3 direction, float distance) {
     Material material = surface.material;
-    vec3 position = frame.eye + direction * distance, face = surface.face_normal;
+    vec3 position = frame.eye + pixel_point(pixel, distance), face = surface.face_normal;
     UpsampledLight light = UpsampledLight(interiors.sky.street, 0.0, vec3(0.0), vec3(0.0), 0.0, vec3(0.0), vec3(0.0), 0.0);
     if (solid.distance > 0.0 && solid.window == NONE && (distance - solid.distance) * dot(direction, face) < DECAL_GAP) {
         light = upsample_light(pixel, solid);
@@ -40,14 +41,15 @@ void run(uint thread) {
     vec3 direction = pixel_ray(pixel), sum = vec3(0.0);
     float travelled = NEAR, passed = 1.0;
     for (uint layer = 0u; layer < MOST_OUTDOOR_LAYERS && passed > 0.002; layer++) {
-        Hit hit = next_blended(direction, solid.distance, travelled);
+        Hit hit = next_blended(pixel, solid.distance, travelled);
         if (hit.distance < 0.0) break;
-        OutdoorSurface surface = outdoor_surface(hit, direction, frame.footprint * hit.distance);
+        OutdoorSurface surface = outdoor_surface(hit, direction, footprint_at(hit.distance));
         if (surface.alpha == 0.0) continue;
         sum += passed * surface.alpha * through_haze(interiors.sky, shade_layer(pixel, solid, surface, direction, hit.distance), direction, hit.distance);
         passed *= 1.0 - surface.alpha;
     }
     if (passed == 1.0) return;
+    if (frame.matte_image != NONE) store_matte(pixel, mix(1.0, imageLoad(half_images[frame.matte_image], pixel).x, passed));
     vec4 behind = imageLoad(half_images[frame.radiance_image], pixel);
     imageStore(half_images[frame.radiance_image], pixel, vec4(min(sum * frame.exposure + passed * behind.rgb, BRIGHTEST), behind.a));
 }

@@ -14,16 +14,19 @@ void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, frame.size, pixel)) return;
     PixelGeometry geometry = geometry_at(pixel);
-    if (geometry.window != NONE && frame.has_rooms != 0u) return;
     vec3 direction = pixel_ray(pixel);
+    // The sky behind a room's glass is part of the window.
+    float to_window = geometry.distance == 0.0 ? distance_to_window(direction) : 1.0;
+    store_matte(pixel, float(to_window != 0.0));
+    if (geometry.window != NONE && frame.has_rooms != 0u) return;
     GpuAovs aovs = GpuAovs(geometry.distance, 0u, 0u);
     if (geometry.distance == 0.0) {
-        bool is_walled_in = frame.has_rooms == 0u && distance_to_window(direction) < 0.0;
-        store_pixel(pixel, is_walled_in ? vec3(0.0) : visible_sky(interiors.sky, direction), 0.0, aovs);
+        bool is_walled_in = frame.has_rooms == 0u && to_window < 0.0;
+        store_pixel(pixel, is_walled_in ? vec3(0.0) : to_window == 0.0 ? background(direction) : visible_sky(interiors.sky, direction), 0.0, aovs);
         return;
     }
     UpsampledLight outdoors = upsample_light(pixel, geometry);
-    vec3 position = frame.eye + direction * geometry.distance, face = unpack_direction(geometry.normal), radiance;
+    vec3 position = frame.eye + pixel_point(pixel, geometry.distance), face = unpack_direction(geometry.normal), radiance;
     if (geometry.window == NONE) {
         Material material = stored_material(pixel);
         // Most light comes from above, which is what lets a normal map show in the shade.

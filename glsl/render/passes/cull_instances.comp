@@ -18,8 +18,8 @@ uint visible_mesh(GpuInstance instance) {
     vec3 centre = axes * shape.centre + from_eye(instance.origin);
     mat3 reach = mat3(axes[0] * shape.half_size.x, axes[1] * shape.half_size.y, axes[2] * shape.half_size.z);
     float radius = length(abs(reach[0]) + abs(reach[1]) + abs(reach[2]));
-    float pixel_metres = max(length(centre) - radius, 0.0) / frame.focal_pixels;
-    if (radius < SMALLEST_PIXELS * pixel_metres && shape.has_windows == 0u) return NONE;
+    float pixel = pixel_metres(max(length(centre) - radius, 0.0));
+    if (radius < SMALLEST_PIXELS * pixel && shape.has_windows == 0u) return NONE;
 
     ScreenBounds bounds = NO_POINTS;
     for (int corner = 0; corner < 8; corner++) enclose(bounds, centre + reach * (2.0 * vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 1.0));
@@ -28,7 +28,7 @@ uint visible_mesh(GpuInstance instance) {
 
     float scale = max(length(axes[0]), max(length(axes[1]), length(axes[2])));
     uint mesh = instance.mesh;
-    while (shapes.at[mesh].next_lod != NONE && shapes.at[mesh].next_lod_error * scale < TOLERATED_PIXELS * pixel_metres) {
+    while (shapes.at[mesh].next_lod != NONE && shapes.at[mesh].next_lod_error * scale < TOLERATED_PIXELS * pixel) {
         mesh = shapes.at[mesh].next_lod;
     }
     return mesh;

@@ -16,7 +16,8 @@ bool is_drawn_in_detail(uint face) {
 bool survives(GpuInstance instance, GpuMesh mesh, uint triangle, float handedness) {
     uint tag = Triangles(mesh.triangles).at[triangle].tag;
     mat3 corners = placed_corners(instance, mesh, triangle);
-    float away = handedness * dot(cross(corners[1] - corners[0], corners[2] - corners[0]), corners[0]);
+    vec3 sight = frame.camera.is_orthographic != 0u ? frame.camera.forward : corners[0];
+    float away = handedness * dot(cross(corners[1] - corners[0], corners[2] - corners[0]), sight);
     if ((tag & TAG_TWO_SIDED) == 0u && away >= 0.0) return false;
     ScreenBounds bounds = NO_POINTS;
     for (int corner = 0; corner < 3; corner++) enclose(bounds, corners[corner]);

@@ -18,13 +18,21 @@ void run(uint thread) {
     PixelGeometry geometry = geometry_at(pixel);
     UpsampledLight outdoors = upsample_light(pixel, geometry);
     vec3 direction = pixel_ray(pixel), face = unpack_direction(geometry.normal), reflected = outdoors.reflected, direct = vec3(0.0);
-    WindowHit hit = meet_window(geometry.window, direction, geometry.distance, face);
+    WindowHit hit = meet_window(geometry.window, pixel_start(pixel), direction, geometry.distance, face);
     if (outdoors.reflection_found < 1.0) {
         reflected = mix(untraced_reflection(geometry.window, mirror_direction(direction, glass_normal(hit), face)), reflected, outdoors.reflection_found);
     }
-    if (is_covered(hit)) direct = directly_lit(white_bars(hit), frame.eye + direction * geometry.distance, -direction, outdoors.sun_visibility, outdoors.lamp_visibility);
+    vec3 position = frame.eye + pixel_point(pixel, geometry.distance), glints = vec3(0.0);
+    if (is_covered(hit)) direct = directly_lit(white_bars(hit), position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility);
+    if (hit.layers.frame.coverage > 0.0) {
+        // `shade_window` has only the diffuse part of the bars' direct light.
+        glints = directly_lit(bar_material(hit), position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility)
+            - surrounded(bar_material(hit), -direction, direct, vec3(0.0));
+    }
     vec3 ambient = mix(mean_daylight(geometry.window), outdoors.ambient, outdoors.ambient_found * own_ambient_share(geometry.distance));
     ShadedWindow shaded = shade_window(pixel, hit, reflected, direct, ambient);
-    if (interiors.debug_view == DEBUG_OFF) shaded.radiance = through_haze(interiors.sky, shaded.radiance, direction, geometry.distance);
+    if (interiors.debug_view == DEBUG_OFF) {
+        shaded.radiance = through_haze(interiors.sky, shaded.radiance + max(glints, 0.0) * hit.layers.frame.coverage, direction, geometry.distance);
+    }
     store_pixel(pixel, shaded.radiance, shaded.distance, window_aovs(hit, shaded.seen, shaded.tiers));
 }

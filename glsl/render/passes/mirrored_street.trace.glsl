@@ -9,7 +9,7 @@ void run(uint thread) {
     if (!mirror_ray_of(thread, ray)) return;
     OutdoorPath path = path_from(lifted(ray.origin, ray.normal, GLASS_CLEARANCE), ray.direction);
     path.sharp_legs = 1u;
-    path.width = frame.footprint * distance(path.origin, frame.eye);
+    path.width = footprint_at(distance(path.origin, frame.eye));
     follow(path, certain_light(vec3(0.0)));
     add_mirror_radiance(ray, with_guessed_ambient(path));
 }

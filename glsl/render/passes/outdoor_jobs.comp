@@ -7,24 +7,24 @@
 #include "interiors/interiors.glsl"
 
 // The packed direction of a texel's mirror ray, or NONE.
-uint mirror_ray(uint index, PixelGeometry geometry, vec3 direction, vec3 face) {
+uint mirror_ray(ivec2 pixel, PixelGeometry geometry, vec3 face) {
     if (frame.has_reflections == 0u || (geometry.window != NONE && frame.has_rooms == 0u)) return NONE;
-    vec3 normal = face;
+    vec3 normal = face, direction = pixel_ray(pixel);
     if (geometry.window == NONE) {
-        GpuSurface surface = Surfaces(frame.g_buffer.surfaces).at[index];
+        GpuSurface surface = Surfaces(frame.g_buffer.surfaces).at[pixel_index(pixel)];
         if (traced_share(unpackUnorm2x16(surface.roughness_metallic).x) == 0.0) return NONE;
         normal = unpack_direction(surface.normal);
     } else {
-        normal = glass_normal(meet_window(geometry.window, direction, geometry.distance, face));
+        normal = glass_normal(meet_window(geometry.window, pixel_start(pixel), direction, geometry.distance, face));
     }
     return min(pack_direction(mirror_direction(direction, normal, face)), NONE - 1u);
 }
 
 // The packed normal of the bars or curtains within a texel or so, or NONE. The margin keeps a thin bar's rays from
 // coming and going.
-uint cover_normal(PixelGeometry geometry, vec3 direction) {
-    RoomRay ray = enter_window(geometry.window, direction * geometry.distance, direction);
-    float width = 2.0 * float(frame.ray_spacing) * geometry.distance / frame.focal_pixels;
+uint cover_normal(ivec2 pixel, PixelGeometry geometry) {
+    RoomRay ray = enter_window(geometry.window, pixel_point(pixel, geometry.distance), pixel_ray(pixel));
+    float width = 2.0 * float(frame.ray_spacing) * pixel_metres(geometry.distance);
     WindowLayers layers = window_layers(ray.window, ray.room.scale, ray.on_pane, ray.direction, width);
     if (layers.frame.coverage + layers.curtain.coverage == 0.0) return NONE;
     return min(pack_direction(tilted_normal(ray.room, ray.window, unpack_direction(geometry.normal), layers.frame.bar_slope)), NONE - 1u);
@@ -37,16 +37,16 @@ bvec4 start_texel(ivec2 texel, out bool is_glass) {
     ivec2 pixel = ray_pixel(texel);
     PixelGeometry geometry = geometry_at(pixel);
     is_glass = geometry.window != NONE;
-    uint cover = is_glass && frame.has_rooms != 0u && own_ambient_share(geometry.distance) > 0.0 ? cover_normal(geometry, pixel_ray(pixel)) : NONE;
+    uint cover = is_glass && frame.has_rooms != 0u && own_ambient_share(geometry.distance) > 0.0 ? cover_normal(pixel, geometry) : NONE;
     bool is_covered = cover != NONE;
     store_ray_geometry(texel, geometry, is_covered);
     bool is_surface = geometry.distance > 0.0;
     vec3 face = unpack_direction(geometry.normal);
-    uint mirror = is_surface && sends_mirror_ray(texel) ? mirror_ray(pixel_index(pixel), geometry, pixel_ray(pixel), face) : NONE;
+    uint mirror = is_surface && sends_mirror_ray(texel) ? mirror_ray(pixel, geometry, face) : NONE;
     RayTexels(frame.rays.texels).at[ray_texel_index(texel)] = GpuRayTexel(is_covered ? cover : 0u, 0u, -1.0, NONE, NONE, 0u, 0u, mirror, 0u, NONE, 0u);
     bvec4 sends;
     sends[RAYS_SUN] = is_surface && sun_is_up(interiors.sky) && dot(face, interiors.sky.to_sun) > 0.0;
-    sends[RAYS_LAMP] = is_surface && has_lamps_near(frame.eye + pixel_ray(pixel) * geometry.distance);
+    sends[RAYS_LAMP] = is_surface && has_lamps_near(frame.eye + pixel_point(pixel, geometry.distance));
     sends[RAYS_AMBIENT] = is_surface && (!is_glass || is_covered) && sends_ambient_ray(texel);
     sends[RAYS_MIRROR] = mirror != NONE;
     return sends;

@@ -75,10 +75,10 @@ void run(uint thread) {
     PixelGeometry geometry = geometry_at(pixel);
     vec3 direction = pixel_ray(pixel), face = unpack_direction(geometry.normal);
     // A coarser LOD may be drawn up to a pixel inside the one that rays meet.
-    vec3 origin = lifted(frame.eye + direction * geometry.distance, face, geometry.distance / frame.focal_pixels);
-    float width = frame.footprint * geometry.distance;
+    vec3 origin = lifted(frame.eye + pixel_point(pixel, geometry.distance), face, pixel_metres(geometry.distance));
+    float width = footprint_at(geometry.distance);
     if (list == EXIT_RAYS) {
-        origin = frame.eye + direction * exit_ray_start(pixel);
+        origin = frame.eye + pixel_point(pixel, exit_ray_start(pixel));
     } else if (list == RAYS_MIRROR) {
         direction = unpack_direction(RayTexels(frame.rays.texels).at[ray_texel_index(ray_texel_at(pixel))].reflected);
         width *= float(frame.ray_spacing);

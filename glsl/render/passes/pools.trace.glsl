@@ -15,9 +15,9 @@ void run(uint thread) {
     PixelGeometry geometry = ray_geometry(texel);
     if (geometry.distance == 0.0 || geometry.window != NONE) return;
     vec3 face = unpack_direction(geometry.normal);
-    vec3 to_eye = -pixel_ray(ray_pixel(texel)), origin = lifted(frame.eye - to_eye * geometry.distance, face, geometry.distance / frame.focal_pixels);
+    vec3 to_eye = -pixel_ray(ray_pixel(texel)), origin = lifted(frame.eye + pixel_point(ray_pixel(texel), geometry.distance), face, pixel_metres(geometry.distance));
     vec3 sum = vec3(0.0), glints = vec3(0.0);
-    float width = frame.footprint * geometry.distance * float(frame.ray_spacing), pooled = pooled_near(origin);
+    float width = footprint_at(geometry.distance) * float(frame.ray_spacing), pooled = pooled_near(origin);
     uvec2 run = pooled > 0.0 ? pools_near(origin) : uvec2(0u);
     Material gloss = stored_material(ray_pixel(texel));
     gloss.albedo *= gloss.metallic;

@@ -26,11 +26,11 @@ void run(uint thread) {
     if (!pixel_of(thread, frame.size, pixel)) return;
     StreetLamps lamps = frame.world.street_lamps;
     vec3 direction = pixel_ray(pixel);
-    float solid = geometry_at(pixel).distance, to_lamps = (lamps.height - frame.eye.y) / min(direction.y, -1e-4), distance = min(solid, to_lamps);
-    vec3 point = frame.eye + direction * distance;
+    float solid = geometry_at(pixel).distance, to_lamps = (lamps.height - frame.eye.y - pixel_start(pixel).y) / min(direction.y, -1e-4), distance = min(solid, to_lamps);
+    vec3 point = frame.eye + pixel_point(pixel, distance);
     if (distance < FADE.x || point.y > lamps.height + HAZE_REACH) return;
 
-    float lantern = max(0.45 * distance / frame.focal_pixels, 0.15), sum = 0.0;
+    float lantern = max(0.45 * pixel_metres(distance), 0.15), sum = 0.0;
     ivec2 first = max(ivec2(floor((point.xz - HAZE_REACH - lamps.corner) / lamps.pitch)), 0);
     ivec2 last = min(ivec2(floor((point.xz + HAZE_REACH - lamps.corner) / lamps.pitch)), ivec2(lamps.cells) - 1);
     for (int row = first.y; row <= last.y && first.x <= last.x; row++) {

@@ -36,22 +36,22 @@ void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, frame.size, pixel)) return;
     vec4 current = imageLoad(half_images[frame.radiance_image], pixel);
-    vec3 direction = camera_ray(vec2(pixel) + 0.5);
-    vec3 before = current.a > 0.0 ? direction * current.a + args.eye_moved : direction;
+    vec3 start = camera_start(vec2(pixel) + 0.5), direction = camera_ray(vec2(pixel) + 0.5);
+    vec3 before = start + (current.a > 0.0 ? direction * current.a + args.eye_moved : direction);
     vec2 point = picture_point(args.previous_camera, before);
 
-    vec3 colour = current.rgb;
+    vec3 colour = imageLoad(half_images[args.source_image], pixel).rgb;
     if (args.has_history != 0u && point == clamp(point, vec2(0.0), vec2(frame.size))) {
         float old_room = texelFetch(textures[args.history_texture], min(ivec2(point), ivec2(frame.size) - 1), 0).a;
         vec3 low = colour, high = colour;
         // The thresholds are metres per pixel. The second is where the flat tier begins by default.
-        float far = smoothstep(0.1, 0.22, current.a / frame.focal_pixels);
+        float far = smoothstep(0.1, 0.22, pixel_metres(current.a));
         // At a window's edge the jitter alone swaps wall and room, so history is kept if any neighbour shows
         // its room.
         bool is_same_room = far == 1.0 || old_room == 0.0 || room_label(pixel) == 0.0;
         for (int member = 0; member < 9; member++) {
             ivec2 other = clamp(pixel + ivec2(member % 3, member / 3) - 1, ivec2(0), ivec2(frame.size) - 1);
-            vec3 near = imageLoad(half_images[frame.radiance_image], other).rgb;
+            vec3 near = imageLoad(half_images[args.source_image], other).rgb;
             low = min(low, near);
             high = max(high, near);
             is_same_room = is_same_room || room_label(other) == old_room;

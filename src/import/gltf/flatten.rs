@@ -14,7 +14,7 @@ use super::schema::{self, LightKind, LightUse, Lights, extension, item, label};
 use crate::geometry::transform::Transform;
 use crate::import::limits;
 use crate::import::memory::{Cost, MeshSize};
-use crate::import::model::{Model, Node};
+use crate::import::model::{Camera, Model, Node};
 use crate::mesh::{Light, Spot, Triangle};
 
 pub const LIGHTS: &str = "KHR_lights_punctual";
@@ -71,6 +71,17 @@ fn flatten_about(document: &Document, origin: DVec3) -> Result<Model> {
             .and_then(|light| place_light(document, light, hierarchy.model_from_node[index]))
             .with_context(|| node_label(nodes, index))?;
         model.lights.extend(light.map(|light| (index as u32, light)));
+    }
+    for (index, node) in nodes.iter().enumerate().filter(|&(index, _)| hierarchy.shown[index]) {
+        let Some(camera) = node.camera.and_then(|at| document.root.cameras.get(at)) else {
+            continue;
+        };
+        model.cameras.push(Camera {
+            name: camera.name.clone().unwrap_or_default(),
+            node: index as u32,
+            fov: camera.perspective.yfov.map(f32::to_degrees),
+            height: camera.orthographic.ymag.map(|half| 2.0 * half.abs()),
+        });
     }
     model.animations = super::animation::read(document, &hierarchy)?;
     Ok(model)

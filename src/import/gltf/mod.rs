@@ -90,8 +90,5 @@ fn check_features(document: &Document) -> Result<()> {
     for name in unknown(&root.extensions_used) {
         document.warn(format!("the extension {name} is ignored"));
     }
-    if !root.cameras.is_empty() {
-        document.warn("cameras are ignored: write a [[shot]] in the scene file");
-    }
     Ok(())
 }

@@ -31,7 +31,7 @@ pub struct Root {
     pub samplers: Vec<json::texture::Sampler>,
     pub images: Vec<json::Image>,
     pub animations: Vec<Animation>,
-    pub cameras: Vec<IgnoredAny>,
+    pub cameras: Vec<Camera>,
 }
 
 /// Read before the rest, which version 1 lays out differently.
@@ -46,6 +46,21 @@ pub struct Scene {
     pub nodes: Vec<usize>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Camera {
+    pub name: Option<String>,
+    pub perspective: Lens,
+    pub orthographic: Lens,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Lens {
+    pub yfov: Option<f32>,
+    pub ymag: Option<f32>,
+}
+
 /// Its transform has double precision, which map coordinates need.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -53,6 +68,7 @@ pub struct Node {
     pub name: Option<String>,
     pub children: Option<Vec<usize>>,
     pub mesh: Option<usize>,
+    pub camera: Option<usize>,
     pub skin: Option<usize>,
     pub weights: Option<Vec<f32>>,
     pub matrix: Option<Box<[f64; 16]>>,

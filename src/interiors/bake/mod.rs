@@ -34,8 +34,8 @@ pub use self::data::{
     SurfaceCache,
 };
 pub use self::lods::Simplify;
-pub(super) use self::on_gpu::BakeOnGpu;
 pub use self::on_gpu::BakeTexture;
+pub(super) use self::on_gpu::{BakeOnGpu, bare_record};
 pub use self::queue::{FreshBake, TASK};
 use self::rays::Rays;
 pub use self::snapshot::{Snapshot, SnapshotTexel};

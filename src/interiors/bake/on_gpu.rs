@@ -172,17 +172,6 @@ impl BakeOnGpu {
             tables(gpu, parts)?;
         let direct = GpuCacheLevel { patches: direct_patches, texels: direct_texels };
         let record = GpuBake {
-            far: FarRoom { size: shape.size, cells: shape.cells, ..FarRoom::default() },
-            atlas_tiles: shape.atlas_tiles,
-            light_bias: shape.light_bias,
-            light_terms: shape.light_terms,
-            shell_nodes: shape.shell_nodes,
-            light_nodes: shape.light_nodes,
-            sun_nodes: shape.sun_nodes,
-            side_nodes: shape.side_nodes,
-            probe_texture: NONE,
-            bounced_share: shape.bounced_share,
-            bounces: bytemuck::cast(shape.bounces),
             cache: GpuSurfaceCache {
                 charts,
                 bounced: GpuCacheLevel { patches, texels },
@@ -194,7 +183,7 @@ impl BakeOnGpu {
                     direct
                 },
             },
-            ..GpuBake::default()
+            ..bare_record(shape)
         };
         Ok(Self {
             record,
@@ -272,6 +261,24 @@ impl BakeOnGpu {
         let index = image.texture_index();
         self.images.push(image);
         Ok(index)
+    }
+}
+
+/// Without any texture or table.
+pub fn bare_record(shape: &BakeShape) -> GpuBake {
+    GpuBake {
+        far: FarRoom { size: shape.size, cells: shape.cells, ..FarRoom::default() },
+        atlas_tiles: shape.atlas_tiles,
+        light_bias: shape.light_bias,
+        light_terms: shape.light_terms,
+        shell_nodes: shape.shell_nodes,
+        light_nodes: shape.light_nodes,
+        sun_nodes: shape.sun_nodes,
+        side_nodes: shape.side_nodes,
+        probe_texture: NONE,
+        bounced_share: shape.bounced_share,
+        bounces: bytemuck::cast(shape.bounces),
+        ..GpuBake::default()
     }
 }
 

@@ -89,6 +89,14 @@ impl Interiors {
         Ok(FreshBake { bake, seconds, gpu_bytes, surface_cache_bytes })
     }
 
+    /// A kind's bake on the CPU, from the cache or by baking it.
+    pub(in crate::interiors) fn bake_data(&mut self, kind: usize) -> Result<Bake> {
+        match self.cache_entry(kind).as_deref().map(cache::load) {
+            Some(Ok(Some(bake))) => Ok(bake),
+            _ => Ok(self.bake_afresh(kind)?.bake),
+        }
+    }
+
     /// Adds what [`Tiers::Baseline`] reads to every bake. That is quick, and is not cached.
     ///
     /// # Errors

@@ -1,12 +1,14 @@
 //! The sun, the sky's colours and the exposure, as they follow the hour.
 
 mod atmosphere;
+mod panorama;
 mod sky_view;
 
 use glam::{Vec3, vec3};
 
-use crate::gpu::layout::Sky;
+use crate::gpu::layout::{NONE, Sky};
 use crate::mesh::luminance;
+pub use panorama::{Equirect, Panorama};
 pub use sky_view::SkyView;
 
 const LATITUDE_DEGREES: f32 = 50.0;
@@ -44,6 +46,9 @@ pub struct Daylight {
     pub cloud_lit: Vec3,
     /// Their dark side.
     pub cloud_shade: Vec3,
+    /// The cd/m² of the value 1 in the [`Panorama`] that the interiors have been given. Above 0, that
+    /// is the sky, and the colours above only describe it.
+    pub panorama: f32,
     /// The luminance that is stored as 1, which keeps radiance within half precision.
     pub white: f32,
 }
@@ -66,7 +71,7 @@ impl Daylight {
             ((to_sun.y.clamp(-1.0, 1.0).asin().to_degrees() + 17.0) / 6.0).clamp(0.0, 1.0);
         let atmosphere = (1.0 + TWILIGHT / luminance(sky)).powf(0.65) * until_night;
         let sky = sky * atmosphere;
-        let mut daylight = Self {
+        let daylight = Self {
             to_sun,
             sun_lux: sun_at(0.0),
             atmosphere,
@@ -74,11 +79,22 @@ impl Daylight {
             horizon: NIGHT_HORIZON,
             cloud_lit: NIGHT_CLOUDS[0] + 1.5 * sky + 0.13 * on_clouds,
             cloud_shade: NIGHT_CLOUDS[1] + 1.15 * sky + 0.025 * on_clouds,
+            panorama: 0.0,
             white: 1.0,
         };
+        daylight.adapted()
+    }
+
+    /// With the exposure that suits its light.
+    #[must_use]
+    pub fn adapted(self) -> Self {
         // The eye adapts to the street, though not wholly, and no further than to a lamp-lit room.
-        daylight.white = 64.0 + 13.0 * luminance(daylight.street()).powf(0.86);
-        daylight
+        Self { white: 64.0 + 13.0 * luminance(self.street()).powf(0.86), ..self }
+    }
+
+    /// The lux that the sun and the sky give open, level ground.
+    pub fn level_lux(&self) -> Vec3 {
+        std::f32::consts::PI * self.overhead() + self.sun_lux * self.to_sun.y.max(0.0)
     }
 
     /// The cosine-weighted mean of `clear_sky` in `glsl/common/sky.glsl`.
@@ -89,8 +105,7 @@ impl Daylight {
 
     /// The radiance of open land.
     fn ground(&self) -> Vec3 {
-        GROUND_ALBEDO
-            * (self.overhead() + self.sun_lux * self.to_sun.y.max(0.0) / std::f32::consts::PI)
+        GROUND_ALBEDO * self.level_lux() / std::f32::consts::PI
     }
 
     /// The mean radiance around a wall in a street, which sees part sky and part other walls.
@@ -99,14 +114,24 @@ impl Daylight {
     }
 }
 
-/// As the shaders read it. `view_texture` is the index of [`SkyView::texture`].
-pub fn record(daylight: &Daylight, view_texture: u32) -> Sky {
+/// The indices by which shaders read the sky.
+pub struct SkyTextures<'a> {
+    /// Of [`SkyView::texels`].
+    pub view: u32,
+    /// With those of its visible picture, and of the one that lights the scene.
+    pub panorama: Option<(&'a Panorama, [u32; 2])>,
+}
+
+/// As the shaders read it.
+pub fn record(daylight: &Daylight, textures: &SkyTextures) -> Sky {
     let &Daylight { to_sun, sun_lux, zenith, horizon, cloud_lit, cloud_shade, .. } = daylight;
     let view = SkyView::new(to_sun.y);
-    Sky {
+    let sky = Sky {
         to_sun,
         sun_lux,
-        view_texture,
+        panorama: NONE,
+        panorama_turn: 0.0,
+        view_texture: textures.view,
         view_depth: view.depth,
         view_scale: daylight.atmosphere * luminance(view.overhead),
         zenith,
@@ -115,6 +140,17 @@ pub fn record(daylight: &Daylight, view_texture: u32) -> Sky {
         cloud_lit,
         cloud_shade,
         street: daylight.street(),
+    };
+    match textures.panorama.filter(|_| daylight.panorama > 0.0) {
+        Some((panorama, [visible, lighting])) => Sky {
+            panorama: visible,
+            panorama_turn: panorama.turn,
+            view_texture: lighting,
+            view_scale: daylight.panorama * panorama.unit,
+            ground: daylight.panorama * panorama.ground,
+            ..sky
+        },
+        None => sky,
     }
 }
 

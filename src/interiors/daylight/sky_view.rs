@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 use glam::{UVec3, Vec3, Vec3A, vec3a};
+use half::f16;
 use rayon::prelude::*;
 
 use super::SUN_LUX;
@@ -79,12 +80,19 @@ impl SkyView {
         Self { depth: (place + 0.5) / SLICES as f32, overhead }
     }
 
+    pub const SHAPE: ImageShape =
+        ImageShape::Volume(UVec3::new(SKY_VIEW_SIDE, SKY_VIEW_SIDE, SLICES as u32));
+
+    /// RGBA in half precision.
+    pub fn texels() -> Vec<f16> {
+        let slices = SKIES.iter();
+        halves(&Vec::from_iter(
+            slices.flat_map(|it| it.texels.iter().map(|texel| texel / luminance(it.overhead))),
+        ))
+    }
+
     pub fn texture(gpu: &Arc<Gpu>) -> Result<Image> {
-        let texels: Vec<Vec3> = (SKIES.iter())
-            .flat_map(|it| it.texels.iter().map(|texel| texel / luminance(it.overhead)))
-            .collect();
-        let shape = ImageShape::Volume(UVec3::new(SKY_VIEW_SIDE, SKY_VIEW_SIDE, SLICES as u32));
         let format = Format::R16G16B16A16_SFLOAT;
-        Image::texture(gpu, shape, 1, format, bytemuck::cast_slice(&halves(&texels)))
+        Image::texture(gpu, Self::SHAPE, 1, format, bytemuck::cast_slice(&Self::texels()))
     }
 }

@@ -15,7 +15,7 @@ use super::table::{Columns, Table};
 use crate::event::Listener;
 use crate::export::atlas::Atlas;
 use crate::export::tracer::Tracer;
-use crate::export::{Export, File, contact_sheet, cross, layers, pictures};
+use crate::export::{Export, File, contact_sheet, cross, cubemap, layers, pictures};
 use crate::files::write_whole;
 use crate::gpu::Device;
 use crate::interiors::bake::{self, Bake};
@@ -38,7 +38,7 @@ pub struct BakeOptions {
     pub renderer: RendererOptions,
     /// The layouts to write beside the pictures.
     pub exports: Vec<Export>,
-    /// Texels along each side of a tile of [`Export::Atlas`] and [`Export::Cross`]: 16 to 2048.
+    /// Texels along each side of a tile or a face, in all layouts but [`Export::Layers`]: 16 to 2048.
     pub tile: u32,
 }
 
@@ -197,8 +197,9 @@ impl Run<'_> {
         if let Some(atlas) = &mut self.atlas {
             atlas.add(room, &tracer)?;
         }
-        if self.options.exports.contains(&Export::Cross) {
-            write(folder, &cross::files(room, &tracer)?)?;
+        write(folder, &cross::files(room, &tracer, &self.options.exports)?)?;
+        if self.options.exports.contains(&Export::Cubemap) {
+            write(folder, &cubemap::files(room, &tracer)?)?;
         }
         if self.options.exports.contains(&Export::Layers) {
             write(folder, &layers::files(room, bake)?)?;

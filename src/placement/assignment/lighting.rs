@@ -40,12 +40,31 @@ impl Hours {
     }
 }
 
+/// What the scene file asks of a room's lamps.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lamps {
+    pub lit: Option<bool>,
+    pub stops: f32,
+    pub colour: Option<Vec3>,
+}
+
+impl Lamps {
+    pub(super) fn tint(self, usual: Vec3) -> Vec3 {
+        self.colour.map_or(usual, |colour| colour * usual.dot(LUMINANCE)) * self.stops.exp2()
+    }
+}
+
+/// The hash of the one of a model's buildings that a slot is in.
+fn own_building(model: Chance, slot: &Slot) -> Chance {
+    if slot.building == 0 { model } else { model.about("building").part(slot.building.into()) }
+}
+
 /// A hash shared by the rooms that are occupied together: a shop, a floor of offices, or a flat.
-fn household(building: Chance, slot: &Slot, choice: &Choice) -> Chance {
+pub fn household(model: Chance, slot: &Slot, choice: &Choice) -> Chance {
     if choice.usage.is_trade() {
         return choice.chance;
     }
-    let floor = building.about("floor").part(i64::from(slot.storey));
+    let floor = own_building(model, slot).about("floor").part(i64::from(slot.storey));
     if choice.usage.is_workplace() {
         return floor;
     }
@@ -78,6 +97,9 @@ pub fn occupied(assignment: &Assignment, slots: &[Slot], choices: &[Choice]) -> 
 }
 
 pub fn schedule(assignment: &Assignment, slot: &Slot, choice: &Choice, occupied: bool) -> Schedule {
+    if let Some(lit) = slot.lamps.lit {
+        return if lit { Schedule::Always } else { Schedule::Never };
+    }
     if !(assignment.power && occupied) {
         return Schedule::Never;
     }
@@ -86,12 +108,18 @@ pub fn schedule(assignment: &Assignment, slot: &Slot, choice: &Choice, occupied:
     }
     let shared = household(assignment.chance, slot, choice);
     let delay = |topic| 0.3 * shared.about(topic).unit() + 0.7 * choice.look.about(topic).unit();
+    let hours = if slot.building == 0 {
+        assignment.hours
+    } else {
+        Hours::drawn(own_building(assignment.chance, slot))
+    };
     let on = if choice.usage.is_trade() || choice.usage.is_workplace() {
         7.0 + 1.5 * delay("on")
     } else {
-        assignment.hours.on + ON_DELAY * delay("on")
+        hours.on + assignment.dusk_delay + ON_DELAY * delay("on")
     };
-    let off = assignment.hours.off + OFF_DELAY * delay("off");
+    // However late a summer's dusk is, a room is lit for a while.
+    let off = (hours.off + OFF_DELAY * delay("off")).max(on + 1.5);
     Schedule::Daily { on: on.rem_euclid(24.0), off: off.rem_euclid(24.0) }
 }
 

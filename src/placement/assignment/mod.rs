@@ -24,7 +24,7 @@ use crate::scene::world::{Room, Window};
 use choice::Choice;
 use fit::Extent;
 pub use fit::FREE_ENLARGEMENT;
-pub use lighting::Hours;
+pub use lighting::{Hours, Lamps};
 
 /// The settings of room assignment for one building.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +42,8 @@ pub struct Assignment<'a> {
     pub occupancy: f32,
     pub power: bool,
     pub hours: Hours,
+    /// The hours by which dusk is later than usual.
+    pub dusk_delay: f32,
     pub frame: Frame,
     /// A linear albedo.
     pub frame_colour: Vec3,
@@ -70,6 +72,8 @@ pub enum Purpose {
 /// floor's front edge is the origin, and the front faces +Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Slot {
+    /// Which of a model's separate buildings it is in. The first has the assignment's own hours.
+    pub building: u32,
     /// With `storey` and `bay`, unique in the building.
     pub facade: i32,
     /// Counts upwards in steps of one.
@@ -85,6 +89,9 @@ pub struct Slot {
     pub yaw: f32,
     /// The width, height and depth that a room may take up, in metres.
     pub space: Vec3,
+    pub lamps: Lamps,
+    /// Replaces the choice of whether its room is mirrored.
+    pub mirrored: Option<bool>,
 }
 
 /// A window's glass, in the space of its slot. It must lie on or behind the slot's front.
@@ -135,6 +142,7 @@ impl<'a> Assignment<'a> {
             occupancy: 0.7,
             power: true,
             hours: Hours::drawn(chance),
+            dusk_delay: 0.0,
             frame: Frame::None,
             frame_colour: Vec3::splat(0.8),
             curtain: None,
@@ -157,7 +165,11 @@ impl<'a> Assignment<'a> {
             "there is no room to put behind the windows"
         );
         let extents = Extent::of_slots(slots.len(), openings);
-        let choices = choice::choose(self, offers, slots, &extents);
+        let mut choices = choice::choose(self, offers, slots, &extents);
+        for (choice, slot) in choices.iter_mut().zip(slots) {
+            let may_turn = !matches!(slot.purpose, Purpose::InPlace(_));
+            choice.mirrored = slot.mirrored.filter(|_| may_turn).unwrap_or(choice.mirrored);
+        }
         let occupied = lighting::occupied(self, slots, &choices);
         let rooms = (0..slots.len()).map(|n| self.room(&slots[n], &choices[n], occupied[n]));
         let windows = openings.iter().map(|opening| {
@@ -165,6 +177,18 @@ impl<'a> Assignment<'a> {
             self.window(opening, &choices[slot], &extents[slot])
         });
         Ok((rooms.collect(), windows.collect()))
+    }
+
+    /// For each slot, a hash that the rooms of one flat, one shop or one floor of offices share.
+    pub fn households(
+        &self,
+        offers: &[Offer],
+        slots: &[Slot],
+        openings: &[Opening],
+    ) -> Vec<Chance> {
+        let choices = choice::choose(self, offers, slots, &Extent::of_slots(slots.len(), openings));
+        let household = |(slot, choice)| lighting::household(self.chance, slot, choice);
+        slots.iter().zip(&choices).map(household).collect()
     }
 
     /// The hash from which a slot's choices are drawn.
@@ -190,7 +214,7 @@ impl<'a> Assignment<'a> {
             yaw: slot.yaw,
             scale: choice.fit.scale,
             mirrored: choice.mirrored,
-            lamp_tint,
+            lamp_tint: slot.lamps.tint(lamp_tint),
             tint,
             schedule: lighting::schedule(self, slot, choice, occupied),
             id: choice.chance.bits() & !0xFF | colours & 0xFF,

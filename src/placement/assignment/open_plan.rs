@@ -64,7 +64,8 @@ impl OpenPlan<'_> {
         let gap = apart.x as f32 + self.extents[right].low.x - self.extents[left].high.x;
         let is_in_line =
             apart.with_x(0.0).abs_diff_eq(DVec3::ZERO, 0.005) && (a.yaw - b.yaw).abs() < 1e-3;
-        (suits(left) && suits(right) && is_in_line && gap < WIDEST_PIER).then_some(gap)
+        (suits(left) && suits(right) && is_in_line && a.building == b.building && gap < WIDEST_PIER)
+            .then_some(gap)
     }
 
     fn without_meeting_rooms<'r>(&self, run: &'r [usize]) -> &'r [usize] {

@@ -11,13 +11,12 @@ use super::glow;
 use super::layout::Layout;
 use crate::geometry::bvh::Bvh;
 use crate::hash::Chance;
-use crate::interiors::Curtain;
-use crate::interiors::RoomKind;
-use crate::interiors::Schedule;
-use crate::placement::assignment::{Assignment, Opening, Purpose, Slot};
+use crate::interiors::{Curtain, Pictured, RoomKind, Schedule};
+use crate::placement::assignment::{Assignment, Opening, Purpose};
+use crate::placement::direction::{self, Aim, Direction, Part, Planned};
 use crate::placement::{WINDOW_REACH, check_near};
 use crate::rooms::{Catalogue, Offer, heightened};
-use crate::scene::file::BuildingEntry;
+use crate::scene::file::{BuildingEntry, WindowEntry};
 use crate::scene::world::{Room, Window, World};
 
 /// A raised ceiling is at a multiple of this many metres, since each height costs a bake.
@@ -78,7 +77,9 @@ impl Furnishing<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<()> {
         let Self { layout, entry, .. } = *self;
-        let (slots, openings) = self.with_overrides(catalogue).context("in `window`")?;
+        let directions = entry.windows.iter().map(|window| Direction::new(window, catalogue));
+        let directions = directions.collect::<Result<Vec<_>>>().context("in `window`")?;
+        let aims = self.aims(&directions).context("in `window`")?;
         let Some(style) = &layout.style else { return Ok(()) };
         let assignment = Assignment {
             adjoining: &layout.adjoining,
@@ -86,15 +87,22 @@ impl Furnishing<'_> {
             heightens: true,
             occupancy: entry.occupancy(),
             power: entry.power,
+            dusk_delay: world.season.dusk,
             frame: entry.frame,
             curtain: entry.curtains.flatten(),
             ..Assignment::new(self.chance, &style.rooms)
         };
-        let (mut rooms, windows) = assignment.plan(&self.offers(catalogue), &slots, &openings)?;
+        let part = Part { assignment, slots: layout.slots.clone(), openings: self.openings() };
+        let Planned { mut rooms, windows, pictured } =
+            direction::plan(&self.offers(catalogue), vec![part], aims)?.remove(0);
         self.load_kinds(world, catalogue, kinds, &mut rooms, &windows)?;
         warn_of_misfits(world, &rooms, layout, assignment.least_scale, warnings);
 
         let first_room = u32::try_from(world.rooms.len())?;
+        let first_window = world.windows.len() as u32;
+        world.pictured.extend(
+            pictured.into_iter().map(|it| Pictured { window: first_window + it.window, ..it }),
+        );
         let placed = |window: Window| Window { room: first_room + window.room, ..window };
         world.windows.extend(windows.into_iter().map(placed));
         let (yaw, origin) = (entry.yaw.to_radians(), self.origin * entry.scale);
@@ -135,8 +143,9 @@ impl Furnishing<'_> {
             let offer = room.kind as usize;
             if let Some(kept) = offer.checked_sub(catalogue.entries().len()) {
                 room.kind = kinds.kept(world, &self.layout.kept[kept]);
-                if room.schedule != Schedule::Never {
-                    room.schedule = glow(self.entry);
+                // Only an override lights a kept room at all hours.
+                if matches!(room.schedule, Schedule::Daily { .. }) {
+                    room.schedule = glow(self.entry, world.season);
                 }
             } else if head > 1.01 * catalogue.entries()[offer].size.y {
                 room.kind = kinds.heightened(world, catalogue, offer, head)?;
@@ -150,40 +159,41 @@ impl Furnishing<'_> {
         Ok(())
     }
 
-    fn with_overrides(&self, catalogue: &Catalogue) -> Result<(Vec<Slot>, Vec<Opening>)> {
+    /// Kept rooms have no curtains unless the file asks for them.
+    fn openings(&self) -> Vec<Opening> {
         let Self { layout, entry, .. } = *self;
-        let (mut slots, mut openings) = (layout.slots.clone(), layout.openings.clone());
-        if entry.curtains.is_none() {
-            for opening in &mut openings {
-                let is_kept = matches!(slots[opening.slot as usize].purpose, Purpose::InPlace(_));
-                opening.curtain = is_kept.then_some(Curtain::None);
-            }
+        let mut openings = layout.openings.clone();
+        for opening in openings.iter_mut().filter(|_| entry.curtains.is_none()) {
+            let is_kept =
+                matches!(layout.slots[opening.slot as usize].purpose, Purpose::InPlace(_));
+            opening.curtain = is_kept.then_some(Curtain::None);
         }
-        if entry.windows.is_empty() {
-            return Ok((slots, openings));
+        openings
+    }
+
+    /// `directions` are those of the entry's windows.
+    fn aims<'d>(&self, directions: &'d [Direction]) -> Result<Vec<Aim<'d>>> {
+        let Self { layout, entry, .. } = *self;
+        if directions.is_empty() {
+            return Ok(Vec::new());
         }
         let bvh = Bvh::new(layout.rectangles.iter().map(|glass| glass.bounds()));
-        for window in &entry.windows {
+        let aim = |(window, direction): (&WindowEntry, &'d Direction)| {
             let near = ((window.near - self.origin) * entry.scale).as_vec3();
             let nearest = |candidates: Vec<usize>| {
                 let distances =
                     candidates.into_iter().map(|n| (layout.rectangles[n].distance(near), n));
                 distances.min_by(|a, b| a.0.total_cmp(&b.0))
             };
-            let (distance, index) = nearest(bvh.near([near; 2], Vec3::splat(WINDOW_REACH as f32)))
-                .filter(|&(distance, _)| f64::from(distance) <= WINDOW_REACH)
-                .or_else(|| nearest((0..openings.len()).collect()))
-                .with_context(|| format!("there is no window for `near = {}`", window.near))?;
+            let (distance, opening) =
+                nearest(bvh.near([near; 2], Vec3::splat(WINDOW_REACH as f32)))
+                    .filter(|&(distance, _)| f64::from(distance) <= WINDOW_REACH)
+                    .or_else(|| nearest((0..layout.openings.len()).collect()))
+                    .with_context(|| format!("there is no window for `near = {}`", window.near))?;
             check_near(window.near, distance.into(), WINDOW_REACH, "the model's own units")?;
-            let opening = &mut openings[index];
-            opening.frame = window.frame.or(opening.frame);
-            opening.curtain = window.curtains.or(opening.curtain);
-            opening.openness = window.opening.or(opening.openness);
-            if let Some(name) = &window.room {
-                slots[opening.slot as usize].purpose = Purpose::Exactly(catalogue.find(name)?);
-            }
-        }
-        Ok((slots, openings))
+            Ok(Aim { direction, part: 0, opening })
+        };
+        entry.windows.iter().zip(directions).map(aim).collect()
     }
 }
 

@@ -14,10 +14,10 @@ use super::interior::{self, OwnRooms, is_indoors};
 use super::pane::Pane;
 use super::pinned::{self, Pin};
 use super::rectangle::{Rectangle, across_bars, rightwards};
-use super::shell;
 use super::space::{self, Space};
 use super::storeys::{self, Given, MOST_STACKS, Stack, Storey};
 use super::style::Style;
+use super::{separate, shell};
 use crate::geometry::bounds::{bounds_of, span_of};
 use crate::geometry::bvh::Bvh;
 use crate::geometry::solid::Solid;
@@ -147,6 +147,7 @@ pub fn lay_out(
     share_out_space(&mut groups);
     let window_of_sheet =
         layout.add_slots(solid, &style, &sheets, &groups, catalogue.entries().len());
+    separate::number_buildings(model, solid, &mut layout.slots);
     layout.style = Some(style);
     let mut shape = cutter.into_shape(sheets.iter().zip(window_of_sheet));
     glazing.frames.add_to(&mut shape, &model.mesh, scale);

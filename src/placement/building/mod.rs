@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! glazing (facet, shell, air, pane) -> storeys -> cut -> interior, pinned
-//!     -> chain -> grouping -> space -> layout -> furnish
+//!     -> chain -> grouping -> space -> separate -> layout -> furnish
 //! ```
 
 mod air;
@@ -22,6 +22,7 @@ mod pane;
 mod pane_score;
 mod pinned;
 mod rectangle;
+mod separate;
 mod shell;
 mod space;
 mod storeys;
@@ -41,6 +42,7 @@ use crate::interiors::Schedule;
 use crate::mesh::TINTS;
 use crate::rooms::Catalogue;
 use crate::scene::file::BuildingEntry;
+use crate::scene::site::Season;
 use crate::scene::world::{Instance, OutdoorLight, PlacedBuilding, World};
 use furnish::{Furnishing, Kinds};
 pub use glazing::Glazing;
@@ -92,7 +94,7 @@ impl Buildings {
             world_from_shape: entry.world_from_model(model.origin),
             first_window: world.windows.len() as u32,
             tints: [Vec3::ONE; TINTS],
-            glow: glow(entry),
+            glow: glow(entry, world.season),
             slide: Vec2::ZERO,
         });
         let lights = layout.lights.iter();
@@ -124,10 +126,13 @@ fn layout_key(entry: &BuildingEntry, pins: &[Pin]) -> String {
 }
 
 /// When its outdoor lights, its emissive surfaces and the lamps of its kept rooms shine.
-fn glow(entry: &BuildingEntry) -> Schedule {
-    let (on, off) = (entry.on.unwrap_or(LIGHTS_ON), entry.off.unwrap_or(LIGHTS_OFF));
+fn glow(entry: &BuildingEntry, season: Season) -> Schedule {
+    let on = entry.on.unwrap_or((LIGHTS_ON + season.dusk).rem_euclid(24.0));
+    let off = entry.off.unwrap_or((LIGHTS_OFF + season.dawn).rem_euclid(24.0));
     if !entry.power {
         Schedule::Never
+    } else if entry.on.or(entry.off).is_none() {
+        season.all_night(LIGHTS_ON, LIGHTS_OFF)
     } else if (off - on).rem_euclid(24.0) == 0.0 {
         Schedule::Always
     } else {

@@ -5,12 +5,12 @@ use anyhow::Result;
 use crate::gpu::{Access, Buffer, Commands, Image, Threads};
 use crate::render::camera::Viewpoint;
 use crate::render::layout::{
-    AccumulateArgs, BloomArgs, CURVE_AGX, CURVE_NEUTRAL, CURVE_NONE, LoadArgs, TaaArgs, ToneArgs,
+    AccumulateArgs, BloomArgs, CURVE_AGX, CURVE_NEUTRAL, CURVE_NONE, LoadArgs, NONE, TaaArgs,
+    ToneArgs,
 };
 use crate::render::settings::{Settings, ToneMap};
 use crate::render::shaders;
 use crate::render::targets::{Shaded, Targets, Temporal};
-use crate::scene::shot::Shot;
 
 /// Of each level of bloom, the share that comes from the wider ones.
 const BLOOM_SPREAD: f32 = 0.65;
@@ -25,9 +25,11 @@ pub fn accumulate(
 ) -> Result<()> {
     commands.pass("accumulate");
     let access = Access::reading(sample).write(sums);
+    let source_image = sample.storage_index();
     let target = mean.unwrap_or(sample);
     let args = AccumulateArgs {
         sums: (&*sums).into(),
+        source_image,
         target_image: target.storage_index(),
         samples_before,
     };
@@ -39,12 +41,13 @@ pub fn accumulate(
     )
 }
 
-/// Unless it `blends`, this only copies the sample.
+/// Unless it `blends`, this only copies `source`, which is one of the images of `shaded`.
 pub fn taa(
     commands: &mut Commands,
     viewpoint: &Viewpoint,
     blends: bool,
     shaded: &Shaded,
+    source: &Image,
     picture: &mut Temporal<Image>,
 ) -> Result<()> {
     commands.pass("taa");
@@ -53,6 +56,7 @@ pub fn taa(
     let args = TaaArgs {
         previous_camera: previous.camera,
         eye_moved: (viewpoint.eye - previous.eye).as_vec3(),
+        source_image: source.storage_index(),
         has_history: (blends && before.is_some()).into(),
         history_texture: picture.previous.texture_index(),
         target_image: picture.current.storage_index(),
@@ -104,13 +108,15 @@ pub fn develop(
     commands: &mut Commands,
     gain: f32,
     settings: &Settings,
-    Targets { picture, bloom: levels, display, .. }: &mut Targets,
+    Targets { picture, matte, bloom: levels, display, .. }: &mut Targets,
 ) -> Result<()> {
+    let (picture, matte) = (&picture.frames, matte.as_ref().map(|matte| &matte.frames.current));
     bloom(commands, &picture.current, levels)?;
     commands.pass("tone_map");
     let is_light = settings.debug_view.shows_light();
     let args = ToneArgs {
         picture_image: picture.current.storage_index(),
+        matte_image: matte.map_or(NONE, Image::storage_index),
         bloom_texture: levels[0].texture_index(),
         target_image: display.storage_index(),
         exposure: if is_light { gain } else { 1.0 },
@@ -121,21 +127,21 @@ pub fn develop(
             ToneMap::Neutral => CURVE_NEUTRAL,
         },
     };
-    let access = Access::reading(&picture.current).read(&levels[0]).write(display);
+    let access = Access::reading(&picture.current).read(&matte).read(&levels[0]).write(display);
     commands.compute(&shaders::TONE_MAP, Threads::pixels(display.size()), &args, access)
 }
 
-/// Exposes `radiance`, which has three floats of cd/m² for each pixel, as the shot's own would be.
+/// Exposes `radiance`, which has three floats of cd/m² for each pixel, so that `white` becomes 1.
 pub fn load_picture(
     commands: &mut Commands,
-    shot: &Shot,
+    white: f32,
     radiance: &Buffer,
     picture: &mut Image,
 ) -> Result<()> {
     let args = LoadArgs {
         radiance: radiance.into(),
         target_image: picture.storage_index(),
-        exposure: 1.0 / shot.daylight().white,
+        exposure: 1.0 / white,
     };
     let access = Access::reading(radiance).write(picture);
     commands.compute(&shaders::LOAD_PICTURE, Threads::pixels(picture.size()), &args, access)

@@ -19,6 +19,14 @@ pub struct ShotEntry {
     pub target: Option<DVec3>,
     #[serde(default, deserialize_with = "values::fov")]
     pub fov: Option<f32>,
+    /// The name of a camera in a building's model.
+    pub camera: Option<String>,
+    #[serde(default, deserialize_with = "values::shift")]
+    pub shift: [f32; 2],
+    #[serde(default, deserialize_with = "values::number")]
+    pub roll: Option<f32>,
+    #[serde(default, deserialize_with = "values::ortho")]
+    pub ortho: Option<f32>,
     #[serde(default, deserialize_with = "values::time")]
     pub time: Option<f32>,
     #[serde(default, deserialize_with = "values::sun")]

@@ -6,9 +6,11 @@ mod outdoors;
 mod paths;
 mod person;
 mod room;
+mod sky;
 #[cfg(test)]
 mod tests;
 mod values;
+mod window;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -20,9 +22,11 @@ use toml::Spanned;
 
 pub use camera::{PathEntry, ShotEntry, Stop};
 pub use light::LightEntry;
-pub use outdoors::{BuildingEntry, CityEntry, GroundEntry, WindowEntry};
+pub use outdoors::{BuildingEntry, CityEntry, GroundEntry};
 pub use person::PersonEntry;
 pub use room::{ItemEntry, RoomEntry, Side, SurfaceEntry};
+pub use sky::{SiteEntry, SkyEntry};
+pub use window::{Layer, Scope, WindowEntry};
 
 use crate::import::model::Up;
 use crate::import::sandbox::Sandbox;
@@ -38,6 +42,8 @@ pub struct SceneFile {
     pub roots: Vec<PathBuf>,
     pub city: Option<CityEntry>,
     pub ground: Option<GroundEntry>,
+    pub sky: SkyEntry,
+    pub site: Option<SiteEntry>,
     pub rooms: Vec<RoomEntry>,
     pub buildings: Vec<BuildingEntry>,
     pub shots: Vec<ShotEntry>,
@@ -54,6 +60,9 @@ struct Tables {
     root: Option<String>,
     city: Option<CityEntry>,
     ground: Option<GroundEntry>,
+    #[serde(default)]
+    sky: SkyEntry,
+    site: Option<SiteEntry>,
     #[serde(default)]
     room: Vec<Spanned<RoomEntry>>,
     #[serde(default)]
@@ -91,6 +100,8 @@ impl SceneFile {
             roots: root.iter().filter_map(Source::path).map(PathBuf::from).collect(),
             city: tables.city,
             ground: tables.ground,
+            sky: tables.sky,
+            site: tables.site,
             rooms: lines.locate(tables.room, |entry| &mut entry.line),
             buildings: lines.locate(tables.building, |entry| &mut entry.line),
             shots: lines.locate(tables.shot, |entry| &mut entry.line),

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3, Vec3};
 use serde::Deserialize;
 
-use super::{LightEntry, default_emission, values};
+use super::{LightEntry, WindowEntry, default_emission, values};
 use crate::import::model::Up;
 use crate::interiors::{Curtain, Frame};
 
@@ -107,21 +107,6 @@ pub struct GroundEntry {
     /// A linear albedo.
     #[serde(default = "default_ground", alias = "color", deserialize_with = "values::colour")]
     pub colour: Vec3,
-}
-
-/// Overrides for the window nearest to a point.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct WindowEntry {
-    /// In model units for a building, and in world metres for a city.
-    #[serde(deserialize_with = "values::world_point")]
-    pub near: DVec3,
-    pub room: Option<String>,
-    pub frame: Option<Frame>,
-    pub curtains: Option<Curtain>,
-    /// From 0, where the curtain covers the pane, to 1.
-    #[serde(default, deserialize_with = "values::share")]
-    pub opening: Option<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

@@ -1,7 +1,7 @@
 //! Windows paths between double quotes, where TOML would take each backslash for an escape.
 
 /// The keys whose values are paths.
-const KEYS: [&str; 3] = ["model", "root", "texture"];
+const KEYS: [&str; 4] = ["hdri", "model", "root", "texture"];
 
 /// `text`, with each separator in such a path turned to a slash. No offset changes.
 pub fn with_forward_slashes(text: &str) -> String {

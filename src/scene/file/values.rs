@@ -5,9 +5,9 @@ use serde::de::{DeserializeOwned, Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 use toml::Value;
 
-use super::Stop;
+use super::{Layer, Stop};
 use crate::import::limits;
-use crate::interiors::{Curtain, Schedule};
+use crate::interiors::{Curtain, Frame, Schedule};
 use crate::mesh::linear_from_srgb;
 use crate::scene::clock::parse_time;
 
@@ -78,6 +78,52 @@ reader!(curtains: Option<Curtain> = |value| match value.as_str() {
     Some(name) => to_variant(name).map(Some).map_err(|error| format!("{error}, `mixed`")),
     None => Err(expected("the name of a curtain, or \"mixed\"", value)),
 });
+reader!(curtain_layer: Layer<Curtain> = to_layer);
+reader!(frame_layer: Layer<Frame> = |value| match to_layer(value)? {
+    Layer::Picture(it) if it.transmission.is_some() => Err("`transmission` is for curtains; a frame is clear where its texture's alpha is 0".to_owned()),
+    layer => Ok(layer),
+});
+reader!(stops_of_lamps: f32 = |value| to_between(value, -12.0, 6.0));
+reader!(hue: Vec3 = |value| {
+    let colour = to_colour(value)?;
+    if colour.max_element() > 1e-6 { Ok(colour / colour.max_element()) } else { Err("a lamp cannot be black; `lit = false` switches it off".to_owned()) }
+});
+reader!(shift: [f32; 2] = |value| {
+    let [x, y] = to_array(value, "[x, y], in picture heights")?;
+    Ok([to_between(x, -10.0, 10.0)?, to_between(y, -10.0, 10.0)?])
+});
+reader!(ortho: f32 = |value| to_between(value, 0.01, 1e5));
+reader!(latitude: f32 = |value| to_between(value, -90.0, 90.0));
+reader!(longitude: f32 = |value| to_between(value, -180.0, 180.0));
+reader!(date: (i32, u32, u32) = |value| {
+    let date = value.as_datetime().copied().or_else(|| value.as_str()?.trim().parse().ok());
+    let date = date.filter(|it| it.time.is_none()).and_then(|it| it.date);
+    let date = date.ok_or_else(|| expected("a date such as 2026-06-21", value))?;
+    Ok((date.year.into(), date.month.into(), date.day.into()))
+});
+reader!(utc_offset: f32 = |value| {
+    let Some(text) = value.as_str().map(str::trim) else { return to_between(value, -12.0, 14.0) };
+    let hours = parse_time(text.trim_start_matches(['+', '-'])).ok().filter(|&hours| hours <= 14.0);
+    let hours = hours.ok_or_else(|| expected("hours such as 5.5, or \"+05:30\"", value))?;
+    Ok(if text.starts_with('-') { -hours } else { hours })
+});
+reader!(north: f32 = |value| {
+    let Some(axis) = value.as_str() else { return Ok(to_number(value)? as f32) };
+    let quarters = ["-z", "-x", "+z", "+x"].iter().position(|it| it.eq_ignore_ascii_case(axis));
+    quarters.map(|it| 90.0 * it as f32).ok_or_else(|| expected("degrees, or one of \"-z\", \"-x\", \"+z\" and \"+x\"", value))
+});
+
+fn to_layer<T: DeserializeOwned>(value: &Value) -> Read<Layer<T>> {
+    match value {
+        Value::String(name) => {
+            to_variant(name).map(Layer::Named).map_err(|error| error.to_string())
+        }
+        Value::Table(table) => {
+            table.clone().try_into().map(Layer::Picture).map_err(|error| error.message().to_owned())
+        }
+        other => Err(expected("a name in quotes, or a table such as { texture = .. }", other)),
+    }
+}
 
 fn expected(what: &str, found: &Value) -> String {
     format!("expected {what}, found {found}")

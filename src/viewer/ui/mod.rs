@@ -112,7 +112,9 @@ fn fly(picture: &Response, controls: &mut Controls, status: &mut Status) {
         flight.speed = (flight.speed * factor).clamp(*SPEEDS.start(), *SPEEDS.end());
         status.say(format!("Speed {:.1} m/s", flight.speed));
     }
-    if zoom != 1.0 {
+    if let Some(height) = &mut controls.shot.ortho {
+        *height = (*height / zoom).clamp(0.01, 1e5);
+    } else if zoom != 1.0 {
         controls.shot.fov =
             (controls.shot.fov / zoom).clamp(*FIELDS_OF_VIEW.start(), *FIELDS_OF_VIEW.end());
     }

@@ -225,7 +225,7 @@ fn tiers(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn picture(ui: &mut Ui, controls: &mut Controls) {
-    let of_the_hour = (controls.shot.daylight().white / white_at(0.0)).log2();
+    let of_the_hour = (controls.sky.daylight(&controls.shot).white / white_at(0.0)).log2();
     let mut exposure = controls.edited().exposure;
     let mut ev100 = exposure.unwrap_or(of_the_hour);
     if slider(

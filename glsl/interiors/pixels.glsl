@@ -1,0 +1,80 @@
+// The frame's pixels: their lists, their rays and the lamps AOV.
+
+#ifndef INTERIORS_PIXELS
+#define INTERIORS_PIXELS
+
+#include "interiors/floors.glsl"
+
+uint interior_pixel_index(ivec2 pixel) {
+    return uint(pixel.y) * interiors.size.x + uint(pixel.x);
+}
+
+// The room that a pixel's window looks into. NONE where the host's image names no window that exists.
+uint room_at_pixel(ivec2 pixel) {
+    uint window = imageLoad(id_images[interiors.host.window_image], pixel).x;
+    return window < interiors.tables.window_count ? Windows(interiors.tables.windows).at[window].room : NONE;
+}
+
+vec3 interior_pixel_offset(ivec2 pixel) {
+    vec2 from_centre = vec2(pixel) + 0.5 - 0.5 * vec2(interiors.size);
+    return interiors.camera.ray_per_x * from_centre.x + interiors.camera.ray_per_y * from_centre.y;
+}
+
+// The unit direction of the eye's ray through a pixel, in world space.
+vec3 interior_eye_ray(ivec2 pixel) {
+    return normalize(interiors.camera.ray_at_centre + interior_pixel_offset(pixel) * float(interiors.camera.is_orthographic == 0u));
+}
+
+// Where that ray starts, relative to the eye.
+vec3 interior_ray_start(ivec2 pixel) {
+    return interior_pixel_offset(pixel) * float(interiors.camera.is_orthographic != 0u);
+}
+
+uint interior_list_length(uint list) {
+    return Uints(interiors.view.list_counts).at[list];
+}
+
+// Marks a pixel in a traced list that the parallax tier has also drawn.
+const uint ENTRY_IS_SHARED = 0x80000000u;
+
+// The pixel at `place` in a list. False past the end of the list.
+bool interior_pixel(uint list, uint place, out ivec2 pixel) {
+    if (place >= interior_list_length(list)) return false;
+    pixel = unpack_pixel(Uints(interiors.view.lists[list]).at[place]);
+    return true;
+}
+
+// Adds cd/m² due to a room's lamps, as they are before schedule and tint, to the AOV if it is wanted.
+void add_to_lamps_aov(ivec2 pixel, vec3 lamps) {
+    if (!has_feature(FEATURE_LAMPS_AOV)) return;
+    MutableVec3s(interiors.view.lamps).at[interior_pixel_index(pixel)] += lamps * interiors.lamps_weight;
+    MutableVec3s(interiors.view.frame_lamps).at[interior_pixel_index(pixel)] += lamps;
+}
+
+// All that this frame has added so far.
+vec3 lamps_aov_of_frame(ivec2 pixel) {
+    return has_feature(FEATURE_LAMPS_AOV) ? MutableVec3s(interiors.view.frame_lamps).at[interior_pixel_index(pixel)] : vec3(0.0);
+}
+
+// Metres from the eye to the glass: as the host has it, or else to the plane of the window.
+float pane_distance(ivec2 pixel, uint window_index, vec3 direction) {
+    if (interiors.host.pane_distance_image != NONE) return imageLoad(float_images[interiors.host.pane_distance_image], pixel).x;
+    GpuWindow window = window_at(window_index);
+    GpuRoom room = room_at(window.room);
+    vec3 normal = world_direction(room, window.normal), centre = interior_from_eye(room.position) - interior_ray_start(pixel) + world_direction(room, window.centre) * room.scale;
+    return max(dot(centre, normal) / min(dot(direction, normal), -1e-6), 1e-4);
+}
+
+// The eye's ray at a pixel that shows a window.
+RoomRay pixel_room_ray(ivec2 pixel) {
+    uint window = imageLoad(id_images[interiors.host.window_image], pixel).x;
+    vec3 direction = interior_eye_ray(pixel);
+    return enter_window(window, interior_ray_start(pixel) + direction * pane_distance(pixel, window, direction), direction);
+}
+
+// A pixel's ray in the bay where it ends, as the pass `bays` has found it.
+RoomRay ray_in_last_bay(RoomRay ray, ivec2 pixel) {
+    return ray.room.floor == NONE ? ray : ray_in_bay(ray, Uints(interiors.view.bays).at[interior_pixel_index(pixel)]);
+}
+
+#endif
