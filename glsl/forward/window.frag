@@ -38,7 +38,7 @@ void start_frame(vec3 direction, float distance) {
 RoomRay through_bays(RoomRay ray) {
     for (uint passed = 0u; passed < MOST_BAYS; passed++) {
         BayAhead ahead = bay_ahead(ray.room, ray.origin, ray.direction);
-        if (ahead.room == NONE || far_march(bake_of(ray.room).far, ray.origin, ray.direction, ahead.distance).distance >= 0.0) break;
+        if (ahead.room == NONE || far_march(brick_map_of(ray.room), ray.origin, ray.direction, ahead.distance).distance >= 0.0) break;
         ray = ray_in_bay(ray, ahead.room);
     }
     return ray;
@@ -47,7 +47,7 @@ RoomRay through_bays(RoomRay ray) {
 // The cd/m² that the sun, or at night the strongest outdoor lamp, gives white bars.
 vec3 direct_light(WindowHit hit) {
     if (sun_is_up(interiors.sky)) return sunlight_on_bars(hit);
-    Incoming lamp = beam_at(window_light_at(hit.ray.window_index).lamp, hit.ray.size, hit.ray.on_pane);
+    Incoming lamp = beam_at(window_shadows(hit.ray.window_index, lamp), hit.ray.size, hit.ray.on_pane);
     return lamp.lux * window_sunlit(hit.ray.window_index, window_uv(hit.ray.window, hit.ray.on_pane)) * max(dot(lamp.direction, hit.ray.window.normal), 0.0) / PI;
 }
 
@@ -65,7 +65,9 @@ vec3 window_radiance(uint index, vec3 direction, float distance) {
     GpuBeyond beyond = GpuBeyond(0u, 0u, 1e9, 0.0);
     // The window's own room is lit first, and then the bay if that is another.
     for (uint room = window.room;; room = ray.bay) {
-        lit_room = light_room(room_at(room));
+        GpuRoom placed = room_at(room);
+        turn_to(placed);
+        lit_room = light_room(placed);
         if (room == window.room) {
             vec3 reflected = visible_sky(interiors.sky, mirror_direction(direction, glass_normal(hit), hit.face));
             light = light_on_window(hit, lit_room, reflected, direct_light(hit), mean_daylight(index));

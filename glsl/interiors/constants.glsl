@@ -33,12 +33,7 @@ vec3 room_lamps(GpuRoom room) {
     return room.lamp_tint * lamp_level(room.hours, interiors.hour);
 }
 
-// The mean cd/m² that a window sees above the horizon, and below it.
-mat2x3 window_daylight(uint window) {
-    return mat2x3(window_light_at(window).sky, window_light_at(window).ground) / (DAYLIGHT_STEPS * interiors.exposure);
-}
-
-// The cd/m² that this gives a white sheet on the window.
+// The cd/m² that `window_daylight` gives a white sheet on the window.
 vec3 mean_daylight(uint window) {
     return window_daylight(window) * vec2(0.5);
 }

@@ -11,7 +11,7 @@ const uint MOST_BAYS = 24;
 
 // The X at which a ray leaves for the neighbour on that side: 0 for -X, and 1 for +X.
 float open_side(GpuRoom room, uint side) {
-    return 0.5 * kind_of(room).size.x * unpackSnorm2x16(room.open_sides)[side];
+    return 0.5 * size_of(room).x * unpackSnorm2x16(room.open_sides)[side];
 }
 
 struct BayAhead {
@@ -24,7 +24,7 @@ BayAhead bay_ahead(GpuRoom room, vec3 origin, vec3 direction) {
     uint side = uint(direction.x > 0.0), next = side == 0u ? room.neighbours.x : room.neighbours.y;
     if (next == NONE || abs(direction.x) < 1e-6) return BayAhead(NONE, NO_EXIT.distance);
     float distance = max((open_side(room, side) - origin.x) / direction.x, 0.0);
-    bool leaves = distance < far_box_exit(vec3(ENDLESS_FLOOR, kind_of(room).size.yz), origin, direction).distance;
+    bool leaves = distance < far_box_exit(vec3(ENDLESS_FLOOR, size_of(room).yz), origin, direction).distance;
     return leaves ? BayAhead(next, distance) : BayAhead(NONE, NO_EXIT.distance);
 }
 
@@ -47,7 +47,7 @@ RoomRay ray_in_bay(RoomRay ray, uint bay) {
     move_to_bay(bay, ray.room, ray.origin, ray.direction);
     float lead = max((open_side(ray.room, uint(ray.direction.x < 0.0)) - ray.origin.x) / ray.direction.x, 0.0);
     ray.bay = bay;
-    ray.size = kind_of(ray.room).size;
+    ray.size = size_of(ray.room);
     ray.origin = within_walls(ray.size, ray.origin + ray.direction * lead);
     ray.distance += lead * ray.room.scale;
     return ray;

@@ -19,7 +19,7 @@ bool bounds_room(GpuRoom room, GpuWindow window) {
 Exit exit_or_wall(GpuRoom room, vec3 origin, vec3 direction) {
     Exit exit = find_exit(room, origin, direction);
     if (exit.window != NONE || room.faces_several_ways == 0u) return exit;
-    float reach = far_box_exit(kind_of(room).size, origin, direction).distance;
+    float reach = far_box_exit(size_of(room), origin, direction).distance;
     for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
         uint index = Uints(interiors.tables.room_windows).at[entry];
         GpuWindow window = window_at(index);

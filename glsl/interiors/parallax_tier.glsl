@@ -85,7 +85,7 @@ float march_clearance(GpuBake bake, FarHit hit, vec3 normal) {
 
 // A window in a reflection, as the mean of the daylight that it lets in.
 vec3 blurred_window(uint window, vec3 direction) {
-    return unpack_colour(window_light_at(window).passed) * window_daylight(window)[direction.y > 0.0 ? 0 : 1];
+    return unpack_colour(window_passed(window)) * window_daylight(window)[direction.y > 0.0 ? 0 : 1];
 }
 
 // Where the march along a ray ends: at a brick, or else on the shell.

@@ -20,7 +20,7 @@ const vec2 VISIBLE_BEAM = vec2(0.08, 0.16);
 // The mean lux that a beam gives the glass of a window, less what the glass reflects.
 vec3 lux_let_in(GpuBeam beam, vec3 size, uint index) {
     GpuWindow window = window_at(index);
-    uvec2 bits = window_light_at(index).sunlit;
+    uvec2 bits = window_shadows(index, sunlit);
     Incoming light = beam_at(beam, size, window.centre);
     float cosine = max(dot(light.direction, window.normal), 0.0);
     return light.lux * cosine * (1.0 - pane_reflectance(cosine)) * float(bitCount(bits.x) + bitCount(bits.y)) / 64.0;
@@ -36,7 +36,7 @@ GpuBeam beam_of(GpuRoom room, vec3 size, out float share) {
     GpuBeam strongest = GpuBeam(0u, 0u, 0u);
     float most = 0.0;
     for (uint entry = 0u; entry < room.window_count; entry++) {
-        GpuBeam lamp = window_light_at(window_of(room, entry)).lamp;
+        GpuBeam lamp = window_shadows(window_of(room, entry), lamp);
         float lux = luminance(lux_let_in(lamp, size, window_of(room, entry)));
         if (lux > most) strongest = lamp;
         most = max(most, lux);
@@ -58,7 +58,7 @@ bool lighting_window(GpuRoom room, uint entry, out uint index, out float weight)
         if (bay == NONE) continue;
         entry -= owner.window_count;
         owner = room_at(bay);
-        weight = NEIGHBOURS_SHARE * kind_of(room).size.x / kind_of(owner).size.x;
+        weight = NEIGHBOURS_SHARE * size_of(room).x / size_of(owner).x;
     }
     if (entry >= owner.window_count) return false;
     index = window_of(owner, entry);
@@ -93,7 +93,7 @@ float aureole_share(vec3 sun, vec3 sky) {
 void light_front(inout GpuRoomLight light, GpuRoom room, vec3 albedo) {
     mat4x3 lit = mat4x3(0.0);
     for (uint quarter = 0u; quarter < 4u; quarter++) {
-        RoomSample seen = lit_front(bake_of(room), quarter_of(unpack_aperture(WHOLE_FRONT, kind_of(room).size), quarter), (1u << TERM_SCREENS) - 1u);
+        RoomSample seen = lit_front(bake_of(room), quarter_of(unpack_aperture(WHOLE_FRONT, size_of(room)), quarter), (1u << TERM_SCREENS) - 1u);
         lit += mat4x3(seen.terms[TERM_SKY], seen.terms[TERM_GROUND], seen.terms[TERM_LAMPS] * partial_gain(light.bounce_gain, seen.bounced_share), vec3(0.0)) / 4.0;
     }
     // What the front sends out comes back to it again and again.
@@ -137,7 +137,7 @@ GpuRoomLight light_room(GpuRoom room) {
         sun += opening * (1.0 - diffused) * of_beam;
         // Cloth that a beam falls on shines into the room as an even sky would.
         vec3 of_cloth = diffused * of_beam / (PI * GLASS_DIFFUSE_TRANSMISSION);
-        mat2x3 daylight = window_daylight(window_index) + mat2x3(of_cloth, of_cloth);
+        mat2x3 daylight = mat2x3(seen.sky, seen.ground) / (DAYLIGHT_STEPS * interiors.exposure) + mat2x3(of_cloth, of_cloth);
         // What a window's own lamp gives beyond the room's beam is diffuse. As in `add_window_irradiance`.
         vec3 rest = max(lux_let_in(seen.lamp, kind.size, window_index) - of_beam, 0.0);
         daylight[unpack_direction(seen.lamp.direction).y > 0.0 ? 0 : 1] += rest * (1.0 + 1.0 / daylight_gain(room)) / (PI * GLASS_DIFFUSE_TRANSMISSION);

@@ -35,6 +35,10 @@ GpuRoomKind kind_of(GpuRoom room) {
     return Kinds(interiors.tables.kinds).at[room.kind];
 }
 
+vec3 size_of(GpuRoom room) {
+    return Kinds(interiors.tables.kinds).at[room.kind].size;
+}
+
 vec3 varied_albedo(GpuRoom room, uint variation) {
     return Kinds(interiors.tables.kinds).at[room.kind].varied_albedos[variation];
 }
@@ -52,7 +56,21 @@ GpuRoomLight room_light_at(uint room) {
     return RoomLights(interiors.view.room_lights).at[room];
 }
 
-// A macro, so that only the fields that are used are loaded.
-#define window_light_at(window) WindowLights(interiors.view.window_lights).at[window]
+GpuWindowLight window_light_at(uint window) {
+    return WindowLights(interiors.view.window_lights).at[window];
+}
+
+// One of the fields `sunlit`, `sunlit_lines` and `lamp` of that.
+#define window_shadows(window, name) WindowLights(interiors.view.window_lights).at[window].name
+
+uint window_passed(uint window) {
+    return WindowLights(interiors.view.window_lights).at[window].passed;
+}
+
+// The mean cd/m² that a window sees above the horizon, and below it.
+mat2x3 window_daylight(uint window) {
+    WindowLights lights = WindowLights(interiors.view.window_lights);
+    return mat2x3(lights.at[window].sky, lights.at[window].ground) / (DAYLIGHT_STEPS * interiors.exposure);
+}
 
 #endif

@@ -98,7 +98,7 @@ RoomRay enter_window(uint window, vec3 pane_from_eye, vec3 direction) {
     ray.window = window_at(window);
     ray.bay = ray.window.room;
     ray.room = room_at(ray.bay);
-    ray.size = kind_of(ray.room).size;
+    ray.size = size_of(ray.room);
     ray.on_pane = room_direction(ray.room, pane_from_eye - interior_from_eye(ray.room.position)) / ray.room.scale;
     ray.direction = room_direction(ray.room, direction);
     float inset = is_side_window(ray.window) ? SIDE_WALL_CLEARANCE : 2e-4;
@@ -136,7 +136,7 @@ Exit find_exit(GpuRoom room, vec3 origin, vec3 direction) {
 // are the reveal's, whose edges run along the window's sides. Where the grid agrees with that, the finer row and column
 // place the edges.
 float window_sunlit(uint window, vec2 uv) {
-    uvec2 bits = window_light_at(window).sunlit, lines = window_light_at(window).sunlit_lines;
+    uvec2 bits = window_shadows(window, sunlit), lines = window_shadows(window, sunlit_lines);
     vec2 unclamped = uv * 8.0 - 0.5, place = clamp(unclamped, 0.0, 6.999);
     uvec2 low = uvec2(place);
     uvec2 rows = uvec2(low.y, low.y + 1u);

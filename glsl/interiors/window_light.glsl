@@ -80,7 +80,7 @@ vec3 window_middle(WindowRay ray) {
 void add_window_lamp(WindowRay ray, vec3 position, float radius, vec3 lux) {
     GpuWindow window = window_at(ray.window);
     GpuRoom room = room_at(window.room);
-    vec3 in_room = room_direction(room, position - room.position) / room.scale, offset = in_room - front_middle(kind_of(room).size);
+    vec3 in_room = room_direction(room, position - room.position) / room.scale, offset = in_room - front_middle(size_of(room));
     float nearness = 1.0 / max(length(offset), 0.1), gain = distance(in_room, window.centre) * nearness;
     MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
     // Every ray writes the same values.

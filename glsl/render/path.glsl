@@ -63,7 +63,7 @@ RoomSurface surface_of_person(GpuRoom room, PersonHit hit, vec3 point) {
 void go_to_bay(inout Path path, GpuRoom room, BayAhead ahead) {
     move_to_bay(ahead.room, room, path.origin, path.direction);
     path.room = ahead.room;
-    path.origin = within_walls(kind_of(room).size, path.origin + path.direction * ahead.distance);
+    path.origin = within_walls(size_of(room), path.origin + path.direction * ahead.distance);
     path.travelled += ahead.distance;
     path.density = 0.0;
 }

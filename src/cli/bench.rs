@@ -27,8 +27,10 @@ const SPIN_UP_SECONDS: f32 = 1.0;
 const RUNS: u32 = 3;
 
 /// The suite's size and frames. A software driver gets far less, so that it too takes minutes.
-const SUITE_ON_GPU: ([u32; 2], Frames) = ([1920, 1080], Frames { shot: 20, path: None });
+const SUITE_ON_GPU: ([u32; 2], Frames) = ([1920, 1080], Frames { shot: 12, path: None });
 const SUITE_IN_SOFTWARE: ([u32; 2], Frames) = ([320, 180], Frames { shot: 3, path: Some(6) });
+/// For the stills that FLIP comes from, in a sweep and in the suite.
+const FLIP_SAMPLES: [u32; 2] = [16, 4];
 const SMALL_CITY_BLOCKS: [u32; 2] = [5, 5];
 
 #[derive(clap::Args)]
@@ -68,9 +70,9 @@ pub struct Arguments {
     /// within a value, as in without=nothing,sun+spill.
     #[arg(long, value_name = "KEY=a,b,..", value_parser = Sweep::parse)]
     sweep: Option<Sweep>,
-    /// Samples for each pixel in the stills that FLIP comes from, in a sweep or the suite.
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u32).range(1..))]
-    flip_samples: u32,
+    /// Samples for each pixel in the stills that FLIP comes from [default: 16 in a sweep, 4 in the suite]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    flip_samples: Option<u32>,
     /// The mode that this FLIP is against.
     #[arg(long, value_name = "MODE", default_value = "traced", value_parser = options::mode())]
     flip_against: Mode,
@@ -84,7 +86,7 @@ pub struct Arguments {
     #[arg(long, value_name = "PERCENT", requires = "against", value_parser = options::within(0.0, 1e6), allow_negative_numbers = true)]
     fail_slower: Option<f32>,
     /// Run the standard set of benchmarks, and print its tables as Markdown.
-    #[arg(long, conflicts_with_all = ["modes", "path", "sweep", "shot", "eye", "target", "fov", "time", "sun", "clock", "brighten"])]
+    #[arg(long, conflicts_with_all = ["modes", "path", "sweep", "shot", "eye", "target", "fov", "shift", "roll", "ortho", "time", "sun", "clock", "brighten"])]
     suite: bool,
     #[command(flatten)]
     shot: ShotOptions,
@@ -172,7 +174,8 @@ impl Arguments {
             samples: base.samples,
             sweep: self.sweep.as_ref().map(|sweep| sweep.key.clone()),
             suite: self.suite,
-            flip_samples: (self.sweep.is_some() || self.suite).then_some(self.flip_samples),
+            flip_samples: (self.sweep.is_some() || self.suite)
+                .then_some(self.flip_samples.unwrap_or(FLIP_SAMPLES[usize::from(self.suite)])),
             flip_against: self.flip_against,
             reference_samples: self.reference_samples,
             fail_slower: self.fail_slower.map(f64::from),
@@ -231,7 +234,7 @@ impl Arguments {
         let base = Variant { size, ..benchmark.variants[0].clone() };
         benchmark.variants = suite::variants(&base, cities.transpose()?, frames, device)?;
         let method = &mut benchmark.method;
-        (method.size, method.warmup) = (size, self.warmup(Some(frames.shot.div_ceil(4))));
+        (method.size, method.warmup) = (size, self.warmup(Some(frames.shot.div_ceil(2))));
         method.sweep = Some(suite::KEY.to_owned());
         Ok(())
     }

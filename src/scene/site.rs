@@ -38,7 +38,7 @@ impl Site {
     }
 
     /// The unit direction to where the sun appears, at an hour of the local clock.
-    pub fn to_sun(&self, hour: f32) -> Vec3 {
+    pub fn to_sun(self, hour: f32) -> Vec3 {
         // Both ends of the day were tried when the site was made.
         self.find_sun(hour.rem_euclid(24.0)).unwrap_or(Vec3::NEG_Y)
     }

@@ -1,4 +1,4 @@
-"""Usage: page.py FOLDER WIDTH HEIGHT [SHOT,HH:MM,PICTURE]...
+"""Usage: page.py WIDTH HEIGHT [FOLDER,SHOT,HH:MM,PICTURE]...   with one folder for all
 
 Opens an exported folder in headless Chromium, sets its own controls to each shot and time, and saves what it shows.
 three.js comes from LAMPLIGHT_TEST_NODE_MODULES, so nothing is fetched from the network.
@@ -15,7 +15,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-folder, width, height, *views = sys.argv[1:]
+width, height, *views = sys.argv[1:]
+folder = views[0].split(",")[0]
 three = Path(os.environ["LAMPLIGHT_TEST_NODE_MODULES"]) / "three"
 version = json.loads((three / "package.json").read_text())["version"]
 CDN = f"https://cdn.jsdelivr.net/npm/three@{version}/"
@@ -57,7 +58,7 @@ with sync_playwright() as playwright:
     errors += page.get_by_role("alert").all_inner_texts()
     assert not errors, errors
     for view in views:
-        shot, time, picture = view.split(",")
+        _, shot, time, picture = view.split(",")
         hours, minutes = map(int, time.split(":"))
         page.get_by_label("Shot").select_option(shot)
         page.get_by_label("Hour").fill(str(60 * hours + minutes))

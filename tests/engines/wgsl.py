@@ -1,10 +1,11 @@
-"""Usage: wgsl.py FOLDER WIDTH HEIGHT [SHOT,HH:MM,PICTURE]...
+"""Usage: wgsl.py WIDTH HEIGHT [FOLDER,SHOT,HH:MM,PICTURE]...
 
 A host of window.wgsl that knows only what docs/engines.md says. It draws the panes of an exported folder through wgpu,
 and saves them as an EXR in cd/m², with alpha 0 elsewhere.
 """
 
 import json
+import os
 import struct
 import sys
 from pathlib import Path
@@ -14,22 +15,24 @@ import OpenEXR
 import wgpu
 from PIL import Image
 
-folder, width, height, views = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), sys.argv[4:]
-description = json.loads((folder / "lamplight.json").read_text())
-glb = (folder / description["model"]).read_bytes()
-(json_length,) = struct.unpack_from("<I", glb, 12)
-gltf, binary = json.loads(glb[20 : 20 + json_length]), glb[28 + json_length :]
+# Lavapipe would spend over a minute optimising a shader that then draws for a second.
+os.environ["GALLIVM_PERF"] = "nopt"
 
-
-def attribute(node, name):
-    accessor = gltf["accessors"][gltf["meshes"][node["mesh"]]["primitives"][0]["attributes"][name]]
-    start, parts = gltf["bufferViews"][accessor["bufferView"]]["byteOffset"], int(accessor["type"][3])
-    return np.frombuffer(binary, "<f4", accessor["count"] * parts, start).reshape(-1, parts)
-
-
-panes = [node for node in gltf["nodes"] if "windows" in node.get("extras", {}).get("lamplight", {})]
-vertices = np.vstack([np.hstack([attribute(it, "POSITION"), attribute(it, "TEXCOORD_0")]) for it in panes])
+width, height, views = int(sys.argv[1]), int(sys.argv[2]), [it.split(",") for it in sys.argv[3:]]
 device = wgpu.gpu.request_adapter_sync().request_device_sync()
+
+
+def pane_vertices(glb):
+    (json_length,) = struct.unpack_from("<I", glb, 12)
+    gltf, binary = json.loads(glb[20 : 20 + json_length]), glb[28 + json_length :]
+
+    def attribute(node, name):
+        accessor = gltf["accessors"][gltf["meshes"][node["mesh"]]["primitives"][0]["attributes"][name]]
+        start, parts = gltf["bufferViews"][accessor["bufferView"]]["byteOffset"], int(accessor["type"][3])
+        return np.frombuffer(binary, "<f4", accessor["count"] * parts, start).reshape(-1, parts)
+
+    panes = [node for node in gltf["nodes"] if "windows" in node.get("extras", {}).get("lamplight", {})]
+    return np.vstack([np.hstack([attribute(it, "POSITION"), attribute(it, "TEXCOORD_0")]) for it in panes])
 
 
 def texture(texels, kind):
@@ -53,22 +56,15 @@ pipeline = device.create_render_pipeline(
     layout="auto",
     vertex={"module": device.create_shader_module(code=VERTEX), "buffers": [{"array_stride": 20, "attributes": attributes}]},
     fragment={
-        "module": device.create_shader_module(code=(folder / "window.wgsl").read_text()),
+        "module": device.create_shader_module(code=Path(views[0][0], "window.wgsl").read_text()),
         "targets": [{"format": "rgba16float"}],
     },
     primitive={"cull_mode": "back"},
+    depth_stencil={"format": "depth32float", "depth_write_enabled": True, "depth_compare": "greater"},
 )
 view, camera = (device.create_buffer(size=size, usage="UNIFORM|COPY_DST") for size in (32, 64))
-resources = [
-    [
-        {"buffer": view},
-        texture(np.array(Image.open(folder / description["tables"])), "rgba8unorm"),
-        texture(OpenEXR.File(str(folder / description["light"])).channels()["RGBA"].pixels, "rgba16float"),
-        device.create_sampler(mag_filter="linear", min_filter="linear"),
-    ],
-    [{"buffer": camera}],
-]
 target = device.create_texture(size=(width, height, 1), format="rgba16float", usage="RENDER_ATTACHMENT|COPY_SRC")
+depth = device.create_texture(size=target.size, format="depth32float", usage="RENDER_ATTACHMENT")
 
 
 def clip_from_model(shot):
@@ -76,19 +72,28 @@ def clip_from_model(shot):
     right = np.cross(forward, [0, 1, 0])
     right, up, forward = (axis / np.linalg.norm(axis) for axis in (right, np.cross(right, forward), forward))
     focal = 1 / np.tan(np.radians(shot["fov"]) / 2)
-    rows = np.array([right * focal * height / width, up * focal, 0.5 * forward, forward])
-    return np.hstack([rows, -(rows @ eye)[:, None]])
+    rows = np.array([right * focal * height / width, up * focal, 0 * forward, forward])
+    return np.hstack([rows, ([0, 0, 0.1, 0] - rows @ eye)[:, None]])
 
 
-for asked in views:
-    name, time, picture = asked.split(",")
+for folder, name, time, picture in views:
+    description = json.loads(Path(folder, "lamplight.json").read_text())
+    vertices = pane_vertices(Path(folder, description["model"]).read_bytes())
+    tables = np.array(Image.open(Path(folder, description["tables"])))
+    light = OpenEXR.File(f"{folder}/{description['light']}").channels()["RGBA"].pixels
+    sampler = device.create_sampler(mag_filter="linear", min_filter="linear")
+    resources = [
+        [{"buffer": view}, texture(tables, "rgba8unorm"), texture(light, "rgba16float"), sampler],
+        [{"buffer": camera}],
+    ]
     shot = next(shot for shot in description["shots"] if shot["name"] == name)
     hour = int(time[:2]) + int(time[3:]) / 60
     device.queue.write_buffer(view, 0, np.array([*shot["eye"], 1, hour, 1, 0, 0], "<f4"))
     device.queue.write_buffer(camera, 0, clip_from_model(shot).T.astype("<f4", order="C"))
     commands = device.create_command_encoder()
     attachment = {"view": target.create_view(), "clear_value": (0, 0, 0, 0), "load_op": "clear", "store_op": "store"}
-    drawing = commands.begin_render_pass(color_attachments=[attachment])
+    depths = {"view": depth.create_view(), "depth_clear_value": 0, "depth_load_op": "clear", "depth_store_op": "store"}
+    drawing = commands.begin_render_pass(color_attachments=[attachment], depth_stencil_attachment=depths)
     drawing.set_pipeline(pipeline)
     for group, bound in enumerate(resources):
         entries = [{"binding": binding, "resource": it} for binding, it in enumerate(bound)]

@@ -65,21 +65,64 @@ fn an_atlas_shows_each_letter_the_right_way_round() {
     }
 }
 
-/// One run makes both, since most of its time goes into compiling shaders.
+/// One run makes them all, since most of its time goes into compiling shaders.
 #[test]
-fn a_cross_and_layers_show_each_letter_the_right_way_round() {
+fn crosses_cubemaps_and_layers_show_each_letter_the_right_way_round() {
     let folder = Folder::new();
     folder.scene(&letters::room(&folder));
-    let bake = "bake scene.toml -o out --export cross,layers --tile 96 --bake-size 128 --validate";
+    let bake = "bake scene.toml -o out --export cross,layers,cubemap,cross-png --tile 96 --bake-size 128 --validate";
     ended_with(0, &folder.run(bake));
     read_cross(&folder);
+    read_cubemaps(&folder);
     read_layers(&folder);
+}
+
+/// As Direct3D's specification selects a face and a place on it: the face, and shares to the right and down.
+fn cube_place(Vec3 { x, y, z }: Vec3) -> (f32, Vec2) {
+    let sides = [(x, -z, -y), (-x, z, -y), (y, x, z), (-y, x, -z), (z, x, -y), (-z, -x, -y)];
+    let (face, (major, s, t)) =
+        sides.into_iter().enumerate().max_by(|a, b| a.1.0.total_cmp(&b.1.0)).unwrap();
+    (face as f32, 0.5 + 0.5 * vec2(s, t) / major)
+}
+
+/// A shader looks up the point where its ray leaves a unit cube, in its engine's own axes.
+fn read_cubemaps(folder: &Folder) {
+    for name in ["cubemap", "cubemap-lamps"] {
+        let strip = open(folder, &format!("out/room-letters/{name}.png"));
+        let file = fs::File::open(folder.path(&format!("out/room-letters/{name}.dds"))).unwrap();
+        let dds = ddsfile::Dds::read(file).unwrap();
+        assert!(
+            dds.header.caps2.contains(ddsfile::Caps2::CUBEMAP_ALLFACES)
+                && dds.header10.unwrap().array_size == 1
+        );
+        let parts =
+            dds.data.as_chunks().0.iter().map(|&bytes| half::f16::from_le_bytes(bytes).to_f32());
+        let stack = Rgba32FImage::from_raw(96, 6 * 96, parts.collect()).unwrap();
+        for letter in letters::on_faces() {
+            letter.assert_read(|point| {
+                let Vec3 { x: right, y: down, z: inwards } = 2.0 * shares(point) - 1.0;
+                let (face, uv) = cube_place(Vec3::new(right, -down, inwards));
+                let in_unity =
+                    is_red(sample(&strip, vec2(6.0, 1.0), Vec2::X * face, uv).truncate());
+                let (face, uv) = cube_place(Vec3::new(inwards, right, -down));
+                assert_eq!(
+                    is_red(sample(&stack, vec2(1.0, 6.0), Vec2::Y * face, uv).truncate()),
+                    in_unity
+                );
+                in_unity
+            });
+        }
+        assert!(
+            sample(&strip, vec2(6.0, 1.0), Vec2::X * 5.0, Vec2::splat(0.5)).x > 0.1,
+            "the front is a wall"
+        );
+    }
 }
 
 /// Each letter must be in its own tile.
 fn read_cross(folder: &Folder) {
-    for name in ["cross", "cross-lamps"] {
-        let cross = open(folder, &format!("out/room-letters/{name}.exr"));
+    for name in ["cross.exr", "cross-lamps.exr", "cross.png", "cross-lamps.png"] {
+        let cross = open(folder, &format!("out/room-letters/{name}"));
         let tile = |x, y, u, v| sample(&cross, Vec2::splat(3.0), vec2(x, y), vec2(u, v));
         for (face, letter) in letters::on_faces().iter().enumerate() {
             letter.assert_read(|point| {

@@ -1,25 +1,17 @@
 //! `docs/guide.md`, followed as it is written.
 
-use std::fs;
-
 use lamplight::{Aov, Mode};
 
 use crate::support::pictures::{flags, share, window_luminance};
-use crate::support::{Folder, Lab, settings};
+use crate::support::{Lab, code_blocks, guide_folder, settings};
 
 #[test]
 fn each_step_of_the_guide_gives_a_scene_with_lit_rooms() {
-    let (lab, folder) = (Lab::new(), Folder::new());
-    for model in ["study.glb", "house.glb", "armchair.glb"] {
-        let original = format!("{}/examples/guide/{model}", env!("CARGO_MANIFEST_DIR"));
-        fs::copy(original, folder.path(model)).unwrap();
-    }
-    let guide = include_str!("../../docs/guide.md").replace('\r', "");
-    let blocks = guide.split("```toml\n").skip(1);
-    let steps: Vec<&str> = blocks.map(|block| block.split_once("```").unwrap().0).collect();
+    let (lab, folder) = (Lab::new(), guide_folder());
+    let steps = code_blocks(include_str!("../../docs/guide.md"), "toml");
     assert_eq!(folder.run("inspect study.glb --snippet").stdout, steps[0].as_bytes());
 
-    for (step, rooms) in [1, 17, 17, 17, 17].into_iter().enumerate() {
+    for (step, rooms) in (0..steps.len()).map(|step| (step, if step == 0 { 1 } else { 17 })) {
         let scene = folder.scene(&steps[..=step].concat().replace("version = 1", ""));
         assert_eq!(scene.room_count(), rooms);
         let mut renderer = lab.renderer_with_bakes_of(&scene, 32);

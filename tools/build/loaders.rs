@@ -34,11 +34,15 @@ pub fn write(layouts: &[Layout], shader: &str) -> Result<String> {
     let mut structures =
         Vec::from_iter(structures.filter(|it| declared(it).is_some_and(|at| at < end)));
     structures.sort_by_key(|it| declared(it));
-    for (name, fields) in structures {
+    for (structure, fields) in structures {
         let (mut loads, mut offset) = (String::new(), 0);
         for Field { kind, name, length } in fields {
             let words =
                 known.iter().find(|it| it.0 == kind).with_context(|| format!("`{kind}`"))?.1;
+            if length.is_none() {
+                let load = format!("return load_{kind}(at + {offset}u);");
+                writeln!(glsl, "{kind} load_{structure}_{name}(uint at) {{ {load} }}")?;
+            }
             for index in 0..length.unwrap_or(1) {
                 let element = length.map_or(String::new(), |_| format!("[{index}]"));
                 if is_named(shader, name) {
@@ -47,7 +51,8 @@ pub fn write(layouts: &[Layout], shader: &str) -> Result<String> {
                 offset += words;
             }
         }
-        known.push((name, offset));
+        known.push((structure, offset));
+        let name = structure;
         writeln!(glsl, "const uint WORDS_OF_{name} = {offset}u;")?;
         writeln!(
             glsl,

@@ -36,14 +36,16 @@ int count_bits(uint word) {
 #define findLSB(word) count_bits(~(word) & ((word) - 1u))
 
 uint load_uint(uint at) {
-    return pack_bytes(texelFetch(lamplight_tables, ivec2(at % FORWARD_ROW, at / FORWARD_ROW), 0));
+    uvec4 bytes = uvec4(texelFetch(lamplight_tables, ivec2(at % FORWARD_ROW, at / FORWARD_ROW), 0) * 255.5);
+    return bytes.x | bytes.y << 8 | bytes.z << 16 | bytes.w << 24;
 }
 
-// The build writes this: for each structure of the layouts, `load_NAME(at)` and `WORDS_OF_NAME`.
+// The build writes this: for each structure of the layouts, `load_NAME(at)`, `load_NAME_FIELD(at)` and `WORDS_OF_NAME`.
 #include "loaders.glsl"
 
 // The element `index` of an array of `Type` that starts at the word `first`.
 #define element(Type, first, index) load_##Type((first) + (index) * WORDS_OF_##Type)
+#define field(Type, name, first, index) load_##Type##_##name((first) + (index) * WORDS_OF_##Type)
 
 vec2 halves_of(uint word) {
     return vec2(word & 0xFFFFu, word >> 16);

@@ -25,7 +25,15 @@ struct ForwardFrame {
 
 ForwardFrame interiors;
 uint shadow_key;
+// One room is shaded at a time. Loading its kind and its bake only once keeps the shader quick to compile.
 GpuRoomLight lit_room;
+GpuRoomKind lit_kind;
+GpuBake lit_bake;
+
+void turn_to(GpuRoom room) {
+    lit_kind = element(GpuRoomKind, header.kinds, room.kind);
+    lit_bake = element(GpuBake, header.bakes, room.kind);
+}
 
 GpuWindow window_at(uint window) {
     return element(GpuWindow, header.windows, window);
@@ -39,8 +47,17 @@ uint window_of(GpuRoom room, uint entry) {
     return load_uint(header.room_windows + room.first_window + entry);
 }
 
+// This and the next serve for any room.
+vec3 size_of(GpuRoom room) {
+    return field(GpuRoomKind, size, header.kinds, room.kind);
+}
+
+FarRoom brick_map_of(GpuRoom room) {
+    return field(GpuBake, far, header.bakes, room.kind);
+}
+
 GpuRoomKind kind_of(GpuRoom room) {
-    return element(GpuRoomKind, header.kinds, room.kind);
+    return lit_kind;
 }
 
 vec3 varied_albedo(GpuRoom room, uint variation) {
@@ -52,30 +69,37 @@ GpuLight lamp_of(GpuRoomKind kind, uint lamp) {
 }
 
 GpuBake bake_of(GpuRoom room) {
-    return element(GpuBake, header.bakes, room.kind);
+    return lit_bake;
 }
 
-// Only one room is lit at a time.
 GpuRoomLight room_light_at(uint room) {
     return lit_room;
 }
 
-ForwardKey key_of(uint window, uint key) {
-    return element(ForwardKey, header.keys, window * FORWARD_KEYS + key % FORWARD_KEYS);
+#define key_field(window, key, name) field(ForwardKey, name, header.keys, (window) * FORWARD_KEYS + (key) % FORWARD_KEYS)
+#define window_shadows(window, name) key_field(window, shadow_key, name)
+// Between the two keys on either side of the hour.
+#define blended(unpack, window, name) mix(unpack(key_field(window, uint(key_place()), name)), unpack(key_field(window, uint(key_place()) + 1u, name)), fract(key_place()))
+#define in_steps(window, name) uvec3(blended(unpack_colour, window, name) * DAYLIGHT_STEPS)
+
+float key_place() {
+    return interiors.hour * (float(FORWARD_KEYS) / 24.0);
 }
 
-uvec3 steps_between(uint earlier, uint later, float share) {
-    return uvec3(mix(unpack_colour(earlier), unpack_colour(later), share) * DAYLIGHT_STEPS);
+uint window_passed(uint window) {
+    return field(ForwardCovering, passed, header.coverings, window);
 }
 
+mat2x3 window_daylight(uint window) {
+    return mat2x3(blended(unpack_colour, window, sky), blended(unpack_colour, window, ground)) / interiors.exposure;
+}
+
+// Without the shadows.
 GpuWindowLight window_light_at(uint window) {
-    float place = interiors.hour * (float(FORWARD_KEYS) / 24.0), share = fract(place);
-    ForwardKey earlier = key_of(window, uint(place)), later = key_of(window, uint(place) + 1u), shadows = key_of(window, shadow_key);
     ForwardCovering covering = element(ForwardCovering, header.coverings, window);
-    return GpuWindowLight(steps_between(earlier.sky, later.sky, share), steps_between(earlier.ground, later.ground, share),
-                          steps_between(earlier.low_sky, later.low_sky, share), steps_between(earlier.low_ground, later.low_ground, share),
-                          uvec2(ivec2(mix(unpackHalf2x16(earlier.lean), unpackHalf2x16(later.lean), share) * DAYLIGHT_STEPS)),
-                          covering.low_rays, covering.passed, covering.diffused, covering.albedo, shadows.sunlit, shadows.sunlit_lines, shadows.lamp, 0u);
+    return GpuWindowLight(in_steps(window, sky), in_steps(window, ground), in_steps(window, low_sky), in_steps(window, low_ground),
+                          uvec2(ivec2(blended(unpackHalf2x16, window, lean) * DAYLIGHT_STEPS)), covering.low_rays, covering.passed, covering.diffused,
+                          covering.albedo, uvec2(0u), uvec2(0u), window_shadows(window, lamp), 0u);
 }
 
 #endif

@@ -13,7 +13,7 @@
 uint lists_of(uint room_index) {
     if (room_index == NONE) return 0u;
     GpuRoom room = room_at(room_index);
-    vec3 size = kind_of(room).size;
+    vec3 size = size_of(room);
     bool is_plain = kind_of(room).has_layers == 0u && room.floor == NONE && (kind_of(room).mover_count == 0u || !has_feature(FEATURE_MOTION));
     uvec3 bits = uvec3(greaterThan(tier_weights(room, size), vec3(0.0))) << uvec3(is_plain ? LIST_PLAIN : TIER_TRACED, TIER_PARALLAX, TIER_FLAT);
     return bits.x | bits.y | bits.z | (room.faces_several_ways | uint(room.floor != NONE)) << LIST_OPEN_SIDES;

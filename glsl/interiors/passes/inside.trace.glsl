@@ -50,7 +50,7 @@ LightSum lamps_on_wall(PosedKind posed) {
     vec3 sum = vec3(0.0);
     for (uint index = 0u; index < posed.kind.lamp_count && wall.share != vec3(0.0); index++) {
         GpuLight lamp = Lights(posed.kind.lamps).at[index];
-        Incoming light = light_at(lamp, wall.point);
+        Incoming light = above_horizon(lamp, light_at(lamp, wall.point), wall.normal);
         vec3 lux = light.lux * max(dot(wall.normal, light.direction), 0.0);
         if (lux != vec3(0.0)) sum += lux * disc_visibility(posed, lamp, light, wall.origin);
     }

@@ -85,7 +85,7 @@ void run(uint thread) {
     if (thread >= interior_list_length(LIST_ROOMS)) return;
     uint index = Uints(interiors.view.seen_rooms).at[thread];
     GpuRoom room = room_at(index);
-    vec3 eye, size = kind_of(room).size;
+    vec3 eye, size = size_of(room);
     float on_screen = pixels_per_metre(room, size, eye), allowed = LOD_PIXELS / on_screen;
     // A bay may show through a nearer window, which is larger on screen by at most this factor.
     bool shows_from_afar = room.floor != NONE && on_screen * (1.0 + size.z / max(eye.z, 1e-3)) > interiors.flat_band.x;

@@ -245,6 +245,19 @@ fn a_window_entry_changes_the_nearest_window() {
 }
 
 #[test]
+fn a_whole_building_is_switched_on_with_its_shops_and_stairs() {
+    let entry = "near = [40, 6, 11], applies = 'building', lit = true";
+    let on = city(1, &format!("blocks = [1, 1]\npower = false\nwindow = [{{ {entry} }}]"));
+    let outage = city(1, "blocks = [1, 1]\noccupancy = 1\noutage = [{ near = [40, 6, 11] }]");
+    let rooms = |world: &World, schedule| {
+        Vec::from_iter(world.rooms.iter().map(|it| it.schedule == schedule))
+    };
+    let lit = rooms(&on, crate::interiors::Schedule::Always);
+    assert_eq!(lit, rooms(&outage, crate::interiors::Schedule::Never));
+    assert!(lit.iter().filter(|&&it| it).count() > 3 && lit.contains(&false));
+}
+
+#[test]
 fn an_unknown_room_and_too_many_blocks_are_explained() {
     let error = |keys| format!("{:#}", try_city(0, keys).unwrap_err());
     let unknown = error("window = [{ near = [0, 0, 0], room = 'livng' }]");

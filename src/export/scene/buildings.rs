@@ -124,7 +124,7 @@ impl Writer<'_> {
             let direction = pose.transform_vector3(spot.direction.as_dvec3()).as_vec3().normalize();
             node["rotation"] = json!(Quat::from_rotation_arc(Vec3::NEG_Z, direction).normalize());
             // glTF wants the inner cone strictly within the outer, and that within a half space.
-            let outer = spot.outer_angle.clamp(1e-3, 1.5707);
+            let outer = spot.outer_angle.clamp(1e-3, 0.9999 * std::f32::consts::FRAC_PI_2);
             written["type"] = "spot".into();
             written["spot"] = json!({ "innerConeAngle": spot.inner_angle.min(0.999 * outer), "outerConeAngle": outer });
         }

@@ -1,6 +1,7 @@
 //! Outdoor materials and their textures, as glTF has them.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -85,12 +86,9 @@ impl Materials {
 
     fn texture(&mut self, glb: &mut Glb, texture: &Texture, slide: Affine2) -> Result<Value> {
         let address = Arc::as_ptr(&texture.image);
-        if !self.images.contains_key(&address) {
+        if let Entry::Vacant(free) = self.images.entry(address) {
             let view = glb.view(&File::picture("image.png", (*texture.image).clone())?.bytes, None);
-            self.images.insert(
-                address,
-                glb.add("images", json!({ "bufferView": view, "mimeType": "image/png" })),
-            );
+            free.insert(glb.add("images", json!({ "bufferView": view, "mimeType": "image/png" })));
         }
         // The numbers are OpenGL's, for its wrap modes and its filters.
         let [wrap_s, wrap_t] = texture.wrap.map(|wrap| match wrap {

@@ -128,8 +128,15 @@ impl Benchmark {
         let (mut stage, method) = (Stage::new(&self.device, device), self.method.clone());
         // A device that cannot be opened is named before anything is drawn.
         self.variants.iter().try_for_each(|variant| stage.device(&variant.device).map(|_| ()))?;
-        let mut cases = self.survey(&mut stage)?;
-        self.time(&mut stage, &mut cases)?;
+        // A sweep's values are rivals, so they take turns. The suite's scenes are not, and each is loaded once.
+        let mut cases = Vec::new();
+        for variants in
+            self.variants.chunk_by(|a, b| !method.suite || stage::share_a_renderer(a, b))
+        {
+            let mut more = self.survey(&mut stage, variants)?;
+            self.time(&mut stage, &mut more, cases.len() * method.runs as usize)?;
+            cases.append(&mut more);
+        }
         frames::write_csv(folder, &cases, method.sweep.as_deref())?;
         trace::write(folder, &cases)?;
         let earlier = self.earlier.as_ref();
@@ -148,10 +155,10 @@ impl Benchmark {
     }
 
     /// All the untimed drawing comes first, and with it baking and the compiling of pipelines.
-    fn survey<'a>(&'a self, stage: &mut Stage<'a>) -> Result<Vec<Case<'a>>> {
+    fn survey<'a>(&self, stage: &mut Stage<'a>, variants: &'a [Variant]) -> Result<Vec<Case<'a>>> {
         let mut cases = Vec::new();
-        let total = self.variants.iter().map(|it| it.subjects.len() * it.modes.len()).sum();
-        for variant in &self.variants {
+        let total = variants.iter().map(|it| it.subjects.len() * it.modes.len()).sum();
+        for variant in variants {
             let renderer = stage.renderer(variant)?;
             let mut view = renderer.view(variant.size)?;
             for subject in &variant.subjects {
@@ -169,7 +176,12 @@ impl Benchmark {
 
     /// Every case runs once before any runs again, and another mode leads each time, so that a
     /// device that warms up or slows down favours none.
-    fn time<'a>(&self, stage: &mut Stage<'a>, cases: &mut [Case<'a>]) -> Result<()> {
+    fn time<'a>(
+        &self,
+        stage: &mut Stage<'a>,
+        cases: &mut [Case<'a>],
+        earlier_turns: usize,
+    ) -> Result<()> {
         let (runs, mut turn) = (self.method.runs as usize, 0);
         let (listener, total) = (&self.variants[0].options.listener, runs * cases.len());
         for run in 0..runs {
@@ -186,7 +198,7 @@ impl Benchmark {
                     let case = &mut rivals[(run + place) % rivals.len()];
                     let frames = self.draw(renderer, &mut view, case)?;
                     let allocated_bytes = renderer.device().allocated_bytes();
-                    case.runs.push(Run { turn, frames, allocated_bytes });
+                    case.runs.push(Run { turn: earlier_turns + turn, frames, allocated_bytes });
                     turn += 1;
                 }
             }

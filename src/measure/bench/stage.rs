@@ -19,18 +19,20 @@ fn is_same_device(one: &DeviceOptions, other: &DeviceOptions) -> bool {
     (&one.device, one.backend) == (&other.device, other.backend)
 }
 
+pub fn share_a_renderer(one: &Variant, other: &Variant) -> bool {
+    let sizes = |it: &Variant| (it.options.bake_size, it.options.baseline_size);
+    Rc::ptr_eq(&one.scene, &other.scene)
+        && is_same_device(&one.device, &other.device)
+        && sizes(one) == sizes(other)
+}
+
 impl<'a> Stage<'a> {
     pub fn new(options: &'a DeviceOptions, device: &Device) -> Self {
         Self { devices: vec![(options, device.clone())], current: None }
     }
 
     pub fn has_renderer_for(&self, variant: &Variant) -> bool {
-        let sizes = |it: &Variant| (it.options.bake_size, it.options.baseline_size);
-        self.current.as_ref().is_some_and(|(held, _)| {
-            Rc::ptr_eq(&held.scene, &variant.scene)
-                && is_same_device(&held.device, &variant.device)
-                && sizes(held) == sizes(variant)
-        })
+        self.current.as_ref().is_some_and(|(held, _)| share_a_renderer(held, variant))
     }
 
     pub fn device(&mut self, options: &'a DeviceOptions) -> Result<&Device> {

@@ -108,11 +108,30 @@ pub fn shot(eye: [f64; 3], target: [f64; 3], fov: f32, hour: f32) -> Shot {
 /// A city with one bare room, which loads far sooner than the built-in ones. Giving their names to
 /// rooms that are in no set takes them out.
 pub fn bare_city(blocks: [u32; 2]) -> Scene {
+    Folder::new().scene(&bare_city_text(blocks))
+}
+
+pub fn bare_city_text(blocks: [u32; 2]) -> String {
     let names =
         include_str!("../../../assets/rooms.toml").lines().filter(|line| line.starts_with("name"));
     let rooms: String = names.map(|name| format!("[[room]]\n{name}\nsize = [5, 3, 5]\n")).collect();
-    let city = format!("seed = 4\n[city]\nblocks = {blocks:?}\noccupancy = 0.8\n");
-    Folder::new().scene(&format!("{city}{rooms}sets = ['town']"))
+    format!("seed = 4\n[city]\nblocks = {blocks:?}\noccupancy = 0.8\n{rooms}sets = ['town']\n")
+}
+
+/// The fenced blocks of one language in a page of the manual.
+pub fn code_blocks(page: &str, language: &str) -> Vec<String> {
+    let (page, fence) = (page.replace('\r', ""), format!("```{language}\n"));
+    page.split(&fence).skip(1).map(|it| it.split_once("```").unwrap().0.to_owned()).collect()
+}
+
+/// A folder with the guide's models.
+pub fn guide_folder() -> Folder {
+    let folder = Folder::new();
+    for model in ["study.glb", "house.glb", "armchair.glb"] {
+        let original = format!("{}/examples/guide/{model}", env!("CARGO_MANIFEST_DIR"));
+        std::fs::copy(original, folder.path(model)).unwrap();
+    }
+    folder
 }
 
 /// A folder for a test's own files.

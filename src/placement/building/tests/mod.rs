@@ -1,5 +1,6 @@
 //! Small made-up buildings, and checks that hold for any building.
 
+mod direction;
 mod glass;
 mod interior;
 mod large_rooms;

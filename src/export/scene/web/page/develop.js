@@ -9,6 +9,9 @@ const SMALLEST_LEVEL = 8;
 /** Of each level, the share that comes from the wider ones. */
 const SPREAD = 0.65;
 
+/** A canvas of more pixels than this is sharp enough with one sample of each. */
+const MOST_SUPERSAMPLED = 2.2e6;
+
 const VERTEX_SHADER = `
 in vec3 position;
 out vec2 lamplight_uv;
@@ -55,12 +58,13 @@ export class Darkroom {
     this.develop = pass(withoutVersion(shader), ["lamplight_picture", "lamplight_glow"]);
   }
 
-  /** @param {THREE.Scene} scene @param {THREE.Camera} camera */
-  draw(scene, camera) {
+  /** A camera that is still gets four samples a pixel. @param {THREE.Scene} scene @param {THREE.Camera} camera @param {boolean} isStill */
+  draw(scene, camera, isStill) {
     const { renderer } = this;
     renderer.setDrawingBufferSize(window.innerWidth, window.innerHeight, Math.min(window.devicePixelRatio, 2));
     const { width, height } = renderer.domElement;
-    this.#picture.setSize(width, height);
+    const scale = isStill && width * height <= MOST_SUPERSAMPLED ? 2 : 1;
+    this.#picture.setSize(scale * width, scale * height);
     renderer.setRenderTarget(this.#picture);
     renderer.render(scene, camera);
 

@@ -45,7 +45,7 @@ export async function show() {
   let shot = shots[0];
   const controls = new OrbitControls(cameraFor(shot), renderer.domElement);
 
-  let isDue = false;
+  let [isDue, isStill] = [false, true];
   function draw() {
     isDue = false;
     const minutes = slider.valueAsNumber;
@@ -53,7 +53,7 @@ export async function show() {
     rooms.hour = minutes / 60;
     focus(controls.object, shot, controls.target);
     outdoors.follow(controls.object.position, controls.target);
-    darkroom.draw(outdoors.scene, controls.object);
+    darkroom.draw(outdoors.scene, controls.object, isStill);
   }
   function drawSoon() {
     if (!isDue) requestAnimationFrame(draw);
@@ -78,6 +78,12 @@ export async function show() {
   });
   slider.addEventListener("input", drawSoon);
   controls.addEventListener("change", drawSoon);
+  for (const event of /** @type {const} */ (["start", "end"])) {
+    controls.addEventListener(event, () => {
+      isStill = event === "end";
+      drawSoon();
+    });
+  }
   window.addEventListener("resize", drawSoon);
   draw();
   element("nav").hidden = false;
