@@ -1,7 +1,7 @@
 """Usage: page.py WIDTH HEIGHT [FOLDER,SHOT,HH:MM,PICTURE]...   with one folder for all
 
-Opens an exported folder in headless Chromium, sets its own controls to each shot and time, and saves what it shows.
-three.js comes from LAMPLIGHT_TEST_NODE_MODULES, so nothing is fetched from the network.
+Opens an exported folder in headless Chromium, sets its own controls to each shot and time, and
+saves what it shows. three.js comes from LAMPLIGHT_TEST_NODE_MODULES, so nothing is fetched.
 """
 
 import functools

@@ -1,7 +1,7 @@
 """Usage: wgsl.py WIDTH HEIGHT [FOLDER,SHOT,HH:MM,PICTURE]...
 
-A host of window.wgsl that knows only what docs/engines.md says. It draws the panes of an exported folder through wgpu,
-and saves them as an EXR in cd/m², with alpha 0 elsewhere.
+A host of window.wgsl that knows only what docs/engines.md says. It draws the panes of an exported
+folder through wgpu, and saves them as an EXR in cd/m², with alpha 0 elsewhere.
 """
 
 import json
@@ -27,12 +27,21 @@ def pane_vertices(glb):
     gltf, binary = json.loads(glb[20 : 20 + json_length]), glb[28 + json_length :]
 
     def attribute(node, name):
-        accessor = gltf["accessors"][gltf["meshes"][node["mesh"]]["primitives"][0]["attributes"][name]]
-        start, parts = gltf["bufferViews"][accessor["bufferView"]]["byteOffset"], int(accessor["type"][3])
+        accessor = gltf["accessors"][
+            gltf["meshes"][node["mesh"]]["primitives"][0]["attributes"][name]
+        ]
+        start, parts = (
+            gltf["bufferViews"][accessor["bufferView"]]["byteOffset"],
+            int(accessor["type"][3]),
+        )
         return np.frombuffer(binary, "<f4", accessor["count"] * parts, start).reshape(-1, parts)
 
-    panes = [node for node in gltf["nodes"] if "windows" in node.get("extras", {}).get("lamplight", {})]
-    return np.vstack([np.hstack([attribute(it, "POSITION"), attribute(it, "TEXCOORD_0")]) for it in panes])
+    panes = [
+        node for node in gltf["nodes"] if "windows" in node.get("extras", {}).get("lamplight", {})
+    ]
+    return np.vstack(
+        [np.hstack([attribute(it, "POSITION"), attribute(it, "TEXCOORD_0")]) for it in panes]
+    )
 
 
 def texture(texels, kind):
@@ -44,7 +53,11 @@ def texture(texels, kind):
 
 VERTEX = """
 @group(1) @binding(0) var<uniform> clip_from_model: mat4x4f;
-struct Out { @builtin(position) clip: vec4f, @location(0) position: vec3f, @location(1) @interpolate(flat) pane: vec2f }
+struct Out {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) @interpolate(flat) pane: vec2f,
+}
 @vertex fn main(@location(0) position: vec3f, @location(1) pane: vec2f) -> Out {
     return Out(clip_from_model * vec4f(position, 1.0), position, pane);
 }"""
@@ -54,23 +67,34 @@ attributes = [
 ]
 pipeline = device.create_render_pipeline(
     layout="auto",
-    vertex={"module": device.create_shader_module(code=VERTEX), "buffers": [{"array_stride": 20, "attributes": attributes}]},
+    vertex={
+        "module": device.create_shader_module(code=VERTEX),
+        "buffers": [{"array_stride": 20, "attributes": attributes}],
+    },
     fragment={
         "module": device.create_shader_module(code=Path(views[0][0], "window.wgsl").read_text()),
         "targets": [{"format": "rgba16float"}],
     },
     primitive={"cull_mode": "back"},
-    depth_stencil={"format": "depth32float", "depth_write_enabled": True, "depth_compare": "greater"},
+    depth_stencil={
+        "format": "depth32float",
+        "depth_write_enabled": True,
+        "depth_compare": "greater",
+    },
 )
 view, camera = (device.create_buffer(size=size, usage="UNIFORM|COPY_DST") for size in (32, 64))
-target = device.create_texture(size=(width, height, 1), format="rgba16float", usage="RENDER_ATTACHMENT|COPY_SRC")
+target = device.create_texture(
+    size=(width, height, 1), format="rgba16float", usage="RENDER_ATTACHMENT|COPY_SRC"
+)
 depth = device.create_texture(size=target.size, format="depth32float", usage="RENDER_ATTACHMENT")
 
 
 def clip_from_model(shot):
     eye, forward = np.array(shot["eye"]), np.subtract(shot["target"], shot["eye"])
     right = np.cross(forward, [0, 1, 0])
-    right, up, forward = (axis / np.linalg.norm(axis) for axis in (right, np.cross(right, forward), forward))
+    right, up, forward = (
+        axis / np.linalg.norm(axis) for axis in (right, np.cross(right, forward), forward)
+    )
     focal = 1 / np.tan(np.radians(shot["fov"]) / 2)
     rows = np.array([right * focal * height / width, up * focal, 0 * forward, forward])
     return np.hstack([rows, ([0, 0, 0.1, 0] - rows @ eye)[:, None]])
@@ -91,18 +115,35 @@ for folder, name, time, picture in views:
     device.queue.write_buffer(view, 0, np.array([*shot["eye"], 1, hour, 1, 0, 0], "<f4"))
     device.queue.write_buffer(camera, 0, clip_from_model(shot).T.astype("<f4", order="C"))
     commands = device.create_command_encoder()
-    attachment = {"view": target.create_view(), "clear_value": (0, 0, 0, 0), "load_op": "clear", "store_op": "store"}
-    depths = {"view": depth.create_view(), "depth_clear_value": 0, "depth_load_op": "clear", "depth_store_op": "store"}
-    drawing = commands.begin_render_pass(color_attachments=[attachment], depth_stencil_attachment=depths)
+    attachment = {
+        "view": target.create_view(),
+        "clear_value": (0, 0, 0, 0),
+        "load_op": "clear",
+        "store_op": "store",
+    }
+    depths = {
+        "view": depth.create_view(),
+        "depth_clear_value": 0,
+        "depth_load_op": "clear",
+        "depth_store_op": "store",
+    }
+    drawing = commands.begin_render_pass(
+        color_attachments=[attachment], depth_stencil_attachment=depths
+    )
     drawing.set_pipeline(pipeline)
     for group, bound in enumerate(resources):
         entries = [{"binding": binding, "resource": it} for binding, it in enumerate(bound)]
-        drawing.set_bind_group(group, device.create_bind_group(layout=pipeline.get_bind_group_layout(group), entries=entries))
+        drawing.set_bind_group(
+            group,
+            device.create_bind_group(layout=pipeline.get_bind_group_layout(group), entries=entries),
+        )
     drawing.set_vertex_buffer(0, device.create_buffer_with_data(data=vertices, usage="VERTEX"))
     drawing.draw(len(vertices))
     drawing.end()
     device.queue.submit([commands.finish()])
-    drawn = device.queue.read_texture({"texture": target}, {"bytes_per_row": 8 * width}, (width, height, 1))
+    drawn = device.queue.read_texture(
+        {"texture": target}, {"bytes_per_row": 8 * width}, (width, height, 1)
+    )
     texels = np.frombuffer(drawn, "<f2").reshape(height, width, 4).astype("f4")
     texels[..., :3] *= min(description["daylight"], key=lambda it: abs(it["hour"] - hour))["white"]
     OpenEXR.File({"type": OpenEXR.scanlineimage}, {"RGBA": texels}).write(picture)

@@ -98,19 +98,20 @@ fn read_cubemaps(folder: &Folder) {
         let parts =
             dds.data.as_chunks().0.iter().map(|&bytes| half::f16::from_le_bytes(bytes).to_f32());
         let stack = Rgba32FImage::from_raw(96, 6 * 96, parts.collect()).unwrap();
+        let middle = Vec3::new(0.0, SIZE.y, -SIZE.z) / 2.0;
         for letter in letters::on_faces() {
-            letter.assert_read(|point| {
+            let in_view =
+                Vec::from_iter(letter.cells().filter(|cell| !letters::is_hidden(cell.0, middle)));
+            assert!(in_view.len() >= 9, "{}", letter.name);
+            for (point, is_inked) in in_view {
                 let Vec3 { x: right, y: down, z: inwards } = 2.0 * shares(point) - 1.0;
                 let (face, uv) = cube_place(Vec3::new(right, -down, inwards));
-                let in_unity =
-                    is_red(sample(&strip, vec2(6.0, 1.0), Vec2::X * face, uv).truncate());
+                let in_unity = sample(&strip, vec2(6.0, 1.0), Vec2::X * face, uv);
                 let (face, uv) = cube_place(Vec3::new(inwards, right, -down));
-                assert_eq!(
-                    is_red(sample(&stack, vec2(1.0, 6.0), Vec2::Y * face, uv).truncate()),
-                    in_unity
-                );
-                in_unity
-            });
+                let in_unreal = sample(&stack, vec2(1.0, 6.0), Vec2::Y * face, uv);
+                let found = [in_unity, in_unreal].map(|colour| is_red(colour.truncate()));
+                assert_eq!(found, [is_inked; 2], "{} at {point}", letter.name);
+            }
         }
         assert!(
             sample(&strip, vec2(6.0, 1.0), Vec2::X * 5.0, Vec2::splat(0.5)).x > 0.1,

@@ -24,6 +24,11 @@ const SUN_SHARE: f32 = 0.1;
 /// The sun is seen with so many cd/m² for each of its lux, as the built-in one is. No one sample could average the real disc.
 const SEEN_SUN: f32 = 12.0;
 
+/// A window samples the sky with few rays, so a small lamp in the picture would light one window and miss the next.
+/// What lies above so many times the picture's mean is therefore spread, with this standard deviation in radians.
+const HOT_SPOT: f32 = 4.0;
+const HOT_SPOT_SPREAD: f32 = 0.3;
+
 /// An equirectangular picture in rows from the top.
 #[derive(Clone, Debug)]
 pub struct Equirect {
@@ -74,6 +79,7 @@ impl Panorama {
         for (at, excess) in sun {
             visible.texels[at] += excess.min(SEEN_SUN * sun_lux);
         }
+        lighting.spread_hot_spots();
         let [overhead, ground] = [1.0, -1.0].map(|side| lighting.mean(side));
         let unit = luminance(overhead + ground).max(1e-3 * luminance(sun_lux));
         ensure!(unit.is_normal(), "it is black");
@@ -127,6 +133,31 @@ impl Equirect {
             sums[(place.y * width + place.x) as usize] += texel.extend(1.0);
         }
         Self { size, texels: sums.iter().map(|sum| sum.truncate() / sum.w.max(1.0)).collect() }
+    }
+
+    /// Keeps the picture's whole flux.
+    fn spread_hot_spots(&mut self) {
+        let cells = Vec::from_iter(
+            (0..self.texels.len()).map(|at| (self.direction(at), self.solid_angle(at))),
+        );
+        let flux: Vec3 = self.texels.iter().zip(&cells).map(|(texel, cell)| texel * cell.1).sum();
+        let limit = Vec3::splat(HOT_SPOT * flux.max_element() / (2.0 * TAU));
+        let mut spread = Vec::from_iter(self.texels.iter().map(|texel| texel.min(limit)));
+        for (texel, &(centre, solid_angle)) in self.texels.iter().zip(&cells) {
+            let excess = (texel - limit).max(Vec3::ZERO) * solid_angle;
+            if excess == Vec3::ZERO {
+                continue;
+            }
+            let lobe =
+                |direction: Vec3| ((direction.dot(centre) - 1.0) / HOT_SPOT_SPREAD.powi(2)).exp();
+            let weights = Vec::from_iter(cells.iter().map(|cell| lobe(cell.0)));
+            let total: f32 = weights.iter().zip(&cells).map(|(weight, cell)| weight * cell.1).sum();
+            spread
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(texel, weight)| *texel += excess * weight / total);
+        }
+        self.texels = spread;
     }
 
     fn direction(&self, at: usize) -> Vec3 {
@@ -206,5 +237,23 @@ mod tests {
         assert_eq!(sky(64, 32, 1.0).unwrap().daylight(1.0).sun_lux, Vec3::ZERO);
         assert!(sky(32, 32, 1.0).unwrap_err().to_string().contains("twice as wide"));
         assert!(sky(64, 32, f32::NAN).unwrap_err().to_string().contains("black"));
+    }
+
+    #[test]
+    fn a_lamp_that_is_not_the_sun_is_spread_and_keeps_its_flux() {
+        let mut picture = Equirect { size: UVec2::new(64, 32), texels: vec![Vec3::ONE; 64 * 32] };
+        picture.texels[9 * 64 + 48].z = 900.0;
+        let flux = |picture: &Equirect| -> Vec3 {
+            picture
+                .texels
+                .iter()
+                .enumerate()
+                .map(|(at, texel)| texel * picture.solid_angle(at))
+                .sum()
+        };
+        let before = flux(&picture);
+        picture.spread_hot_spots();
+        assert!(flux(&picture).abs_diff_eq(before, 1e-2));
+        assert!(picture.texels.iter().all(|texel| texel.x == 1.0 && texel.z < 25.0));
     }
 }

@@ -78,6 +78,16 @@ pub fn standing() -> [Letter; 4] {
     })
 }
 
+/// Whether a standing letter's ink is on or beside the line from `eye` to `point`.
+pub fn is_hidden(point: Vec3, eye: Vec3) -> bool {
+    standing().iter().any(|letter| {
+        let share = (letter.corner.z - eye.z) / (point.z - eye.z);
+        let is_near =
+            |cell: Vec3| (cell - eye.lerp(point, share)).abs().max_element() < 0.7 * letter.right.x;
+        (0.0..1.0).contains(&share) && letter.cells().any(|(cell, inked)| inked && is_near(cell))
+    })
+}
+
 /// Saves `letters.gltf`, and returns the table of a room that holds it.
 pub fn room(folder: &Folder) -> String {
     let mut quads = Vec::new();
