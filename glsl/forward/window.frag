@@ -80,7 +80,7 @@ vec3 window_radiance(uint index, vec3 direction, float distance) {
         TierResult seen = parallax_tier(ray);
         light.room += tiers[TIER_PARALLAX] * behind_glass(seen, ray.room, beyond);
     }
-    return compose_window(hit.layers, light, window_reflectance(hit));
+    return compose_window(hit.layers, light, window_reflectance(hit)) + sun_glint_on_bars(hit);
 }
 
 void main() {

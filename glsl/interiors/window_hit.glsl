@@ -56,6 +56,16 @@ vec3 sunlight_on_bars(WindowHit hit) {
     return interiors.sky.sun_lux * sunlit * reflected_share(white_bars(hit), -hit.direction, interiors.sky.to_sun);
 }
 
+// The cd/m² of the sun's glint on the bars, over the whole pixel. `light_on_window` has only their diffuse light.
+vec3 sun_glint_on_bars(WindowHit hit) {
+    if (hit.layers.frame.coverage == 0.0) return vec3(0.0);
+    Material bars = bar_material(hit);
+    vec3 to_eye = -hit.direction, to_sun = interiors.sky.to_sun;
+    vec3 gloss = reflected_share(bars, to_eye, to_sun) - surrounded(bars, to_eye, reflected_share(white_bars(hit), to_eye, to_sun), vec3(0.0));
+    float sunlit = window_sunlit(hit.ray.window_index, window_uv(hit.ray.window, hit.ray.on_pane));
+    return interiors.sky.sun_lux * sunlit * max(gloss, 0.0) * hit.layers.frame.coverage;
+}
+
 // The light on a window's layers, but for what is seen behind them. The other arguments are those of `shade_window`.
 WindowLight light_on_window(WindowHit hit, GpuRoomLight room, vec3 reflected, vec3 direct, vec3 ambient) {
     WindowLight light = WindowLight(vec3(0.0), vec3(0.0), vec3(0.0), reflected, vec3(0.0));

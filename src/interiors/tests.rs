@@ -150,7 +150,7 @@ fn misuse_is_refused_by_name() {
             (Inputs { window_ids: &large, ..good }, "`window_ids` is [2, 2] pixels"),
             (Inputs { reflection: Some(&ids), ..good }, "`reflection` must be R16G16B16A16_SFLOAT"),
             (Inputs { visibility: Some(&short), ..good }, "`visibility` has 4 bytes"),
-            (Inputs { clip_from_view: Mat4::IDENTITY, ..good }, "not a perspective"),
+            (Inputs { clip_from_view: Mat4::IDENTITY * 2.0, ..good }, "neither a perspective"),
             (Inputs { shading: baseline, ..good }, "`Interiors::bake_baselines` first"),
         ] {
             let message = host.draw(&inputs).unwrap_err().to_string();

@@ -79,15 +79,15 @@ fn lamps_are_dimmed_and_tinted_and_rooms_kept_unmirrored() {
 #[test]
 fn the_buildings_of_one_model_are_addressed_apart_and_have_their_own_hours() {
     let paved = |sketch: Sketch| {
-        sketch.node("street").cuboid(WALL, [-5.0, -0.2, -20.0], [200.0, 0.0, 20.0]).cuboid(
+        sketch.node("street").cuboid(WALL, [-5.0, -0.2, -20.0], [800.0, 0.0, 20.0]).cuboid(
             WALL,
             [0.0, 0.0, -3.0],
             [100.0, 1.8, -2.9],
         )
     };
-    let apart = (0..6).fold(Sketch::new(), |sketch, n| add_house(sketch, 26.0 * n as f32));
+    let apart = (0..30).fold(Sketch::new(), |sketch, n| add_house(sketch, 26.0 * n as f32));
     let terrace =
-        (0..6).fold(Sketch::new(), |sketch, n| add_house(sketch.node("house"), 24.0 * n as f32));
+        (0..30).fold(Sketch::new(), |sketch, n| add_house(sketch.node("house"), 24.0 * n as f32));
     for (street, pitch) in [(paved(apart), 26), (paved(terrace), 24)] {
         let keys = "ground_floor = 0\noccupancy = 1\n";
         let second = lit(&street.place(&format!(
