@@ -46,7 +46,7 @@ RoomRay through_bays(RoomRay ray) {
 
 // The cd/m² that the sun, or at night the strongest outdoor lamp, gives white bars.
 vec3 direct_light(WindowHit hit) {
-    if (sun_is_up(interiors.sky)) return sunlight_on_bars(hit);
+    if (sun_is_up(interiors.sky)) return sunlight_on(hit, white_bars(hit));
     Incoming lamp = beam_at(window_shadows(hit.ray.window_index, lamp), hit.ray.size, hit.ray.on_pane);
     return lamp.lux * window_sunlit(hit.ray.window_index, window_uv(hit.ray.window, hit.ray.on_pane)) * max(dot(lamp.direction, hit.ray.window.normal), 0.0) / PI;
 }

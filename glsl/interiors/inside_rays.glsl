@@ -9,8 +9,8 @@
 // Whether a slanted window is a side of a bay that has all of the room's windows behind it.
 bool bounds_room(GpuRoom room, GpuWindow window) {
     if (window.normal.z < 0.1 || window.normal.z > 0.995) return false;
-    for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
-        if (dot(window_at(Uints(interiors.tables.room_windows).at[entry]).centre - window.centre, window.normal) > 0.05) return false;
+    for (uint entry = 0u; entry < room.window_count; entry++) {
+        if (dot(window_at(window_of(room, entry)).centre - window.centre, window.normal) > 0.05) return false;
     }
     return true;
 }
@@ -20,8 +20,8 @@ Exit exit_or_wall(GpuRoom room, vec3 origin, vec3 direction) {
     Exit exit = find_exit(room, origin, direction);
     if (exit.window != NONE || room.faces_several_ways == 0u) return exit;
     float reach = far_box_exit(size_of(room), origin, direction).distance;
-    for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
-        uint index = Uints(interiors.tables.room_windows).at[entry];
+    for (uint entry = 0u; entry < room.window_count; entry++) {
+        uint index = window_of(room, entry);
         GpuWindow window = window_at(index);
         float outwards = dot(direction, window.normal), distance = dot(window.centre - origin, window.normal) / max(outwards, 1e-3);
         if (outwards >= 1e-3 && distance > 0.0 && distance < min(reach, exit.distance) && bounds_room(room, window)) exit = Exit(index, distance, distance);
@@ -53,8 +53,8 @@ RoomSurface front_surface(GpuRoom room, Exit exit, vec3 point) {
     // Metres to the outer edge of the trim, and the way there.
     float to_edge = SKIRTING - point.y;
     vec3 outwards = vec3(0.0, 1.0, 0.0);
-    for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
-        GpuWindow window = window_at(Uints(interiors.tables.room_windows).at[entry]);
+    for (uint entry = 0u; entry < room.window_count; entry++) {
+        GpuWindow window = window_at(window_of(room, entry));
         vec2 offset = (window_uv(window, point) - 0.5) * window.size, beside = abs(offset) - 0.5 * window.size;
         if (dot(window.normal, normal) < 0.99 || ARCHITRAVE - max(beside.x, beside.y) < to_edge) continue;
         to_edge = ARCHITRAVE - max(beside.x, beside.y);

@@ -50,20 +50,21 @@ float window_reflectance(WindowHit hit) {
     return hit.presence * glass_reflectance(-dot(hit.direction, hit.face), hit.layers.frame.coating, interiors.grazing_boost);
 }
 
-// The cd/m² that the sun gives `white_bars`, as the window's own shadow rays have it.
-vec3 sunlight_on_bars(WindowHit hit) {
+// The cd/m² that the sun gives a material in the place of the bars, as the window's own shadow rays have it.
+vec3 sunlight_on(WindowHit hit, Material material) {
     float sunlit = window_sunlit(hit.ray.window_index, window_uv(hit.ray.window, hit.ray.on_pane));
-    return interiors.sky.sun_lux * sunlit * reflected_share(white_bars(hit), -hit.direction, interiors.sky.to_sun);
+    return interiors.sky.sun_lux * sunlit * reflected_share(material, -hit.direction, interiors.sky.to_sun);
 }
 
-// The cd/m² of the sun's glint on the bars, over the whole pixel. `light_on_window` has only their diffuse light.
+// The cd/m² that the bars' gloss adds to the pixel, since `light_on_window` has only their diffuse light. `lit` is the
+// direct light on `bar_material`, and `direct` the same on `white_bars`.
+vec3 glint_on_bars(WindowHit hit, vec3 lit, vec3 direct) {
+    return max(lit - surrounded(bar_material(hit), -hit.direction, direct, vec3(0.0)), 0.0) * hit.layers.frame.coverage;
+}
+
 vec3 sun_glint_on_bars(WindowHit hit) {
     if (hit.layers.frame.coverage == 0.0) return vec3(0.0);
-    Material bars = bar_material(hit);
-    vec3 to_eye = -hit.direction, to_sun = interiors.sky.to_sun;
-    vec3 gloss = reflected_share(bars, to_eye, to_sun) - surrounded(bars, to_eye, reflected_share(white_bars(hit), to_eye, to_sun), vec3(0.0));
-    float sunlit = window_sunlit(hit.ray.window_index, window_uv(hit.ray.window, hit.ray.on_pane));
-    return interiors.sky.sun_lux * sunlit * max(gloss, 0.0) * hit.layers.frame.coverage;
+    return glint_on_bars(hit, sunlight_on(hit, bar_material(hit)), sunlight_on(hit, white_bars(hit)));
 }
 
 // The light on a window's layers, but for what is seen behind them. The other arguments are those of `shade_window`.

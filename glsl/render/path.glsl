@@ -32,8 +32,7 @@ void leave_room_surface(inout Path path, GpuRoom room, RoomSurface surface) {
     float portal = portal_chance(path, room, surface.bsdf), roughness = 1.0, choice = next_1d(path.points);
     vec2 u = next_2d(path.points);
     if (takes_place(portal, choice)) {
-        uint entry = room.first_window + uint(choice * float(room.window_count));
-        GpuWindow window = window_at(Uints(interiors.tables.room_windows).at[entry]);
+        GpuWindow window = window_at(window_of(room, uint(choice * float(room.window_count))));
         path.direction = normalize(point_on_window(window, u) - ray_origin(surface) + 1e-7);
         if (dot(path.direction, window.normal) < 1e-3) path.throughput = vec3(0.0);
     } else {

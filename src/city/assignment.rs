@@ -8,11 +8,10 @@ use glam::DVec3;
 use super::assembly::{Address, Assembly, Piece};
 use super::kit::{Kit, Pane, RoomSpace};
 use super::overrides::Overrides;
-use crate::interiors::{Curtain, Pictured};
+use crate::interiors::Curtain;
 use crate::placement::assignment::{Assignment, Opening, Purpose, Slot};
 use crate::placement::direction::{self, Aim, Part, Planned};
 use crate::rooms::Offer;
-use crate::scene::world::{Room, Window};
 
 const COMMERCIAL: &str = "commercial";
 
@@ -28,14 +27,6 @@ struct SlotGroup {
 /// A set of rooms, and the uses that are allowed.
 type RoomFilter<'a> = (&'a str, &'a [String]);
 
-/// A room's `kind` is an index into the offers, and a window's `room` one into `rooms`.
-#[derive(Default)]
-pub struct BlockRooms {
-    pub rooms: Vec<Room>,
-    pub windows: Vec<Window>,
-    pub pictured: Vec<Pictured>,
-}
-
 pub struct Assigner<'a> {
     pub offers: &'a [Offer],
     pub kit: &'a Kit,
@@ -48,7 +39,7 @@ impl Assigner<'_> {
     /// Adds the building's rooms and windows, and returns the first window of each piece.
     pub fn assign(
         &self,
-        assigned: &mut BlockRooms,
+        assigned: &mut Planned,
         building: &Assembly,
         power: bool,
     ) -> Result<Vec<u32>> {
@@ -83,19 +74,13 @@ impl Assigner<'_> {
             })
         });
         let mut firsts = Vec::new();
-        for Planned { rooms, windows, pictured } in
-            direction::plan(self.offers, parts, aims.collect())?
-        {
-            let (first_room, first_window) =
-                (assigned.rooms.len() as u32, assigned.windows.len() as u32);
+        for mut planned in direction::plan(self.offers, parts, aims.collect())? {
+            let first_window = assigned.windows.len() as u32;
             firsts.push(first_window);
-            assigned.pictured.extend(
-                pictured.into_iter().map(|it| Pictured { window: first_window + it.window, ..it }),
-            );
-            assigned.windows.extend(
-                windows.iter().map(|window| Window { room: first_room + window.room, ..*window }),
-            );
-            assigned.rooms.extend(rooms);
+            planned.renumber(assigned.rooms.len() as u32, first_window);
+            assigned.rooms.extend(planned.rooms);
+            assigned.windows.extend(planned.windows);
+            assigned.pictured.extend(planned.pictured);
         }
         Ok(places
             .iter()

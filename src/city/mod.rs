@@ -27,11 +27,10 @@ use glam::IVec2;
 use rayon::prelude::*;
 
 use crate::hash::Chance;
-use crate::interiors::Pictured;
 use crate::rooms::Catalogue;
 use crate::scene::cells::{Cell, Cells, Census};
 use crate::scene::file::CityEntry;
-use crate::scene::world::{OutdoorLight, Window, World};
+use crate::scene::world::{OutdoorLight, World};
 use assignment::Assigner;
 use kit::{Form, Kit};
 use overrides::Overrides;
@@ -86,16 +85,13 @@ pub fn generate(
     let (mut proxy, mut rooms) = (hlod::empty(lighting(chance, entry.power, season)), Vec::new());
     let (mut most, mut total, mut first_windows) =
         (Census::default(), Census::default(), Vec::new());
-    for (survey, cell) in surveys.into_iter().zip(0..) {
+    for (mut survey, cell) in surveys.into_iter().zip(0..) {
         let (first_room, first_window) =
             ((world.rooms.len() + rooms.len()) as u32, world.windows.len() as u32);
+        survey.assigned.renumber(first_room, first_window);
         rooms.extend(survey.assigned.rooms);
-        let pictured = survey.assigned.pictured.into_iter();
-        world
-            .pictured
-            .extend(pictured.map(|it| Pictured { window: first_window + it.window, ..it }));
-        let placed = |window: Window| Window { room: first_room + window.room, ..window };
-        world.windows.extend(survey.assigned.windows.into_iter().map(placed));
+        world.windows.extend(survey.assigned.windows);
+        world.pictured.extend(survey.assigned.pictured);
         first_windows.push(survey.first_windows.iter().map(|own| first_window + own).collect());
         survey.proxy.add_to(&mut proxy, cell, first_window);
         (most, total) =

@@ -3,16 +3,17 @@
 use anyhow::Result;
 
 use super::assembly::{Assembly, Piece};
-use super::assignment::{Assigner, BlockRooms};
+use super::assignment::Assigner;
 use super::hlod::BlockProxy;
 use super::kit::Form;
 use super::plan::Block;
+use crate::placement::direction::Planned;
 use crate::scene::cells::Census;
 use crate::scene::file::CityEntry;
 
 /// Window indices count from the block's first window.
 pub struct Survey {
-    pub assigned: BlockRooms,
+    pub assigned: Planned,
     /// The first window of each piece of each building.
     pub first_windows: Vec<u32>,
     pub proxy: BlockProxy,
@@ -29,7 +30,7 @@ impl Survey {
         forms: &[Form],
         entry: &CityEntry,
     ) -> Result<Self> {
-        let (mut assigned, mut first_windows) = (BlockRooms::default(), Vec::new());
+        let (mut assigned, mut first_windows) = (Planned::default(), Vec::new());
         let mut proxy = BlockProxy::default();
         for building in &block.buildings {
             let power = entry.power && !assigner.overrides.outages.contains(&building.chance);

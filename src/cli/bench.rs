@@ -29,8 +29,9 @@ const RUNS: u32 = 3;
 /// The suite's size and frames. A software driver gets far less, so that it too takes minutes.
 const SUITE_ON_GPU: ([u32; 2], Frames) = ([1920, 1080], Frames { shot: 12, path: None });
 const SUITE_IN_SOFTWARE: ([u32; 2], Frames) = ([320, 180], Frames { shot: 3, path: Some(6) });
-/// For the stills that FLIP comes from, in a sweep and in the suite.
-const FLIP_SAMPLES: [u32; 2] = [16, 4];
+/// For the stills that FLIP comes from.
+const SWEEP_FLIP_SAMPLES: u32 = 16;
+const SUITE_FLIP_SAMPLES: u32 = 4;
 const SMALL_CITY_BLOCKS: [u32; 2] = [5, 5];
 
 #[derive(clap::Args)]
@@ -174,8 +175,13 @@ impl Arguments {
             samples: base.samples,
             sweep: self.sweep.as_ref().map(|sweep| sweep.key.clone()),
             suite: self.suite,
-            flip_samples: (self.sweep.is_some() || self.suite)
-                .then_some(self.flip_samples.unwrap_or(FLIP_SAMPLES[usize::from(self.suite)])),
+            flip_samples: (self.sweep.is_some() || self.suite).then_some(
+                self.flip_samples.unwrap_or(if self.suite {
+                    SUITE_FLIP_SAMPLES
+                } else {
+                    SWEEP_FLIP_SAMPLES
+                }),
+            ),
             flip_against: self.flip_against,
             reference_samples: self.reference_samples,
             fail_slower: self.fail_slower.map(f64::from),

@@ -161,7 +161,7 @@ impl Interiors {
             stamp: view.stamp,
             epoch: view.epoch,
             forced_tiers: shading.forced_tiers(),
-            flat_band: Vec2::new(1.0, 3.0) * shading.flat_below.max(1e-6),
+            flat_band: shading.flat_band(),
             traced_band: Vec2::new(0.5, 1.0) * traced_above,
             grazing_boost: shading.grazing_boost,
             daylight_lift: shading.daylight_lift,

@@ -1,5 +1,6 @@
 //! How rooms are drawn: the tiers, their thresholds and the switches.
 
+use glam::Vec2;
 use glam::Vec3;
 
 use super::bake::Baseline;
@@ -157,6 +158,11 @@ impl Default for Shading {
 }
 
 impl Shading {
+    /// The pixels per metre between which the flat tier fades into the parallax tier.
+    pub(super) fn flat_band(&self) -> Vec2 {
+        Vec2::new(1.0, 3.0) * self.flat_below.max(1e-6)
+    }
+
     /// The weights of traced, parallax and flat, or zero to let each room's size choose.
     pub(super) fn forced_tiers(&self) -> Vec3 {
         match self.tiers {

@@ -86,11 +86,20 @@ pub struct Aim<'a> {
     pub opening: usize,
 }
 
-/// As [`Assignment::plan`] gives them.
+/// A room's `kind` is an index into the offers, and a window's `room` one into `rooms`.
+#[derive(Default)]
 pub struct Planned {
     pub rooms: Vec<Room>,
     pub windows: Vec<Window>,
     pub pictured: Vec<Pictured>,
+}
+
+impl Planned {
+    /// For lists that already hold so many rooms and windows.
+    pub fn renumber(&mut self, first_room: u32, first_window: u32) {
+        self.windows.iter_mut().for_each(|window| window.room += first_room);
+        self.pictured.iter_mut().for_each(|pictured| pictured.window += first_window);
+    }
 }
 
 /// One plan for each part. A narrower override wins over a wider one, and then a later over an earlier.

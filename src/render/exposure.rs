@@ -1,8 +1,8 @@
 //! The exposure of the picture on display.
 
-use super::scenery::Scenery;
 use super::settings::Settings;
 use crate::mesh::luminance;
+use crate::scene::room_finder::RoomFinder;
 use crate::scene::shot::Shot;
 use crate::scene::sky::white_at;
 
@@ -14,14 +14,13 @@ const DAYLIGHT_INDOORS: f32 = 0.12;
 const DARK_WHITE: f32 = 9.0;
 const LAMPLIT_WHITE: f32 = 80.0;
 
-/// The factor on a picture that has the hour's exposure. It depends on the camera alone, so any
-/// frame of a path can be drawn by itself.
-pub fn gain(scenery: &Scenery, shot: &Shot, settings: &Settings) -> f32 {
-    let white = scenery.world.sky.daylight(shot).white;
+/// The factor on a picture that has the hour's exposure, in which `white` cd/m² are 1. It depends
+/// on the camera alone, so any frame of a path can be drawn by itself.
+pub fn gain(rooms: &RoomFinder, shot: &Shot, white: f32, settings: &Settings) -> f32 {
     if let Some(ev100) = settings.exposure {
         return white / white_at(ev100);
     }
-    let Some(inside) = shot.point_of_view().and_then(|eye| scenery.rooms.inside(eye)) else {
+    let Some(inside) = shot.point_of_view().and_then(|eye| rooms.inside(eye)) else {
         return 1.0;
     };
     let lamps = luminance(inside.room.lamp_tint) * inside.room.schedule.level(shot.hour);

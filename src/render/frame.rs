@@ -284,6 +284,7 @@ impl<'a> FramePlan<'a> {
             }
             layer.frames.seen_from = sample.uses_history.then_some(*viewpoint);
         }
-        post::develop(commands, exposure::gain(scenery, shot, settings), settings, targets)
+        let gain = exposure::gain(&scenery.rooms, shot, self.daylight.white, settings);
+        post::develop(commands, gain, settings, targets)
     }
 }

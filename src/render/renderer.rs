@@ -195,7 +195,7 @@ impl Renderer {
             }
             post::develop(
                 commands,
-                exposure::gain(&self.scenery, shot, settings),
+                exposure::gain(&self.scenery.rooms, shot, white, settings),
                 settings,
                 targets,
             )

@@ -14,7 +14,7 @@ ShadedWindow shade(ivec2 pixel) {
     if (interiors.host.reflection_image != NONE) given = imageLoad(half_images[interiors.host.reflection_image], pixel);
     vec3 reflected = given.rgb / interiors.exposure;
     if (given.a < 1.0) reflected = mix(visible_sky(interiors.sky, mirror_direction(direction, glass_normal(hit), face)), reflected, given.a);
-    ShadedWindow shaded = shade_window(pixel, hit, reflected, sunlight_on_bars(hit));
+    ShadedWindow shaded = shade_window(pixel, hit, reflected, sunlight_on(hit, white_bars(hit)));
     if (interiors.debug_view == DEBUG_OFF) shaded.radiance += sun_glint_on_bars(hit);
     return shaded;
 }

@@ -19,8 +19,8 @@ vec4 portal_bounds(GpuRoom room, vec3 eye) {
     // A bay shows through the other windows of its floor too, and has `floor_planes`.
     if (room.floor != NONE) return vec4(-1.0, -1.0, 1.0, 1.0);
     vec4 bounds = vec4(1.0, 1.0, -1.0, -1.0);
-    for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
-        GpuWindow window = window_at(Uints(interiors.tables.room_windows).at[entry]);
+    for (uint entry = 0u; entry < room.window_count; entry++) {
+        GpuWindow window = window_at(window_of(room, entry));
         if (dot(eye - window.centre, window.normal) < -PANE_MARGIN) continue;
         window.size += 2.0 * PANE_MARGIN;
         for (uint corner = 0u; corner < 8u; corner++) {
@@ -40,8 +40,8 @@ vec2 floor_opening(uint index) {
         uint last = side == 0u ? room_at(index).neighbours.y : room_at(index).neighbours.x, bay = index;
         for (uint passed = 0u; passed <= MOST_BAYS && bay != NONE; passed++) {
             GpuRoom room = room_at(bay);
-            for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
-                GpuWindow window = window_at(Uints(interiors.tables.room_windows).at[entry]);
+            for (uint entry = 0u; entry < room.window_count; entry++) {
+                GpuWindow window = window_at(window_of(room, entry));
                 // A window that is not in the front bounds nothing.
                 float reach = window.normal.z < 0.995 ? ENDLESS_FLOOR : 0.5 * window.size.y + PANE_MARGIN;
                 heights = vec2(min(heights.x, window.centre.y - reach), max(heights.y, window.centre.y + reach));

@@ -11,8 +11,8 @@ void run(uint thread) {
     vec3 circle = interiors.host.relight_circle;
     uint epoch = 2u * interiors.epoch + uint(distance(room.position.xz, circle.xy) < circle.z);
     MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
-    for (uint entry = room.first_window; entry < room.first_window + room.window_count; entry++) {
-        uint window = Uints(interiors.tables.room_windows).at[entry];
+    for (uint entry = 0u; entry < room.window_count; entry++) {
+        uint window = window_of(room, entry);
         if (lights.at[window].epoch == epoch) continue;
         lights.at[window] = GpuWindowLight(uvec3(0u), uvec3(0u), uvec3(0u), uvec3(0u), uvec2(0u), 0u, 0u, 0u, 0u, uvec2(0u), uvec2(0u), GpuBeam(0u, 0u, 0u), epoch);
         MutableUints(interiors.view.stale_windows).at[atomicAdd(MutableUints(interiors.view.list_counts).at[LIST_WINDOWS], 1u)] = window;

@@ -25,14 +25,10 @@ void run(uint thread) {
     vec3 position = frame.eye + pixel_point(pixel, geometry.distance), glints = vec3(0.0);
     if (is_covered(hit)) direct = directly_lit(white_bars(hit), position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility);
     if (hit.layers.frame.coverage > 0.0) {
-        // `shade_window` has only the diffuse part of the bars' direct light.
-        glints = directly_lit(bar_material(hit), position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility)
-            - surrounded(bar_material(hit), -direction, direct, vec3(0.0));
+        glints = glint_on_bars(hit, directly_lit(bar_material(hit), position, -direction, outdoors.sun_visibility, outdoors.lamp_visibility), direct);
     }
     vec3 ambient = mix(mean_daylight(geometry.window), outdoors.ambient, outdoors.ambient_found * own_ambient_share(geometry.distance));
     ShadedWindow shaded = shade_window(pixel, hit, reflected, direct, ambient);
-    if (interiors.debug_view == DEBUG_OFF) {
-        shaded.radiance = through_haze(interiors.sky, shaded.radiance + max(glints, 0.0) * hit.layers.frame.coverage, direction, geometry.distance);
-    }
+    if (interiors.debug_view == DEBUG_OFF) shaded.radiance = through_haze(interiors.sky, shaded.radiance + glints, direction, geometry.distance);
     store_pixel(pixel, shaded.radiance, shaded.distance, window_aovs(hit, shaded.seen, shaded.tiers));
 }

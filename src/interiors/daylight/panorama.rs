@@ -1,6 +1,7 @@
 //! A sky from an equirectangular picture. Its sun becomes a light of its own, so that it casts
 //! sharp shadows and shines into rooms.
 
+use std::borrow::Cow;
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
@@ -71,11 +72,14 @@ impl Panorama {
         let sane = |part: f32| if part == f32::INFINITY { 65504.0 } else { part.max(0.0) };
         let texels = picture.pixels().map(|texel| Vec3::from(texel.0.map(sane))).collect();
         drop(picture);
-        let mut visible = Equirect { size, texels }.narrowed(VISIBLE_WIDTH);
+        let mut visible = Equirect { size, texels };
+        if let Cow::Owned(narrower) = visible.narrowed(VISIBLE_WIDTH) {
+            visible = narrower;
+        }
         let (to_sun, sun) = visible.find_sun();
         let sun_lux: Vec3 = sun.iter().map(|&(at, excess)| excess * visible.solid_angle(at)).sum();
         sun.iter().for_each(|&(at, excess)| visible.texels[at] -= excess);
-        let mut lighting = visible.clone().narrowed(LIGHTING_WIDTH);
+        let mut lighting = visible.narrowed(LIGHTING_WIDTH).into_owned();
         for (at, excess) in sun {
             visible.texels[at] += excess.min(SEEN_SUN * sun_lux);
         }
@@ -121,9 +125,9 @@ impl Panorama {
 
 impl Equirect {
     /// Box-filtered to at most this width.
-    pub fn narrowed(self, width: u32) -> Self {
+    pub fn narrowed(&self, width: u32) -> Cow<'_, Self> {
         if self.size.x <= width {
-            return self;
+            return Cow::Borrowed(self);
         }
         let size = UVec2::new(width, width / 2);
         let mut sums = vec![glam::Vec4::ZERO; size.element_product() as usize];
@@ -132,7 +136,8 @@ impl Equirect {
                 (UVec2::new(at % self.size.x, at / self.size.x) * size + size / 2) / self.size;
             sums[(place.y * width + place.x) as usize] += texel.extend(1.0);
         }
-        Self { size, texels: sums.iter().map(|sum| sum.truncate() / sum.w.max(1.0)).collect() }
+        let texels = sums.iter().map(|sum| sum.truncate() / sum.w.max(1.0)).collect();
+        Cow::Owned(Self { size, texels })
     }
 
     /// Keeps the picture's whole flux.

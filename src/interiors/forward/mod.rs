@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
-use glam::{UVec2, UVec3, Vec2};
+use glam::{UVec2, UVec3};
 use half::f16;
 
 use super::bake::texels::{halves, pack_colour, pack_halves};
@@ -74,7 +74,7 @@ impl ForwardPacker {
         let header = ForwardHeader {
             grazing_boost: shading.grazing_boost,
             daylight_lift: shading.daylight_lift,
-            flat_band: Vec2::new(1.0, 3.0) * shading.flat_below.max(1e-6),
+            flat_band: shading.flat_band(),
             ..ForwardHeader::default()
         };
         let mut packer = Self {
@@ -227,8 +227,8 @@ impl ForwardPacker {
         let view = self.add_texture(Part::new(SkyView::SHAPE, SkyView::texels()));
         let panorama = interiors.panorama.as_ref().map(|(panorama, _)| {
             let add = |picture: &Equirect| {
-                let Equirect { size, texels } = picture.clone().narrowed(PANORAMA_WIDTH);
-                self.add_texture(Part::new(ImageShape::Flat(size), halves(&texels)))
+                let picture = picture.narrowed(PANORAMA_WIDTH);
+                self.add_texture(Part::new(ImageShape::Flat(picture.size), halves(&picture.texels)))
             };
             (&**panorama, [&panorama.visible, &panorama.lighting].map(add))
         });

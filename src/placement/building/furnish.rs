@@ -11,9 +11,9 @@ use super::glow;
 use super::layout::Layout;
 use crate::geometry::bvh::Bvh;
 use crate::hash::Chance;
-use crate::interiors::{Curtain, Pictured, RoomKind, Schedule};
+use crate::interiors::{Curtain, RoomKind, Schedule};
 use crate::placement::assignment::{Assignment, Opening, Purpose};
-use crate::placement::direction::{self, Aim, Direction, Part, Planned};
+use crate::placement::direction::{self, Aim, Direction, Part};
 use crate::placement::{WINDOW_REACH, check_near};
 use crate::rooms::{Catalogue, Offer, heightened};
 use crate::scene::file::{BuildingEntry, WindowEntry};
@@ -93,20 +93,15 @@ impl Furnishing<'_> {
             ..Assignment::new(self.chance, &style.rooms)
         };
         let part = Part { assignment, slots: layout.slots.clone(), openings: self.openings() };
-        let Planned { mut rooms, windows, pictured } =
-            direction::plan(&self.offers(catalogue), vec![part], aims)?.remove(0);
-        self.load_kinds(world, catalogue, kinds, &mut rooms, &windows)?;
-        warn_of_misfits(world, &rooms, layout, assignment.least_scale, warnings);
+        let mut planned = direction::plan(&self.offers(catalogue), vec![part], aims)?.remove(0);
+        self.load_kinds(world, catalogue, kinds, &mut planned.rooms, &planned.windows)?;
+        warn_of_misfits(world, &planned.rooms, layout, assignment.least_scale, warnings);
 
-        let first_room = u32::try_from(world.rooms.len())?;
-        let first_window = world.windows.len() as u32;
-        world.pictured.extend(
-            pictured.into_iter().map(|it| Pictured { window: first_window + it.window, ..it }),
-        );
-        let placed = |window: Window| Window { room: first_room + window.room, ..window };
-        world.windows.extend(windows.into_iter().map(placed));
+        planned.renumber(u32::try_from(world.rooms.len())?, world.windows.len() as u32);
+        world.windows.extend(planned.windows);
+        world.pictured.extend(planned.pictured);
         let (yaw, origin) = (entry.yaw.to_radians(), self.origin * entry.scale);
-        world.rooms.extend(rooms.into_iter().map(|room| Room {
+        world.rooms.extend(planned.rooms.into_iter().map(|room| Room {
             position: entry.position + (origin + room.position).rotate_y(yaw),
             yaw: (f64::from(room.yaw) + yaw).rem_euclid(std::f64::consts::TAU) as f32,
             ..room
