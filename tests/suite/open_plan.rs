@@ -71,3 +71,32 @@ fn a_floor_is_lit_as_the_path_tracer_finds_by_lamps_and_by_a_slanting_sun() {
         }
     }
 }
+
+#[test]
+fn the_edges_of_thin_ceiling_lights_do_not_shine_at_a_grazing_angle() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let fittings = (0..9).fold(Model::default(), |model, index| {
+        let (x, z) = (1.5 * (index % 3 - 1) as f32, -1.1 - 1.5 * (index / 3) as f32);
+        let face = [(-0.12, -0.3), (0.12, -0.3), (0.12, 0.3), (-0.12, 0.3)];
+        model
+            .cuboid(
+                paint("fitting", [0.6; 3]),
+                [x - 0.15, 2.97, z - 0.33],
+                [x + 0.15, 2.99, z + 0.33],
+            )
+            .quads(
+                glowing("tube", [1.0; 3]),
+                &[face.map(|(dx, dz)| Vec3::new(x + dx, 2.966, z + dz))],
+            )
+    });
+    fittings.save(&folder.path("lights.gltf"));
+    let room = "[[room]]\nname = 'r'\nsize = [4.5, 3, 5]\nemission = 1500\nitem = [{ model = 'lights.gltf' }]";
+    let mut renderer = lab.renderer_with_bakes_of(&folder.scene(room), 64);
+    // From 3 degrees below, at the ceiling and the top of the back wall.
+    let shot = shot([-10.0, 1.2, 30.0], [0.0, 2.8, 0.0], 0.7, 23.0);
+    let [parallax, traced] = [Mode::Parallax, Mode::Traced].map(|mode| {
+        window_luminance(&renderer.still(&shot, &settings(mode), [128, 16], 32).unwrap())
+    });
+    println!("ceiling lights at a grazing angle: {:.3}", parallax / traced);
+    assert_near(parallax, traced, 0.1, "parallax against traced");
+}

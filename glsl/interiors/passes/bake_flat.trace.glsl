@@ -19,7 +19,6 @@ void run(uint thread) {
     bool is_irradiance = view.y == FLAT_IRRADIANCE;
     if (is_irradiance && view.x > 0u) return;
     uint samples = is_irradiance ? IRRADIANCE_SAMPLES : args.samples;
-    vec3 direction = flat_direction(vec2(view) / vec2(FLAT_AZIMUTHS - 1u, FLAT_ELEVATIONS - 1u));
     vec3 channels[CHANNELS] = BLACK_CHANNELS;
     vec3 of_lamps = vec3(0.0);
     float bounced = 0.0;
@@ -27,6 +26,7 @@ void run(uint thread) {
     uint stride = min(1u << findMSB(job.kind.lamp_count + 1u), IRRADIANCE_SAMPLES);
     for (uint index = 0u; index < samples; index++) {
         vec3 origin = point_on_front((vec2(place) + sobol(index, thread)) / vec2(FLAT_COLUMNS, FLAT_ROWS));
+        vec3 direction = sampled_view(view, index);
         if (is_irradiance) {
             direction = cosine_direction(INWARDS, sobol(index * 49u % samples, 7u + thread));
             for (uint lamp = index * stride / samples; lamp < job.kind.lamp_count; lamp += stride) {
@@ -41,7 +41,7 @@ void run(uint thread) {
     channels[TERM_LAMPS] += of_lamps;
     if (is_irradiance) MutableUints(args.texels).at[flat_texel(TERM_LAMPS, place, uvec2(FLAT_DIRECT_LAMPS, view.y))] = pack_colour(of_lamps / float(samples));
     // Views count by how much of the front they see.
-    float seen_share = is_irradiance ? 0.0 : -direction.z;
+    float seen_share = is_irradiance ? 0.0 : -sampled_view(view, 0u).z;
     MutableFloats(args.bounced).at[2u * thread] = seen_share * luminance(channels[TERM_LAMPS]);
     MutableFloats(args.bounced).at[2u * thread + 1u] = seen_share * bounced;
     for (uint channel = 0u; channel < FLAT_CHANNELS; channel++) {

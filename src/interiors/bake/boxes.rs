@@ -75,6 +75,8 @@ pub struct Brick {
     pub is_furniture: bool,
     /// How far the colours of its triangles differ, from 0 to about 1. Textures are not counted.
     pub contrast: f32,
+    /// Whether some of its triangles emit light and others do not, as in a lamp's fitting.
+    pub is_partly_emissive: bool,
 }
 
 /// What a cell holds. Positions are in cells, from the room's low corner.
@@ -86,6 +88,8 @@ struct Contents {
     furniture: f32,
     /// The least and the greatest square root of a base colour.
     colours: [Vec3; 2],
+    /// Whether there are triangles that do not emit, and ones that do.
+    has_emission: [bool; 2],
 }
 
 /// Finds the brick of each occupied cell, in the order of the cells. `is_panel` marks the triangles
@@ -103,13 +107,18 @@ pub fn bricks(kind: &RoomKind, is_panel: &[bool], cells: Cells) -> Vec<Brick> {
             continue;
         }
         let polygon = [a, b, c].map(|corner| (corner - low) / cells.size * count);
-        let colour = kind.mesh.materials[triangle.material as usize].base_colour
-            * kind.mesh.vertices[triangle.corners[0] as usize].colour;
+        let material = &kind.mesh.materials[triangle.material as usize];
+        let colour = material.base_colour * kind.mesh.vertices[triangle.corners[0] as usize].colour;
         let colour = colour.truncate().map(f32::sqrt);
         scatter(&polygon, cells.count, 0, UVec3::ZERO, &mut |place, piece| {
-            let empty =
-                Contents { low: piece[0], high: piece[0], furniture: 0.0, colours: [colour; 2] };
-            let found = contents[cells.index(place)].get_or_insert(empty);
+            let found = contents[cells.index(place)].get_or_insert(Contents {
+                low: piece[0],
+                high: piece[0],
+                furniture: 0.0,
+                colours: [colour; 2],
+                has_emission: [false; 2],
+            });
+            found.has_emission[usize::from(material.emissive != Vec3::ZERO)] = true;
             for &corner in piece {
                 (found.low, found.high) = (found.low.min(corner), found.high.max(corner));
             }
@@ -119,7 +128,7 @@ pub fn bricks(kind: &RoomKind, is_panel: &[bool], cells: Cells) -> Vec<Brick> {
         });
     }
     let brick = |(cell, found): (usize, Option<Contents>)| {
-        let (Contents { low, high, furniture, colours }, place) =
+        let (Contents { low, high, furniture, colours, has_emission }, place) =
             (found?, cells.place(cell).as_vec3());
         let first = ((low - place) * 255.0).floor().as_uvec3().min(UVec3::splat(254));
         let last = ((high - place) * 255.0).ceil().as_uvec3().clamp(first + 1, UVec3::splat(255));
@@ -134,6 +143,7 @@ pub fn bricks(kind: &RoomKind, is_panel: &[bool], cells: Cells) -> Vec<Brick> {
             bounds,
             is_furniture: furniture >= 0.0,
             contrast,
+            is_partly_emissive: has_emission == [true; 2],
         })
     };
     contents.into_iter().enumerate().filter_map(brick).collect()

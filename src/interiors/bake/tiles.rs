@@ -22,6 +22,8 @@ const FIRST_TILE_WORTH: u32 = 4;
 /// A borrowed tile has the right colour in a brick of one colour, and leaves streaks in any other.
 /// This is the factor that full contrast adds.
 const CONTRAST_WORTH: f32 = 5.0;
+/// The face whose normal is -Z.
+const AWAY_FROM_FRONT: u32 = 5;
 
 /// Returns about `budget` tiles, and tells the grid's bricks which are theirs.
 pub fn paint(
@@ -88,10 +90,19 @@ fn choose(bricks: &[Brick], seen: &[[Sightings; 6]], count: usize) -> Vec<(usize
     for (brick, seen) in seen.iter().enumerate() {
         let (main, all) =
             (most_seen(seen, u32::MAX), seen.iter().map(|face| face.total()).sum::<u32>());
-        for (face, seen) in (0..).zip(seen).filter(|(_, seen)| seen.total() > 0) {
-            let worth = if face == main { FIRST_TILE_WORTH * all } else { seen.total() };
-            let worth = worth as f32 * (1.0 + CONTRAST_WORTH * bricks[brick].contrast);
-            ranked.push((Reverse(worth.to_bits()), brick, face));
+        let Brick { contrast, is_partly_emissive, .. } = bricks[brick];
+        for (face, seen) in (0..).zip(seen) {
+            // The edge of a thin fitting is hardly seen in the survey, but at a grazing angle it is as
+            // large as the face that shines, whose tile would then double the room's light.
+            let is_edge = is_partly_emissive && face / 2 != main / 2 && face != AWAY_FROM_FRONT;
+            let worth = match face == main {
+                true => FIRST_TILE_WORTH * all,
+                false if is_edge => all,
+                false => seen.total(),
+            };
+            let contrast = if is_partly_emissive { 1.0 } else { contrast };
+            let worth = worth as f32 * (1.0 + CONTRAST_WORTH * contrast);
+            ranked.extend((worth > 0.0).then_some((Reverse(worth.to_bits()), brick, face)));
         }
     }
     ranked.sort_unstable();
