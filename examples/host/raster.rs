@@ -1,6 +1,9 @@
 //! The host's raster pass, which draws an id at each pixel.
 
-use anyhow::Result;
+use std::io::{Cursor, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
 use bytemuck::{Pod, Zeroable};
 use lamplight::ash::{self, vk};
 use lamplight::glam::{Mat4, UVec2, Vec3};
@@ -9,6 +12,7 @@ use lamplight::interiors::NO_WINDOW;
 use super::memory::Target;
 
 const VERTEX_SHADER: &str = "#version 460
+#pragma shader_stage(vertex)
 layout(push_constant) uniform Push { mat4 clip_from_world; };
 layout(location = 0) in vec3 position;
 layout(location = 1) in uint vertex_id;
@@ -16,9 +20,19 @@ layout(location = 0) flat out uint id;
 void main() { id = vertex_id; gl_Position = clip_from_world * vec4(position, 1.0); }";
 
 const FRAGMENT_SHADER: &str = "#version 460
+#pragma shader_stage(fragment)
 layout(location = 0) flat in uint id;
 layout(location = 0) out uint pixel_id;
 void main() { pixel_id = id; }";
+
+fn compile(source: &str) -> Result<Vec<u32>> {
+    let mut glslc = Command::new("glslc");
+    glslc.args(["-o-", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut glslc =
+        glslc.spawn().context("could not run `glslc`, which comes with the Vulkan SDK")?;
+    glslc.stdin.take().context("it has no input")?.write_all(source.as_bytes())?;
+    Ok(ash::util::read_spv(&mut Cursor::new(glslc.wait_with_output()?.stdout))?)
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -36,15 +50,12 @@ pub struct RasterPass<'a> {
 
 impl<'a> RasterPass<'a> {
     pub fn new(device: &'a ash::Device, size: UVec2) -> Result<Self> {
-        let compiler = shaderc::Compiler::new()?;
-        let stage = |source, kind, stage| -> Result<_> {
-            let spirv = compiler.compile_into_spirv(source, kind, "host", "main", None)?;
+        let stage = |source, stage| -> Result<_> {
+            let spirv = compile(source)?;
             // SAFETY: the compiler's output is valid SPIR-V.
             let module = unsafe {
-                device.create_shader_module(
-                    &vk::ShaderModuleCreateInfo::default().code(spirv.as_binary()),
-                    None,
-                )
+                device
+                    .create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&spirv), None)
             }?;
             Ok(vk::PipelineShaderStageCreateInfo::default()
                 .stage(stage)
@@ -52,8 +63,8 @@ impl<'a> RasterPass<'a> {
                 .name(c"main"))
         };
         let stages = [
-            stage(VERTEX_SHADER, shaderc::ShaderKind::Vertex, vk::ShaderStageFlags::VERTEX)?,
-            stage(FRAGMENT_SHADER, shaderc::ShaderKind::Fragment, vk::ShaderStageFlags::FRAGMENT)?,
+            stage(VERTEX_SHADER, vk::ShaderStageFlags::VERTEX)?,
+            stage(FRAGMENT_SHADER, vk::ShaderStageFlags::FRAGMENT)?,
         ];
         let bindings =
             [vk::VertexInputBindingDescription::default().stride(size_of::<Vertex>() as u32)];

@@ -99,6 +99,7 @@ fn tell(report: Report, recipe: &Recipe) -> Result<()> {
         Report::Shaders(count) => {
             messages::note(format_args!("shaders changed since the build: {count}"))
         }
+        Report::Warning(text) => messages::warn(text),
         Report::Failed(error) => messages::error(error),
     }
     Ok(())

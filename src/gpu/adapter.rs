@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::error::Checked;
 use super::instance::{Instance, NO_DRIVER};
+use super::limits;
 use super::requirements::Features;
 
 /// The way in which rays are traced.
@@ -79,6 +80,8 @@ pub struct Adapter {
     /// Whether it is layered over another API, as MoltenVK is.
     pub is_portability_subset: bool,
     pub has_block_textures: bool,
+    pub has_memory_budget: bool,
+    pub has_swapchains: bool,
     pub is_discrete: bool,
 }
 
@@ -108,7 +111,7 @@ impl Adapter {
         let lacks = match queue_family {
             _ if properties.api_version < vk::API_VERSION_1_3 => vec!["Vulkan 1.3"],
             None => vec!["a queue for graphics and compute"],
-            Some(_) => Features::lacking(instance, raw),
+            Some(_) => [Features::lacking(instance, raw), limits::lacking(instance, raw)].concat(),
         };
         let has = |name: &CStr| {
             extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(name))
@@ -137,6 +140,8 @@ impl Adapter {
             limits: properties.limits,
             pipeline_cache_uuid: properties.pipeline_cache_uuid,
             is_portability_subset: has(khr::portability_subset::NAME),
+            has_memory_budget: has(ash::ext::memory_budget::NAME),
+            has_swapchains: has(khr::swapchain::NAME),
             // SAFETY: as above.
             has_block_textures: unsafe { instance.get_physical_device_features(raw) }
                 .texture_compression_bc
@@ -152,13 +157,17 @@ impl Adapter {
             (Some(&backend), _) => Ok(backend),
             (None, Some(named)) if lacks.is_empty() => {
                 let others: Vec<_> = backends.iter().map(|has| has.name()).collect();
+                let needed = named.extensions().pop().unwrap_or_default().to_string_lossy();
                 bail!(
-                    "{name} cannot run the {} back end, only {}",
+                    "{name} lacks {needed}, so it cannot run the {} back end, only {}",
                     named.name(),
                     others.join(" and ")
                 )
             }
-            (None, _) => bail!("{name} lacks {}; a newer driver may help", lacks.join(", ")),
+            (None, _) => bail!(
+                "{name} lacks {}; install its newest driver, or choose another with --device",
+                lacks.join(", ")
+            ),
         }
     }
 }

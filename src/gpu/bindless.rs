@@ -14,7 +14,9 @@ pub(super) const PUSH_BYTES: u32 = 128;
 /// By binding, as in `glsl/common/bindings.glsl`.
 const TYPES: [vk::DescriptorType; 2] =
     [vk::DescriptorType::COMBINED_IMAGE_SAMPLER, vk::DescriptorType::STORAGE_IMAGE];
-const COUNTS: [u32; 2] = [8192, 1024];
+pub(super) const COUNTS: [u32; 2] = [8192, 1024];
+/// The sets that follow the bindless one, each with a uniform block.
+pub(super) const CONSTANT_SETS: u32 = 2;
 const TEXTURES: usize = 0;
 const STORAGE_IMAGES: usize = 1;
 

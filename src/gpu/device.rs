@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 use std::mem::ManuallyDrop;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -16,7 +16,8 @@ use gpu_allocator::vulkan::{
 use super::adapter::{Adapter, Backend, DeviceInfo, choose};
 use super::bindless::Bindless;
 use super::constants::ConstantBlock;
-use super::error::Checked;
+use super::disk_cache;
+use super::error::{CannotPresent, Checked};
 use super::garbage::Garbage;
 use super::handle::{DeviceOptions, HostDevice};
 use super::instance::{Instance, lock_loader};
@@ -29,7 +30,9 @@ use super::uploads::Uploads;
 
 pub struct Gpu {
     pub(super) device: ash::Device,
+    pub(super) instance: ash::Instance,
     pub(super) adapter: Adapter,
+    pub(super) cache_folder: Option<PathBuf>,
     pub(super) queue: Queue,
     pub(super) allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     pub(super) bindless: Bindless,
@@ -60,11 +63,18 @@ pub(super) struct RayLimits {
 
 impl Gpu {
     /// `surface_extensions` are the instance extensions that a window needs, if there will be one.
-    pub fn open(options: &DeviceOptions, surface_extensions: &[&CStr]) -> Result<Arc<Self>> {
+    pub fn open(
+        options: &DeviceOptions,
+        surface_extensions: &[&'static CStr],
+    ) -> Result<Arc<Self>> {
+        disk_cache::limit()?;
         let instance = Instance::new(options.validation.clone(), surface_extensions)?;
         let adapter = choose(&instance, options.device.as_deref(), options.backend)?;
         let requirements = Requirements::of_adapter(&adapter, options.backend)?;
         let presents = !surface_extensions.is_empty();
+        if presents && !adapter.has_swapchains {
+            return Err(CannotPresent(khr::swapchain::NAME).into());
+        }
         let (device, queues) = create_device(&instance.raw, &adapter, &requirements, presents)
             .with_context(|| format!("could not open {}", adapter.info.name))?;
         let host = HostDevice {
@@ -126,6 +136,8 @@ impl Gpu {
             serializes_passes: AtomicBool::new(false),
             samples_blocks: adapter.has_block_textures && !adapter.info.software,
             device: device.clone(),
+            instance: instance.clone(),
+            cache_folder: cache.map(Path::to_owned),
             adapter,
             backend,
             own_instance: None,

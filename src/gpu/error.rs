@@ -1,5 +1,6 @@
 //! The failures of a device that a caller may want to recover from.
 
+use std::ffi::CStr;
 use std::fmt;
 
 use ash::prelude::VkResult;
@@ -33,6 +34,18 @@ impl fmt::Display for DeviceError {
 }
 
 impl std::error::Error for DeviceError {}
+
+/// The extension that a driver lacks to draw in a window.
+#[derive(Clone, Copy, Debug)]
+pub struct CannotPresent(pub &'static CStr);
+
+impl fmt::Display for CannotPresent {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "the Vulkan driver lacks {}", self.0.to_string_lossy())
+    }
+}
+
+impl std::error::Error for CannotPresent {}
 
 /// Turns a Vulkan result into an error that downcasts to [`DeviceError`] where one applies.
 pub(super) trait Checked<T> {

@@ -32,11 +32,11 @@ pub struct DeviceOptions {
     pub backend: Option<Backend>,
     /// Turns the validation layer on, synchronization checks included, and gathers what it says.
     pub validation: Option<ValidationLog>,
-    /// The folder in which the driver's compiled pipelines are kept; `None` compiles them on each
-    /// run. The default is [`default_cache_folder`].
+    /// The folder in which compiled pipelines and compressed textures are kept; `None` makes them
+    /// on each run. The default is [`default_cache_folder`].
     pub cache: Option<PathBuf>,
-    /// Whether bakes stay block-compressed on a device that can sample them so. `None` decodes
-    /// them for a software driver, which samples blocks slowly. The pictures are alike.
+    /// Whether bakes and large textures are block-compressed, on a device that can sample them so.
+    /// `None` spares a software driver, which samples blocks slowly. The pictures are alike.
     pub block_textures: Option<bool>,
 }
 

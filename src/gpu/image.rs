@@ -41,8 +41,10 @@ impl ImageShape {
         if let Self::Array(_, layers) = self { layers } else { 1 }
     }
 
-    fn texels(self, level: u32) -> u64 {
+    /// With the width and height rounded up to whole blocks of this side.
+    fn texels(self, level: u32, block: u32) -> u64 {
         let vk::Extent3D { width, height, depth } = self.extent(level);
+        let [width, height] = [width, height].map(|side| side.next_multiple_of(block));
         [width, height, depth, self.layers()].map(u64::from).iter().product()
     }
 }
@@ -50,7 +52,7 @@ impl ImageShape {
 /// An image on the GPU, in the GENERAL layout.
 pub struct Image {
     pub(crate) gpu: Arc<Gpu>,
-    id: ResourceId,
+    pub(super) id: ResourceId,
     /// Null for a host's image, whose view is the host's too.
     pub(super) raw: vk::Image,
     pub(super) view: vk::ImageView,
@@ -103,7 +105,7 @@ impl Image {
     }
 
     /// `texels` holds the largest mip level first, each with all its layers. The format is one that
-    /// [`texel_bytes`] knows, and the sides of a BC6H texture are multiples of four.
+    /// [`texel_bytes`] knows.
     pub(crate) fn texture(
         gpu: &Arc<Gpu>,
         shape: ImageShape,
@@ -219,7 +221,8 @@ impl Image {
     }
 
     pub(super) fn level_bytes(&self, level: u32) -> u64 {
-        self.shape.texels(level) * texel_bytes(self.format) as u64
+        let block = if BLOCK_FORMATS.contains(&self.format) { 4 } else { 1 };
+        self.shape.texels(level, block) * texel_bytes(self.format) as u64
     }
 
     fn range(&self) -> vk::ImageSubresourceRange {
@@ -244,12 +247,16 @@ impl Image {
     }
 }
 
+/// Those with 16 bytes for each 4 x 4 texels.
+const BLOCK_FORMATS: [vk::Format; 3] =
+    [vk::Format::BC6H_UFLOAT_BLOCK, vk::Format::BC7_SRGB_BLOCK, vk::Format::BC7_UNORM_BLOCK];
+
 /// For the formats that Lamplight makes images of.
 pub fn texel_bytes(format: vk::Format) -> usize {
     match format {
         vk::Format::R16G16B16A16_SFLOAT => 8,
         vk::Format::R16_SFLOAT => 2,
-        vk::Format::BC6H_UFLOAT_BLOCK => 1,
+        _ if BLOCK_FORMATS.contains(&format) => 1,
         _ => 4,
     }
 }

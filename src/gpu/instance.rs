@@ -7,11 +7,22 @@ use anyhow::{Context, Result, anyhow, ensure};
 use ash::vk;
 
 use super::device::lock;
+use super::error::CannotPresent;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
-pub const NO_DRIVER: &str = "no Vulkan 1.3 driver was found: install your GPU's, or Mesa 24.1 or \
-    later for a software one (mesa-vulkan-drivers on Debian and Ubuntu)";
+const NO_LOADER: &str = if cfg!(windows) {
+    "vulkan-1.dll was not found: it comes with your GPU's driver, so install the newest from its maker"
+} else {
+    "no Vulkan loader was found: install it (libvulkan1 on Debian and Ubuntu)"
+};
+
+pub const NO_DRIVER: &str = if cfg!(windows) {
+    "no Vulkan 1.3 driver was found: install the newest for your GPU from its maker"
+} else {
+    "no Vulkan 1.3 driver was found: install your GPU's, or Mesa 24.1 or later for a software one \
+     (mesa-vulkan-drivers on Debian and Ubuntu)"
+};
 
 /// The warnings and errors of the validation layer. Clones share one list, which outlives the
 /// device, so that leaks found at shutdown are in it too.
@@ -47,11 +58,9 @@ pub struct Instance {
 
 impl Instance {
     /// With a `log`, the validation layer must be there, and checks synchronization too.
-    pub fn new(log: Option<ValidationLog>, extensions: &[&CStr]) -> Result<Self> {
+    pub fn new(log: Option<ValidationLog>, extensions: &[&'static CStr]) -> Result<Self> {
         let turn = lock_loader();
-        let entry = LOADER
-            .clone()
-            .context("no Vulkan loader was found: install it (libvulkan1 on Debian and Ubuntu)")?;
+        let entry = LOADER.clone().context(NO_LOADER)?;
         // SAFETY: the loader is loaded, and these calls only read from it.
         let (layers, offered) = unsafe {
             (
@@ -61,7 +70,12 @@ impl Instance {
         };
         let mut names: Vec<*const c_char> = extensions.iter().map(|name| name.as_ptr()).collect();
         let labels = ash::ext::debug_utils::NAME;
-        let has = |name| offered.iter().any(|found| found.extension_name_as_c_str() == Ok(name));
+        let has =
+            |name: &CStr| offered.iter().any(|found| found.extension_name_as_c_str() == Ok(name));
+        // The last is the most particular: a window system's own.
+        if let Some(missing) = extensions.iter().rfind(|name| !has(name)) {
+            return Err(CannotPresent(missing).into());
+        }
         let has_labels = has(labels);
         names.extend(has_labels.then_some(labels.as_ptr()));
 
@@ -81,7 +95,7 @@ impl Instance {
         if log.is_some() {
             ensure!(
                 layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)),
-                "validation was asked for, but VK_LAYER_KHRONOS_validation is not installed"
+                "validation was asked for, but VK_LAYER_KHRONOS_validation is not installed; it comes with the Vulkan SDK"
             );
             names.push(ash::ext::validation_features::NAME.as_ptr());
             info = info.enabled_layer_names(&layer_names).push_next(&mut features);

@@ -13,11 +13,16 @@
 mod acceleration;
 mod adapter;
 mod barriers;
+mod bc7;
 mod bindless;
+mod budget;
 mod buffer;
+#[cfg(feature = "app")]
+mod canvas;
 mod commands;
 mod constants;
 mod device;
+pub mod disk_cache;
 mod error;
 mod garbage;
 mod handle;
@@ -25,6 +30,7 @@ mod image;
 mod instance;
 mod launch;
 pub mod layout;
+mod limits;
 mod mesh;
 #[cfg(feature = "app")]
 mod overlay;
@@ -53,10 +59,12 @@ pub(crate) use barriers::resource_group;
 pub use barriers::{Access, Handle, Resource, ResourceId};
 pub use bindless::{Addressing, Slot};
 pub use buffer::Buffer;
+#[cfg(feature = "app")]
+pub use canvas::Canvas;
 pub use commands::{Commands, InFlight};
 pub use constants::ConstantsSet;
 pub use device::{Gpu, lock};
-pub use error::DeviceError;
+pub use error::{CannotPresent, DeviceError};
 pub use handle::{Device, DeviceOptions, HostDevice, default_cache_folder};
 pub use image::{Image, ImageShape, texel_bytes};
 pub use instance::ValidationLog;

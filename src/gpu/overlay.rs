@@ -11,10 +11,10 @@ use egui_ash_renderer::{DynamicRendering, Options, RenderMode, Renderer};
 
 use super::FRAMES_IN_FLIGHT;
 use super::barriers::Access;
+use super::canvas::Canvas;
 use super::commands::Commands;
 use super::device::{Gpu, lock};
 use super::error::Checked;
-use super::swapchain::{Canvas, Swapchain};
 
 pub struct Overlay {
     /// Before `gpu`, so that it drops first: it holds the allocator too.
@@ -24,9 +24,10 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    pub fn new(gpu: &Arc<Gpu>, swapchain: &Swapchain) -> Result<Self> {
+    /// `format` is that of the canvases.
+    pub fn new(gpu: &Arc<Gpu>, format: vk::Format) -> Result<Self> {
         let mode = RenderMode::DynamicRendering(DynamicRendering {
-            color_attachment_format: swapchain.format,
+            color_attachment_format: format,
             depth_attachment_format: None,
             stencil_attachment_format: None,
         });

@@ -8,6 +8,7 @@ use ash::vk;
 
 use super::adapter::{Adapter, Backend};
 use super::device::lock;
+use super::disk_cache;
 use super::error::Checked;
 
 /// A file is this, a BLAKE3 hash of the rest, and the driver's data. Drivers trust their data, and
@@ -38,7 +39,7 @@ impl PipelineCache {
             backend.name()
         );
         let file = folder.map(|folder| folder.join(name));
-        let stored = file.as_ref().and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
+        let stored = file.as_ref().and_then(|file| disk_cache::read(file).ok()).unwrap_or_default();
         let data = sound_data(&stored).unwrap_or_default();
         let info = vk::PipelineCacheCreateInfo::default().initial_data(data);
         // SAFETY: the data is none, or exactly what this driver once gave.
@@ -61,7 +62,7 @@ impl PipelineCache {
             }
             device.get_pipeline_cache_data(self.raw)?
         };
-        crate::files::write_whole(file, &[HEADER, blake3::hash(&data).as_bytes(), &data].concat())
+        disk_cache::write(file, &[HEADER, blake3::hash(&data).as_bytes(), &data].concat())
     }
 }
 

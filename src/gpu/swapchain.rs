@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::ffi::CStr;
-use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -13,22 +12,15 @@ use glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::FRAMES_IN_FLIGHT;
-use super::barriers::{Access, ResourceId, resource_group};
+use super::barriers::ResourceId;
+use super::canvas::{COLOUR, Canvas};
 use super::commands::Commands;
 use super::device::Gpu;
 use super::error::Checked;
-use super::image::Image;
 use super::instance::{Instance, lock_loader};
 
 /// Pictures arrive sRGB-encoded, so these store them unchanged.
 const FORMATS: [vk::Format; 2] = [vk::Format::B8G8R8A8_UNORM, vk::Format::R8G8B8A8_UNORM];
-const COLOUR: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
-    aspect_mask: vk::ImageAspectFlags::COLOR,
-    base_mip_level: 0,
-    level_count: 1,
-    base_array_layer: 0,
-    layer_count: 1,
-};
 
 /// The instance extensions that windows on this display need.
 pub fn surface_extensions(display: &impl HasDisplayHandle) -> Result<Vec<&'static CStr>> {
@@ -37,25 +29,12 @@ pub fn surface_extensions(display: &impl HasDisplayHandle) -> Result<Vec<&'stati
     Ok(names.iter().map(|&name| unsafe { CStr::from_ptr(name) }).collect())
 }
 
-/// One image of a swapchain. While it is being filled it is in the GENERAL layout.
-pub struct Canvas {
-    id: ResourceId,
-    raw: vk::Image,
-    pub(super) view: vk::ImageView,
-    pub(super) extent: vk::Extent2D,
-    /// Signalled when the image is ready to present. Each image has its own, since only acquiring
-    /// it again shows that the present's wait is over.
-    filled: vk::Semaphore,
-}
-
-resource_group!(Canvas: id);
-
 pub struct Swapchain {
     gpu: Arc<Gpu>,
     surfaces: khr::surface::Instance,
     swapchains: khr::swapchain::Device,
     surface: vk::SurfaceKHR,
-    pub(super) format: vk::Format,
+    pub format: vk::Format,
     raw: vk::SwapchainKHR,
     canvases: Vec<Canvas>,
     /// The window's size when the images were made; `None` if they must be made again.
@@ -314,57 +293,6 @@ fn extent_for(limits: &vk::SurfaceCapabilitiesKHR, window_size: UVec2) -> Option
     };
     (size.min(window_size).min_element() > 0)
         .then_some(vk::Extent2D { width: size.x, height: size.y })
-}
-
-impl Commands {
-    /// Makes a canvas opaque black.
-    pub(crate) fn clear(&mut self, canvas: &mut Canvas) {
-        self.declare(&[(Stage::ALL_TRANSFER, &Access::writing(canvas))]);
-        let (layout, black) =
-            (vk::ImageLayout::GENERAL, vk::ClearColorValue { float32: [0.0, 0.0, 0.0, 1.0] });
-        // SAFETY: the buffer is recording, and the canvas is in that layout.
-        unsafe {
-            self.gpu.device.cmd_clear_color_image(self.raw, canvas.raw, layout, &black, &[COLOUR])
-        };
-    }
-
-    /// Copies some columns of a picture to where they would lie if it were stretched over the canvas.
-    pub(crate) fn stretch(&mut self, picture: &Image, columns: Range<u32>, canvas: &mut Canvas) {
-        let (size, extent) = (picture.size(), canvas.extent);
-        let columns = [columns.start, columns.end].map(|column| column.min(size.x));
-        let stretched = columns.map(|column| (column * extent.width + size.x / 2) / size.x);
-        if stretched[0] >= stretched[1] {
-            return;
-        }
-        let corners = |[left, right]: [u32; 2], height: u32| {
-            [
-                vk::Offset3D { x: left as i32, y: 0, z: 0 },
-                vk::Offset3D { x: right as i32, y: height as i32, z: 1 },
-            ]
-        };
-        let layers =
-            vk::ImageSubresourceLayers::default().aspect_mask(COLOUR.aspect_mask).layer_count(1);
-        let regions = [vk::ImageBlit {
-            src_subresource: layers,
-            src_offsets: corners(columns, size.y),
-            dst_subresource: layers,
-            dst_offsets: corners(stretched, extent.height),
-        }];
-        self.declare(&[(Stage::ALL_TRANSFER, &Access::reading(picture).write(canvas))]);
-        let (layout, filter) = (vk::ImageLayout::GENERAL, vk::Filter::LINEAR);
-        // SAFETY: the region lies inside both images, which are in that layout.
-        unsafe {
-            self.gpu.device.cmd_blit_image(
-                self.raw,
-                picture.raw,
-                layout,
-                canvas.raw,
-                layout,
-                &regions,
-                filter,
-            );
-        }
-    }
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Material textures on the GPU, each uploaded once with its mips.
+//! Material textures on the GPU, each uploaded once with its mips. Large ones are block-compressed.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -10,7 +10,7 @@ use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 
 use super::layout::{GpuTexture, NONE};
-use super::{Addressing, Format, Gpu, Image, ImageShape, Slot};
+use super::{Addressing, Format, Gpu, Image, ImageShape, Slot, bc7};
 use crate::mesh::{Texture, Wrap, linear_from_srgb};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -87,22 +87,23 @@ fn addressing(wrap: Wrap) -> Addressing {
 
 fn upload(gpu: &Arc<Gpu>, source: &RgbaImage, encoding: Encoding) -> Result<Uploaded> {
     let size = UVec2::from(source.dimensions());
-    let levels = size.max_element().ilog2() + 1;
-    let mut texels = source.to_vec();
-    let mut level: Option<RgbaImage> = None;
-    for _ in 1..levels {
-        let smaller = halve(level.as_ref().unwrap_or(source), encoding);
-        texels.extend_from_slice(&smaller);
-        level = Some(smaller);
+    let mut mips: Vec<RgbaImage> = Vec::new();
+    for _ in 0..size.max_element().ilog2() {
+        mips.push(halve(mips.last().unwrap_or(source), encoding));
     }
-    let format = match encoding {
-        Encoding::Srgb => Format::R8G8B8A8_SRGB,
-        Encoding::Linear => Format::R8G8B8A8_UNORM,
+    let levels = Vec::from_iter(std::iter::once(source).chain(&mips));
+    let (texels, [srgb, linear]) = if gpu.compresses(source) {
+        let blocks = bc7::blocks(&levels, gpu.cache_folder.as_deref());
+        (blocks, [Format::BC7_SRGB_BLOCK, Format::BC7_UNORM_BLOCK])
+    } else {
+        let bytes = Vec::from_iter(levels.iter().map(|level| &level.as_raw()[..])).concat();
+        (bytes, [Format::R8G8B8A8_SRGB, Format::R8G8B8A8_UNORM])
     };
+    let format = if encoding == Encoding::Srgb { srgb } else { linear };
     Ok(Uploaded {
         slots: HashMap::new(),
-        image: Image::texture(gpu, ImageShape::Flat(size), levels, format, &texels)?,
-        mean: encoding.decode(level.as_ref().unwrap_or(source)[(0, 0)]),
+        image: Image::texture(gpu, ImageShape::Flat(size), levels.len() as u32, format, &texels)?,
+        mean: encoding.decode(mips.last().unwrap_or(source)[(0, 0)]),
     })
 }
 

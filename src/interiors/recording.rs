@@ -191,10 +191,10 @@ impl Interiors {
                 full: self.tables.has_floors || !self.kinds.iter().all(is_plain),
                 plain: self.kinds.iter().any(is_plain),
             },
+            missing_bake: self.missing_bake(shading.tiers, host.eye_window.is_some()),
             host,
             tiers: shading.tiers,
             debug_view: shading.debug_view,
-            missing_bake: self.missing_bake(shading.tiers),
             constants: commands.constants_id(ConstantsSet::Interiors),
             next: Step::Classify,
         })

@@ -16,7 +16,6 @@ use super::kind_on_gpu::KindOnGpu;
 use super::pictures::{Pictured, WindowPicture};
 use super::placed::{Room, Window};
 use super::records::Placing;
-use super::shaders;
 use super::shading::Tiers;
 use super::tables::{Building, Tables};
 use super::view::View;
@@ -66,17 +65,18 @@ pub struct Interiors {
     /// Distinguishes its views and buildings from those of any other `Interiors`.
     pub(super) id: u64,
     pub(super) options: Options,
-    pub(super) kinds: Vec<KindOnGpu>,
+    pub(super) kinds: Arc<[KindOnGpu]>,
     pub(super) kind_table: Buffer,
-    /// Each kind's bake. `bake_table` exists once every kind has one.
+    /// Each kind's bake. `bake_table` exists once every kind has one, or there is a `blank_bake`.
     pub(super) bakes: Vec<Option<BakeOnGpu>>,
+    pub(super) blank_bake: Option<BakeOnGpu>,
     pub(super) bake_table: Option<Buffer>,
     pub(super) tables: Tables,
     sky_view: Image,
     pub(super) panorama: Option<(Arc<Panorama>, [Image; 2])>,
     /// By each picture's address, which the `Arc` keeps from being reused.
     pictures: HashMap<usize, (Arc<WindowPicture>, Image)>,
-    _textures: Textures,
+    pub(super) textures: Arc<Textures>,
 }
 
 impl Interiors {
@@ -114,14 +114,15 @@ impl Interiors {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             options,
             bakes: kinds.iter().map(|_| None).collect(),
+            blank_bake: None,
             bake_table: None,
-            kinds,
+            kinds: kinds.into(),
             kind_table,
             tables: Tables::new(gpu)?,
             sky_view,
             panorama: None,
             pictures: HashMap::new(),
-            _textures: textures,
+            textures: Arc::new(textures),
         })
     }
 
@@ -209,12 +210,7 @@ impl Interiors {
     ///
     /// If the device fails.
     pub fn compile(&self, tiers: Tiers) -> Result<()> {
-        self.gpu.compile_ahead(shaders::ALL, |stem| match stem.split('_').next() {
-            Some("bake" | "snapshot" | "debug") => false,
-            Some("baseline") => matches!(tiers, Tiers::Baseline(_)),
-            Some("raster") => tiers == Tiers::Raster,
-            _ => true,
-        })
+        self.baker().compile(tiers)
     }
 
     /// What one camera needs, for pictures of this size.
@@ -223,6 +219,18 @@ impl Interiors {
     ///
     /// If the size is zero or too large, or the device fails.
     pub fn view(&self, size: UVec2) -> Result<View> {
+        self.check_size(size)?;
+        let view = View::new(&self.gpu, self.id, size)?;
+        self.gpu.flush_uploads()?;
+        Ok(view)
+    }
+
+    /// Refuses a size that a view cannot have.
+    ///
+    /// # Errors
+    ///
+    /// If it is zero or too large.
+    pub fn check_size(&self, size: UVec2) -> Result<()> {
         let longest = LONGEST_SIDE.min(self.gpu.largest_image_side());
         ensure!(
             size.min_element() > 0
@@ -232,8 +240,6 @@ impl Interiors {
             size.x,
             size.y
         );
-        let view = View::new(&self.gpu, self.id, size)?;
-        self.gpu.flush_uploads()?;
-        Ok(view)
+        Ok(())
     }
 }

@@ -285,6 +285,6 @@ impl<'a> FramePlan<'a> {
             layer.frames.seen_from = sample.uses_history.then_some(*viewpoint);
         }
         let gain = exposure::gain(&scenery.rooms, shot, self.daylight.white, settings);
-        post::develop(commands, gain, settings, targets)
+        post::develop(commands, gain, settings, targets.developing())
     }
 }

@@ -5,23 +5,26 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use glam::{DVec3, Vec2};
+use glam::{DVec3, UVec2, Vec2};
 use image::{Rgb32FImage, RgbImage};
 
+use super::camera::Viewpoint;
 use super::capture::{Capture, PendingCapture};
 use super::exposure;
 use super::frame::FramePlan;
 use super::lods;
 use super::passes::post;
+use super::pipelines;
 use super::sample::Sample;
 use super::scenery::{Scenery, anchor_of};
 use super::settings::{Mode, Settings};
-use super::shaders;
+use super::tiles;
 use super::times::FrameTimes;
 use super::view::{Latest, View};
 use crate::event::Listener;
 use crate::gpu::{Buffer, Device, default_cache_folder};
-use crate::interiors::{self, Building, DebugView, Interiors, Tiers, bake};
+use crate::interiors::bake::{self, Baker, KindBake};
+use crate::interiors::{self, Building, DebugView, Interiors, Tiers};
 use crate::scene::Scene;
 use crate::scene::shot::Shot;
 
@@ -69,8 +72,10 @@ pub struct Renderer {
     /// All of the scene's rooms and windows.
     pub(super) building: Building,
     pub(super) listener: Listener,
-    /// The tiers whose pipelines were last compiled.
-    compiled: Option<Tiers>,
+    /// The mode whose pipelines were last compiled.
+    compiled: Option<Mode>,
+    /// Whether another thread makes the bakes.
+    is_given_bakes: bool,
 }
 
 impl Renderer {
@@ -98,7 +103,8 @@ impl Renderer {
         world.sky.panorama.iter().try_for_each(|panorama| interiors.set_panorama(panorama))?;
         device.gpu.submit(|commands| interiors.upload(commands))?;
         let scenery = Arc::new(Scenery::new(&device.gpu, scene.world.clone())?);
-        Ok(Self { device: device.clone(), scenery, interiors, building, listener, compiled: None })
+        let (device, compiled, is_given_bakes) = (device.clone(), None, false);
+        Ok(Self { device, scenery, interiors, building, listener, compiled, is_given_bakes })
     }
 
     /// The device that it draws with.
@@ -118,15 +124,36 @@ impl Renderer {
     ///
     /// If the device fails.
     pub fn bake(&mut self) -> Result<()> {
-        self.bake_while(|| true)
+        self.interiors.bake(|| true)
     }
 
-    /// As [`Self::bake`], but fails between two rooms once `goes_on` says no.
-    pub(crate) fn bake_while(&mut self, goes_on: impl FnMut() -> bool) -> Result<()> {
-        self.interiors.bake(goes_on)
+    /// For a thread that makes the bakes while this draws.
+    pub(crate) fn baker(&self) -> Baker {
+        self.interiors.baker()
     }
 
-    /// A still, with `samples` box-filtered samples in each pixel; 1 is the pixel's centre.
+    /// From now on no frame waits for the bakes, where [`Self::can_draw_at_once`].
+    pub(crate) fn accept_bakes(&mut self, bakes: Vec<KindBake>) -> Result<()> {
+        self.is_given_bakes = true;
+        self.interiors.accept(bakes)
+    }
+
+    pub(crate) fn is_baked(&self) -> bool {
+        self.interiors.is_baked()
+    }
+
+    /// Whether a frame can do with the bakes that have been accepted so far.
+    pub(crate) fn can_draw_at_once(&self, shot: &Shot, settings: &Settings) -> bool {
+        let is_inside =
+            shot.point_of_view().and_then(|eye| self.scenery.rooms.inside(eye)).is_some();
+        let needs_all =
+            is_inside || matches!(settings.shading().tiers, Tiers::Raster | Tiers::Baseline(_));
+        let needs_none = matches!(settings.mode, Mode::None | Mode::Reference);
+        needs_none || self.is_baked() || (self.is_given_bakes && !needs_all)
+    }
+
+    /// A still, with `samples` box-filtered samples in each pixel; 1 is the pixel's centre. One that
+    /// is larger than 3840x2160, or than the memory budget allows, is drawn in tiles.
     ///
     /// # Errors
     ///
@@ -138,7 +165,16 @@ impl Renderer {
         size: [u32; 2],
         samples: u32,
     ) -> Result<Capture> {
-        self.still_in(&mut self.view(size)?, shot, settings, samples)
+        let size = UVec2::from(size);
+        self.interiors.check_size(size)?;
+        // The camera is checked as it was given, and the bakes take their memory before the view does.
+        Viewpoint::new(shot, self.scenery.anchor, size)?;
+        check_samples(samples)?;
+        self.prepare_mode(settings)?;
+        match tiles::tile_size(size, self.device.gpu.spare_bytes()) {
+            Some(tile) => self.tiled_still(shot, settings, [size, tile], samples),
+            None => self.still_in(&mut self.view(size.into())?, shot, settings, samples),
+        }
     }
 
     /// As [`Self::still`], in a view that may serve again.
@@ -193,12 +229,8 @@ impl Renderer {
                     &mut targets.picture.frames.current,
                 )?;
             }
-            post::develop(
-                commands,
-                exposure::gain(&self.scenery.rooms, shot, white, settings),
-                settings,
-                targets,
-            )
+            let gain = exposure::gain(&self.scenery.rooms, shot, white, settings);
+            post::develop(commands, gain, settings, targets.developing())
         })?;
         PendingCapture::start(gpu, targets, None, white)
     }
@@ -308,10 +340,7 @@ impl Renderer {
         count: u32,
         uses_history: bool,
     ) -> Result<()> {
-        ensure!(
-            (1..=MOST_SAMPLES).contains(&count),
-            "the number of samples must be 1 to {MOST_SAMPLES}, not {count}"
-        );
+        check_samples(count)?;
         self.prepare(view, settings)?;
         let ray_budget =
             settings.ray_budget.filter(|_| uses_history && settings.mode == Mode::Hybrid);
@@ -336,9 +365,13 @@ impl Renderer {
         Ok(())
     }
 
-    /// Makes the pipelines and the bakes that the mode needs.
     fn prepare(&mut self, view: &View, settings: &Settings) -> Result<()> {
         self.check_owns(view)?;
+        self.prepare_mode(settings)
+    }
+
+    /// Makes the pipelines and the bakes that the mode needs.
+    fn prepare_mode(&mut self, settings: &Settings) -> Result<()> {
         ensure!(
             settings.mode != Mode::Reference || settings.debug_view == DebugView::Off,
             "the mode `reference` has no debug view"
@@ -347,19 +380,15 @@ impl Renderer {
             return Ok(());
         }
         let tiers = settings.shading().tiers;
-        if self.compiled != Some(tiers) {
-            let (gpu, interiors) = (&self.device.gpu, &self.interiors);
-            let (own, of_interiors) = rayon::join(
-                || gpu.compile_ahead(shaders::ALL, |stem| stem != "reference"),
-                || interiors.compile(tiers),
-            );
-            own.and(of_interiors)?;
-            self.compiled = Some(tiers);
+        if self.compiled != Some(settings.mode) {
+            pipelines::compile(&self.device.gpu, &self.baker(), settings)?;
+            self.compiled = Some(settings.mode);
         }
         match tiers {
             _ if settings.mode == Mode::None => Ok(()),
             Tiers::Raster => self.interiors.bake_raster(&lods::simplify),
             Tiers::Baseline(_) => self.interiors.bake_baselines(),
+            _ if self.is_given_bakes => Ok(()),
             _ => self.bake(),
         }
     }
@@ -368,4 +397,12 @@ impl Renderer {
         ensure!(Arc::ptr_eq(&view.scenery, &self.scenery), "the view was made by another renderer");
         Ok(())
     }
+}
+
+fn check_samples(count: u32) -> Result<()> {
+    ensure!(
+        (1..=MOST_SAMPLES).contains(&count),
+        "the number of samples must be 1 to {MOST_SAMPLES}, not {count}"
+    );
+    Ok(())
 }

@@ -126,6 +126,22 @@ impl Averaged {
     }
 }
 
+/// From the exposed picture to the one on display.
+pub struct Developing<'a> {
+    pub picture: &'a Image,
+    pub matte: Option<&'a Image>,
+    pub bloom: &'a mut [Image],
+    pub display: &'a mut Image,
+}
+
+/// Its first level has half of the picture's size.
+pub fn bloom_pyramid(gpu: &Arc<Gpu>, picture: UVec2) -> Result<Vec<Image>> {
+    let level = |level: u32| {
+        Image::target(gpu, (picture >> level).max(UVec2::ONE), Format::R16G16B16A16_SFLOAT)
+    };
+    (1..=(picture.y / BLOOM_FLOOR).max(2).ilog2()).map(level).collect()
+}
+
 pub struct Targets {
     pub visibility: VisibilityBuffer,
     pub g_buffer: GBuffer,
@@ -146,7 +162,6 @@ impl Targets {
         let image = |format| Image::target(gpu, size, format);
         let colour = |size| Image::target(gpu, size, Format::R16G16B16A16_SFLOAT);
         let empty = || Buffer::new::<u32>(gpu, 0);
-        let bloom_levels = 1..=(size.y / BLOOM_FLOOR).max(2).ilog2();
         Ok(Self {
             visibility: VisibilityBuffer {
                 triangles: image(Format::R32_UINT)?,
@@ -175,11 +190,18 @@ impl Targets {
             },
             picture: Averaged::new(gpu, size)?,
             matte: None,
-            bloom: bloom_levels
-                .map(|level| colour((size >> level).max(UVec2::ONE)))
-                .collect::<Result<_>>()?,
+            bloom: bloom_pyramid(gpu, size)?,
             display: image(Format::R8G8B8A8_UNORM)?,
         })
+    }
+
+    pub fn developing(&mut self) -> Developing<'_> {
+        Developing {
+            picture: &self.picture.frames.current,
+            matte: self.matte.as_ref().map(|matte| &matte.frames.current),
+            bloom: &mut self.bloom,
+            display: &mut self.display,
+        }
     }
 
     /// Some buffers are small or empty until a sample needs more of them.

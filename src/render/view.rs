@@ -66,6 +66,12 @@ impl View {
         })
     }
 
+    /// The most GPU memory that a view takes for each of its pixels: in a sequence, or where it
+    /// `averages` samples, as a still does.
+    pub(crate) fn pixel_bytes(averages: bool) -> u64 {
+        if averages { 250 } else { 180 }
+    }
+
     /// Its width and height in pixels.
     pub fn size(&self) -> [u32; 2] {
         self.interiors.size().to_array()

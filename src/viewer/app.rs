@@ -16,8 +16,8 @@ use super::stage::{Finding, Stage, Task};
 use super::status::{Status, Work};
 use super::ui::Interface;
 use super::{Report, Request};
-use crate::Device;
-use crate::gpu::surface_extensions;
+use crate::gpu::{CannotPresent, surface_extensions};
+use crate::{Device, DeviceOptions};
 
 /// A frame that takes longer than this is explained.
 const LONG_FRAME: Duration = Duration::from_secs(1);
@@ -36,9 +36,15 @@ pub struct App<'a> {
 
 impl<'a> App<'a> {
     pub fn open(events: &ActiveEventLoop, request: Request<'a>) -> Result<Self> {
-        let device = Device::open_with_surface(&request.device, surface_extensions(events)?)?;
+        let (device, lack) = open_device(events, &request.device)?;
         (request.report)(Report::Opened(&device))?;
-        let screen = Screen::open(events, &device, &title(&request.scene_name), request.size)?;
+        let screen =
+            Screen::open(events, &device, lack, &title(&request.scene_name), request.size)?;
+        if let Some(lack) = lack.filter(|_| !device.info().software) {
+            (request.report)(Report::Warning(&format!(
+                "{lack}, so pictures are copied to the window by the CPU; a newer driver may be faster"
+            )))?;
+        }
         let controls = Controls::new(&request, device.info().software);
         let status = Status::new(&request.scene_name, &request.scene, &device);
         let source = Source {
@@ -46,13 +52,14 @@ impl<'a> App<'a> {
             load_options: request.load_options,
             device,
             renderer_options: request.renderer,
+            settings: request.settings,
         };
         Ok(Self {
             controls,
             interface: Interface::new(screen.context()),
             status,
             render: RenderThread::default(),
-            loader: Loader::start(source, request.scene)?,
+            loader: Loader::start(source, request.scene, request.shot.eye)?,
             screen,
             last_turn: Instant::now(),
             is_closing: false,
@@ -86,13 +93,14 @@ impl<'a> App<'a> {
             match news {
                 News::Loading => self.status.work = Some(Work::Loading),
                 News::Baking { done, total } => {
-                    self.status.work = Some(Work::Baking { done, total })
+                    self.status.work = (done < total).then_some(Work::Baking { done, total })
                 }
                 News::Working { task, done, total } => {
                     self.status.progress =
                         (done < total).then(|| format!("{task}, {} of {total}", done + 1));
                 }
                 News::Ready(ready) => self.adopt(*ready)?,
+                News::Baked(bakes) => self.render.add_bakes(bakes),
                 News::Failed(error) if !self.render.has_scene() => return Err(error),
                 News::Failed(error) => {
                     self.status.work = None;
@@ -158,6 +166,7 @@ impl<'a> App<'a> {
         if self.render.has_scene() && self.render.busy_for().is_none() {
             let since = std::mem::replace(&mut self.last_turn, Instant::now());
             is_lively = self.controls.advance(since.elapsed().as_secs_f32());
+            self.loader.follow(self.controls.shot.eye);
             let has_cut = std::mem::take(&mut self.controls.has_cut);
             self.render.order(self.controls.wanted(size), has_cut, self.interface.is_in_use())?;
         }
@@ -228,6 +237,14 @@ impl<'a> App<'a> {
                 self.status.sighting = sighting;
                 self.status.sighting.as_ref().map_or(Ok(()), |it| (self.report)(Report::Picked(it)))
             }
+            Ok(Finding::Shrunk(share)) => {
+                let percent = (100.0 * share).round();
+                let text = format!(
+                    "GPU memory is short, so the picture is drawn at {percent}% of its size"
+                );
+                self.status.say(&text);
+                (self.report)(Report::Warning(&text))
+            }
             Ok(Finding::Shaders(Ok(count))) => {
                 self.status.shader_error = None;
                 self.status.say(format!("Shaders reloaded; changed since the build: {count}"));
@@ -247,6 +264,20 @@ impl<'a> App<'a> {
     /// Saves a recording that is still running, so that it is not lost.
     pub fn close(&mut self) -> Result<()> {
         if self.controls.recorder.is_some() { self.toggle_recording() } else { Ok(()) }
+    }
+}
+
+/// If the driver cannot present on this window system, it also returns what that lacks.
+fn open_device(
+    events: &ActiveEventLoop,
+    options: &DeviceOptions,
+) -> Result<(Device, Option<CannotPresent>)> {
+    match Device::open_with_surface(options, surface_extensions(events)?) {
+        Ok(device) => Ok((device, None)),
+        Err(error) => {
+            let lack = error.downcast()?;
+            Ok((Device::open(options)?, Some(lack)))
+        }
     }
 }
 

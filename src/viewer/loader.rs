@@ -8,14 +8,20 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use glam::DVec3;
 
+use super::baking::Baking;
 use super::numbered;
 use super::walls::Walls;
 use super::watch::Watch;
 use crate::gpu::lock;
 use crate::import::source::noting_files;
+use crate::interiors::bake::KindBake;
 use crate::load::is_model;
-use crate::{Device, Event, Listener, LoadOptions, Renderer, RendererOptions, Scene};
+use crate::render::pipelines;
+use crate::{
+    Device, Event, Listener, LoadOptions, Mode, Renderer, RendererOptions, Scene, Settings,
+};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(150);
 
@@ -25,6 +31,8 @@ pub struct Source {
     pub load_options: LoadOptions,
     pub device: Device,
     pub renderer_options: RendererOptions,
+    /// Those that the first frames will have.
+    pub settings: Settings,
 }
 
 pub enum News {
@@ -39,7 +47,10 @@ pub enum News {
         done: u64,
         total: u64,
     },
+    /// It can be drawn, though it may lack bakes.
     Ready(Box<Ready>),
+    /// More bakes for the scene that was last ready.
+    Baked(Vec<KindBake>),
     Failed(anyhow::Error),
 }
 
@@ -54,6 +65,8 @@ pub struct Ready {
 struct Wishes {
     /// Another scene, or a model.
     open: Mutex<Option<String>>,
+    /// The rooms nearest to this are baked first.
+    eye: Mutex<DVec3>,
     reload: AtomicBool,
     stop: AtomicBool,
 }
@@ -65,9 +78,10 @@ pub struct Loader {
 }
 
 impl Loader {
-    /// Begins by baking `scene`, which was just loaded from the source.
-    pub fn start(mut source: Source, scene: Scene) -> Result<Self> {
-        let ((sender, news), wishes) = (channel(), Arc::<Wishes>::default());
+    /// Begins with `scene`, which was just loaded from the source.
+    pub fn start(mut source: Source, scene: Scene, eye: DVec3) -> Result<Self> {
+        let (sender, news) = channel();
+        let wishes = Arc::new(Wishes { eye: Mutex::new(eye), ..Wishes::default() });
         source.renderer_options.listener =
             also_to(sender.clone(), source.renderer_options.listener);
         let worker = Worker {
@@ -76,6 +90,7 @@ impl Loader {
             wishes: wishes.clone(),
             files: Vec::new(),
             watch: Watch::default(),
+            baking: None,
         };
         let thread =
             std::thread::Builder::new().name("loader".into()).spawn(|| worker.run(scene))?;
@@ -96,6 +111,10 @@ impl Loader {
 
     pub fn open(&self, name: String) {
         *lock(&self.wishes.open) = Some(name);
+    }
+
+    pub fn follow(&self, eye: DVec3) {
+        *lock(&self.wishes.eye) = eye;
     }
 
     pub fn reload(&self) {
@@ -146,11 +165,14 @@ struct Worker {
     /// Those of the last scene that loaded.
     files: Vec<PathBuf>,
     watch: Watch,
+    baking: Option<Baking>,
 }
 
 impl Worker {
     fn run(mut self, first: Scene) {
-        self.deliver(Ok(first), Vec::new());
+        if let Err(error) = self.begin(first) {
+            self.tell(News::Failed(error));
+        }
         while !self.wishes.stop.load(Ordering::Relaxed) {
             let wanted = lock(&self.wishes.open).take();
             if let Some(name) = wanted {
@@ -163,8 +185,42 @@ impl Worker {
                     noting_files(|| Scene::load_with(&self.source.name, &self.source.load_options));
                 self.deliver(loaded, tried);
             }
-            std::thread::park_timeout(WATCH_INTERVAL);
+            if !self.bake_next() {
+                std::thread::park_timeout(WATCH_INTERVAL);
+            }
         }
+    }
+
+    /// The window is empty, so it gets the street before the rooms' pipelines are compiled.
+    fn begin(&mut self, scene: Scene) -> Result<()> {
+        self.files.clone_from(&scene.files);
+        self.watch.follow(self.files.iter().cloned());
+        let ready = self.upload(scene)?;
+        let (baker, world) = (ready.renderer.baker(), ready.scene.world.clone());
+        let compile = |settings| pipelines::compile(&self.source.device.gpu, &baker, settings);
+        let street = self.source.settings.with_mode(Mode::None);
+        compile(&street)?;
+        self.tell(News::Ready(ready));
+        compile(&self.source.settings)?;
+        let (baking, cached) = Baking::start(baker, world)?;
+        self.baking = Some(baking);
+        self.tell(News::Baked(cached));
+        Ok(())
+    }
+
+    /// Returns whether there was a room to bake.
+    fn bake_next(&mut self) -> bool {
+        let Some(mut baking) = self.baking.take() else { return false };
+        let eye = *lock(&self.wishes.eye);
+        match baking.next(eye, &self.source.renderer_options.listener) {
+            Ok(Some(bake)) => {
+                self.tell(News::Baked(vec![bake]));
+                self.baking = Some(baking);
+            }
+            Ok(None) => {}
+            Err(error) => self.tell(News::Failed(error)),
+        }
+        self.baking.is_some()
     }
 
     /// If it does not load, the scene in hand stays the one that is watched.
@@ -190,17 +246,21 @@ impl Worker {
         }
         self.watch.follow(self.files.iter().cloned().chain(tried));
         let ready = loaded.and_then(|scene| {
-            let (renderer, name) = (self.renderer_for(&scene)?, self.source.name.clone());
-            Ok(Box::new(Ready { walls: Walls::new(scene.world.clone()), scene, renderer, name }))
+            let mut ready = self.upload(scene)?;
+            let (baking, cached) =
+                Baking::start(ready.renderer.baker(), ready.scene.world.clone())?;
+            ready.renderer.accept_bakes(cached)?;
+            self.baking = Some(baking);
+            Ok(ready)
         });
         self.tell(ready.map_or_else(News::Failed, News::Ready));
     }
 
-    fn renderer_for(&self, scene: &Scene) -> Result<Renderer> {
-        let Source { device, renderer_options, .. } = &self.source;
-        let mut renderer = Renderer::new(device, scene, renderer_options.clone())?;
-        renderer.bake_while(|| !self.wishes.stop.load(Ordering::Relaxed))?;
-        Ok(renderer)
+    fn upload(&self, scene: Scene) -> Result<Box<Ready>> {
+        let Source { device, renderer_options, name, .. } = &self.source;
+        let renderer = Renderer::new(device, &scene, renderer_options.clone())?;
+        let (walls, name) = (Walls::new(scene.world.clone()), name.clone());
+        Ok(Box::new(Ready { scene, renderer, walls, name }))
     }
 
     fn tell(&self, news: News) {

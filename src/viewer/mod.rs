@@ -1,13 +1,16 @@
 //! The window: flying through a scene, with a panel of settings over it.
 
 mod app;
+mod baking;
 mod controls;
+mod fit;
 mod flight;
 mod keys;
 mod live_flip;
 mod loader;
 mod numbered;
 mod photo;
+mod presenter;
 mod recorder;
 mod render_thread;
 mod screen;
@@ -73,6 +76,7 @@ pub enum Report<'a> {
     Picked(&'a Sighting),
     /// How many differ from the build's.
     Shaders(usize),
+    Warning(&'a str),
     /// Something failed that the window survives.
     Failed(&'a anyhow::Error),
 }

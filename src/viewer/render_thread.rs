@@ -12,6 +12,7 @@ use super::live_flip::Reading;
 use super::screen::Strip;
 use super::stage::{Delivery, Finding, Order, Stage, Summary, Task, Wanted};
 use crate::Image;
+use crate::interiors::bake::KindBake;
 
 /// The window waits so long for a frame, and then goes on with the one before.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -32,9 +33,10 @@ pub struct RenderThread {
     pub flip: Option<Reading>,
     /// Oldest first.
     pub frame_times: VecDeque<FrameTime>,
-    /// They go with the next order, as does the next.
+    /// They go with the next order, as do the next two.
     pub tasks: Vec<Task>,
     stage: Option<Stage>,
+    bakes: Option<Vec<KindBake>>,
     pictures: Vec<Image>,
     spares: Vec<Image>,
     latest: Option<Wanted>,
@@ -53,7 +55,7 @@ struct Link {
 impl RenderThread {
     /// Draws this from the next order on.
     pub fn adopt(&mut self, stage: Stage) -> Result<()> {
-        (self.stage, self.is_lively) = (Some(stage), true);
+        (self.stage, self.bakes, self.is_lively) = (Some(stage), None, true);
         if self.link.is_none() {
             let ((orders, inbox), (outbox, deliveries)) = (channel(), channel());
             let thread = std::thread::Builder::new()
@@ -62,6 +64,11 @@ impl RenderThread {
             self.link = Some(Link { orders, deliveries, thread });
         }
         Ok(())
+    }
+
+    /// They are for the stage that was last adopted. Even none tell it that its rooms can be drawn.
+    pub fn add_bakes(&mut self, bakes: Vec<KindBake>) {
+        self.bakes.get_or_insert_default().extend(bakes);
     }
 
     pub fn has_scene(&self) -> bool {
@@ -84,6 +91,7 @@ impl RenderThread {
         if !self.is_lively
             && !has_cut
             && self.tasks.is_empty()
+            && self.bakes.is_none()
             && self.latest.as_ref() == Some(&wanted)
         {
             self.delivered = None;
@@ -91,7 +99,7 @@ impl RenderThread {
         }
         (self.latest, self.ordered) = (Some(wanted.clone()), Some(Instant::now()));
         let (tasks, spares) = (std::mem::take(&mut self.tasks), std::mem::take(&mut self.spares));
-        let order = Order { wanted, has_cut, is_in_use, tasks, spares };
+        let order = Order { wanted, has_cut, is_in_use, tasks, spares, bakes: self.bakes.take() };
         link.orders.send((self.stage.take(), order)).ok().context(STOPPED)
     }
 

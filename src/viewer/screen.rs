@@ -12,7 +12,8 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
-use crate::gpu::{Overlay, Swapchain};
+use super::presenter::Presenter;
+use crate::gpu::{CannotPresent, Overlay};
 use crate::{Device, Image};
 
 const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
@@ -25,7 +26,7 @@ pub struct Strip<'a> {
 
 pub struct Screen {
     overlay: Overlay,
-    swapchain: Swapchain,
+    presenter: Presenter,
     input: egui_winit::State,
     window: Arc<Window>,
     /// What the latest pass of the interface left to be drawn.
@@ -37,6 +38,7 @@ impl Screen {
     pub fn open(
         events: &ActiveEventLoop,
         device: &Device,
+        lack: Option<CannotPresent>,
         title: &str,
         size: Option<[u32; 2]>,
     ) -> Result<Self> {
@@ -44,11 +46,11 @@ impl Screen {
             size.map_or(DEFAULT_SIZE.into(), |size| PhysicalSize::<u32>::from(size).into());
         let attributes = Window::default_attributes().with_title(title).with_inner_size(size);
         let window = Arc::new(events.create_window(attributes).context("could not open a window")?);
-        let swapchain = Swapchain::new(&device.gpu, window.clone())?;
+        let presenter = Presenter::new(&device.gpu, &window, lack)?;
         let (context, scale) = (egui::Context::default(), window.scale_factor() as f32);
         Ok(Self {
-            overlay: Overlay::new(&device.gpu, &swapchain)?,
-            swapchain,
+            overlay: Overlay::new(&device.gpu, presenter.format())?,
+            presenter,
             input: egui_winit::State::new(
                 context,
                 ViewportId::ROOT,
@@ -81,7 +83,7 @@ impl Screen {
     }
 
     pub fn set_vsync(&mut self, has_vsync: bool) {
-        self.swapchain.set_vsync(has_vsync);
+        self.presenter.set_vsync(has_vsync);
     }
 
     pub fn hide(&self) {
@@ -122,7 +124,7 @@ impl Screen {
         }
         let pixels_per_point = context.pixels_per_point();
         let primitives = context.tessellate(std::mem::take(&mut self.shapes), pixels_per_point);
-        let was_shown = self.swapchain.show(size, |commands, canvas| {
+        let was_shown = self.presenter.show(size, |commands, canvas| {
             if strips.is_empty() {
                 commands.clear(canvas);
             }

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::{UVec2, Vec2};
 
+use super::fit::Fit;
 use super::live_flip::{LiveFlip, Reading};
 use super::photo::{self, Exposure, Photo, rounded};
 use super::sighting::Sighting;
 use super::timings::Timings;
 use crate::gpu::shader_folder;
+use crate::interiors::bake::KindBake;
 use crate::scene::world::World;
-use crate::{FrameTimes, Image, Mode, PendingCapture, Renderer, Settings, Shot, View};
+use crate::{DeviceError, FrameTimes, Image, Mode, PendingCapture, Renderer, Settings, Shot, View};
 
 /// After so many frames of the same thing a picture gets no better, and the GPU may rest.
 const SETTLED_FRAMES: u32 = 48;
@@ -47,6 +49,8 @@ pub enum Task {
 pub enum Finding {
     Saved(Photo),
     Picked(Option<Sighting>),
+    /// For want of memory, the pictures have this share of the size that was wanted.
+    Shrunk(f32),
     /// How many differ from the build's.
     Shaders(Result<usize>),
 }
@@ -60,6 +64,8 @@ pub struct Order {
     pub tasks: Vec<Task>,
     /// Pictures that are no longer shown.
     pub spares: Vec<Image>,
+    /// Those that have been made since the last order.
+    pub bakes: Option<Vec<KindBake>>,
 }
 
 /// What the meter shows of a side.
@@ -89,6 +95,7 @@ pub struct Stage {
     world: Arc<World>,
     scene_name: String,
     sides: Vec<Side>,
+    fit: Fit,
 }
 
 struct Side {
@@ -101,22 +108,66 @@ struct Side {
 
 impl Stage {
     pub fn new(renderer: Renderer, world: Arc<World>, scene_name: String) -> Self {
-        Self { flip: LiveFlip::default(), renderer, world, scene_name, sides: Vec::new() }
+        let (flip, sides, fit) = Default::default();
+        Self { flip, renderer, world, scene_name, sides, fit }
     }
 
     /// Draws each side that needs it, and then does the tasks.
     pub fn fulfil(&mut self, mut order: Order) -> Result<Delivery> {
-        let Wanted { shot, sides: wanted, size } = &order.wanted;
-        self.sides.retain(|side| side.view.size() == size.to_array());
+        if let Some(bakes) = order.bakes.take() {
+            self.renderer.accept_bakes(bakes)?;
+            self.sides.iter_mut().for_each(Side::start_afresh);
+        }
+        let mut is_refitted =
+            self.fit.follow(&order.wanted, || self.renderer.device().gpu.spare_bytes());
+        let pictures = loop {
+            match self.draw(&mut order) {
+                Err(error)
+                    if error.downcast_ref() == Some(&DeviceError::OutOfMemory)
+                        && self.fit.halve() =>
+                {
+                    is_refitted = true;
+                }
+                outcome => break outcome?,
+            }
+        };
+        let shortfall =
+            self.fit.shortfall().filter(|_| is_refitted).map(|it| Ok(Finding::Shrunk(it)));
+        let of_tasks = order.tasks.iter().flat_map(|task| self.attend_to(task));
+        let findings = shortfall.into_iter().chain(of_tasks).collect();
+        let summary = |(side, settings): (&Side, &Settings)| Summary {
+            mode: settings.mode,
+            mean: side.timings.mean().clone(),
+            repeats: side.repeats,
+        };
+        Ok(Delivery {
+            pictures,
+            summaries: self.sides.iter().zip(&order.wanted.sides).map(summary).collect(),
+            gpu_ms: self.sides.iter().map(|side| side.timings.latest_ms()).sum(),
+            flip: self.flip.reading,
+            findings,
+            is_lively: self.flip.is_pending() || !self.sides.iter().all(Side::is_settled),
+        })
+    }
+
+    /// Returns each side's new picture, if it has one.
+    fn draw(&mut self, order: &mut Order) -> Result<Vec<Option<Image>>> {
+        let (Wanted { shot, sides: wanted, .. }, size) = (&order.wanted, self.fit.size.to_array());
+        self.sides.retain(|side| side.view.size() == size);
         self.sides.truncate(wanted.len());
         while self.sides.len() < wanted.len() {
-            let view = self.renderer.view(size.to_array())?.live();
+            // The memory of the views that were dropped is free once their frames have finished.
+            self.renderer.device().gpu.wait_idle()?;
+            let view = self.renderer.view(size)?.live();
             self.sides.push(Side { view, timings: Timings::default(), repeats: 0, drawn: None });
         }
         let frame_ms: f64 = self.sides.iter().map(|side| side.timings.mean().gpu_ms()).sum();
         let gives_way = order.is_in_use && frame_ms > SLOW_FRAME_MS;
         let mut pictures = Vec::new();
         for (side, settings) in self.sides.iter_mut().zip(wanted) {
+            // The street is shown while the rooms cannot be.
+            let is_ready = self.renderer.can_draw_at_once(shot, settings);
+            let settings = &settings.with_mode(if is_ready { settings.mode } else { Mode::None });
             let is_drawn = !(gives_way && side.shows_but_for_clock(shot, settings))
                 && side.draw(&mut self.renderer, shot, settings, order.has_cut)?;
             pictures
@@ -129,20 +180,7 @@ impl Stage {
         } else {
             self.flip = LiveFlip::default();
         }
-        let findings = order.tasks.iter().flat_map(|task| self.attend_to(task)).collect();
-        let summary = |(side, settings): (&Side, &Settings)| Summary {
-            mode: settings.mode,
-            mean: side.timings.mean().clone(),
-            repeats: side.repeats,
-        };
-        Ok(Delivery {
-            pictures,
-            summaries: self.sides.iter().zip(wanted).map(summary).collect(),
-            gpu_ms: self.sides.iter().map(|side| side.timings.latest_ms()).sum(),
-            flip: self.flip.reading,
-            findings,
-            is_lively: self.flip.is_pending() || !self.sides.iter().all(Side::is_settled),
-        })
+        Ok(pictures)
     }
 
     fn attend_to(&mut self, task: &Task) -> Vec<Result<Finding>> {
@@ -160,6 +198,7 @@ impl Stage {
     /// A side's view drawn afresh as a still of the window's size, or, in `reference`, the samples
     /// that it has gathered.
     fn expose(&mut self, side: usize, window_size: UVec2) -> Result<Exposure> {
+        ensure!(self.renderer.is_baked(), "there is no picture to save until the rooms are baked");
         let side = &mut self.sides[side];
         let (shot, settings) = side.drawn.clone().context("nothing has been drawn yet")?;
         let shot = rounded(&shot)?;
@@ -186,15 +225,17 @@ impl Stage {
     fn reload_shaders(&mut self) -> Result<usize> {
         let folder = shader_folder().context("only a development build can reload its shaders")?;
         let count = self.renderer.device().reload_shaders(&folder)?;
-        for side in &mut self.sides {
-            side.view.drop_history();
-            side.repeats = 0;
-        }
+        self.sides.iter_mut().for_each(Side::start_afresh);
         Ok(count)
     }
 }
 
 impl Side {
+    fn start_afresh(&mut self) {
+        self.view.drop_history();
+        self.repeats = 0;
+    }
+
     fn shows_but_for_clock(&self, shot: &Shot, settings: &Settings) -> bool {
         self.drawn.as_ref().is_some_and(|(drawn, drawn_with)| {
             drawn_with == settings && *drawn == Shot { seconds: drawn.seconds, ..shot.clone() }

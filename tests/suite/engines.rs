@@ -7,7 +7,6 @@ use image::{Rgb, Rgb32FImage, RgbImage, Rgba, RgbaImage};
 use lamplight::glam::Vec3;
 use lamplight::{Aov, Capture, Mode, Renderer, Scene, flip};
 use serde_json::Value;
-use shaderc::{CompileOptions, Compiler, ResolvedInclude, ShaderKind, SourceLanguage};
 
 use crate::support::model::{STUDY, block, furniture};
 use crate::support::pictures::{colours, flags, luminance, mean, selected, share};
@@ -44,6 +43,13 @@ fn exported(folder: &Folder, text: &str, output: &str) -> Scene {
     let verdict = validator.arg(folder.path(output).join("scene.glb")).output().unwrap();
     assert!(verdict.status.success(), "{verdict:?}");
     scene
+}
+
+/// The file's ending gives its language.
+fn compile_fragment_shader(file: &Path) {
+    let mut glslc = Command::new("glslc");
+    glslc.args(["-fshader-stage=frag", "-o-", concat!("-I", env!("CARGO_MANIFEST_DIR"), "/glsl")]);
+    ended_with(0, &glslc.arg(file).output().unwrap());
 }
 
 fn guide_scene() -> String {
@@ -144,13 +150,7 @@ fn the_wgsl_draws_the_same_windows_and_the_hlsl_compiles() {
         }
     }
 
-    let mut options = CompileOptions::new().unwrap();
-    options.set_source_language(SourceLanguage::HLSL);
-    let hlsl = std::fs::read_to_string(folder.path("house/window.hlsl")).unwrap();
-    Compiler::new()
-        .unwrap()
-        .compile_into_spirv(&hlsl, ShaderKind::Fragment, "window.hlsl", "main", Some(&options))
-        .unwrap();
+    compile_fragment_shader(&folder.path("house/window.hlsl"));
 
     let model =
         gltf::Glb::from_reader(std::fs::File::open(folder.path("dressed/scene.glb")).unwrap())
@@ -193,7 +193,7 @@ fn an_export_past_the_limit_or_over_a_strangers_file_is_refused_before_any_work(
 fn every_shader_in_the_manual_compiles() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let mut count = 0;
+    let (folder, mut count) = (Folder::new(), 0);
     for page in pages.filter(|it| it.is_file()).chain([root.join("README.md")]) {
         let text = std::fs::read_to_string(&page).unwrap();
         assert!(
@@ -201,15 +201,9 @@ fn every_shader_in_the_manual_compiles() {
             "only GLSL is compiled here"
         );
         for source in code_blocks(&text, "glsl") {
-            let mut options = CompileOptions::new().unwrap();
-            options.set_include_callback(|name, _, _, _| {
-                let content = std::fs::read_to_string(root.join("glsl").join(name)).unwrap();
-                Ok(ResolvedInclude { resolved_name: name.to_owned(), content })
-            });
-            let (compiler, name) = (Compiler::new().unwrap(), page.display().to_string());
-            compiler
-                .compile_into_spirv(&source, ShaderKind::Fragment, &name, "main", Some(&options))
-                .unwrap();
+            let file = folder.path(&format!("{}.glsl", page.file_stem().unwrap().display()));
+            std::fs::write(&file, source).unwrap();
+            compile_fragment_shader(&file);
             count += 1;
         }
     }

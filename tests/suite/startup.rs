@@ -65,6 +65,44 @@ fn a_missing_validation_layer_fails_only_those_who_ask_for_it() {
 }
 
 #[test]
+fn a_limit_that_is_too_low_is_named_with_a_remedy() {
+    let folder = study();
+    let listed = |most: u32| {
+        let output =
+            with_faults(&mut command(&folder, "devices --json"), &format!("descriptors={most}"))
+                .output();
+        serde_json::from_slice::<serde_json::Value>(&output.unwrap().stdout).unwrap()[0]["lacks"]
+            .clone()
+    };
+    assert_eq!(listed(9216), serde_json::json!([]));
+    assert_eq!(listed(9215).as_array().unwrap().len(), 1);
+    let messages = ends_with(1, with_faults(&mut command(&folder, RENDER), "descriptors=9215"));
+    assert!(messages.contains("descriptors_in_all_pools; install its newest driver"), "{messages}");
+}
+
+#[test]
+fn on_a_gpu_no_pipeline_is_compiled_after_the_first_frames_not_even_at_sunset() {
+    let folder = study();
+    let shots = ["12:00", "23:00"].map(|time| {
+        format!(
+            "[[shot]]\nname = '{time}'\neye = [0, 1.5, 9]\ntarget = [0, 1.5, 0]\ntime = '{time}'\n"
+        )
+    });
+    folder.scene(&format!(
+        "{STUDY}{}[[path]]\nname = 'p'\nshots = ['12:00', '23:00']\nseconds = 1",
+        shots.concat()
+    ));
+    let mut command = command(
+        &folder,
+        "render scene.toml -o out --path p --frames 12 --size 16x12 --bake-size 32",
+    );
+    let messages = ends_with(0, with_faults(&mut command, "discrete=1 log=pipeline log=timing"));
+    // A frame's times are read while the next but one is recorded.
+    let (_, later) = messages.rsplit_once("driver: pipeline ").unwrap();
+    assert!(later.matches("driver: timing").count() >= 10, "{messages}");
+}
+
+#[test]
 fn scratch_space_is_aligned_as_the_driver_asks() {
     // The street's many meshes are built together, and share one scratch buffer.
     let folder = Folder::new();

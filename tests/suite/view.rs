@@ -1,4 +1,4 @@
-//! `lamplight view`, used as a person would, under Xvfb.
+//! `lamplight view`, used as a person would, under Xvfb and Weston.
 
 use std::ops::Range;
 use std::process::Command;
@@ -8,6 +8,7 @@ use image::RgbImage;
 use crate::support::desktop::Desktop;
 use crate::support::faults::{latest, with_faults};
 use crate::support::model::{Model, paint};
+use crate::support::sight::{building, hut};
 use crate::support::{Folder, cache, copy_shaders, ended_with};
 
 /// A name that a shell would trip over.
@@ -61,17 +62,18 @@ fn unvalidated_viewer(folder: &Folder, options: &str) -> Command {
     command
 }
 
+fn has_tint(pixel: &image::Rgb<u8>, channel: usize) -> bool {
+    let own = u32::from(pixel[channel]);
+    own > 30 && (0..3).all(|other| other == channel || 3 * u32::from(pixel[other]) < 2 * own)
+}
+
 /// Whether one channel is well above the others over most of some columns, along a row that
 /// no label crosses.
 fn is_tinted(picture: &RgbImage, columns: Range<u32>, channel: usize) -> bool {
     let tinted = columns
         .clone()
         .filter_map(|x| picture.get_pixel_checked(x, picture.height() * 2 / 3))
-        .filter(|pixel| {
-            let own = u32::from(pixel[channel]);
-            own > 30
-                && (0..3).all(|other| other == channel || 3 * u32::from(pixel[other]) < 2 * own)
-        });
+        .filter(|pixel| has_tint(pixel, channel));
     10 * tinted.count() > 9 * columns.len()
 }
 
@@ -148,6 +150,86 @@ fn keys_and_mouse_work_through_any_resize() {
         picture.dimensions() == (1279, 719) && is_tinted(picture, 700..1020, GREEN)
     });
     desktop.quit();
+}
+
+/// How many pixels are mostly of one channel.
+fn count_tinted(picture: &RgbImage, channel: usize) -> usize {
+    picture.pixels().filter(|pixel| has_tint(pixel, channel)).count()
+}
+
+#[test]
+fn on_wayland_it_has_a_title_bar_takes_input_and_needs_no_surface_from_the_driver() {
+    const TITLE_BAR: [u8; 3] = [235, 235, 235];
+    let folder = Folder::new();
+    let mut command = viewer(&folder, "--size 400x300 --scale 0.2");
+    let mut desktop = Desktop::open_in_weston(&folder, with_faults(&mut command, "hide=wayland"));
+    desktop.wait_to_see("the room under a title bar", |picture| {
+        count_tinted(picture, GREEN) > 100_000 && has_pixels_of(picture, TITLE_BAR)
+    });
+    // Wherever the window is put, it covers the middle of the screen.
+    desktop.act("mousemove --window WINDOW 320 240 sleep 0.3 click 1");
+    desktop.wait_for("the click", |desktop| desktop.messages().contains("`study`").then_some(()));
+    desktop.act("key h 4 t F11");
+    desktop
+        .wait_to_see("flat on the whole screen", |picture| count_tinted(picture, BLUE) > 250_000);
+    desktop.quit();
+}
+
+#[test]
+fn a_driver_that_cannot_draw_in_the_window_is_named_with_a_remedy() {
+    let folder = Folder::new();
+    for (fault, extension) in [("xlib", "VK_KHR_xlib_surface"), ("swapchain", "VK_KHR_swapchain")] {
+        let mut command = viewer(&folder, "--size 64x48");
+        let (status, messages) =
+            Desktop::start(&folder, with_faults(&mut command, &format!("hide={fault}"))).end();
+        assert!(
+            !status.success() && messages.contains(extension) && messages.contains("install"),
+            "{messages}"
+        );
+    }
+}
+
+#[test]
+fn the_nearest_room_shows_while_the_others_are_still_being_baked() {
+    let folder = Folder::new();
+    let mut command = viewer(&folder, "--size 160x120 --scale 0.5 --without motion");
+    // The building that the camera looks at is the last in the file.
+    let mut scene = "version = 1\n".to_owned();
+    for index in 0..4 {
+        let (depth, distance) = (2.0 + 0.01 * f64::from(index), 30 * (3 - index));
+        scene += &format!(
+            "[[room]]\nname = 'r{index}'\nsize = [4, 2.6, {depth}]\nitem = [{{ model = 'screen.gltf' }}]
+            lamp = [{{ position = [0, 1.6, -0.5], candela = 60 }}]
+            {}rooms = ['r{index}']\nposition = [{distance}, 0, 0]\nwindow = [{{ near = [0, 2, 0], lit = true }}]\n",
+            building(&folder, "hut", &hut())
+        );
+    }
+    scene +=
+        "[[shot]]\nname = 's'\neye = [0, 1.6, 2]\ntarget = [0, 1.6, 0]\nfov = 20\ntime = '21:00'";
+    std::fs::write(folder.path(SCENE), scene).unwrap();
+    let mut desktop = Desktop::open(&folder, command.env("LAMPLIGHT_CACHE", folder.path("cold")));
+    let bakes = || folder.names_in("cold").iter().filter(|name| name.ends_with(".bake")).count();
+    desktop.wait_to_see("the nearest room", |picture| count_tinted(picture, GREEN) > 4000);
+    assert!(bakes() < 4);
+    desktop.quit();
+}
+
+#[test]
+fn where_memory_runs_short_it_draws_smaller_and_says_so() {
+    // The second driver does not admit how little it has.
+    for faults in ["budget=2048 memory=2048 taken=1700", "memory=2048 taken=1760"] {
+        let folder = Folder::new();
+        let mut command = viewer(&folder, "--size 320x180 --scale 1 --mode flat --split flat");
+        let mut desktop = Desktop::open(&folder, with_faults(&mut command, faults));
+        desktop.wait_to_see("the room", |picture| count_tinted(picture, GREEN) > 20_000);
+        assert!(!desktop.messages().contains("memory is short"), "{}", desktop.messages());
+        desktop.act("key h space windowsize --sync WINDOW 1280 720");
+        desktop.wait_to_see("the larger window", |picture| count_tinted(picture, GREEN) > 400_000);
+        desktop
+            .wait_for("the warning", |it| it.messages().contains("memory is short").then_some(()));
+        assert_eq!(desktop.messages().contains("driver: memory"), !faults.contains("budget"));
+        desktop.quit();
+    }
 }
 
 #[test]

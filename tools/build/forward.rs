@@ -1,19 +1,18 @@
 //! Translates the shaders of `glsl/forward` to GLSL ES 3.0, WGSL and HLSL.
 
-use std::cell::RefCell;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use naga::back::{glsl, hlsl, wgsl};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, ShaderStage};
-use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
+use crate::glslc;
 use crate::layout::Layout;
 
 pub fn translate(layouts: &[Layout], out: &Path) -> Result<()> {
     for stem in ["window", "develop"] {
-        let module = compile(layouts, stem)?;
+        let module = compile(layouts, stem, out)?;
         let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
         let texts = [
             ("glsl", in_glsl(&module, &info)?),
@@ -27,36 +26,26 @@ pub fn translate(layouts: &[Layout], out: &Path) -> Result<()> {
     Ok(())
 }
 
-fn compile(layouts: &[Layout], stem: &str) -> Result<Module> {
-    let (compiler, loaders) = (Compiler::new()?, RefCell::new(String::new()));
-    let mut options = CompileOptions::new()?;
+fn compile(layouts: &[Layout], stem: &str, out: &Path) -> Result<Module> {
+    let (file, generated) = (format!("glsl/forward/{stem}.frag"), format!("-I{}", out.display()));
     // Later versions select between whole structures, which naga cannot.
-    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
-    options.set_warnings_as_errors();
-    options.set_include_callback(|name, _, _, _| {
-        let read = |folder| std::fs::read_to_string(Path::new(folder).join(name));
-        let content = match name {
-            "loaders.glsl" => loaders.borrow().clone(),
-            _ => {
-                read("glsl/forward").or_else(|_| read("glsl")).map_err(|error| error.to_string())?
-            }
-        };
-        Ok(ResolvedInclude { resolved_name: name.to_owned(), content })
-    });
-    let name = format!("glsl/forward/{stem}.frag");
-    let source = std::fs::read_to_string(&name)?;
+    let run = |option| {
+        glslc::run(&[
+            "--target-env=vulkan1.1",
+            "-Iglsl/forward",
+            "-Iglsl",
+            &generated,
+            option,
+            &file,
+        ])
+    };
     if stem == "window" {
-        let text = compiler.preprocess(&source, &name, "main", Some(&options))?.as_text();
-        loaders.replace(crate::loaders::write(layouts, &text)?);
+        // The loaders read only the fields that the rest of the text uses.
+        let loaders = out.join("loaders.glsl");
+        std::fs::write(&loaders, "")?;
+        std::fs::write(loaders, crate::loaders::write(layouts, &String::from_utf8(run("-E")?)?)?)?;
     }
-    let spirv = compiler.compile_into_spirv(
-        &source,
-        ShaderKind::Fragment,
-        &name,
-        "main",
-        Some(&options),
-    )?;
-    let mut module = naga::front::spv::parse_u8_slice(spirv.as_binary_u8(), &Default::default())?;
+    let mut module = naga::front::spv::parse_u8_slice(&run("-O0")?, &Default::default())?;
     for (_, function) in module.functions.iter_mut() {
         // SPIR-V's names end in the parameters' types. The prefix keeps clear of a host's own names.
         let plain = function.name.as_deref().and_then(|name| name.split('(').next());

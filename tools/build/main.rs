@@ -1,6 +1,7 @@
 //! Compiles the shaders into the binary, and gives Rust the structures that they declare.
 
 mod forward;
+mod glslc;
 mod layout;
 mod loaders;
 mod shaders;

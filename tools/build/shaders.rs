@@ -2,18 +2,28 @@
 //! and a list of the compute and tracing shaders.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use shaderc::{
-    CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv,
-};
+use rayon::prelude::*;
+
+use crate::glslc;
+
+/// An entry point for one back end.
+struct Job {
+    /// Under `glsl/`.
+    file: String,
+    /// As `glslc` names it.
+    stage: String,
+    /// The macro that chooses the back end.
+    define: &'static str,
+    output: PathBuf,
+}
 
 /// `part` is the folder of `glsl/` that holds the passes. `list` gains a `Compiled` of
 /// `src/gpu/reload.rs` for each.
 pub fn compile(part: &str, out: &Path, list: &mut String) -> Result<String> {
-    let compiler = Compiler::new()?;
-    let (mut rust, mut all) = (String::new(), String::new());
+    let (mut rust, mut all, mut jobs) = (String::new(), String::new(), Vec::new());
     for file in crate::files_under(&Path::new("glsl").join(part).join("passes"))? {
         let file_name = file.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let (stem, stage) = file_name.split_once('.').context("a shader's name needs a stage")?;
@@ -22,55 +32,45 @@ pub fn compile(part: &str, out: &Path, list: &mut String) -> Result<String> {
             rust += "#[cfg(test)]\n";
         }
         // Returns the Rust expression for the compiled bytes.
-        let mut build = |kind, backend: &str| -> Result<String> {
-            let output = format!("{part}.{file_name}.{backend}.spv");
-            compile_one(&compiler, &file, kind, backend, &out.join(&output))?;
-            let hash = *blake3::hash(&std::fs::read(out.join(&output))?).as_bytes();
-            let stage = match (stage, kind) {
-                (_, ShaderKind::Compute) => "comp",
-                (_, ShaderKind::RayGeneration) => "rgen",
-                _ => stage,
-            };
-            writeln!(
-                list,
-                "Compiled {{ file: \"{part}/passes/{file_name}\", stage: {stage:?}, define: {backend:?}, spirv_hash: {hash:?} }},"
-            )?;
-            Ok(format!("include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{output}\"))"))
+        let mut build = |stage: &str, define| {
+            let output = format!("{part}.{file_name}.{define}.spv");
+            let file = format!("{part}/passes/{file_name}");
+            jobs.push(Job { file, stage: stage.to_owned(), define, output: out.join(&output) });
+            format!("include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{output}\"))")
         };
-        let kind = match stage {
+        match stage {
             "comp" => {
-                let spirv = build(ShaderKind::Compute, "NO_RAYS")?;
+                let spirv = build("comp", "NO_RAYS");
                 writeln!(
                     rust,
                     "pub static {constant}: crate::gpu::ComputeShader = crate::gpu::ComputeShader {{ name: {name:?}, spirv: {spirv} }};"
                 )?;
                 write!(all, "crate::gpu::Shader::Compute(&{constant}),")?;
-                continue;
             }
             "trace.glsl" => {
-                let query = build(ShaderKind::Compute, "RAY_QUERY")?;
-                let compute = build(ShaderKind::Compute, "COMPUTE_RAYS")?;
-                let generation = build(ShaderKind::RayGeneration, "RAY_PIPELINE")?;
+                let query = build("comp", "RAY_QUERY");
+                let compute = build("comp", "COMPUTE_RAYS");
+                let generation = build("rgen", "RAY_PIPELINE");
                 writeln!(
                     rust,
                     "pub static {constant}: crate::gpu::TracingShader = crate::gpu::TracingShader {{ name: {name:?}, ray_query: {query}, \
                      compute: {compute}, ray_pipeline: [{generation}, crate::gpu::RAY_RMISS, crate::gpu::RAY_RCHIT, crate::gpu::RAY_RAHIT] }};"
                 )?;
                 write!(all, "crate::gpu::Shader::Tracing(&{constant}),")?;
-                continue;
             }
-            "vert" => ShaderKind::Vertex,
-            "frag" => ShaderKind::Fragment,
-            "rmiss" => ShaderKind::Miss,
-            "rchit" => ShaderKind::ClosestHit,
-            "rahit" => ShaderKind::AnyHit,
+            "vert" | "frag" | "rmiss" | "rchit" | "rahit" => {
+                let (suffix, spirv) = (stage.to_uppercase(), build(stage, "NO_RAYS"));
+                writeln!(rust, "pub static {constant}_{suffix}: &[u8] = {spirv};")?;
+            }
             _ => bail!("{file_name} is of no known stage"),
-        };
+        }
+    }
+    jobs.par_iter().with_max_len(1).try_for_each(Job::run)?;
+    for Job { file, stage, define, output } in jobs {
+        let hash = *blake3::hash(&std::fs::read(output)?).as_bytes();
         writeln!(
-            rust,
-            "pub static {constant}_{}: &[u8] = {};",
-            stage.to_uppercase(),
-            build(kind, "NO_RAYS")?
+            list,
+            "Compiled {{ file: {file:?}, stage: {stage:?}, define: {define:?}, spirv_hash: {hash:?} }},"
         )?;
     }
     if part != "common" {
@@ -79,36 +79,30 @@ pub fn compile(part: &str, out: &Path, list: &mut String) -> Result<String> {
     Ok(rust)
 }
 
-/// Leaves `output` alone if it was compiled from the same text, includes and all.
-fn compile_one(
-    compiler: &Compiler,
-    file: &Path,
-    kind: ShaderKind,
-    backend: &str,
-    output: &Path,
-) -> Result<()> {
-    let mut options = CompileOptions::new()?;
-    // Left to itself, shaderc writes SPIR-V 1.0.
-    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
-    options.set_warnings_as_errors();
-    // Mesa compiles the rooms' large shaders in under half the time if they come optimised. That
-    // takes a second or two for each, so the back ends that few devices use go without.
-    if backend == "RAY_QUERY" && file.starts_with("glsl/interiors") {
-        options.set_optimization_level(OptimizationLevel::Performance);
+impl Job {
+    /// Leaves the output alone if it was compiled from the same text, includes and all.
+    fn run(&self) -> Result<()> {
+        let Self { file, stage, define, output } = self;
+        let named =
+            [format!("-fshader-stage={stage}"), format!("-D{define}"), format!("glsl/{file}")];
+        let run = |option| {
+            glslc::run(&[
+                "--target-env=vulkan1.3",
+                "-Iglsl",
+                option,
+                &named[0],
+                &named[1],
+                &named[2],
+            ])
+        };
+        let (text, text_file) = (run("-E")?, output.with_extension("txt"));
+        if std::fs::read(&text_file).is_ok_and(|known| known == text) {
+            return Ok(());
+        }
+        // Mesa compiles the rooms' large shaders in under half the time if they come optimised. That
+        // takes a second or two for each, so the back ends that few devices use go without.
+        let is_optimised = *define == "RAY_QUERY" && file.starts_with("interiors");
+        std::fs::write(output, run(if is_optimised { "-O" } else { "-O0" })?)?;
+        Ok(std::fs::write(text_file, text)?)
     }
-    options.add_macro_definition(backend, None);
-    options.set_include_callback(|name, _, _, _| {
-        let content = std::fs::read_to_string(Path::new("glsl").join(name))
-            .map_err(|error| error.to_string())?;
-        Ok(ResolvedInclude { resolved_name: name.to_owned(), content })
-    });
-    let (source, name) = (std::fs::read_to_string(file)?, file.to_string_lossy());
-    let text = compiler.preprocess(&source, &name, "main", Some(&options))?.as_text();
-    let text_file = output.with_extension("txt");
-    if std::fs::read_to_string(&text_file).is_ok_and(|known| known == text) {
-        return Ok(());
-    }
-    let compiled = compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options))?;
-    std::fs::write(output, compiled.as_binary_u8())?;
-    Ok(std::fs::write(text_file, text)?)
 }

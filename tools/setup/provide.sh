@@ -30,7 +30,9 @@ need_wayland_packages() {
 
 need_test_packages() {
     need_x11_packages
+    need_wayland_packages
     need_command Xvfb xvfb
+    need_command weston weston
     need_command xauth xauth
     need_command xdotool xdotool
     need_command import imagemagick
@@ -60,16 +62,13 @@ provide_rust() {
     expose PATH "$tools_cache/rust/bin" 'cargo*' 'clippy*' 'rust*'
 }
 
-# Left to itself, the shaderc crate takes Debian 12's library, which does not link, or else spends
-# a quarter of an hour building one.
-provide_shaderc() {
-    local lib=$tools_cache/shaderc/lib
-    [[ ${SHADERC_LIB_DIR:-$lib} == "$lib" && -z ${VULKAN_SDK:-} ]] || return 0
+# Puts the shader compiler on PATH: the Vulkan SDK's, if there is one.
+provide_glslc() {
+    if [[ -x ${VULKAN_SDK:-/nowhere}/bin/glslc ]]; then
+        PATH=$VULKAN_SDK/bin:$PATH
+        return
+    fi
     conda_prefix shaderc shaderc=2026.3
-    export SHADERC_LIB_DIR=$lib
-    expose LD_LIBRARY_PATH "$lib" \
-        'libshaderc.so*' 'libglslang.so*' 'libSPIRV-Tools*.so' libstdc++.so.6 libgcc_s.so.1
-    # A development build compiles changed shaders with it.
     expose PATH "$tools_cache/shaderc/bin" glslc
 }
 
@@ -94,13 +93,30 @@ provide_web_packages() {
     export LAMPLIGHT_TEST_NODE_MODULES=$tools_cache/web/node_modules
 }
 
+need_windows_packages() {
+    need_command x86_64-w64-mingw32-g++-posix g++-mingw-w64-x86-64-posix
+}
+
+# Sets `for_windows` to the start of a cargo command that cross-compiles for Windows, once a subcommand
+# follows. The standard library is built from its source, since only rustup has it ready-made.
+provide_windows_target() {
+    local target=x86_64-pc-windows-gnu mingw=x86_64-w64-mingw32
+    conda_prefix rust-src "rust-src=$(cd "$root" && rustc --version | cut -d ' ' -f 2)"
+    # shellcheck disable=SC2034
+    for_windows=(
+        env RUSTC_BOOTSTRAP=1 "__CARGO_TESTS_ONLY_SRC_ROOT=$tools_cache/rust-src/lib/rustlib/src/rust/library"
+        "CC_${target//-/_}=$mingw-gcc-posix" "CXX_${target//-/_}=$mingw-g++-posix" "CARGO_BUILD_TARGET=$target"
+        "CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER=$mingw-gcc-posix" cargo -Zbuild-std
+    )
+}
+
 # provide_test_environment SUBCOMMAND...   as for provide_rust
 provide_test_environment() {
     need_build_packages
     need_test_packages
     install_missing_packages
     provide_rust "$@"
-    provide_shaderc
+    provide_glslc
     provide_lavapipe
     python_environment test-python flip-evaluator==1.7 numpy OpenEXR pillow playwright wgpu
     provide_web_packages

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use blake3::Hasher;
 
 use super::data::Bake;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, disk_cache};
 use crate::interiors::RoomKind;
 use crate::mesh::{Material, Texture, Triangle, Vertex};
 
@@ -20,7 +20,7 @@ pub fn entry(folder: &Path, gpu: &Gpu, kind: &RoomKind, side: u32) -> PathBuf {
     // which could be forgotten.
     hasher.update(env!("LAMPLIGHT_BAKER_HASH").as_bytes());
     hasher.update(format!("{side} {:?} {:?}", gpu.info(), gpu.backend()).as_bytes());
-    hash_room(&mut hasher, kind);
+    hash_room(&mut hasher, gpu, kind);
     folder.join(format!("{}.bake", &hasher.finalize().to_hex()[..32]))
 }
 
@@ -29,16 +29,16 @@ pub fn load(entry: &Path) -> Result<Option<Bake>> {
     if !entry.is_file() {
         return Ok(None);
     }
-    Bake::decode(&std::fs::read(entry)?).map(Some)
+    Bake::decode(&disk_cache::read(entry)?).map(Some)
 }
 
 pub fn store(entry: &Path, bake: &Bake) -> Result<()> {
-    crate::files::write_whole(entry, &bake.encode()?).context("could not keep a bake in the cache")
+    disk_cache::write(entry, &bake.encode()?).context("could not keep a bake in the cache")
 }
 
 /// Hashes all that a bake depends on. The struct patterns name every field, so that a new field
 /// cannot be left out unnoticed.
-fn hash_room(hasher: &mut Hasher, kind: &RoomKind) {
+fn hash_room(hasher: &mut Hasher, gpu: &Gpu, kind: &RoomKind) {
     let RoomKind {
         name: _,
         size,
@@ -83,7 +83,8 @@ fn hash_room(hasher: &mut Hasher, kind: &RoomKind) {
         let mut described: Material = material.clone();
         for Texture { image, .. } in described.textures_mut() {
             let hash = pictures.entry(Arc::as_ptr(image)).or_insert_with(|| blake3::hash(image));
-            hasher.update(format!("{hash} {:?}", image.dimensions()).as_bytes());
+            let (size, is_compressed) = (image.dimensions(), gpu.compresses(image));
+            hasher.update(format!("{hash} {size:?} {is_compressed}").as_bytes());
             *image = blank.clone();
         }
         hasher.update(format!("{described:?}").as_bytes());

@@ -3,6 +3,7 @@
 //! Rays run on the GPU, and the CPU sorts what they find.
 
 mod atlases;
+mod baker;
 mod baselines;
 mod boxes;
 mod cache;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::{UVec3, Vec3};
 
+pub use self::baker::{Baker, FreshBake, KindBake};
 pub use self::baselines::Baseline;
 use self::boxes::Cells;
 pub use self::data::{
@@ -36,7 +38,7 @@ pub use self::data::{
 pub use self::lods::Simplify;
 pub use self::on_gpu::BakeTexture;
 pub(super) use self::on_gpu::{BakeOnGpu, bare_record};
-pub use self::queue::{FreshBake, TASK};
+pub use self::queue::TASK;
 use self::rays::Rays;
 pub use self::snapshot::{Snapshot, SnapshotTexel};
 pub use self::texels::{decompress, unpack_colour};

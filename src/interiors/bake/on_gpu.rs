@@ -155,6 +155,36 @@ impl BakeOnGpu {
         Ok(baked)
     }
 
+    /// Stands in for a bake that is yet to be made. It has no cells, for which the shaders draw the
+    /// flat tier alone, and all its light is black.
+    pub fn blank(gpu: &Arc<Gpu>) -> Result<Self> {
+        let nodes = UVec3::ONE;
+        let shape = BakeShape {
+            light_terms: 1,
+            shell_nodes: UVec2::ONE,
+            light_nodes: nodes,
+            sun_nodes: nodes,
+            side_nodes: nodes,
+            ..BakeShape::default()
+        };
+        let mut blank = Self::of_cache(gpu, &shape, &SurfaceCache::default())?;
+        let mut black = |shape| blank.add(gpu, &BakeTexture::colours("", shape, &[0]));
+        let (plane, layers) =
+            (black(ImageShape::Flat(UVec2::ONE))?, black(ImageShape::Array(UVec2::ONE, 1))?);
+        let volume = black(ImageShape::Volume(nodes))?;
+        blank.record = GpuBake {
+            lamp_map_texture: plane,
+            shell_texture: layers,
+            light_texture: volume,
+            sun_texture: volume,
+            side_texture: volume,
+            probe_texture: volume,
+            flat_texture: volume,
+            ..blank.record
+        };
+        Ok(blank)
+    }
+
     /// Only the surface cache. With [`Self::add_irradiance`], that is all that the baker needs to shade
     /// the rest.
     pub fn of_cache(gpu: &Arc<Gpu>, shape: &BakeShape, cache: &SurfaceCache) -> Result<Self> {

@@ -10,7 +10,7 @@ use crate::render::layout::{
 };
 use crate::render::settings::{Settings, ToneMap};
 use crate::render::shaders;
-use crate::render::targets::{Shaded, Targets, Temporal};
+use crate::render::targets::{Developing, Shaded, Temporal};
 
 /// Of each level of bloom, the share that comes from the wider ones.
 const BLOOM_SPREAD: f32 = 0.65;
@@ -108,14 +108,13 @@ pub fn develop(
     commands: &mut Commands,
     gain: f32,
     settings: &Settings,
-    Targets { picture, matte, bloom: levels, display, .. }: &mut Targets,
+    Developing { picture, matte, bloom: levels, display }: Developing,
 ) -> Result<()> {
-    let (picture, matte) = (&picture.frames, matte.as_ref().map(|matte| &matte.frames.current));
-    bloom(commands, &picture.current, levels)?;
+    bloom(commands, picture, levels)?;
     commands.pass("tone_map");
     let is_light = settings.debug_view.shows_light();
     let args = ToneArgs {
-        picture_image: picture.current.storage_index(),
+        picture_image: picture.storage_index(),
         matte_image: matte.map_or(NONE, Image::storage_index),
         bloom_texture: levels[0].texture_index(),
         target_image: display.storage_index(),
@@ -127,7 +126,7 @@ pub fn develop(
             ToneMap::Neutral => CURVE_NEUTRAL,
         },
     };
-    let access = Access::reading(&picture.current).read(&matte).read(&levels[0]).write(display);
+    let access = Access::reading(picture).read(&matte).read(&levels[0]).write(display);
     commands.compute(&shaders::TONE_MAP, Threads::pixels(display.size()), &args, access)
 }
 

@@ -22,9 +22,25 @@ impl Drop for Process {
     }
 }
 
+/// A black desktop with nothing on it.
+const WESTON_SETTINGS: &str =
+    "[shell]\nbackground-color=0xff000000\npanel-position=none\nstartup-animation=none\n";
+
+/// Also returns its display's name.
+fn start_x_server() -> (Process, String) {
+    let server = Command::new("Xvfb")
+        .args("-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -terminate 10".split(' '))
+        .stdout(Stdio::piped())
+        .spawn();
+    let mut server = Process(server.expect("Xvfb is installed"));
+    let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
+    (server, format!(":{}", number.expect("Xvfb started").unwrap()))
+}
+
 pub struct Desktop {
     viewer: Process,
-    _server: Process,
+    /// The X server, after any Wayland compositor in it.
+    _servers: Vec<Process>,
     display: String,
     window: String,
     output: PathBuf,
@@ -34,31 +50,55 @@ pub struct Desktop {
 impl Desktop {
     /// Starts `viewer`. What it writes goes to `folder`.
     pub fn start(folder: &Folder, viewer: &mut Command) -> Self {
-        let server = Command::new("Xvfb")
-            .args("-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -terminate 10".split(' '))
-            .stdout(Stdio::piped())
-            .spawn();
-        let mut server = Process(server.expect("Xvfb is installed"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
-        let display = format!(":{}", number.expect("Xvfb started").unwrap());
-
-        let (output, messages) = (folder.path("stdout.txt"), folder.path("stderr.txt"));
+        let (server, display) = start_x_server();
         viewer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
-        viewer.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
-        viewer.stdout(File::create(&output).unwrap()).stderr(File::create(&messages).unwrap());
-        let viewer = Process(viewer.spawn().unwrap());
-        Self { viewer, _server: server, display, window: String::new(), output, messages }
+        viewer.env_remove("WAYLAND_DISPLAY");
+        Self::on(vec![server], display, folder, viewer)
     }
 
     /// As [`Self::start`], until its window is up and has the keyboard.
     pub fn open(folder: &Folder, viewer: &mut Command) -> Self {
-        let mut desktop = Self::start(folder, viewer);
-        desktop.window = desktop.wait_for("the window", |desktop| {
-            let found = desktop.tool("xdotool", "search --onlyvisible --name ^Lamplight")?;
+        Self::start(folder, viewer).focus("--name ^Lamplight")
+    }
+
+    /// As [`Self::open`], but the viewer has only Wayland. Weston's headless back end takes no
+    /// input, so it runs in the X server, and `WINDOW` is its whole screen.
+    pub fn open_in_weston(folder: &Folder, viewer: &mut Command) -> Self {
+        let (server, display) = start_x_server();
+        let (socket, runtime) = (folder.path("wayland"), folder.path(""));
+        std::fs::write(folder.path("weston.ini"), WESTON_SETTINGS).unwrap();
+        let mut weston = Command::new("weston");
+        // With --use-pixman, Weston 10 crashes when a client enlarges its pool of buffers.
+        weston.args("--backend=x11-backend.so --width=640 --height=480".split(' '));
+        weston
+            .arg("--socket=wayland")
+            .arg(format!("--config={}", folder.path("weston.ini").display()));
+        weston.env("DISPLAY", &display).env("XDG_RUNTIME_DIR", &runtime).stderr(Stdio::null());
+        let (weston, start) =
+            (Process(weston.spawn().expect("Weston is installed")), Instant::now());
+        while !socket.exists() {
+            assert!(start.elapsed() < PATIENCE, "Weston did not start");
+            std::thread::sleep(POLL_INTERVAL);
+        }
+        viewer.env("WAYLAND_DISPLAY", socket).env("XDG_RUNTIME_DIR", runtime).env_remove("DISPLAY");
+        Self::on(vec![weston, server], display, folder, viewer).focus("--class weston")
+    }
+
+    fn on(servers: Vec<Process>, display: String, folder: &Folder, viewer: &mut Command) -> Self {
+        let (output, messages) = (folder.path("stdout.txt"), folder.path("stderr.txt"));
+        viewer.env_remove("WAYLAND_SOCKET");
+        viewer.stdout(File::create(&output).unwrap()).stderr(File::create(&messages).unwrap());
+        let viewer = Process(viewer.spawn().unwrap());
+        Self { viewer, _servers: servers, display, window: String::new(), output, messages }
+    }
+
+    fn focus(mut self, pattern: &str) -> Self {
+        self.window = self.wait_for("the window", |desktop| {
+            let found = desktop.tool("xdotool", &format!("search --onlyvisible {pattern}"))?;
             Some(String::from_utf8(found).unwrap().trim().to_owned())
         });
-        desktop.act("windowfocus --sync WINDOW");
-        desktop
+        self.act("windowfocus --sync WINDOW");
+        self
     }
 
     /// What the program printed, if it succeeded. `WINDOW` stands for the viewer's.
@@ -90,6 +130,8 @@ impl Desktop {
     }
 
     fn screenshot(&self) -> Option<RgbImage> {
+        // Without a window, `import` would wait for a click.
+        self.window.parse::<u64>().ok()?;
         let png = self.tool("import", "-silent -window WINDOW -quality 10 png24:-")?;
         Some(image::load_from_memory(&png).unwrap().to_rgb8())
     }

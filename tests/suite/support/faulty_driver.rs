@@ -4,13 +4,17 @@
 //!
 //! | Fault | Effect |
 //! |---|---|
-//! | `hide=WORD` | no device extension has this in its name |
+//! | `hide=WORD` | no extension has this in its name |
+//! | `discrete=1` | it claims to be a discrete GPU |
+//! | `descriptors=N` | the most update-after-bind descriptors that it allows |
+//! | `memory=MIB` | allocations fail past so much, of which others hold `taken=MIB` |
+//! | `budget=MIB` | the budget that it reports, less what is `taken` |
 //! | `scratch=BYTES` | the scratch alignment that it asks for |
 //! | `lost=N` | the device is lost in the Nth submission |
 //! | `full=N` | the Nth allocation fails, and all after it |
 //! | `watchdog=RAYS` | the device is lost if a submission launches more |
 //! | `stale-present=N`, `stale-acquire=N`, `suboptimal-acquire=N` | the Nth call says so |
-//! | `log=WORD` | it reports each `submission`, `allocation`, `frame`, `pipeline-cache` or `timing`, which is a read of timestamps |
+//! | `log=WORD` | it reports each `submission`, `allocation`, `frame`, `pipeline`, `pipeline-cache` or `timing`, which is a read of timestamps |
 
 #![allow(non_snake_case, clippy::too_many_arguments, reason = "Vulkan's names and signatures")]
 
@@ -27,6 +31,11 @@ const OUT_OF_DEVICE_MEMORY: i32 = -2;
 const DEVICE_LOST: i32 = -4;
 const OUT_OF_DATE: i32 = -1_000_001_004;
 const ACCELERATION_STRUCTURE_PROPERTIES: u32 = 1_000_150_014;
+const VULKAN_12_PROPERTIES: u32 = 52;
+const MEMORY_BUDGET_PROPERTIES: u32 = 1_000_237_000;
+/// Indices of 32-bit words: of `deviceType`, and of `maxUpdateAfterBindDescriptorsInAllPools`.
+const DEVICE_TYPE: usize = 8;
+const MOST_DESCRIPTORS: usize = 151;
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -105,6 +114,53 @@ macro_rules! wrappers {
     };
 }
 
+fn allocated() -> u64 {
+    MEMORY.lock().unwrap().values().sum()
+}
+
+fn bytes_left_of(fault: &str) -> Option<u64> {
+    number(fault).map(|mebibytes| (mebibytes - number("taken").unwrap_or(0)) << 20)
+}
+
+/// # Safety
+/// `link` starts a chain of Vulkan's structures.
+unsafe fn find(mut link: *mut Properties, kind: u32) -> Option<*mut Properties> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        while !link.is_null() && (*link).kind != kind {
+            link = (*link).next;
+        }
+    }
+    (!link.is_null()).then_some(link)
+}
+
+/// Passes on the extensions that `list` gives and that are not hidden.
+///
+/// # Safety
+/// `room` and `out` are as Vulkan's functions that list extensions take them.
+unsafe fn offer(
+    list: impl FnOnce(*mut u32, *mut Extension) -> i32,
+    room: *mut u32,
+    out: *mut Extension,
+) -> i32 {
+    let (mut all, mut length) = (vec![Extension([0; 256], 0); 1024], 1024);
+    let result = list(&mut length, all.as_mut_ptr());
+    all.truncate(length as usize);
+    // SAFETY: the names are terminated, and the rest is the caller's promise.
+    unsafe {
+        all.retain(|one| {
+            let name = CStr::from_ptr(one.0.as_ptr()).to_string_lossy();
+            !values("hide").any(|word| name.contains(word))
+        });
+        if !out.is_null() {
+            all.truncate(*room as usize);
+            out.copy_from(all.as_ptr(), all.len());
+        }
+        *room = all.len() as u32;
+    }
+    result
+}
+
 fn made(result: i32) -> i32 {
     OBJECTS.fetch_add((result == 0).into(), Relaxed);
     result
@@ -122,30 +178,35 @@ wrappers! {
     vkEnumerateDeviceExtensionProperties(
         device: Word, layer: Word, room: *mut u32, out: *mut Extension
     ) -> i32 = |real| {
-        let (mut all, mut length) = (vec![Extension([0; 256], 0); 1024], 1024);
-        let result = real(device, layer, &mut length, all.as_mut_ptr());
-        all.truncate(length as usize);
-        all.retain(|one| {
-            let name = CStr::from_ptr(one.0.as_ptr()).to_string_lossy();
-            !values("hide").any(|word| name.contains(word))
-        });
-        if !out.is_null() {
-            all.truncate(*room as usize);
-            out.copy_from(all.as_ptr(), all.len());
-        }
-        *room = all.len() as u32;
-        result
+        offer(|length, all| real(device, layer, length, all), room, out)
+    }
+    vkEnumerateInstanceExtensionProperties(layer: Word, room: *mut u32, out: *mut Extension) -> i32 = |real| {
+        offer(|length, all| real(layer, length, all), room, out)
     }
     vkGetPhysicalDeviceProperties2(device: Word, chain: *mut Properties) = |real| {
         real(device, chain);
-        let mut link = chain;
-        while let (Some(bytes), false) = (number("scratch"), link.is_null()) {
-            if (*link).kind == ACCELERATION_STRUCTURE_PROPERTIES {
-                (*link).scratch_alignment = bytes as u32;
-                say("scratch".to_owned());
-            }
-            link = (*link).next;
+        if number("discrete").is_some() {
+            *chain.cast::<u32>().add(DEVICE_TYPE) = 2;
         }
+        if let Some((bytes, link)) = number("scratch").zip(find(chain, ACCELERATION_STRUCTURE_PROPERTIES)) {
+            (*link).scratch_alignment = bytes as u32;
+            say("scratch".to_owned());
+        }
+        if let Some((most, link)) = number("descriptors").zip(find(chain, VULKAN_12_PROPERTIES)) {
+            *link.cast::<u32>().add(MOST_DESCRIPTORS) = most as u32;
+        }
+    }
+    vkGetPhysicalDeviceMemoryProperties2(device: Word, chain: *mut Properties) = |real| {
+        real(device, chain);
+        if let Some((budget, link)) = bytes_left_of("budget").zip(find(chain, MEMORY_BUDGET_PROPERTIES)) {
+            // After the header come 16 heaps' budgets, and then their use.
+            *link.cast::<u64>().add(2) = budget;
+            *link.cast::<u64>().add(18) = allocated();
+        }
+    }
+    vkCreateComputePipelines(device: Word, cache: Word, length: u32, infos: Word, host: Word, out: Word) -> i32 = |real| {
+        count("pipeline", "");
+        real(device, cache, length, infos, host, out)
     }
     vkCreatePipelineCache(device: Word, info: *const [Word; 5], host: Word, out: Word) -> i32 = |real| {
         count("pipeline-cache", &format!(" of {} bytes", (*info)[3]));
@@ -153,7 +214,8 @@ wrappers! {
     }
     vkAllocateMemory(device: Word, info: *const [u64; 3], host: Word, out: *mut Word) -> i32 = |real| {
         let call = count("allocation", "");
-        if strikes("full", |first| call >= first) {
+        let is_too_much = bytes_left_of("memory").is_some_and(|most| allocated() + (*info)[2] > most);
+        if strikes("full", |first| call >= first) || strikes("memory", |_| is_too_much) {
             return OUT_OF_DEVICE_MEMORY;
         }
         let result = real(device, info, host, out);
@@ -194,7 +256,7 @@ wrappers! {
         if result == 0 && strikes("suboptimal-acquire", |nth| call == nth) { SUBOPTIMAL } else { result }
     }
     vkQueuePresentKHR(queue: Word, info: Word) -> i32 = |real| {
-        let bytes: u64 = MEMORY.lock().unwrap().values().sum();
+        let bytes = allocated();
         let call = count("frame", &format!(" objects {} bytes {bytes}", OBJECTS.load(Relaxed)));
         let result = real(queue, info);
         if strikes("stale-present", |nth| call == nth) { OUT_OF_DATE } else { result }

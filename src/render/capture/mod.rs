@@ -1,5 +1,7 @@
 //! A finished picture and its AOVs, on the CPU.
 
+mod mosaic;
+
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
