@@ -23,8 +23,8 @@ float pixels_per_metre(GpuRoom room, vec3 size, out vec3 eye_in_room) {
 }
 
 vec3 tier_weights(GpuRoom room, vec3 size) {
-    // A room that is still being baked has no cells, and a flat table that is black.
-    if (bake_of(room).far.cells.x == 0u) return vec3(0.0, 0.0, 1.0);
+    // A room that is still being baked has a flat table that is black.
+    if (!is_baked(room)) return vec3(0.0, 0.0, 1.0);
     if (interiors.forced_tiers != vec3(0.0)) return interiors.forced_tiers;
     vec3 eye;
     float on_screen = pixels_per_metre(room, size, eye);

@@ -51,6 +51,10 @@ GpuBake bake_of(GpuRoom room) {
     return Bakes(interiors.tables.bakes).at[room.kind];
 }
 
+bool is_baked(GpuRoom room) {
+    return Bakes(interiors.tables.bakes).at[room.kind].far.cells.x != 0u;
+}
+
 // A room's light is up to date only if the room is in view.
 GpuRoomLight room_light_at(uint room) {
     return RoomLights(interiors.view.room_lights).at[room];

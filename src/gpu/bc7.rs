@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::{Gpu, disk_cache};
 
 /// A texture of up to so many texels saves too little to be worth any loss.
-const MOST_PLAIN_TEXELS: u64 = 256 * 256;
+const MOST_PLAIN_TEXELS: u64 = 512 * 512;
 
 impl Gpu {
     /// Whether a material's picture is block-compressed on this device.

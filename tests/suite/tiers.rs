@@ -154,7 +154,8 @@ fn a_compressed_bake_is_small_and_looks_as_the_decoded_one_does() {
     });
     assert!(small <= 2 << 20 && large > 2 * small, "{small} and {large} bytes");
     let error = window_flip(&compressed, &decoded);
-    assert!(error < 0.005, "window FLIP {error}");
+    println!("compressed against decoded: window FLIP {error:.4}");
+    assert!(error < 0.005);
 }
 
 #[test]

@@ -194,9 +194,10 @@ fn the_nearest_room_shows_while_the_others_are_still_being_baked() {
     let folder = Folder::new();
     let mut command = viewer(&folder, "--size 160x120 --scale 0.5 --without motion");
     // The building that the camera looks at is the last in the file.
+    const ROOMS: usize = 40;
     let mut scene = "version = 1\n".to_owned();
-    for index in 0..4 {
-        let (depth, distance) = (2.0 + 0.01 * f64::from(index), 30 * (3 - index));
+    for index in 0..ROOMS {
+        let (depth, distance) = (2.0 + 0.01 * index as f64, 30 * (ROOMS - 1 - index));
         scene += &format!(
             "[[room]]\nname = 'r{index}'\nsize = [4, 2.6, {depth}]\nitem = [{{ model = 'screen.gltf' }}]
             lamp = [{{ position = [0, 1.6, -0.5], candela = 60 }}]
@@ -210,7 +211,7 @@ fn the_nearest_room_shows_while_the_others_are_still_being_baked() {
     let mut desktop = Desktop::open(&folder, command.env("LAMPLIGHT_CACHE", folder.path("cold")));
     let bakes = || folder.names_in("cold").iter().filter(|name| name.ends_with(".bake")).count();
     desktop.wait_to_see("the nearest room", |picture| count_tinted(picture, GREEN) > 4000);
-    assert!(bakes() < 4);
+    assert!(bakes() < ROOMS);
     desktop.quit();
 }
 

@@ -72,6 +72,10 @@ GpuBake bake_of(GpuRoom room) {
     return lit_bake;
 }
 
+bool is_baked(GpuRoom room) {
+    return true;
+}
+
 GpuRoomLight room_light_at(uint room) {
     return lit_room;
 }
