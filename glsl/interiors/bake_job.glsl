@@ -46,12 +46,12 @@ void add_channels(inout vec3 channels[CHANNELS], RoomSample seen) {
 
 #define BLACK_CHANNELS vec3[](vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0))
 
-// The direction of one sample of an entry of the flat table or the lamp map. Seen exactly level, the rows of lights
-// of an open-plan floor hide each other, as they do from no real eye. So a bay's samples spread over 6° of elevation.
+// The direction of one sample of an entry of the flat table or the lamp map. A bay's samples spread over the entry's
+// own range of elevations, since a row of lights may line up with any one of them.
 vec3 sampled_view(uvec2 view, uint index) {
-    const float SPREAD = 0.5, GOLDEN_RATIO = 0.618034;
-    float offset = job.kind.is_open_plan != 0u ? SPREAD * (fract(0.5 + GOLDEN_RATIO * float(index)) - 0.5) : 0.0;
-    return flat_direction((vec2(view) + vec2(0.0, offset)) / vec2(FLAT_AZIMUTHS - 1u, FLAT_ELEVATIONS - 1u));
+    const float GOLDEN_RATIO = 0.618034;
+    float offset = job.bake.is_open_plan != 0u ? fract(0.5 + GOLDEN_RATIO * float(index)) - 0.5 : 0.0;
+    return light_direction(job.bake, vec2(view.x, clamp(float(view.y) + offset, 0.0, float(FLAT_ELEVATIONS - 1u))));
 }
 
 #endif

@@ -67,7 +67,7 @@ vec2 flat_place(GpuBake bake, vec3 on_front) {
 
 // The mean of a channel over the rays that cross the front near `on_front`, in about this direction.
 vec3 read_flat(GpuBake bake, uint channel, vec3 on_front, vec3 direction) {
-    vec2 view = flat_view(direction, FLAT_ELEVATIONS), below = vec2(view.x, floor(view.y)), uv = flat_place(bake, on_front);
+    vec2 view = light_view(bake, direction), below = vec2(view.x, floor(view.y)), uv = flat_place(bake, on_front);
     return mix(read_flat_table(bake, channel, uv, below), read_flat_table(bake, channel, uv, below + vec2(0.0, 1.0)), fract(view.y));
 }
 

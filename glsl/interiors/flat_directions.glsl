@@ -18,4 +18,19 @@ vec2 flat_view(vec3 direction, uint elevations) {
     return clamp(0.5 + 0.5 * slant, 0.0, 0.9999) * vec2(FLAT_AZIMUTHS - 1u, elevations - 1u);
 }
 
+// As `flat_view`, for the table of a room's light and its lamp map. A tower's lights hide each other when they are seen
+// level, and show row behind row within a few degrees of that. So in an open-plan bay, the sine of the elevation goes
+// with the square of the index's distance from the middle.
+vec2 light_view(GpuBake bake, vec3 direction) {
+    if (bake.is_open_plan != 0u) direction.y = sign(direction.y) * sqrt(abs(direction.y) * FLAT_STEEPEST_RISE);
+    return flat_view(direction, FLAT_ELEVATIONS);
+}
+
+// The inverse.
+vec3 light_direction(GpuBake bake, vec2 view) {
+    vec2 shares = view / vec2(FLAT_AZIMUTHS - 1u, FLAT_ELEVATIONS - 1u);
+    if (bake.is_open_plan != 0u) shares.y = 0.5 + (shares.y - 0.5) * abs(2.0 * shares.y - 1.0);
+    return flat_direction(shares);
+}
+
 #endif

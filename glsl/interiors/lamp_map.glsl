@@ -43,10 +43,10 @@ vec3 sharpen_lamps(GpuBake bake, vec3 lamps, RoomRay ray, float shell_depth) {
     // 1996, "The Lumigraph"), so that a lamp slides between directions and is not seen twice.
     // An open-plan floor has lamps at every depth, so no one depth would do.
     float focus = ray.room.floor != NONE ? 0.0 : min(shell_depth, LAMPS_DEPTH * ray.size.z);
-    vec2 sum = vec2(0.0), between = flat_view(ray.direction, FLAT_ELEVATIONS);
+    vec2 sum = vec2(0.0), between = light_view(bake, ray.direction);
     for (int corner = 0; corner < 4; corner++) {
         vec2 view = floor(between) + vec2(corner & 1, corner >> 1), nearness = 1.0 - abs(between - view);
-        vec3 baked = flat_direction(view / vec2(FLAT_AZIMUTHS - 1u, FLAT_ELEVATIONS - 1u));
+        vec3 baked = light_direction(bake, view);
         vec2 start = centre + (slope + baked.xy / baked.z) * focus;
         // A direction whose ray would start on the edge of the front, or beside it, never saw the point.
         vec2 beside = (abs(flat_place(bake, vec3(start, 0.0)) - 0.5) - 0.5) * LAMP_MAP_PLACES;

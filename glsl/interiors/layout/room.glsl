@@ -259,6 +259,7 @@ struct GpuBake {
     Address panels;
     uint panel_count;
     float bounced_share; // of the lamplight that is seen through the front
+    uint is_open_plan;
     GpuBounceModel bounces[2];
     GpuSurfaceCache cache;
     Address baseline; // only once a baseline has been drawn

@@ -36,6 +36,8 @@ pub struct BakeShape {
     pub side_nodes: UVec3,
     /// The share of the lamplight seen through the front that is bounced.
     pub bounced_share: f32,
+    /// 1 for a bay of an open-plan floor, whose flat table has its elevations closest near the level.
+    pub is_open_plan: u32,
     /// For daylight, and for lamplight.
     pub bounces: [BounceModel; 2],
 }

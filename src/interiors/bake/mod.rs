@@ -128,6 +128,7 @@ fn shape_of(kind: &GpuRoomKind, detail: f32) -> BakeShape {
     let cells = (kind.size * detail * (SHELL_TILES / area).sqrt()).round().as_uvec3();
     BakeShape {
         size: kind.size,
+        is_open_plan: kind.is_open_plan,
         cells: cells.clamp(UVec3::ONE, UVec3::splat(MOST_CELLS_ALONG)),
         ..BakeShape::default()
     }

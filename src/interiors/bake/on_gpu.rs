@@ -307,6 +307,7 @@ pub fn bare_record(shape: &BakeShape) -> GpuBake {
         side_nodes: shape.side_nodes,
         probe_texture: NONE,
         bounced_share: shape.bounced_share,
+        is_open_plan: shape.is_open_plan,
         bounces: bytemuck::cast(shape.bounces),
         ..GpuBake::default()
     }
