@@ -32,4 +32,25 @@ Incoming light_at(GpuLight light, vec3 point) {
     return Incoming(direction, distance, light.candela * (cone * cone / (reach * reach)));
 }
 
+// The radius of the disc that a lamp shows, over its distance. Deep in a lamp's sphere it is held to about what gives a
+// surface the sphere's own radiance.
+float apparent_size(GpuLight lamp, Incoming light) {
+    return min(lamp.radius / light.distance, 4.0);
+}
+
+// The cosine by which a lamp lights a surface. Part of its disc may be above the horizon while its middle is not. The
+// parabola meets the exact mean at both ends and in the middle.
+float disc_cosine(GpuLight lamp, Incoming light, vec3 normal) {
+    float cosine = dot(normal, light.direction), reach = 0.85 * apparent_size(lamp, light) * sqrt(max(1.0 - cosine * cosine, 0.0));
+    return abs(cosine) >= reach ? max(cosine, 0.0) : (cosine + reach) * (cosine + reach) / (4.0 * reach);
+}
+
+// A point light that stands for the part of a lamp's disc that is above a surface's horizon.
+Incoming above_horizon(GpuLight lamp, Incoming light, vec3 normal) {
+    float cosine = disc_cosine(lamp, light, normal);
+    if (cosine == 0.0) return light;
+    vec3 raised = light.direction + normal * (cosine - dot(normal, light.direction));
+    return Incoming(normalize(raised), light.distance, light.lux * length(raised));
+}
+
 #endif

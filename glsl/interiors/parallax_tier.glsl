@@ -54,7 +54,7 @@ FarGloss far_gloss(RoomRay ray, GpuRoomLight light, RoomSample seen, vec3 to_eye
         float visibility = float(seen.lamp_visibilities >> 4u * index & 15u) / 15.0;
         if (visibility == 0.0) continue;
         GpuLight lamp = lamp_of(kind, index);
-        Incoming incoming = light_at(lamp, seen.position);
+        Incoming incoming = above_horizon(lamp, light_at(lamp, seen.position), seen.normal);
         lamps += incoming.lux * visibility * glint(lobe, to_eye, incoming.direction, lamp.radius / incoming.distance);
     }
     FarGloss gloss = FarGloss(weigh_lamplight(light, lamps, vec3(0.0)), mat2x3(0.0), lobe.albedo);

@@ -89,36 +89,36 @@ void add_window_lamp(WindowRay ray, vec3 position, float radius, vec3 lux) {
     atomicOr(lights.at[ray.window].sunlit[ray.index / 32u], 1u << ray.index % 32u);
 }
 
+// Adds pre-exposed radiance to the mean of the half of the window's view in which the world-space `direction` lies.
+void add_to_view(uint window, vec3 direction, vec3 exposed) {
+    MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
+    uvec3 steps = uvec3(exposed * DAYLIGHT_STEPS + 0.5);
+    bool is_up = direction.y > 0.0, is_low = abs(direction.y) < LOW_SKY_SINE;
+    // Half of the range is lost to the sign.
+    float across = room_direction(room_at(window_at(window).room), direction).x;
+    atomicAdd(lights.at[window].lean[uint(!is_up)], uint(int(0.5 * luminance(vec3(steps)) * across)));
+    for (uint channel = 0u; channel < 3u; channel++) {
+        if (is_low && is_up) atomicAdd(lights.at[window].low_sky[channel], steps[channel]);
+        if (is_low && !is_up) atomicAdd(lights.at[window].low_ground[channel], steps[channel]);
+        if (is_up) atomicAdd(lights.at[window].sky[channel], steps[channel]);
+        else atomicAdd(lights.at[window].ground[channel], steps[channel]);
+    }
+}
+
 // `radiance` is the cd/m² that the ray found, without the sun's disc.
 void add_window_radiance(WindowRay ray, vec3 radiance) {
     // A limit on a ray's pre-exposed radiance, which keeps the fixed-point sum within 32 bits.
     const float BRIGHTEST_RAY = 200.0;
-    MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
-    uvec3 steps = uvec3(min(radiance * interiors.exposure, BRIGHTEST_RAY) * (2.0 * DAYLIGHT_STEPS / float(WINDOW_SKY_RAYS)) + 0.5);
-    bool is_up = ray.index % 2u == 0u, is_low = abs(ray.direction.y) < LOW_SKY_SINE;
-    if (is_low && is_up) atomicAdd(lights.at[ray.window].low_rays, 1u);
-    // Half of the range is lost to the sign.
-    float across = room_direction(room_at(window_at(ray.window).room), ray.direction).x;
-    atomicAdd(lights.at[ray.window].lean[uint(!is_up)], uint(int(0.5 * luminance(vec3(steps)) * across)));
-    for (uint channel = 0u; channel < 3u; channel++) {
-        if (is_low && is_up) atomicAdd(lights.at[ray.window].low_sky[channel], steps[channel]);
-        if (is_low && !is_up) atomicAdd(lights.at[ray.window].low_ground[channel], steps[channel]);
-        if (is_up) atomicAdd(lights.at[ray.window].sky[channel], steps[channel]);
-        else atomicAdd(lights.at[ray.window].ground[channel], steps[channel]);
-    }
+    if (ray.direction.y > 0.0 && ray.direction.y < LOW_SKY_SINE) atomicAdd(MutableWindowLights(interiors.view.window_lights).at[ray.window].low_rays, 1u);
+    add_to_view(ray.window, ray.direction, min(radiance * interiors.exposure, BRIGHTEST_RAY) * 2.0 / float(WINDOW_SKY_RAYS));
 }
 
-// Adds the light of any other lamp, which the room takes as diffuse. `lux` is on the window, and `rise` is the Y of
-// the direction to the lamp. All that a window's rays add is summed.
-void add_window_irradiance(WindowRay ray, vec3 lux, float rise) {
+// Adds the light of any other lamp, which the room takes as diffuse. `lux` is on the window, and `to_lamp` is a
+// world-space direction. All that a window's rays add is summed.
+void add_window_irradiance(WindowRay ray, vec3 lux, vec3 to_lamp) {
     // Daylight may be lifted, and about half of this light is direct, which is not.
     float unlifted = 0.5 + 0.5 / daylight_gain(room_at(window_at(ray.window).room));
-    uvec3 steps = uvec3(min(lux * unlifted * 2.0 / PI * interiors.exposure, 2.0) * DAYLIGHT_STEPS + 0.5);
-    MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
-    for (uint channel = 0u; channel < 3u; channel++) {
-        if (rise > 0.0) atomicAdd(lights.at[ray.window].sky[channel], steps[channel]);
-        else atomicAdd(lights.at[ray.window].ground[channel], steps[channel]);
-    }
+    add_to_view(ray.window, to_lamp, min(lux * unlifted * 2.0 / PI * interiors.exposure, 2.0));
 }
 
 #endif

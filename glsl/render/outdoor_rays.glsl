@@ -205,12 +205,6 @@ FoundLight end_leg(inout OutdoorPath path, Hit hit) {
     return light;
 }
 
-// The ambient light that lamps give from beyond their ranges, at the start of a diffuse path.
-FoundLight distant_lamplight(OutdoorPath path, vec3 face) {
-    LampPick pick = pick_distant_lamp(path.origin, face, sobol(path.point, 29u));
-    return FoundLight(vec3(0.0), estimated_lux(pick) / PI, ray_to_lamp(path.origin, pick.position, pick.radius, vec2(0.0)));
-}
-
 // Follows a path to its end. Before that, it traces the shadow ray of `light` and adds that to the first leg's light.
 // Legs and shadow rays share one call, since each is slow to compile.
 void follow(inout OutdoorPath path, FoundLight light) {

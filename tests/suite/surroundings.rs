@@ -1,6 +1,5 @@
 //! How what stands round a window lights its curtains and its room, against the path tracer.
 
-use lamplight::glam::Vec3;
 use lamplight::{Mode, Renderer, Shot};
 
 use crate::support::model::{Model, paint};
@@ -57,18 +56,34 @@ fn the_side_wall_that_looks_out_at_a_black_wall_is_the_darker_one() {
     assert_near(found, truth, 0.25, "the right wall over the left");
 }
 
+/// The hut, with a row of lamps at this height and 40 m before it, if any. Each gives the window
+/// a tenth of the least that a lamp in range does.
+fn hut_before_faint_lamps(lab: &Lab, height: Option<f32>) -> Renderer {
+    let lamp = |index: u16| {
+        let x = 0.1 * f32::from(index) - 20.0;
+        Some(format!("{{ position = [{x}, {}, 40], candela = 160 }},", height?))
+    };
+    let lamps = format!("light = [{}]\n", (0..400).filter_map(lamp).collect::<String>());
+    hut_behind(lab, [[9.0, 0.0, -1.0], [9.1, 0.1, -0.9]], &lamps)
+}
+
 #[test]
 fn lamps_that_are_out_of_range_light_a_dark_room() {
-    // Each gives the window a tenth of the least that a lamp in range does.
-    let lamp = |index: u16| {
-        let Vec3 { x, y, z } = Vec3::new(0.1 * f32::from(index) - 20.0, 6.0, 40.0);
-        format!("{{ position = [{x}, {y}, {z}], candela = 160 }},")
-    };
-    let lamps = format!("light = [{}]\n", (0..400).map(lamp).collect::<String>());
     let (lab, view) = (Lab::new(), shot([0.0, 1.7, 1.0], [0.0, 1.2, -4.0], 30.0, 23.0));
-    let [lit, dark] = [&lamps[..], ""]
-        .map(|keys| both(&mut hut_behind(&lab, [[9.0, 0.0, -1.0], [9.1, 0.1, -0.9]], keys), &view));
+    let [lit, dark] =
+        [Some(6.0), None].map(|height| both(&mut hut_before_faint_lamps(&lab, height), &view));
     assert!(lit[1] > 2.0 * dark[1], "{lit:?} against {dark:?}");
-    // They reach the back wall as a beam, which `hybrid` spreads evenly.
-    assert_near(lit[0], lit[1], 0.4, "the room");
+    // They reach the back wall as a beam, which `hybrid` spreads over the sky near the horizon.
+    assert_near(lit[0], lit[1], 0.25, "the room");
+}
+
+#[test]
+fn distant_lamps_in_the_street_below_light_the_ceiling_and_not_the_floor() {
+    let lab = Lab::new();
+    let mut renderer = hut_before_faint_lamps(&lab, Some(-25.0));
+    let [floor, ceiling] = [0.0, 2.9]
+        .map(|y| both(&mut renderer, &shot([0.0, 1.7, -0.1], [0.0, y, -1.8], 60.0, 23.0)));
+    let [found, truth] = [0, 1].map(|mode| floor[mode] / ceiling[mode]);
+    println!("the floor over the ceiling: {found}, and {truth} in the reference");
+    assert!(truth < 0.3 && found < 0.3);
 }

@@ -26,11 +26,11 @@ struct Irradiance {
 };
 
 // A lamp, or after the last one the sun as a lamp at its window. `weights` turn its lux into a `TierResult.light`.
-Incoming source_at(uint source, vec3 point, out GpuLight lamp, out mat2x3 weights) {
+Incoming source_at(uint source, vec3 point, vec3 normal, out GpuLight lamp, out mat2x3 weights) {
     if (source < min(kind_of(ray.room).lamp_count, LAMPS)) {
         lamp = Lights(kind_of(ray.room).lamps).at[source];
         weights = has_term(light.terms, TERM_LAMPS) ? weigh_lamplight(light, vec3(1.0), vec3(0.0)) : mat2x3(0.0);
-        return light_at(lamp, point);
+        return above_horizon(lamp, light_at(lamp, point), normal);
     }
     Sunbeam beam = sunbeam_at(ray, light, point, vec3(0.0), footprint_in_room(ray, distance(ray.origin, point)));
     lamp.radius = 0.0;
@@ -58,7 +58,7 @@ Irradiance irradiance_among_people(vec3 point, vec3 normal, bool is_wanted) {
     GpuLight lamp;
     mat2x3 weights;
     for (uint source = 0u; source < sources; source++) {
-        Incoming incoming = source_at(source, point, lamp, weights);
+        Incoming incoming = source_at(source, point, normal, lamp, weights);
         passed[source] = -1.0;
         if (incoming.lux == vec3(0.0) || weights == mat2x3(0.0) || dot(normal, incoming.direction) <= 0.0) continue;
         float spread = max(lamp.radius / incoming.distance, 0.02);
@@ -70,7 +70,7 @@ Irradiance irradiance_among_people(vec3 point, vec3 normal, bool is_wanted) {
     Irradiance lux = Irradiance(ambient, ambient * (1.0 - openness));
     for (uint source = 0u; source < sources; source++) {
         if (passed[source] < 0.0) continue;
-        Incoming incoming = source_at(source, point, lamp, weights);
+        Incoming incoming = source_at(source, point, normal, lamp, weights);
         vec3 arriving = incoming.lux * dot(normal, incoming.direction) * disc_visibility(at_rest(kind_of(ray.room)), lamp, incoming, point + normal * FIGURE_LIFT);
         lux.all += filtered(weights, arriving);
         lux.lost += filtered(weights, arriving * (1.0 - passed[source]));

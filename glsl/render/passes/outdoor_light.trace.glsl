@@ -61,6 +61,12 @@ void store_reflection(ivec2 texel, OutdoorPath path) {
     if (sends_ambient_ray(texel)) texels.at[index].mirrored_ambient = min(pack_colour(path.diffuse * frame.exposure), NONE - 1u);
 }
 
+// The ambient light that lamps give from beyond their ranges, at the start of a diffuse path.
+FoundLight distant_lamplight(OutdoorPath path, vec3 face) {
+    LampPick pick = pick_distant_lamp(path.origin, face, sobol(path.point, 29u));
+    return FoundLight(vec3(0.0), estimated_lux(pick) / PI, ray_to_lamp(path.origin, pick.position, pick.radius, vec2(0.0)));
+}
+
 void run(uint thread) {
     // The longest jobs start first: the exit rays, which count as a list past the last, and then the others backwards.
     const uint EXIT_RAYS = RAY_LISTS;

@@ -21,7 +21,8 @@ const uint SPILL_RAYS = 8;
 // The parts of a thread's work, which share one call of `follow`. Each has a bit in a mask.
 const uint PART_BEAM = 0;       // a shadow ray to the window's strongest lamp
 const uint PART_OTHER_LAMP = 1;
-const uint PART_FIRST_SPILL = 2;
+const uint PART_DISTANT_LAMP = 2; // one that shines from beyond its range
+const uint PART_FIRST_SPILL = 3;
 const uint PART_MAIN = PART_FIRST_SPILL + SPILL_RAYS;
 
 // A ray for lit windows stays on its main ray's side of the horizon.
@@ -35,7 +36,7 @@ uint parts_of(WindowRay ray) {
     // While the sun is up it is the room's beam, and all lamps are diffuse.
     bool has_beam = !sun_is_up(interiors.sky), tries_other = ray.index % RAYS_PER_OTHER_LAMP == ray.index / RAYS_PER_OTHER_LAMP;
     uint spill = pooled_near(ray.origin) > 0.0 ? (1u << SPILL_RAYS) - 1u : 0u;
-    return uint(has_beam) << PART_BEAM | uint(tries_other) << PART_OTHER_LAMP | spill << PART_FIRST_SPILL | 1u << PART_MAIN;
+    return uint(has_beam) << PART_BEAM | uint(tries_other) << PART_OTHER_LAMP | 1u << PART_DISTANT_LAMP | spill << PART_FIRST_SPILL | 1u << PART_MAIN;
 }
 
 void run(uint thread) {
@@ -52,7 +53,8 @@ void run(uint thread) {
         FoundLight light = FoundLight(vec3(0.0), vec3(1.0), ray_to_sun(origin, vec2(0.0)));
         if (part < PART_FIRST_SPILL) {
             float choice = (float(ray.index / RAYS_PER_OTHER_LAMP) + 0.5) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS);
-            pick = pick_other_lamp(middle, ray.normal, part == PART_BEAM ? STRONGEST : choice, FIXED_LAMPS, pick.position);
+            if (part == PART_DISTANT_LAMP) pick = pick_distant_lamp(origin, ray.normal, sobol(ray.index, 29u));
+            else pick = pick_other_lamp(middle, ray.normal, part == PART_BEAM ? STRONGEST : choice, FIXED_LAMPS, pick.position);
             if (pick.total_lux == vec3(0.0)) continue;
             light.shadow_ray = ray_to_lamp(lifted(window_lamp_point(ray), ray.normal, GLASS_CLEARANCE), pick.position, pick.radius, vec2(0.0));
         } else if (part < PART_MAIN) {
@@ -63,14 +65,14 @@ void run(uint thread) {
         } else if (!ray.is_to_sun) {
             path.diffuse_legs = WINDOW_LEGS;
             path.meets_spill = path.meets_spill && (all_parts >> PART_FIRST_SPILL & 1u) == 0u;
-            light = distant_lamplight(path, ray.normal);
+            light = certain_light(vec3(0.0));
         }
         follow(path, light);
         radiance += path.diffuse * (part == PART_MAIN ? 1.0 : float(part >= PART_FIRST_SPILL) / float(SPILL_RAYS));
         if (part >= PART_FIRST_SPILL || path.diffuse.x <= MOSTLY_LIT) continue;
         vec3 to_lamp = normalize(pick.position - middle);
         if (part == PART_BEAM) add_window_lamp(ray, pick.position, pick.radius, pick.lux / dot(to_lamp, ray.normal));
-        else add_window_irradiance(ray, estimated_lux(pick) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS), to_lamp.y);
+        else add_window_irradiance(ray, estimated_lux(pick) * float(part == PART_OTHER_LAMP ? RAYS_PER_OTHER_LAMP : 1u) / float(WINDOW_SKY_RAYS), to_lamp);
     }
     if (!ray.is_to_sun) add_window_radiance(ray, radiance);
     else if (radiance.x > MOSTLY_LIT) add_window_sun(ray);
