@@ -6,6 +6,7 @@ use lamplight::flip;
 
 use crate::support::faults::with_faults;
 use crate::support::model::{STUDY, block, furniture};
+use crate::support::unoptimised::UNOPTIMISED;
 use crate::support::{Folder, ended_with};
 
 const NO_RAY_QUERIES: &str = "hide=ray_query";
@@ -36,7 +37,7 @@ fn each_back_end_bakes_and_draws_the_same_pictures() {
             command.args(["render", "scene.toml", "-o", "a.png", "--mode", mode, "--validate"]);
             command.args("--size 128x72 --samples 2 --bake-size 32 --traced-above 16".split(' '));
             command.args((backend == "ray-pipeline").then_some("--backend=ray-pipeline"));
-            command.env("LAMPLIGHT_CACHE", folder.path("cold"));
+            command.env("LAMPLIGHT_CACHE", folder.path("cold")).envs([UNOPTIMISED]);
             let messages = ended_with(0, &with_faults(&mut command, faults).output().unwrap());
             assert!(messages.contains(&format!(", {backend} back end")), "{messages}");
             assert_eq!(messages.contains("baking rooms"), mode == "hybrid", "{messages}");

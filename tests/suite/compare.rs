@@ -7,6 +7,7 @@ use lamplight::flip;
 use serde_json::{Value, json};
 
 use crate::support::reports::{AWKWARD, check_page, each, number, report, study};
+use crate::support::unoptimised::UNOPTIMISED;
 use crate::support::{Folder, copy_shaders, ended_with};
 
 fn compare(folder: &Folder, arguments: &str) -> Output {
@@ -257,7 +258,8 @@ fn two_settings_are_labelled_and_their_differences_listed() {
     let own =
         "compare scene.toml -o out --shot near --size 48x32 --samples 1 --modes none --fov 30";
     let b = "--backend compute --grazing-boost 1 --fov 35";
-    let output = command.args(own.split(' ')).args(["--b", b]).output().unwrap();
+    let output =
+        command.args(own.split(' ')).args(["--b", b]).envs([UNOPTIMISED]).output().unwrap();
     ended_with(0, &output);
     let report = report(&folder, "out");
     assert_eq!(each(&report["differences"], "what"), ["back end", "fov", "grazing-boost"]);

@@ -10,6 +10,7 @@ use crate::support::model::{Model, paint};
 use crate::support::pictures::{
     aov, assert_near, colours, depths, luminance, mean, window_luminance,
 };
+use crate::support::unoptimised::unoptimised;
 use crate::support::{Folder, Lab, settings, shot};
 use crate::tiers::studies;
 
@@ -86,43 +87,46 @@ fn a_lamp_follows_the_inverse_square_law_and_glass_follows_fresnel() {
 
 #[test]
 fn rays_pass_through_cut_outs_on_every_back_end() {
-    let folder = Folder::new();
-    // The model has no texture coordinates, so each sheet reads its texture's one texel.
-    let sheet = |alpha: f32| {
-        let mut material = paint("leaf", [0.2, 0.6, 0.2]);
-        material["alphaMode"] = json!("MASK");
-        material["pbrMetallicRoughness"]["baseColorFactor"][3] = json!(alpha);
-        material
-    };
-    let model = Model::default().sheet(sheet(0.2), [-1.0, 1.0], [1.0, 2.0], -1.0).sheet(
-        sheet(0.8),
-        [0.0, 1.0],
-        [1.0, 2.0],
-        -2.0,
-    );
-    model.save(&folder.path("leaves.gltf"));
-    let scene = folder
-        .scene("[[room]]\nname = 'leaves'\nsize = [2, 2.5, 3]\nitem = [{ model = 'leaves.gltf' }]");
-    for &backend in Backend::ALL {
-        let lab = Lab::on(backend);
-        let mut renderer = lab.renderer(&scene);
-        for mode in [Mode::Traced, Mode::Parallax] {
-            let found = depths(
-                &renderer
-                    .still(
-                        &shot([0.0, 1.5, 10.0], [0.0, 1.5, 0.0], 2.0, 21.0),
-                        &settings(mode),
-                        [2, 1],
-                        1,
-                    )
-                    .unwrap(),
-            );
-            assert!(
-                (found[0] - 13.0).abs() < 0.03 && (found[1] - 12.0).abs() < 0.03,
-                "{found:?} in {mode:?} on {backend:?}"
-            );
+    unoptimised(|| {
+        let folder = Folder::new();
+        // The model has no texture coordinates, so each sheet reads its texture's one texel.
+        let sheet = |alpha: f32| {
+            let mut material = paint("leaf", [0.2, 0.6, 0.2]);
+            material["alphaMode"] = json!("MASK");
+            material["pbrMetallicRoughness"]["baseColorFactor"][3] = json!(alpha);
+            material
+        };
+        let model = Model::default().sheet(sheet(0.2), [-1.0, 1.0], [1.0, 2.0], -1.0).sheet(
+            sheet(0.8),
+            [0.0, 1.0],
+            [1.0, 2.0],
+            -2.0,
+        );
+        model.save(&folder.path("leaves.gltf"));
+        let scene = folder.scene(
+            "[[room]]\nname = 'leaves'\nsize = [2, 2.5, 3]\nitem = [{ model = 'leaves.gltf' }]",
+        );
+        for &backend in Backend::ALL {
+            let lab = Lab::on(backend);
+            let mut renderer = lab.renderer_with_bakes_of(&scene, 64);
+            for mode in [Mode::Traced, Mode::Parallax] {
+                let found = depths(
+                    &renderer
+                        .still(
+                            &shot([0.0, 1.5, 10.0], [0.0, 1.5, 0.0], 2.0, 21.0),
+                            &settings(mode),
+                            [2, 1],
+                            1,
+                        )
+                        .unwrap(),
+                );
+                assert!(
+                    (found[0] - 13.0).abs() < 0.03 && (found[1] - 12.0).abs() < 0.03,
+                    "{found:?} in {mode:?} on {backend:?}"
+                );
+            }
         }
-    }
+    });
 }
 
 #[test]

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use crate::support::model::{Model, block, paint};
 use crate::support::pictures::{assert_near, depths, luminance, share};
 use crate::support::sight::{building, coarse_renderer, glowing, hut, mean_radiance, sight};
+use crate::support::unoptimised::unoptimised;
 use crate::support::{Folder, Lab, settings, shot};
 
 /// Makes a saved model's node slide 2 m towards -Z in two seconds, and back in two more.
@@ -57,28 +58,30 @@ fn slide(renderer: &mut Renderer, shot: &Shot, settings: &Settings) -> f32 {
 
 #[test]
 fn animation_plays_near_and_rests_far_away_on_every_back_end() {
-    let folder = Folder::new();
-    let scene = folder.scene(room_with_a_board(&folder));
-    for &backend in Backend::ALL {
-        let lab = Lab::on(backend);
-        let mut renderer = coarse_renderer(&lab, &scene);
-        let mut stopped = settings(Mode::Traced);
-        stopped.motion = false;
-        let mut cases = vec![(settings(Mode::Traced), true), (stopped.clone(), false)];
-        if backend == Backend::RayQuery {
-            stopped.reflections = false;
-            cases.extend([(stopped, false), (settings(Mode::Parallax), false)]);
-            cases.push((settings(Mode::Reference), true));
-        }
-        for (settings, moves) in cases {
-            for (seconds, metres) in [(0.0, 0.0), (0.5, 0.5), (2.0, 2.0), (7.25, 0.75)] {
-                let found = slide(&mut renderer, &head_on(0.0, 1.5, 200.0, seconds), &settings);
-                let expected = if moves { metres } else { 0.0 };
-                let what = format!("{:?} on {backend:?} at {seconds} s", settings.mode);
-                assert!((found - expected).abs() < 0.03, "{what}: {found} m, not {expected}");
+    unoptimised(|| {
+        let folder = Folder::new();
+        let scene = folder.scene(room_with_a_board(&folder));
+        for &backend in Backend::ALL {
+            let lab = Lab::on(backend);
+            let mut renderer = coarse_renderer(&lab, &scene);
+            let mut stopped = settings(Mode::Traced);
+            stopped.motion = false;
+            let mut cases = vec![(settings(Mode::Traced), true), (stopped.clone(), false)];
+            if backend == Backend::RayQuery {
+                stopped.reflections = false;
+                cases.extend([(stopped, false), (settings(Mode::Parallax), false)]);
+                cases.push((settings(Mode::Reference), true));
+            }
+            for (settings, moves) in cases {
+                for (seconds, metres) in [(0.0, 0.0), (0.5, 0.5), (2.0, 2.0), (7.25, 0.75)] {
+                    let found = slide(&mut renderer, &head_on(0.0, 1.5, 200.0, seconds), &settings);
+                    let expected = if moves { metres } else { 0.0 };
+                    let what = format!("{:?} on {backend:?} at {seconds} s", settings.mode);
+                    assert!((found - expected).abs() < 0.03, "{what}: {found} m, not {expected}");
+                }
             }
         }
-    }
+    });
 }
 
 #[test]

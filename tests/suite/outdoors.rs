@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::support::model::Model;
 use crate::support::pictures::{assert_near, colours, luminance, mean};
+use crate::support::unoptimised::unoptimised;
 use crate::support::{Folder, Lab, settings, shot};
 
 #[test]
@@ -71,27 +72,29 @@ fn seen(lab: &Lab, meshes: &[Mesh], candela: f32) -> [f32; 2] {
 
 #[test]
 fn a_blended_surface_casts_and_takes_shadows() {
-    const CANDELA: f32 = 200_000.0;
-    let ground = || level(9.0, 0.0, grey(0.5, 1.0));
-    let canopy = |height, alpha| level(1.0, height, grey(0.0, alpha));
-    let lit = 0.5 / PI * CANDELA / 100.0;
-    let film = || level(0.5, 0.2, grey(0.5, 0.5));
-    let black_ground = || level(9.0, 0.0, Material { metallic: 1.0, ..grey(0.0, 1.0) });
-    let dome = Material { casts_shadows: false, ..grey(0.0, 1.0) };
-    let cases = [
-        ("under two canopies", vec![ground(), canopy(3.0, 0.25), canopy(4.0, 0.6)], 0.3),
-        ("under a shell", vec![ground(), level(1.0, 3.0, dome)], 1.0),
-        ("a lit film", vec![black_ground(), film()], 0.5 / 0.98_f32.powi(2)),
-        ("a shaded film", vec![black_ground(), film(), canopy(3.0, 1.0)], 0.0),
-        ("under a roof with a decal", vec![ground(), canopy(3.0, 0.5), canopy(3.0, 1.0)], 0.0),
-    ];
-    for lab in [Lab::new(), Lab::on(Backend::Compute)] {
-        for (what, meshes, share) in &cases {
-            for found in seen(&lab, meshes, CANDELA) {
-                assert!((found / lit - share).abs() < 0.03, "{what}: {found} of {lit} cd/m²");
+    unoptimised(|| {
+        const CANDELA: f32 = 200_000.0;
+        let ground = || level(9.0, 0.0, grey(0.5, 1.0));
+        let canopy = |height, alpha| level(1.0, height, grey(0.0, alpha));
+        let lit = 0.5 / PI * CANDELA / 100.0;
+        let film = || level(0.5, 0.2, grey(0.5, 0.5));
+        let black_ground = || level(9.0, 0.0, Material { metallic: 1.0, ..grey(0.0, 1.0) });
+        let dome = Material { casts_shadows: false, ..grey(0.0, 1.0) };
+        let cases = [
+            ("under two canopies", vec![ground(), canopy(3.0, 0.25), canopy(4.0, 0.6)], 0.3),
+            ("under a shell", vec![ground(), level(1.0, 3.0, dome)], 1.0),
+            ("a lit film", vec![black_ground(), film()], 0.5 / 0.98_f32.powi(2)),
+            ("a shaded film", vec![black_ground(), film(), canopy(3.0, 1.0)], 0.0),
+            ("under a roof with a decal", vec![ground(), canopy(3.0, 0.5), canopy(3.0, 1.0)], 0.0),
+        ];
+        for lab in [Lab::new(), Lab::on(Backend::Compute)] {
+            for (what, meshes, share) in &cases {
+                for found in seen(&lab, meshes, CANDELA) {
+                    assert!((found / lit - share).abs() < 0.03, "{what}: {found} of {lit} cd/m²");
+                }
             }
         }
-    }
+    });
 }
 
 #[test]

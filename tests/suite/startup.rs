@@ -5,6 +5,7 @@ use std::process::Command;
 
 use crate::support::faults::{latest, with_faults};
 use crate::support::model::{STUDY, furniture};
+use crate::support::unoptimised::UNOPTIMISED;
 use crate::support::{Folder, ended_with};
 
 const RENDER: &str = "render scene.toml -o a.png --size 16x12 --samples 1 --bake-size 32";
@@ -123,6 +124,7 @@ fn long_work_comes_in_pieces_that_a_watchdog_allows() {
             let arguments = format!("render scene.toml -o a.png --samples 1 {work}");
             let mut command = command(&folder, &arguments);
             command.args(["--backend", "ray-pipeline"]).env("LAMPLIGHT_CACHE", folder.path("cold"));
+            command.envs([UNOPTIMISED]);
             ends_with(status, with_faults(&mut command, &format!("watchdog={most_rays}")))
         };
         assert!(render(1, 1 << 10).contains("driver: watchdog"));

@@ -1,19 +1,24 @@
 //! The renderer against Blender Cycles and Embree, and on third-party scenes.
 
 use lamplight::glam::Vec3;
-use lamplight::{Aov, Backend, Capture, Mode, Scene, flip};
+use lamplight::{Aov, Backend, Capture, Mode, RendererOptions, Scene, flip};
 
 use crate::support::pictures::{
     aov, colours, depths, flags, luminance, mean, share, window_luminance,
 };
+use crate::support::unoptimised::unoptimised;
 use crate::support::{Lab, settings, shared};
 
 const SIZE: [u32; 2] = [256, 192];
 
 /// Each shot's name, and its picture.
 fn render(lab: &Lab, mode: Mode, samples: u32) -> Vec<(String, Capture)> {
+    render_with_bakes_of(lab, RendererOptions::default().bake_size, mode, samples)
+}
+
+fn render_with_bakes_of(lab: &Lab, size: u32, mode: Mode, samples: u32) -> Vec<(String, Capture)> {
     let scene = Scene::load(&shared("truth/scene.toml"), None).unwrap();
-    let mut renderer = lab.renderer(&scene);
+    let mut renderer = lab.renderer_with_bakes_of(&scene, size);
     let mut settings = settings(mode);
     settings.lamps_aov = true;
     assert_eq!(scene.shots().len(), 2);
@@ -59,17 +64,21 @@ fn mean_size(errors: &[f32]) -> f32 {
 #[test]
 #[ignore = "needs LAMPLIGHT_SHARED"]
 fn every_back_end_finds_the_exact_depth_and_the_same_picture() {
-    let pictures = Backend::ALL.iter().map(|&backend| render(&Lab::on(backend), Mode::Traced, 1));
-    let pictures: Vec<_> = pictures.collect();
-    for (backend, captures) in Backend::ALL.iter().zip(&pictures) {
-        for ((shot, ours), (_, first)) in captures.iter().zip(&pictures[0]) {
-            let pairs = depths(ours).into_iter().zip(truth(shot, "depth"));
-            let close = share(pairs.map(|(ours, exact)| (ours - exact.x).abs() <= 1e-3));
-            let difference = flip(ours.display(), first.display()).unwrap().mean();
-            println!("{shot} on {backend:?}: within 1 mm {close:.5}, FLIP {difference:.5}");
-            assert!(close >= 0.995 && difference < 0.005);
+    unoptimised(|| {
+        let pictures = Backend::ALL
+            .iter()
+            .map(|&backend| render_with_bakes_of(&Lab::on(backend), 64, Mode::Traced, 1));
+        let pictures: Vec<_> = pictures.collect();
+        for (backend, captures) in Backend::ALL.iter().zip(&pictures) {
+            for ((shot, ours), (_, first)) in captures.iter().zip(&pictures[0]) {
+                let pairs = depths(ours).into_iter().zip(truth(shot, "depth"));
+                let close = share(pairs.map(|(ours, exact)| (ours - exact.x).abs() <= 1e-3));
+                let difference = flip(ours.display(), first.display()).unwrap().mean();
+                println!("{shot} on {backend:?}: within 1 mm {close:.5}, FLIP {difference:.5}");
+                assert!(close >= 0.995 && difference < 0.005);
+            }
         }
-    }
+    });
 }
 
 #[test]

@@ -8,6 +8,7 @@ pub mod model;
 pub mod pictures;
 pub mod reports;
 pub mod sight;
+pub mod unoptimised;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
