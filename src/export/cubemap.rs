@@ -66,8 +66,8 @@ pub fn files(room: &str, tracer: &Tracer) -> Result<Vec<File>> {
     Ok(files)
 }
 
-/// A room's model has no front, so that face is the bare back wall, turned round. Unreal's node
-/// shows it when it turns rooms at random.
+/// A room's model has no front, so that face is the back one, turned round. Unreal's node shows it
+/// when it turns rooms at random. It keeps its furniture, behind which the wall is black.
 fn snapshot(size: Vec3, face: [Vec3; 3]) -> Snapshot {
     let is_front = face[0] == Vec3::Z;
     let turn = if is_front { Vec3::new(-1.0, 1.0, -1.0) } else { Vec3::ONE };
@@ -77,7 +77,7 @@ fn snapshot(size: Vec3, face: [Vec3; 3]) -> Snapshot {
         right,
         down,
         camera_distance: ahead.length() / 2.0,
-        furniture: if is_front { 0.0..0.0 } else { CLEARANCE..f32::MAX },
+        furniture: CLEARANCE..f32::MAX,
         shows_shell: true,
     }
 }

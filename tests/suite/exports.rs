@@ -113,10 +113,8 @@ fn read_cubemaps(folder: &Folder) {
                 assert_eq!(found, [is_inked; 2], "{} at {point}", letter.name);
             }
         }
-        assert!(
-            sample(&strip, vec2(6.0, 1.0), Vec2::X * 5.0, Vec2::splat(0.5)).x > 0.1,
-            "the front is a wall"
-        );
+        let face = |index: u32| image::imageops::crop_imm(&strip, 96 * index, 0, 96, 96).to_image();
+        assert!(face(5) == face(4), "the front is a copy of the back");
     }
 }
 
