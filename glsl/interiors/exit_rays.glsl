@@ -10,7 +10,7 @@ uint exit_ray_count() {
 }
 
 ivec2 exit_ray_pixel(uint ray) {
-    return unpack_pixel(Uints(interiors.view.lists[LIST_EXIT_RAYS]).at[ray]);
+    return unpack_pixel(list_entry(LIST_EXIT_RAYS, ray));
 }
 
 // Metres along the pixel's ray from the eye, at which it is outdoors again.

@@ -39,14 +39,14 @@ float distance_to_window(vec3 direction) {
 struct InsidePixel {
     vec3 radiance; // cd/m²
     vec3 transparency;
-    GpuSeen seen;  // its distance is negative if the point seen is outdoors
+    SeenPoint seen; // its distance is negative if the point seen is outdoors
 };
 
 // After `View::trace_inside`.
 InsidePixel inside_at(ivec2 pixel) {
     uint index = interior_pixel_index(pixel);
     return InsidePixel(imageLoad(half_images[interiors.view.tiers_image], pixel).rgb / interiors.exposure,
-                       unpack_colour(Beyonds(interiors.view.beyond).at[index].transparency), SeenPoints(interiors.view.seen).at[index]);
+                       unpack_colour(Beyonds(interiors.view.beyond).at[index].transparency), seen_at(pixel));
 }
 
 #endif

@@ -34,14 +34,39 @@ uint interior_list_length(uint list) {
     return Uints(interiors.view.list_counts).at[list];
 }
 
+// No pixel is in both traced lists, so they share a buffer, which the plain one fills from its end.
+uint list_slot(uint list, uint place) {
+    return list == LIST_PLAIN ? interiors.size.x * interiors.size.y - 1u - place : place;
+}
+
+uint list_entry(uint list, uint place) {
+    return Uints(interiors.view.lists[list]).at[list_slot(list, place)];
+}
+
 // Marks a pixel in a traced list that the parallax tier has also drawn.
 const uint ENTRY_IS_SHARED = 0x80000000u;
 
 // The pixel at `place` in a list. False past the end of the list.
 bool interior_pixel(uint list, uint place, out ivec2 pixel) {
     if (place >= interior_list_length(list)) return false;
-    pixel = unpack_pixel(Uints(interiors.view.lists[list]).at[place]);
+    pixel = unpack_pixel(list_entry(list, place));
     return true;
+}
+
+// The point seen in a room.
+struct SeenPoint {
+    float distance; // metres from the eye
+    bool is_furniture;
+};
+
+// The flag takes the distance's lowest bit.
+void store_seen(ivec2 pixel, SeenPoint seen) {
+    MutableUints(interiors.view.seen).at[interior_pixel_index(pixel)] = floatBitsToUint(seen.distance) & ~1u | uint(seen.is_furniture);
+}
+
+SeenPoint seen_at(ivec2 pixel) {
+    uint stored = MutableUints(interiors.view.seen).at[interior_pixel_index(pixel)];
+    return SeenPoint(uintBitsToFloat(stored & ~1u), (stored & 1u) != 0u);
 }
 
 // Adds cd/m² due to a room's lamps, as they are before schedule and tint, to the AOV if it is wanted.

@@ -16,7 +16,6 @@ TABLE(WindowLights, GpuWindowLight);
 TABLE(RoomLights, GpuRoomLight);
 MUTABLE_TABLE(MutableWindowLights, GpuWindowLight);
 MUTABLE_TABLE(Beyonds, GpuBeyond);
-MUTABLE_TABLE(SeenPoints, GpuSeen);
 
 GpuWindow window_at(uint window) {
     return Windows(interiors.tables.windows).at[window];

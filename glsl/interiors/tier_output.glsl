@@ -21,9 +21,8 @@ vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierRes
     vec3 radiance = seen.light[0] * ray.room.tint * interiors.exposure, lamps = seen.light[1];
     float distance = seen.distance;
 
-    uint index = interior_pixel_index(pixel);
     if (sees_through(pixel, ray, distance)) {
-        GpuBeyond beyond = Beyonds(interiors.view.beyond).at[index];
+        GpuBeyond beyond = Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)];
         radiance = unpack_colour(beyond.radiance);
         lamps = vec3(0.0);
         distance = beyond.distance;
@@ -32,14 +31,14 @@ vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierRes
     float weight = light.tiers[tier];
     if (tier == heaviest_tier(light.tiers)) {
         // The flat tier has no depth, and gives the pane's.
-        SeenPoints(interiors.view.seen).at[index] = GpuSeen(ray.distance + (tier == TIER_FLAT ? 0.0 : distance * ray.room.scale), uint(seen.is_furniture));
+        store_seen(pixel, SeenPoint(ray.distance + (tier == TIER_FLAT ? 0.0 : distance * ray.room.scale), seen.is_furniture));
     }
     add_to_lamps_aov(pixel, lamps * weight);
     return min(radiance, BRIGHTEST) * weight;
 }
 
 void add_interior(uint list, uint thread, vec3 radiance) {
-    uint entry = Uints(interiors.view.lists[list]).at[thread];
+    uint entry = list_entry(list, thread);
     ivec2 pixel = unpack_pixel(entry);
     if (entry >= ENTRY_IS_SHARED) radiance += imageLoad(half_images[interiors.view.tiers_image], pixel).rgb;
     imageStore(half_images[interiors.view.tiers_image], pixel, vec4(radiance, 0.0));

@@ -10,7 +10,7 @@
 struct ShadedWindow {
     vec3 radiance;  // cd/m²
     float distance; // metres from the eye to what dominates the pixel: the point in the room, or else the glass
-    GpuSeen seen;
+    SeenPoint seen;
     vec3 tiers;     // the weights of traced, parallax and flat
 };
 
@@ -32,7 +32,7 @@ ShadedWindow shade_window(ivec2 pixel, WindowHit hit, vec3 reflected, vec3 direc
     light.room = tiers_radiance(pixel, room.tiers);
     if (is_covered(hit) && room.tiers[TIER_FLAT] < 0.5) light.inside *= 1.0 - imageLoad(half_images[interiors.view.tiers_image], pixel).a;
     float reflectance = window_reflectance(hit);
-    GpuSeen seen = SeenPoints(interiors.view.seen).at[interior_pixel_index(pixel)];
+    SeenPoint seen = seen_at(pixel);
     vec3 radiance = compose_window(hit.layers, light, reflectance);
     // A debug view leaves out all that stands before the room.
     if (interiors.debug_view < DEBUG_OFF) radiance = light.room;

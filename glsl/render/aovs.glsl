@@ -6,14 +6,14 @@
 #include "interiors/interiors.glsl"
 #include "render/frame.glsl"
 
-GpuAovs window_aovs(WindowHit hit, GpuSeen seen, vec3 tiers) {
-    uint bits = AOV_PANE | (hit.layers.frame.coverage < 0.5 ? AOV_GLASS : 0u) | (seen.is_furniture != 0u ? AOV_FURNITURE : 0u);
+GpuAovs window_aovs(WindowHit hit, SeenPoint seen, vec3 tiers) {
+    uint bits = AOV_PANE | (hit.layers.frame.coverage < 0.5 ? AOV_GLASS : 0u) | (seen.is_furniture ? AOV_FURNITURE : 0u);
     return GpuAovs(seen.distance, hit.ray.room.id, packUnorm4x8(vec4(tiers, 0.0)) | bits);
 }
 
 // The room that the eye is in counts as seen through glass.
-GpuAovs inside_aovs(GpuSeen seen) {
-    return GpuAovs(seen.distance, room_at(eye_room()).id, 255u << 8u * TIER_TRACED | AOV_PANE | AOV_GLASS | (seen.is_furniture != 0u ? AOV_FURNITURE : 0u));
+GpuAovs inside_aovs(SeenPoint seen) {
+    return GpuAovs(seen.distance, room_at(eye_room()).id, 255u << 8u * TIER_TRACED | AOV_PANE | AOV_GLASS | (seen.is_furniture ? AOV_FURNITURE : 0u));
 }
 
 // The sky that the eye sees directly. It is black where it is left out.

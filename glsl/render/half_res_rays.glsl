@@ -31,6 +31,11 @@ uint ray_texel_index(ivec2 texel) {
     return uint(texel.y) * ray_buffer_size().x + uint(texel.x);
 }
 
+// No texel is both wall and glass, so their lists of one kind of ray share a buffer, which the glass fills from its end.
+uint ray_list_slot(uint list, uint place) {
+    return list < RAYS_GLASS_SUN ? place : ray_buffer_size().x * ray_buffer_size().y - 1u - place;
+}
+
 // One of the 4 x 4 texels round another. The block swaps sides from sample to sample, having no middle.
 ivec2 block_member(ivec2 texel, int member) {
     ivec2 count = ivec2(ray_buffer_size()), corner = texel - 2 + ivec2(uvec2(frame.sample_index, frame.sample_index >> 1) & 1u);

@@ -140,7 +140,7 @@ bool step_in_room(inout Path path, float width) {
         path.travelled = distance;
         return true;
     }
-    if (path.first.distance < 0.0) path.first = GpuSeen(distance, uint((surface.tag & TAG_SHELL) == 0u));
+    if (path.first.distance < 0.0) path.first = SeenPoint(distance, (surface.tag & TAG_SHELL) == 0u);
     path.throughput /= 1.0 - chance;
     path.takes_lamplight = path.takes_lamplight && takes_lamplight(surface);
     light_room_vertex(path, room, surface, width);

@@ -27,12 +27,12 @@ struct Path {
     bool starts_on_sheet; // whether its next vertex is a white sheet at `origin` that faces along `direction`
     vec3 radiance;
     vec3 lamps;        // the first room's own light, before schedule and tint
-    GpuSeen first;     // the first vertex, in the path's own space
+    SeenPoint first;   // the first vertex, in the path's own space
     Sampler points;
 };
 
 Path begin_path(uint room, vec3 origin, vec3 direction, Sampler points) {
-    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, vec3(1.0), 0.0, 0.0, false, room == NONE, true, false, vec3(0.0), vec3(0.0), GpuSeen(-1.0, 0u), points);
+    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, vec3(1.0), 0.0, 0.0, false, room == NONE, true, false, vec3(0.0), vec3(0.0), SeenPoint(-1.0, false), points);
 }
 
 float least_roughness(Path path) {

@@ -7,8 +7,8 @@ use glam::{UVec2, Vec3};
 
 use super::daylight::Daylight;
 use super::layout::{
-    GpuBeyond, GpuRoomLight, GpuSeen, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView, LIST_ROOMS,
-    LISTS, PIXEL_LISTS,
+    GpuBeyond, GpuRoomLight, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView, LIST_PLAIN,
+    LIST_ROOMS, LISTS, PIXEL_LISTS, TIER_TRACED,
 };
 use super::raster::RasterTargets;
 use crate::gpu::{
@@ -106,7 +106,9 @@ impl View {
             lists: Lists {
                 counts: Buffer::new::<u32>(gpu, LISTS as usize)?,
                 pixels: (0..PIXEL_LISTS)
-                    .map(|_| Buffer::new::<u32>(gpu, pixels))
+                    .map(|list| {
+                        Buffer::new::<u32>(gpu, if list == LIST_PLAIN { 0 } else { pixels })
+                    })
                     .collect::<Result<_>>()?,
                 rooms: empty()?,
                 room_stamps: empty()?,
@@ -119,7 +121,7 @@ impl View {
             beyond: Buffer::new::<GpuBeyond>(gpu, pixels)?,
             tiers: TierResults {
                 image: Image::target(gpu, size, Format::R16G16B16A16_SFLOAT)?,
-                seen: Buffer::new::<GpuSeen>(gpu, pixels)?,
+                seen: Buffer::new::<u32>(gpu, pixels)?,
                 lamps: empty()?,
                 frame_lamps: empty()?,
             },
@@ -148,6 +150,18 @@ impl View {
     /// tint, curtains and glass. It is empty until [`HostWork::lamps_aov`](super::HostWork) asks.
     pub fn lamps_aov(&self) -> &Buffer {
         &self.tiers.lamps
+    }
+
+    /// Sixteen bytes for each pixel, row by row. Until [`Self::trace_inside`], only the pixels of
+    /// windows use theirs, so a host may keep the rest of its G-buffer there.
+    pub fn pixel_records(&self) -> &Buffer {
+        &self.beyond
+    }
+
+    /// An `R16G16B16A16_SFLOAT` image that holds nothing once a frame's windows are finished. A host
+    /// may then draw in it, and swap it for another of the view's own kind.
+    pub fn spare_image(&mut self) -> &mut Image {
+        &mut self.tiers.image
     }
 
     /// Grows the tables that have an entry for each room or window.
@@ -183,6 +197,8 @@ impl View {
     }
 
     pub(super) fn record(&self) -> InteriorView {
+        // As `list_slot` has it.
+        let owner = |list| if list == LIST_PLAIN as usize { TIER_TRACED as usize } else { list };
         InteriorView {
             window_lights: (&self.window_light).into(),
             stale_windows: (&self.lists.stale_windows).into(),
@@ -191,7 +207,7 @@ impl View {
             seen_rooms: (&self.lists.rooms).into(),
             list_counts: (&self.lists.counts).into(),
             launches: (&self.launches.0).into(),
-            lists: std::array::from_fn(|list| (&self.lists.pixels[list]).into()),
+            lists: std::array::from_fn(|list| (&self.lists.pixels[owner(list)]).into()),
             beyond: (&self.beyond).into(),
             bays: (&self.lists.bays).into(),
             seen: (&self.tiers.seen).into(),

@@ -80,9 +80,7 @@ impl<'a> FramePlan<'a> {
         let viewpoint = self.make_room(view)?;
         let start = Instant::now();
         let streamed = view.stream.follow(shot.eye, !view.is_live || sample.sequence == 0)?;
-        if sample.index == 0
-            && (!sample.uses_history || view.targets.picture.frames.seen_from.is_none())
-        {
+        if sample.index == 0 && (!sample.uses_history || view.targets.picture.seen_from.is_none()) {
             self.start_afresh(view, &viewpoint)?;
         }
 
@@ -258,7 +256,7 @@ impl<'a> FramePlan<'a> {
     fn post_process(
         self,
         commands: &mut Commands,
-        View { scenery, targets, .. }: &mut View,
+        View { scenery, targets, interiors, .. }: &mut View,
         viewpoint: &Viewpoint,
     ) -> Result<()> {
         let Self { shot, settings, sample, .. } = self;
@@ -268,7 +266,7 @@ impl<'a> FramePlan<'a> {
             (shaded.matte.as_mut(), matte.as_mut()),
         ] {
             if let Some((source, layer)) = source.zip(layer).filter(|_| !sample.stands_alone()) {
-                let mean = (!sample.uses_history).then_some(&mut layer.frames.current);
+                let mean = (!sample.uses_history).then_some(&mut layer.image);
                 post::accumulate(commands, sample.index, source, &mut layer.sums, mean)?;
             }
         }
@@ -280,9 +278,10 @@ impl<'a> FramePlan<'a> {
             .chain(shaded.matte.as_ref().zip(matte.as_mut()))
         {
             if sample.uses_history {
-                post::taa(commands, viewpoint, settings.taa, shaded, source, &mut layer.frames)?;
+                let spare = interiors.spare_image();
+                post::taa(commands, viewpoint, settings.taa, shaded, source, layer, spare)?;
             }
-            layer.frames.seen_from = sample.uses_history.then_some(*viewpoint);
+            layer.seen_from = sample.uses_history.then_some(*viewpoint);
         }
         let gain = exposure::gain(&scenery.rooms, shot, self.daylight.white, settings);
         post::develop(commands, gain, settings, targets.developing())

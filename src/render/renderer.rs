@@ -222,12 +222,7 @@ impl Renderer {
         gpu.submit(|commands| {
             if let Some(radiance) = radiance {
                 let radiance = Buffer::with(gpu, radiance.as_raw())?;
-                post::load_picture(
-                    commands,
-                    white,
-                    &radiance,
-                    &mut targets.picture.frames.current,
-                )?;
+                post::load_picture(commands, white, &radiance, &mut targets.picture.image)?;
             }
             let gain = exposure::gain(&self.scenery.rooms, shot, white, settings);
             post::develop(commands, gain, settings, targets.developing())

@@ -7,10 +7,12 @@ use glam::{UVec2, Vec3};
 
 use super::camera::Viewpoint;
 use super::layout::{
-    self, GpuAmbientHistory, GpuAovs, GpuRayTexel, GpuSurface, RAY_LISTS, RayTables,
+    self, Address, GpuAmbientHistory, GpuAovs, GpuRayTexel, GpuSurface, RAY_LISTS, RAYS_GLASS_SUN,
+    RayTables,
 };
 use super::sample::Sample;
-use crate::gpu::{Buffer, Format, Gpu, Image, LaunchSize, resource_group};
+use crate::gpu::{Buffer, Format, Gpu, Handle, Image, LaunchSize, resource_group};
+use crate::interiors;
 
 /// The smallest level of the bloom pyramid is about this many pixels high, whatever the picture's size.
 const BLOOM_FLOOR: u32 = 8;
@@ -28,7 +30,9 @@ pub struct GBuffer {
     pub windows: Image,
     pub distances: Image,
     normals: Image,
-    surfaces: Buffer,
+    /// The interiors' `pixel_records`, and their address.
+    surfaces: Handle,
+    surfaces_address: Address,
 }
 
 resource_group!(GBuffer: windows, distances, normals, surfaces);
@@ -39,7 +43,7 @@ impl GBuffer {
             window_image: self.windows.storage_index(),
             distance_image: self.distances.storage_index(),
             normal_image: self.normals.storage_index(),
-            surfaces: (&self.surfaces).into(),
+            surfaces: self.surfaces_address,
         }
     }
 }
@@ -116,13 +120,15 @@ resource_group!(Shaded: radiance, matte, aovs);
 pub struct Averaged {
     /// The sum of the frame's samples so far, in single precision.
     pub sums: Buffer,
-    pub frames: Temporal<Image>,
+    pub image: Image,
+    /// The viewpoint of `image`, if the next frame may build on it.
+    pub seen_from: Option<Viewpoint>,
 }
 
 impl Averaged {
     fn new(gpu: &Arc<Gpu>, size: UVec2) -> Result<Self> {
-        let frames = Temporal::new(|| Image::target(gpu, size, Format::R16G16B16A16_SFLOAT))?;
-        Ok(Self { sums: Buffer::new::<u32>(gpu, 0)?, frames })
+        let image = Image::target(gpu, size, Format::R16G16B16A16_SFLOAT)?;
+        Ok(Self { sums: Buffer::new::<u32>(gpu, 0)?, image, seen_from: None })
     }
 }
 
@@ -157,8 +163,10 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn new(gpu: &Arc<Gpu>, size: UVec2) -> Result<Self> {
+    pub fn new(gpu: &Arc<Gpu>, interiors: &interiors::View) -> Result<Self> {
+        let (size, records) = (interiors.size(), interiors.pixel_records());
         let pixels = size.element_product() as usize;
+        assert!(records.capacity::<GpuSurface>() >= pixels);
         let image = |format| Image::target(gpu, size, format);
         let colour = |size| Image::target(gpu, size, Format::R16G16B16A16_SFLOAT);
         let empty = || Buffer::new::<u32>(gpu, 0);
@@ -171,14 +179,15 @@ impl Targets {
                 windows: image(Format::R32_UINT)?,
                 distances: image(Format::R32_SFLOAT)?,
                 normals: image(Format::R32_UINT)?,
-                surfaces: Buffer::new::<GpuSurface>(gpu, pixels)?,
+                surfaces: Handle::of(records),
+                surfaces_address: records.into(),
             },
             rays: RayBuffer {
                 size: UVec2::ZERO,
                 texels: RayTexels { light: empty()?, geometry: empty()? },
                 lists: RayLists {
                     counts: Buffer::new::<u32>(gpu, RAY_LISTS as usize)?,
-                    pixels: (0..RAY_LISTS).map(|_| empty()).collect::<Result<_>>()?,
+                    pixels: (0..RAYS_GLASS_SUN).map(|_| empty()).collect::<Result<_>>()?,
                 },
                 launch: Buffer::new::<LaunchSize>(gpu, 2)?,
             },
@@ -197,8 +206,8 @@ impl Targets {
 
     pub fn developing(&mut self) -> Developing<'_> {
         Developing {
-            picture: &self.picture.frames.current,
-            matte: self.matte.as_ref().map(|matte| &matte.frames.current),
+            picture: &self.picture.image,
+            matte: self.matte.as_ref().map(|matte| &matte.image),
             bloom: &mut self.bloom,
             display: &mut self.display,
         }

@@ -52,11 +52,11 @@ impl View {
         let interiors = interiors.view(size)?;
         Ok(Self {
             scenery: scenery.clone(),
+            targets: Targets::new(&scenery.gpu, &interiors)?,
             interiors,
             stream: Stream::new(scenery)?,
             traffic: Traffic::new(&scenery.gpu)?,
             culling: Culling::new(scenery, size)?,
-            targets: Targets::new(&scenery.gpu, size)?,
             in_flight: InFlightSamples::default(),
             frames: 0,
             latest: None,
@@ -69,7 +69,7 @@ impl View {
     /// The most GPU memory that a view takes for each of its pixels: in a sequence, or where it
     /// `averages` samples, as a still does.
     pub(crate) fn pixel_bytes(averages: bool) -> u64 {
-        if averages { 250 } else { 180 }
+        if averages { 200 } else { 145 }
     }
 
     /// Its width and height in pixels.
@@ -87,7 +87,7 @@ impl View {
     /// Makes the next frame start afresh, as after a cut.
     pub fn drop_history(&mut self) {
         let Targets { picture, matte, ambient, .. } = &mut self.targets;
-        matte.iter_mut().chain([picture]).for_each(|layer| layer.frames.seen_from = None);
+        matte.iter_mut().chain([picture]).for_each(|layer| layer.seen_from = None);
         ambient.seen_from = None;
         self.frames = 0;
     }

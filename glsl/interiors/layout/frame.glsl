@@ -73,12 +73,6 @@ struct GpuMirrorRay {
     uint share;     // RGB9E5: of the light that it finds
 };
 
-// The point seen in a room.
-struct GpuSeen {
-    float distance; // metres from the eye
-    uint is_furniture;
-};
-
 struct InteriorCamera {
     vec3 eye;
     vec3 eye_residual; // the rounding error of `eye` in single precision
@@ -132,7 +126,7 @@ struct InteriorView {
     Address lists[6];
     Address beyond;
     Address bays; // for a pixel that looks into an open-plan floor: the bay in which its ray ends
-    Address seen;
+    Address seen; // as `store_seen` packs it
     Address lamps;
     Address frame_lamps; // what this frame has added to `lamps`, before its weight
     uint tiers_image;    // the sum of the parallax and the traced tier, pre-exposed; alpha is people's shadow on the curtain

@@ -5,7 +5,7 @@
 #include "common/bindings.glsl"
 #define ARGS uint // whether to clear the tiers' image, for a host that blends the parallax tier onto it
 #include "common/launch.glsl"
-#include "common/lists.glsl"
+#include "interiors/appending.glsl"
 #include "interiors/hand_over.glsl"
 #include "interiors/inside.glsl"
 
@@ -45,7 +45,7 @@ void list_room(uint room) {
 }
 
 void list_pixels(uint list, uvec4 entries, uvec4 lists) {
-    append_entries(interiors.view.lists[list], interiors.view.list_counts, list, entries, bvec4(lists >> list & 1u));
+    append_entries(list, entries, bvec4(lists >> list & 1u));
 }
 
 // A thread has one pixel in each of four tiles, so that 32 threads list a block of 16 x 8 with one atomic add.

@@ -51,7 +51,7 @@ void run(uint thread) {
     if (marches) seen = marched_surface(ray, light);
     else if (tier == TIER_FLAT) seen.albedo = read_flat(bake_of(ray.room), CHANNEL_ALBEDO, ray.origin, ray.direction);
     else seen = real_surface(pixel, ray, light.tiers[TIER_TRACED] * light.tiers[TIER_TRACED]);
-    float distance = SeenPoints(interiors.view.seen).at[interior_pixel_index(pixel)].distance;
+    float distance = seen_at(pixel).distance;
     vec3 colour = debug_colour(distance, world_direction(ray.room, seen.normal), seen.albedo + seen.head_on, marches ? float(march_steps) : -1.0);
     imageStore(half_images[interiors.view.tiers_image], pixel, vec4(colour, 0.0));
 }

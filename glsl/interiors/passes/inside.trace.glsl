@@ -100,10 +100,10 @@ void mirror_in_window(inout vec3 origin, inout vec3 direction) {
 }
 
 void store_direct(vec3 radiance, SurfaceSeen first) {
-    GpuSeen seen = GpuSeen(-1.0, 0u);
+    SeenPoint seen = SeenPoint(-1.0, false);
     bool shows_room = through.bare <= 0.5;
     if (shows_room) {
-        seen = GpuSeen(eye_ray.distance + first.distance * eye_ray.room.scale, uint(first.is_furniture));
+        seen = SeenPoint(eye_ray.distance + first.distance * eye_ray.room.scale, first.is_furniture);
         radiance = with_tier_colours(radiance, vec3(1.0, 0.0, 0.0));
     }
     vec3 exposed = min(radiance * interiors.exposure, BRIGHTEST);
@@ -115,7 +115,7 @@ void store_direct(vec3 radiance, SurfaceSeen first) {
     // The mirrored share waits for the second launch in the place of a radiance.
     Beyonds(interiors.view.beyond).at[index].radiance = pack_colour(through.mirrored);
     Beyonds(interiors.view.beyond).at[index].transparency = pack_colour(through.transparency);
-    SeenPoints(interiors.view.seen).at[index] = seen;
+    store_seen(eye_pixel, seen);
 }
 
 void run(uint thread) {

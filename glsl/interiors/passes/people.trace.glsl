@@ -151,7 +151,7 @@ void run(uint thread) {
     if (is_inside || interiors.debug_view > DEBUG_OFF) light.tiers = vec3(1.0, 0.0, 0.0);
 
     // The flat tier has no depth, and so gets no shadows.
-    GpuSeen seen = SeenPoints(interiors.view.seen).at[index];
+    SeenPoint seen = seen_at(pixel);
     float depth = (seen.distance - ray.distance) / ray.room.scale;
     bool has_depth = depth > 0.0;
     PersonSeen person = person_along_ray(depth);
@@ -161,13 +161,13 @@ void run(uint thread) {
     if (shows_person) {
         surface = person_surface(ray.room, person.index, point);
         surface.albedo *= person.share;
-        if (!person.is_mirrored) seen = GpuSeen(ray.distance + distance(ray.origin, point) * ray.room.scale, 1u);
-        if (has_depth || is_inside) SeenPoints(interiors.view.seen).at[index] = seen;
+        if (!person.is_mirrored) seen = SeenPoint(ray.distance + distance(ray.origin, point) * ray.room.scale, true);
+        if (has_depth || is_inside) store_seen(pixel, seen);
         // Nothing behind the person shows any more: neither the street, nor what a mirror there would find.
         if (is_inside) Beyonds(interiors.view.beyond).at[index].transparency = 0u;
         else MirrorRays(interiors.view.beyond).at[index].share = 0u;
     } else {
-        surface.normal = likely_normal(point, seen.is_furniture != 0u);
+        surface.normal = likely_normal(point, seen.is_furniture);
         // The parallax tier's depth may lie this many metres under the true surface.
         point -= ray.direction * 0.03;
     }

@@ -4,7 +4,7 @@
 #extension GL_KHR_shader_subgroup_ballot : require
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-#include "common/lists.glsl"
+#include "interiors/appending.glsl"
 #include "interiors/pixels.glsl"
 #include "interiors/second_window.glsl"
 
@@ -16,5 +16,5 @@ void run(uint thread) {
     float on_screen = interiors.camera.focal_pixels / interior_spread(ray.pane_distance);
     GpuBeyond beyond = look_beyond(ray, interior_eye_ray(pixel), smoothstep(interiors.host.exit_ray_band.x, interiors.host.exit_ray_band.y, on_screen));
     Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)] = beyond;
-    append_pixel(interiors.view.lists[LIST_EXIT_RAYS], interiors.view.list_counts, LIST_EXIT_RAYS, pixel, beyond.transparency != 0u);
+    append_pixel(LIST_EXIT_RAYS, pixel, beyond.transparency != 0u);
 }

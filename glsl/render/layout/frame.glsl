@@ -31,7 +31,7 @@ struct Camera {
     uint is_orthographic;
 };
 
-// The part of the G-buffer that only pixels off the glass have.
+// The part of the G-buffer that only pixels off the glass have. It lies in the records that the interiors leave unused.
 struct GpuSurface {
     uint normal; // octahedral, for shading
     uint albedo; // RGB9E5, as is the next
@@ -83,7 +83,7 @@ struct GBuffer {
 struct RayTables {
     Address texels;
     Address geometry; // for each texel: as `store_ray_geometry` packs it
-    Address lists[8];
+    Address lists[4]; // each holds two; see `ray_list_slot`
     Address list_counts;
     Address launch; // two sizes: for the rays of the first four lists, and for those of the others with the exit rays
 };

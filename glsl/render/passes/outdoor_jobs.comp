@@ -70,7 +70,8 @@ void list_rays(uint list, ivec2 first, uint wanted) {
     for (int tile = 0; tile < TILES; tile++) {
         bool is_wanted = (wanted >> tile & 1u) != 0u;
         uvec4 members = subgroupBallot(is_wanted);
-        if (is_wanted) MutableUints(frame.rays.lists[list]).at[place + subgroupBallotExclusiveBitCount(members)] = pack_pixel(ray_pixel(texel_in_tile(first, tile)));
+        uint slot = ray_list_slot(list, place + subgroupBallotExclusiveBitCount(members));
+        if (is_wanted) MutableUints(frame.rays.lists[list % RAYS_GLASS_SUN]).at[slot] = pack_pixel(ray_pixel(texel_in_tile(first, tile)));
         place += subgroupBallotBitCount(members);
     }
 }

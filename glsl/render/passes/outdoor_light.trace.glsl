@@ -76,7 +76,7 @@ void run(uint thread) {
         thread -= length;
         list--;
     }
-    ivec2 pixel = list == EXIT_RAYS ? exit_ray_pixel(thread) : unpack_pixel(Uints(frame.rays.lists[list]).at[thread]);
+    ivec2 pixel = list == EXIT_RAYS ? exit_ray_pixel(thread) : unpack_pixel(Uints(frame.rays.lists[list % RAYS_GLASS_SUN]).at[ray_list_slot(list, thread)]);
     if (list >= RAYS_GLASS_SUN && list != EXIT_RAYS) list -= RAYS_GLASS_SUN;
     PixelGeometry geometry = geometry_at(pixel);
     vec3 direction = pixel_ray(pixel), face = unpack_direction(geometry.normal);

@@ -98,7 +98,7 @@ void run(uint thread) {
         follow(path, hit, face, width);
         found[leg] = path.radiance;
         if ((is_window || is_inside) && leg == LEG_ROOM) {
-            GpuSeen seen = GpuSeen(ray.distance + path.first.distance * ray.room.scale, path.first.is_furniture);
+            SeenPoint seen = SeenPoint(ray.distance + path.first.distance * ray.room.scale, path.first.is_furniture);
             if (is_window) aovs = window_aovs(pane, seen, vec3(1.0, 0.0, 0.0));
             else if (!looks_out(ray, path.first.distance)) aovs = inside_aovs(seen);
             add_to_lamps_aov(pixel, path.lamps);

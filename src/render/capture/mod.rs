@@ -87,9 +87,9 @@ impl PendingCapture {
             size: targets.display.size().to_array(),
             white,
             display: Readback::of_image(&mut commands, &targets.display)?,
-            exposed: Readback::of_image(&mut commands, &targets.picture.frames.current)?,
+            exposed: Readback::of_image(&mut commands, &targets.picture.image)?,
             matte: (targets.matte.as_ref())
-                .map(|it| Readback::of_image(&mut commands, &it.frames.current))
+                .map(|it| Readback::of_image(&mut commands, &it.image))
                 .transpose()?,
             aovs: Readback::of_buffer(&mut commands, &targets.shaded.aovs)?,
             windows: Readback::of_image(&mut commands, &targets.g_buffer.windows)?,

@@ -10,7 +10,7 @@ use crate::render::layout::{
 };
 use crate::render::settings::{Settings, ToneMap};
 use crate::render::shaders;
-use crate::render::targets::{Developing, Shaded, Temporal};
+use crate::render::targets::{Averaged, Developing, Shaded};
 
 /// Of each level of bloom, the share that comes from the wider ones.
 const BLOOM_SPREAD: f32 = 0.65;
@@ -41,28 +41,32 @@ pub fn accumulate(
     )
 }
 
-/// Unless it `blends`, this only copies `source`, which is one of the images of `shaded`.
+/// Unless it `blends`, this only copies `source`, which is one of the images of `shaded`. The result
+/// is drawn in `spare`, which then changes places with the picture.
 pub fn taa(
     commands: &mut Commands,
     viewpoint: &Viewpoint,
     blends: bool,
     shaded: &Shaded,
     source: &Image,
-    picture: &mut Temporal<Image>,
+    picture: &mut Averaged,
+    spare: &mut Image,
 ) -> Result<()> {
     commands.pass("taa");
-    let before = picture.advance(viewpoint);
+    let before = picture.seen_from;
     let previous = before.unwrap_or(*viewpoint);
     let args = TaaArgs {
         previous_camera: previous.camera,
         eye_moved: (viewpoint.eye - previous.eye).as_vec3(),
         source_image: source.storage_index(),
         has_history: (blends && before.is_some()).into(),
-        history_texture: picture.previous.texture_index(),
-        target_image: picture.current.storage_index(),
+        history_texture: picture.image.texture_index(),
+        target_image: spare.storage_index(),
     };
-    let access = Access::reading(shaded).read(&picture.previous).write(&mut picture.current);
-    commands.compute(&shaders::TAA, Threads::pixels(picture.current.size()), &args, access)
+    let access = Access::reading(shaded).read(&picture.image).write(spare);
+    commands.compute(&shaders::TAA, Threads::pixels(spare.size()), &args, access)?;
+    std::mem::swap(&mut picture.image, spare);
+    Ok(())
 }
 
 /// Filters the picture down a pyramid and back up, which leaves the bloom in the first level.
