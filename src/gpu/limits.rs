@@ -23,7 +23,8 @@ fn shortfalls(
 ) -> Vec<&'static str> {
     macro_rules! at_least {
         ($($version:ident.$name:ident: $needed:expr,)*) => {
-            [$((concat!("a large enough ", stringify!($name)), $version.$name >= $needed)),*]
+            [$((concat!("a large enough ", stringify!($name)), $version.$name, $needed)),*]
+                .map(|(name, limit, needed)| (name, limit >= needed))
         };
     }
     // A combined image sampler counts as a sampler and as a sampled image. A fragment stage's colour

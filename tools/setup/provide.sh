@@ -106,7 +106,7 @@ provide_windows_target() {
     for_windows=(
         env RUSTC_BOOTSTRAP=1 "__CARGO_TESTS_ONLY_SRC_ROOT=$tools_cache/rust-src/lib/rustlib/src/rust/library"
         "CC_${target//-/_}=$mingw-gcc-posix" "CXX_${target//-/_}=$mingw-g++-posix" "CARGO_BUILD_TARGET=$target"
-        "CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER=$mingw-gcc-posix" cargo -Zbuild-std
+        "CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER=$mingw-gcc-posix" CARGO_UNSTABLE_BUILD_STD=std cargo
     )
 }
 
