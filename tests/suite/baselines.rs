@@ -65,16 +65,20 @@ fn raster_looks_like_traced_near_and_far_by_lamplight_and_in_the_sun() {
     let lab = Lab::new();
     let scene = Scene::load("room:living", None).unwrap();
     let mut renderer = lab.renderer(&scene);
-    for (size, samples, is_sunny) in
-        [([256, 144], 2, false), ([256, 144], 2, true), ([96, 54], 16, false)]
-    {
+    // The smallest picture draws the coarsest LODs.
+    for (size, samples, is_sunny) in [
+        ([256, 144], 2, false),
+        ([256, 144], 2, true),
+        ([96, 54], 16, false),
+        ([32, 18], 128, false),
+    ] {
         let mut shot = scene.shots()[0].clone();
         if is_sunny {
             (shot.hour, shot.sun) = (12.0, Some([25.0, 35.0]));
         }
         let [raster, traced] = [Mode::Raster, Mode::Traced].map(|mode| {
             let mut settings = settings(mode);
-            settings.reflections = false;
+            (settings.reflections, settings.flat_below) = (false, 0.0);
             renderer.still(&shot, &settings, size, samples).unwrap()
         });
         let error = window_flip(&raster, &traced);
