@@ -14,6 +14,7 @@
 #include "interiors/inside.glsl"
 #include "interiors/mirror_rays.glsl"
 #include "interiors/parallax.glsl"
+#include "interiors/passing_light.glsl"
 #include "interiors/people.glsl"
 #include "interiors/screens.glsl"
 #include "interiors/window_glow.glsl"

@@ -140,7 +140,10 @@ GpuRoomLight light_room(GpuRoom room) {
         mat2x3 daylight = mat2x3(seen.sky, seen.ground) / (DAYLIGHT_STEPS * interiors.exposure) + mat2x3(of_cloth, of_cloth);
         // What a window's own lamp gives beyond the room's beam is diffuse. As in `add_window_irradiance`.
         vec3 rest = max(lux_let_in(seen.lamp, kind.size, window_index) - of_beam, 0.0);
-        daylight[unpack_direction(seen.lamp.direction).y > 0.0 ? 0 : 1] += rest * (1.0 + 1.0 / daylight_gain(room)) / (PI * GLASS_DIFFUSE_TRANSMISSION);
+        float per_lux = (1.0 + 1.0 / daylight_gain(room)) / PI;
+        daylight[unpack_direction(seen.lamp.direction).y > 0.0 ? 0 : 1] += rest * per_lux / GLASS_DIFFUSE_TRANSMISSION;
+        mat2x3 passing = mat2x3(unpack_colour(seen.passing.x), unpack_colour(seen.passing.y)) * per_lux / interiors.exposure;
+        daylight += passing;
         if (is_in_side_wall(window)) {
             uint term = window.normal.x < 0.0 ? 0u : 2u;
             sides[term] += opening * daylight[0];
@@ -155,7 +158,9 @@ GpuRoomLight light_room(GpuRoom room) {
             add_rectangle(open, luminance(opening), window.centre.xy, window.size);
             add_rectangle(sunlit, luminance(opening * (1.0 - diffused) * of_beam), window.centre.xy, window.size);
             float per_step = float(WINDOW_SKY_RAYS / 2u) / (float(max(seen.low_rays, 1u)) * DAYLIGHT_STEPS * interiors.exposure);
-            low += mat2x3(opening * (vec3(seen.low_sky) * per_step + of_cloth), opening * (vec3(seen.low_ground) * per_step + of_cloth));
+            // Moving lamps are taken to be near the horizon, which fills a quarter of the view.
+            mat2x3 near_level = mat2x3(seen.low_sky, seen.low_ground) * per_step + 4.0 * passing;
+            low += mat2x3(opening * (near_level[0] + of_cloth), opening * (near_level[1] + of_cloth));
             albedo += (unpack_colour(seen.albedo) - FRONT_WALL_ALBEDO) * window.size.x * window.size.y * weight / (kind.size.x * kind.size.y);
         }
     }

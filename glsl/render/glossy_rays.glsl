@@ -25,9 +25,9 @@ LampPick pick_distant_glint(Material material, vec3 position, vec3 to_eye, float
     material.albedo *= material.metallic;
     vec3 ahead = normalize(vec3(-to_eye.x, 0.0, -to_eye.z) + 1e-6), albedo = surrounded(material, to_eye, vec3(0.0), vec3(1.0));
     LampPick pick = LampPick(position, 0.0, vec3(0.0), vec3(0.0));
-    for (uint step = 0u; step < STRETCHES * ALL_LAMPS; step++) {
-        LightGrid grid = frame.lights[step % ALL_LAMPS];
-        float middle = (float(step / ALL_LAMPS) + 0.5) * STRETCH;
+    for (uint step = 0u; step < STRETCHES * LAMP_GRIDS; step++) {
+        LightGrid grid = frame.lights[step % LAMP_GRIDS];
+        float middle = (float(step / LAMP_GRIDS) + 0.5) * STRETCH;
         for (uvec2 run = lamps_near(grid, position + ahead * middle); run.x < run.y; run.x++) {
             uint lamp = Uints(grid.entries).at[run.x];
             vec3 centre = Lamps(grid.lamps).at[lamp].light.position;

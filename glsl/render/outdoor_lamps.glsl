@@ -12,9 +12,11 @@
 
 TABLE(Lamps, GpuLamp);
 
-// How many of `frame.lights` count. Light that is kept for many frames must leave out the headlights.
-const uint FIXED_LAMPS = 1;
-const uint ALL_LAMPS = 2;
+const uint LAMP_GRIDS = 2;
+// The range of `frame.lights` that counts. Light that is kept for many frames must leave out the headlights.
+const uvec2 FIXED_LAMPS = uvec2(0, 1);
+const uvec2 MOVING_LAMPS = uvec2(1, LAMP_GRIDS);
+const uvec2 ALL_LAMPS = uvec2(0, LAMP_GRIDS);
 
 // The range of `entries` for the column that holds a point.
 uvec2 lamps_near(LightGrid grid, vec3 position) {
@@ -56,7 +58,7 @@ Incoming lamp_at(LightGrid grid, uint lamp, vec3 position) {
 // The cd/m² that the lamps would give a surface if nothing cast a shadow.
 vec3 lamplit(Material material, vec3 position, vec3 to_eye) {
     vec3 radiance = vec3(0.0);
-    for (uint which = 0u; which < ALL_LAMPS; which++) {
+    for (uint which = 0u; which < LAMP_GRIDS; which++) {
         LightGrid grid = frame.lights[which];
         uvec2 run = lamps_near(grid, position);
         for (uint entry = run.x; entry < run.y; entry++) {
@@ -88,9 +90,9 @@ const float STRONGEST = -1.0;
 
 // Each lamp's chance is its share of the luminance. `choice` lies in 0..1.
 // Any lamp at `left_out` does not count.
-LampPick pick_other_lamp(vec3 position, vec3 normal, float choice, uint grids, vec3 left_out) {
+LampPick pick_other_lamp(vec3 position, vec3 normal, float choice, uvec2 grids, vec3 left_out) {
     LampPick pick = LampPick(position, 0.0, vec3(0.0), vec3(0.0));
-    for (uint which = 0u; which < grids; which++) {
+    for (uint which = grids.x; which < grids.y; which++) {
         LightGrid grid = frame.lights[which];
         uvec2 run = lamps_near(grid, position);
         for (uint entry = run.x; entry < run.y; entry++) {
@@ -109,7 +111,7 @@ LampPick pick_other_lamp(vec3 position, vec3 normal, float choice, uint grids, v
     return pick;
 }
 
-LampPick pick_lamp(vec3 position, vec3 normal, float choice, uint grids) {
+LampPick pick_lamp(vec3 position, vec3 normal, float choice, uvec2 grids) {
     return pick_other_lamp(position, normal, choice, grids, position);
 }
 

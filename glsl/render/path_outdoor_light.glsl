@@ -99,7 +99,7 @@ vec3 sample_outdoor_lamps(inout Sampler points, Bsdf bsdf, vec3 origin, vec3 fac
     uvec2 picked = uvec2(0u);
     float total = 0.0, picked_importance = 0.0;
     ray = ShadowRay(origin, to_eye, 0.0, false);
-    for (uint which = 0u; which < ALL_LAMPS; which++) {
+    for (uint which = 0u; which < LAMP_GRIDS; which++) {
         LightGrid grid = frame.lights[which];
         LampRun run = lamp_run(grid, origin, tries, choices.y);
         for (uint entry = run.listed.x; entry < run.end; entry++) {

@@ -151,7 +151,7 @@ vec3 pick_outdoor_light(GpuRoom room, RoomSurface surface, vec2 choices, float s
     ray = ray_to_sun(position, u);
     float total = luminance(sun), picked_weight = total;
     uvec2 picked = uvec2(NONE);
-    for (uint which = 0u; which < ALL_LAMPS; which++) {
+    for (uint which = 0u; which < LAMP_GRIDS; which++) {
         LightGrid grid = frame.lights[which];
         LampRun run = lamp_run(grid, position, TRIES, subset);
         for (uint entry = run.listed.x; entry < run.end; entry++) {

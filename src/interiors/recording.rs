@@ -10,7 +10,7 @@ use super::inputs::{HostWork, Inputs, Outputs};
 use super::kind_on_gpu::KindOnGpu;
 use super::layout::{
     FEATURE_LAMPS_AOV, FEATURE_MIRROR_RAYS, InteriorFrame, InteriorHost, LAUNCH_WINDOW_RAYS,
-    LIST_MIRROR_RAYS, NONE,
+    LIST_MIRROR_RAYS, LIST_ROOMS, NONE,
 };
 use super::passes::{self, Lit, TierInputs};
 use super::raster::RasterTargets;
@@ -471,6 +471,11 @@ impl Recording<'_> {
     /// A thread for each ray that `window_ray` gives, after [`Self::classify`].
     pub fn window_rays(&self) -> IndirectLaunch<'_> {
         self.view.launches.of(LAUNCH_WINDOW_RAYS)
+    }
+
+    /// A thread for each room whose windows `seen_window` gives, after [`Self::classify`].
+    pub fn seen_rooms(&self) -> IndirectLaunch<'_> {
+        self.view.launches.of(LIST_ROOMS)
     }
 
     /// A thread for each ray that `mirror_ray_of` gives, after [`Self::run_tiers`]. `None` if there

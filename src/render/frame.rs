@@ -214,6 +214,9 @@ impl<'a> FramePlan<'a> {
             windows.classify(commands)?;
             let (launch, light) = (windows.window_rays(), &mut handles.window_light);
             outdoors::window_light(commands, launch, movables, &handles.lists, light)?;
+            if movables.traffic.headlights.record.lamp_count > 0 {
+                outdoors::headlights(commands, windows.seen_rooms(), movables, &mut handles)?;
+            }
             windows.light_rooms(commands)?;
         }
         outdoors::list_rays(commands, g_buffer, &handles.lists, rays)?;

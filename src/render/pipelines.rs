@@ -8,8 +8,8 @@ use crate::gpu::Gpu;
 use crate::interiors::bake::Baker;
 
 /// The renderer's own passes that [`Mode::None`] does without.
-const FOR_ROOMS: [&str; 5] =
-    ["window_light", "pools", "mirrored_street", "glass", "room_over_street"];
+const FOR_ROOMS: [&str; 6] =
+    ["window_light", "headlights", "pools", "mirrored_street", "glass", "room_over_street"];
 
 pub fn compile(gpu: &Gpu, baker: &Baker, settings: &Settings) -> Result<()> {
     let has_rooms = settings.mode != Mode::None;

@@ -1,12 +1,13 @@
 //! The generated city as it is drawn: culling, streaming, far cells and the ray budget.
 
 use lamplight::glam::Vec3;
+use lamplight::interiors::DebugView;
 use lamplight::{Aov, Capture, Mode, Renderer, Scene, Shot};
 
 use crate::support::pictures::{
     aov, assert_near, colours, depths, flags, luminance, mean, selected, share, window_luminance,
 };
-use crate::support::{Lab, bare_city, settings, shot};
+use crate::support::{Folder, Lab, bare_city, bare_city_text, settings, shot};
 
 const SIZE: [u32; 2] = [96, 54];
 /// On the glass office's south face, so high that the street lamps are out of the picture.
@@ -102,6 +103,36 @@ fn cars_drive_on_and_leave_no_copy_where_they_were_last_seen() {
     // The whole town's cars are placed, and then only those of the blocks that come last in the table.
     from_above(0.0, 60.0, 0.0);
     assert!(from_above(158.0, 7.0, 3.0) == after, "the picture depends on the one before");
+}
+
+#[test]
+fn a_turning_cars_headlights_light_dark_rooms_and_leave_nothing_behind() {
+    let lab = Lab::new();
+    let text = bare_city_text([2, 2]).replace("occupancy = 0.8", "power = false");
+    let mut renderer = renderer(&lab, &Folder::new().scene(&text));
+    let at = |seconds| {
+        let mut shot = shot([8.0, 3.0, -4.0], [14.0, 2.7, 11.0], 9.0, 23.0);
+        shot.seconds = seconds;
+        shot
+    };
+    let (in_beam, after) = (at(2.8), at(3.6));
+    let [hybrid, reference] = [(Mode::Hybrid, 4), (Mode::Reference, 48)].map(|(mode, samples)| {
+        window_luminance(&renderer.still(&in_beam, &settings(mode), [48, 27], samples).unwrap())
+    });
+    println!("in a headlight's beam: {hybrid} cd/m², and {reference} in `reference`");
+    assert_near(hybrid, reference, 0.25, "windows in the beam");
+
+    // This view leaves out the bars and curtains, which the headlights reach by another path.
+    let mut from_below = settings(Mode::Hybrid);
+    (from_below.debug_view, from_below.taa) = (DebugView::Ground, false);
+    let mut view = renderer.view([48, 27]).unwrap();
+    let [dark, lit, dark_again] = [&after, &in_beam, &after].map(|shot| {
+        renderer.frame(&mut view, shot, &from_below, 1).unwrap();
+        window_luminance(&renderer.capture(&mut view).unwrap())
+    });
+    println!("light from below: {dark}, {lit} and {dark_again} cd/m²");
+    assert!(lit > 5.0 * dark, "{lit} against {dark} cd/m²");
+    assert_near(dark_again, dark, 0.1, "once the car has passed");
 }
 
 #[test]

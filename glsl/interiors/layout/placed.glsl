@@ -43,6 +43,7 @@ struct GpuWindowLight {
     uvec2 sunlit; // a bit for each of 8 x 8 points on the glass, which sees the sun or else `lamp`
     uvec2 sunlit_lines; // the same for the sun alone, at 32 points along one row of those and along one column
     GpuBeam lamp; // the strongest outdoor lamp while the sun is down
+    uvec2 passing; // RGB9E5: the pre-exposed lux of moving lamps in this frame alone, from above and from below
     uint epoch;   // the epoch in which this record was computed; 0 for never
 };
 

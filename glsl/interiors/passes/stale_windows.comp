@@ -1,5 +1,5 @@
 #version 460
-// Of the rooms in view, lists and clears the windows whose light is out of date.
+// Of the rooms in view, lists and clears the windows whose light is out of date. Moving lamps' light always is.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "interiors/pixels.glsl"
@@ -13,8 +13,9 @@ void run(uint thread) {
     MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
     for (uint entry = 0u; entry < room.window_count; entry++) {
         uint window = window_of(room, entry);
+        if (lights.at[window].passing != uvec2(0u)) lights.at[window].passing = uvec2(0u);
         if (lights.at[window].epoch == epoch) continue;
-        lights.at[window] = GpuWindowLight(uvec3(0u), uvec3(0u), uvec3(0u), uvec3(0u), uvec2(0u), 0u, 0u, 0u, 0u, uvec2(0u), uvec2(0u), GpuBeam(0u, 0u, 0u), epoch);
+        lights.at[window] = GpuWindowLight(uvec3(0u), uvec3(0u), uvec3(0u), uvec3(0u), uvec2(0u), 0u, 0u, 0u, 0u, uvec2(0u), uvec2(0u), GpuBeam(0u, 0u, 0u), uvec2(0u), epoch);
         MutableUints(interiors.view.stale_windows).at[atomicAdd(MutableUints(interiors.view.list_counts).at[LIST_WINDOWS], 1u)] = window;
     }
 }

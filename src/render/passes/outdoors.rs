@@ -44,6 +44,17 @@ pub fn window_light(
     commands.trace(&shaders::WINDOW_LIGHT, rays, &(), access)
 }
 
+/// Lets the cars' lamps shine into the rooms in view.
+pub fn headlights(
+    commands: &mut Commands,
+    rooms: IndirectLaunch,
+    movables: &Movables,
+    interiors: &mut Handles,
+) -> Result<()> {
+    let access = Access::reading(movables).read(&interiors.lists);
+    commands.trace(&shaders::HEADLIGHTS, rooms, &(), access.write(&mut interiors.window_light))
+}
+
 /// Lists the sun, lamp, ambient and mirror rays.
 pub fn list_rays(
     commands: &mut Commands,
