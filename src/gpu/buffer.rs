@@ -18,6 +18,10 @@ use super::uploads::Upload;
 
 /// Enough for any BLAS, TLAS, scratch space or shader binding table: Vulkan caps those alignments at 256.
 const ALIGNMENT: u64 = 256;
+/// Spare bytes after each buffer on a software driver. Mesa 26.2's lavapipe runs the body of a uniform
+/// loop once more with no thread active, and so loads the record after a table's last. At the end of
+/// a block of memory, that would be a segmentation fault. No table that is looped over has larger records.
+const SOFTWARE_MARGIN: u64 = 2048;
 
 /// A buffer that its owner must destroy: for what the [`Gpu`] itself holds.
 #[derive(Default)]
@@ -46,6 +50,7 @@ impl RawBuffer {
             let mut buffer = Self { raw, ..Self::default() };
             let mut needs = device.get_buffer_memory_requirements(raw);
             needs.alignment = needs.alignment.max(ALIGNMENT);
+            needs.size += if gpu.info().software { SOFTWARE_MARGIN } else { 0 };
             let bound = gpu.allocate(needs, location, true).and_then(|allocation| {
                 buffer.allocation = allocation;
                 device

@@ -53,6 +53,16 @@ fn the_layer_reports_a_missing_barrier_and_only_that() {
 }
 
 #[test]
+fn lavapipe_has_memory_to_read_after_a_tables_last_record() {
+    on(Backend::Compute, |gpu| {
+        let held = || lock(&gpu.allocator).generate_report().total_allocated_bytes;
+        let before = held();
+        let table = Buffer::new::<[u32; 64]>(gpu, 4).unwrap();
+        assert!(held() - before >= table.bytes() + 256);
+    });
+}
+
+#[test]
 fn what_is_dropped_lives_until_all_work_begun_before_has_finished() {
     on(Backend::Compute, |gpu| {
         let is_destroyed = Arc::new(AtomicBool::new(false));
