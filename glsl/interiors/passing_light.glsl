@@ -4,14 +4,13 @@
 #ifndef INTERIORS_PASSING_LIGHT
 #define INTERIORS_PASSING_LIGHT
 
-#include "interiors/pixels.glsl"
+#include "interiors/window_light.glsl"
 
 // In world space.
 struct SeenWindow {
     uint index;
     vec3 middle;
     vec3 normal;
-    mat2x3 half_sides; // from the middle to a side, and to the head
 };
 
 // A thread has one room in view, whose windows `entry` counts. False past its last window, or past the last room.
@@ -23,8 +22,6 @@ bool seen_window(uint thread, uint entry, out SeenWindow seen) {
     GpuWindow window = window_at(seen.index);
     seen.middle = world_position(room, window.centre);
     seen.normal = world_direction(room, window.normal);
-    vec2 half_size = 0.5 * room.scale * window.size;
-    seen.half_sides = mat2x3(world_direction(room, window_right(window)) * half_size.x, vec3(0.0, half_size.y, 0.0));
     return true;
 }
 

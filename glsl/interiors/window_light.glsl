@@ -62,11 +62,16 @@ void add_window_sun(WindowRay ray) {
     else atomicOr(lights.at[ray.window].sunlit_lines[bit / 32u - 2u], 1u << bit % 32u);
 }
 
+// A point on a window's glass, in world space. `uv` runs from 0 to 1 across it and up it.
+vec3 window_point(uint index, vec2 uv) {
+    GpuWindow window = window_at(index);
+    return world_position(room_at(window.room), point_on_window(window, uv));
+}
+
 // While the sun is down, a host may let one lamp shine into each window. It gives each of the window's rays a
 // second part: a shadow ray from this point on the glass, in world space.
 vec3 window_lamp_point(WindowRay ray) {
-    GpuWindow window = window_at(ray.window);
-    return world_position(room_at(window.room), point_on_window(window, (vec2(ray.index % 8u, ray.index / 8u) + 0.5) / 8.0));
+    return window_point(ray.window, (vec2(ray.index % 8u, ray.index / 8u) + 0.5) / 8.0);
 }
 
 // The middle of the ray's window, in world space. All its rays must choose the same lamp, so they do it from here.

@@ -20,7 +20,7 @@ use super::uploads::Upload;
 const ALIGNMENT: u64 = 256;
 /// Spare bytes after each buffer on a software driver. Mesa 26.2's lavapipe runs the body of a uniform
 /// loop once more with no thread active, and so loads the record after a table's last. At the end of
-/// a block of memory, that would be a segmentation fault. No table that is looped over has larger records.
+/// a block of memory, that would be a segmentation fault.
 const SOFTWARE_MARGIN: u64 = 2048;
 
 /// A buffer that its owner must destroy: for what the [`Gpu`] itself holds.

@@ -1,5 +1,6 @@
 #version 460
-// Of the rooms in view, lists and clears the windows whose light is out of date. Moving lamps' light always is.
+// Of the rooms in view, lists and clears the windows whose light is out of date.
+// It also clears the last frame's light from moving lamps.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "interiors/pixels.glsl"

@@ -7,15 +7,16 @@
 
 // Shadow rays from each window. They start at fixed points, so that a still scene has a still picture.
 const uint RAYS = 4;
+// Each ray has a column and a row of the glass to itself, as in rotated-grid supersampling.
+const uint ROWS[RAYS] = uint[](1u, 3u, 0u, 2u);
 
 void run(uint thread) {
     SeenWindow window;
     for (uint entry = 0u; seen_window(thread, entry, window); entry++) {
         mat2x3 lux = mat2x3(0.0);
         for (uint ray = 0u; ray < RAYS; ray++) {
-            // As on a rotated grid, no two share a row or a column.
-            vec2 place = (vec2(ray, (0x2031u >> 4u * ray) & 3u) + 0.5) / float(RAYS);
-            vec3 origin = lifted(window.middle + window.half_sides * (2.0 * place - 1.0), window.normal, GLASS_CLEARANCE);
+            vec2 place = (vec2(ray, ROWS[ray]) + 0.5) / float(RAYS);
+            vec3 origin = lifted(window_point(window.index, place), window.normal, GLASS_CLEARANCE);
             LampPick pick = pick_lamp(origin, window.normal, place.x, MOVING_LAMPS);
             if (pick.total_lux == vec3(0.0)) continue;
             vec3 found = estimated_lux(pick) * outdoor_visibility(ray_to_lamp(origin, pick.position, pick.radius, vec2(0.0)), WITH_VEHICLES);

@@ -103,6 +103,11 @@ impl Piece {
                 lods.push(Vec::new());
                 continue;
             }
+            // The step before has already tried the largest error that is allowed.
+            if step > 0 && 0.5 * error >= most_error {
+                lods.push(last.clone());
+                continue;
+            }
             let fewer = simplify(&self.positions, &corners, error.min(most_error));
             let (new_extent, new_areas) = self.outline(&fewer);
             let is_alike = new_extent.cmpge(KEPT_EXTENT * extent).all()
@@ -128,8 +133,8 @@ impl Piece {
     /// Metres from a point to a triangle, or somewhat more where the nearest point is on an edge.
     fn distance(&self, corners: [u32; 3], point: Vec3) -> f32 {
         let [a, b, c] = corners.map(|corner| self.positions[corner as usize] - point);
-        let weights =
-            Vec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|it| it.dot(self.area(corners))));
+        let area = self.area(corners);
+        let weights = Vec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|it| it.dot(area)));
         let weights = weights.max(Vec3::splat(1e-30));
         ((a * weights.x + b * weights.y + c * weights.z) / weights.element_sum()).length()
     }

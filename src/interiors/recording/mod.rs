@@ -1,24 +1,16 @@
 //! One frame of one view, recorded in steps between which a host may do work of its own.
 
-use std::sync::Arc;
+mod begin;
 
 use anyhow::{Result, ensure};
-use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::daylight;
-use super::inputs::{HostWork, Inputs, Outputs};
-use super::kind_on_gpu::KindOnGpu;
-use super::layout::{
-    FEATURE_LAMPS_AOV, FEATURE_MIRROR_RAYS, InteriorFrame, InteriorHost, LAUNCH_WINDOW_RAYS,
-    LIST_MIRROR_RAYS, LIST_ROOMS, NONE,
-};
+use super::inputs::{HostWork, Outputs};
+use super::layout::{LAUNCH_WINDOW_RAYS, LIST_MIRROR_RAYS, LIST_ROOMS};
 use super::passes::{self, Lit, TierInputs};
-use super::raster::RasterTargets;
 use super::shading::{DebugView, Tiers};
 use super::tables::Building;
-use super::view::{LitFor, View};
-use super::world::Interiors;
-use crate::gpu::{Commands, ConstantsSet, Format, Handle, Image, IndirectLaunch, ResourceId};
+use super::view::View;
+use crate::gpu::{Commands, ConstantsSet, Handle, Image, IndirectLaunch, ResourceId};
 
 /// The labels of all the passes that the interiors record.
 pub const PASSES: &[&str] = &[
@@ -38,11 +30,6 @@ pub const PASSES: &[&str] = &[
     "glass",
     "inside",
 ];
-
-/// The clock wraps after this many seconds, so that single precision serves it.
-const CLOCK_PERIOD: f64 = 3600.0;
-/// A threshold in pixels per metre that no window reaches.
-const NEVER: f32 = 1e30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Step {
@@ -82,189 +69,6 @@ pub struct Handles {
     pub exit_rays: Handle,
     /// What the tiers have found at each pixel, and the lamps AOV.
     pub tiers: Handle,
-}
-
-impl Interiors {
-    /// Records a whole frame. It neither submits nor waits.
-    ///
-    /// # Errors
-    ///
-    /// As [`Self::begin`] and [`Recording::classify`].
-    pub fn record(
-        &mut self,
-        commands: &mut Commands,
-        view: &mut View,
-        inputs: &Inputs,
-        outputs: Outputs,
-    ) -> Result<()> {
-        let mut recording = self.begin(commands, view, inputs, outputs, HostWork::default())?;
-        recording.classify(commands)?;
-        recording.light_rooms(commands)?;
-        recording.run_tiers(commands)?;
-        recording.compose(commands)
-    }
-
-    /// Starts a frame in which the host does some of the work. It records the changes to the
-    /// buildings and the frame's constants, after which the host's shaders can read the rooms.
-    ///
-    /// # Errors
-    ///
-    /// If the view, the commands or an image belongs elsewhere, an image has the wrong size or format,
-    /// the projection is of neither kind, or the device fails.
-    pub fn begin<'a>(
-        &mut self,
-        commands: &mut Commands,
-        view: &'a mut View,
-        inputs: &Inputs,
-        outputs: Outputs<'a>,
-        host: HostWork,
-    ) -> Result<Recording<'a>> {
-        self.check(view, inputs, &outputs)?;
-        let camera = inputs.camera(self.options.origin, view.size)?;
-        self.upload(commands)?;
-        view.reserve(commands, self.tables.capacities())?;
-        view.has_floors = self.tables.has_floors;
-        if view.has_floors {
-            view.lists.bays.reserve::<u32>(view.size.element_product() as usize)?;
-        }
-        if let Some(aov) = host.lamps_aov {
-            view.prepare_lamps_aov(commands, aov.is_first)?;
-        }
-        commands.fill(&mut view.lists.counts, 0);
-
-        let &Inputs { hour, daylight, shading, .. } = inputs;
-        let light = LitFor {
-            hour,
-            daylight,
-            generation: self.tables.generation,
-            is_traced: host.window_rays,
-        };
-        let is_raster = shading.tiers == Tiers::Raster;
-        if is_raster && view.raster.is_none() {
-            view.raster = Some(RasterTargets::new(&self.gpu, view.size)?);
-        }
-        let traced_above = if is_raster { NEVER } else { shading.traced_above.max(1e-6) };
-        // Nothing tells when the contents of the host's table change.
-        let light = inputs.visibility.is_none().then_some(light);
-        if light.is_none() || view.lit_for != light {
-            view.epoch = view.epoch.wrapping_add(1);
-        }
-        (view.lit_for, view.stamp) = (light, view.stamp.wrapping_add(1));
-        view.has_people = shading.people && self.kinds.iter().any(|it| it.record.person_count > 0);
-        let constants = InteriorFrame {
-            size: view.size,
-            camera,
-            sky: daylight::record(&daylight, &self.sky_textures()),
-            exposure: 1.0 / daylight.white,
-            hour,
-            seconds: inputs.seconds.rem_euclid(CLOCK_PERIOD) as f32,
-            stamp: view.stamp,
-            epoch: view.epoch,
-            forced_tiers: shading.forced_tiers(),
-            flat_band: shading.flat_band(),
-            traced_band: Vec2::new(0.5, 1.0) * traced_above,
-            grazing_boost: shading.grazing_boost,
-            daylight_lift: shading.daylight_lift,
-            lamps_weight: host.lamps_aov.map_or(0.0, |aov| aov.weight),
-            features: shading.feature_bits()
-                | host.lamps_aov.map_or(0, |_| FEATURE_LAMPS_AOV)
-                | if host.mirror_rays { FEATURE_MIRROR_RAYS } else { 0 },
-            debug_view: shading.debug_view.number(),
-            raster: view.raster.as_ref().map(|raster| raster.record(&camera)).unwrap_or_default(),
-            tables: self.tables.record(&self.kind_table, self.bake_table.as_ref()),
-            view: view.record(),
-            host: self.host_record(inputs, &outputs, &host),
-        };
-        commands.set_constants(ConstantsSet::Interiors, &constants)?;
-        // As `classify.comp` sorts the rooms.
-        let is_plain = |KindOnGpu { record, .. }: &KindOnGpu| {
-            record.has_layers == 0 && (record.mover_count == 0 || !shading.motion)
-        };
-        Ok(Recording {
-            view,
-            outputs,
-            panes: Handle::of(
-                &[Some(inputs.window_ids), inputs.pane_distance, inputs.reflection].as_slice(),
-            ),
-            shaders: passes::TracedShaders {
-                has_sun: shading.sun_in_rooms && (daylight.sun_lux.x > 0.0 || host.window_lamps),
-                full: self.tables.has_floors || !self.kinds.iter().all(is_plain),
-                plain: self.kinds.iter().any(is_plain),
-            },
-            missing_bake: self.missing_bake(shading.tiers, host.eye_window.is_some()),
-            host,
-            tiers: shading.tiers,
-            debug_view: shading.debug_view,
-            constants: commands.constants_id(ConstantsSet::Interiors),
-            next: Step::Classify,
-        })
-    }
-
-    fn check(&self, view: &View, inputs: &Inputs, outputs: &Outputs) -> Result<()> {
-        ensure!(view.owner == self.id, "the view was made by other interiors");
-        let colour = Format::R16G16B16A16_SFLOAT;
-        let images = [
-            ("window_ids", Some(inputs.window_ids), Format::R32_UINT),
-            ("pane_distance", inputs.pane_distance, Format::R32_SFLOAT),
-            ("reflection", inputs.reflection, colour),
-            ("radiance", Some(&*outputs.radiance), colour),
-            ("distance", outputs.distance.as_deref(), Format::R32_SFLOAT),
-            ("tiers_image", Some(&view.tiers.image), colour),
-        ];
-        for (name, image, format) in images {
-            let Some(image) = image else { continue };
-            ensure!(Arc::ptr_eq(&image.gpu, &self.gpu), "`{name}` is an image of another device");
-            ensure!(
-                image.format() == format,
-                "`{name}` must be {format:?}, and is {:?}",
-                image.format()
-            );
-            ensure!(
-                image.size() == view.size,
-                "`{name}` is {} pixels, and the view is {}",
-                image.size(),
-                view.size
-            );
-        }
-        if let Some(table) = inputs.visibility {
-            let needed = u64::from(self.tables.window_id_end()) * size_of::<Vec2>() as u64;
-            ensure!(
-                Arc::ptr_eq(&table.gpu, &self.gpu),
-                "`visibility` is a buffer of another device"
-            );
-            ensure!(
-                table.bytes() >= needed,
-                "`visibility` has {} bytes, and the windows need {needed}",
-                table.bytes()
-            );
-        }
-        let daylight = &inputs.daylight;
-        ensure!(daylight.to_sun.is_normalized(), "the direction to the sun must be of unit length");
-        ensure!(
-            daylight.white.is_normal() && daylight.white > 0.0,
-            "`daylight.white` must be above zero"
-        );
-        Ok(())
-    }
-
-    fn host_record(&self, inputs: &Inputs, outputs: &Outputs, host: &HostWork) -> InteriorHost {
-        let index = |image: Option<&Image>| image.map_or(NONE, Image::storage_index);
-        let circle = |(centre, radius): (glam::DVec2, f32)| {
-            (centre - self.options.origin.xz()).as_vec2().extend(radius)
-        };
-        let exit_rays = host.exit_rays.clone().unwrap_or(NEVER..2.0 * NEVER);
-        InteriorHost {
-            window_image: inputs.window_ids.storage_index(),
-            pane_distance_image: index(inputs.pane_distance),
-            reflection_image: index(inputs.reflection),
-            radiance_image: outputs.radiance.storage_index(),
-            distance_image: index(outputs.distance.as_deref()),
-            visibility: inputs.visibility.map(Into::into).unwrap_or_default(),
-            relight_circle: host.relight_circle.map_or(Vec3::ZERO, circle),
-            exit_ray_band: Vec2::new(exit_rays.start, exit_rays.end),
-            eye_window: host.eye_window.unwrap_or(NONE),
-        }
-    }
 }
 
 impl View {
