@@ -8,7 +8,7 @@ use lamplight::glam::{Vec3, vec3};
 use lamplight::{Aov, Capture, Mode, Scene};
 
 use crate::support::model::{Model, paint};
-use crate::support::pictures::{aov, assert_near, colours, luminance, mean};
+use crate::support::pictures::{aov, assert_near, colours, luminance, mean, share};
 use crate::support::sight::{coarse_renderer, glowing, lamplight_at, points_seen};
 use crate::support::{Folder, Lab, settings, shared, shot};
 
@@ -127,6 +127,37 @@ fn each_of_forty_lamps_is_shadowed() {
         let floor = lamplight_at(&mut renderer, vec3(0.0, 0.06, -2.0), mode);
         assert!(floor.x < 0.01, "{floor} in {mode:?}");
     }
+}
+
+/// A full room merges its small pieces, and each group shares one texel.
+#[test]
+fn thousands_of_small_pieces_are_lit_where_they_show() {
+    let tile = |index: u16, pitch: f32, z: f32| {
+        let low = vec3(f32::from(index % 40) * pitch - 1.0, f32::from(index / 40) * pitch + 0.5, z);
+        [Vec3::ZERO, Vec3::X, vec3(1.0, 1.0, 0.0), Vec3::Y].map(|it| low + it * 0.9 * pitch)
+    };
+    // The second layer is covered, but for what shows through the joints of the first.
+    let layers = [(0.05, -3.0), (0.047, -3.01)];
+    let tiles: Vec<_> =
+        (0..1600).flat_map(|index| layers.map(|(pitch, z)| tile(index, pitch, z))).collect();
+    let things = Model::default().quads(paint("tile", [0.5; 3]), &tiles);
+    let lamp =
+        format!("{BLACK_WALLS}lamp = [{{ position = [0, 1.5, -1], candela = 400, radius = 0.1 }}]");
+    let lab = Lab::new();
+    let mut renderer = coarse_renderer(&lab, &scene(&things, &lamp));
+    let mut settings = settings(Mode::Traced);
+    settings.lamps_aov = true;
+    let shot = shot([0.0, 1.5, 0.4], [0.0, 1.5, -3.0], 35.0, 23.0);
+    let capture = renderer.still(&shot, &settings, [96, 96], 1).unwrap();
+    let seen = points_seen(&capture, &shot).into_iter().zip(aov(&capture, Aov::Lamps));
+    let ratios: Vec<_> = (seen.filter(|(point, _)| (point.z + 3.0).abs() < 0.002))
+        .map(|(point, light)| {
+            light.x / (0.5 / PI * 400.0 * 2.0 / point.distance(vec3(0.0, 1.5, -1.0)).powi(3))
+        })
+        .collect();
+    let wrong = share(ratios.iter().map(|ratio| (ratio - 1.0).abs() > 0.1));
+    println!("{wrong} of {} points on the tiles are over 10% off", ratios.len());
+    assert!(ratios.len() > 5000 && wrong < 0.01);
 }
 
 /// Each room's mean luminance, by its colour in the room AOV.

@@ -78,8 +78,26 @@ struct BakeJob {
     Address fronts; // by sheet, then texel: metres along the ray of the baselines' camera
 };
 
+// The bit of a rank that marks a ray from the windows.
+const uint RANK_IN_VIEW = 0x80000000;
+
+// Of some of the walks' hits on a chart, the one of highest rank. Its place is known once the walks have run twice.
+struct WalkHit {
+    uint rank; // 0 if there was none
+    uint mesh;
+    uint triangle;
+    vec2 barycentrics;
+};
+
+// What the walks have found of one chart.
+struct ChartVisits {
+    uint sides[2]; // 1 if its front, or its back, was met
+    uint views;    // how many rays from the windows ended on it
+    WalkHit hits[8];
+};
+
 struct WalkArgs {
-    Address reached; // for each chart: whether its front and its back were met, and how many rays from the windows ended on it
+    Address visits;
 };
 
 struct PointArgs {

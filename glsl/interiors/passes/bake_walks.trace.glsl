@@ -9,6 +9,8 @@
 #include "interiors/room_rays.glsl"
 #include "interiors/surface_cache.glsl"
 
+MUTABLE_TABLE(AllChartVisits, ChartVisits);
+
 // Of this many walks, one starts at a side wall and one at a lamp.
 const uint WALKS_PER_ROUND = 12;
 
@@ -43,8 +45,17 @@ void run(uint walk) {
         is_outside = is_back && is_first && walk % WALKS_PER_ROUND == 0u;
         if (is_outside) continue;
         uint chart = chart_word(job.kind, job.bake.cache, hit) & CHART_INDEX;
-        MutableUints(args.reached).at[3u * chart + uint(is_back)] = 1u;
-        if (is_in_view) atomicAdd(MutableUints(args.reached).at[3u * chart + 2u], 1u);
+        AllChartVisits visits = AllChartVisits(args.visits);
+        visits.at[chart].sides[uint(is_back)] = 1u;
+        if (is_in_view) atomicAdd(visits.at[chart].views, 1u);
+        // No two hits share a rank. So in a second run, one alone finds its own, whatever the order of the threads.
+        uint rank = (is_in_view ? RANK_IN_VIEW : 0u) + walk * WALK_STEPS + step + 1u;
+        uint slot = walk / WALKS_PER_ROUND % uint(visits.at[chart].hits.length());
+        if (atomicMax(visits.at[chart].hits[slot].rank, rank) == rank) {
+            visits.at[chart].hits[slot].mesh = hit.mesh;
+            visits.at[chart].hits[slot].triangle = hit.triangle;
+            visits.at[chart].hits[slot].barycentrics = hit.barycentrics;
+        }
         is_in_view = is_in_view && passes;
         normal = is_back == passes ? face : -face;
         // A step back along the ray cannot cross another wall, as one along the normal can in a corner.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{IVec3, UVec2, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
-use super::sites::{Patch, at};
+use super::sites::{Patch, Site, at};
 use crate::interiors::bake::charts::{Chart, Charts};
 use crate::interiors::layout::{GpuPatch, NONE, PATCH_IS_BORROWED, TexelSite};
 
@@ -23,6 +23,8 @@ pub struct Reach {
     pub sides: [bool; 2],
     /// The share of the rays through the room's windows that end on it.
     pub views: f32,
+    /// For scraps, whose middle may be covered: a point that the walks have met.
+    pub open_site: Option<Site>,
 }
 
 /// What the CPU knows of a texel.
@@ -75,12 +77,12 @@ impl Level {
         };
         let factor = (0..85).map(|step| 1.07_f32.powi(step)).find(fits).unwrap_or(300.0);
         let patches = patches(factor);
-        let sites: Vec<_> = (patches.par_iter().zip(&charts.charts).zip(reached))
-            .map(
-                |((patch, chart), sides)| {
-                    if sides.contains(&true) { patch.sites(charts, chart) } else { Vec::new() }
-                },
-            )
+        let sites: Vec<_> = (patches.par_iter().zip(&charts.charts).zip(reach))
+            .map(|((patch, chart), reach)| match reach.open_site {
+                Some(site) => vec![Some(site)],
+                None if reach.sides.contains(&true) => patch.sites(charts, chart),
+                None => Vec::new(),
+            })
             .collect();
 
         let no_site = TexelSite { mesh: NONE, ..TexelSite::default() };

@@ -233,8 +233,7 @@ impl Survey {
 
     fn new(rays: &TexelRays, charts: &Charts, scale: f32) -> Result<Self> {
         let size = rays.job.kind.size;
-        let mut reached =
-            rays.walk(charts.charts.len(), (WALKS * scale.max(0.7).powi(2)) as u32)?;
+        let mut reached = rays.walk(charts, (WALKS * scale.max(0.7).powi(2)) as u32)?;
         for (Reach { sides, .. }, chart) in reached.iter_mut().zip(&charts.charts) {
             let is_reached = sides.contains(&true);
             // A small emitter must not be lost by chance, and a mover may turn any side to the light.

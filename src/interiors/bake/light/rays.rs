@@ -9,10 +9,13 @@ use glam::Vec3;
 
 use super::discs::with_neighbours;
 use super::level::{Level, Reach};
+use super::sites::typical_site;
 use crate::gpu::{Access, Buffer, ConstantsSet, Gpu, TracingShader};
+use crate::interiors::bake::charts::{Chart, Charts};
 use crate::interiors::layout::{
-    Address, BATCH_LINKS, BATCHES, BakeJob, BatchDaylight, DirectArgs, DirectLight, GpuCacheLevel,
-    LightDisc, LinkArgs, PointArgs, ProbeScaleArgs, TexelPaint, TexelPoint, WalkArgs,
+    Address, BATCH_LINKS, BATCHES, BakeJob, BatchDaylight, ChartVisits, DirectArgs, DirectLight,
+    GpuCacheLevel, LightDisc, LinkArgs, PointArgs, ProbeScaleArgs, TexelPaint, TexelPoint,
+    WalkArgs,
 };
 use crate::interiors::shaders;
 
@@ -41,15 +44,21 @@ pub struct TexelRays<'a> {
 
 impl TexelRays<'_> {
     /// What the walks have found of each chart.
-    pub fn walk(&self, charts: usize, walks: u32) -> Result<Vec<Reach>> {
-        let mut reached = Buffer::zeroed::<[u32; 3]>(self.gpu, charts)?;
-        let args = WalkArgs { reached: (&reached).into() };
-        self.run(&self.job, &shaders::BAKE_WALKS, walks as usize, &args, [&mut reached])?;
-        let reach = |[front, back, views]: [u32; 3]| Reach {
-            sides: [front != 0, back != 0],
-            views: views as f32 / walks as f32,
+    pub fn walk(&self, charts: &Charts, walks: u32) -> Result<Vec<Reach>> {
+        let mut visits = Buffer::zeroed::<ChartVisits>(self.gpu, charts.charts.len())?;
+        let args = WalkArgs { visits: (&visits).into() };
+        // Scraps are small and need several hits each, whose places a second run records.
+        let has_scraps = charts.charts.iter().any(|chart| chart.is_scraps);
+        let (walks, runs) = if has_scraps { (3 * walks, 2) } else { (walks, 1) };
+        for _ in 0..runs {
+            self.run(&self.job, &shaders::BAKE_WALKS, walks as usize, &args, [&mut visits])?;
+        }
+        let reach = |(found, chart): (ChartVisits, &Chart)| Reach {
+            sides: found.sides.map(|side| side != 0),
+            views: found.views as f32 / (runs * walks) as f32,
+            open_site: chart.is_scraps.then(|| typical_site(charts, chart, &found.hits)).flatten(),
         };
-        Ok(reached.read()?.into_iter().map(reach).collect())
+        Ok(visits.read()?.into_iter().zip(&charts.charts).map(reach).collect())
     }
 
     /// The texels' points and clip words, and their paints if wanted.

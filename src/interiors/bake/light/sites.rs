@@ -1,8 +1,9 @@
 //! Lays a grid of texels over one chart, and finds the point of its triangles that stands for each.
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec3};
 
 use crate::interiors::bake::charts::{Chart, Charts, across};
+use crate::interiors::layout::{RANK_IN_VIEW, WalkHit};
 
 /// Metres by which the outermost texels lie inside a chart's low and high bounds. They differ, so
 /// that no texel falls on the round numbers where modellers put their walls.
@@ -67,8 +68,6 @@ impl Patch {
         let mut best = vec![(f32::INFINITY, None::<Site>); self.len()];
         let mut areas = vec![0.0; self.len()];
         let last = (self.size - 1).as_vec2();
-        let axis = chart.face as usize / 2;
-        let upwards = if chart.face.is_multiple_of(2) { 1.0 } else { -1.0 };
         for &index in &chart.facets {
             let facet = &charts.facets[index as usize];
             let corners =
@@ -77,7 +76,7 @@ impl Patch {
                 let barycentrics = nearest_in(corners, texel.as_vec2(), self.spacing);
                 let offset = at(corners, barycentrics) - texel.as_vec2();
                 // Where a chart overlaps itself, its outermost layer is the one that is seen.
-                let height = upwards * at(facet.corners, barycentrics)[axis];
+                let height = height(chart, at(facet.corners, barycentrics));
                 let cost =
                     offset.length_squared() + f32::from(chart.is_bevel(facet)) - 1e-4 * height;
                 let kept = &mut best[self.index(texel)];
@@ -95,6 +94,29 @@ impl Patch {
             |((_, site), area): ((f32, Option<Site>), f32)| Some(Site { area, ..site? });
         best.into_iter().zip(areas).map(with_area).collect()
     }
+}
+
+/// The one of `hits` that stands for a whole chart. Those from the windows come first. Of them, the
+/// deeper half may lie in joints and crevices, so it is the most central of the others.
+pub fn typical_site(charts: &Charts, chart: &Chart, hits: &[WalkHit]) -> Option<Site> {
+    let least_rank = if hits.iter().any(|hit| hit.rank >= RANK_IN_VIEW) { RANK_IN_VIEW } else { 1 };
+    let locate = |&WalkHit { mesh, triangle, barycentrics, .. }: &WalkHit| {
+        let is_hit = |&&facet: &&u32| charts.facets[facet as usize].place == [mesh, triangle];
+        let facet = *chart.facets.iter().find(is_hit)?;
+        let site = Site { facet, barycentrics, offset: Vec2::ZERO, area: chart.area };
+        Some((at(charts.facets[facet as usize].corners, barycentrics), site))
+    };
+    let mut found: Vec<_> =
+        hits.iter().filter(|hit| hit.rank >= least_rank).filter_map(locate).collect();
+    let middle = found.iter().map(|it| it.0).sum::<Vec3>() / found.len() as f32;
+    found.sort_by(|a, b| height(chart, a.0).total_cmp(&height(chart, b.0)));
+    let outer = found[found.len() / 2..].iter();
+    outer.min_by(|a, b| a.0.distance(middle).total_cmp(&b.0.distance(middle))).map(|it| it.1)
+}
+
+/// Metres along the axis that a chart faces.
+fn height(chart: &Chart, point: Vec3) -> f32 {
+    point[chart.face as usize / 2] * if chart.face.is_multiple_of(2) { 1.0 } else { -1.0 }
 }
 
 /// The point of a triangle with these weights for its second and third corner.
