@@ -115,20 +115,22 @@ LampPick pick_lamp(vec3 position, vec3 normal, float choice, uvec2 grids) {
     return pick_other_lamp(position, normal, choice, grids, position);
 }
 
-// The same for the light that the fixed lamps' ranges cut off, which is estimated from a few of them. Both
+// The same for the light that the lamps' ranges cut off, which is estimated from a few of them. Both
 // `choices` lie in 0..1.
-LampPick pick_distant_lamp(vec3 position, vec3 normal, vec2 choices) {
-    const uint TRIES = 16;
+LampPick pick_distant_lamp(vec3 position, vec3 normal, vec2 choices, uvec2 grids) {
+    const uint TRIES = 16; // in each grid
     LampPick pick = LampPick(position, 0.0, vec3(0.0), vec3(0.0));
-    LightGrid grid = frame.lights[0];
-    uint stride = (grid.lamp_count + TRIES - 1u) / TRIES;
-    for (uint lamp = uint(choices.x * float(stride)); lamp < grid.lamp_count; lamp += stride) {
-        Incoming light = lamp_at(grid, lamp, position);
-        vec3 lux = light.lux * (1.0 - range_window(grid, lamp, position)) * dot(normal, light.direction) * float(stride);
-        if (luminance(lux) <= 0.0) continue;
-        pick.total_lux += lux;
-        if (takes_place(luminance(lux) / luminance(pick.total_lux), choices.y)) {
-            pick = LampPick(Lamps(grid.lamps).at[lamp].light.position, Lamps(grid.lamps).at[lamp].light.radius, lux, pick.total_lux);
+    for (uint which = grids.x; which < grids.y; which++) {
+        LightGrid grid = frame.lights[which];
+        uint stride = (grid.lamp_count + TRIES - 1u) / TRIES;
+        for (uint lamp = uint(choices.x * float(stride)); lamp < grid.lamp_count; lamp += stride) {
+            Incoming light = lamp_at(grid, lamp, position);
+            vec3 lux = light.lux * (1.0 - range_window(grid, lamp, position)) * dot(normal, light.direction) * float(stride);
+            if (luminance(lux) <= 0.0) continue;
+            pick.total_lux += lux;
+            if (takes_place(luminance(lux) / luminance(pick.total_lux), choices.y)) {
+                pick = LampPick(Lamps(grid.lamps).at[lamp].light.position, Lamps(grid.lamps).at[lamp].light.radius, lux, pick.total_lux);
+            }
         }
     }
     return pick;

@@ -136,6 +136,23 @@ fn a_turning_cars_headlights_light_dark_rooms_and_leave_nothing_behind() {
 }
 
 #[test]
+fn headlights_reach_a_wall_from_beyond_their_range() {
+    let lab = Lab::new();
+    let text = bare_city_text([2, 2]).replace("occupancy = 0.8", "power = false");
+    let mut renderer = renderer(&lab, &Folder::new().scene(&text));
+    // This is the upper storey, above the beam of the car that turns before it.
+    let mut shot = shot([8.0, 3.0, -4.0], [14.0, 6.5, 11.0], 9.0, 23.0);
+    shot.seconds = 2.8;
+    let [hybrid, reference] = [(Mode::Hybrid, 8), (Mode::Reference, 48)].map(|(mode, samples)| {
+        let capture = renderer.still(&shot, &settings(mode), [48, 27], samples).unwrap();
+        let is_wall: Vec<_> = flags(&capture, Aov::Mask).iter().map(|is_pane| !is_pane).collect();
+        luminance(mean(selected(colours(capture.radiance()), &is_wall)))
+    });
+    println!("above the beam: {hybrid} cd/m², and {reference} in `reference`");
+    assert_near(hybrid, reference, 0.15, "the wall");
+}
+
+#[test]
 fn a_live_view_counts_the_cells_that_it_does_not_wait_for() {
     let lab = Lab::new();
     let (mut renderer, flat) = (long_street(&lab), settings(Mode::Flat));

@@ -63,7 +63,7 @@ void store_reflection(ivec2 texel, OutdoorPath path) {
 
 // The ambient light that lamps give from beyond their ranges, at the start of a diffuse path.
 FoundLight distant_lamplight(OutdoorPath path, vec3 face) {
-    LampPick pick = pick_distant_lamp(path.origin, face, sobol(path.point, 29u));
+    LampPick pick = pick_distant_lamp(path.origin, face, sobol(path.point, 29u), ALL_LAMPS);
     return FoundLight(vec3(0.0), estimated_lux(pick) / PI, ray_to_lamp(path.origin, pick.position, pick.radius, vec2(0.0)));
 }
 

@@ -53,7 +53,7 @@ void run(uint thread) {
         FoundLight light = FoundLight(vec3(0.0), vec3(1.0), ray_to_sun(origin, vec2(0.0)));
         if (part < PART_FIRST_SPILL) {
             float choice = (float(ray.index / RAYS_PER_OTHER_LAMP) + 0.5) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS);
-            if (part == PART_DISTANT_LAMP) pick = pick_distant_lamp(origin, ray.normal, sobol(ray.index, 29u));
+            if (part == PART_DISTANT_LAMP) pick = pick_distant_lamp(origin, ray.normal, sobol(ray.index, 29u), FIXED_LAMPS);
             else pick = pick_other_lamp(middle, ray.normal, part == PART_BEAM ? STRONGEST : choice, FIXED_LAMPS, pick.position);
             if (pick.total_lux == vec3(0.0)) continue;
             light.shadow_ray = ray_to_lamp(lifted(window_lamp_point(ray), ray.normal, GLASS_CLEARANCE), pick.position, pick.radius, vec2(0.0));
