@@ -28,6 +28,10 @@ use super::requirements::Requirements;
 use super::submission::Pools;
 use super::uploads::Uploads;
 
+/// A larger resource gets memory of its own. It would often open a new block, which a small one
+/// could then keep long after the large one is gone.
+const MOST_SHARED_BYTES: u64 = 16 << 20;
+
 pub struct Gpu {
     pub(super) device: ash::Device,
     pub(super) instance: ash::Instance,
@@ -168,7 +172,12 @@ impl Gpu {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Allocation> {
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        // With a null handle the memory is not tied to one resource, so it may be of any size.
+        let allocation_scheme = if requirements.size > MOST_SHARED_BYTES {
+            AllocationScheme::DedicatedBuffer(vk::Buffer::null())
+        } else {
+            AllocationScheme::GpuAllocatorManaged
+        };
         let wanted =
             AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
         let allocation = lock(&self.allocator).allocate(&wanted);

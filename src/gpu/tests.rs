@@ -63,6 +63,19 @@ fn lavapipe_has_memory_to_read_after_a_tables_last_record() {
 }
 
 #[test]
+fn a_small_buffer_does_not_keep_the_memory_of_a_large_one() {
+    on(Backend::Compute, |gpu| {
+        let reserved = || gpu.wait_idle().map(|()| lock(&gpu.allocator).capacity()).unwrap();
+        let mut small = vec![Buffer::new::<u8>(gpu, 8 << 20).unwrap()];
+        let before = reserved();
+        let large = Buffer::new::<u8>(gpu, 31 << 20).unwrap();
+        small.push(Buffer::new::<u8>(gpu, 1 << 16).unwrap());
+        drop(large);
+        assert_eq!(reserved(), before);
+    });
+}
+
+#[test]
 fn what_is_dropped_lives_until_all_work_begun_before_has_finished() {
     on(Backend::Compute, |gpu| {
         let is_destroyed = Arc::new(AtomicBool::new(false));
