@@ -34,9 +34,7 @@ LampPick pick_distant_glint(Material material, vec3 position, vec3 to_eye, float
             if (abs(dot(centre - position, ahead) - middle) >= 0.5 * STRETCH) continue;
             Incoming light = lamp_at(grid, lamp, position);
             vec3 radiance = light.lux * (1.0 - range_window(grid, lamp, position)) * reflected_share(material, to_eye, light.direction) / albedo;
-            if (!(luminance(radiance) > 0.0)) continue;
-            pick.total_lux += radiance;
-            if (takes_place(luminance(radiance) / luminance(pick.total_lux), choice)) pick = LampPick(centre, Lamps(grid.lamps).at[lamp].light.radius, radiance, pick.total_lux);
+            offer_lamp(pick, grid, lamp, radiance, choice);
         }
     }
     return pick;

@@ -88,8 +88,16 @@ struct LampPick {
 // In place of a random number, this picks the strongest lamp.
 const float STRONGEST = -1.0;
 
-// Each lamp's chance is its share of the luminance. `choice` lies in 0..1.
-// Any lamp at `left_out` does not count.
+// One step of weighted reservoir sampling: each lamp's chance is its share of the luminance. `choice` lies in 0..1.
+void offer_lamp(inout LampPick pick, LightGrid grid, uint lamp, vec3 lux, inout float choice) {
+    if (!(luminance(lux) > 0.0)) return;
+    pick.total_lux += lux;
+    if (choice == STRONGEST ? luminance(lux) > luminance(pick.lux) : takes_place(luminance(lux) / luminance(pick.total_lux), choice)) {
+        pick = LampPick(Lamps(grid.lamps).at[lamp].light.position, Lamps(grid.lamps).at[lamp].light.radius, lux, pick.total_lux);
+    }
+}
+
+// Picks among the lamps in range. Any lamp at `left_out` does not count.
 LampPick pick_other_lamp(vec3 position, vec3 normal, float choice, uvec2 grids, vec3 left_out) {
     LampPick pick = LampPick(position, 0.0, vec3(0.0), vec3(0.0));
     for (uint which = grids.x; which < grids.y; which++) {
@@ -100,12 +108,7 @@ LampPick pick_other_lamp(vec3 position, vec3 normal, float choice, uvec2 grids, 
             float window = range_window(grid, lamp, position);
             if (window == 0.0 || Lamps(grid.lamps).at[lamp].light.position == left_out) continue;
             Incoming light = lamp_at(grid, lamp, position);
-            vec3 lux = light.lux * window * dot(normal, light.direction);
-            if (luminance(lux) <= 0.0) continue;
-            pick.total_lux += lux;
-            if (choice == STRONGEST ? luminance(lux) > luminance(pick.lux) : takes_place(luminance(lux) / luminance(pick.total_lux), choice)) {
-                pick = LampPick(Lamps(grid.lamps).at[lamp].light.position, Lamps(grid.lamps).at[lamp].light.radius, lux, pick.total_lux);
-            }
+            offer_lamp(pick, grid, lamp, light.lux * window * dot(normal, light.direction), choice);
         }
     }
     return pick;
@@ -126,11 +129,7 @@ LampPick pick_distant_lamp(vec3 position, vec3 normal, vec2 choices, uvec2 grids
         for (uint lamp = uint(choices.x * float(stride)); lamp < grid.lamp_count; lamp += stride) {
             Incoming light = lamp_at(grid, lamp, position);
             vec3 lux = light.lux * (1.0 - range_window(grid, lamp, position)) * dot(normal, light.direction) * float(stride);
-            if (luminance(lux) <= 0.0) continue;
-            pick.total_lux += lux;
-            if (takes_place(luminance(lux) / luminance(pick.total_lux), choices.y)) {
-                pick = LampPick(Lamps(grid.lamps).at[lamp].light.position, Lamps(grid.lamps).at[lamp].light.radius, lux, pick.total_lux);
-            }
+            offer_lamp(pick, grid, lamp, lux, choices.y);
         }
     }
     return pick;

@@ -105,11 +105,14 @@ fn cars_drive_on_and_leave_no_copy_where_they_were_last_seen() {
     assert!(from_above(158.0, 7.0, 3.0) == after, "the picture depends on the one before");
 }
 
+fn city_without_power() -> Scene {
+    Folder::new().scene(&bare_city_text([2, 2]).replace("occupancy = 0.8", "power = false"))
+}
+
 #[test]
 fn a_turning_cars_headlights_light_dark_rooms_and_leave_nothing_behind() {
     let lab = Lab::new();
-    let text = bare_city_text([2, 2]).replace("occupancy = 0.8", "power = false");
-    let mut renderer = renderer(&lab, &Folder::new().scene(&text));
+    let mut renderer = renderer(&lab, &city_without_power());
     let at = |seconds| {
         let mut shot = shot([8.0, 3.0, -4.0], [14.0, 2.7, 11.0], 9.0, 23.0);
         shot.seconds = seconds;
@@ -138,8 +141,7 @@ fn a_turning_cars_headlights_light_dark_rooms_and_leave_nothing_behind() {
 #[test]
 fn headlights_reach_a_wall_from_beyond_their_range() {
     let lab = Lab::new();
-    let text = bare_city_text([2, 2]).replace("occupancy = 0.8", "power = false");
-    let mut renderer = renderer(&lab, &Folder::new().scene(&text));
+    let mut renderer = renderer(&lab, &city_without_power());
     // This is the upper storey, above the beam of the car that turns before it.
     let mut shot = shot([8.0, 3.0, -4.0], [14.0, 6.5, 11.0], 9.0, 23.0);
     shot.seconds = 2.8;

@@ -61,6 +61,11 @@ pub fn across(face: u32, v: Vec3) -> Vec2 {
     [v.zy(), v.xz(), v.xy()][face as usize / 2]
 }
 
+/// The outward normal of a box's face.
+pub fn face_normal(face: u32) -> Vec3 {
+    Vec3::AXES[face as usize / 2] * if face.is_multiple_of(2) { 1.0 } else { -1.0 }
+}
+
 /// The face whose normal is nearest. The weights keep rounding from deciding at 45 degrees.
 pub fn facing(normal: Vec3) -> u32 {
     let axis = (normal.abs() * Vec3::new(1.0, 1.002, 1.001)).max_position();

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use crate::interiors::bake::charts::{Chart, Charts, across};
+use crate::interiors::bake::charts::{Chart, Charts, across, face_normal};
 use crate::interiors::layout::{RANK_IN_VIEW, WalkHit};
 
 /// Metres by which the outermost texels lie inside a chart's low and high bounds. They differ, so
@@ -68,6 +68,7 @@ impl Patch {
         let mut best = vec![(f32::INFINITY, None::<Site>); self.len()];
         let mut areas = vec![0.0; self.len()];
         let last = (self.size - 1).as_vec2();
+        let outwards = face_normal(chart.face);
         for &index in &chart.facets {
             let facet = &charts.facets[index as usize];
             let corners =
@@ -76,7 +77,7 @@ impl Patch {
                 let barycentrics = nearest_in(corners, texel.as_vec2(), self.spacing);
                 let offset = at(corners, barycentrics) - texel.as_vec2();
                 // Where a chart overlaps itself, its outermost layer is the one that is seen.
-                let height = height(chart, at(facet.corners, barycentrics));
+                let height = at(facet.corners, barycentrics).dot(outwards);
                 let cost =
                     offset.length_squared() + f32::from(chart.is_bevel(facet)) - 1e-4 * height;
                 let kept = &mut best[self.index(texel)];
@@ -96,8 +97,8 @@ impl Patch {
     }
 }
 
-/// The one of `hits` that stands for a whole chart. Those from the windows come first. Of them, the
-/// deeper half may lie in joints and crevices, so it is the most central of the others.
+/// Picks the hit that stands for a whole chart, from the rays through the windows if any met it.
+/// The deeper half of the hits may lie in joints, so this is the most central of the outer half.
 pub fn typical_site(charts: &Charts, chart: &Chart, hits: &[WalkHit]) -> Option<Site> {
     let least_rank = if hits.iter().any(|hit| hit.rank >= RANK_IN_VIEW) { RANK_IN_VIEW } else { 1 };
     let locate = |&WalkHit { mesh, triangle, barycentrics, .. }: &WalkHit| {
@@ -109,14 +110,10 @@ pub fn typical_site(charts: &Charts, chart: &Chart, hits: &[WalkHit]) -> Option<
     let mut found: Vec<_> =
         hits.iter().filter(|hit| hit.rank >= least_rank).filter_map(locate).collect();
     let middle = found.iter().map(|it| it.0).sum::<Vec3>() / found.len() as f32;
-    found.sort_by(|a, b| height(chart, a.0).total_cmp(&height(chart, b.0)));
+    let outwards = face_normal(chart.face);
+    found.sort_by(|a, b| a.0.dot(outwards).total_cmp(&b.0.dot(outwards)));
     let outer = found[found.len() / 2..].iter();
     outer.min_by(|a, b| a.0.distance(middle).total_cmp(&b.0.distance(middle))).map(|it| it.1)
-}
-
-/// Metres along the axis that a chart faces.
-fn height(chart: &Chart, point: Vec3) -> f32 {
-    point[chart.face as usize / 2] * if chart.face.is_multiple_of(2) { 1.0 } else { -1.0 }
 }
 
 /// The point of a triangle with these weights for its second and third corner.

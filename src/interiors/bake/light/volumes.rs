@@ -4,6 +4,7 @@ use glam::{UVec2, UVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::Survey;
+use crate::interiors::bake::charts::face_normal;
 use crate::interiors::bake::texels::pack_colour;
 use crate::interiors::layout::{AXES, SHELL_FACES, TexelPoint};
 
@@ -30,7 +31,7 @@ impl Air {
         let step = size / nodes.as_vec3();
         let first = size * Vec3::new(-0.5, 0.0, -1.0) + 0.5 * step;
         let (grid, first_point) = (Grid { first, step, nodes, face: 0 }, points.len());
-        for normal in (0..AXES).map(facing) {
+        for normal in (0..AXES).map(face_normal) {
             points.extend(grid.positions().map(|position| TexelPoint {
                 position,
                 normal,
@@ -58,10 +59,6 @@ impl Air {
         }
         (sums, total)
     }
-}
-
-fn facing(face: u32) -> Vec3 {
-    Vec3::AXES[face as usize / 2] * if face.is_multiple_of(2) { 1.0 } else { -1.0 }
 }
 
 /// A grid of nodes over the room's box, or over one of its faces, for one direction of facing.
@@ -110,7 +107,7 @@ impl Grid {
             air.map_or(([Vec3A::ZERO; N], 0.0), |it| it.sum_at(survey, values, self.face, position))
         };
         let mut sums: Vec<_> = self.positions().map(of_air).collect();
-        let facing = facing(self.face);
+        let facing = face_normal(self.face);
         for (index, texel) in survey.level.texels.iter().enumerate() {
             let alike = survey.points[index].normal.dot(facing);
             // Texels that face the opposite way are skipped, or light would leak through walls and
