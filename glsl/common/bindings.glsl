@@ -5,8 +5,13 @@
 
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_nonuniform_qualifier : require
+#extension GL_EXT_null_initializer : require
 #extension GL_EXT_scalar_block_layout : require
+#ifdef BY_REFERENCE
+#extension GL_EXT_buffer_reference2 : require
+#endif
 #if defined(RAY_QUERY)
 #extension GL_EXT_ray_query : require
 #elif defined(RAY_PIPELINE)
@@ -29,6 +34,15 @@ const float BRIGHTEST = 6e4;
 // `Name(address).at[index]` is one element of an array.
 #define TABLE(Name, Type) layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Name { Type at[]; }
 #define MUTABLE_TABLE(Name, Type) layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Name { Type at[]; }
+
+// `record(Type, address, index)` is one element of an array of a RECORD, for which RECORDS(Type) must come first.
+#ifdef BY_REFERENCE
+#define RECORDS(Type) const uint IS_RECORD_##Type = 1
+#define record(Type, array, index) Type(array)[index]
+#else
+#define RECORDS(Type) TABLE(ArrayOf##Type, Type)
+#define record(Type, array, index) ArrayOf##Type(array).at[index]
+#endif
 
 TABLE(Uints, uint);
 TABLE(Floats, float);

@@ -156,7 +156,7 @@ Hit traverse_bvh(Address tlas, Address meshes, uint meets, vec3 origin, vec3 dir
             float distance = dot(uintBitsToFloat(a.xyz) - ray.origin, normal) / dot(ray.direction, normal);
             if (!(distance > 0.0 && distance < reach)) continue;
             vec2 barycentrics = weights.yz / (weights.x + weights.y + weights.z);
-            if (b.w != 0u && is_cut_out(Meshes(meshes).at[BvhNodes(tlas).at[instance_node].corner.w], a.w, barycentrics)) continue;
+            if (b.w != 0u && is_cut_out(record(GpuMesh, meshes, BvhNodes(tlas).at[instance_node].corner.w), a.w, barycentrics)) continue;
             reach = distance;
             hit = Hit(distance, instance_node, 0u, a.w, barycentrics);
             if (any_hit) break;

@@ -35,7 +35,7 @@ vec3 barycentrics_towards(vec3 first, vec3 ab, vec3 ac, vec3 direction) {
 
 // A BLAS holds its mesh's opaque triangles as geometry 0 and the others as geometry 1.
 uint triangle_index(Address meshes, uint mesh, uint geometry, uint primitive) {
-    return geometry == 0u ? primitive : Meshes(meshes).at[mesh].first_cut_out + primitive;
+    return geometry == 0u ? primitive : record(GpuMesh, meshes, mesh).first_cut_out + primitive;
 }
 
 #endif

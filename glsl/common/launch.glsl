@@ -1,6 +1,6 @@
 // The entry point of compute and tracing passes, which define `run`. A pass that takes arguments
-// first defines ARGS as their type. Tracing passes also run as ray generation, so they use no
-// shared memory.
+// first defines ARGS as their type. Tracing passes also run as ray generation, so their threads
+// share no memory.
 
 #ifndef COMMON_LAUNCH
 #define COMMON_LAUNCH

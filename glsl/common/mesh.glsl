@@ -9,8 +9,8 @@ TABLE(Vertices, GpuVertex);
 TABLE(VertexExtras, GpuVertexExtras);
 TABLE(Corners, uvec3);
 TABLE(Triangles, GpuTriangle);
-TABLE(Materials, GpuMaterial);
-TABLE(Meshes, GpuMesh);
+RECORDS(GpuMaterial);
+RECORDS(GpuMesh);
 
 // A point of a mesh, in the mesh's space, with normals on the triangle's front.
 struct MeshPoint {
@@ -53,21 +53,20 @@ vec2 uv_and_density(mat3x2 uvs, vec2 barycentrics, float area, out float density
 mat2x3 tangent_frame(GpuMesh mesh, uint triangle, vec2 barycentrics, GpuTexture map) {
     uvec3 corners = Corners(mesh.indices).at[triangle];
     Vertices vertices = Vertices(mesh.vertices);
-    GpuVertex a = vertices.at[corners.x], b = vertices.at[corners.y], c = vertices.at[corners.z];
-    mat3x2 uvs = mat3x2(a.uv, b.uv, c.uv);
-    if (mesh.extras != Address(0u)) {
-        VertexExtras extras = VertexExtras(mesh.extras);
-        float handedness = extras.at[corners.x].handedness;
-        if (handedness != 0.0) {
-            vec3 weights = vec3(1.0 - barycentrics.x - barycentrics.y, barycentrics);
-            vec3 normal = mat3(unpack_direction(a.normal), unpack_direction(b.normal), unpack_direction(c.normal)) * weights;
-            vec3 tangent = mat3(unpack_direction(extras.at[corners.x].tangent), unpack_direction(extras.at[corners.y].tangent),
-                                unpack_direction(extras.at[corners.z].tangent)) * weights;
-            // glTF's bitangent points up the picture.
-            return mat2x3(tangent, cross(tangent, normal) * handedness);
+    VertexExtras extras = VertexExtras(mesh.extras);
+    bool has_extras = mesh.extras != Address(0u);
+    float handedness = has_extras ? extras.at[corners.x].handedness : 0.0;
+    if (handedness != 0.0) {
+        vec3 weights = vec3(1.0 - barycentrics.x - barycentrics.y, barycentrics), normal = vec3(0.0), tangent = normal;
+        for (int corner = 0; corner < 3; corner++) {
+            normal += weights[corner] * unpack_direction(vertices.at[corners[corner]].normal);
+            tangent += weights[corner] * unpack_direction(extras.at[corners[corner]].tangent);
         }
-        if (map.on_second_uv != 0u) uvs = second_uvs(mesh, corners);
+        // glTF's bitangent points up the picture.
+        return mat2x3(tangent, cross(tangent, normal) * handedness);
     }
+    GpuVertex a = vertices.at[corners.x], b = vertices.at[corners.y], c = vertices.at[corners.z];
+    mat3x2 uvs = has_extras && map.on_second_uv != 0u ? second_uvs(mesh, corners) : mat3x2(a.uv, b.uv, c.uv);
     mat2 edges = mat2(map.axis_u, map.axis_v) * mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
     vec3 ab = b.position - a.position, ac = c.position - a.position;
     return mat2x3(ab * edges[1].y - ac * edges[0].y, ac * edges[0].x - ab * edges[1].x) * sign(determinant(edges));
@@ -114,7 +113,7 @@ MeshPoint mesh_point(GpuMesh mesh, uint triangle, vec2 barycentrics) {
 }
 
 GpuMaterial material_of(GpuMesh mesh, uint tag) {
-    return Materials(mesh.materials).at[tag & TAG_INDEX];
+    return record(GpuMaterial, mesh.materials, tag & TAG_INDEX);
 }
 
 // White where there is no texture. `width` is what the sample covers, in the mesh's units.
@@ -143,10 +142,21 @@ vec3 emission_at(GpuMaterial material, MeshPoint point, float width) {
     return material.emissive * read_texture(material.emissive_texture, point, width).rgb;
 }
 
+// The alpha of `base_colour_at`. This runs within a ray's traversal, so it reads one corner at a time, and no more of it than it must.
 bool is_cut_out(GpuMesh mesh, uint triangle, vec2 barycentrics) {
-    MeshPoint point = mesh_point(mesh, triangle, barycentrics);
-    GpuMaterial material = material_of(mesh, point.tag);
-    return base_colour_at(material, point, 0.0).a < material.alpha_cutoff;
+    GpuMaterial material = material_of(mesh, Triangles(mesh.triangles).at[triangle].tag);
+    bool is_on_second_uv = material.base_texture.on_second_uv != 0u && mesh.extras != Address(0u);
+    vec3 sum = vec3(0.0); // UV and alpha
+    [[dont_unroll]] for (uint corner = 0u; corner < 3u; corner++) {
+        uint vertex = Uints(mesh.indices).at[3u * triangle + corner];
+        vec2 uv = is_on_second_uv ? VertexExtras(mesh.extras).at[vertex].second_uv : Vertices(mesh.vertices).at[vertex].uv;
+        float weight = corner == 0u ? 1.0 - barycentrics.x - barycentrics.y : corner == 1u ? barycentrics.x : barycentrics.y;
+        sum += weight * vec3(uv, unpack_vertex_colour(Vertices(mesh.vertices).at[vertex].colour).a);
+    }
+    float alpha = material.alpha * sum.z;
+    GpuTexture map = material.base_texture;
+    if (map.index != NONE) alpha *= sample_plane(map.index, map.offset + map.axis_u * sum.x + map.axis_v * sum.y).a;
+    return alpha < material.alpha_cutoff;
 }
 
 #endif

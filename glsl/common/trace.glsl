@@ -25,7 +25,7 @@ Hit traverse(Space space, vec3 origin, vec3 direction, float reach, bool any_hit
     rayQueryEXT query;
     rayQueryInitializeEXT(query, accelerationStructureEXT(space.tlas), ray_flags(space, any_hit), 0xFFu, origin, 0.0, direction, reach);
     while (rayQueryProceedEXT(query)) {
-        GpuMesh mesh = Meshes(space.meshes).at[rayQueryGetIntersectionInstanceCustomIndexEXT(query, false)];
+        GpuMesh mesh = record(GpuMesh, space.meshes, rayQueryGetIntersectionInstanceCustomIndexEXT(query, false));
         uint triangle = mesh.first_cut_out + rayQueryGetIntersectionPrimitiveIndexEXT(query, false);
         if (!is_cut_out(mesh, triangle, rayQueryGetIntersectionBarycentricsEXT(query, false))) {
             rayQueryConfirmIntersectionEXT(query);

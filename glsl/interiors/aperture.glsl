@@ -97,7 +97,7 @@ vec4 daylight_gains(uint aperture, vec2 lean, Aureole aureole, vec3 size, float 
 // The irradiance for a unit of flux that leaves the patch of a beam. Each quarter of the patch counts as a disc.
 float patch_irradiance(vec4 corners, vec3 size, vec3 to_sun, vec3 position, vec3 normal) {
     float sum = 0.0, spread = 0.25 * aperture_area(corners) * to_sun.z;
-    for (uint quarter = 0u; quarter < 4u; quarter++) {
+    [[dont_unroll]] for (uint quarter = 0u; quarter < 4u; quarter++) {
         vec3 origin = vec3(mix(corners.xy, corners.zw, 0.25 + 0.5 * vec2(quarter & 1u, quarter >> 1)), 0.0);
         FarHit hit = far_box_exit(size, origin, -to_sun);
         vec3 offset = origin - to_sun * hit.distance - position, face = far_normal(hit.face);

@@ -18,6 +18,10 @@ vec3 read_atlas(GpuBake bake, FarTexel at, uint layer, float bias) {
     return mix(max(fine - bias, 0.0), coarse, at.coarseness);
 }
 
+vec3 tile_normal(vec4 texel) {
+    return normalize(texel.xyz + vec3(0.0, 1e-4, 0.0));
+}
+
 // Only the lamps cast sharp shadows, so only their light is in the tiles. The other terms come from
 // the light volume. The albedo and the normal are read only if some light needs them.
 RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint terms, bool needs_albedo) {
@@ -29,8 +33,8 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
     seen.bounced_share = gloss.w;
     if ((terms & ~(1u << TERM_LAMPS)) == 0u && !needs_albedo && gloss.x == 0.0) return seen;
 
-    vec4 record = sample_plane(bake.normal_texture, at.coarse);
-    seen.normal = normalize(record.xyz + vec3(0.0, 1e-4, 0.0));
+    vec4 texel = sample_plane(bake.normal_texture, at.coarse);
+    seen.normal = tile_normal(texel);
     seen.albedo = read_atlas(bake, at, ATLAS_ALBEDO, ALBEDO_BIAS);
     // The albedo includes the gloss, which has its colour if it is as strong as a metal's.
     float head_on = gloss.x * gloss.x;
@@ -44,8 +48,8 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
         seen.probe_scale = fetch_layer(bake.tile_texture, ivec3(tile, 0));
         seen.lamp_visibilities = packUnorm4x8(fetch_layer(bake.tile_texture, ivec3(tile, 1)));
     }
-    seen.terms[TERM_SCREENS] = seen.terms[TERM_LAMPS] * record.w;
-    seen.terms[TERM_LAMPS] *= 1.0 - record.w;
+    seen.terms[TERM_SCREENS] = seen.terms[TERM_LAMPS] * texel.w;
+    seen.terms[TERM_LAMPS] *= 1.0 - texel.w;
     LightPlace place = light_place(bake, position, seen.normal);
     for (uint term = 0u; term < TERMS; term++) {
         if (term != TERM_LAMPS && has_term(terms, term)) seen.terms[term] += seen.albedo / PI * seen.openness.x * irradiance_at(bake, place, term);

@@ -26,8 +26,7 @@ void run(uint thread) {
     if (!interior_pixel(TIER_PARALLAX, thread, pixel)) return;
     RoomRay ray = ray_in_last_bay(pixel_room_ray(pixel), pixel);
     SheetHit hit = baseline_hit(args, ray);
-    // As in the parallax tier, the room, bake and light are loaded after the march, to keep them out of its registers.
-    ray.room = room_at(ray.bay);
+    reload_records(ray);
     GpuBake bake = bake_of(ray.room);
     GpuRoomLight light = light_along(ray);
     FarHit shell = far_shell(bake.far, ray.origin, ray.direction);
@@ -43,13 +42,15 @@ void run(uint thread) {
     }
     Sunbeam beam = sunbeam_at(ray, light, seen.position, seen.normal, footprint_in_room(ray, distance(ray.origin, seen.position)));
     // With one picture of the room, the furniture casts no shadow in the sun.
-    seen.sun_lux = args == BASELINE_DUAL ? past_bricks(bake, beam, seen, seen.is_furniture ? SUN_CLEARANCE : 0.0) : beam.lux;
-    TierResult result = TierResult(weigh_sample(ray, light, seen), dot(seen.position - ray.origin, ray.direction), seen.is_furniture);
+    seen.sun_lux = args == BASELINE_DUAL ? past_bricks(bake, beam, seen.position + seen.normal * SUN_CLEARANCE * float(seen.is_furniture)) : beam.lux;
+    Daylight daylight = daylight_at(ray, light, seen.position, seen.normal);
+    vec3 other = other_daylight(ray, light, daylight, seen);
+    TierResult result = TierResult(weigh_sample(ray, light, seen, daylight, other), dot(seen.position - ray.origin, ray.direction), seen.is_furniture);
     if (seen.head_on != vec3(0.0)) {
-        FarGloss gloss = far_gloss(ray, light, seen, -ray.direction);
+        FarGloss gloss = far_gloss(ray, light, seen, daylight, other, -ray.direction);
         result.light += gloss.glints + gloss.blurred;
     }
-    add_interior(TIER_PARALLAX, thread, store_tier(TIER_PARALLAX, pixel, ray, light, result));
+    add_interior(pack_pixel(pixel), store_tier(TIER_PARALLAX, pixel, ray, result));
 }
 
 #endif

@@ -87,27 +87,29 @@ CurtainLayer printed_cloth(vec3 picture, float opening, vec2 size, vec2 at, vec2
     return CurtainLayer(coverage * texel.a, texel.rgb * (1.0 - picture.z), texel.rgb * picture.z);
 }
 
+CurtainLayer cafe_curtain(vec3 colour, float opening, uint seed, vec2 size, vec2 at, vec2 blur) {
+    float fold = folds(at.x, at.y, seed, blur.x);
+    float top = size.y * mix(0.6, 0.3, opening);
+    float density = lace_density(at, max(blur.x, blur.y)) * (1.15 - 0.25 * fold);
+    density = either(density, stripe(at.y, top - 0.02, 0.04, blur.y));
+    return CurtainLayer(below(at.y, top, blur.y) * density, colour * (0.45 + 0.1 * fold), 0.5 * colour);
+}
+
+CurtainLayer vertical_blind(vec3 colour, float opening, vec2 size, vec2 at, vec2 blur) {
+    const float PITCH = 0.11;
+    float drawn = below(at.x, size.x * mix(1.02, 0.12, opening), blur.x);
+    float turn = 1.0 + 0.6 * (fract(at.x / PITCH + 0.5) - 0.5) * detail(PITCH, blur.x);
+    return CurtainLayer(drawn * stripes(at.x, PITCH, 0.75 * PITCH, blur.x), 0.6 * colour * turn, 0.28 * colour * turn);
+}
+
+// This is no `switch`, from which Mesa would carry the result round any loop that holds the call.
 CurtainLayer curtain_layer(uint kind, vec3 colour, float opening, uint seed, vec2 size, vec2 at, vec2 blur) {
-    switch (kind) {
-    case CURTAIN_VELVET:
-    case CURTAIN_LINEN:
-    case CURTAIN_LACE: return drapes(kind, colour, opening, seed, size, at, blur);
-    case CURTAIN_ROLLER:
-    case CURTAIN_SLATTED: return blind(kind, colour, opening, size, at, blur);
-    case CURTAIN_CAFE:
-        float fold = folds(at.x, at.y, seed, blur.x);
-        float top = size.y * mix(0.6, 0.3, opening);
-        float density = lace_density(at, max(blur.x, blur.y)) * (1.15 - 0.25 * fold);
-        density = either(density, stripe(at.y, top - 0.02, 0.04, blur.y));
-        return CurtainLayer(below(at.y, top, blur.y) * density, colour * (0.45 + 0.1 * fold), 0.5 * colour);
-    case CURTAIN_VERTICAL:
-        const float PITCH = 0.11;
-        float drawn = below(at.x, size.x * mix(1.02, 0.12, opening), blur.x);
-        float turn = 1.0 + 0.6 * (fract(at.x / PITCH + 0.5) - 0.5) * detail(PITCH, blur.x);
-        return CurtainLayer(drawn * stripes(at.x, PITCH, 0.75 * PITCH, blur.x), 0.6 * colour * turn, 0.28 * colour * turn);
-    case PICTURE_LAYER: return printed_cloth(colour, opening, size, at, blur);
-    default: return CurtainLayer(0.0, vec3(0.0), vec3(0.0));
-    }
+    if (kind == CURTAIN_VELVET || kind == CURTAIN_LINEN || kind == CURTAIN_LACE) return drapes(kind, colour, opening, seed, size, at, blur);
+    if (kind == CURTAIN_ROLLER || kind == CURTAIN_SLATTED) return blind(kind, colour, opening, size, at, blur);
+    if (kind == CURTAIN_CAFE) return cafe_curtain(colour, opening, seed, size, at, blur);
+    if (kind == CURTAIN_VERTICAL) return vertical_blind(colour, opening, size, at, blur);
+    if (kind == PICTURE_LAYER) return printed_cloth(colour, opening, size, at, blur);
+    return CurtainLayer(0.0, vec3(0.0), vec3(0.0));
 }
 
 #endif

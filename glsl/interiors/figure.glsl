@@ -106,7 +106,7 @@ FigureParts figure_parts(Figure figure, vec3 point) {
     parts.hair = head.y;
     parts.shoes = 1.0;
     float trunk = parts.top, seat = parts.trousers;
-    for (int side = 0; side < 2; side++) {
+    [[dont_unroll]] for (int side = 0; side < 2; side++) {
         float outwards = float(2 * side - 1);
         vec3 elbow = side == 0 ? pose.elbows[0] : pose.elbows[1], wrist = side == 0 ? pose.wrists[0] : pose.wrists[1];
         vec3 knee = side == 0 ? pose.knees[0] : pose.knees[1], ankle = side == 0 ? pose.ankles[0] : pose.ankles[1];
@@ -135,12 +135,14 @@ float figure_distance(Figure figure, vec3 point) {
     return nearest_part(figure_parts(figure, point));
 }
 
-// From the four corners of a tetrahedron round the point.
-vec3 figure_normal(Figure figure, vec3 point) {
+// From the four corners of a tetrahedron round the point. `parts` are those at the point itself.
+vec3 figure_normal(Figure figure, vec3 point, out FigureParts parts) {
     vec3 sum = vec3(0.0);
-    for (uint corner = 0u; corner < 4u; corner++) {
-        vec3 offset = vec3(uvec3(corner, corner >> 1, corner ^ corner >> 1 ^ 1u) & 1u) * 2.0 - 1.0;
-        sum += offset * figure_distance(figure, point + 0.002 * offset);
+    parts = FigureParts(0.0, 0.0, 0.0, 0.0, 0.0);
+    [[dont_unroll]] for (uint corner = 0u; corner <= 4u; corner++) {
+        vec3 offset = corner == 4u ? vec3(0.0) : vec3(uvec3(corner, corner >> 1, corner ^ corner >> 1 ^ 1u) & 1u) * 2.0 - 1.0;
+        parts = figure_parts(figure, point + 0.002 * offset);
+        sum += offset * nearest_part(parts);
     }
     return normalize(sum + vec3(0.0, 1e-9, 0.0));
 }
@@ -150,23 +152,25 @@ float spot(vec2 offset, vec2 radii) {
     return 1.0 - smoothstep(0.5, 1.3, length(offset / radii));
 }
 
+// With lips, eyes and brows.
+vec3 skin_albedo(float darkness, vec3 hair, vec3 on_head) {
+    vec3 skin = mix(vec3(0.56, 0.37, 0.29), vec3(0.13, 0.07, 0.045), darkness);
+    if (on_head.z < 0.05) return skin;
+    vec2 on_face = vec2(abs(on_head.x), on_head.y);
+    skin *= mix(vec3(1.0), vec3(0.78, 0.55, 0.55), spot(on_face - vec2(0.0, -0.059), vec2(0.024, 0.008)));
+    return mix(skin * (1.0 - 0.75 * spot(on_face - vec2(0.031, 0.006), vec2(0.013, 0.005))), hair, 0.7 * spot(on_face - vec2(0.034, 0.027), vec2(0.021, 0.005)));
+}
+
 // The linear albedo at a point of the surface. Creases and strands of hair bend `normal`.
-vec3 figure_albedo(Figure figure, vec3 point, inout vec3 normal) {
+vec3 figure_albedo(Figure figure, FigureParts parts, vec3 point, inout vec3 normal) {
     const vec3 TOPS[] = vec3[](vec3(0.025, 0.035, 0.07), vec3(0.04, 0.04, 0.045), vec3(0.68, 0.68, 0.66), vec3(0.22, 0.22, 0.23), vec3(0.1, 0.11, 0.06),
                                vec3(0.14, 0.03, 0.035), vec3(0.45, 0.39, 0.3), vec3(0.3, 0.39, 0.52), vec3(0.36, 0.21, 0.06), vec3(0.03, 0.08, 0.065));
     const vec3 TROUSERS[] = vec3[](vec3(0.03, 0.045, 0.08), vec3(0.018, 0.018, 0.02), vec3(0.06, 0.06, 0.065), vec3(0.07, 0.11, 0.17), vec3(0.24, 0.19, 0.13));
     const vec3 HAIRS[] = vec3[](vec3(0.012, 0.01, 0.009), vec3(0.03, 0.018, 0.012), vec3(0.07, 0.04, 0.022), vec3(0.24, 0.23, 0.22), vec3(0.28, 0.19, 0.09));
-    FigureParts parts = figure_parts(figure, point);
     float nearest = nearest_part(parts), darkness = pow(unit_float(hash(figure.seed, 2u)), 2.5);
     vec3 hair = HAIRS[hash(figure.seed, 3u) % (darkness > 0.3 ? 2u : uint(HAIRS.length()))], on_head = figure.to_head * (point - figure.pose.head);
     if (nearest == parts.shoes) return vec3(0.025, 0.02, 0.018);
-    if (nearest == parts.skin) {
-        vec3 skin = mix(vec3(0.56, 0.37, 0.29), vec3(0.13, 0.07, 0.045), darkness);
-        if (on_head.z < 0.05) return skin;
-        vec2 on_face = vec2(abs(on_head.x), on_head.y);
-        skin *= mix(vec3(1.0), vec3(0.78, 0.55, 0.55), spot(on_face - vec2(0.0, -0.059), vec2(0.024, 0.008)));
-        return mix(skin * (1.0 - 0.75 * spot(on_face - vec2(0.031, 0.006), vec2(0.013, 0.005))), hair, 0.7 * spot(on_face - vec2(0.034, 0.027), vec2(0.021, 0.005)));
-    }
+    if (nearest == parts.skin) return skin_albedo(darkness, hair, on_head);
     bool is_hair = nearest == parts.hair;
     vec2 grain = is_hair ? vec2(14.0 * atan(on_head.x, abs(on_head.z - 0.03) + 0.02), 9.0 * on_head.y) : vec2(11.0 * (point.x + point.z), 19.0 * point.y + 14.0 * (point.x - point.z));
     vec2 noise = vec2(value_noise(grain, figure.seed), value_noise(1.9 * grain.yx, figure.seed + 7u)) - 0.5;

@@ -9,19 +9,20 @@
 
 // As `transmittance`, through as many bays as the ray crosses. `posed` is the first, which has the index `bay`.
 vec3 floor_transmittance(uint bay, PosedKind posed, vec3 origin, vec3 direction, float reach) {
-    vec3 share = vec3(1.0);
-    for (uint passed = 0u; passed < MOST_BAYS; passed++) {
-        BayAhead ahead = IS_PLAIN ? BayAhead(NONE, reach) : bay_ahead(room_at(bay), origin, direction);
-        share *= transmittance(posed, origin, direction, min(reach, ahead.distance));
-        if (IS_PLAIN || ahead.distance >= reach || share == vec3(0.0)) break;
-        GpuRoom room = room_at(bay);
+    if (IS_PLAIN) return transmittance(posed, origin, direction, reach);
+    TintedRay ray = TintedRay(origin, direction, reach, vec3(1.0), 0u);
+    for (uint passed = 0u; passed < MOST_BAYS && ray.share != vec3(0.0);) {
+        BayAhead ahead = bay_ahead(room_at(bay), ray.origin, ray.direction);
+        if (pass_layer(posed, ray, min(ray.reach, ahead.distance))) continue;
+        if (ahead.distance >= ray.reach) break;
+        GpuRoom room = room_at(bay + interiors.zero);
         bay = ahead.room;
-        move_to_bay(bay, room, origin, direction);
+        move_to_bay(bay, room, ray.origin, ray.direction);
         posed = posed_kind(room, posed.liveliness);
-        origin = within_walls(posed.kind.size, origin + direction * ahead.distance);
-        reach -= ahead.distance;
+        ray = TintedRay(within_walls(posed.kind.size, ray.origin + ray.direction * ahead.distance), ray.direction, ray.reach - ahead.distance, ray.share, 0u);
+        passed++;
     }
-    return share;
+    return ray.share;
 }
 
 #endif

@@ -53,11 +53,8 @@ RoomRay ray_in_bay(RoomRay ray, uint bay) {
     return ray;
 }
 
-// The light of the ray's bay. The tiers are those of its window, by which its pixel was listed.
 GpuRoomLight light_along(RoomRay ray) {
-    GpuRoomLight light = room_light_at(ray.bay);
-    if (ray.bay != ray.window.room) light.tiers = room_light_at(ray.window.room).tiers;
-    return light;
+    return room_light_at(ray.bay);
 }
 
 // As `find_exit`, for a ray that may leave by another bay's window. The arguments are changed to that bay's.

@@ -37,17 +37,14 @@ struct Glazing {
 };
 
 Glazing glazing_of(uint kind, vec2 size) {
-    switch (kind) {
-    case FRAME_SASH:
-        vec2 lights = vec2(max(round(size.x / 0.38), 1.0), 2.0 * max(round(size.y / 1.0), 1.0));
-        return Glazing(lights, 0.02, 0.04, 0.5, 0.045, 0.022);
-    case FRAME_SASH_TWO: return Glazing(vec2(size.x > 0.7 ? 2.0 : 1.0, 2.0), 0.024, 0.045, 0.5, 0.05, 0.012);
-    case FRAME_SASH_PLAIN: return Glazing(vec2(1.0, 2.0), 0.0, 0.05, 0.5, 0.05, 0.008);
-    case FRAME_CASEMENT: return Glazing(vec2(max(round(size.x / 0.6), 1.0), 1.0), 0.06, 0.05, 0.72, 0.06, 0.008);
-    case FRAME_LEADED: return Glazing(vec2(max(round(size.x / 0.6), 1.0), 1.0), 0.05, 0.035, 0.0, 0.0, 0.04);
-    case FRAME_SHOP: return Glazing(vec2(max(round(size.x / 2.2), 1.0), 1.0), 0.04, 0.035, 0.83, 0.05, 0.002);
-    default: return Glazing(vec2(max(round(size.x / 1.5), 1.0), 1.0), 0.04, 0.02, 0.0, 0.0, 0.005);
-    }
+    vec2 sash_lights = vec2(max(round(size.x / 0.38), 1.0), 2.0 * max(round(size.y / 1.0), 1.0));
+    if (kind == FRAME_SASH) return Glazing(sash_lights, 0.02, 0.04, 0.5, 0.045, 0.022);
+    if (kind == FRAME_SASH_TWO) return Glazing(vec2(size.x > 0.7 ? 2.0 : 1.0, 2.0), 0.024, 0.045, 0.5, 0.05, 0.012);
+    if (kind == FRAME_SASH_PLAIN) return Glazing(vec2(1.0, 2.0), 0.0, 0.05, 0.5, 0.05, 0.008);
+    if (kind == FRAME_CASEMENT) return Glazing(vec2(max(round(size.x / 0.6), 1.0), 1.0), 0.06, 0.05, 0.72, 0.06, 0.008);
+    if (kind == FRAME_LEADED) return Glazing(vec2(max(round(size.x / 0.6), 1.0), 1.0), 0.05, 0.035, 0.0, 0.0, 0.04);
+    if (kind == FRAME_SHOP) return Glazing(vec2(max(round(size.x / 2.2), 1.0), 1.0), 0.04, 0.035, 0.83, 0.05, 0.002);
+    return Glazing(vec2(max(round(size.x / 1.5), 1.0), 1.0), 0.04, 0.02, 0.0, 0.0, 0.005);
 }
 
 FrameLayer frame_layer(uint kind, vec3 colour, uint seed, vec2 size, vec2 at, vec2 blur) {

@@ -40,6 +40,12 @@ float share_under_gloss(vec3 head_on, float roughness, float cosine) {
     return 1.0 - min(luminance(head_on) / 0.04, 1.0) * mix(albedos.y, albedos.x, 0.04);
 }
 
+// The lobe for which the probe is read.
+GlossyLobe strongest_lobe(Bsdf bsdf) {
+    if (bsdf.coat.albedo.g > luminance(bsdf.base.albedo)) return bsdf.coat;
+    return bsdf.base;
+}
+
 vec3 probe_centre(vec3 size) {
     return vec3(0.0, 0.5 * size.y, -0.5 * size.z);
 }
@@ -59,17 +65,17 @@ vec3 read_probe(GpuBake bake, uint group, vec3 direction, float roughness) {
 // What a lobe reflects over what a matt surface would, with a column for daylight and one for lamplight.
 // Only this ratio is taken from the probe, and the irradiance that it scales is local, so a dark corner has dark
 // reflections (Lazarov 2013, "Getting More Physical in Call of Duty: Black Ops II").
-mat2x3 probe_gains(GpuBake bake, vec3 position, GlossyLobe lobe, vec3 to_eye, uint terms) {
+mat2x3 probe_gains(GpuBake bake, vec3 position, vec3 normal, float roughness, vec3 to_eye, uint terms) {
     const float GREATEST_GAIN = 30.0;
     mat2x3 gains = mat2x3(vec3(1.0), vec3(1.0));
-    if (bake.probe_texture == NONE || lobe.roughness > ROUGHEST_PROBED) return gains;
+    if (bake.probe_texture == NONE || roughness > ROUGHEST_PROBED) return gains;
     // A rough lobe leans from the mirror direction towards the normal.
-    float alpha = lobe.roughness * lobe.roughness;
-    vec3 direction = normalize(mix(reflect(-to_eye, lobe.normal), lobe.normal, alpha));
+    float alpha = roughness * roughness;
+    vec3 direction = normalize(mix(reflect(-to_eye, normal), normal, alpha));
     direction = mix(probe_direction(bake.far.size, position, direction), direction, alpha) + 1e-6;
     for (uint group = BY_DAY; group <= BY_LAMPS; group++) {
         if ((terms >> 2u * group & 3u) == 0u) continue;
-        gains[group] = min((read_probe(bake, group, direction, lobe.roughness) + 1e-9) / (read_probe(bake, group, lobe.normal, 1.0) + 1e-9), GREATEST_GAIN);
+        gains[group] = min((read_probe(bake, group, direction, roughness) + 1e-9) / (read_probe(bake, group, normal, 1.0) + 1e-9), GREATEST_GAIN);
     }
     return gains;
 }

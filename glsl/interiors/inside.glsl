@@ -17,7 +17,7 @@ bool is_with_eye(uint room) {
 }
 
 // The eye's ray along a world-space direction. False if it is outdoors from the start, as some are just before the glass.
-bool ray_from_inside(vec3 direction, out RoomRay ray) {
+bool ray_from_inside(vec3 direction, inout RoomRay ray) {
     if (eye_room() == NONE) return false;
     // This adds nothing, but hides that all threads have the same room. Mesa 26.2's lavapipe makes a uniform load even
     // where no thread is active, and then from a null address.

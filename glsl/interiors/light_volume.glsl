@@ -65,16 +65,6 @@ vec3 irradiance_at(GpuBake bake, LightPlace place, uint term) {
     return sample_layer(bake.shell_texture, place.uvw + vec3(0.0, 0.0, term)).rgb;
 }
 
-// The lux that comes by the side walls. `weights` has a column for each side term.
-vec3 side_light(GpuBake bake, mat4x3 weights, vec3 point, vec3 normal) {
-    LightPlace at = place_in_volume(bake.side_nodes, SIDE_TERMS, far_share(bake.far.size, point), normal);
-    vec3 lux = vec3(0.0);
-    for (uint term = 0u; term < SIDE_TERMS; term++) {
-        if (weights[term] != vec3(0.0)) lux += weights[term] * read_volume(bake.side_texture, at, SIDE_TERMS, term);
-    }
-    return lux;
-}
-
 // Irradiance after one or more bounces, for each lux of sunlight on the front.
 vec3 bounced_sunlight(GpuBake bake, vec3 to_sun, vec3 point, vec3 normal) {
     vec2 angles = vec2(atan(to_sun.x, max(to_sun.z, 1e-3)), asin(clamp(to_sun.y, 0.0, 1.0)));

@@ -7,7 +7,7 @@
 #include "common/sampling.glsl"
 #include "interiors/posed_kind.glsl"
 
-TABLE(Movers, GpuMover);
+RECORDS(GpuMover);
 TABLE(Poses, GpuPose);
 
 bool is_moving(PosedKind posed, uint mesh) {
@@ -31,6 +31,11 @@ mat4x3 rest_from_posed(PosedKind posed, GpuMover mover) {
     uint index = uint(loop_phase(posed, mover) * float(mover.pose_count) + 0.5) % mover.pose_count;
     GpuPose pose = Poses(mover.poses).at[index];
     return mat4x3(pose.axis_x, pose.axis_y, pose.axis_z, pose.origin);
+}
+
+// The same for the mover that has this mesh.
+mat4x3 mover_pose(PosedKind posed, uint mesh) {
+    return rest_from_posed(posed, record(GpuMover, posed.kind.movers, mesh - 1u));
 }
 
 #endif

@@ -16,7 +16,7 @@ bool is_in_parallax_tier(ivec2 pixel) {
 vec3 shade_parallax(ivec2 pixel) {
     RoomRay ray = ray_in_last_bay(pixel_room_ray(pixel), pixel);
     TierResult result = parallax_tier(ray);
-    return store_tier(TIER_PARALLAX, pixel, ray, light_along(ray), result);
+    return store_tier(TIER_PARALLAX, pixel, ray, result);
 }
 
 #endif

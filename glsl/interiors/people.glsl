@@ -103,7 +103,8 @@ PersonSurface person_surface(GpuRoom room, uint index, vec3 point) {
     Occupant occupant = occupant_of(room, index);
     Figure figure = figure_of(room, occupant);
     point = in_figure_space(occupant, point);
-    vec3 face_normal = figure_normal(figure, point), normal = face_normal, albedo = figure_albedo(figure, point, normal);
+    FigureParts parts;
+    vec3 face_normal = figure_normal(figure, point, parts), normal = face_normal, albedo = figure_albedo(figure, parts, point, normal);
     return PersonSurface(face_normal * occupant.turn, normal * occupant.turn, albedo);
 }
 

@@ -12,7 +12,12 @@ uint interior_pixel_index(ivec2 pixel) {
 // The room that a pixel's window looks into. NONE where the host's image names no window that exists.
 uint room_at_pixel(ivec2 pixel) {
     uint window = imageLoad(id_images[interiors.host.window_image], pixel).x;
-    return window < interiors.tables.window_count ? Windows(interiors.tables.windows).at[window].room : NONE;
+    return window < interiors.tables.window_count ? record(GpuWindow, interiors.tables.windows, window).room : NONE;
+}
+
+// The weights are those of the pixel's window, by which it was listed, whichever bay its ray ends in.
+vec3 tiers_at(ivec2 pixel) {
+    return room_light_at(room_at_pixel(pixel)).tiers;
 }
 
 vec3 interior_pixel_offset(ivec2 pixel) {

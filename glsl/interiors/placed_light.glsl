@@ -13,21 +13,23 @@
 const int LIGHT_COLUMNS = 2;
 #include "interiors/room_tracing.glsl"
 
-ivec2 eye_pixel;
+uint eye_entry; // as in a list of pixels
+#define eye_pixel unpack_pixel(afresh(eye_entry))
 RoomRay eye_ray;
 GpuRoomLight eye_light;
-GpuMirrorRay mirror_ray;
+bool has_listed_mirror_ray = false;
 
-void reload_after_rays() {
-#ifndef RASTERIZED_ROOMS
-#ifdef EYE_IS_INSIDE
-    ray_from_inside(interior_eye_ray(eye_pixel), eye_ray);
-#else
-    eye_ray = pixel_room_ray(eye_pixel);
-#endif
-    if (!IS_PLAIN) eye_ray = ray_in_last_bay(eye_ray, eye_pixel);
+uint stage_zero = 0u;
+
+void begin_stage(inout PosedKind posed) {
+    stage_zero += interiors.zero;
+    reload_records(eye_ray);
     eye_light = light_along(eye_ray);
-#endif
+    posed.kind = kind_of(eye_ray.room);
+}
+
+uint afresh(uint word) {
+    return word + stage_zero;
 }
 
 GpuBake traced_bake() {
@@ -42,10 +44,15 @@ float traced_width(float distance) {
     return footprint_in_room(eye_ray, distance);
 }
 
-LightSum as_daylight(CachedLight cached, vec3 position, vec3 normal) {
-    LightSum lux = weigh_daylight(eye_ray, eye_light, position, normal, cached.terms[TERM_SKY], cached.terms[TERM_GROUND]);
-    if (has_side_light(eye_light)) lux[0] += cached_side_light(traced_bake().cache, cached.taps, side_weights_at(eye_ray, eye_light, position, normal));
-    if (is_sunlit(eye_light)) lux[0] += cached.sun_factor * weigh_bounced_sun(eye_ray, eye_light, position, normal);
+Daylight traced_daylight(vec3 position, vec3 normal) {
+    return daylight_at(eye_ray, eye_light, position, normal);
+}
+
+LightSum as_daylight(CachedLight cached, Daylight daylight) {
+    LightSum lux = weigh_daylight(eye_light, daylight, cached.terms[TERM_SKY], cached.terms[TERM_GROUND]);
+    lux[0] += cached.sun_factor * daylight.bounced_sun;
+    if (!has_side_light(eye_light)) return lux;
+    for (uint term = 0u; term < SIDE_TERMS; term++) lux[0] += cached_side_light(traced_bake(), cached.taps, term) * side_weight(eye_light, term) * daylight.side_gains[term];
     return lux;
 }
 
@@ -77,12 +84,16 @@ vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 di
 }
 #endif
 
-Sunbeam traced_sunbeam(RoomSurface surface, float width) {
-    return sunbeam_at(eye_ray, eye_light, surface.position, surface.bsdf.back == vec3(0.0) ? surface.smooth_normal : vec3(0.0), width);
+vec3 traced_to_sun(vec3 position) {
+    return is_sunlit(eye_light) ? beam_at(eye_light.beam, eye_ray.size, position).direction : vec3(0.0);
 }
 
-// The radiance of a window in a reflection: its bars and curtains against the daylight. The pixel's first
-// such ray is left for the host, if that traces them. Otherwise the daylight is the clear sky, scaled to the mean of
+Sunbeam traced_sunbeam(vec3 position, vec3 normal, float width) {
+    return sunbeam_at(eye_ray, eye_light, position, normal, width);
+}
+
+// The radiance of a window in a reflection: its bars and curtains against the daylight. If the ray has a
+// `share` of the pixel, it is left for the host to trace on. Otherwise the daylight is the clear sky, scaled to the mean of
 // the cached window light.
 vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 direction, float width, vec3 share) {
     GpuWindow window = window_at(index);
@@ -99,8 +110,10 @@ vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 dir
         * mix(daylight[1] / (lower + 1e-6), daylight[0] / (upper + 1e-6), smoothstep(-0.12, -0.06, direction.y));
     WindowLight around = WindowLight(beyond, glow, mean_daylight(index), vec3(0.0), layers.frame.albedo * glow);
     float reflectance = glass_reflectance(dot(direction, window.normal), layers.frame.coating, 0.0);
-    if (has_feature(FEATURE_MIRROR_RAYS) && mirror_ray.share == 0u) {
-        mirror_ray = GpuMirrorRay(index, packUnorm2x16(window_uv(window, point)), pack_direction(direction), pack_colour(share * window_transparency(layers, reflectance)));
+    if (share != vec3(0.0)) {
+        share *= window_transparency(layers, reflectance) * ray.room.tint * tiers_at(eye_pixel)[TIER_TRACED];
+        list_mirror_ray(eye_pixel, GpuMirrorRay(index, packUnorm2x16(window_uv(window, point)), pack_direction(direction), pack_colour(share)));
+        has_listed_mirror_ray = true;
         around.room = vec3(0.0);
     }
     return compose_from_within(layers, around, reflectance);
@@ -111,9 +124,11 @@ Exit traced_exit(vec3 origin, vec3 direction) {
     return find_exit(eye_ray.room, origin, direction);
 }
 
-LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share) {
+LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share, float depth) {
     if (exit.window == NONE) return weigh_sample(eye_ray, eye_light, front_wall(traced_bake(), point, eye_light.terms));
-    return LightSum(window_from_within(eye_ray, eye_light.glow, exit.window, point, direction, width, share), vec3(0.0));
+    // A mirror ray takes the place of what the pixel would see through a second window.
+    bool is_listed = has_feature(FEATURE_MIRROR_RAYS) && !has_listed_mirror_ray && !sees_through(eye_pixel, eye_ray, depth);
+    return LightSum(window_from_within(eye_ray, eye_light.glow, exit.window, point, direction, width, is_listed ? share : vec3(0.0)), vec3(0.0));
 }
 #endif
 

@@ -22,7 +22,7 @@ RasterKinds raster_kind(GpuRoom room) {
 // A room in its pose of this frame, with the meshes of its LODs.
 PosedKind rasterized_kind(GpuRoom room) {
     PosedKind posed = posed_kind(room, 1.0);
-    posed.kind.meshes = raster_kind(room).at[0].meshes;
+    posed.lods = raster_kind(room).at[0].meshes;
     return posed;
 }
 
@@ -60,11 +60,11 @@ Hit rasterized_room_hit(ivec2 pixel, uint layer, GpuRoom room, PosedKind posed, 
     if (room_at(instance.room).position != room.position) return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
     uint mesh = instance.counts >> 8 & 0xFFu, triangle = instance.first_triangle + id % ROOM_CLUSTER_TRIANGLES;
     if (is_moving(posed, mesh)) {
-        mat4x3 pose = rest_from_posed(posed, Movers(posed.kind.movers).at[mesh - 1u]);
+        mat4x3 pose = mover_pose(posed, mesh);
         origin = pose * vec4(origin, 1.0);
         direction = pose * vec4(direction, 0.0);
     }
-    mat3 corners = corner_positions(Meshes(posed.kind.meshes).at[mesh], triangle);
+    mat3 corners = corner_positions(record(GpuMesh, posed.lods, mesh), triangle);
     vec3 first = corners[0] - origin;
     vec2 barycentrics = barycentrics_towards(first, corners[1] - corners[0], corners[2] - corners[0], direction).xy;
     // The rasterizer snaps corners, so the exact ray may pass just outside.

@@ -49,17 +49,18 @@ vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 di
     GpuBake bake = traced_bake();
     // The bricks stand out from the true surface by up to a column.
     float column = bake.far.size.x / float(8u * bake.far.cells.x);
-    return past_bricks(bake, Sunbeam(direction, reach - column, vec3(1.0)), black_sample(origin + direction * column, normal), 1.3 * column);
+    return past_bricks(bake, Sunbeam(direction, reach - column, vec3(1.0)), origin + (direction + 1.3 * normal) * column);
 }
 
 void run(uint thread) {
-    if (!interior_pixel(TIER_PARALLAX, thread, eye_pixel)) return;
+    if (thread >= interior_list_length(TIER_PARALLAX)) return;
+    eye_entry = list_entry(TIER_PARALLAX, thread);
     eye_ray = ray_in_last_bay(pixel_room_ray(eye_pixel), eye_pixel);
     eye_light = light_along(eye_ray);
     SurfaceSeen first;
     Tracing how = Tracing(has_feature(FEATURE_GLOSS) ? GLOSS_PROBE : GLOSS_NONE, false, false);
     LightSum light = follow_ray(rasterized_kind(eye_ray.room), eye_ray.origin, eye_ray.direction, how, first);
-    add_interior(TIER_PARALLAX, thread, store_tier(TIER_PARALLAX, eye_pixel, eye_ray, eye_light, TierResult(light, first.distance, first.is_furniture)));
+    add_interior(eye_entry, store_tier(TIER_PARALLAX, eye_pixel, eye_ray, TierResult(light, first.distance, first.is_furniture)));
 }
 
 #endif

@@ -24,22 +24,23 @@ Hit trace_room(PosedKind posed, vec3 origin, vec3 direction, float reach, bool a
     GpuRoomKind kind = posed.kind;
     uint movers = posed.seconds < 0.0 ? 0u : kind.mover_count;
     Hit nearest = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
-    for (uint part = 0u; part <= movers; part++) {
+    for (uint part = 0u; part <= movers && !(any_hit && nearest.distance >= 0.0); part++) {
         Space space = Space(movers == 0u ? kind.tlas : kind.static_tlas, kind.meshes, MEETS_ALL);
         vec3 start = origin, along = direction;
         if (part > 0u) {
-            GpuMover mover = Movers(kind.movers).at[part - 1u];
+            GpuMover mover = record(GpuMover, kind.movers, part - 1u);
             mat4x3 pose = rest_from_posed(posed, mover);
             start = pose * vec4(origin, 1.0);
             along = pose * vec4(direction, 0.0);
-            if (along == vec3(0.0) || !meets_box(mover.low, mover.high, start, along, reach)) continue;
+            // A ray of no length misses.
+            if (!meets_box(mover.low, mover.high, start, along, reach)) along = vec3(0.0);
             space.tlas = mover.tlas;
         }
         Hit hit = trace(space, start, along, reach, any_hit);
-        if (hit.distance < 0.0) continue;
-        nearest = hit;
-        reach = hit.distance;
-        if (any_hit) break;
+        if (hit.distance >= 0.0) {
+            nearest = hit;
+            reach = hit.distance;
+        }
     }
     return nearest;
 }
@@ -53,18 +54,29 @@ vec3 through_hit(PosedKind posed, Hit hit, vec3 direction) {
 }
 
 // A shadow ray, which takes the tint of the clear surfaces on its way.
-vec3 transmittance(PosedKind posed, vec3 origin, vec3 direction, float reach) {
+struct TintedRay {
+    vec3 origin;
+    vec3 direction;
+    float reach;
+    vec3 share;
+    uint layers; // that it has passed
+};
+
+// Moves the ray past the next surface within `reach` metres. False if there is none.
+bool pass_layer(PosedKind posed, inout TintedRay ray, float reach) {
     bool is_all_solid = IS_PLAIN || posed.kind.has_clear == 0u;
-    vec3 share = vec3(1.0);
-    for (uint layer = 0u; layer <= MOST_LAYERS && share != vec3(0.0); layer++) {
-        Hit hit = trace_room(posed, origin, direction, reach, is_all_solid);
-        if (hit.distance < 0.0) return share;
-        if (is_all_solid) break;
-        share *= through_hit(posed, hit, direction);
-        origin += direction * (hit.distance + LAYER_STEP);
-        reach -= hit.distance + LAYER_STEP;
-    }
-    return vec3(0.0);
+    Hit hit = trace_room(posed, ray.origin, ray.direction, reach, is_all_solid);
+    if (hit.distance < 0.0) return false;
+    ray.share *= is_all_solid || ray.layers++ == MOST_LAYERS ? vec3(0.0) : through_hit(posed, hit, ray.direction);
+    ray.origin += ray.direction * (hit.distance + LAYER_STEP);
+    ray.reach -= hit.distance + LAYER_STEP;
+    return true;
+}
+
+vec3 transmittance(PosedKind posed, vec3 origin, vec3 direction, float reach) {
+    TintedRay ray = TintedRay(origin, direction, reach, vec3(1.0), 0u);
+    while (pass_layer(posed, ray, ray.reach) && !IS_PLAIN && ray.share != vec3(0.0)) {}
+    return ray.share;
 }
 
 // The share of a lamp's disc that a point sees. The first points lie on its rim, and mostly agree.

@@ -31,6 +31,17 @@ bool has_term(uint terms, uint term) {
     return (terms & (1u << term)) != 0u;
 }
 
+// How a placed room's daylight at one point differs from what is baked. It is costly, so it is found once for a point.
+struct Daylight {
+    vec2 gains;    // on the sky and the ground of the front
+    float lowness; // how far they take the radiance near the horizon, and not the mean
+    vec2 of_wall;  // the gains on what the front sends back
+    vec4 side_gains;
+    vec3 bounced_sun; // lux
+};
+
+const Daylight AS_BAKED = Daylight(vec2(1.0), 0.0, vec2(1.0), vec4(1.0), vec3(0.0));
+
 // Where a ray from inside leaves by a window, if nothing is in its way.
 struct Exit {
     uint window; // or NONE

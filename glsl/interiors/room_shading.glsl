@@ -25,7 +25,11 @@ float traced_width(float distance) {
     return shaded_width;
 }
 
-LightSum as_daylight(CachedLight cached, vec3 position, vec3 normal) {
+Daylight traced_daylight(vec3 position, vec3 normal) {
+    return AS_BAKED;
+}
+
+LightSum as_daylight(CachedLight cached, Daylight daylight) {
     return LightSum(cached.terms[TERM_SKY], cached.terms[TERM_GROUND], vec3(0.0), vec3(0.0));
 }
 
@@ -53,7 +57,11 @@ vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 di
     return transmittance(posed, origin, direction, reach);
 }
 
-Sunbeam traced_sunbeam(RoomSurface surface, float width) {
+vec3 traced_to_sun(vec3 position) {
+    return vec3(0.0);
+}
+
+Sunbeam traced_sunbeam(vec3 position, vec3 normal, float width) {
     return Sunbeam(vec3(0.0), 0.0, vec3(0.0));
 }
 
@@ -61,11 +69,15 @@ Exit traced_exit(vec3 origin, vec3 direction) {
     return NO_EXIT;
 }
 
-LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share) {
+LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share, float depth) {
     return direction.z > 0.0 ? LightSum(vec3(direction.y > 0.0), vec3(direction.y <= 0.0), vec3(0.0), vec3(0.0)) : LightSum(0.0);
 }
 
-void reload_after_rays() {}
+void begin_stage(inout PosedKind posed) {}
+
+uint afresh(uint word) {
+    return word;
+}
 
 // For tables that are too coarse to show a sharp reflection.
 const Tracing BLURRED = Tracing(GLOSS_PROBE, false, false);

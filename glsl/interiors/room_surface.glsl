@@ -37,7 +37,7 @@ struct RoomSurface {
 };
 
 GpuMesh room_mesh(GpuRoomKind kind, uint mesh) {
-    return Meshes(kind.meshes).at[mesh];
+    return record(GpuMesh, kind.meshes, mesh);
 }
 
 GpuTriangle room_triangle(GpuRoomKind kind, Hit hit) {
@@ -57,41 +57,43 @@ RoomSurface plain_surface(vec3 position, vec3 normal, vec3 albedo) {
 // `width` is the ray's footprint in metres. No lobe is smoother than `least_roughness`. If `filters_gloss`,
 // lobes also widen by as much as the normal turns within the footprint, so that glints do not flicker.
 RoomSurface room_surface(PosedKind posed, Hit hit, vec3 direction, float width, float least_roughness, bool filters_gloss) {
-    GpuMesh mesh = room_mesh(posed.kind, hit.mesh);
+    GpuMesh mesh = record(GpuMesh, posed.lods == Address(0u) ? posed.kind.meshes : posed.lods, hit.mesh);
     MeshPoint point = mesh_point(mesh, hit.triangle, hit.barycentrics);
     GpuMaterial source = material_of(mesh, point.tag);
-    vec3 rest_position = point.position;
+    vec3 rest_position = point.position, rest_direction = direction;
     float lift = dot(point.smooth_offset, point.face_normal);
-    mat3 to_rest = mat3(1.0);
-    if (is_moving(posed, hit.mesh)) {
-        mat4x3 pose = rest_from_posed(posed, Movers(posed.kind.movers).at[hit.mesh - 1u]);
-        to_rest = mat3(pose);
-        point.position = inverse(to_rest) * (point.position - pose[3]);
-    }
-    vec3 face_normal = normalize(point.face_normal * to_rest), mapped = point.normal;
-    float side = dot(direction, face_normal) < 0.0 ? 1.0 : -1.0;
     if (filters_gloss) least_roughness = max(least_roughness, min(sqrt(0.35 * width * point.curvature), 0.6));
-    width = slanted_footprint(width, direction, face_normal);
+    if (is_moving(posed, hit.mesh)) rest_direction = normalize(mat3(mover_pose(posed, hit.mesh)) * direction);
+    width = slanted_footprint(width, rest_direction, point.face_normal);
+    // The face's, the smooth and the mapped one.
+    mat3 normals = mat3(point.face_normal, point.normal, point.normal);
     if (source.normal_texture.index != NONE) {
         mat2x3 along = tangent_frame(mesh, hit.triangle, hit.barycentrics, source.normal_texture);
-        mapped = bumped(mapped, along[0], along[1], read_texture(source.normal_texture, point, width).rgb, source.normal_scale);
+        normals[2] = bumped(point.normal, along[0], along[1], read_texture(source.normal_texture, point, width).rgb, source.normal_scale);
     }
-    vec3 smooth_normal = side * normalize(point.normal * to_rest);
+    if (is_moving(posed, hit.mesh)) {
+        mat4x3 pose = mover_pose(posed, hit.mesh);
+        point.position = inverse(mat3(pose)) * (point.position - pose[3]);
+        for (int each = 0; each < 3; each++) normals[each] = normalize(normals[each] * mat3(pose));
+    }
+    float side = dot(direction, normals[0]) < 0.0 ? 1.0 : -1.0;
+    normals *= side;
     vec4 base = base_colour_at(source, point, width), worn = read_texture(source.surface_texture, point, width);
-    Material material = Material(base.rgb, source.roughness * worn.g, source.metallic * worn.b, side * normalize(mapped * to_rest));
+    Material material = Material(base.rgb, source.roughness * worn.g, source.metallic * worn.b, normals[2]);
     float coverage = !IS_PLAIN && source.is_blended != 0u ? base.a : 1.0, under_gloss;
+    vec3 emission = emission_at(source, point, width) * coverage;
     Bsdf bsdf;
     if (IS_PLAIN || source.first_factor == NONE) {
         material.roughness = max(material.roughness, least_roughness);
         bsdf = base_layer(material, source.head_on, source.specular, coverage, -direction, under_gloss);
         bsdf.through = vec3(1.0 - coverage);
     } else {
-        bsdf = layered_bsdf(mesh, source, point, width, material, coverage, smooth_normal, least_roughness, -direction);
+        bsdf = layered_bsdf(mesh, source, point, width, material, coverage, normals[1], least_roughness, -direction);
     }
     // The shadow terminator offset is capped, or a wall with bad normals would start its rays beyond the
     // furniture.
-    return RoomSurface(point.position, side * face_normal, smooth_normal, ROOM_RAY_OFFSET + clamp(side * lift, 0.0, 0.01), -direction,
-                       emission_at(source, point, width) * coverage, bsdf, point.tag, side < 0.0, rest_position);
+    return RoomSurface(point.position, normals[0], normals[1], ROOM_RAY_OFFSET + clamp(side * lift, 0.0, 0.01), -direction,
+                       emission, bsdf, point.tag, side < 0.0, rest_position);
 }
 
 vec3 ray_origin(RoomSurface surface) {

@@ -17,7 +17,7 @@ TABLE(CacheExtras, GpuCacheExtras);
 layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer CacheTexels { uvec4 at[]; };
 
 uint chart_word(GpuRoomKind kind, GpuSurfaceCache cache, Hit hit) {
-    return Uints(cache.charts).at[hit.triangle + (hit.mesh == 0u ? 0u : Movers(kind.movers).at[hit.mesh - 1u].first_triangle)];
+    return Uints(cache.charts).at[hit.triangle + (hit.mesh == 0u ? 0u : record(GpuMover, kind.movers, hit.mesh - 1u).first_triangle)];
 }
 
 // The two coordinates that lie in a chart.
@@ -82,34 +82,34 @@ struct CachedLight {
 };
 
 // `tilt` is what a normal map adds to the normal. Each gradient gives the change in irradiance for it.
-CachedLight cached_light(GpuSurfaceCache cache, uint chart, bool is_back, vec3 position, vec3 tilt, uint terms) {
-    CacheTaps taps = cache_taps(cache.bounced, chart, is_back, position);
-    mat3 bounced = read_cache(cache.bounced.texels, taps), direct = mat3(0.0);
+CachedLight cached_light(GpuBake bake, uint chart, bool is_back, vec3 position, vec3 tilt, uint terms) {
+    mat3 direct = mat3(0.0);
+    if (terms >= 1u << TERM_LAMPS && bake.cache.direct.texels != Address(0u)) {
+        direct = read_cache(bake.cache.direct.texels, cache_taps(bake.cache.direct, chart, is_back, position));
+    }
+    uvec3 kept = uvec3(pack_colour(direct[0]), pack_colour(direct[1]), pack_colour(direct[2]));
+    CacheTaps taps = cache_taps(bake.cache.bounced, chart, is_back, position);
+    mat3 bounced = read_cache(bake.cache.bounced.texels, taps);
     // A tilted normal also loses the part of its hemisphere that lies below the surface.
     vec4 gains = vec4(1.0 - 0.3 * dot(tilt, tilt)), screens_and_sun = vec4(0.0), probe_scale = vec4(0.0);
     vec2 slope = 4.0 * chart_coordinates(chart, tilt);
     for (uint corner = 0u; corner < 4u; corner++) {
-        GpuCacheExtras extras = CacheExtras(cache.extras).at[taps.texels[corner]];
+        GpuCacheExtras extras = CacheExtras(bake.cache.extras).at[taps.texels[corner]];
         screens_and_sun += taps.weights[corner] * vec4(unpack_colour(extras.screens), extras.sun_factor);
         probe_scale += taps.weights[corner] * unpackUnorm4x8(extras.probe_scale);
         if (dot(slope, slope) < 1e-7) continue;
         gains += taps.weights[corner] * vec4(slope * mat2(unpackSnorm4x8(extras.gradients[0])), slope * mat2(unpackSnorm4x8(extras.gradients[1])));
     }
-    if (terms >= 1u << TERM_LAMPS && cache.direct.texels != Address(0u)) {
-        direct = read_cache(cache.direct.texels, cache_taps(cache.direct, chart, is_back, position));
-    }
+    direct = mat3(unpack_colour(kept.x), unpack_colour(kept.y), unpack_colour(kept.z));
     gains = max(gains, 0.0);
     vec3 lux[TERMS] = vec3[](bounced[0] * gains.x, bounced[1] * gains.x, (bounced[2] + direct[0]) * gains.yzw, screens_and_sun.rgb + direct[1]);
     return CachedLight(lux, bounced[2] * gains.yzw, direct[2], screens_and_sun.w, probe_scale, taps);
 }
 
-// The lux that comes by the side walls. `weights` has a column for each side term.
-vec3 cached_side_light(GpuSurfaceCache cache, CacheTaps taps, mat4x3 weights) {
+// The irradiance of one of the side terms.
+vec3 cached_side_light(GpuBake bake, CacheTaps taps, uint term) {
     vec3 lux = vec3(0.0);
-    for (uint corner = 0u; corner < 4u; corner++) {
-        uvec4 words = CacheTexels(cache.sides).at[taps.texels[corner]];
-        for (uint term = 0u; term < SIDE_TERMS; term++) lux += taps.weights[corner] * weights[term] * unpack_colour(words[term]);
-    }
+    for (uint corner = 0u; corner < 4u; corner++) lux += taps.weights[corner] * unpack_colour(CacheTexels(bake.cache.sides).at[taps.texels[corner]][term]);
     return lux;
 }
 

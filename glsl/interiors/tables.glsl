@@ -8,21 +8,21 @@
 
 layout(set = 1, binding = 0, scalar) uniform InteriorConstants { InteriorFrame interiors; };
 
-TABLE(Windows, GpuWindow);
-TABLE(Rooms, GpuRoom);
-TABLE(Kinds, GpuRoomKind);
-TABLE(Bakes, GpuBake);
+RECORDS(GpuWindow);
+RECORDS(GpuRoom);
+RECORDS(GpuRoomKind);
+RECORDS(GpuBake);
 TABLE(WindowLights, GpuWindowLight);
-TABLE(RoomLights, GpuRoomLight);
+RECORDS(GpuRoomLight);
 MUTABLE_TABLE(MutableWindowLights, GpuWindowLight);
 MUTABLE_TABLE(Beyonds, GpuBeyond);
 
 GpuWindow window_at(uint window) {
-    return Windows(interiors.tables.windows).at[window];
+    return record(GpuWindow, interiors.tables.windows, window);
 }
 
 GpuRoom room_at(uint room) {
-    return Rooms(interiors.tables.rooms).at[room];
+    return record(GpuRoom, interiors.tables.rooms, room);
 }
 
 // `entry` counts the room's own windows.
@@ -31,15 +31,15 @@ uint window_of(GpuRoom room, uint entry) {
 }
 
 GpuRoomKind kind_of(GpuRoom room) {
-    return Kinds(interiors.tables.kinds).at[room.kind];
+    return record(GpuRoomKind, interiors.tables.kinds, room.kind);
 }
 
 vec3 size_of(GpuRoom room) {
-    return Kinds(interiors.tables.kinds).at[room.kind].size;
+    return record(GpuRoomKind, interiors.tables.kinds, room.kind).size;
 }
 
 vec3 varied_albedo(GpuRoom room, uint variation) {
-    return Kinds(interiors.tables.kinds).at[room.kind].varied_albedos[variation];
+    return record(GpuRoomKind, interiors.tables.kinds, room.kind).varied_albedos[variation];
 }
 
 GpuLight lamp_of(GpuRoomKind kind, uint lamp) {
@@ -47,16 +47,16 @@ GpuLight lamp_of(GpuRoomKind kind, uint lamp) {
 }
 
 GpuBake bake_of(GpuRoom room) {
-    return Bakes(interiors.tables.bakes).at[room.kind];
+    return record(GpuBake, interiors.tables.bakes, room.kind);
 }
 
 bool is_baked(GpuRoom room) {
-    return Bakes(interiors.tables.bakes).at[room.kind].far.cells.x != 0u;
+    return record(GpuBake, interiors.tables.bakes, room.kind).far.cells.x != 0u;
 }
 
 // A room's light is up to date only if the room is in view.
 GpuRoomLight room_light_at(uint room) {
-    return RoomLights(interiors.view.room_lights).at[room];
+    return record(GpuRoomLight, interiors.view.room_lights, room);
 }
 
 GpuWindowLight window_light_at(uint window) {

@@ -55,63 +55,85 @@ float mean_albedo(RoomRay ray) {
     return clamp(model.albedo + model.returned.x * (1.0 - min(ray.room.glazed_share, 1.0)), 0.2, 0.9);
 }
 
-// Weighs the daylight terms of the front, with a correction for depth in the room. They are baked for a uniform
-// sky and no glass, but the back of a room sees only what is near the horizon, squarely through the pane, and the
-// front mostly sees steeper light. `sine` is the sine of the elevation of the window's top, seen from a third of
-// the way up a wall. The constants are fitted to the path tracer.
-mat2x3 weigh_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal, vec3 sky, vec3 ground) {
+bool has_front_light(GpuRoomLight light) {
+    return has_term(light.terms, TERM_SKY) || has_term(light.terms, TERM_GROUND);
+}
+
+bool has_daylight(GpuRoomLight light) {
+    return has_front_light(light) || has_side_light(light) || is_sunlit(light);
+}
+
+// The front's terms are baked for a uniform sky and no glass, but the back of a room sees only what is near the horizon,
+// squarely through the pane, and the front mostly sees steeper light. `sine` is the sine of the elevation of the window's
+// top, seen from a third of the way up a wall. The constants are fitted to the path tracer.
+void correct_front(inout Daylight daylight, RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal) {
     float head = 0.65 * ray.size.y, sine = head * inversesqrt(head * head + position.z * position.z);
     float lowness = min(1.45 * (0.82 - sine), 0.75), through_glass = 1.0 + 0.15 * lowness;
     Aureole aureole = Aureole(is_sunlit(light) ? light.aureole_share : 0.0, light.sunlit_aperture, unpack_direction(light.beam.direction));
-    lowness *= 1.0 - aureole.share;
     vec4 gains = daylight_gains(light.aperture, light.lean, aureole, ray.size, mean_albedo(ray), position, normal);
+    daylight.gains = gains.xy * through_glass;
+    daylight.lowness = lowness * (1.0 - aureole.share);
     // What the front sends back comes from where its windows are not.
-    vec2 of_wall = max(1.0 + light.front_contrast * (1.0 - gains.zw), 0.15);
-    mat2x3 sum = weigh_front(light, sky * of_wall.x + ground * of_wall.y);
-    gains *= through_glass;
-    sum[0] += sky * max(mix(light.weights[TERM_SKY], unpack_colour(light.low_weights.x) / interiors.exposure, lowness), 0.0) * gains.x
-        + ground * max(mix(light.weights[TERM_GROUND], unpack_colour(light.low_weights.y) / interiors.exposure, lowness), 0.0) * gains.y;
-    return sum;
+    daylight.of_wall = max(1.0 + light.front_contrast * (1.0 - gains.zw), 0.15);
 }
 
-// As `side_weights`, corrected for where the windows are in those walls.
-mat4x3 side_weights_at(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal) {
-    mat4x3 weights = side_weights(light);
-    for (int side = 0; side < 2; side++) {
-        // Each wall is taken as the front of a room that has been turned.
-        float outwards = side == 0 ? -1.0 : 1.0;
-        vec3 turned = vec3(position.z + 0.5 * ray.size.z, position.y, outwards * position.x - 0.5 * ray.size.x);
-        vec4 gains = daylight_gains(light.side_apertures[side], vec2(0.0), Aureole(0.0, WHOLE_FRONT, normal), ray.size.zyx, mean_albedo(ray), turned, vec3(normal.zy, outwards * normal.x));
-        weights[2 * side] *= gains.x;
-        weights[2 * side + 1] *= gains.y;
+// The wall is taken as the front of a room that has been turned. `outwards` is the X of its outer normal.
+vec2 side_gains(RoomRay ray, uint aperture, float outwards, vec3 position, vec3 normal) {
+    vec3 turned = vec3(position.z + 0.5 * ray.size.z, position.y, outwards * position.x - 0.5 * ray.size.x);
+    return daylight_gains(aperture, vec2(0.0), Aureole(0.0, WHOLE_FRONT, normal), ray.size.zyx, mean_albedo(ray), turned, vec3(normal.zy, outwards * normal.x)).xy;
+}
+
+Daylight daylight_at(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal) {
+    Daylight daylight = AS_BAKED;
+    if (has_front_light(light)) correct_front(daylight, ray, light, position, normal);
+    if (has_side_light(light)) {
+        daylight.side_gains = vec4(side_gains(ray, light.side_apertures.x, -1.0, position, normal), side_gains(ray, light.side_apertures.y, 1.0, position, normal));
     }
-    return weights;
+    if (is_sunlit(light)) {
+        vec3 to_sun = unpack_direction(light.beam.direction);
+        float gain = bounced_sun_gain(light.sunlit_aperture, ray.size, mean_albedo(ray), to_sun, position, normal);
+        daylight.bounced_sun = bounced_sunlight(bake_of(ray.room), to_sun, position, normal) * gain * light.sun_bounce;
+    }
+    return daylight;
+}
+
+// Weighs the two daylight terms of the front.
+mat2x3 weigh_daylight(GpuRoomLight light, Daylight daylight, vec3 sky, vec3 ground) {
+    mat2x3 sum = weigh_front(light, sky * daylight.of_wall.x + ground * daylight.of_wall.y);
+    sum[0] += sky * max(mix(light.weights[TERM_SKY], unpack_colour(light.low_weights.x) / interiors.exposure, daylight.lowness), 0.0) * daylight.gains.x
+        + ground * max(mix(light.weights[TERM_GROUND], unpack_colour(light.low_weights.y) / interiors.exposure, daylight.lowness), 0.0) * daylight.gains.y;
+    return sum;
 }
 
 mat2x3 weigh_lamplight(GpuRoomLight light, vec3 lamps, vec3 screens) {
     return mat2x3(lamps * light.weights[TERM_LAMPS] + screens * light.weights[TERM_SCREENS], lamps + screens);
 }
 
-// In lux.
-vec3 weigh_bounced_sun(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal) {
-    vec3 to_sun = unpack_direction(light.beam.direction);
-    return light.sun_bounce * bounced_sunlight(bake_of(ray.room), to_sun, position, normal)
-        * bounced_sun_gain(light.sunlit_aperture, ray.size, mean_albedo(ray), to_sun, position, normal);
-}
-
 // The lux that the light terms leave out: daylight by the side walls, and bounced sunlight.
-vec3 other_daylight(RoomRay ray, GpuRoomLight light, RoomSample seen) {
-    vec3 lux = has_side_light(light) ? seen.openness.x * side_light(bake_of(ray.room), side_weights_at(ray, light, seen.position, seen.normal), seen.position, seen.normal) : vec3(0.0);
-    return is_sunlit(light) ? lux + seen.openness.y * weigh_bounced_sun(ray, light, seen.position, seen.normal) : lux;
+vec3 other_daylight(RoomRay ray, GpuRoomLight light, Daylight daylight, RoomSample seen) {
+    vec3 lux = seen.openness.y * daylight.bounced_sun;
+    if (!has_side_light(light)) return lux;
+    GpuBake bake = bake_of(ray.room);
+    LightPlace place = place_in_volume(bake.side_nodes, SIDE_TERMS, far_share(bake.far.size, seen.position), seen.normal);
+    for (uint term = 0u; term < SIDE_TERMS; term++) {
+        if (light.sides[term] == 0u) continue;
+        lux += read_volume(bake.side_texture, place, SIDE_TERMS, term) * side_weight(light, term) * daylight.side_gains[term] * seen.openness.x;
+    }
+    return lux;
 }
 
-// Relights a sample: the radiance for any hour and lamp state is a weighted sum of the light terms.
-mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen) {
-    vec3 lux = other_daylight(ray, light, seen);
+// Relights a sample: the radiance for any hour and lamp state is a weighted sum of the light terms. `lux` is its
+// `other_daylight`.
+mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen, Daylight daylight, vec3 lux) {
     if (is_sunlit(light)) lux += seen.sun_lux * max(dot(seen.normal, beam_at(light.beam, ray.size, seen.position).direction), 0.0);
     mat2x3 sum = weigh_lamplight(light, seen.terms[TERM_LAMPS] * partial_gain(light.bounce_gain, seen.bounced_share), seen.terms[TERM_SCREENS]);
     sum[0] += seen.albedo / PI * lux;
-    return sum + weigh_daylight(ray, light, seen.position, seen.normal, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]);
+    return sum + weigh_daylight(light, daylight, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]);
+}
+
+mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen) {
+    Daylight daylight = daylight_at(ray, light, seen.position, seen.normal);
+    return weigh_sample(ray, light, seen, daylight, other_daylight(ray, light, daylight, seen));
 }
 
 mat2x3 filtered(mat2x3 light, vec3 share) {

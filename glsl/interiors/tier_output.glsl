@@ -17,19 +17,20 @@ bool sees_through(ivec2 pixel, RoomRay ray, float distance) {
 
 // Returns the pre-exposed radiance that this tier adds to the pixel, and records the point seen for the AOVs
 // and TAA.
-vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierResult seen) {
+vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, TierResult seen, bool shows_beyond) {
     vec3 radiance = seen.light[0] * ray.room.tint * interiors.exposure, lamps = seen.light[1];
     float distance = seen.distance;
 
-    if (sees_through(pixel, ray, distance)) {
+    if (shows_beyond) {
         GpuBeyond beyond = Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)];
         radiance = unpack_colour(beyond.radiance);
         lamps = vec3(0.0);
         distance = beyond.distance;
         seen.is_furniture = false;
     }
-    float weight = light.tiers[tier];
-    if (tier == heaviest_tier(light.tiers)) {
+    vec3 tiers = tiers_at(pixel);
+    float weight = tiers[tier];
+    if (tier == heaviest_tier(tiers)) {
         // The flat tier has no depth, and gives the pane's.
         store_seen(pixel, SeenPoint(ray.distance + (tier == TIER_FLAT ? 0.0 : distance * ray.room.scale), seen.is_furniture));
     }
@@ -37,8 +38,12 @@ vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, GpuRoomLight light, TierRes
     return min(radiance, BRIGHTEST) * weight;
 }
 
-void add_interior(uint list, uint thread, vec3 radiance) {
-    uint entry = list_entry(list, thread);
+vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, TierResult seen) {
+    return store_tier(tier, pixel, ray, seen, sees_through(pixel, ray, seen.distance));
+}
+
+// `entry` is the pixel's, in its tier's list.
+void add_interior(uint entry, vec3 radiance) {
     ivec2 pixel = unpack_pixel(entry);
     if (entry >= ENTRY_IS_SHARED) radiance += imageLoad(half_images[interiors.view.tiers_image], pixel).rgb;
     imageStore(half_images[interiors.view.tiers_image], pixel, vec4(radiance, 0.0));

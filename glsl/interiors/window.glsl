@@ -111,6 +111,17 @@ RoomRay enter_window(uint window, vec3 pane_from_eye, vec3 direction) {
     return ray;
 }
 
+// Ends the life of all that has been loaded from the records of the ray's room. A compiler keeps a field in a register from one use to the
+// next, however much work lies between, unless it cannot tell that the address is the same.
+void reload_records(inout RoomRay ray) {
+#ifdef BY_REFERENCE
+    ray.bay += interiors.zero;
+    ray.distance += float(interiors.zero);
+    ray.room = room_at(ray.bay);
+    ray.size = size_of(ray.room);
+#endif
+}
+
 // The ray's footprint in room-space metres, at `distance` along it.
 float footprint_in_room(RoomRay ray, float distance) {
     return interior_footprint(ray.distance + distance * ray.room.scale) / ray.room.scale;
@@ -207,9 +218,13 @@ bool has_side_light(GpuRoomLight light) {
     return (light.sides[0] | light.sides[1] | light.sides[2] | light.sides[3]) != 0u;
 }
 
-// In cd/m², with a column for each side term.
+// In cd/m².
+vec3 side_weight(GpuRoomLight light, uint term) {
+    return unpack_colour(light.sides[term]) / interiors.exposure;
+}
+
 mat4x3 side_weights(GpuRoomLight light) {
-    return mat4x3(unpack_colour(light.sides[0]), unpack_colour(light.sides[1]), unpack_colour(light.sides[2]), unpack_colour(light.sides[3])) / interiors.exposure;
+    return mat4x3(side_weight(light, 0u), side_weight(light, 1u), side_weight(light, 2u), side_weight(light, 3u));
 }
 
 // The same factor on light of which only `share` is bounced.

@@ -9,7 +9,7 @@
 
 layout(set = 2, binding = 0, scalar) uniform Constants { Frame frame; };
 
-TABLE(Instances, GpuInstance);
+RECORDS(GpuInstance);
 TABLE(Shapes, GpuShape);
 TABLE(ProxyFaces, GpuProxyFace);
 TABLE(DrawnTriangles, GpuDrawn);

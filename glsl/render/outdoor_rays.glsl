@@ -95,7 +95,7 @@ PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
     const float GLOSS_ALBEDO = 0.04, LEAST_ROUGHNESS = 0.5;
     bool is_sharp = path.sharp_legs > 0u;
     float width = is_sharp ? path.width + footprint_at(path.travelled + hit.distance) * float(frame.camera.is_orthographic == 0u) : WINDOW_BLUR;
-    uint tag = tag_of(hit), window = Instances(frame.world.instances).at[hit.instance].first_window + (tag & TAG_INDEX);
+    uint tag = tag_of(hit), window = record(GpuInstance, frame.world.instances, hit.instance).first_window + (tag & TAG_INDEX);
     vec3 face = outdoor_face(hit, path.direction);
     if (is_sharp) {
         OutdoorSurface surface = outdoor_surface(hit, path.direction, width);
@@ -107,7 +107,7 @@ PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
             return PathVertex(face, emitted, surrounded(surface.material, -path.direction, vec3(1.0), vec3(1.0)), sunlit, 0.0);
         }
     } else if ((tag & TAG_WINDOW) == 0u) {
-        GpuMaterial material = material_of(Meshes(frame.world.meshes).at[hit.mesh], (tag & TAG_PROXY) != 0u ? 0u : tag);
+        GpuMaterial material = material_of(record(GpuMesh, frame.world.meshes, hit.mesh), (tag & TAG_PROXY) != 0u ? 0u : tag);
         Material mean = Material(material.mean_colour * instance_tint(hit.instance, material.tint) * wet_darkening(face), max(material.roughness, LEAST_ROUGHNESS), 0.0, face);
         vec3 sunlit = sun_is_up(interiors.sky) ? interiors.sky.sun_lux * reflected_share(mean, -path.direction, interiors.sky.to_sun) : vec3(0.0);
         return PathVertex(face, vec3(0.0), mix(mean.albedo, vec3(1.0), GLOSS_ALBEDO), sunlit, 0.0);

@@ -36,8 +36,8 @@ vec3 world_normal(GpuInstance instance, vec3 normal) {
 
 // The geometric normal at a hit, on the side that the ray came from.
 vec3 outdoor_face(Hit hit, vec3 direction) {
-    vec3 normal = unpack_direction(Triangles(Meshes(frame.world.meshes).at[hit.mesh].triangles).at[hit.triangle].normal);
-    normal = world_normal(Instances(frame.world.instances).at[hit.instance], normal);
+    vec3 normal = unpack_direction(Triangles(record(GpuMesh, frame.world.meshes, hit.mesh).triangles).at[hit.triangle].normal);
+    normal = world_normal(record(GpuInstance, frame.world.instances, hit.instance), normal);
     return faceforward(normal, direction, normal);
 }
 
@@ -48,7 +48,7 @@ bool is_hidden_back(GpuInstance instance, GpuTriangle triangle, vec3 direction) 
 }
 
 vec3 instance_tint(uint instance, uint tint) {
-    return tint == NONE ? vec3(1.0) : Instances(frame.world.instances).at[instance].tints[tint];
+    return tint == NONE ? vec3(1.0) : record(GpuInstance, frame.world.instances, instance).tints[tint];
 }
 
 // The window at a place on a proxy's face, or NONE.
@@ -78,8 +78,8 @@ void shade_proxy(inout OutdoorSurface surface, MeshPoint point, float lamps) {
 
 // `width` is the ray's footprint in metres.
 OutdoorSurface outdoor_surface(Hit hit, vec3 direction, float width) {
-    GpuInstance instance = Instances(frame.world.instances).at[hit.instance];
-    GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
+    GpuInstance instance = record(GpuInstance, frame.world.instances, hit.instance);
+    GpuMesh mesh = record(GpuMesh, frame.world.meshes, hit.mesh);
     GpuTriangle triangle = Triangles(mesh.triangles).at[hit.triangle];
     vec3 area = world_area(instance, unpack_direction(triangle.normal)), face = normalize(area);
     float side = dot(face, direction) < 0.0 ? 1.0 : -1.0;

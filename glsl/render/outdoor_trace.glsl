@@ -43,45 +43,43 @@ Hit trace_stages(vec3 origin, vec3 direction, float reach, bool any_hit, bool me
     const uint NEAR_CELLS = 0u, PROXIES = 1u, VEHICLES = 2u;
     float detailed = metres_in_detail(origin);
     Hit nearest = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
-    for (uint stage = detailed > 0.0 ? NEAR_CELLS : PROXIES;; stage++) {
+    for (uint stage = detailed > 0.0 ? NEAR_CELLS : PROXIES; !(any_hit && nearest.distance >= 0.0); stage++) {
         float start = 0.0;
         if (stage == PROXIES) {
             start = detailed > 0.0 ? detailed + DETAIL_MARGIN : 0.0;
             if (start >= reach || (direction.y >= 0.0 && start > 0.0 && origin.y + direction.y * start > frame.district.top)) stage++;
         }
+        if (stage >= VEHICLES) stage = VEHICLES + (meets_vehicles ? next_vehicle(stage - VEHICLES, origin, direction, reach) : frame.vehicle_count);
+        if (stage >= VEHICLES + frame.vehicle_count) break;
         Address tlas = stage == NEAR_CELLS ? frame.district.near_tlas : frame.district.far_tlas;
         vec3 from = origin + direction * start, along = direction;
-        uint vehicle = NONE;
         if (stage >= VEHICLES) {
-            if (!meets_vehicles) break;
-            stage = VEHICLES + next_vehicle(stage - VEHICLES, origin, direction, reach);
-            if (stage - VEHICLES >= frame.vehicle_count) break;
-            vehicle = Vehicles(frame.vehicles).at[stage - VEHICLES].instance;
             tlas = Vehicles(frame.vehicles).at[stage - VEHICLES].tlas;
-            GpuInstance instance = Instances(frame.world.instances).at[vehicle];
+            GpuInstance instance = record(GpuInstance, frame.world.instances, Vehicles(frame.vehicles).at[stage - VEHICLES].instance);
             // A vehicle's pose is rigid, so its transpose undoes it.
             from = (origin - instance.origin) * instance_axes(instance);
             along = direction * instance_axes(instance);
             start = 0.0;
         }
         Hit hit = trace(Space(tlas, frame.world.meshes, meets), from, along, reach - start, any_hit);
-        if (hit.distance < 0.0) continue;
-        if (any_hit) return hit;
-        nearest = hit;
-        nearest.distance = reach = start + hit.distance;
-        if (stage != PROXIES) nearest.instance = stage == NEAR_CELLS ? Uints(frame.district.near_instances).at[hit.instance] : vehicle;
+        if (hit.distance >= 0.0) {
+            nearest = hit;
+            nearest.distance = reach = start + hit.distance;
+            if (stage >= VEHICLES) nearest.instance = Vehicles(frame.vehicles).at[stage - VEHICLES].instance;
+            if (stage == NEAR_CELLS && !any_hit) nearest.instance = Uints(frame.district.near_instances).at[hit.instance];
+        }
     }
     return nearest;
 }
 
 uint tag_of(Hit hit) {
-    return Triangles(Meshes(frame.world.meshes).at[hit.mesh].triangles).at[hit.triangle].tag;
+    return Triangles(record(GpuMesh, frame.world.meshes, hit.mesh).triangles).at[hit.triangle].tag;
 }
 
 // The share of light that stops at a hit.
 float opacity_of(Hit hit) {
     if ((tag_of(hit) & TAG_CLEAR) == 0u) return 1.0;
-    GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
+    GpuMesh mesh = record(GpuMesh, frame.world.meshes, hit.mesh);
     MeshPoint point = mesh_point(mesh, hit.triangle, hit.barycentrics);
     GpuMaterial material = material_of(mesh, point.tag);
     return material.casts_shadows == 0u ? 0.0 : base_colour_at(material, point, 0.0).a;
@@ -97,25 +95,27 @@ float step_past(vec3 origin, float distance) {
 Hit outdoor_trace(vec3 origin, vec3 direction, float reach, bool any_hit, bool meets_vehicles, float threshold, out float passed) {
     // The opaque hit is found first, so that stepping past a decal cannot step through its wall.
     uint meets = frame.world.has_clear != 0u ? MEETS_OPAQUE : MEETS_ALL;
-    Hit opaque;
+    Hit found = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
     float travelled = 0.0;
     passed = 1.0;
-    for (uint layer = 0u;; layer++) {
+    for (uint layer = 0u; meets != 0u; layer++) {
         Hit hit = trace_stages(origin + direction * travelled, direction, reach - travelled, any_hit && layer == 0u, meets_vehicles, meets);
-        if (layer == 0u) {
-            if (meets == MEETS_ALL || (any_hit && hit.distance >= 0.0)) return hit;
-            opaque = hit;
-            if (hit.distance >= 0.0) reach = hit.distance + step_past(origin, hit.distance);
-            meets = MEETS_OTHERS;
-            continue;
-        }
-        if (hit.distance < 0.0) return opaque;
+        bool has_hit = hit.distance >= 0.0, ends = !has_hit;
         hit.distance += travelled;
-        float left = passed * (1.0 - opacity_of(hit));
-        if (left <= threshold || layer >= MOST_OUTDOOR_LAYERS) return hit;
-        passed = left;
-        travelled = hit.distance + step_past(origin, hit.distance);
+        if (layer == 0u) {
+            found = hit;
+            ends = meets == MEETS_ALL || (any_hit && has_hit);
+            if (has_hit) reach = hit.distance + step_past(origin, hit.distance);
+        } else if (has_hit) {
+            float left = passed * (1.0 - opacity_of(hit));
+            ends = left <= threshold || layer >= MOST_OUTDOOR_LAYERS;
+            if (ends) found = hit;
+            else passed = left;
+            travelled = hit.distance + step_past(origin, hit.distance);
+        }
+        meets = ends ? 0u : MEETS_OTHERS;
     }
+    return found;
 }
 
 Hit nearest_outdoors(vec3 origin, vec3 direction, float reach, bool meets_vehicles, float threshold) {
@@ -170,9 +170,9 @@ Hit next_blended(ivec2 pixel, float solid_distance, inout float travelled) {
         if (hit.distance < 0.0) break;
         hit.distance += travelled;
         travelled = hit.distance + step_past(start, hit.distance);
-        GpuMesh mesh = Meshes(frame.world.meshes).at[hit.mesh];
+        GpuMesh mesh = record(GpuMesh, frame.world.meshes, hit.mesh);
         GpuTriangle triangle = Triangles(mesh.triangles).at[hit.triangle];
-        bool is_culled = is_hidden_back(Instances(frame.world.instances).at[hit.instance], triangle, direction);
+        bool is_culled = is_hidden_back(record(GpuInstance, frame.world.instances, hit.instance), triangle, direction);
         if (!is_culled && (triangle.tag & TAG_CLEAR) != 0u && material_of(mesh, triangle.tag).is_blended != 0u) return hit;
     }
     return Hit(-1.0, 0u, 0u, 0u, vec2(0.0));

@@ -67,53 +67,55 @@ void go_to_bay(inout Path path, GpuRoom room, BayAhead ahead) {
     path.density = 0.0;
 }
 
-// Each step returns whether the path goes on.
-bool step_in_room(inout Path path, float width) {
-    GpuRoom room = room_at(path.room);
-    PosedKind posed = posed_kind(room, 1.0);
+// Returns one of the WINDOW_ outcomes. Unless the window stops the path, at `surface`, it moves the path on.
+uint reach_window(inout Path path, GpuRoom room, Exit exit, inout RoomSurface surface) {
+    GpuWindow window = window_at(exit.window);
+    vec3 point = path.origin + path.direction * exit.distance, albedo = vec3(0.0);
+    if (path.first.distance < 0.0) path.first.distance = path.travelled + exit.clear_distance;
+    // The tint stands for the room's paint, which a ray that passes straight through has not met.
+    vec3 gain = path.bounces > 0u ? vec3(daylight_gain(room)) : path.is_mirrored ? vec3(1.0) : 1.0 / room.tint;
+    uint outcome = leave_by_window(path, room, window, point, albedo);
+    if (outcome == WINDOW_PASSED) {
+        path.throughput *= gain;
+        go_outdoors(path, room, window, point);
+        return outcome;
+    }
+    // The lamps AOV has nothing of a second window.
+    path.has_left = path.has_left || path.bounces == 0u;
+    point -= window.normal * (exit.distance - exit.clear_distance) * dot(path.direction, window.normal);
+    surface = plain_surface(point, -window.normal, albedo);
+    if (outcome == WINDOW_MIRRORED) {
+        path.origin = point;
+        path.direction = reflect(path.direction, window.normal);
+        path.density = 0.0;
+        path.is_mirrored = true;
+    }
+    return outcome;
+}
+
+// Finds the path's next surface in its room. False if it has gone on without meeting one.
+bool next_room_surface(inout Path path, GpuRoom room, PosedKind posed, float width, out Hit hit, out RoomSurface surface) {
     GpuRoomKind kind = posed.kind;
-    bool is_seen_inside = path.bounces == 0u && is_with_eye(path.room);
+    bool is_seen_inside = path.bounces == 0u && is_with_eye(path.room), has_met = true;
     Exit exit = is_seen_inside ? exit_or_wall(room, path.origin, path.direction) : find_exit(room, path.origin, path.direction);
     if (path.bounces == 0u && !path.is_mirrored && !is_seen_inside && !has_feature(FEATURE_SEE_THROUGH)) exit = NO_EXIT;
     BayAhead ahead = bay_ahead(room, path.origin, path.direction);
     if (ahead.room != NONE) exit = Exit(NONE, ahead.distance, ahead.distance);
-    Hit hit = Hit(0.0, 0u, 0u, 0u, vec2(0.0));
+    hit = Hit(0.0, 0u, 0u, 0u, vec2(0.0));
     if (!path.starts_on_sheet) hit = trace_room(posed, path.origin, path.direction, min(exit.clear_distance, ENDLESS), false);
     PersonHit person = trace_people(room, people_in(room), path.origin, path.direction, hit.distance >= 0.0 ? hit.distance : exit.clear_distance, 0.0);
-    RoomSurface surface;
+    surface = plain_surface(path.origin, path.direction, vec3(1.0));
     if (path.starts_on_sheet) {
-        surface = plain_surface(path.origin, path.direction, vec3(1.0));
         path.starts_on_sheet = false;
     } else if (person.distance >= 0.0) {
         hit.distance = person.distance;
         surface = surface_of_person(room, person, path.origin + path.direction * person.distance);
     } else if (hit.distance < 0.0 && ahead.room != NONE) {
         go_to_bay(path, room, ahead);
-        return true;
+        has_met = false;
     } else if (hit.distance < 0.0 && is_glass(exit)) {
-        GpuWindow window = window_at(exit.window);
-        vec3 point = path.origin + path.direction * exit.distance, albedo;
-        if (path.first.distance < 0.0) path.first.distance = path.travelled + exit.clear_distance;
-        // The tint stands for the room's paint, which a ray that passes straight through has not met.
-        vec3 gain = path.bounces > 0u ? vec3(daylight_gain(room)) : path.is_mirrored ? vec3(1.0) : 1.0 / room.tint;
-        uint outcome = leave_by_window(path, room, window, point, albedo);
-        if (outcome == WINDOW_PASSED) {
-            path.throughput *= gain;
-            go_outdoors(path, room, window, point);
-            return true;
-        }
-        // The lamps AOV has nothing of a second window.
-        path.has_left = path.has_left || path.bounces == 0u;
-        point -= window.normal * (exit.distance - exit.clear_distance) * dot(path.direction, window.normal);
-        if (outcome == WINDOW_MIRRORED) {
-            path.origin = point;
-            path.direction = reflect(path.direction, window.normal);
-            path.density = 0.0;
-            path.is_mirrored = true;
-            return true;
-        }
+        has_met = reach_window(path, room, exit, surface) == WINDOW_STOPPED;
         hit.distance = exit.clear_distance;
-        surface = plain_surface(point, -window.normal, albedo);
     } else if (hit.distance >= 0.0) {
         surface = room_surface(posed, hit, path.direction, width, least_roughness(path), false);
         surface.bsdf.diffuse *= variation_of_material(room, variation_of(kind, surface.tag));
@@ -124,6 +126,16 @@ bool step_in_room(inout Path path, float width) {
         surface = plain_surface(point, vec3(0.0, 0.0, -1.0), vec3(FRONT_WALL_ALBEDO));
         if (is_seen_inside) surface = front_surface(room, exit, point);
     }
+    return has_met;
+}
+
+void step_in_room(inout Path path, float width) {
+    GpuRoom room = room_at(path.room);
+    PosedKind posed = posed_kind(room, 1.0);
+    GpuRoomKind kind = posed.kind;
+    Hit hit;
+    RoomSurface surface;
+    if (!next_room_surface(path, room, posed, width, hit, surface)) return;
     float distance = path.travelled + hit.distance;
     vec3 through = surface.bsdf.through;
     if ((surface.tag & TAG_EMITS) != 0u) {
@@ -138,14 +150,13 @@ bool step_in_room(inout Path path, float width) {
         path.throughput *= through / chance;
         path.origin = surface.position + path.direction * LAYER_STEP;
         path.travelled = distance;
-        return true;
+        return;
     }
     if (path.first.distance < 0.0) path.first = SeenPoint(distance, (surface.tag & TAG_SHELL) == 0u);
     path.throughput /= 1.0 - chance;
     path.takes_lamplight = path.takes_lamplight && takes_lamplight(surface);
     light_room_vertex(path, room, surface, width);
     leave_room_surface(path, room, surface);
-    return true;
 }
 
 void leave_outdoor_surface(inout Path path, Bsdf bsdf, vec3 face) {
@@ -159,22 +170,26 @@ void leave_outdoor_surface(inout Path path, Bsdf bsdf, vec3 face) {
     if (mirror_share(roughness) == 0.0) path.bounces++;
 }
 
+// A miss ends the path in the sky.
+Hit next_outdoor_hit(inout Path path) {
+    Hit hit = nearest_outdoors(path.origin, path.direction, ENDLESS, WITH_VEHICLES, next_1d(path.points));
+    if (hit.distance < 0.0) {
+        // The sun's disc, found by way of a glossy floor, would be all noise.
+        path.radiance += path.throughput * (path.bounces == 0u && !path.is_mirrored ? visible_sky(interiors.sky, path.direction) : clear_sky(interiors.sky, path.direction));
+        path.throughput = vec3(0.0);
+    } else if (path.bounces == 0u) {
+        path.radiance += path.throughput * through_haze(interiors.sky, vec3(0.0), path.direction, hit.distance);
+        path.throughput *= haze_transmittance(hit.distance);
+    }
+    return hit;
+}
+
 // `given` is a hit that the rasterizer has found, if its distance is not negative. The path's origin is then
 // already there, and on a window it is on a bar. `face` is the geometric normal of a sheet that it starts on.
-bool step_outdoors(inout Path path, Hit given, vec3 face, float width) {
+void step_outdoors(inout Path path, Hit given, vec3 face, float width) {
     Hit hit = given;
-    if (given.distance < 0.0 && !path.starts_on_sheet) {
-        hit = nearest_outdoors(path.origin, path.direction, ENDLESS, WITH_VEHICLES, next_1d(path.points));
-        if (hit.distance < 0.0) {
-            // The sun's disc, found by way of a glossy floor, would be all noise.
-            path.radiance += path.throughput * (path.bounces == 0u && !path.is_mirrored ? visible_sky(interiors.sky, path.direction) : clear_sky(interiors.sky, path.direction));
-            return false;
-        }
-        if (path.bounces == 0u) {
-            path.radiance += path.throughput * through_haze(interiors.sky, vec3(0.0), path.direction, hit.distance);
-            path.throughput *= haze_transmittance(hit.distance);
-        }
-    }
+    if (given.distance < 0.0 && !path.starts_on_sheet) hit = next_outdoor_hit(path);
+    if (path.throughput == vec3(0.0)) return;
     OutdoorSurface surface = OutdoorSurface(NONE, face, Material(vec3(1.0), 1.0, 0.0, path.direction), 1.0, vec3(0.0));
     if (!path.starts_on_sheet) surface = outdoor_surface(hit, path.direction, width);
     vec3 position = path.origin + path.direction * hit.distance;
@@ -193,16 +208,17 @@ bool step_outdoors(inout Path path, Hit given, vec3 face, float width) {
         path.starts_on_sheet = false;
         surface.material.roughness = max(surface.material.roughness, least_roughness(path));
         leave_outdoor_surface(path, base_layer(surface.material, vec3(0.04), specular, 1.0, -path.direction, under_gloss), surface.face_normal);
-        return true;
+        return;
     }
     RoomRay ray = enter_window(surface.window, from_eye(position), path.direction);
     // From inside a building's walls there is nothing to see.
-    if (dot(ray.direction, ray.window.normal) >= 0.0) return false;
+    if (dot(ray.direction, ray.window.normal) >= 0.0) path.throughput = vec3(0.0);
     path.direction = ray.direction;
     if (!enter_by_window(path, ray.room, ray.window, ray.on_pane)) {
         go_outdoors(path, ray.room, ray.window, ray.on_pane);
+    } else if (path.bounces > 0u && frame.has_spill == 0u) {
+        path.throughput = vec3(0.0);
     } else {
-        if (path.bounces > 0u && frame.has_spill == 0u) return false;
         path.room = ray.window.room;
         path.origin = ray.origin;
         path.throughput *= ray.room.tint;
@@ -210,24 +226,23 @@ bool step_outdoors(inout Path path, Hit given, vec3 face, float width) {
         path.travelled = 0.0;
         if (path.bounces > 0u && !path.starts_on_sheet) meet_lamps(path, ray.room, 1.0 - path.pooled * pooled_from(surface.window, hit.distance));
     }
-    return true;
 }
 
 // `width` is the footprint in metres until the first bounce; after it textures are read coarsely. Every vertex
 // goes through this one loop, since each call site of `trace` is slow to compile.
 void follow(inout Path path, Hit given, vec3 face, float width) {
-    for (uint step = 0u; step < MAX_PATH_STEPS; step++) {
+    for (uint step = 0u; step < MAX_PATH_STEPS && path.throughput != vec3(0.0); step++) {
         if (path.bounces > 0u) width = 0.03;
-        if (path.throughput == vec3(0.0)) return;
         // Each step starts at a dimension of its own, however many the last one used.
         path.points.dimension = (path.points.dimension | 31u) + 1u;
-        if (!(path.room == NONE ? step_outdoors(path, given, face, width) : step_in_room(path, width))) return;
-        given.distance = -1.0;
+        if (path.room == NONE) step_outdoors(path, given, face, width);
+        else step_in_room(path, width);
+        given = Hit(-1.0, 0u, 0u, 0u, vec2(0.0));
         face = path.direction;
-        if (path.bounces < SURE_BOUNCES) continue;
-        float survival = min(2.0 * max(path.throughput.r, max(path.throughput.g, path.throughput.b)), 1.0);
-        if (next_1d(path.points) >= survival) return;
-        path.throughput /= survival;
+        if (path.bounces >= SURE_BOUNCES) {
+            float survival = min(2.0 * greatest(path.throughput), 1.0);
+            path.throughput = next_1d(path.points) < survival ? path.throughput / survival : vec3(0.0);
+        }
     }
 }
 

@@ -36,8 +36,8 @@ vec3 sample_lamp(LightGrid grid, uint index, vec3 origin, float choice, vec2 u, 
     mat2 sides = mat2(piece.corners[1] - piece.corners[0], piece.corners[2] - piece.corners[0]);
     vec2 barycentrics = piece.corners[0] + sides * (u.x + u.y > 1.0 ? 1.0 - u : u);
 
-    GpuInstance instance = Instances(frame.world.instances).at[lamp.instance];
-    GpuMesh mesh = Meshes(frame.world.meshes).at[instance.mesh];
+    GpuInstance instance = record(GpuInstance, frame.world.instances, lamp.instance);
+    GpuMesh mesh = record(GpuMesh, frame.world.meshes, instance.mesh);
     mat3 corners = instance_axes(instance) * corner_positions(mesh, piece.triangle);
     mat2x3 edges = mat2x3(corners[1] - corners[0], corners[2] - corners[0]);
     vec3 offset = instance.origin - origin + corners[0] + edges * barycentrics;
@@ -126,7 +126,7 @@ vec3 sample_pools(inout Sampler points, Bsdf bsdf, vec3 origin, vec3 face, vec3 
     const float STRONG_POOL = 0.03; // pre-exposed lux
     float choice = next_1d(points), total = 0.0;
     vec2 on_disc = next_2d(points);
-    Crossing picked;
+    Crossing picked = {};
     float picked_weight = 0.0;
     for (uvec2 run = pools_near(origin); run.x < run.y; run.x++) {
         Crossing crossing;

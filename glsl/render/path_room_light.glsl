@@ -185,7 +185,7 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
     vec2 choices = next_2d(path.points), on_lamp = next_2d(path.points), on_source = next_2d(path.points);
     for (uint source = 0u; source <= lamps + emitters; source++) {
         bool is_outdoors = source == lamps + emitters;
-        ShadowRay outdoors;
+        ShadowRay outdoors = {};
         Connection light;
         if (is_outdoors) {
             // The street adds little to a lit room's bounces, and is slow to sample. Threads skip it together.

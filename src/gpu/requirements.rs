@@ -118,6 +118,7 @@ impl Features {
         }
         flags![
             core.fragment_stores_and_atomics,
+            core.shader_int64,
             core.shader_sampled_image_array_dynamic_indexing,
             core.shader_storage_image_array_dynamic_indexing,
             core_12.buffer_device_address,

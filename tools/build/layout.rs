@@ -34,7 +34,9 @@ impl Layout {
                     (&["const", kind, name, "=", ref value @ ..], _) => {
                         layout.constants.push([kind.into(), name.into(), value.join(" ")]);
                     }
-                    (&["struct", name, "{"], _) => open = Some((name.to_owned(), Vec::new())),
+                    (&["struct" | "RECORD", name, "{"], _) => {
+                        open = Some((name.to_owned(), Vec::new()));
+                    }
                     (["}"], _) => layout.structures.extend(open.take()),
                     (&[kind, name], Some((_, fields))) => {
                         let array = name.trim_end_matches(']').split_once('[');

@@ -7,6 +7,15 @@
 // A buffer device address. It is two words, so that neither language aligns it to eight bytes.
 #define Address uvec2
 
+// A RECORD is a large structure that passes only read. A compiler loads a structure's fields where it is copied, and holds
+// them in registers until they are used. So in a pass that first defines BY_REFERENCE, a record is the address of one, with
+// the same fields, and each field is loaded where it is used.
+#ifdef BY_REFERENCE
+#define RECORD layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer
+#else
+#define RECORD struct
+#endif
+
 const uint NONE = 0xFFFFFFFF;
 
 // The low bits of a triangle's tag index its material. With TAG_WINDOW they index its window instead,
@@ -65,7 +74,7 @@ struct GpuFactor {
     GpuTexture map;
 };
 
-struct GpuMaterial {
+RECORD GpuMaterial {
     vec3 base_colour;
     float alpha;
     float alpha_cutoff;
@@ -88,7 +97,7 @@ struct GpuMaterial {
     GpuTexture emissive_texture;
 };
 
-struct GpuMesh {
+RECORD GpuMesh {
     Address vertices;
     Address extras; // or 0
     Address indices;

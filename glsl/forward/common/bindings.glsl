@@ -3,6 +3,7 @@
 #ifndef COMMON_BINDINGS
 #define COMMON_BINDINGS
 
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_samplerless_texture_functions : require
 
 #include "common/layout/mesh.glsl"

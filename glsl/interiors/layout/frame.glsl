@@ -162,6 +162,7 @@ struct InteriorFrame {
     float lamps_weight; // this frame's weight in the lamps AOV
     uint features;
     uint debug_view;
+    uint zero; // which no compiler knows; see `reload_records`
     InteriorTables tables;
     InteriorView view;
     InteriorHost host;

@@ -9,7 +9,7 @@
 // longer side, negated if it must be flipped to read rightly from outside; and a curtain's transmission.
 const uint PICTURE_LAYER = 8;
 
-struct GpuWindow {
+RECORD GpuWindow {
     uint room;   // NONE in an unused slot of the table
     vec3 centre; // room space, as are the next two
     vec3 normal;
@@ -52,7 +52,7 @@ const uint WINDOW_SKY_RAYS = 64;
 const float LOW_SKY_SINE = 0.2; // a quarter of the sky's light on a wall comes from lower than this
 const uint WINDOW_SUN_RAYS = 128;
 
-struct GpuRoom {
+RECORD GpuRoom {
     vec3 position;
     float scale;
     vec2 front;   // world X and Z of the way it faces
@@ -74,7 +74,7 @@ struct GpuRoom {
 };
 
 // A placed room's light and tier weights in this frame. Only the rooms in view are kept up to date.
-struct GpuRoomLight {
+RECORD GpuRoomLight {
     vec3 weights[4]; // one for each light term
     uint sides[4];   // RGB9E5, pre-exposed: the weights of the side terms
     float bounce_gain; // on bounced lamplight, for the glass in the side walls

@@ -115,7 +115,7 @@ struct GpuPose {
 };
 
 // A part of a room that moves. Its TLAS and its bounds are those at rest.
-struct GpuMover {
+RECORD GpuMover {
     Address tlas;
     Address poses; // transforms from posed to rest space, at even steps through the loop
     uint pose_count;
@@ -145,7 +145,7 @@ struct GpuPerson {
     vec3 ankles[2];
 };
 
-struct GpuRoomKind {
+RECORD GpuRoomKind {
     Address tlas;        // of the whole room at rest
     Address static_tlas; // of all but the movers, if it has any
     Address meshes;      // what stands still, then each mover; all have the same materials
@@ -235,7 +235,7 @@ struct GpuPanel {
     uvec2 tiles;
 };
 
-struct GpuBake {
+RECORD GpuBake {
     FarRoom far;
     uvec2 atlas_tiles;
     float light_bias; // as ALBEDO_BIAS, in cd/m²

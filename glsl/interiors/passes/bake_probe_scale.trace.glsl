@@ -36,9 +36,9 @@ void run(uint texel) {
             traced += weight * mat2x3(seen.terms[TERM_SKY] + GROUND_SHARE * seen.terms[TERM_GROUND], seen.terms[TERM_LAMPS]);
             total += weight;
         }
-        CachedLight cached = cached_light(job.bake.cache, chart_word(job.kind, job.bake.cache, hit), surface.is_back, surface.position, vec3(0.0), job.kind.terms);
+        CachedLight cached = cached_light(job.bake, chart_word(job.kind, job.bake.cache, hit), surface.is_back, surface.position, vec3(0.0), job.kind.terms);
         mat2x3 even = mat2x3(cached.terms[TERM_SKY] + GROUND_SHARE * cached.terms[TERM_GROUND], cached.terms[TERM_LAMPS]) / PI;
-        probed = matrixCompMult(even, probe_gains(job.bake, surface.position, lobe, -view, job.kind.terms));
+        probed = matrixCompMult(even, probe_gains(job.bake, surface.position, lobe.normal, lobe.roughness, -view, job.kind.terms));
         traced = (total > 0.0 ? traced / total : probed) + STEADYING * even;
         probed += STEADYING * even;
     }

@@ -81,7 +81,7 @@ void run(uint thread) {
         varied += weight * vec3(equal(uvec3(variation_of(job.kind, room_triangle(job.kind, hit).tag)), uvec3(0, 1, 2)));
         vec3 daylit = daylit_albedo(seen, position, seen.normal);
         albedo += weight * (seen.albedo + seen.head_on);
-        CachedLight cached = cached_light(job.bake.cache, chart_word(job.kind, job.bake.cache, hit), face != face_normal_at(hit), position, vec3(0.0), 0u);
+        CachedLight cached = cached_light(job.bake, chart_word(job.kind, job.bake.cache, hit), face != face_normal_at(hit), position, vec3(0.0), 0u);
         brightnesses += weight * vec3(luminance(seen.albedo), luminance(daylit), luminance(seen.albedo) * cached.sun_factor);
         head_on += weight * luminance(seen.head_on);
         roughness += weight * luminance(seen.head_on) * seen.roughness;

@@ -1,5 +1,6 @@
 #version 460
 // Finds the bay of an open-plan floor in which each pixel's ray ends. The tiers then shade that bay alone.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #define ARGS uint // one of the BAYS_BY_ constants
 #include "common/launch.glsl"

@@ -1,5 +1,6 @@
 #version 460
 // Writes the outputs, for a host that does not call `shade_window` from a shader of its own.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "interiors/window_shading.glsl"

@@ -45,12 +45,12 @@ void run(uint thread) {
     if (!pixel_of(thread, interiors.size, pixel) || room_at_pixel(pixel) == NONE) return;
     RoomRay ray = ray_in_last_bay(pixel_room_ray(pixel), pixel);
     GpuRoomLight light = light_along(ray);
-    uint tier = heaviest_tier(light.tiers);
+    uint tier = heaviest_tier(tiers_at(pixel));
     bool marches = tier == TIER_PARALLAX && args != BASELINE_RASTER;
     RoomSample seen = black_sample(ray.origin, far_normal(far_box_exit(ray.size, ray.origin, ray.direction).face));
     if (marches) seen = marched_surface(ray, light);
     else if (tier == TIER_FLAT) seen.albedo = read_flat(bake_of(ray.room), CHANNEL_ALBEDO, ray.origin, ray.direction);
-    else seen = real_surface(pixel, ray, light.tiers[TIER_TRACED] * light.tiers[TIER_TRACED]);
+    else seen = real_surface(pixel, ray, tiers_at(pixel)[TIER_TRACED] * tiers_at(pixel)[TIER_TRACED]);
     float distance = seen_at(pixel).distance;
     vec3 colour = debug_colour(distance, world_direction(ray.room, seen.normal), seen.albedo + seen.head_on, marches ? float(march_steps) : -1.0);
     imageStore(half_images[interiors.view.tiers_image], pixel, vec4(colour, 0.0));

@@ -1,5 +1,6 @@
 #version 460
 // The flat tier, over its list of pixels.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "interiors/flat_tier.glsl"
@@ -13,5 +14,5 @@ void run(uint thread) {
     TierResult result = flat_tier(ray, light);
     // The parallax tier may be writing `tiers_image` now, so this tier uses the output image, which is not
     // yet needed.
-    imageStore(half_images[interiors.host.radiance_image], pixel, vec4(store_tier(TIER_FLAT, pixel, ray, light, result), 0.0));
+    imageStore(half_images[interiors.host.radiance_image], pixel, vec4(store_tier(TIER_FLAT, pixel, ray, result), 0.0));
 }

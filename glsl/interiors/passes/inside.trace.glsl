@@ -1,5 +1,6 @@
 #version 460
 // Traces the room that the eye is in, whose windows let the host's picture through. A second launch adds what they mirror.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #define ARGS uint // whether this is the second
 #include "common/launch.glsl"
@@ -79,14 +80,15 @@ Exit traced_exit(vec3 origin, vec3 direction) {
     return exit_or_wall(eye_ray.room, origin, direction);
 }
 
-LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share) {
+LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share, float depth) {
     if (!is_glass(exit)) {
         RoomSurface surface = front_surface(eye_ray.room, exit, point);
         return tinted(lit_white(point, ray_origin(surface), surface.bsdf.normal, share * surface.bsdf.diffuse), surface.bsdf.diffuse);
     }
-    bool is_direct = args == 0u && direction == eye_ray.direction;
+    // The host has traced its mirror rays already, so none may be left for it.
+    bool is_direct = args == 0u && dot(direction, eye_ray.direction) > 0.99999;
     vec3 radiance = is_direct ? window_ahead(exit, point, direction, width, share) / eye_ray.room.tint
-                              : window_from_within(eye_ray, eye_light.glow, exit.window, point, direction, width, share);
+                              : window_from_within(eye_ray, eye_light.glow, exit.window, point, direction, width, vec3(0.0));
     return LightSum(radiance, vec3(0.0));
 }
 
@@ -119,7 +121,9 @@ void store_direct(vec3 radiance, SurfaceSeen first) {
 }
 
 void run(uint thread) {
-    if (!pixel_of(thread, interiors.size, eye_pixel)) return;
+    ivec2 pixel;
+    if (!pixel_of(thread, interiors.size, pixel)) return;
+    eye_entry = pack_pixel(pixel);
     vec3 share = args == 0u ? vec3(1.0) : unpack_colour(Beyonds(interiors.view.beyond).at[interior_pixel_index(eye_pixel)].radiance);
     if (share == vec3(0.0)) return;
     SurfaceSeen first;
@@ -128,11 +132,10 @@ void run(uint thread) {
         store_direct(vec3(0.0), first);
         return;
     }
-    reload_after_rays();
+    eye_ray = ray_in_last_bay(eye_ray, eye_pixel);
+    eye_light = light_along(eye_ray);
     through = ThroughWindow(vec3(0.0), vec3(0.0), 0.0);
     wall = WallSeen(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
-    // The host has traced its mirror rays already, so none may be left for it.
-    mirror_ray.share = 1u;
     vec3 origin = eye_ray.origin, direction = eye_ray.direction;
     if (args != 0u) mirror_in_window(origin, direction);
     uint gloss = !has_feature(FEATURE_GLOSS) ? GLOSS_NONE : args != 0u ? GLOSS_PROBE : GLOSS_TRACED;

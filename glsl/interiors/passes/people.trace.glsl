@@ -1,6 +1,7 @@
 #version 460
 // Puts a room's people over what its tiers have found, and into its mirrors, with their shadows on the room and on its
 // curtains. In a room with no mirror, only a pixel that shows a person or such a shadow sends rays.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #define ARGS uint // whether this is the room that the eye is in
 #include "common/launch.glsl"
@@ -148,7 +149,7 @@ void run(uint thread) {
     light = light_along(ray);
     present = light.people;
     if (present == 0u) return;
-    if (is_inside || interiors.debug_view > DEBUG_OFF) light.tiers = vec3(1.0, 0.0, 0.0);
+    vec3 tiers = is_inside || interiors.debug_view > DEBUG_OFF ? vec3(1.0, 0.0, 0.0) : tiers_at(pixel);
 
     // The flat tier has no depth, and so gets no shadows.
     SeenPoint seen = seen_at(pixel);
@@ -191,8 +192,8 @@ void run(uint thread) {
 
     vec3 lamps_before = lamps_aov_of_frame(pixel);
     mat2x3 result = filtered(lux.all - lux.lost, surface.albedo / PI);
-    if (!shows_person) result = mat2x3(shadowed(tiers_radiance(pixel, light.tiers) / ray.room.tint, lux.all[0], lux.lost[0]), shadowed(lamps_before, lux.all[1], lux.lost[1]));
+    if (!shows_person) result = mat2x3(shadowed(tiers_radiance(pixel, tiers) / ray.room.tint, lux.all[0], lux.lost[0]), shadowed(lamps_before, lux.all[1], lux.lost[1]));
     vec3 radiance = result[0] * ray.room.tint;
-    replace_radiance(pixel, is_inside && shows_person ? with_tier_colours(radiance, light.tiers) : radiance, light.tiers[TIER_FLAT], curtain_shadow);
+    replace_radiance(pixel, is_inside && shows_person ? with_tier_colours(radiance, tiers) : radiance, tiers[TIER_FLAT], curtain_shadow);
     add_to_lamps_aov(pixel, result[1] - lamps_before);
 }

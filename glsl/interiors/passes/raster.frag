@@ -23,7 +23,7 @@ bool is_hidden(ivec2 pixel) {
     if (is_before_glass(pixel)) return true;
     if (drawn.z == 0u) return false;
     GpuClusterInstance instance = ClusterInstances(interiors.raster.instances).at[drawn.x / ROOM_CLUSTER_TRIANGLES];
-    GpuMesh mesh = Meshes(raster_kind(room_at(drawn.y)).at[0].meshes).at[instance.counts >> 8 & 0xFFu];
+    GpuMesh mesh = record(GpuMesh, raster_kind(room_at(drawn.y)).at[0].meshes, instance.counts >> 8 & 0xFFu);
     return is_cut_out(mesh, instance.first_triangle + drawn.x % ROOM_CLUSTER_TRIANGLES, barycentrics);
 }
 

@@ -103,7 +103,7 @@ void run(uint thread) {
         for (uint each = first; each < end && next < interiors.raster.capacities[layer]; each++) {
             GpuRoomCluster cluster = clusters.at[each];
             if (!may_show(cluster, planes, of_floor, eye)) continue;
-            GpuMesh mesh = Meshes(kind.at[0].meshes).at[cluster.mesh];
+            GpuMesh mesh = record(GpuMesh, kind.at[0].meshes, cluster.mesh);
             MutableClusterInstances(interiors.raster.instances).at[interiors.raster.first_instances[layer] + next++] = GpuClusterInstance(
                 mesh.indices, mesh.vertices, index, cluster.first_triangle, cluster.triangle_count | cluster.mesh << 8 | cluster.has_cut_outs << 16);
         }

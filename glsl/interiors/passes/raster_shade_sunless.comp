@@ -1,5 +1,6 @@
 #version 460
 // The `raster` baseline's shading for frames in which nothing shines into the rooms.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #define SUNLESS

@@ -2,6 +2,7 @@
 // In a room whose windows face several ways, finds where each pixel's ray would leave by a second one,
 // and what that window adds. The tiers use it if no furniture is nearer.
 #extension GL_KHR_shader_subgroup_ballot : require
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "interiors/appending.glsl"

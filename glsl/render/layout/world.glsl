@@ -21,7 +21,7 @@ struct GpuShape {
     uint has_windows;
 };
 
-struct GpuInstance {
+RECORD GpuInstance {
     vec3 axis_x;
     vec3 axis_y;
     vec3 axis_z;

@@ -1,5 +1,6 @@
 #version 460
 // Draws the blended surfaces that are not panes over the composed picture, from front to back.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/aovs.glsl"

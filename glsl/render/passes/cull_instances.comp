@@ -35,10 +35,10 @@ uint visible_mesh(GpuInstance instance) {
 }
 
 void run(uint index) {
-    Instances instances = Instances(frame.world.instances);
+    GpuInstance instance = record(GpuInstance, frame.world.instances, index);
     bool was_seen = Uints(frame.cull.was_seen).at[index] != 0u;
     uint mesh = NONE, triangles = 0u;
-    if ((was_seen || args == PHASE_LATE) && instances.at[index].mesh != NONE) mesh = visible_mesh(instances.at[index]);
+    if ((was_seen || args == PHASE_LATE) && instance.mesh != NONE) mesh = visible_mesh(instance);
     // The HLOD proxy is one mesh, and most of it is hidden: drawn late, it is culled by triangle.
     if (args == PHASE_LATE) MutableUints(frame.cull.was_seen).at[index] = uint(mesh != NONE && index != frame.world.proxy_instance);
     if (mesh != NONE && !(was_seen && args == PHASE_LATE)) {

@@ -28,8 +28,8 @@ bool survives(GpuInstance instance, GpuMesh mesh, uint triangle, float handednes
 uint own_survivors(uint thread, GpuCluster cluster, uint mesh_index) {
     uint first = cluster.first_triangle, due = 0u, kept = 0u;
     for (uint coverage = 0u; coverage < COVERAGES; coverage++) due |= coverage_bits(mesh_index, first, coverage);
-    GpuInstance instance = Instances(frame.world.instances).at[cluster.instance];
-    GpuMesh mesh = Meshes(frame.world.meshes).at[mesh_index];
+    GpuInstance instance = record(GpuInstance, frame.world.instances, cluster.instance);
+    GpuMesh mesh = record(GpuMesh, frame.world.meshes, mesh_index);
     float handedness = sign(determinant(instance_axes(instance)));
     for (uint left = due & own_bits(thread); left != 0u; left &= left - 1u) {
         uint bit = uint(findLSB(left));

@@ -9,7 +9,7 @@ layout(location = 1) out vec4 uv_alpha_cutoff;
 void main() {
     uint index = gl_VertexIndex / 3, corner = gl_VertexIndex % 3;
     DrawnTriangles drawn = DrawnTriangles(frame.cull.drawn);
-    GpuMesh mesh = Meshes(frame.world.meshes).at[drawn.at[index].mesh];
+    GpuMesh mesh = record(GpuMesh, frame.world.meshes, drawn.at[index].mesh);
     uint triangle = drawn.at[index].triangle;
     uint vertex_index = Uints(mesh.indices).at[3u * triangle + corner];
     GpuVertex vertex = Vertices(mesh.vertices).at[vertex_index];

@@ -1,5 +1,6 @@
 #version 460
 // Turns the visibility buffer into the G-buffer.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/g_buffer.glsl"

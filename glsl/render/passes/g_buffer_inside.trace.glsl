@@ -1,5 +1,6 @@
 #version 460
 // The G-buffer for an eye in a room. What the room hides is left as sky, which sends no rays.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "interiors/interiors.glsl"

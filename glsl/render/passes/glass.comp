@@ -1,5 +1,6 @@
 #version 460
 // Finishes the windows' pixels: curtains, frames and glass, over what the tiers found behind them.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/aovs.glsl"

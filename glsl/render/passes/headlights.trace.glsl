@@ -1,5 +1,6 @@
 #version 460
 // Lets the cars' lamps shine into the rooms in view.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/outdoor_lamps.glsl"

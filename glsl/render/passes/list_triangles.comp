@@ -25,8 +25,8 @@ void run(uint thread) {
     GpuCluster cluster = Clusters(frame.cull.clusters).at[index];
     if ((cluster.survivors & own_bits(thread)) == 0u) return;
     uint mesh_index = Uints(frame.cull.chosen_meshes).at[cluster.instance];
-    GpuInstance instance = Instances(frame.world.instances).at[cluster.instance];
-    GpuMesh mesh = Meshes(frame.world.meshes).at[mesh_index];
+    GpuInstance instance = record(GpuInstance, frame.world.instances, cluster.instance);
+    GpuMesh mesh = record(GpuMesh, frame.world.meshes, mesh_index);
     for (uint coverage = 0u; coverage < COVERAGES; coverage++) {
         uint kept = cluster.survivors & coverage_bits(mesh_index, cluster.first_triangle, coverage), left = kept & own_bits(thread);
         if (left == 0u) continue;

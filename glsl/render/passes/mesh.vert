@@ -11,7 +11,7 @@ void main() {
     DrawnTriangles drawn = DrawnTriangles(frame.cull.drawn);
     uint index = gl_VertexIndex / 3, corner = gl_VertexIndex % 3;
     if (args.only_windows != 0u) {
-        uint tag = Triangles(Meshes(frame.world.meshes).at[drawn.at[index].mesh].triangles).at[drawn.at[index].triangle].tag;
+        uint tag = Triangles(record(GpuMesh, frame.world.meshes, drawn.at[index].mesh).triangles).at[drawn.at[index].triangle].tag;
         // Any other triangle shrinks to a point.
         if ((tag & (TAG_WINDOW | TAG_PROXY)) == 0u) corner = 0u;
     }

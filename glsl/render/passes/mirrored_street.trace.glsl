@@ -1,5 +1,6 @@
 #version 460
 // Carries on the reflections that leave traced rooms by their windows.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/outdoor_rays.glsl"

@@ -1,6 +1,7 @@
 #version 460
 // Lists the rays that go outdoors, by kind, so that those which run together are alike.
 #extension GL_KHR_shader_subgroup_ballot : require
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/glossy_rays.glsl"

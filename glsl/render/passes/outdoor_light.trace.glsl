@@ -1,6 +1,7 @@
 #version 460
 // The listed rays into the outdoors: to the sun, to a lamp, around the sky, along a mirror direction,
 // and on through a second window of a room.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #define ARGS uint // whether to trace the rays that exist because of rooms, or else all the others
 #include "common/launch.glsl"

@@ -1,6 +1,7 @@
 #version 460
 // Sums the pools that fall on each texel of the ray buffer. Each gets its own shadow rays, so they need no filter
 // and keep the shapes of their bars.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/half_res_rays.glsl"
@@ -23,8 +24,8 @@ void run(uint thread) {
     gloss.albedo *= gloss.metallic;
     // Two loops, so that the threads of a group each find a pool and then all trace together.
     while (run.x < run.y) {
-        PoolPath path;
-        vec3 at_stake = vec3(0.0), glint; // the radiance for each lux
+        PoolPath path = {};
+        vec3 at_stake = vec3(0.0), glint = at_stake; // the radiance for each lux
         for (; run.x < run.y && at_stake == vec3(0.0); run.x++) {
             Crossing crossing;
             if (!is_in_pool(run.x, origin, face, vec2(0.0), crossing)) continue;

@@ -2,8 +2,10 @@
 // Ground truth: one path-traced sample for each pixel. A window follows up to five paths, one for
 // each light that `compose_window` takes. One more starts on the blended surfaces before it.
 // An eye in a room has one path, which starts there.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
+#include "common/stash.glsl"
 #include "render/aovs.glsl"
 #include "render/path.glsl"
 
@@ -50,68 +52,109 @@ uint legs_of(WindowHit pane) {
         | uint(pane.layers.frame.coverage > 0.0) << LEG_BARS;
 }
 
+void stash_leg(uint leg, vec3 radiance) {
+    for (uint channel = 0u; channel < 3u; channel++) stashed(3u * leg + channel) = floatBitsToUint(radiance[channel]);
+}
+
+vec3 stashed_leg(uint leg) {
+    return uintBitsToFloat(uvec3(stashed(3u * leg), stashed(3u * leg + 1u), stashed(3u * leg + 2u)));
+}
+
+// Where a pixel's paths start. It takes many registers, so it is found again for each use.
+struct Start {
+    vec3 direction;
+    bool is_inside;
+    Hit solid;
+    uint window; // or NONE
+    WindowHit pane;
+    RoomRay ray;
+};
+
+Start start_at(ivec2 pixel) {
+    Start start = {};
+    start.direction = pixel_ray(pixel);
+    RoomRay ray = {};
+    start.is_inside = ray_from_inside(start.direction, ray);
+    start.ray = ray;
+    start.solid = visible_hit(pixel, start.direction);
+    if (start.is_inside) start.solid.distance = -1.0;
+    start.window = NONE;
+    if (start.solid.distance < 0.0) return start;
+    OutdoorSurface surface = outdoor_surface(start.solid, start.direction, 0.0);
+    start.window = surface.window;
+    if (start.window == NONE) return start;
+    start.pane = meet_window(start.window, pixel_start(pixel), start.direction, start.solid.distance, surface.face_normal);
+    start.ray = start.pane.ray;
+    return start;
+}
+
+// Returns the path's radiance. That of the room also sets the AOVs.
+vec3 follow_leg(ivec2 pixel, uint leg, Hit blended, inout GpuAovs aovs) {
+    Start start = start_at(pixel);
+    Hit hit = leg == LEG_BLENDED ? blended : start.solid;
+    bool is_window = start.window != NONE && leg < LEG_BLENDED, is_in_room = is_window || start.is_inside;
+    float width = footprint_at(start.is_inside ? far_box_exit(start.ray.size, start.ray.origin, start.ray.direction).distance : hit.distance);
+    vec3 face = start.is_inside ? -start.direction : outdoor_face(hit, start.direction);
+    Sampler points = Sampler(frame.sample_index, hash(pixel_index(pixel), leg), 0u);
+    Path path = begin_path(NONE, lifted(frame.eye + pixel_point(pixel, hit.distance), face, pixel_metres(hit.distance)), start.direction, points);
+    if (leg == LEG_MIRROR) {
+        path.direction = reflect(start.direction, glass_normal(start.pane));
+        if (frame.has_reflections == 0u) {
+            path.radiance = visible_sky(interiors.sky, path.direction);
+            path.throughput = vec3(0.0);
+        }
+    } else if (leg == LEG_OUTSIDE) {
+        path.direction = start.pane.face;
+    } else if (is_in_room) {
+        path = begin_path(start.ray.window.room, start.ray.origin, leg == LEG_INSIDE ? -start.ray.window.normal : start.ray.direction, points);
+    }
+    path.starts_on_sheet = leg == LEG_INSIDE || leg == LEG_OUTSIDE;
+    if (is_window) hit.distance = -1.0;
+    follow(path, hit, face, width);
+    if (is_in_room && leg == LEG_ROOM) {
+        start = start_at(pixel + int(interiors.zero));
+        SeenPoint seen = SeenPoint(start.ray.distance + path.first.distance * start.ray.room.scale, path.first.is_furniture);
+        if (is_window) aovs = window_aovs(start.pane, seen, vec3(1.0, 0.0, 0.0));
+        else if (!looks_out(start.ray, path.first.distance)) aovs = inside_aovs(seen);
+        add_to_lamps_aov(pixel, path.lamps);
+    }
+    return path.radiance;
+}
+
 void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, frame.size, pixel)) return;
-    uint index = pixel_index(pixel);
-    vec3 direction = pixel_ray(pixel);
-    RoomRay ray;
-    bool is_inside = ray_from_inside(direction, ray);
-    Hit solid = visible_hit(pixel, direction);
-    if (is_inside) solid.distance = -1.0;
+    Start start = start_at(pixel);
     GpuAovs aovs = GpuAovs(geometry_at(pixel).distance, 0u, 0u);
     float passed = 1.0;
-    Sampler choices = Sampler(frame.sample_index, hash(index, LEGS), 0u);
-    Hit blended = is_inside ? solid : pick_blended(pixel, direction, aovs.distance, next_1d(choices), passed);
+    Sampler choices = Sampler(frame.sample_index, hash(pixel_index(pixel), LEGS), 0u);
+    Hit blended = start.is_inside ? start.solid : pick_blended(pixel, start.direction, aovs.distance, next_1d(choices), passed);
+    uint legs = blended.distance >= 0.0 ? 1u << LEG_BLENDED : uint(start.is_inside);
+    if (start.solid.distance >= 0.0) legs |= start.window == NONE ? 1u : legs_of(start.pane);
 
-    uint window = NONE, legs = blended.distance >= 0.0 ? 1u << LEG_BLENDED : uint(is_inside);
-    WindowHit pane;
-    if (solid.distance >= 0.0) {
-        OutdoorSurface surface = outdoor_surface(solid, direction, footprint_at(solid.distance));
-        window = surface.window;
-        if (window != NONE) pane = meet_window(window, pixel_start(pixel), direction, solid.distance, surface.face_normal);
-        legs |= window == NONE ? 1u : legs_of(pane);
-    }
-    if (window != NONE) ray = pane.ray;
-    vec3 found[LEGS] = vec3[](vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+    // The stash has room for all legs but the last.
+    for (uint leg = 0u; leg < LEG_BARS; leg++) stash_leg(leg, vec3(0.0));
+    vec3 of_bars = vec3(0.0);
     for (; legs != 0u; legs &= legs - 1u) {
         uint leg = uint(findLSB(legs));
-        Hit hit = leg == LEG_BLENDED ? blended : solid;
-        bool is_window = window != NONE && leg < LEG_BLENDED;
-        float width = footprint_at(is_inside ? far_box_exit(ray.size, ray.origin, ray.direction).distance : hit.distance);
-        vec3 face = is_inside ? -direction : outdoor_face(hit, direction);
-        Sampler points = Sampler(frame.sample_index, hash(index, leg), 0u);
-        Path path = begin_path(NONE, lifted(frame.eye + pixel_point(pixel, hit.distance), face, pixel_metres(hit.distance)), direction, points);
-        if (leg == LEG_MIRROR) {
-            path.direction = reflect(direction, glass_normal(pane));
-            if (frame.has_reflections == 0u) {
-                found[leg] = visible_sky(interiors.sky, path.direction);
-                continue;
-            }
-        } else if (leg == LEG_OUTSIDE) {
-            path.direction = pane.face;
-        } else if (is_window || is_inside) {
-            path = begin_path(ray.window.room, ray.origin, leg == LEG_INSIDE ? -ray.window.normal : ray.direction, points);
-        }
-        path.starts_on_sheet = leg == LEG_INSIDE || leg == LEG_OUTSIDE;
-        if (is_window) hit.distance = -1.0;
-        follow(path, hit, face, width);
-        found[leg] = path.radiance;
-        if ((is_window || is_inside) && leg == LEG_ROOM) {
-            SeenPoint seen = SeenPoint(ray.distance + path.first.distance * ray.room.scale, path.first.is_furniture);
-            if (is_window) aovs = window_aovs(pane, seen, vec3(1.0, 0.0, 0.0));
-            else if (!looks_out(ray, path.first.distance)) aovs = inside_aovs(seen);
-            add_to_lamps_aov(pixel, path.lamps);
-        }
+        pixel += int(interiors.zero);
+        vec3 found = follow_leg(pixel, leg, blended, aovs);
+        if (leg < LEG_BARS) stash_leg(leg, found);
+        of_bars = found * float(leg == LEG_BARS);
     }
-    vec3 radiance = found[0];
-    if (window != NONE) {
-        WindowLight light = WindowLight(found[LEG_ROOM] * ray.room.tint, found[LEG_INSIDE] * ray.room.tint, found[LEG_OUTSIDE], found[LEG_MIRROR], found[LEG_BARS]);
-        radiance = compose_window(pane.layers, light, window_reflectance(pane));
+
+    start = start_at(pixel + int(interiors.zero));
+    vec3 radiance = stashed_leg(LEG_ROOM), direction = start.direction;
+    Hit solid = start.solid;
+    bool is_inside = start.is_inside;
+    if (start.window != NONE) {
+        vec3 tint = start.ray.room.tint;
+        WindowLight light = WindowLight(radiance * tint, stashed_leg(LEG_INSIDE) * tint, stashed_leg(LEG_OUTSIDE), stashed_leg(LEG_MIRROR), of_bars);
+        radiance = compose_window(start.pane.layers, light, window_reflectance(start.pane));
     }
-    if (is_inside) radiance *= ray.room.tint;
+    if (is_inside) radiance *= start.ray.room.tint;
     else radiance = solid.distance < 0.0 ? background(direction) : through_haze(interiors.sky, radiance, direction, solid.distance);
-    if (blended.distance >= 0.0) radiance = mix(through_haze(interiors.sky, found[LEG_BLENDED], direction, blended.distance), radiance, passed);
+    if (blended.distance >= 0.0) radiance = mix(through_haze(interiors.sky, stashed_leg(LEG_BLENDED), direction, blended.distance), radiance, passed);
     store_matte(pixel, is_inside || solid.distance >= 0.0 ? 1.0 : 1.0 - passed);
     store_pixel(pixel, radiance, max(solid.distance, 0.0), aovs);
 }

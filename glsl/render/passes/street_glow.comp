@@ -44,7 +44,7 @@ void run(uint thread) {
             if (distance + ahead < solid + 1.0) sum += LANTERN_SHARE * spread_over(lantern, dot(offset, offset) - ahead * ahead);
         }
     }
-    float level = lamp_level(Instances(frame.world.instances).at[frame.world.proxy_instance].hours, frame.hour);
+    float level = lamp_level(record(GpuInstance, frame.world.instances, frame.world.proxy_instance).hours, frame.hour);
     vec3 shown = level * smoothstep(FADE.x, FADE.y, distance) * smoothstep(LOWEST_GLOW, 3.0 * LOWEST_GLOW, frame.eye.y - lamps.height) * haze_transmittance(distance);
     vec4 exposed = imageLoad(half_images[frame.radiance_image], pixel);
     imageStore(half_images[frame.radiance_image], pixel, vec4(min(exposed.rgb + lamps.candela * (sum * shown * frame.exposure), BRIGHTEST), exposed.a));

@@ -1,6 +1,7 @@
 #version 460
 // Traces the rays by which the interiors learn what each window sees of the sky, the street, the sun and
 // the lamps.
+#define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
 #include "render/outdoor_rays.glsl"

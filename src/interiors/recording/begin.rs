@@ -109,6 +109,7 @@ impl Interiors {
                 | host.lamps_aov.map_or(0, |_| FEATURE_LAMPS_AOV)
                 | if host.mirror_rays { FEATURE_MIRROR_RAYS } else { 0 },
             debug_view: shading.debug_view.number(),
+            zero: 0,
             raster: view.raster.as_ref().map(|raster| raster.record(&camera)).unwrap_or_default(),
             tables: self.tables.record(&self.kind_table, self.bake_table.as_ref()),
             view: view.record(),
