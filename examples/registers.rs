@@ -1,5 +1,6 @@
 //! Prints what the driver's compiler makes of each compute pass of the `ray-query` back end, as a
-//! Markdown table. The columns are those of RADV, for which `tools/registers` needs no GPU.
+//! Markdown table. The columns are those of RADV, for which `tools/registers` needs no GPU. It fails
+//! if a pass spills, or if a tier runs too few waves.
 
 #[allow(dead_code, reason = "nothing is submitted here")]
 #[path = "host/vulkan.rs"]
@@ -8,7 +9,7 @@ mod vulkan;
 use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use lamplight::ash::khr::pipeline_executable_properties as executables;
 use lamplight::ash::{self, vk};
 use lamplight::{Backend, Requirements};
@@ -17,6 +18,11 @@ use vulkan::{Instance, Vulkan};
 
 const COLUMNS: [&str; 5] =
     ["VGPRs", "Spilled VGPRs", "Spilled SGPRs", "Scratch size", "Subgroups per SIMD"];
+
+const TIERS: [&str; 3] = ["interiors/traced", "interiors/parallax", "interiors/flat"];
+const LEAST_WAVES: u64 = 8;
+/// Ray queries take more registers in a Mesa that is older, with which only spills are checked.
+const CURRENT_MESA: u32 = 25;
 
 fn main() -> Result<()> {
     let instance = Instance::new(Default::default())?;
@@ -37,19 +43,30 @@ fn main() -> Result<()> {
         let name = file.file_name().to_string_lossy().into_owned();
         let endings = [".comp.NO_RAYS.spv", ".trace.glsl.RAY_QUERY.spv"];
         let stem = endings.iter().find_map(|ending| name.strip_suffix(ending));
-        passes.extend(stem.map(|stem| (stem.replace('.', "/"), file.path())));
+        // RADV gets the shader that has not been optimised, where there are both.
+        let plain = Some(file.path().with_extension("plain")).filter(|path| path.exists());
+        passes.extend(stem.map(|stem| (stem.replace('.', "/"), plain.unwrap_or(file.path()))));
     }
     passes.sort();
     let rows = passes.par_iter().map(|(name, file)| {
-        let figures = statistics(&vulkan, layout, file).with_context(|| name.clone())?;
-        Ok(format!("| {name} | {} |", figures.map(|figure| figure.to_string()).join(" | ")))
+        Ok((name, statistics(&vulkan, layout, file).with_context(|| name.clone())?))
     });
     let rows = rows.collect::<Result<Vec<_>>>()?;
     let device = lamplight::list_devices()?.into_iter().find(|it| !it.software);
     let device = device.context("there is only a software driver")?;
     println!("{}, {}\n", device.name, device.driver);
     println!("| Pass | {} |\n|---|{}", COLUMNS.join(" | "), "---:|".repeat(COLUMNS.len()));
-    println!("{}", rows.join("\n"));
+    for (name, figures) in &rows {
+        println!("| {name} | {} |", figures.map(|figure| figure.to_string()).join(" | "));
+    }
+
+    let version = device.driver.split_once("Mesa ").and_then(|(_, it)| it.split('.').next());
+    let is_current = version.context("the driver is not Mesa's")?.parse::<u32>()? >= CURRENT_MESA;
+    for (name, [_, spills, _, _, waves]) in rows {
+        ensure!(spills == 0, "`{name}` spills {spills} vector registers");
+        let is_tier = TIERS.iter().any(|tier| name.starts_with(tier));
+        ensure!(!(is_tier && is_current) || waves >= LEAST_WAVES, "`{name}` runs {waves} waves");
+    }
     Ok(())
 }
 

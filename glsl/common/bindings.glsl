@@ -38,7 +38,7 @@ const float BRIGHTEST = 6e4;
 // `record(Type, address, index)` is one element of an array of a RECORD, for which RECORDS(Type) must come first.
 #ifdef BY_REFERENCE
 #define RECORDS(Type) const uint IS_RECORD_##Type = 1
-#define record(Type, array, index) Type(array)[index]
+#define record(Type, array, index) Type(array)[int(index)]
 #else
 #define RECORDS(Type) TABLE(ArrayOf##Type, Type)
 #define record(Type, array, index) ArrayOf##Type(array).at[index]

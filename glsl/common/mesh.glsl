@@ -58,7 +58,7 @@ mat2x3 tangent_frame(GpuMesh mesh, uint triangle, vec2 barycentrics, GpuTexture 
     float handedness = has_extras ? extras.at[corners.x].handedness : 0.0;
     if (handedness != 0.0) {
         vec3 weights = vec3(1.0 - barycentrics.x - barycentrics.y, barycentrics), normal = vec3(0.0), tangent = normal;
-        for (int corner = 0; corner < 3; corner++) {
+        [[dont_unroll]] for (int corner = 0; corner < 3; corner++) {
             normal += weights[corner] * unpack_direction(vertices.at[corners[corner]].normal);
             tangent += weights[corner] * unpack_direction(extras.at[corners[corner]].tangent);
         }

@@ -3,13 +3,12 @@
 #ifndef COMMON_PACKING
 #define COMMON_PACKING
 
-// The top bit is left free for a flag.
 uint pack_pixel(ivec2 pixel) {
     return uint(pixel.y << 16 | pixel.x);
 }
 
 ivec2 unpack_pixel(uint bits) {
-    return ivec2(bits & 0xFFFFu, bits >> 16 & 0x7FFFu);
+    return ivec2(bits & 0xFFFFu, bits >> 16);
 }
 
 vec2 sign_not_zero(vec2 v) {

@@ -62,7 +62,7 @@ vec3 window_radiance(uint index, vec3 direction, float distance) {
     RoomRay ray = hit.ray;
     if (tiers[TIER_PARALLAX] > 0.0) ray = through_bays(ray);
     WindowLight light;
-    GpuBeyond beyond = GpuBeyond(0u, 0u, 1e9, 0.0);
+    GpuBeyond beyond = GpuBeyond(0u, 0u, 1e9, 0u);
     // The window's own room is lit first, and then the bay if that is another.
     for (uint room = window.room;; room = ray.bay) {
         GpuRoom placed = room_at(room);

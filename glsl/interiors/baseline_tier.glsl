@@ -45,12 +45,12 @@ void run(uint thread) {
     seen.sun_lux = args == BASELINE_DUAL ? past_bricks(bake, beam, seen.position + seen.normal * SUN_CLEARANCE * float(seen.is_furniture)) : beam.lux;
     Daylight daylight = daylight_at(ray, light, seen.position, seen.normal);
     vec3 other = other_daylight(ray, light, daylight, seen);
-    TierResult result = TierResult(weigh_sample(ray, light, seen, daylight, other), dot(seen.position - ray.origin, ray.direction), seen.is_furniture);
+    TierResult result = TierResult(weigh_sample(ray, light, seen, daylight, other), dot(seen.position - ray.origin, ray.direction), uint(seen.is_furniture) + SEEN_MIRROR);
     if (seen.head_on != vec3(0.0)) {
         FarGloss gloss = far_gloss(ray, light, seen, daylight, other, -ray.direction);
         result.light += gloss.glints + gloss.blurred;
     }
-    add_interior(pack_pixel(pixel), store_tier(TIER_PARALLAX, pixel, ray, result));
+    store_interior(pixel, store_tier(TIER_PARALLAX, pixel, ray, result));
 }
 
 #endif

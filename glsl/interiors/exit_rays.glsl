@@ -10,12 +10,16 @@ uint exit_ray_count() {
 }
 
 ivec2 exit_ray_pixel(uint ray) {
-    return unpack_pixel(list_entry(LIST_EXIT_RAYS, ray));
+    return unpack_pixel(Uints(interiors.view.seen).at[ray]);
 }
 
 // Metres along the pixel's ray from the eye, at which it is outdoors again.
 float exit_ray_start(ivec2 pixel) {
-    return Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)].outdoor_start;
+    RoomRay ray = pixel_room_ray(pixel);
+    Exit exit = find_exit(ray.room, ray.origin, ray.direction);
+    // Rounding may lose a window's very edge.
+    if (exit.window == NONE) return ray.distance + (Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)].distance + 0.2) * ray.room.scale;
+    return ray.distance + exit.distance * ray.room.scale + 0.03 / max(dot(ray.direction, window_at(exit.window).normal), 0.2);
 }
 
 // `radiance` is the cd/m² that the ray found outdoors.

@@ -16,7 +16,7 @@ TierResult flat_tier(RoomRay ray, GpuRoomLight light) {
     }
     if (has_term(light.terms, TERM_LAMPS)) seen.terms[TERM_LAMPS] = sharpen_lamps(bake, seen.terms[TERM_LAMPS], ray, -seen.position.z);
     seen.bounced_share = bake.bounced_share;
-    TierResult result = TierResult(mat2x3(0.0), shell.distance, false);
+    TierResult result = TierResult(mat2x3(0.0), shell.distance, SEEN_SHELL);
     if (is_sunlit(light) || has_side_light(light)) seen.albedo = read_flat(bake, CHANNEL_ALBEDO, ray.origin, ray.direction);
     if (is_sunlit(light)) {
         // The sun's patch is computed for an empty box, and the flat table corrects it for the furniture.

@@ -13,6 +13,7 @@
 #include "interiors/exit_rays.glsl"
 #include "interiors/inside.glsl"
 #include "interiors/mirror_rays.glsl"
+#include "interiors/motion.glsl"
 #include "interiors/parallax.glsl"
 #include "interiors/passing_light.glsl"
 #include "interiors/people.glsl"

@@ -3,14 +3,23 @@
 #ifndef INTERIORS_MIRROR_RAYS
 #define INTERIORS_MIRROR_RAYS
 
-#include "interiors/window.glsl"
+#include "interiors/pixels.glsl"
 
 MUTABLE_TABLE(MirrorRays, GpuMirrorRay);
 
-void list_mirror_ray(ivec2 pixel, GpuMirrorRay ray) {
-    MirrorRays(interiors.view.beyond).at[interior_pixel_index(pixel)] = ray;
-    uint place = atomicAdd(MutableUints(interiors.view.list_counts).at[LIST_MIRROR_RAYS], 1u);
-    MutableUints(interiors.view.lists[LIST_EXIT_RAYS]).at[place] = pack_pixel(pixel);
+// `uv` is where the ray leaves by one of the bay's windows. False if it cannot be listed.
+bool list_mirror_ray(ivec2 pixel, uint bay, uint window, vec2 uv, vec3 direction, vec3 share) {
+    uint entry = 0u;
+    while (entry < room_at(bay).window_count && window_of(room_at(bay), entry) != window) entry++;
+    if (entry >= 4096u) return false;
+    uvec2 steps = uvec2(clamp(uv, 0.0, 1.0) * 1023.0 + 0.5);
+    MirrorRays(interiors.view.beyond).at[interior_pixel_index(pixel)] = GpuMirrorRay(entry << 20 | steps.y << 10 | steps.x, pack_direction(direction), pack_colour(share), bay);
+    return true;
+}
+
+// Every traced pixel that lists no ray must say so.
+void drop_mirror_ray(ivec2 pixel) {
+    MirrorRays(interiors.view.beyond).at[interior_pixel_index(pixel)].share = 0u;
 }
 
 // In world space. It starts in the plane of its window, so the tracer must lift it along `normal`.
@@ -21,14 +30,16 @@ struct MirrorRay {
     vec3 direction;
 };
 
-// False for a thread past the last ray.
+// A thread has a traced pixel. False if that has no ray.
 bool mirror_ray_of(uint thread, out MirrorRay ray) {
-    if (thread >= interior_list_length(LIST_MIRROR_RAYS)) return false;
-    ivec2 pixel = unpack_pixel(Uints(interiors.view.lists[LIST_EXIT_RAYS]).at[thread]);
+    uint full = 4u * interior_list_length(TIER_TRACED);
+    ivec2 pixel;
+    if (!interior_pixel(thread < full ? TIER_TRACED : LIST_PLAIN, thread < full ? thread : thread - full, pixel)) return false;
     GpuMirrorRay listed = MirrorRays(interiors.view.beyond).at[interior_pixel_index(pixel)];
-    GpuWindow window = window_at(listed.window);
-    GpuRoom room = room_at(window.room);
-    ray = MirrorRay(pixel, world_position(room, point_on_window(window, unpackUnorm2x16(listed.place))), world_direction(room, window.normal),
+    if (listed.share == 0u) return false;
+    GpuRoom room = room_at(listed.bay);
+    GpuWindow window = window_at(window_of(room, listed.place >> 20));
+    ray = MirrorRay(pixel, world_position(room, point_on_window(window, vec2(uvec2(listed.place, listed.place >> 10) & 1023u) / 1023.0)), world_direction(room, window.normal),
                     world_direction(room, unpack_direction(listed.direction)));
     return true;
 }

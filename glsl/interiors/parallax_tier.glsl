@@ -130,7 +130,7 @@ FarDaylight far_daylight(inout RoomRay ray, vec3 origin, vec3 direction, FarHit 
 // One loop shades the panels that the eye's ray passes and the surface where it ends, and then does the same for that
 // surface's reflection.
 TierResult parallax_tier(inout RoomRay ray) {
-    TierResult result = TierResult(mat2x3(0.0), 0.0, false);
+    TierResult result = TierResult(mat2x3(0.0), 0.0, SEEN_SHELL);
     vec3 origin = ray.origin, direction = ray.direction, share = vec3(1.0);
     mat2x3 blurred = mat2x3(0.0);
     float reach = 0.0; // of the reflection, once there is one
@@ -145,7 +145,6 @@ TierResult parallax_tier(inout RoomRay ray) {
             width += WIDEST_BLUR * solid.distance / reach;
         } else {
             result.distance = solid.distance;
-            result.is_furniture = solid.is_furniture;
         }
 
         blurred = mat2x3(0.0);
@@ -173,6 +172,7 @@ TierResult parallax_tier(inout RoomRay ray) {
                 from = hit.distance;
                 continue;
             }
+            if (!is_mirrored) result.thing = thing_seen(hit.is_furniture, seen.head_on, seen.roughness);
             reload_records(ray);
             FarGloss gloss = FarGloss(mat2x3(0.0), mat2x3(0.0), vec3(0.0));
             if (seen.head_on != vec3(0.0)) gloss = far_gloss(ray, light_along(ray), seen, found.daylight, other, -direction);

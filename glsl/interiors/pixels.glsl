@@ -20,6 +20,11 @@ vec3 tiers_at(ivec2 pixel) {
     return room_light_at(room_at_pixel(pixel)).tiers;
 }
 
+// The tier that records the point seen.
+uint heaviest_tier(vec3 weights) {
+    return weights.x >= max(weights.y, weights.z) ? TIER_TRACED : weights.y >= weights.z ? TIER_PARALLAX : TIER_FLAT;
+}
+
 vec3 interior_pixel_offset(ivec2 pixel) {
     vec2 from_centre = vec2(pixel) + 0.5 - 0.5 * vec2(interiors.size);
     return interiors.camera.ray_per_x * from_centre.x + interiors.camera.ray_per_y * from_centre.y;
@@ -39,39 +44,36 @@ uint interior_list_length(uint list) {
     return Uints(interiors.view.list_counts).at[list];
 }
 
-// No pixel is in both traced lists, so they share a buffer, which the plain one fills from its end.
-uint list_slot(uint list, uint place) {
-    return list == LIST_PLAIN ? interiors.size.x * interiors.size.y - 1u - place : place;
+// An entry of a list: a quad's top left pixel, and a bit for each of its pixels that belongs there.
+uint pack_quad(ivec2 corner, uint members) {
+    return uint(corner.x >> 1 | corner.y >> 1 << 14) | members << 28;
 }
 
-uint list_entry(uint list, uint place) {
-    return Uints(interiors.view.lists[list]).at[list_slot(list, place)];
+ivec2 pixel_in_quad(ivec2 corner, uint member) {
+    return corner + ivec2(member & 1u, member >> 1);
 }
 
-// Marks a pixel in a traced list that the parallax tier has also drawn.
-const uint ENTRY_IS_SHARED = 0x80000000u;
-
-// The pixel at `place` in a list. False past the end of the list.
-bool interior_pixel(uint list, uint place, out ivec2 pixel) {
-    if (place >= interior_list_length(list)) return false;
-    pixel = unpack_pixel(list_entry(list, place));
-    return true;
+// A list has four threads for each quad. False if this one has no pixel.
+bool interior_pixel(uint list, uint thread, out ivec2 pixel) {
+    uint entry = thread / 4u < interior_list_length(list) ? Uints(interiors.view.lists[list]).at[thread / 4u] : 0u;
+    pixel = pixel_in_quad(2 * ivec2(uvec2(entry, entry >> 14) & 0x3FFFu), thread % 4u);
+    return (entry >> 28u + thread % 4u & 1u) != 0u;
 }
 
 // The point seen in a room.
 struct SeenPoint {
     float distance; // metres from the eye
-    bool is_furniture;
+    uint thing;     // one of the SEEN_ values
 };
 
-// The flag takes the distance's lowest bit.
+// The thing takes the distance's lowest bits.
 void store_seen(ivec2 pixel, SeenPoint seen) {
-    MutableUints(interiors.view.seen).at[interior_pixel_index(pixel)] = floatBitsToUint(seen.distance) & ~1u | uint(seen.is_furniture);
+    MutableUints(interiors.view.seen).at[interior_pixel_index(pixel)] = floatBitsToUint(seen.distance) + 8u & ~15u | seen.thing;
 }
 
 SeenPoint seen_at(ivec2 pixel) {
     uint stored = MutableUints(interiors.view.seen).at[interior_pixel_index(pixel)];
-    return SeenPoint(uintBitsToFloat(stored & ~1u), (stored & 1u) != 0u);
+    return SeenPoint(uintBitsToFloat(stored & ~15u), stored & 15u);
 }
 
 // Adds cd/m² due to a room's lamps, as they are before schedule and tint, to the AOV if it is wanted.
@@ -104,7 +106,7 @@ RoomRay pixel_room_ray(ivec2 pixel) {
 
 // A pixel's ray in the bay where it ends, as the pass `bays` has found it.
 RoomRay ray_in_last_bay(RoomRay ray, ivec2 pixel) {
-    return ray.room.floor == NONE ? ray : ray_in_bay(ray, Uints(interiors.view.bays).at[interior_pixel_index(pixel)]);
+    return ray.room.floor == NONE ? ray : ray_in_bay(ray, Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)].bay);
 }
 
 #endif

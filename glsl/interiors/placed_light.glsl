@@ -13,8 +13,8 @@
 const int LIGHT_COLUMNS = 2;
 #include "interiors/room_tracing.glsl"
 
-uint eye_entry; // as in a list of pixels
-#define eye_pixel unpack_pixel(afresh(eye_entry))
+uint packed_eye_pixel;
+#define eye_pixel unpack_pixel(packed_eye_pixel)
 RoomRay eye_ray;
 GpuRoomLight eye_light;
 bool has_listed_mirror_ray = false;
@@ -23,6 +23,7 @@ uint stage_zero = 0u;
 
 void begin_stage(inout PosedKind posed) {
     stage_zero += interiors.zero;
+    packed_eye_pixel += interiors.zero;
     reload_records(eye_ray);
     eye_light = light_along(eye_ray);
     posed.kind = kind_of(eye_ray.room);
@@ -112,9 +113,8 @@ vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 dir
     float reflectance = glass_reflectance(dot(direction, window.normal), layers.frame.coating, 0.0);
     if (share != vec3(0.0)) {
         share *= window_transparency(layers, reflectance) * ray.room.tint * tiers_at(eye_pixel)[TIER_TRACED];
-        list_mirror_ray(eye_pixel, GpuMirrorRay(index, packUnorm2x16(window_uv(window, point)), pack_direction(direction), pack_colour(share)));
-        has_listed_mirror_ray = true;
-        around.room = vec3(0.0);
+        has_listed_mirror_ray = list_mirror_ray(eye_pixel, ray.bay, index, window_uv(window, point), direction, share);
+        if (has_listed_mirror_ray) around.room = vec3(0.0);
     }
     return compose_from_within(layers, around, reflectance);
 }

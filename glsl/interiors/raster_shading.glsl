@@ -53,14 +53,15 @@ vec3 light_passed(PosedKind posed, uint light, vec3 origin, vec3 normal, vec3 di
 }
 
 void run(uint thread) {
-    if (thread >= interior_list_length(TIER_PARALLAX)) return;
-    eye_entry = list_entry(TIER_PARALLAX, thread);
+    ivec2 pixel;
+    if (!interior_pixel(TIER_PARALLAX, thread, pixel)) return;
+    packed_eye_pixel = pack_pixel(pixel);
     eye_ray = ray_in_last_bay(pixel_room_ray(eye_pixel), eye_pixel);
     eye_light = light_along(eye_ray);
     SurfaceSeen first;
     Tracing how = Tracing(has_feature(FEATURE_GLOSS) ? GLOSS_PROBE : GLOSS_NONE, false, false);
     LightSum light = follow_ray(rasterized_kind(eye_ray.room), eye_ray.origin, eye_ray.direction, how, first);
-    add_interior(eye_entry, store_tier(TIER_PARALLAX, eye_pixel, eye_ray, TierResult(light, first.distance, first.is_furniture)));
+    store_interior(eye_pixel, store_tier(TIER_PARALLAX, eye_pixel, eye_ray, TierResult(light, first.distance, first.thing)));
 }
 
 #endif

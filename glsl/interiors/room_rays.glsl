@@ -50,7 +50,8 @@ vec3 through_hit(PosedKind posed, Hit hit, vec3 direction) {
     // A stained shadow needs no finer detail than this many metres.
     const float STAIN_WIDTH = 0.005;
     if ((room_triangle(posed.kind, hit).tag & TAG_CLEAR) == 0u) return vec3(0.0);
-    return room_surface(posed, hit, direction, STAIN_WIDTH, 0.0, false).bsdf.through;
+    if (is_moving(posed, hit.mesh)) direction = normalize(mat3(mover_pose(posed, hit.mesh)) * direction);
+    return room_surface(at_rest(posed.kind), hit, direction, STAIN_WIDTH, 0.0, false).bsdf.through;
 }
 
 // A shadow ray, which takes the tint of the clear surfaces on its way.

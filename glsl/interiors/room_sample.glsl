@@ -5,6 +5,22 @@
 
 #include "interiors/layout/room.glsl"
 
+// What a pixel shows of a room, in four bits. Each mover has a value of its own.
+const uint SEEN_SHELL = 0;
+const uint SEEN_FURNITURE = 1;
+const uint SEEN_MIRROR = 2; // added to either of those, where it may be one
+const uint SEEN_PERSON = 4;
+const uint SEEN_FIRST_MOVER = 5;
+
+bool is_furniture(uint thing) {
+    return thing != SEEN_SHELL && thing != SEEN_SHELL + SEEN_MIRROR;
+}
+
+// The bounds are loose, since filtering mixes a mirror with its frame.
+uint thing_seen(bool is_furniture, vec3 head_on, float roughness) {
+    return uint(is_furniture) + (head_on.g > 0.1 && roughness < 0.4 ? SEEN_MIRROR : 0u);
+}
+
 // The point seen, in room space, as a bake stores it.
 struct RoomSample {
     vec3 terms[TERMS]; // its radiance for each light term

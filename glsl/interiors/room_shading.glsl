@@ -92,7 +92,7 @@ RoomSample shade_ray(vec3 origin, vec3 direction, float width, uint terms, Traci
     LightSum sum = follow_ray(at_rest(job.kind), origin, direction, how, first);
     float bounced_share = min(luminance(first.bounced) / max(luminance(sum[TERM_LAMPS]), 1e-12), 1.0);
     return RoomSample(vec3[](sum[0], sum[1], sum[2], sum[3]), bounced_share, first.albedo, vec2(1.0), first.normal, origin + direction * first.distance, vec3(0.0),
-                      first.is_furniture, first.deferred.head_on, first.deferred.roughness, 0u, vec4(0.0));
+                      is_furniture(first.thing), first.deferred.head_on, first.deferred.roughness, 0u, vec4(0.0));
 }
 
 // As `shade_ray`, for a surface that another ray has found.

@@ -6,6 +6,7 @@
 #define INTERIORS_ROOM_SURFACE
 
 #include "interiors/movers.glsl"
+#include "interiors/room_sample.glsl"
 #include "common/layered_bsdf.glsl"
 #include "common/lights.glsl"
 
@@ -58,8 +59,11 @@ RoomSurface plain_surface(vec3 position, vec3 normal, vec3 albedo) {
 // lobes also widen by as much as the normal turns within the footprint, so that glints do not flicker.
 RoomSurface room_surface(PosedKind posed, Hit hit, vec3 direction, float width, float least_roughness, bool filters_gloss) {
     GpuMesh mesh = record(GpuMesh, posed.lods == Address(0u) ? posed.kind.meshes : posed.lods, hit.mesh);
+    GpuMaterial source = material_of(mesh, Triangles(mesh.triangles).at[hit.triangle].tag);
+    // This comes before the point, so that the two do not hold the corners together.
+    mat2x3 along = mat2x3(0.0);
+    if (source.normal_texture.index != NONE) along = tangent_frame(mesh, hit.triangle, hit.barycentrics, source.normal_texture);
     MeshPoint point = mesh_point(mesh, hit.triangle, hit.barycentrics);
-    GpuMaterial source = material_of(mesh, point.tag);
     vec3 rest_position = point.position, rest_direction = direction;
     float lift = dot(point.smooth_offset, point.face_normal);
     if (filters_gloss) least_roughness = max(least_roughness, min(sqrt(0.35 * width * point.curvature), 0.6));
@@ -68,7 +72,6 @@ RoomSurface room_surface(PosedKind posed, Hit hit, vec3 direction, float width, 
     // The face's, the smooth and the mapped one.
     mat3 normals = mat3(point.face_normal, point.normal, point.normal);
     if (source.normal_texture.index != NONE) {
-        mat2x3 along = tangent_frame(mesh, hit.triangle, hit.barycentrics, source.normal_texture);
         normals[2] = bumped(point.normal, along[0], along[1], read_texture(source.normal_texture, point, width).rgb, source.normal_scale);
     }
     if (is_moving(posed, hit.mesh)) {
@@ -94,6 +97,11 @@ RoomSurface room_surface(PosedKind posed, Hit hit, vec3 direction, float width, 
     // furniture.
     return RoomSurface(point.position, normals[0], normals[1], ROOM_RAY_OFFSET + clamp(side * lift, 0.0, 0.01), -direction,
                        emission, bsdf, point.tag, side < 0.0, rest_position);
+}
+
+uint thing_at(PosedKind posed, Hit hit, RoomSurface surface) {
+    if (is_moving(posed, hit.mesh)) return SEEN_FIRST_MOVER + hit.mesh - 1u;
+    return thing_seen((surface.tag & TAG_SHELL) == 0u, surface.bsdf.base.head_on, surface.bsdf.base.roughness);
 }
 
 vec3 ray_origin(RoomSurface surface) {

@@ -27,7 +27,7 @@ struct Tracing {
 // The first surface that hides most of what is behind it.
 struct SurfaceSeen {
     float distance;
-    bool is_furniture;
+    uint thing; // one of the SEEN_ values
     vec3 albedo; // as `matt_albedo`
     vec3 normal;
     vec3 bounced;        // the cd/m² that it has from bounced lamplight
@@ -137,7 +137,7 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
     Leg leg = straight_leg(origin, direction, pack_colour(vec3(1.0)), 0.0, -1.0);
     bool has_waiting = false;
     waiting_light = leg.blurred;
-    first = SurfaceSeen(-1.0, false, vec3(0.0), -direction, vec3(0.0), no_lobe(-direction));
+    first = SurfaceSeen(-1.0, SEEN_SHELL, vec3(0.0), -direction, vec3(0.0), no_lobe(-direction));
     for (uint layers = 0u; leg.share != 0u || has_waiting;) {
         if (leg.share == 0u) {
             leg = waiting_leg();
@@ -181,7 +181,7 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
             bool may_defer = layers == 0u && !is_clear && (chart & CHART_IS_FLAT) != 0u && (surface.tag & TAG_EMITS) == 0u;
             float roughest = (surface.tag & TAG_SHELL) != 0u ? 1.0 : ROUGHEST_DEFERRED;
             if (how.defers_gloss && may_defer) first.deferred = take_smooth_lobes(surface.bsdf, surface.to_eye, roughest);
-            first = SurfaceSeen(leg.travelled, (surface.tag & TAG_SHELL) == 0u, matt_albedo(surface.bsdf), surface.bsdf.normal, share * reflectance_of(surface.bsdf) / PI, first.deferred);
+            first = SurfaceSeen(leg.travelled, thing_at(posed, hit, surface), matt_albedo(surface.bsdf), surface.bsdf.normal, share * reflectance_of(surface.bsdf) / PI, first.deferred);
         }
         uint passed_share = is_clear ? pack_colour(share * through) : 0u;
         Unshadowed unshadowed = unshadowed_light(posed, surface, share);

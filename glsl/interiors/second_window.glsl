@@ -19,7 +19,7 @@ vec3 mirrored_room(GpuRoom room, GpuRoomLight light, vec3 point, vec3 direction)
 GpuBeyond look_beyond(RoomRay ray, vec3 direction, float traced) {
     Exit exit = NO_EXIT;
     if (has_feature(FEATURE_SEE_THROUGH)) exit = find_exit(ray.room, ray.origin, ray.direction);
-    if (exit.window == NONE) return GpuBeyond(0u, 0u, 1e9, 0.0);
+    if (exit.window == NONE) return GpuBeyond(0u, 0u, 1e9, ray.bay);
     GpuWindow window = window_at(exit.window);
     vec3 point = ray.origin + ray.direction * exit.distance;
     WindowLayers layers = window_layers(window, ray.room.scale, point, ray.direction, interior_footprint(ray.pane_distance));
@@ -29,8 +29,7 @@ GpuBeyond look_beyond(RoomRay ray, vec3 direction, float traced) {
     WindowLight around = WindowLight(vec3(0.0), glow, mean_daylight(exit.window), mirrored, layers.frame.albedo * glow);
     if (traced < 1.0) around.room = (1.0 - traced) * visible_sky(interiors.sky, direction);
     return GpuBeyond(pack_colour(compose_from_within(layers, around, reflectance) * interiors.exposure),
-                     pack_colour(traced * window_transparency(layers, reflectance)), exit.clear_distance,
-                     ray.distance + exit.distance * ray.room.scale + 0.03 / max(cosine, 0.2));
+                     pack_colour(traced * window_transparency(layers, reflectance)), exit.clear_distance, ray.bay);
 }
 
 #endif

@@ -46,7 +46,7 @@ Sunbeam sunbeam_at(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal, 
 struct TierResult {
     mat2x3 light;   // cd/m² before the room's tint: all of it, and then the lamps AOV
     float distance; // in room space, from the ray's origin
-    bool is_furniture;
+    uint thing;     // one of the SEEN_ values
 };
 
 // The room's mean albedo, with the wall that stands round its windows.

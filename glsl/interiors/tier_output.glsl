@@ -6,10 +6,6 @@
 #include "interiors/pixels.glsl"
 #include "interiors/tier.glsl"
 
-uint heaviest_tier(vec3 weights) {
-    return weights.x >= max(weights.y, weights.z) ? TIER_TRACED : weights.y >= weights.z ? TIER_PARALLAX : TIER_FLAT;
-}
-
 // Whether a pixel's ray leaves by a second window before it meets what lies at `distance`.
 bool sees_through(ivec2 pixel, RoomRay ray, float distance) {
     return ray.room.faces_several_ways != 0u && distance >= Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)].distance;
@@ -26,13 +22,13 @@ vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, TierResult seen, bool shows
         radiance = unpack_colour(beyond.radiance);
         lamps = vec3(0.0);
         distance = beyond.distance;
-        seen.is_furniture = false;
+        seen.thing = SEEN_SHELL;
     }
     vec3 tiers = tiers_at(pixel);
     float weight = tiers[tier];
     if (tier == heaviest_tier(tiers)) {
         // The flat tier has no depth, and gives the pane's.
-        store_seen(pixel, SeenPoint(ray.distance + (tier == TIER_FLAT ? 0.0 : distance * ray.room.scale), seen.is_furniture));
+        store_seen(pixel, SeenPoint(ray.distance + (tier == TIER_FLAT ? 0.0 : distance * ray.room.scale), seen.thing));
     }
     add_to_lamps_aov(pixel, lamps * weight);
     return min(radiance, BRIGHTEST) * weight;
@@ -42,10 +38,7 @@ vec3 store_tier(uint tier, ivec2 pixel, RoomRay ray, TierResult seen) {
     return store_tier(tier, pixel, ray, seen, sees_through(pixel, ray, seen.distance));
 }
 
-// `entry` is the pixel's, in its tier's list.
-void add_interior(uint entry, vec3 radiance) {
-    ivec2 pixel = unpack_pixel(entry);
-    if (entry >= ENTRY_IS_SHARED) radiance += imageLoad(half_images[interiors.view.tiers_image], pixel).rgb;
+void store_interior(ivec2 pixel, vec3 radiance) {
     imageStore(half_images[interiors.view.tiers_image], pixel, vec4(radiance, 0.0));
 }
 

@@ -91,6 +91,11 @@ struct RoomRay {
     float distance;      // world metres from the eye to `origin`
 };
 
+// For a variable that only some threads will set. Mesa would carry an undefined one round every loop that holds it.
+RoomRay unset_ray() {
+    return RoomRay(0u, window_at(0u), 0u, room_at(0u), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0);
+}
+
 // `pane_from_eye` is where the ray meets the glass.
 RoomRay enter_window(uint window, vec3 pane_from_eye, vec3 direction) {
     RoomRay ray;

@@ -14,6 +14,7 @@ struct WindowRay {
     vec3 normal;
     vec3 direction;
     bool is_to_sun; // if so it is a shadow ray, and if not it gathers radiance
+    bool is_shared; // if so its light serves other windows too, and must have no lamp as a beam
 };
 
 uint rays_per_window() {
@@ -35,6 +36,7 @@ bool window_ray(uint thread, out WindowRay ray) {
     ray.window = Uints(interiors.view.stale_windows).at[place];
     ray.index = thread % rays_per_window();
     ray.is_to_sun = ray.index >= WINDOW_SKY_RAYS;
+    ray.is_shared = (MutableWindowLights(interiors.view.window_lights).at[ray.window].epoch & LIT_SHARED) != 0u;
     GpuWindow window = window_at(ray.window);
     GpuRoom room = room_at(window.room);
     ray.normal = world_direction(room, window.normal);

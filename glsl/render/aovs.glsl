@@ -1,4 +1,4 @@
-// Stores a finished pixel: its radiance, its AOVs, and the distance that TAA reprojects it from.
+// Stores a finished pixel: its radiance, its AOVs, and the distance that its motion vector is for.
 
 #ifndef RENDER_AOVS
 #define RENDER_AOVS
@@ -7,13 +7,13 @@
 #include "render/frame.glsl"
 
 GpuAovs window_aovs(WindowHit hit, SeenPoint seen, vec3 tiers) {
-    uint bits = AOV_PANE | (hit.layers.frame.coverage < 0.5 ? AOV_GLASS : 0u) | (seen.is_furniture ? AOV_FURNITURE : 0u);
+    uint bits = AOV_PANE | (hit.layers.frame.coverage < 0.5 ? AOV_GLASS : 0u) | (is_furniture(seen.thing) ? AOV_FURNITURE : 0u);
     return GpuAovs(seen.distance, hit.ray.room.id, packUnorm4x8(vec4(tiers, 0.0)) | bits);
 }
 
 // The room that the eye is in counts as seen through glass.
 GpuAovs inside_aovs(SeenPoint seen) {
-    return GpuAovs(seen.distance, room_at(eye_room()).id, 255u << 8u * TIER_TRACED | AOV_PANE | AOV_GLASS | (seen.is_furniture ? AOV_FURNITURE : 0u));
+    return GpuAovs(seen.distance, room_at(eye_room()).id, 255u << 8u * TIER_TRACED | AOV_PANE | AOV_GLASS | (is_furniture(seen.thing) ? AOV_FURNITURE : 0u));
 }
 
 // The sky that the eye sees directly. It is black where it is left out.
@@ -26,10 +26,13 @@ void store_matte(ivec2 pixel, float coverage) {
 }
 
 // `motion_distance` is how far away whatever dominates the pixel is; 0 for the sky.
+void store_radiance(ivec2 pixel, vec3 radiance, float motion_distance) {
+    imageStore(half_images[frame.radiance_image], pixel, min(vec4(radiance * frame.exposure, motion_distance), BRIGHTEST));
+}
+
 void store_pixel(ivec2 pixel, vec3 radiance, float motion_distance, GpuAovs aovs) {
-    vec4 exposed = min(vec4(radiance * frame.exposure, motion_distance), BRIGHTEST);
-    imageStore(half_images[frame.radiance_image], pixel, exposed);
-    Aovs(frame.aovs).at[pixel_index(pixel)] = aovs;
+    store_radiance(pixel, radiance, motion_distance);
+    if (frame.aovs != Address(0u)) Aovs(frame.aovs).at[pixel_index(pixel)] = aovs;
 }
 
 #endif

@@ -35,8 +35,7 @@ PixelGeometry geometry_at(ivec2 pixel) {
 // Of a pixel that is neither sky nor glass.
 Material stored_material(ivec2 pixel) {
     GpuSurface stored = Surfaces(frame.g_buffer.surfaces).at[pixel_index(pixel)];
-    vec2 surface = unpackUnorm2x16(stored.roughness_metallic);
-    return Material(unpack_colour(stored.albedo), surface.x, surface.y, unpack_direction(stored.normal));
+    return Material(unpack_colour(stored.albedo), float(stored.finish & 1023u) / 1023.0, float(stored.finish >> 10 & 63u) / 63.0, unpack_direction(stored.normal));
 }
 
 // How far a point is inside the circle from which rays meet the outdoors in full detail.

@@ -8,7 +8,7 @@
 #include "common/reflectance.glsl"
 #include "render/frame.glsl"
 
-MUTABLE_TABLE(RayTexels, GpuRayTexel);
+layout(buffer_reference, scalar, buffer_reference_align = 16) buffer RayTexels { GpuRayTexel at[]; };
 layout(buffer_reference, scalar, buffer_reference_align = 8) buffer RayGeometry { uvec2 at[]; };
 
 uvec2 ray_buffer_size() {
@@ -33,7 +33,7 @@ uint ray_texel_index(ivec2 texel) {
 
 // No texel is both wall and glass, so their lists of one kind of ray share a buffer, which the glass fills from its end.
 uint ray_list_slot(uint list, uint place) {
-    return list < RAYS_GLASS_SUN ? place : ray_buffer_size().x * ray_buffer_size().y - 1u - place;
+    return list < RAYS_FROM_GLASS ? place : frame.rays.list_sizes[list - RAYS_FROM_GLASS] - 1u - place;
 }
 
 // One of the 4 x 4 texels round another. The block swaps sides from sample to sample, having no middle.
@@ -68,6 +68,10 @@ bool has_ambient(PixelGeometry geometry) {
 // It follows the pixels per metre, since a small window has too few rays.
 float own_ambient_share(float distance) {
     return smoothstep(12.0, 24.0, 1.0 / (pixel_metres(distance) * float(frame.ray_spacing)));
+}
+
+bool faces_sun(vec3 face) {
+    return sun_is_up(interiors.sky) && dot(face, interiors.sky.to_sun) > 0.0;
 }
 
 // Where TAA follows, half of the texels send an ambient ray, in a checkerboard.
@@ -144,13 +148,12 @@ UpsampledLight upsample_light(ivec2 pixel, PixelGeometry centre) {
         GpuRayTexel found = RayTexels(frame.rays.texels).at[ray_texel_index(texel)];
         float weight = nearness.x * nearness.y * plane_weight(plane, ray_pixel(texel), geometry);
         if (centre.window == NONE ? geometry.window == NONE : geometry.window == COVERED_GLASS) ambient += weight * vec4(unpack_colour(found.ambient), 1.0);
-        if (geometry.window == NONE) pools += weight * mat2x3(unpack_colour(found.pools) / PI, unpack_colour(found.pool_glints));
+        if (geometry.window == NONE) pools += weight * mat2x3(unpack_colour(found.pool_lux) / PI, unpack_colour(found.pool_gloss));
         if (found.sun_visibility >= 0.0) sun += weight * vec2(found.sun_visibility, 1.0);
         if (found.block_lamp_visibility != NONE) lamps += weight * vec4(unpack_colour(found.block_lamp_visibility), 1.0);
         if (found.reflected != NONE && (geometry.window == NONE) == (centre.window == NONE)) reflected += weight * vec4(unpack_colour(found.reflected), 1.0);
     }
-    bool faces_sun = dot(plane.normal, interiors.sky.to_sun) > 0.0;
-    return UpsampledLight(ambient.rgb / (ambient.a * frame.exposure), 1.0 - GUESS / ambient.a, pools[0] / ambient.a, pools[1] / ambient.a, faces_sun ? sun.x / sun.y : 0.0,
+    return UpsampledLight(ambient.rgb / (ambient.a * frame.exposure), 1.0 - GUESS / ambient.a, pools[0] / ambient.a, pools[1] / ambient.a, dot(plane.normal, interiors.sky.to_sun) > 0.0 ? sun.x / sun.y : 0.0,
                           lamps.rgb / max(lamps.a, 1e-9), reflected.rgb / (max(reflected.a, 1e-9) * frame.exposure), min(reflected.a / GUESS, 1.0));
 }
 

@@ -93,7 +93,7 @@ uint reach_window(inout Path path, GpuRoom room, Exit exit, inout RoomSurface su
     return outcome;
 }
 
-// Finds the path's next surface in its room. False if it has gone on without meeting one.
+// Finds the path's next surface in its room, which has no triangle if it is a person's. False if it has gone on without meeting one.
 bool next_room_surface(inout Path path, GpuRoom room, PosedKind posed, float width, out Hit hit, out RoomSurface surface) {
     GpuRoomKind kind = posed.kind;
     bool is_seen_inside = path.bounces == 0u && is_with_eye(path.room), has_met = true;
@@ -108,7 +108,7 @@ bool next_room_surface(inout Path path, GpuRoom room, PosedKind posed, float wid
     if (path.starts_on_sheet) {
         path.starts_on_sheet = false;
     } else if (person.distance >= 0.0) {
-        hit.distance = person.distance;
+        hit = Hit(person.distance, 0u, 0u, NONE, vec2(0.0));
         surface = surface_of_person(room, person, path.origin + path.direction * person.distance);
     } else if (hit.distance < 0.0 && ahead.room != NONE) {
         go_to_bay(path, room, ahead);
@@ -152,7 +152,7 @@ void step_in_room(inout Path path, float width) {
         path.travelled = distance;
         return;
     }
-    if (path.first.distance < 0.0) path.first = SeenPoint(distance, (surface.tag & TAG_SHELL) == 0u);
+    if (path.first.distance < 0.0) path.first = SeenPoint(distance, hit.triangle == NONE ? SEEN_PERSON : thing_at(posed, hit, surface));
     path.throughput /= 1.0 - chance;
     path.takes_lamplight = path.takes_lamplight && takes_lamplight(surface);
     light_room_vertex(path, room, surface, width);

@@ -32,7 +32,7 @@ struct Path {
 };
 
 Path begin_path(uint room, vec3 origin, vec3 direction, Sampler points) {
-    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, vec3(1.0), 0.0, 0.0, false, room == NONE, true, false, vec3(0.0), vec3(0.0), SeenPoint(-1.0, false), points);
+    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, vec3(1.0), 0.0, 0.0, false, room == NONE, true, false, vec3(0.0), vec3(0.0), SeenPoint(-1.0, SEEN_SHELL), points);
 }
 
 float least_roughness(Path path) {

@@ -169,6 +169,9 @@ pub struct LookOptions {
     /// Milliseconds for the traced tier in each frame of a sequence; the hand-over moves to hold it.
     #[arg(long, value_name = "MS", value_parser = within(0.001, 1e6))]
     ray_budget: Option<f32>,
+    /// Shade the frames of a sequence at the picture's size over this, and let TAA fill in the rest.
+    #[arg(long, value_name = "FACTOR", value_parser = within(1.0, 4.0), default_value_t = Settings::default().upscale)]
+    upscale: f32,
     /// Raise reflections at grazing angles: 0 is real glass, 1 the most.
     #[arg(long, value_name = "SHARE", value_parser = within(0.0, 1.0), default_value_t = Settings::default().grazing_boost)]
     grazing_boost: f32,
@@ -204,6 +207,7 @@ impl LookOptions {
             traced_above: self.traced_above,
             flat_below: self.flat_below,
             ray_budget: self.ray_budget,
+            upscale: self.upscale,
             exposure: self.exposure,
             tone_map: self.tone_map,
             grazing_boost: self.grazing_boost,

@@ -184,6 +184,7 @@ mod tests {
             traced_above: 100.1,
             flat_below: 0.3,
             ray_budget: Some(1.5),
+            upscale: 1.5,
             exposure: Some(-1.5),
             tone_map: crate::ToneMap::Neutral,
             grazing_boost: 0.7,

@@ -11,11 +11,11 @@ pub mod scene;
 mod tone;
 pub mod tracer;
 
-use std::io::Cursor;
-
 use anyhow::Result;
 use image::{DynamicImage, ImageFormat};
 use serde::Serialize;
+
+use crate::render::capture::encoded;
 
 /// A layout in which other programs read baked rooms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,8 +65,7 @@ impl File {
 
     /// In the format that the name ends in.
     pub fn picture(name: &str, picture: impl Into<DynamicImage>) -> Result<Self> {
-        let mut bytes = Cursor::new(Vec::new());
-        picture.into().write_to(&mut bytes, ImageFormat::from_path(name)?)?;
-        Ok(Self { name: name.to_owned(), bytes: bytes.into_inner() })
+        let bytes = encoded(&picture.into(), ImageFormat::from_path(name)?)?;
+        Ok(Self { name: name.to_owned(), bytes })
     }
 }

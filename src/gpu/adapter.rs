@@ -83,6 +83,8 @@ pub struct Adapter {
     pub has_memory_budget: bool,
     pub has_swapchains: bool,
     pub is_discrete: bool,
+    /// Whether its driver is Mesa's for AMD.
+    pub is_radv: bool,
 }
 
 fn adapters(instance: &Instance) -> Result<Vec<Adapter>> {
@@ -146,6 +148,7 @@ impl Adapter {
             has_block_textures: unsafe { instance.get_physical_device_features(raw) }
                 .texture_compression_bc
                 == vk::TRUE,
+            is_radv: driver.driver_id == vk::DriverId::MESA_RADV,
             is_discrete: properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
         })
     }

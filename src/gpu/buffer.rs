@@ -18,9 +18,10 @@ use super::uploads::Upload;
 
 /// Enough for any BLAS, TLAS, scratch space or shader binding table: Vulkan caps those alignments at 256.
 const ALIGNMENT: u64 = 256;
-/// Spare bytes after each buffer on a software driver. Mesa 26.2's lavapipe runs the body of a uniform
-/// loop once more with no thread active, and so loads the record after a table's last. At the end of
-/// a block of memory, that would be a segmentation fault.
+/// Spare bytes on both sides of each buffer on a software driver. Mesa 26.2's lavapipe makes a uniform
+/// load even where no thread is active, and so loads the record after a table's last, or that of the
+/// index `NONE`, which is the one before its first. At either end of a block of memory, that would be a
+/// segmentation fault.
 const SOFTWARE_MARGIN: u64 = 2048;
 
 /// A buffer that its owner must destroy: for what the [`Gpu`] itself holds.
@@ -29,6 +30,8 @@ pub(super) struct RawBuffer {
     pub raw: vk::Buffer,
     pub address: u64,
     allocation: Allocation,
+    /// The bytes of that before the buffer.
+    margin: u64,
 }
 
 impl RawBuffer {
@@ -50,12 +53,14 @@ impl RawBuffer {
             let mut buffer = Self { raw, ..Self::default() };
             let mut needs = device.get_buffer_memory_requirements(raw);
             needs.alignment = needs.alignment.max(ALIGNMENT);
-            needs.size += if gpu.info().software { SOFTWARE_MARGIN } else { 0 };
+            if gpu.info().software {
+                buffer.margin = SOFTWARE_MARGIN.next_multiple_of(needs.alignment);
+            }
+            needs.size += 2 * buffer.margin;
             let bound = gpu.allocate(needs, location, true).and_then(|allocation| {
                 buffer.allocation = allocation;
-                device
-                    .bind_buffer_memory(raw, buffer.allocation.memory(), buffer.allocation.offset())
-                    .checked()
+                let offset = buffer.allocation.offset() + buffer.margin;
+                device.bind_buffer_memory(raw, buffer.allocation.memory(), offset).checked()
             });
             bound.inspect_err(|_| buffer.destroy(gpu))?;
             buffer.address = device
@@ -65,7 +70,8 @@ impl RawBuffer {
     }
 
     pub fn mapped(&mut self) -> Result<&mut [u8]> {
-        self.allocation.mapped_slice_mut().context("the buffer is not visible to the CPU")
+        let all = self.allocation.mapped_slice_mut();
+        Ok(&mut all.context("the buffer is not visible to the CPU")?[self.margin as usize..])
     }
 
     /// # Safety

@@ -44,6 +44,7 @@ mod readback;
 #[cfg(feature = "app")]
 mod reload;
 mod requirements;
+mod shader_list;
 mod submission;
 #[cfg(feature = "app")]
 mod swapchain;

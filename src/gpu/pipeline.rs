@@ -12,6 +12,7 @@ use super::adapter::Backend;
 use super::buffer::RawBuffer;
 use super::device::{Gpu, lock};
 use super::error::Checked;
+use super::shader_list::unoptimised;
 
 pub struct ComputeShader {
     pub name: &'static str,
@@ -79,8 +80,11 @@ pub(super) struct Module<'a> {
 
 impl<'a> Module<'a> {
     pub fn new(gpu: &'a Gpu, spirv: &[u8]) -> Result<Self> {
-        let replacement = lock(&gpu.pipelines).replacements.get(&blake3::hash(spirv)).cloned();
-        let words = ash::util::read_spv(&mut Cursor::new(replacement.as_deref().unwrap_or(spirv)))?;
+        let hash = blake3::hash(spirv);
+        let replacement = lock(&gpu.pipelines).replacements.get(&hash).cloned();
+        let plain = gpu.adapter.is_radv.then(|| unoptimised(&hash)).flatten();
+        let spirv = replacement.as_deref().or(plain).unwrap_or(spirv);
+        let words = ash::util::read_spv(&mut Cursor::new(spirv))?;
         let device = &gpu.device;
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the words come from the shader compiler.

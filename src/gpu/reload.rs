@@ -9,20 +9,7 @@ use rayon::prelude::*;
 
 use super::adapter::Backend;
 use super::handle::Device;
-
-/// An entry point, as the build compiled it for one back end.
-struct Compiled {
-    /// Under `glsl/`.
-    file: &'static str,
-    /// As `glslc` names it.
-    stage: &'static str,
-    /// The macro that chooses the back end.
-    define: &'static str,
-    spirv_hash: [u8; 32],
-}
-
-// `COMPILED`, and `SOURCES`, which has the name and hash of every file under `glsl/`.
-include!(concat!(env!("OUT_DIR"), "/shader_list.rs"));
+use super::shader_list::{COMPILED, Compiled, SOURCES};
 
 /// The shaders that `LAMPLIGHT_GLSL` names, which a development build starts with.
 pub(super) fn named_folder() -> Option<PathBuf> {
@@ -75,7 +62,7 @@ impl Device {
 impl Compiled {
     fn compile(&self, folder: &Path) -> Result<Vec<u8>> {
         let output = Command::new("glslc")
-            .args(["--target-env=vulkan1.3", "-Werror", "-I.", "-o-"])
+            .args(["--target-env=vulkan1.3", "-Werror", "-O", "-I.", "-o-"])
             .args([format!("-fshader-stage={}", self.stage), format!("-D{}", self.define)])
             .arg(self.file)
             .current_dir(folder)

@@ -51,6 +51,8 @@ pub(super) struct Recorder {
     buffers_used: usize,
     /// The passes' names. Pass i runs from timestamp i to timestamp i + 1.
     passes: Vec<&'static str>,
+    /// Whether later passes count as part of the latest.
+    is_timed_as_one: bool,
     waited: Duration,
 }
 
@@ -62,6 +64,7 @@ impl Recorder {
             pools,
             buffers_used: 0,
             passes: Vec::new(),
+            is_timed_as_one: false,
             waited: Duration::ZERO,
         };
         let (device, pools) = (&gpu.device, &mut recorder.pools);
@@ -229,9 +232,21 @@ impl Commands {
         Ok(())
     }
 
+    /// Times all that follows as one pass. A timestamp waits for the work before it, so passes can
+    /// overlap only without them.
+    pub(crate) fn time_as_one(&mut self, name: &'static str) {
+        self.mark_time(Some(name));
+        self.recorder.as_mut().expect(OWN).is_timed_as_one = true;
+    }
+
     /// Writes the timestamp that ends the open pass, and that begins the `next` if there is one.
     pub(super) fn mark_time(&mut self, next: Option<&'static str>) {
-        let Some(Recorder { pools, passes, .. }) = &mut self.recorder else { return };
+        let Some(Recorder { pools, passes, is_timed_as_one, .. }) = &mut self.recorder else {
+            return;
+        };
+        if *is_timed_as_one && next.is_some() {
+            return;
+        }
         let (timestamps, index) = (pools.timestamps, passes.len() as u32);
         passes.extend(next);
         if passes.is_empty() {

@@ -1,5 +1,6 @@
 //! What a host gives a frame, and where it takes the result.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
@@ -148,6 +149,9 @@ pub struct HostWork {
     /// A circle on the ground, as X and Z and a radius. A window is lit again when it enters or
     /// leaves it, for a host whose rays meet finer geometry near the camera.
     pub relight_circle: Option<(DVec2, f32)>,
+    /// About how many windows may get rays in a frame while the light changes. The others keep
+    /// their light until their turn, and the small ones share rays. Without it, all get their own.
+    pub relight_budget: Option<NonZeroU32>,
     /// If it traces on the rays that leave a room by a second window: the pixels per metre over which
     /// they take over from the plain sky.
     pub exit_rays: Option<Range<f32>>,

@@ -24,8 +24,8 @@ pub fn classify(
     lists: &mut Lists,
     mut cleared: Option<&mut Image>,
 ) -> Result<()> {
-    // A thread has a pixel in each of four tiles.
-    let threads = Threads::pixels((size + 15) / 16 * 8);
+    // A thread has a quad.
+    let threads = Threads::pixels((size + 1) / 2);
     let mut access = Access::reading(panes).write(lists);
     if let Some(image) = &mut cleared {
         access = access.write(*image);
@@ -39,16 +39,19 @@ pub fn count(commands: &mut Commands, lists: &Lists, launches: &mut Launches) ->
     commands.compute(&shaders::LAUNCH_SIZES, 0..INTERIOR_LAUNCHES, &(), access)
 }
 
-/// Lists and clears the windows in view whose light is out of date, and finds how much their bars and
-/// curtains let through.
+/// Lists and clears the windows that get rays, and finds how much their bars and curtains let through.
 pub fn stale_windows(
     commands: &mut Commands,
+    has_budget: bool,
     lists: &mut Lists,
     launches: &mut Launches,
     window_light: &mut Buffer,
 ) -> Result<()> {
     let access = Access::writing(lists).write(window_light);
-    commands.compute(&shaders::STALE_WINDOWS, launches.of(LIST_ROOMS), &(), access)?;
+    for only_sums in (0..=u32::from(has_budget)).rev() {
+        let threads = launches.of(LIST_ROOMS);
+        commands.compute(&shaders::STALE_WINDOWS, threads, &only_sums, access.clone())?;
+    }
     count(commands, lists, launches)?;
     let access = Access::reading(lists).write(window_light);
     commands.compute(&shaders::WINDOW_OPENNESS, launches.of(LIST_WINDOWS), &(), access)
@@ -63,6 +66,17 @@ pub fn open_sky(
 ) -> Result<()> {
     let access = Access::reading(lists).write(window_light).beside_previous();
     commands.compute(&shaders::OPEN_SKY, launches.of(LAUNCH_WINDOW_RAYS), &(), access)
+}
+
+/// Gives the windows that share rays the light that those have found.
+pub fn shared_light(
+    commands: &mut Commands,
+    lists: &Lists,
+    launches: &Launches,
+    window_light: &mut Buffer,
+) -> Result<()> {
+    let access = Access::reading(lists).write(window_light);
+    commands.compute(&shaders::SHARED_LIGHT, launches.of(LIST_ROOMS), &(), access)
 }
 
 /// Weighs the light terms and the tiers of each room in view.
@@ -107,10 +121,11 @@ pub fn bays(
     lit: &Lit,
     launches: &Launches,
     drawn: Option<&RasterTargets>,
-    lists: &mut Lists,
+    lists: &Lists,
+    beyond: &mut Buffer,
 ) -> Result<()> {
     let method = if drawn.is_some() { BAYS_BY_RASTER } else { BAYS_BY_TIER };
-    let access = Access::reading(lit).read(&drawn).write(lists);
+    let access = Access::reading(lit).read(&drawn).read(lists).write(beyond);
     commands.trace(&shaders::BAYS, launches.of(LIST_OPEN_SIDES), &method, access)
 }
 
@@ -119,9 +134,9 @@ pub fn bays_from_inside(
     commands: &mut Commands,
     size: UVec2,
     room_light: &Buffer,
-    lists: &mut Lists,
+    beyond: &mut Buffer,
 ) -> Result<()> {
-    let access = Access::reading(room_light).write(lists);
+    let access = Access::reading(room_light).write(beyond);
     commands.trace(&shaders::BAYS, Threads::pixels(size), &BAYS_BY_EYE_ROOM, access)
 }
 
@@ -181,13 +196,13 @@ pub struct TracedShaders {
     pub plain: bool,
 }
 
-/// The traced tier, which lists its mirror rays and leaves them in `beyond`.
+/// The traced tier, which leaves its mirror rays in `beyond`.
 pub fn traced(
     commands: &mut Commands,
     lit: &Lit,
     needed: TracedShaders,
     launches: &Launches,
-    lists: &mut Lists,
+    lists: &Lists,
     beyond: &mut Buffer,
     results: &mut TierResults,
 ) -> Result<()> {
@@ -196,7 +211,7 @@ pub fn traced(
     } else {
         [&shaders::TRACED_SUNLESS, &shaders::TRACED_PLAIN_SUNLESS]
     };
-    let mut access = Access::reading(lit).write(lists).write(beyond).write(results);
+    let mut access = Access::reading(lit).read(lists).write(beyond).write(results);
     if needed.full {
         commands.trace(full, launches.of(TIER_TRACED), &(), access.clone())?;
         // No pixel is in both lists.
@@ -231,13 +246,12 @@ pub fn inside(
 pub fn people(
     commands: &mut Commands,
     lit: &Lit,
-    lists: &Lists,
     beyond: &mut Buffer,
     results: &mut TierResults,
     scratch: &mut Image,
 ) -> Result<()> {
     let threads = Threads::pixels(results.image.size());
-    let access = Access::reading(lit).read(lists).write(beyond).write(results).write(scratch);
+    let access = Access::reading(lit).write(beyond).write(results).write(scratch);
     commands.trace(&shaders::PEOPLE, threads, &0_u32, access)
 }
 
@@ -259,7 +273,7 @@ pub fn debug_view(
     commands: &mut Commands,
     tiers: Tiers,
     lit: &Lit,
-    lists: &Lists,
+    beyond: &Buffer,
     drawn: Option<&RasterTargets>,
     results: &mut TierResults,
 ) -> Result<()> {
@@ -273,7 +287,7 @@ pub fn debug_view(
         &shaders::DEBUG_VIEW,
         threads,
         &method,
-        Access::reading(lit).read(lists).read(&drawn).write(results),
+        Access::reading(lit).read(beyond).read(&drawn).write(results),
     )
 }
 

@@ -7,27 +7,28 @@ use glam::{UVec2, Vec3};
 
 use super::daylight::Daylight;
 use super::layout::{
-    GpuBeyond, GpuRoomLight, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView, LIST_PLAIN,
-    LIST_ROOMS, LISTS, PIXEL_LISTS, TIER_TRACED,
+    EPOCHS_PER_DEGREE, GpuBeyond, GpuRoomLight, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView,
+    LIST_ROOMS, LISTS, OLDEST_LIGHT, QUAD_LISTS, URGENCIES,
 };
 use super::raster::RasterTargets;
 use crate::gpu::{
-    Buffer, Commands, Format, Gpu, Image, IndirectLaunch, LaunchSize, ResourceId, resource_group,
+    Buffer, Commands, Format, Gpu, Handle, Image, IndirectLaunch, LaunchSize, ResourceId,
+    resource_group,
 };
 
 /// The lists that passes leave for later ones, with their lengths.
 pub struct Lists {
     pub counts: Buffer,
-    pixels: Vec<Buffer>,
+    quads: Vec<Buffer>,
+    /// The exit rays are listed where the tiers later keep the points seen.
+    exit_rays: Handle,
     rooms: Buffer,
     /// For each room, the stamp of the last frame that listed it.
     room_stamps: Buffer,
     stale_windows: Buffer,
-    /// For each pixel, once there are open-plan floors: the bay in which its ray ends.
-    pub bays: Buffer,
 }
 
-resource_group!(Lists: counts, pixels, rooms, room_stamps, stale_windows, bays);
+resource_group!(Lists: counts, quads, exit_rays, rooms, room_stamps, stale_windows);
 
 impl Lists {
     pub fn set_rooms(&mut self, commands: &mut Commands, rooms: &[u32]) -> Result<()> {
@@ -70,7 +71,8 @@ pub struct View {
     pub(super) launches: Launches,
     pub(super) window_light: Buffer,
     pub(super) room_light: Buffer,
-    /// What each pixel of a corner room sees through a second window.
+    /// What each pixel of a corner room sees through a second window, and the bay in which the ray of a
+    /// pixel of an open-plan floor ends.
     pub(super) beyond: Buffer,
     pub(super) tiers: TierResults,
     /// Made when the rooms are first rasterized.
@@ -82,7 +84,7 @@ pub struct View {
     /// Whether that frame's rooms may have people, and may be open plan.
     pub(super) has_people: bool,
     pub(super) has_floors: bool,
-    /// Counts the times that the windows' light has gone out of date.
+    /// Grows as the windows' light goes out of date.
     pub(super) epoch: u32,
     pub(super) lit_for: Option<LitFor>,
 }
@@ -96,24 +98,39 @@ pub struct LitFor {
     pub is_traced: bool,
 }
 
+impl LitFor {
+    /// By how many epochs the light has aged `since` an earlier frame.
+    pub fn age(&self, since: Option<Self>) -> u32 {
+        const DEGREES_AN_HOUR: f32 = 15.0;
+        let alike = |it: &Self| (it.generation, it.is_traced) == (self.generation, self.is_traced);
+        let Some(since) = since.filter(alike) else { return OLDEST_LIGHT };
+        let hours = ((self.hour - since.hour + 12.0).rem_euclid(24.0) - 12.0).abs();
+        let turn = self.daylight.to_sun.angle_between(since.daylight.to_sun).to_degrees();
+        // A stop in the exposure counts as a degree, for a host that changes its sky and not its sun.
+        let stops = (self.daylight.white / since.daylight.white).log2().abs();
+        let epochs = (hours * DEGREES_AN_HOUR).max(turn).max(stops) * EPOCHS_PER_DEGREE as f32;
+        if *self == since { 0 } else { (epochs as u32).clamp(1, OLDEST_LIGHT) }
+    }
+}
+
 impl View {
     pub(super) fn new(gpu: &Arc<Gpu>, owner: u64, size: UVec2) -> Result<Self> {
         let pixels = size.element_product() as usize;
+        let quads = ((size + 1) / 2).element_product() as usize;
+        let seen = Buffer::new::<u32>(gpu, pixels)?;
         let empty = || Buffer::new::<u32>(gpu, 0);
         Ok(Self {
             owner,
             size,
             lists: Lists {
-                counts: Buffer::new::<u32>(gpu, LISTS as usize)?,
-                pixels: (0..PIXEL_LISTS)
-                    .map(|list| {
-                        Buffer::new::<u32>(gpu, if list == LIST_PLAIN { 0 } else { pixels })
-                    })
+                counts: Buffer::new::<u32>(gpu, (LISTS + URGENCIES) as usize)?,
+                quads: (0..QUAD_LISTS)
+                    .map(|_| Buffer::new::<u32>(gpu, quads))
                     .collect::<Result<_>>()?,
+                exit_rays: Handle::of(&seen),
                 rooms: empty()?,
                 room_stamps: empty()?,
                 stale_windows: empty()?,
-                bays: empty()?,
             },
             launches: Launches(Buffer::new::<LaunchSize>(gpu, INTERIOR_LAUNCHES as usize)?),
             window_light: empty()?,
@@ -121,7 +138,7 @@ impl View {
             beyond: Buffer::new::<GpuBeyond>(gpu, pixels)?,
             tiers: TierResults {
                 image: Image::target(gpu, size, Format::R16G16B16A16_SFLOAT)?,
-                seen: Buffer::new::<u32>(gpu, pixels)?,
+                seen,
                 lamps: empty()?,
                 frame_lamps: empty()?,
             },
@@ -197,8 +214,6 @@ impl View {
     }
 
     pub(super) fn record(&self) -> InteriorView {
-        // As `list_slot` has it.
-        let owner = |list| if list == LIST_PLAIN as usize { TIER_TRACED as usize } else { list };
         InteriorView {
             window_lights: (&self.window_light).into(),
             stale_windows: (&self.lists.stale_windows).into(),
@@ -207,9 +222,8 @@ impl View {
             seen_rooms: (&self.lists.rooms).into(),
             list_counts: (&self.lists.counts).into(),
             launches: (&self.launches.0).into(),
-            lists: std::array::from_fn(|list| (&self.lists.pixels[owner(list)]).into()),
+            lists: std::array::from_fn(|list| (&self.lists.quads[list]).into()),
             beyond: (&self.beyond).into(),
-            bays: (&self.lists.bays).into(),
             seen: (&self.tiers.seen).into(),
             lamps: (&self.tiers.lamps).into(),
             frame_lamps: (&self.tiers.frame_lamps).into(),

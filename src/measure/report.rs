@@ -90,7 +90,10 @@ impl Origin {
     /// A line to print above tables.
     pub fn caption(&self) -> String {
         let software = if self.software { ", a SOFTWARE driver" } else { "" };
-        format!("{} ({}{software}), {} back end", self.device, self.driver, self.backend)
+        let upscale = self.options.get("upscale").filter(|factor| *factor != "1");
+        let upscaled =
+            upscale.map_or_else(String::new, |it| format!(", sequences upscaled by {it}"));
+        format!("{} ({}{software}), {} back end{upscaled}", self.device, self.driver, self.backend)
     }
 }
 

@@ -1,5 +1,7 @@
 //! What a sample tells the renderer's own shaders, and what it tells the interiors.
 
+use std::num::NonZeroU32;
+
 use glam::Vec3Swizzles;
 
 use super::camera::Viewpoint;
@@ -7,16 +9,19 @@ use super::district::District;
 use super::frame::FramePlan;
 use super::layout::{DETAIL_MARGIN, Frame, LOWEST_GLOW, NONE, WorldTables, split_precision};
 use super::scenery::Scenery;
-use super::settings::{Mode, ParallaxStage};
+use super::settings::Mode;
 use super::targets::GBuffer;
 use super::view::View;
 use crate::gpu::Image;
 use crate::interiors::{DebugView, HostWork, Inputs, LampsAov};
 use crate::scene::cells::Cells;
 
+/// The windows that are lit again in a frame of a sequence, while the hour moves.
+const RELIT_WINDOWS: u32 = 512;
+
 impl FramePlan<'_> {
     pub(super) fn constants(self, view: &View, viewpoint: &Viewpoint) -> Frame {
-        let Self { shot, settings, sample, daylight } = self;
+        let Self { shot, settings, sample, daylight, .. } = self;
         let (targets, district) = (&view.targets, view.stream.district());
         let (eye, eye_residual) = split_precision(viewpoint.eye);
         let (vehicles, vehicle_count) = view.traffic.traced();
@@ -44,6 +49,7 @@ impl FramePlan<'_> {
             has_rooms: (settings.mode != Mode::None).into(),
             vehicles,
             vehicle_count,
+            first_vehicle: view.stream.plan.first_vehicle() as u32,
             lights: [district.lamps_at(shot.hour), view.traffic.headlights.record],
             pools: pools.filter(|_| self.has_pools()).map(|it| it.record).unwrap_or_default(),
             district: district.tables,
@@ -56,7 +62,7 @@ impl FramePlan<'_> {
             depth_texture: targets.visibility.depth.texture_index(),
             g_buffer: targets.g_buffer.record(),
             rays: targets.rays.record(),
-            aovs: (&targets.shaded.aovs).into(),
+            aovs: if sample.has_aovs { (&targets.shaded.aovs).into() } else { Default::default() },
             radiance_image: targets.shaded.radiance.storage_index(),
             matte_image: targets.shaded.matte.as_ref().map_or(NONE, Image::storage_index),
         }
@@ -105,10 +111,11 @@ impl FramePlan<'_> {
             window_rays: true,
             window_lamps: district.lamps_at(shot.hour).lamp_count > 0,
             relight_circle: Some((scenery.anchor.xz() + centre.as_dvec2(), radius - DETAIL_MARGIN)),
+            relight_budget: NonZeroU32::new(RELIT_WINDOWS)
+                .filter(|_| sample.uses_history || !sample.is_shown),
             exit_rays: Some(0.0..f32::EPSILON),
             mirror_rays: settings.reflections && settings.debug_view == DebugView::Off,
-            parallax: settings.parallax_stage == ParallaxStage::Fragment
-                && matches!(settings.mode, Mode::Hybrid | Mode::Parallax),
+            parallax: settings.has_fragment_parallax(),
             eye_window: shot
                 .point_of_view()
                 .and_then(|eye| Some(scenery.rooms.inside(eye)?.window)),

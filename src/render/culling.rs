@@ -65,8 +65,13 @@ impl DrawList {
         self.triangles.reserve::<GpuDrawn>(if is_tight { 2 * capacity } else { 0 })
     }
 
+    /// Once the G-buffer is written, its contents are no longer needed.
+    pub fn memory(&mut self) -> &mut Buffer {
+        &mut self.triangles
+    }
+
     fn capacity(&self) -> usize {
-        self.triangles.capacity::<GpuDrawn>()
+        self.triangles.capacity::<GpuDrawn>().min(MOST_DRAWN)
     }
 }
 

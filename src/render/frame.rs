@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use glam::Vec2;
 
 use super::camera::Viewpoint;
 use super::exposure;
 use super::in_flight::Account;
-use super::passes::{culling, outdoors, post, raster, reference};
+use super::layout::MotionArgs;
+use super::passes::{culling, outdoors, post, raster, rays, reference};
 use super::sample::Sample;
 use super::scenery::Scenery;
 use super::settings::{Mode, Settings};
@@ -27,11 +27,17 @@ pub struct FramePlan<'a> {
     pub settings: &'a Settings,
     pub sample: Sample,
     pub daylight: Daylight,
+    /// The shot of the frame before, to which the motion vectors point.
+    pub earlier: Option<&'a Shot>,
 }
 
 impl<'a> FramePlan<'a> {
     pub fn new(scenery: &Scenery, shot: &'a Shot, settings: &'a Settings, sample: Sample) -> Self {
-        Self { shot, settings, sample, daylight: scenery.world.sky.daylight(shot) }
+        Self { shot, settings, sample, daylight: scenery.world.sky.daylight(shot), earlier: None }
+    }
+
+    pub fn after(self, earlier: Option<&'a Shot>) -> Self {
+        Self { earlier, ..self }
     }
 
     /// Lights the windows of these rooms of `building`, as they are lit with the camera at the shot's eye.
@@ -56,13 +62,7 @@ impl<'a> FramePlan<'a> {
         let (mut handles, movables) =
             (windows.handles(), Movables { instances: &stream.instances, traffic });
         let light = &mut handles.window_light;
-        outdoors::window_light(
-            &mut commands,
-            windows.window_rays(),
-            &movables,
-            &handles.lists,
-            light,
-        )?;
+        rays::window_light(&mut commands, windows.window_rays(), &movables, &handles.lists, light)?;
         commands.submit()?.wait().map(drop)
     }
 
@@ -86,6 +86,9 @@ impl<'a> FramePlan<'a> {
 
         let mut commands = self.begin(view, &viewpoint)?;
         let draws = self.shade(&mut commands, interiors, view, &viewpoint)?;
+        if sample.uses_history && sample.is_last() {
+            self.find_motion(&mut commands, view, &viewpoint)?;
+        }
         self.post_process(&mut commands, view, &viewpoint)?;
         let submission = commands.submit()?;
         let cpu_ms = start.elapsed().saturating_sub(submission.waited()).as_secs_f64() * 1e3;
@@ -101,8 +104,11 @@ impl<'a> FramePlan<'a> {
             ray_budget: settings.ray_budget,
         };
         view.in_flight.push(submission, draws, Some(account));
-        let is_centred = sample.jitter == Vec2::ZERO;
-        view.latest = Some(Latest { shot: shot.clone(), settings: settings.clone(), is_centred });
+        view.latest = Some(Latest {
+            shot: shot.clone(),
+            settings: settings.clone(),
+            earlier: self.earlier.cloned(),
+        });
         Ok(())
     }
 
@@ -112,6 +118,9 @@ impl<'a> FramePlan<'a> {
         view.stream.follow(self.shot.eye, true)?;
         let mut commands = self.begin(view, &viewpoint)?;
         let draws = self.shade(&mut commands, interiors, view, &viewpoint)?;
+        if self.earlier.is_some() {
+            self.find_motion(&mut commands, view, &viewpoint)?;
+        }
         view.in_flight.push(commands.submit()?, draws, None);
         Ok(())
     }
@@ -121,7 +130,7 @@ impl<'a> FramePlan<'a> {
         let viewpoint = Viewpoint::new(self.shot, view.scenery.anchor, view.interiors.size())?;
         let finished = view.in_flight.make_room()?;
         view.learn_from(finished)?;
-        view.targets.reserve(&view.scenery.gpu, self.sample, self.settings.transparent)?;
+        view.targets.reserve(&view.scenery.gpu, self.sample, self.settings)?;
         Ok(viewpoint)
     }
 
@@ -156,18 +165,26 @@ impl<'a> FramePlan<'a> {
         if self.settings.mode == Mode::Reference && self.has_pools() {
             view.stream.district().make_long_pools(&view.scenery)?;
         }
+        if self.settings.mode != Mode::Reference {
+            let spent =
+                (!self.settings.rereads_visibility()).then_some(&mut view.culling.draw_list);
+            view.targets.rays.place(self.sample, view.interiors.size(), spent)?;
+        }
         let mut commands = view.scenery.gpu.record()?;
+        if view.overlaps_passes && self.settings.ray_budget.is_none() {
+            commands.time_as_one("frame");
+        }
         commands.pass("update");
         view.stream.upload(&mut commands);
         view.traffic.advance(
             &mut commands,
             &view.scenery,
             &mut view.stream,
-            self.shot,
+            [self.shot, self.earlier.unwrap_or(self.shot)],
             viewpoint,
         )?;
         commands.set_constants(ConstantsSet::Host, &self.constants(view, viewpoint))?;
-        commands.fill(&mut view.targets.rays.lists.counts, 0);
+        commands.fill(&mut view.targets.rays.counts, 0);
         Ok(commands)
     }
 
@@ -209,34 +226,38 @@ impl<'a> FramePlan<'a> {
             }
             return Ok(draws);
         }
+        // Work that waits on a few long threads is followed by the walls' rays, which share nothing
+        // with it and so fill the GPU meanwhile.
         let has_rooms = self.settings.mode != Mode::None;
+        let mut tracer = rays::Tracer { movables, g_buffer, rays };
+        tracer.list(commands)?;
         if has_rooms {
             windows.classify(commands)?;
             let (launch, light) = (windows.window_rays(), &mut handles.window_light);
-            outdoors::window_light(commands, launch, movables, &handles.lists, light)?;
+            rays::window_light(commands, launch, movables, &handles.lists, light)?;
             if movables.traffic.headlights.record.lamp_count > 0 {
-                outdoors::headlights(commands, windows.seen_rooms(), movables, &mut handles)?;
+                rays::headlights(commands, windows.seen_rooms(), movables, &mut handles)?;
             }
+        }
+        tracer.mirrors_and_shadows_of_walls(commands)?;
+        if has_rooms {
             windows.light_rooms(commands)?;
-        }
-        outdoors::list_rays(commands, g_buffer, &handles.lists, rays)?;
-        if has_rooms {
-            outdoors::trace_rays(commands, true, movables, g_buffer, &mut handles, rays)?;
-        }
-        outdoors::trace_rays(commands, false, movables, g_buffer, &mut handles, rays)?;
-        outdoors::filter_ambient(commands, self.sample, viewpoint, rays, ambient)?;
-        if self.has_pools() && !stream.district().pools.is_empty() {
-            outdoors::pools(commands, movables, g_buffer, rays)?;
-        }
-        if has_rooms {
+            tracer.rays_of_glass(commands, &mut handles)?;
             if has_fragment_parallax {
                 let target = windows.tiers_image();
                 raster::parallax(commands, draw_list, g_buffer, visibility, &mut handles, target)?;
             }
             windows.run_tiers(commands)?;
-            if let Some(launch) = windows.mirror_rays() {
-                outdoors::mirrored_street(commands, launch, movables, &mut handles)?;
-            }
+        }
+        tracer.ambient_of_walls(commands)?;
+        if let Some(launch) = windows.mirror_rays().filter(|_| has_rooms) {
+            rays::mirrored_street(commands, launch, movables, &mut handles)?;
+        }
+        tracer.filter(commands, self.sample, viewpoint, ambient)?;
+        if self.has_pools() && !stream.district().pools.is_empty() {
+            tracer.pools(commands)?;
+        }
+        if has_rooms {
             outdoors::glass(commands, movables, g_buffer, rays, &handles, shaded)?;
         }
         outdoors::compose(commands, movables, g_buffer, rays, shaded)?;
@@ -255,6 +276,21 @@ impl<'a> FramePlan<'a> {
         Ok(draws)
     }
 
+    fn find_motion(self, commands: &mut Commands, view: &mut View, now: &Viewpoint) -> Result<()> {
+        let earlier = self.earlier.unwrap_or(self.shot);
+        let before = Viewpoint::new(earlier, view.scenery.anchor, view.interiors.size())?;
+        let args = MotionArgs {
+            previous_camera: before.camera,
+            eye_moved: (now.eye - before.eye).as_vec3(),
+            seconds_ago: (self.shot.seconds - earlier.seconds) as f32,
+            earlier_poses: view.traffic.earlier_poses(),
+            has_tiers: (self.settings.mode != Mode::Reference).into(),
+        };
+        let Targets { g_buffer, shaded, .. } = &mut view.targets;
+        let movables = Movables { instances: &view.stream.instances, traffic: &view.traffic };
+        post::motion(commands, &args, &movables, &view.interiors.handles(), shaded, g_buffer)
+    }
+
     /// From samples of radiance to the picture on display.
     fn post_process(
         self,
@@ -263,7 +299,7 @@ impl<'a> FramePlan<'a> {
         viewpoint: &Viewpoint,
     ) -> Result<()> {
         let Self { shot, settings, sample, .. } = self;
-        let Targets { shaded, picture, matte, .. } = targets;
+        let Targets { g_buffer, shaded, picture, matte, spare, .. } = targets;
         for (source, layer) in [
             (Some(&mut shaded.radiance), Some(&mut *picture)),
             (shaded.matte.as_mut(), matte.as_mut()),
@@ -281,8 +317,8 @@ impl<'a> FramePlan<'a> {
             .chain(shaded.matte.as_ref().zip(matte.as_mut()))
         {
             if sample.uses_history {
-                let spare = interiors.spare_image();
-                post::taa(commands, viewpoint, settings.taa, shaded, source, layer, spare)?;
+                let spare = spare.as_mut().unwrap_or(interiors.spare_image());
+                post::taa(commands, settings.taa, (g_buffer, shaded), source, layer, spare)?;
             }
             layer.seen_from = sample.uses_history.then_some(*viewpoint);
         }

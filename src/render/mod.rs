@@ -18,6 +18,7 @@ mod passes;
 mod patches;
 pub(crate) mod pipelines;
 mod pool_grid;
+mod ray_buffer;
 mod records;
 mod renderer;
 mod sample;

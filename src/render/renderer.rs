@@ -209,7 +209,7 @@ impl Renderer {
     }
 
     /// Gives the view's picture, or else `radiance` in cd/m², its exposure, bloom and tone curve, and
-    /// reads it back. It draws nothing, so the AOVs are those of the latest sample.
+    /// reads it back. It draws nothing, so the AOVs may be blank.
     pub(crate) fn develop(
         &self,
         view: &mut View,
@@ -227,7 +227,7 @@ impl Renderer {
             let gain = exposure::gain(&self.scenery.rooms, shot, white, settings);
             post::develop(commands, gain, settings, targets.developing())
         })?;
-        PendingCapture::start(gpu, targets, None, white)
+        PendingCapture::start(gpu, targets, None, false, white)
     }
 
     /// Somewhere to draw frames.
@@ -283,6 +283,7 @@ impl Renderer {
         settings: &Settings,
     ) -> Result<Vec<FrameTimes>> {
         self.prepare(view, settings)?;
+        view.shade_for(&self.interiors, 1.0)?;
         let sample = Sample::refining(view.frames);
         FramePlan::new(&self.scenery, shot, settings, sample).submit(&mut self.interiors, view)?;
         view.frames += 1;
@@ -307,23 +308,25 @@ impl Renderer {
         self.read_back(view, true)
     }
 
-    /// Unless it `needs_aovs`, those are left as the latest sample had them, which spares drawing one more.
+    /// Unless it `needs_aovs`, those may be blank, which spares drawing one more sample.
     pub(super) fn read_back(
         &mut self,
         view: &mut View,
         needs_aovs: bool,
     ) -> Result<PendingCapture> {
         self.check_owns(view)?;
-        let Latest { shot, settings, is_centred } =
+        let Latest { shot, settings, earlier } =
             view.latest.clone().context("nothing has been drawn in this view")?;
-        if needs_aovs && !is_centred {
+        if needs_aovs && view.targets.shaded.aovs.bytes() == 0 {
             let settings = &Settings { lamps_aov: false, ..settings.clone() };
-            FramePlan::new(&self.scenery, &shot, settings, Sample::CENTRE)
+            FramePlan::new(&self.scenery, &shot, settings, Sample::FOR_AOVS)
+                .after(earlier.as_ref())
                 .submit_aovs(&mut self.interiors, view)?;
         }
         let lamps = settings.lamps_aov.then(|| view.interiors.lamps_aov());
         let white = self.scenery.world.sky.daylight(&shot).white;
-        PendingCapture::start(&self.device.gpu, &view.targets, lamps, white)
+        let has_motion = needs_aovs && earlier.is_some();
+        PendingCapture::start(&self.device.gpu, &view.targets, lamps, has_motion, white)
     }
 
     fn submit_samples(
@@ -339,11 +342,20 @@ impl Renderer {
         self.prepare(view, settings)?;
         let ray_budget =
             settings.ray_budget.filter(|_| uses_history && settings.mode == Mode::Hybrid);
-        let traced_above = settings.traced_above * ray_budget.map_or(1.0, |_| view.budget.factor());
-        let settings = &Settings { traced_above, ray_budget, ..settings.clone() };
+        ensure!((1.0..=4.0).contains(&settings.upscale), "`upscale` must be from 1 to 4");
+        let is_upscaled = uses_history && count == 1 && settings.taa;
+        let upscale =
+            view.shade_for(&self.interiors, if is_upscaled { settings.upscale } else { 1.0 })?;
+        // The hand-overs stay where they are in the full picture.
+        let traced_above =
+            settings.traced_above * ray_budget.map_or(1.0, |_| view.budget.factor()) / upscale;
+        let flat_below = settings.flat_below / upscale;
+        let settings = &Settings { traced_above, flat_below, ray_budget, ..settings.clone() };
+        let has_earlier = uses_history && view.targets.picture.seen_from.is_some();
+        let earlier = view.latest.as_ref().filter(|_| has_earlier).map(|it| it.shot.clone());
         for index in indices {
             let mut sample = if uses_history {
-                Sample::of_sequence(view.frames, index, count)
+                Sample::of_sequence(view.frames, index, count, upscale)
             } else {
                 Sample::of_still(index, count)
             };
@@ -351,6 +363,7 @@ impl Renderer {
                 sample.jitter = Vec2::ZERO;
             }
             FramePlan::new(&self.scenery, shot, settings, sample)
+                .after(earlier.as_ref())
                 .submit(&mut self.interiors, view)?;
             if count > 1 && !uses_history {
                 self.listener.progress("sampling", index as usize + 1, count as usize);

@@ -17,32 +17,46 @@ pub struct Sample {
     pub count: u32,
     /// Whether the picture is blended with the frames before it.
     pub uses_history: bool,
+    /// The picture's height over that at which it is shaded.
+    pub upscale: f32,
+    pub has_aovs: bool,
+    /// If not, it is drawn for its AOVs alone.
+    pub is_shown: bool,
 }
 
 impl Sample {
     /// The only sample of a still.
-    pub const CENTRE: Self =
-        Self { jitter: Vec2::ZERO, sequence: 0, index: 0, count: 1, uses_history: false };
+    pub const CENTRE: Self = Self {
+        jitter: Vec2::ZERO,
+        sequence: 0,
+        index: 0,
+        count: 1,
+        uses_history: false,
+        upscale: 1.0,
+        has_aovs: true,
+        is_shown: true,
+    };
+
+    pub const FOR_AOVS: Self = Self { is_shown: false, ..Self::CENTRE };
 
     pub fn of_still(index: u32, count: u32) -> Self {
-        Self {
-            jitter: hammersley(in_two_halves(index, count), count),
-            sequence: index,
-            index,
-            count,
-            uses_history: false,
-        }
+        let jitter = hammersley(in_two_halves(index, count), count);
+        Self { jitter, sequence: index, index, count, has_aovs: count == 1, ..Self::CENTRE }
     }
 
     /// `frame` counts from the last cut.
-    pub fn of_sequence(frame: u32, index: u32, count: u32) -> Self {
+    pub fn of_sequence(frame: u32, index: u32, count: u32, upscale: f32) -> Self {
         let sequence = frame.wrapping_mul(count).wrapping_add(index);
+        let period = JITTER_PERIOD * count * (upscale * upscale).round() as u32;
         Self {
-            jitter: halton(sequence % (JITTER_PERIOD * count)),
+            jitter: halton(sequence % period),
             sequence,
             index,
             count,
             uses_history: true,
+            upscale,
+            has_aovs: false,
+            is_shown: true,
         }
     }
 
@@ -53,7 +67,8 @@ impl Sample {
             sequence: index,
             index,
             count: index + 1,
-            uses_history: false,
+            has_aovs: false,
+            ..Self::CENTRE
         }
     }
 
@@ -68,7 +83,7 @@ impl Sample {
 
     /// Pixels between those that send rays outdoors. TAA makes up for half resolution.
     pub fn ray_spacing(self) -> u32 {
-        if self.stands_alone() { 2 } else { 1 }
+        if self.stands_alone() || !self.is_shown { 2 } else { 1 }
     }
 
     pub fn ray_buffer_size(self, picture: UVec2) -> UVec2 {
@@ -79,7 +94,7 @@ impl Sample {
     /// read sharper textures.
     pub fn filter_width(self) -> f32 {
         let samples = self.count as f32 * if self.uses_history { 2.0 } else { 1.0 };
-        samples.sqrt().recip().max(0.125)
+        samples.sqrt().recip().max(0.125) / self.upscale
     }
 }
 

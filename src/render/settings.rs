@@ -147,6 +147,9 @@ pub struct Settings {
     pub taa: bool,
     /// What is shown in place of the picture. `reference` has none of these.
     pub debug_view: DebugView,
+    /// From 1 to 4: a sequence at one sample is shaded at the picture's size over this, and TAA fills
+    /// in the rest over time. Stills are never upscaled.
+    pub upscale: f32,
     /// Whether to gather the `lamps` AOV, which costs a little.
     pub lamps_aov: bool,
 }
@@ -176,6 +179,7 @@ impl Default for Settings {
             people: true,
             tier_colours: false,
             taa: true,
+            upscale: 1.0,
             debug_view: DebugView::Off,
             lamps_aov: false,
         }
@@ -212,6 +216,7 @@ impl Settings {
             people,
             tier_colours,
             taa,
+            upscale,
             debug_view,
             lamps_aov: _,
         } = self;
@@ -235,6 +240,7 @@ impl Settings {
                 (parallax_stage == ParallaxStage::Fragment).then(|| "fragment".to_owned()),
             ),
             ("ray-budget", ray_budget.map(|budget| budget.to_string())),
+            ("upscale", number(upscale, default.upscale)),
             ("exposure", exposure.map(|ev100| ev100.to_string())),
             ("tone-map", (tone_map != default.tone_map).then(|| tone_map.name().to_owned())),
             ("traced-above", number(traced_above, default.traced_above)),
@@ -258,6 +264,16 @@ impl Settings {
     /// Whether lit windows light anything outdoors.
     pub(super) fn has_spill(&self) -> bool {
         self.spill && self.mode != Mode::None
+    }
+
+    pub(super) fn has_fragment_parallax(&self) -> bool {
+        self.parallax_stage == ParallaxStage::Fragment
+            && matches!(self.mode, Mode::Hybrid | Mode::Parallax)
+    }
+
+    /// Whether any pass after the G-buffer's reads the visibility buffer and the draw list.
+    pub(super) fn rereads_visibility(&self) -> bool {
+        self.mode == Mode::Reference || self.has_fragment_parallax()
     }
 
     /// The part of them that concerns the interiors.

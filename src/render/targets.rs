@@ -6,12 +6,11 @@ use anyhow::Result;
 use glam::{UVec2, Vec3};
 
 use super::camera::Viewpoint;
-use super::layout::{
-    self, Address, GpuAmbientHistory, GpuAovs, GpuRayTexel, GpuSurface, RAY_LISTS, RAYS_GLASS_SUN,
-    RayTables,
-};
+use super::layout::{self, Address, GpuAmbientHistory, GpuAovs, GpuSurface};
+use super::ray_buffer::RayBuffer;
 use super::sample::Sample;
-use crate::gpu::{Buffer, Format, Gpu, Handle, Image, LaunchSize, resource_group};
+use super::settings::Settings;
+use crate::gpu::{Buffer, Format, Gpu, Handle, Image, resource_group};
 use crate::interiors;
 
 /// The smallest level of the bloom pyramid is about this many pixels high, whatever the picture's size.
@@ -29,58 +28,26 @@ resource_group!(VisibilityBuffer: triangles, depth);
 pub struct GBuffer {
     pub windows: Image,
     pub distances: Image,
-    normals: Image,
-    /// The interiors' `pixel_records`, and their address.
-    surfaces: Handle,
+    /// The normals take the place of the visibility buffer's triangles, unless a later pass reads
+    /// those.
+    normals: Handle,
+    normals_index: u32,
+    own_normals: Option<Image>,
+    /// The interiors' `pixel_records`, and their address. Until the room that the eye is in is
+    /// traced, the interiors leave the walls' records alone, so only the last passes declare this.
+    pub surfaces: Handle,
     surfaces_address: Address,
 }
 
-resource_group!(GBuffer: windows, distances, normals, surfaces);
+resource_group!(GBuffer: windows, distances, normals);
 
 impl GBuffer {
     pub fn record(&self) -> layout::GBuffer {
         layout::GBuffer {
             window_image: self.windows.storage_index(),
             distance_image: self.distances.storage_index(),
-            normal_image: self.normals.storage_index(),
+            normal_image: self.normals_index,
             surfaces: self.surfaces_address,
-        }
-    }
-}
-
-/// The pixels that send each kind of outdoor ray.
-pub struct RayLists {
-    pub counts: Buffer,
-    pixels: Vec<Buffer>,
-}
-
-resource_group!(RayLists: counts, pixels);
-
-/// What each texel's rays have found, and the geometry that they left from.
-pub struct RayTexels {
-    light: Buffer,
-    geometry: Buffer,
-}
-
-resource_group!(RayTexels: light, geometry);
-
-/// The outdoor rays and what they find, at full or half resolution.
-pub struct RayBuffer {
-    /// Its size in texels, for the current sample.
-    pub size: UVec2,
-    pub texels: RayTexels,
-    pub lists: RayLists,
-    pub launch: Buffer,
-}
-
-impl RayBuffer {
-    pub fn record(&self) -> RayTables {
-        RayTables {
-            texels: (&self.texels.light).into(),
-            geometry: (&self.texels.geometry).into(),
-            lists: std::array::from_fn(|list| (&self.lists.pixels[list]).into()),
-            list_counts: (&self.lists.counts).into(),
-            launch: (&self.launch).into(),
         }
     }
 }
@@ -111,6 +78,7 @@ pub struct Shaded {
     pub radiance: Image,
     /// The share of each pixel that is not sky, if the sky is left out.
     pub matte: Option<Image>,
+    /// It is empty except after a sample that `Sample::has_aovs`.
     pub aovs: Buffer,
 }
 
@@ -157,51 +125,48 @@ pub struct Targets {
     /// Multiplied by the hour's exposure.
     pub picture: Averaged,
     pub matte: Option<Averaged>,
+    /// For TAA to draw in, where it upscales. Otherwise the interiors lend it an image.
+    pub spare: Option<Image>,
     pub bloom: Vec<Image>,
     /// 8-bit sRGB.
     pub display: Image,
 }
 
 impl Targets {
-    pub fn new(gpu: &Arc<Gpu>, interiors: &interiors::View) -> Result<Self> {
+    /// Samples are shaded at the size of the `interiors`, for a picture of `full_size`.
+    pub fn new(gpu: &Arc<Gpu>, interiors: &interiors::View, full_size: UVec2) -> Result<Self> {
         let (size, records) = (interiors.size(), interiors.pixel_records());
         let pixels = size.element_product() as usize;
         assert!(records.capacity::<GpuSurface>() >= pixels);
         let image = |format| Image::target(gpu, size, format);
         let colour = |size| Image::target(gpu, size, Format::R16G16B16A16_SFLOAT);
         let empty = || Buffer::new::<u32>(gpu, 0);
+        let triangles = image(Format::R32_UINT)?;
         Ok(Self {
-            visibility: VisibilityBuffer {
-                triangles: image(Format::R32_UINT)?,
-                depth: image(Format::D32_SFLOAT)?,
-            },
             g_buffer: GBuffer {
                 windows: image(Format::R32_UINT)?,
                 distances: image(Format::R32_SFLOAT)?,
-                normals: image(Format::R32_UINT)?,
+                normals: Handle::of(&triangles),
+                normals_index: triangles.storage_index(),
+                own_normals: None,
                 surfaces: Handle::of(records),
                 surfaces_address: records.into(),
             },
-            rays: RayBuffer {
-                size: UVec2::ZERO,
-                texels: RayTexels { light: empty()?, geometry: empty()? },
-                lists: RayLists {
-                    counts: Buffer::new::<u32>(gpu, RAY_LISTS as usize)?,
-                    pixels: (0..RAYS_GLASS_SUN).map(|_| empty()).collect::<Result<_>>()?,
-                },
-                launch: Buffer::new::<LaunchSize>(gpu, 2)?,
-            },
+            visibility: VisibilityBuffer { triangles, depth: image(Format::D32_SFLOAT)? },
+            rays: RayBuffer::new(gpu)?,
             ambient: Temporal::new(empty)?,
-            shaded: Shaded {
-                radiance: colour(size)?,
-                matte: None,
-                aovs: Buffer::new::<GpuAovs>(gpu, pixels)?,
-            },
-            picture: Averaged::new(gpu, size)?,
+            shaded: Shaded { radiance: colour(size)?, matte: None, aovs: empty()? },
+            picture: Averaged::new(gpu, full_size)?,
             matte: None,
-            bloom: bloom_pyramid(gpu, size)?,
-            display: image(Format::R8G8B8A8_UNORM)?,
+            spare: (size != full_size).then(|| colour(full_size)).transpose()?,
+            bloom: bloom_pyramid(gpu, full_size)?,
+            display: Image::target(gpu, full_size, Format::R8G8B8A8_UNORM)?,
         })
+    }
+
+    /// It holds the G-buffer's normals until the pass `motion` has run.
+    pub fn motion(&self) -> &Image {
+        self.g_buffer.own_normals.as_ref().unwrap_or(&self.visibility.triangles)
     }
 
     pub fn developing(&mut self) -> Developing<'_> {
@@ -214,25 +179,32 @@ impl Targets {
     }
 
     /// Some buffers are small or empty until a sample needs more of them.
-    pub fn reserve(&mut self, gpu: &Arc<Gpu>, sample: Sample, has_matte: bool) -> Result<()> {
+    pub fn reserve(&mut self, gpu: &Arc<Gpu>, sample: Sample, settings: &Settings) -> Result<()> {
+        let has_matte = settings.transparent;
+        let size = self.shaded.radiance.size();
         if has_matte != self.matte.is_some() {
-            let size = self.display.size();
-            self.matte = has_matte.then(|| Averaged::new(gpu, size)).transpose()?;
+            self.matte = has_matte.then(|| Averaged::new(gpu, self.display.size())).transpose()?;
             let image = || Image::target(gpu, size, Format::R16G16B16A16_SFLOAT);
             self.shaded.matte = has_matte.then(image).transpose()?;
         }
-        self.rays.size = sample.ray_buffer_size(self.display.size());
+        if settings.rereads_visibility() != self.g_buffer.own_normals.is_some() {
+            let own = || Image::target(gpu, size, Format::R32_UINT);
+            let g_buffer = &mut self.g_buffer;
+            g_buffer.own_normals = settings.rereads_visibility().then(own).transpose()?;
+            let normals = g_buffer.own_normals.as_ref().unwrap_or(&self.visibility.triangles);
+            (g_buffer.normals, g_buffer.normals_index) =
+                (Handle::of(normals), normals.storage_index());
+        }
         let [pixels, texels] =
-            [self.display.size(), self.rays.size].map(|size| size.element_product() as usize);
-        self.rays.texels.light.reserve::<GpuRayTexel>(texels)?;
-        self.rays.texels.geometry.reserve::<UVec2>(texels)?;
-        for list in &mut self.rays.lists.pixels {
-            list.reserve::<u32>(texels)?;
+            [size, sample.ray_buffer_size(size)].map(|size| size.element_product() as usize);
+        let aovs = if sample.has_aovs { pixels } else { 0 };
+        if self.shaded.aovs.capacity::<GpuAovs>() != aovs {
+            self.shaded.aovs = Buffer::new::<GpuAovs>(gpu, aovs)?;
         }
         if sample.stands_alone() {
             self.ambient.current.reserve::<GpuAmbientHistory>(texels)?;
             self.ambient.previous.reserve::<GpuAmbientHistory>(texels)?;
-        } else {
+        } else if sample.is_shown {
             for layer in self.matte.iter_mut().chain([&mut self.picture]) {
                 layer.sums.reserve::<Vec3>(pixels)?;
             }

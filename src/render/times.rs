@@ -15,7 +15,7 @@ pub fn is_interior_pass(name: &str) -> bool {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct FrameTimes {
-    /// Each pass that ran, in order.
+    /// Each pass that ran, in order; or `frame` alone, with [`View::overlap_passes`](super::View::overlap_passes).
     pub passes: Vec<PassTime>,
     /// Wall-clock milliseconds until it was seen to have finished: from the end of the frame before,
     /// or from its own start if the view was idle by then.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::{DVec3, Vec3};
 
 use super::camera::Viewpoint;
-use super::layout::{Address, GpuInstance, GpuVehicle};
+use super::layout::{Address, GpuEarlierPose, GpuInstance, GpuVehicle};
 use super::light_grid::LampColumns;
 use super::scenery::Scenery;
 use super::streaming::Stream;
@@ -48,10 +48,12 @@ pub struct Traffic {
     placed: usize,
     traced: Buffer,
     traced_count: u32,
+    /// For each of those places.
+    earlier_poses: Buffer,
     pub headlights: LampColumns,
 }
 
-resource_group!(Traffic: traced, headlights);
+resource_group!(Traffic: traced, earlier_poses, headlights);
 
 /// The part of the world that a frame rewrites. The rest is constant, and needs no barrier.
 pub struct Movables<'a> {
@@ -64,7 +66,12 @@ resource_group!(Movables<'_>: instances, traffic);
 impl Traffic {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         let traced = Buffer::new::<GpuVehicle>(gpu, MOST_TRACED)?;
-        Ok(Self { placed: 0, traced, traced_count: 0, headlights: LampColumns::empty(gpu)? })
+        let (earlier_poses, headlights) = (Buffer::new::<u8>(gpu, 0)?, LampColumns::empty(gpu)?);
+        Ok(Self { placed: 0, traced, traced_count: 0, earlier_poses, headlights })
+    }
+
+    pub fn earlier_poses(&self) -> Address {
+        (&self.earlier_poses).into()
     }
 
     /// The table of the vehicles that rays meet, and its length.
@@ -72,18 +79,19 @@ impl Traffic {
         ((&self.traced).into(), self.traced_count)
     }
 
-    /// Records the writes that put the vehicles where they are at the shot's time.
+    /// Records the writes that put the vehicles where they are at the shot's time, and that say
+    /// where they were at the `earlier` one's.
     pub fn advance(
         &mut self,
         commands: &mut Commands,
         scenery: &Scenery,
         stream: &mut Stream,
-        shot: &Shot,
+        [shot, earlier]: [&Shot; 2],
         view: &Viewpoint,
     ) -> Result<()> {
         let (eye, first) = (view.eye.as_vec3(), stream.plan.first_vehicle());
         let mut table = Vec::with_capacity(stream.plan.vehicles());
-        let (mut near, mut lamps) = (Vec::new(), Vec::new());
+        let (mut near, mut lamps, mut poses) = (Vec::new(), Vec::new(), Vec::new());
         let matters = |centre: Vec3, radius: f32| {
             centre.distance(eye) < ALWAYS_WITHIN + radius
                 || view.sees(centre - eye, INFLUENCE + radius)
@@ -92,7 +100,9 @@ impl Traffic {
         for convoy in convoys.filter(|convoy| matters(convoy.centre, convoy.radius)) {
             for vehicle in &convoy.vehicles {
                 let instance = GpuInstance::new(&vehicle.at(shot.seconds), scenery.anchor);
+                let mut before = instance;
                 if matters(instance.origin, 0.0) {
+                    before = GpuInstance::new(&vehicle.at(earlier.seconds), scenery.anchor);
                     near.push((instance.origin.distance(eye), table.len()));
                     if vehicle.instance.glow.level(shot.hour) > 0.0 {
                         lamps.extend(
@@ -104,12 +114,15 @@ impl Traffic {
                         lamps.extend(scenery.patches.lamps(&instance, index, scenery.faintest_lux));
                     }
                 }
+                let GpuInstance { axis_x, axis_z, origin, .. } = before;
+                poses.push(GpuEarlierPose { axis_x, axis_z, origin });
                 table.push(instance);
             }
         }
         let placed = table.len();
         table.resize(placed.max(self.placed), GpuInstance::none());
         commands.write(&mut stream.instances, first, &table)?;
+        self.earlier_poses.replace(commands, &poses)?;
         self.placed = placed;
 
         near.sort_by(|a, b| a.0.total_cmp(&b.0));

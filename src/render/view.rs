@@ -33,6 +33,7 @@ pub struct View {
     pub(super) latest: Option<Latest>,
     pub(super) budget: RayBudget,
     pub(super) is_live: bool,
+    pub(super) overlaps_passes: bool,
     /// The times of finished frames that the caller has not been given yet.
     finished_frames: Vec<FrameTimes>,
 }
@@ -42,8 +43,8 @@ pub struct View {
 pub struct Latest {
     pub shot: Shot,
     pub settings: Settings,
-    /// Whether the AOVs are those of the pixels' centres.
-    pub is_centred: bool,
+    /// That of the frame before, in a sequence.
+    pub earlier: Option<Shot>,
 }
 
 impl View {
@@ -52,7 +53,7 @@ impl View {
         let interiors = interiors.view(size)?;
         Ok(Self {
             scenery: scenery.clone(),
-            targets: Targets::new(&scenery.gpu, &interiors)?,
+            targets: Targets::new(&scenery.gpu, &interiors, size)?,
             interiors,
             stream: Stream::new(scenery)?,
             traffic: Traffic::new(&scenery.gpu)?,
@@ -62,6 +63,7 @@ impl View {
             latest: None,
             budget: RayBudget::default(),
             is_live: false,
+            overlaps_passes: false,
             finished_frames: Vec::new(),
         })
     }
@@ -69,12 +71,12 @@ impl View {
     /// The most GPU memory that a view takes for each of its pixels: in a sequence, or where it
     /// `averages` samples, as a still does.
     pub(crate) fn pixel_bytes(averages: bool) -> u64 {
-        if averages { 200 } else { 145 }
+        if averages { 155 } else { 90 }
     }
 
     /// Its width and height in pixels.
     pub fn size(&self) -> [u32; 2] {
-        self.interiors.size().to_array()
+        self.targets.display.size().to_array()
     }
 
     /// Lets frames go on while the city's cells load, as in a game, instead of waiting for them.
@@ -82,6 +84,30 @@ impl View {
     #[must_use]
     pub fn live(self) -> Self {
         Self { is_live: true, ..self }
+    }
+
+    /// Lets the passes of later frames overlap, which is faster on a GPU. A timestamp waits for the
+    /// work before it, so each such frame is timed as the one pass `frame`. A frame with a ray
+    /// budget needs its passes' times, and keeps them apart.
+    pub fn overlap_passes(&mut self, overlaps: bool) {
+        self.overlaps_passes = overlaps;
+    }
+
+    /// Makes later samples be shaded at the picture's size over `upscale`. Returns the ratio of the two
+    /// heights.
+    pub(super) fn shade_for(&mut self, interiors: &Interiors, upscale: f32) -> Result<f32> {
+        let full_size = self.targets.display.size();
+        let size = (full_size.as_vec2() / upscale).ceil().as_uvec2();
+        if size != self.interiors.size() {
+            let finished = self.in_flight.finish()?;
+            self.learn_from(finished)?;
+            let of_interiors = interiors.view(size)?;
+            let culling = Culling::new(&self.scenery, size)?;
+            self.targets = Targets::new(&self.scenery.gpu, &of_interiors, full_size)?;
+            (self.interiors, self.culling, self.latest) = (of_interiors, culling, None);
+            self.drop_history();
+        }
+        Ok(full_size.y as f32 / size.y as f32)
     }
 
     /// Makes the next frame start afresh, as after a cut.

@@ -282,6 +282,7 @@ impl Side {
             let mut finished = if is_reference {
                 renderer.refine(&mut self.view, shot, settings)?
             } else {
+                self.view.overlap_passes(!self.timings.wants_passes());
                 renderer.submit(&mut self.view, shot, settings, 1)?
             };
             // On a slow device a second frame in flight would only add lag. No time is known at first.

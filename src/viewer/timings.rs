@@ -6,11 +6,14 @@ use crate::FrameTimes;
 /// they take less.
 const MEMORY_MS: f64 = 1000.0;
 const MEMORY_FRAMES: f64 = 30.0;
+/// Passes overlap unless they are timed, so they are timed only in the first frames, and then in one of so many.
+const TIMED_PERIOD: u32 = 8;
 
 #[derive(Default)]
 pub struct Timings {
     mean: FrameTimes,
     frames: u32,
+    asked: u32,
     latest_ms: f64,
 }
 
@@ -23,9 +26,18 @@ impl Timings {
         self.latest_ms
     }
 
-    /// The passes shown are those of the latest frame.
+    /// Whether the next frame should time its passes.
+    pub fn wants_passes(&mut self) -> bool {
+        self.asked = self.asked.wrapping_add(1);
+        self.frames < TIMED_PERIOD || self.asked.is_multiple_of(TIMED_PERIOD)
+    }
+
+    /// The passes shown are those of the latest frame that timed them.
     pub fn add(&mut self, mut latest: FrameTimes) {
         self.latest_ms = latest.gpu_ms();
+        if latest.passes.iter().any(|pass| pass.name == "frame") {
+            return;
+        }
         // A software driver compiles shaders during the first frame, so the second replaces it.
         let least_weight = 1.0 / f64::from(self.frames).clamp(1.0, MEMORY_FRAMES);
         let weight = (1.0 - (-latest.gpu_ms() / MEMORY_MS).exp()).max(least_weight);

@@ -166,8 +166,8 @@ fn a_path_against_itself_finds_history_that_is_never_dropped() {
 
     let text = fs::read_to_string(&taa).unwrap();
     let (blend, smear) = (
-        "vec4(colour, room_label(pixel))",
-        "vec4(args.has_history != 0u ? mix(read_history(vec2(pixel) + 0.5), current.rgb, 0.1) : colour, 0.0)",
+        "vec4(colour, label > 0.0 ? label : -samples.least)",
+        "vec4(args.has_history != 0u ? mix(read_history(centre), samples.colour, 0.1) : colour, 0.0)",
     );
     assert!(text.contains(blend));
     fs::write(&taa, text.replace(blend, smear)).unwrap();

@@ -108,7 +108,7 @@ fn nothing_pops_at_the_glass() {
         if towards < 0.0 && hour > 20.0 {
             let errors = depths()
                 .zip(&frames)
-                .map(|(z, frame)| mean_flip(&draw(z, Mode::Reference, 64), frame));
+                .map(|(z, frame)| mean_flip(&draw(z, Mode::Reference, 128), frame));
             let errors: Vec<f64> = errors.collect();
             println!("crossing the glass, FLIP against reference: {errors:.4?}");
             assert!(errors.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.01), "{errors:?}");

@@ -39,6 +39,7 @@ mod released;
 mod room_materials;
 mod samples;
 mod scripts;
+mod sequences;
 mod skies;
 mod small_card;
 mod startup;

@@ -33,7 +33,7 @@ fn animate(path: &Path) {
 }
 
 /// A room whose sliding board rests with its face at z = -1, under a lamp half way along its route.
-fn room_with_a_board(folder: &Folder) -> &'static str {
+pub fn room_with_a_board(folder: &Folder) -> &'static str {
     Model::default()
         .cuboid(paint("board", [0.5; 3]), [-0.6, 1.0, -1.3], [0.6, 2.0, -1.0])
         .save(&folder.path("board.gltf"));

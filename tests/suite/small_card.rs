@@ -20,13 +20,13 @@ fn a_view_takes_no_more_for_each_pixel_than_is_reckoned() {
     let (lab, folder) = (Lab::new(), Folder::new());
     let mut renderer = coarse_renderer(&lab, &folder.scene(&house(&folder)));
     let sky = shot([0.0, 2.0, 9.0], [0.0, 90.0, 30.0], 30.0, 12.0);
-    for (samples, most) in [(1, 145), (2, 200)] {
-        let [small, large] = [256, 512].map(|width| {
-            let mut view = renderer.view([width, 256]).unwrap();
+    for (samples, most) in [(1, 90), (2, 155)] {
+        let [small, large] = [512, 1024].map(|width| {
+            let mut view = renderer.view([width, 512]).unwrap();
             renderer.frame(&mut view, &sky, &settings(Mode::Hybrid), samples).unwrap();
             lab.device().allocated_bytes()
         });
-        let bytes = (large - small) / (256 * 256);
+        let bytes = (large - small) / (512 * 512);
         println!("a view with {samples} samples takes {bytes} bytes a pixel");
         assert!(bytes <= most);
     }

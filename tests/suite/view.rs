@@ -218,7 +218,7 @@ fn the_nearest_room_shows_while_the_others_are_still_being_baked() {
 #[test]
 fn where_memory_runs_short_it_draws_smaller_and_says_so() {
     // The second driver does not admit how little it has.
-    for faults in ["budget=2048 memory=2048 taken=1700", "memory=2048 taken=1760"] {
+    for faults in ["budget=2048 memory=2048 taken=1786", "memory=2048 taken=1846"] {
         let folder = Folder::new();
         let mut command = viewer(&folder, "--size 320x180 --scale 1 --mode flat --split flat");
         let mut desktop = Desktop::open(&folder, with_faults(&mut command, faults));

@@ -35,7 +35,7 @@ fn main() -> Result<()> {
         forward::translate(&[Layout::read("common")?, Layout::read("interiors")?], &out)?;
     }
     let list = format!(
-        "static COMPILED: &[Compiled] = &[{compiled}];\nstatic SOURCES: &[(&str, [u8; 32])] = &{:?};",
+        "pub(super) static COMPILED: &[Compiled] = &[{compiled}];\npub(super) static SOURCES: &[(&str, [u8; 32])] = &{:?};",
         shader_sources()?
     );
     std::fs::write(out.join("shader_list.rs"), list)?;

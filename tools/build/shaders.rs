@@ -67,10 +67,12 @@ pub fn compile(part: &str, out: &Path, list: &mut String) -> Result<String> {
     }
     jobs.par_iter().with_max_len(1).try_for_each(Job::run)?;
     for Job { file, stage, define, output } in jobs {
-        let hash = *blake3::hash(&std::fs::read(output)?).as_bytes();
+        let hash = *blake3::hash(&std::fs::read(&output)?).as_bytes();
+        let plain = Some(output.with_extension("plain")).filter(|path| path.exists());
+        let plain = plain.map_or("None".into(), |path| format!("Some(include_bytes!({path:?}))"));
         writeln!(
             list,
-            "Compiled {{ file: {file:?}, stage: {stage:?}, define: {define:?}, spirv_hash: {hash:?} }},"
+            "Compiled {{ file: {file:?}, stage: {stage:?}, define: {define:?}, spirv_hash: {hash:?}, plain: {plain} }},"
         )?;
     }
     if part != "common" {
@@ -99,10 +101,19 @@ impl Job {
         if std::fs::read(&text_file).is_ok_and(|known| known == text) {
             return Ok(());
         }
-        // Mesa compiles the rooms' large shaders in under half the time if they come optimised. That
-        // takes a second or two for each, so the back ends that few devices use go without.
-        let is_optimised = *define == "RAY_QUERY" && file.starts_with("interiors");
+        // Mesa compiles the rooms' large shaders in under half the time if they come optimised, and
+        // NVIDIA's 580 driver crashes on some that hold references unless they do. That takes a second
+        // or two for each, so the others go without.
+        let has_references = String::from_utf8_lossy(&text).contains("GL_EXT_buffer_reference2");
+        let is_optimised =
+            has_references || *define == "RAY_QUERY" && file.starts_with("interiors");
         std::fs::write(output, run(if is_optimised { "-O" } else { "-O0" })?)?;
+        let plain = output.with_extension("plain");
+        if is_optimised && ["RAY_QUERY", "NO_RAYS"].contains(define) {
+            std::fs::write(plain, run("-O0")?)?;
+        } else if plain.exists() {
+            std::fs::remove_file(plain)?;
+        }
         Ok(std::fs::write(text_file, text)?)
     }
 }

@@ -11,19 +11,18 @@ const uint TIER_PARALLAX = 1;
 const uint TIER_FLAT = 2;
 const uint TIERS = 3;
 
-// Passes build work lists for later passes. Lists 0 to 2 hold each tier's pixels, and the others follow.
-const uint LIST_PLAIN = 3;     // traced pixels that need neither layered materials nor motion
+// Passes build work lists for later passes. The first five hold quads of 2 x 2 pixels, and lists 0 to 2 are each tier's.
+const uint LIST_PLAIN = 3;      // traced pixels that need neither layered materials nor motion
 const uint LIST_OPEN_SIDES = 4; // pixels of rooms with windows or other bays at their sides
+const uint QUAD_LISTS = 5;
 const uint LIST_EXIT_RAYS = 5; // pixels whose rays leave by a second window, for the host to trace on
-const uint PIXEL_LISTS = 6;
 const uint LIST_ROOMS = 6;     // the rooms in view
 const uint LIST_WINDOWS = 7;   // the windows whose light is out of date
-const uint LIST_MIRROR_RAYS = 8; // pixels whose reflections leave by a window; they take the exit rays' place
-const uint LISTS = 9;
+const uint LISTS = 8;          // their lengths are followed by a sum for each of the URGENCIES
 
-// Each list has an indirect launch size at its own index. The launch size of the window light rays comes
-// last.
-const uint LAUNCH_WINDOW_RAYS = 9;
+// Each list has an indirect launch size at its own index, and these follow.
+const uint LAUNCH_WINDOW_RAYS = 8;
+const uint LAUNCH_MIRROR_RAYS = 9;
 const uint INTERIOR_LAUNCHES = 10;
 
 // How the pass `bays` follows the eye's ray.
@@ -62,15 +61,15 @@ struct GpuBeyond {
     uint radiance;       // RGB9E5, pre-exposed
     uint transparency;   // RGB9E5: the share of an exit ray's light that is added
     float distance;      // from the first window to the second, in room space
-    float outdoor_start; // metres from the eye to where the exit ray is outdoors
+    uint bay;            // for any pixel that looks into an open-plan floor: the bay in which its ray ends
 };
 
 // A reflection that leaves a room. It takes the place of its pixel's `GpuBeyond`, which is no longer needed.
 struct GpuMirrorRay {
-    uint window;
-    uint place;     // on the window: two 16-bit fractions
+    uint place;     // which of the room's windows, in the high 12 bits, and where on it, in two fractions of 10
     uint direction; // octahedral, in room space
-    uint share;     // RGB9E5: of the light that it finds
+    uint share;     // RGB9E5: of the light that it finds; 0 for no ray
+    uint bay;       // the room
 };
 
 struct InteriorCamera {
@@ -123,10 +122,9 @@ struct InteriorView {
     Address seen_rooms;
     Address list_counts;
     Address launches;
-    Address lists[6];
+    Address lists[5];
     Address beyond;
-    Address bays; // for a pixel that looks into an open-plan floor: the bay in which its ray ends
-    Address seen; // as `store_seen` packs it
+    Address seen; // as `store_seen` packs it; until the tiers run, the list of exit rays
     Address lamps;
     Address frame_lamps; // what this frame has added to `lamps`, before its weight
     uint tiers_image;    // the sum of the parallax and the traced tier, pre-exposed; alpha is people's shadow on the curtain
@@ -141,6 +139,7 @@ struct InteriorHost {
     uint distance_image;
     Address visibility;
     vec3 relight_circle; // world X, Z and radius; a room's windows are lit again when it enters or leaves
+    uint relight_budget; // the windows that may be lit again in a frame, or 0 for all
     vec2 exit_ray_band;  // pixels per metre over which exit rays take over from the sky
     uint eye_window;     // the nearest window of the room that the eye is in, or NONE
 };
@@ -153,7 +152,7 @@ struct InteriorFrame {
     float hour;
     float seconds;
     uint stamp; // differs from frame to frame
-    uint epoch; // changes when the windows must be lit again
+    uint epoch; // grows as the windows' light goes out of date
     vec3 forced_tiers; // all zero to choose by size on screen
     vec2 flat_band;    // pixels per metre
     vec2 traced_band;

@@ -44,8 +44,18 @@ struct GpuWindowLight {
     uvec2 sunlit_lines; // the same for the sun alone, at 32 points along one row of those and along one column
     GpuBeam lamp; // the strongest outdoor lamp while the sun is down
     uvec2 passing; // RGB9E5: the pre-exposed lux of moving lamps in this frame alone, from above and from below
-    uint epoch;   // the epoch in which this record was computed; 0 for never
+    uint epoch;   // 4 times the epoch in which this record was computed, plus the LIT_ bits; 0 for never
+    uint sharing; // see `relighting.glsl`
 };
+
+const uint LIT_IN_CIRCLE = 1; // within the host's `relight_circle`
+const uint LIT_SHARED = 2;    // by rays that serve several windows
+// The epoch grows by this much for each degree that the sun moves.
+const uint EPOCHS_PER_DEGREE = 64;
+// Light that is so many epochs old is not shown, whatever the budget.
+const uint OLDEST_LIGHT = 1024;
+// Stale windows are sorted into this many levels of urgency.
+const uint URGENCIES = 32;
 
 const float DAYLIGHT_STEPS = 16777216.0;
 const uint WINDOW_SKY_RAYS = 64;

@@ -36,5 +36,5 @@ void run(uint thread) {
         if (trace_people(ray.room, room_light_at(ray.bay).people, ray.origin, ray.direction, ahead.distance, 0.0).distance >= 0.0) break;
         ray = ray_in_bay(ray, ahead.room);
     }
-    MutableUints(interiors.view.bays).at[interior_pixel_index(pixel)] = ray.bay;
+    Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)].bay = ray.bay;
 }

@@ -44,34 +44,31 @@ void list_room(uint room) {
     }
 }
 
-void list_pixels(uint list, uvec4 entries, uvec4 lists) {
-    append_entries(list, entries, bvec4(lists >> list & 1u));
-}
-
-// A thread has one pixel in each of four tiles, so that 32 threads list a block of 16 x 8 with one atomic add.
+// A thread has a quad, and each eight threads a block of 8 x 4 pixels.
 void run(uint thread) {
-    ivec2 first;
-    if (thread == 0u && eye_room() != NONE) list_room(eye_room());
-    if (!pixel_of(thread, (interiors.size + 15u) / 16u * 8u, first)) return;
-    first += first & ivec2(~7, ~3);
-    uvec4 entries, rooms, lists;
+    ivec2 corner;
+    if (!pixel_of(thread & ~12u | thread << 1 & 8u | thread >> 1 & 4u, (interiors.size + 1u) / 2u, corner)) return;
+    corner *= 2;
+    uvec4 rooms, lists;
     // All four pixels are read before any is used, so that the loads' latencies overlap.
-    for (int tile = 0; tile < 4; tile++) {
-        ivec2 pixel = first + ivec2(8, 4) * ivec2(tile % 2, tile / 2);
-        entries[tile] = pack_pixel(pixel);
-        rooms[tile] = all(lessThan(pixel, ivec2(interiors.size))) ? room_at_pixel(pixel) : NONE;
+    for (uint member = 0u; member < 4u; member++) {
+        ivec2 pixel = pixel_in_quad(corner, member);
+        rooms[member] = all(lessThan(pixel, ivec2(interiors.size))) ? room_at_pixel(pixel) : NONE;
     }
-    for (int tile = 0; tile < 4; tile++) {
-        bool repeats = tile > 0 && rooms[tile] == rooms[tile - 1];
-        lists[tile] = repeats ? lists[tile - 1] : lists_of(rooms[tile]);
-        if (!repeats && rooms[tile] != NONE) list_room(rooms[tile]);
-        if (args != 0u && rooms[tile] != NONE) imageStore(half_images[interiors.view.tiers_image], unpack_pixel(entries[tile]), vec4(0.0));
+    for (uint member = 0u; member < 4u; member++) {
+        bool repeats = member > 0u && rooms[member] == rooms[member - 1u];
+        lists[member] = repeats ? lists[member - 1u] : lists_of(rooms[member]);
+        if (args != 0u && rooms[member] != NONE) imageStore(half_images[interiors.view.tiers_image], pixel_in_quad(corner, member), vec4(0.0));
     }
-
-    list_pixels(LIST_OPEN_SIDES, entries, lists);
-    list_pixels(TIER_FLAT, entries, lists);
-    list_pixels(TIER_PARALLAX, entries, lists);
-    entries |= (lists >> TIER_PARALLAX & 1u) * ENTRY_IS_SHARED;
-    list_pixels(TIER_TRACED, entries, lists);
-    list_pixels(LIST_PLAIN, entries, lists);
+    for (uint list = 0u; list < QUAD_LISTS; list++) {
+        uvec4 bits = (lists >> list & 1u) << uvec4(0, 1, 2, 3);
+        uint members = bits.x | bits.y | bits.z | bits.w;
+        append_entry(list, interiors.view.lists[list], pack_quad(corner, members), members != 0u);
+    }
+    // The rooms come last. Vulkan does not promise that a subgroup comes together again after loops that diverge, and the
+    // appending relies on its staying the same.
+    for (uint member = 0u; member < 4u; member++) {
+        if (rooms[member] != NONE && (member == 0u || rooms[member] != rooms[member - 1u])) list_room(rooms[member]);
+    }
+    if (thread == 0u && eye_room() != NONE) list_room(eye_room());
 }

@@ -102,10 +102,10 @@ void mirror_in_window(inout vec3 origin, inout vec3 direction) {
 }
 
 void store_direct(vec3 radiance, SurfaceSeen first) {
-    SeenPoint seen = SeenPoint(-1.0, false);
+    SeenPoint seen = SeenPoint(-1.0, SEEN_SHELL);
     bool shows_room = through.bare <= 0.5;
     if (shows_room) {
-        seen = SeenPoint(eye_ray.distance + first.distance * eye_ray.room.scale, first.is_furniture);
+        seen = SeenPoint(eye_ray.distance + first.distance * eye_ray.room.scale, first.thing);
         radiance = with_tier_colours(radiance, vec3(1.0, 0.0, 0.0));
     }
     vec3 exposed = min(radiance * interiors.exposure, BRIGHTEST);
@@ -123,7 +123,7 @@ void store_direct(vec3 radiance, SurfaceSeen first) {
 void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, interiors.size, pixel)) return;
-    eye_entry = pack_pixel(pixel);
+    packed_eye_pixel = pack_pixel(pixel);
     vec3 share = args == 0u ? vec3(1.0) : unpack_colour(Beyonds(interiors.view.beyond).at[interior_pixel_index(eye_pixel)].radiance);
     if (share == vec3(0.0)) return;
     SurfaceSeen first;

@@ -4,7 +4,13 @@
 #include "common/launch.glsl"
 #include "interiors/window_light.glsl"
 
+uint quad_threads(uint list) {
+    return 4u * interior_list_length(list);
+}
+
 void run(uint launch) {
-    uint count = launch == LAUNCH_WINDOW_RAYS ? interior_list_length(LIST_WINDOWS) * rays_per_window() : interior_list_length(launch);
+    uint count = launch == LAUNCH_WINDOW_RAYS ? interior_list_length(LIST_WINDOWS) * rays_per_window()
+        : launch == LAUNCH_MIRROR_RAYS ? quad_threads(TIER_TRACED) + quad_threads(LIST_PLAIN)
+        : launch < QUAD_LISTS ? quad_threads(launch) : interior_list_length(launch);
     store_launch_size(interiors.view.launches, launch, count);
 }

@@ -7,5 +7,5 @@
 
 void run(uint thread) {
     ivec2 pixel;
-    if (interior_pixel(TIER_PARALLAX, thread, pixel)) add_interior(pack_pixel(pixel), shade_parallax(pixel));
+    if (interior_pixel(TIER_PARALLAX, thread, pixel)) store_interior(pixel, shade_parallax(pixel));
 }

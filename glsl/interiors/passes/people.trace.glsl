@@ -1,6 +1,6 @@
 #version 460
 // Puts a room's people over what its tiers have found, and into its mirrors, with their shadows on the room and on its
-// curtains. In a room with no mirror, only a pixel that shows a person or such a shadow sends rays.
+// curtains. Only a pixel that shows a mirror, a person or such a shadow sends rays.
 #define BY_REFERENCE
 #include "common/bindings.glsl"
 #define ARGS uint // whether this is the room that the eye is in
@@ -72,6 +72,8 @@ Irradiance irradiance_among_people(vec3 point, vec3 normal, bool is_wanted) {
     for (uint source = 0u; source < sources; source++) {
         if (passed[source] < 0.0) continue;
         Incoming incoming = source_at(source, point, normal, lamp, weights);
+        // A lamp that people do not hide only thins their shadow, so one ray serves for its whole disc.
+        if (!is_wanted && passed[source] > 0.99) lamp.radius = 0.0;
         vec3 arriving = incoming.lux * dot(normal, incoming.direction) * disc_visibility(at_rest(kind_of(ray.room)), lamp, incoming, point + normal * FIGURE_LIFT);
         lux.all += filtered(weights, arriving);
         lux.lost += filtered(weights, arriving * (1.0 - passed[source]));
@@ -80,8 +82,8 @@ Irradiance irradiance_among_people(vec3 point, vec3 normal, bool is_wanted) {
 }
 
 // The tiers keep no normal. That of the shell is known, and furniture mostly faces up or towards the eye.
-vec3 likely_normal(vec3 point, bool is_furniture) {
-    if (is_furniture) return normalize(vec3(0.0, 1.5, 0.0) - ray.direction);
+vec3 likely_normal(vec3 point, bool is_on_furniture) {
+    if (is_on_furniture) return normalize(vec3(0.0, 1.5, 0.0) - ray.direction);
     vec3 offset = point - vec3(0.0, 0.5 * ray.size.y, -0.5 * ray.size.z), gaps = 0.5 * ray.size - abs(offset);
     return normalize(-sign(offset) * step(gaps, vec3(far_least(gaps))));
 }
@@ -110,9 +112,9 @@ struct PersonSeen {
 
 // `depth` is that of what the tiers have found. Where it is not above 0, as in the flat tier, a ray tells whether
 // furniture hides a person.
-PersonSeen person_along_ray(float depth) {
+PersonSeen person_along_ray(float depth, uint thing) {
     vec3 origin = ray.origin, direction = ray.direction, share = vec3(1.0);
-    bool may_mirror = depth > 0.0 && kind_of(ray.room).has_mirrors != 0u && has_feature(FEATURE_GLOSS);
+    bool may_mirror = depth > 0.0 && thing >= SEEN_MIRROR && kind_of(ray.room).has_mirrors != 0u && has_feature(FEATURE_GLOSS);
     for (uint leg = 0u; leg <= uint(may_mirror); leg++) {
         if (leg == 1u) share = turn_at_mirror(origin, direction, depth);
         if (share == vec3(0.0)) break;
@@ -153,22 +155,22 @@ void run(uint thread) {
 
     // The flat tier has no depth, and so gets no shadows.
     SeenPoint seen = seen_at(pixel);
-    float depth = (seen.distance - ray.distance) / ray.room.scale;
+    float depth = heaviest_tier(tiers) == TIER_FLAT ? 0.0 : (seen.distance - ray.distance) / ray.room.scale;
     bool has_depth = depth > 0.0;
-    PersonSeen person = person_along_ray(depth);
+    PersonSeen person = person_along_ray(depth, seen.thing);
     bool shows_person = person.index != NONE;
     vec3 point = person.point;
     PersonSurface surface;
     if (shows_person) {
         surface = person_surface(ray.room, person.index, point);
         surface.albedo *= person.share;
-        if (!person.is_mirrored) seen = SeenPoint(ray.distance + distance(ray.origin, point) * ray.room.scale, true);
+        if (!person.is_mirrored) seen = SeenPoint(ray.distance + distance(ray.origin, point) * ray.room.scale, SEEN_PERSON);
         if (has_depth || is_inside) store_seen(pixel, seen);
         // Nothing behind the person shows any more: neither the street, nor what a mirror there would find.
         if (is_inside) Beyonds(interiors.view.beyond).at[index].transparency = 0u;
-        else MirrorRays(interiors.view.beyond).at[index].share = 0u;
+        else drop_mirror_ray(pixel);
     } else {
-        surface.normal = likely_normal(point, seen.is_furniture);
+        surface.normal = likely_normal(point, is_furniture(seen.thing));
         // The parallax tier's depth may lie this many metres under the true surface.
         point -= ray.direction * 0.03;
     }

@@ -17,5 +17,5 @@ void run(uint thread) {
     float on_screen = interiors.camera.focal_pixels / interior_spread(ray.pane_distance);
     GpuBeyond beyond = look_beyond(ray, interior_eye_ray(pixel), smoothstep(interiors.host.exit_ray_band.x, interiors.host.exit_ray_band.y, on_screen));
     Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)] = beyond;
-    append_pixel(LIST_EXIT_RAYS, pixel, beyond.transparency != 0u);
+    append_entry(LIST_EXIT_RAYS, interiors.view.seen, pack_pixel(pixel), beyond.transparency != 0u);
 }

@@ -7,15 +7,13 @@
 #include "render/layout/world.glsl"
 
 // There is a list of pixels for each kind of outdoor ray.
-const uint RAYS_SUN = 0;
-const uint RAYS_LAMP = 1;
-const uint RAYS_MIRROR = 2;
-const uint RAYS_AMBIENT = 3;
-// The rays from windows are part of the rooms' cost, so they are listed and timed apart.
-const uint RAYS_GLASS_SUN = 4;
-const uint RAYS_GLASS_LAMP = 5;
-const uint RAYS_GLASS_MIRROR = 6;
-const uint RAYS_GLASS_AMBIENT = 7;
+const uint RAYS_SHADOW = 0;
+const uint RAYS_AMBIENT = 1;
+const uint RAYS_MIRROR = 2;       // whose texels also send an ambient ray from what those find
+const uint RAYS_MIRROR_ALONE = 3;
+// The rays from windows are part of the rooms' cost, so they are listed and timed apart, this many lists later. Each
+// list has a launch at its own index, but that of RAYS_MIRROR_ALONE is for all the mirror rays, and the exit rays.
+const uint RAYS_FROM_GLASS = 4;
 const uint RAY_LISTS = 8;
 
 // Metres to the near plane, and to the far one, which only an orthographic camera has. Depth is reversed.
@@ -34,31 +32,42 @@ struct Camera {
 // The part of the G-buffer that only pixels off the glass have. It lies in the records that the interiors leave unused.
 struct GpuSurface {
     uint normal; // octahedral, for shading
-    uint albedo; // RGB9E5, as is the next
+    uint albedo; // RGB9E5, as is the last
+    uint finish; // from the lowest bit: roughness in 10, metalness in 6, and the place of its vehicle
     uint emission;
-    uint roughness_metallic; // two 16-bit fractions
 };
+
+const uint NO_VEHICLE = 0xFFFF;
 
 // What the outdoor rays of one texel of the ray buffer found. Radiance is RGB9E5, and exposed.
 struct GpuRayTexel {
     uint ambient;         // on glass, at first the bars' normal; then this texel's own sample; after filtering, the wide average
-    uint block_ambient;   // averaged over 4 x 4 texels
     float sun_visibility; // negative where the surface faces away
     uint lamp_visibility; // RGB9E5: shadowed over unshadowed lamplight; NONE where no lamp reaches
-    uint block_lamp_visibility;
-    uint pools;           // the lux that rooms' lamps throw through their windows
-    uint pool_glints;     // the radiance that the surface's gloss makes of that
+    uint block_lamp_visibility; // averaged over 4 x 4 texels
     uint reflected;       // holds the ray's direction until it is traced; NONE where there is no ray
     uint mirrored_albedo;  // of what the reflection shows; `ambient_blur.comp` adds its ambient light to `reflected`
     uint mirrored_ambient; // this texel's own sample of that light, or NONE
     uint mirrored_place;   // see `pack_mirrored_place`
 };
 
+// A texel is 32 bytes, so its words serve again. Between a mirror ray and its ambient ray, these say where that starts: an
+// octahedral direction from the texel, and metres as a float, or NONE.
+#define to_mirrored mirrored_ambient
+#define mirrored_metres block_lamp_visibility
+// From `ambient_blur.comp` on: the ambient light, averaged over 4 x 4 texels.
+#define block_ambient mirrored_albedo
+// From `ambient_history.comp` on: the lux that rooms' lamps throw through their windows, and the radiance that the surface's
+// gloss makes of that.
+#define pool_lux mirrored_ambient
+#define pool_gloss mirrored_place
+
 // The temporal history of a texel's ambient light.
 struct GpuAmbientHistory {
-    uvec2 light; // RGB and the frames that it is the mean of, in half precision; 0 for none
-    uint normal; // with `offset`, the surface's plane relative to the eye
-    float offset;
+    uint light; // RGB9E5
+    // From the lowest bit: the frames that it is the mean of, in 4 bits, and 0 for none; the surface's normal, in 12; and
+    // the offset of its plane from the eye, in half precision.
+    uint surface;
 };
 
 // What the AOVs are made from.
@@ -76,7 +85,7 @@ const uint AOV_FURNITURE = 0x04000000;
 struct GBuffer {
     uint window_image;   // the id of the pixel's window, or NONE
     uint distance_image; // metres from the eye; 0 for sky
-    uint normal_image;   // octahedral, of the face
+    uint normal_image;   // octahedral, of the face; after `motion.comp`, pixels to where it was, in half precision
     Address surfaces;
 };
 
@@ -84,8 +93,9 @@ struct RayTables {
     Address texels;
     Address geometry; // for each texel: as `store_ray_geometry` packs it
     Address lists[4]; // each holds two; see `ray_list_slot`
+    uint list_sizes[4];
     Address list_counts;
-    Address launch; // two sizes: for the rays of the first four lists, and for those of the others with the exit rays
+    Address launch;
 };
 
 struct Frame {
@@ -108,6 +118,7 @@ struct Frame {
     uint has_rooms; // if not, panes are dark glass, and no room has a bake
     Address vehicles; // those near the camera
     uint vehicle_count;
+    uint first_vehicle; // in the table of instances, which they end
     LightGrid lights[2]; // fixed and moving
     PoolGrid pools;
     DistrictTables district;
@@ -117,8 +128,8 @@ struct Frame {
     uint depth_texture;
     GBuffer g_buffer;
     RayTables rays;
-    Address aovs;
-    uint radiance_image; // exposed, with the distance that TAA reprojects from in alpha
+    Address aovs; // 0 unless they are wanted
+    uint radiance_image; // exposed, with the distance that its motion vector is for in alpha
     uint matte_image;    // the share of each pixel that is not sky, if the sky is left out; or NONE
 };
 
@@ -149,9 +160,16 @@ struct LoadArgs {
     float exposure;
 };
 
-struct TaaArgs {
+struct MotionArgs {
     Camera previous_camera;
     vec3 eye_moved;
+    float seconds_ago;
+    Address earlier_poses;
+    uint has_tiers; // or else the path tracer has found the points seen
+};
+
+struct TaaArgs {
+    uvec2 size; // of the history and the target, which is larger than the frame's if it is upscaled
     uint source_image;
     uint has_history;
     uint history_texture;

@@ -55,6 +55,13 @@ struct GpuVehicle {
     uint instance;
 };
 
+// Where a vehicle was a frame ago. It stands upright.
+struct GpuEarlierPose {
+    vec3 axis_x;
+    vec3 axis_z;
+    vec3 origin;
+};
+
 // A lamp, or a patch of emissive surface that stands in for one.
 struct GpuLamp {
     GpuLight light;

@@ -1,5 +1,5 @@
 #version 460
-// Averages the 4 x 4 texels over which `outdoor_light` spread its directions and its choices of lamp,
+// Averages the 4 x 4 texels over which the rays have spread their directions and their choices of lamp,
 // on this surface only.
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
@@ -36,7 +36,7 @@ void run(uint thread) {
     uint index = ray_texel_index(texel), own_lamps = texels.at[index].lamp_visibility;
     bool blurs_lamps = own_lamps != NONE && frame.sample_weight * SHARP_FROM > 1.0, is_narrow = frame.sample_weight * NARROW_FROM <= 1.0;
     bool blurs_ambient = has_ambient(centre);
-    if (own_lamps != NONE) texels.at[index].block_lamp_visibility = own_lamps;
+    texels.at[index].block_lamp_visibility = own_lamps;
     if (!blurs_lamps && !blurs_ambient) return;
 
     Plane plane = plane_of(ray_pixel(texel), centre);

@@ -5,7 +5,8 @@
 #include "common/launch.glsl"
 #include "render/aovs.glsl"
 #include "render/half_res_rays.glsl"
-#include "render/outdoor_rays.glsl"
+#include "render/outdoor_lamps.glsl"
+#include "render/outdoor_trace.glsl"
 
 // A surface within this many metres of the solid one behind it is a decal, and takes that one's light.
 const float DECAL_GAP = 0.05;

@@ -3,14 +3,13 @@
 #define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-#include "render/outdoor_rays.glsl"
+#include "render/sharp_paths.glsl"
 
 void run(uint thread) {
     MirrorRay ray;
     if (!mirror_ray_of(thread, ray)) return;
-    OutdoorPath path = path_from(lifted(ray.origin, ray.normal, GLASS_CLEARANCE), ray.direction);
-    path.sharp_legs = 1u;
-    path.width = footprint_at(distance(path.origin, frame.eye));
-    follow(path, certain_light(vec3(0.0)));
-    add_mirror_radiance(ray, with_guessed_ambient(path));
+    vec3 origin = lifted(ray.origin, ray.normal, GLASS_CLEARANCE);
+    OutdoorPath path = sharp_path(origin, ray.direction, 1u, footprint_at(distance(origin, frame.eye)));
+    vec3 radiance = follow(path, certain_light(vec3(0.0)), WITH_VEHICLES);
+    add_mirror_radiance(ray, radiance + guessed_ambient_on(path));
 }

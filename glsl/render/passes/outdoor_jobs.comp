@@ -12,9 +12,9 @@ uint mirror_ray(ivec2 pixel, PixelGeometry geometry, vec3 face) {
     if (frame.has_reflections == 0u || (geometry.window != NONE && frame.has_rooms == 0u)) return NONE;
     vec3 normal = face, direction = pixel_ray(pixel);
     if (geometry.window == NONE) {
-        GpuSurface surface = Surfaces(frame.g_buffer.surfaces).at[pixel_index(pixel)];
-        if (traced_share(unpackUnorm2x16(surface.roughness_metallic).x) == 0.0) return NONE;
-        normal = unpack_direction(surface.normal);
+        Material material = stored_material(pixel);
+        if (traced_share(material.roughness) == 0.0) return NONE;
+        normal = material.normal;
     } else {
         normal = glass_normal(meet_window(geometry.window, pixel_start(pixel), direction, geometry.distance, face));
     }
@@ -44,12 +44,14 @@ bvec4 start_texel(ivec2 texel, out bool is_glass) {
     bool is_surface = geometry.distance > 0.0;
     vec3 face = unpack_direction(geometry.normal);
     uint mirror = is_surface && sends_mirror_ray(texel) ? mirror_ray(pixel, geometry, face) : NONE;
-    RayTexels(frame.rays.texels).at[ray_texel_index(texel)] = GpuRayTexel(is_covered ? cover : 0u, 0u, -1.0, NONE, NONE, 0u, 0u, mirror, 0u, NONE, 0u);
+    RayTexels(frame.rays.texels).at[ray_texel_index(texel)] = GpuRayTexel(is_covered ? cover : 0u, -1.0, NONE, NONE, mirror, 0u, NONE, 0u);
     bvec4 sends;
-    sends[RAYS_SUN] = is_surface && sun_is_up(interiors.sky) && dot(face, interiors.sky.to_sun) > 0.0;
-    sends[RAYS_LAMP] = is_surface && has_lamps_near(frame.eye + pixel_point(pixel, geometry.distance));
+    // Bare glass shows no shadow.
+    bool is_bare = is_glass && !is_covered && own_ambient_share(geometry.distance) > 0.0;
+    sends[RAYS_SHADOW] = is_surface && !is_bare && (faces_sun(face) || has_lamps_near(frame.eye + pixel_point(pixel, geometry.distance)));
     sends[RAYS_AMBIENT] = is_surface && (!is_glass || is_covered) && sends_ambient_ray(texel);
-    sends[RAYS_MIRROR] = mirror != NONE;
+    sends[RAYS_MIRROR] = mirror != NONE && sends_ambient_ray(texel);
+    sends[RAYS_MIRROR_ALONE] = mirror != NONE && !sends_ambient_ray(texel);
     return sends;
 }
 
@@ -72,7 +74,7 @@ void list_rays(uint list, ivec2 first, uint wanted) {
         bool is_wanted = (wanted >> tile & 1u) != 0u;
         uvec4 members = subgroupBallot(is_wanted);
         uint slot = ray_list_slot(list, place + subgroupBallotExclusiveBitCount(members));
-        if (is_wanted) MutableUints(frame.rays.lists[list % RAYS_GLASS_SUN]).at[slot] = pack_pixel(ray_pixel(texel_in_tile(first, tile)));
+        if (is_wanted) MutableUints(frame.rays.lists[list % RAYS_FROM_GLASS]).at[slot] = pack_pixel(ray_pixel(texel_in_tile(first, tile)));
         place += subgroupBallotBitCount(members);
     }
 }
@@ -89,7 +91,7 @@ void run(uint thread) {
         glass |= uint(is_glass) << tile;
     }
     for (uint list = 0u; list < RAY_LISTS; list++) {
-        uint share = list < RAYS_GLASS_SUN ? ~glass : glass * frame.has_rooms;
-        list_rays(list, first, wanted[list % RAYS_GLASS_SUN] & share);
+        uint share = list < RAYS_FROM_GLASS ? ~glass : glass * frame.has_rooms;
+        list_rays(list, first, wanted[list % RAYS_FROM_GLASS] & share);
     }
 }

@@ -42,6 +42,6 @@ void run(uint thread) {
         glints += at_stake * glint;
     }
     if (sum == vec3(0.0)) return;
-    RayTexels(frame.rays.texels).at[ray_texel_index(texel)].pools = pack_colour(sum * pooled);
-    RayTexels(frame.rays.texels).at[ray_texel_index(texel)].pool_glints = pack_colour(glints * pooled);
+    RayTexels(frame.rays.texels).at[ray_texel_index(texel)].pool_lux = pack_colour(sum * pooled);
+    RayTexels(frame.rays.texels).at[ray_texel_index(texel)].pool_gloss = pack_colour(glints * pooled);
 }

@@ -71,11 +71,12 @@ struct Start {
 };
 
 Start start_at(ivec2 pixel) {
-    Start start = {};
+    WindowLayers no_layers = {};
+    Start start;
     start.direction = pixel_ray(pixel);
-    RoomRay ray = {};
-    start.is_inside = ray_from_inside(start.direction, ray);
-    start.ray = ray;
+    start.pane = WindowHit(unset_ray(), no_layers, vec3(0.0), vec3(0.0), 0.0);
+    start.ray = unset_ray();
+    start.is_inside = ray_from_inside(start.direction, start.ray);
     start.solid = visible_hit(pixel, start.direction);
     if (start.is_inside) start.solid.distance = -1.0;
     start.window = NONE;
@@ -113,9 +114,11 @@ vec3 follow_leg(ivec2 pixel, uint leg, Hit blended, inout GpuAovs aovs) {
     follow(path, hit, face, width);
     if (is_in_room && leg == LEG_ROOM) {
         start = start_at(pixel + int(interiors.zero));
-        SeenPoint seen = SeenPoint(start.ray.distance + path.first.distance * start.ray.room.scale, path.first.is_furniture);
+        SeenPoint seen = SeenPoint(start.ray.distance + path.first.distance * start.ray.room.scale, path.first.thing);
         if (is_window) aovs = window_aovs(start.pane, seen, vec3(1.0, 0.0, 0.0));
-        else if (!looks_out(start.ray, path.first.distance)) aovs = inside_aovs(seen);
+        else if (looks_out(start.ray, path.first.distance)) seen.distance = -1.0;
+        else aovs = inside_aovs(seen);
+        store_seen(pixel, seen);
         add_to_lamps_aov(pixel, path.lamps);
     }
     return path.radiance;
@@ -132,6 +135,7 @@ void run(uint thread) {
     uint legs = blended.distance >= 0.0 ? 1u << LEG_BLENDED : uint(start.is_inside);
     if (start.solid.distance >= 0.0) legs |= start.window == NONE ? 1u : legs_of(start.pane);
 
+    store_seen(pixel, SeenPoint(-1.0, SEEN_SHELL));
     // The stash has room for all legs but the last.
     for (uint leg = 0u; leg < LEG_BARS; leg++) stash_leg(leg, vec3(0.0));
     vec3 of_bars = vec3(0.0);

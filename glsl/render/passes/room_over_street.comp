@@ -10,6 +10,6 @@ void run(uint thread) {
     InsidePixel inside = inside_at(pixel);
     vec4 street = imageLoad(half_images[frame.radiance_image], pixel);
     vec3 radiance = inside.radiance + inside.transparency * street.rgb / frame.exposure;
-    if (inside.seen.distance < 0.0) store_pixel(pixel, radiance, street.a, Aovs(frame.aovs).at[pixel_index(pixel)]);
+    if (inside.seen.distance < 0.0) store_radiance(pixel, radiance, street.a);
     else store_pixel(pixel, radiance, inside.seen.distance, inside_aovs(inside.seen));
 }

@@ -4,7 +4,7 @@
 #define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-#include "render/outdoor_rays.glsl"
+#include "render/diffuse_paths.glsl"
 
 // One ray in so many also tries one of the lamps that are not the window's strongest.
 const uint RAYS_PER_OTHER_LAMP = 8;
@@ -35,7 +35,7 @@ vec3 spill_direction(WindowRay ray, uint index) {
 uint parts_of(WindowRay ray) {
     if (ray.is_to_sun) return uint(dot(ray.normal, ray.direction) > 0.0) << PART_MAIN;
     // While the sun is up it is the room's beam, and all lamps are diffuse.
-    bool has_beam = !sun_is_up(interiors.sky), tries_other = ray.index % RAYS_PER_OTHER_LAMP == ray.index / RAYS_PER_OTHER_LAMP;
+    bool has_beam = !sun_is_up(interiors.sky) && !ray.is_shared, tries_other = ray.index % RAYS_PER_OTHER_LAMP == ray.index / RAYS_PER_OTHER_LAMP;
     uint spill = pooled_near(ray.origin) > 0.0 ? (1u << SPILL_RAYS) - 1u : 0u;
     return uint(has_beam) << PART_BEAM | uint(tries_other) << PART_OTHER_LAMP | 1u << PART_DISTANT_LAMP | spill << PART_FIRST_SPILL | 1u << PART_MAIN;
 }
@@ -48,9 +48,8 @@ void run(uint thread) {
     LampPick pick = LampPick(middle, 0.0, vec3(0.0), vec3(0.0));
     for (uint parts = all_parts; parts != 0u; parts &= parts - 1u) {
         uint part = uint(findLSB(parts));
-        OutdoorPath path = path_from(origin, ray.direction);
+        OutdoorPath path = diffuse_path(origin, ray.direction, 0u, ray.index, ray.index);
         path.is_for_window = true;
-        path.point = path.seed = ray.index;
         FoundLight light = FoundLight(vec3(0.0), vec3(1.0), ray_to_sun(origin, vec2(0.0)));
         if (part < PART_FIRST_SPILL) {
             float choice = (float(ray.index / RAYS_PER_OTHER_LAMP) + 0.5) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS);
@@ -60,17 +59,17 @@ void run(uint thread) {
             light.shadow_ray = ray_to_lamp(lifted(window_lamp_point(ray), ray.normal, GLASS_CLEARANCE), pick.position, pick.radius, vec2(0.0));
         } else if (part < PART_MAIN) {
             path.direction = spill_direction(ray, part - PART_FIRST_SPILL);
-            path.diffuse_legs = 1u;
+            path.legs = 1u;
             path.seeks_spill = true;
             light = certain_light(vec3(0.0));
         } else if (!ray.is_to_sun) {
-            path.diffuse_legs = WINDOW_LEGS;
+            path.legs = WINDOW_LEGS;
             path.meets_spill = path.meets_spill && (all_parts >> PART_FIRST_SPILL & 1u) == 0u;
             light = certain_light(vec3(0.0));
         }
-        follow(path, light);
-        radiance += path.diffuse * (part == PART_MAIN ? 1.0 : float(part >= PART_FIRST_SPILL) / float(SPILL_RAYS));
-        if (part >= PART_FIRST_SPILL || path.diffuse.x <= MOSTLY_LIT) continue;
+        vec3 found = follow(path, light, WITHOUT_VEHICLES);
+        radiance += found * (part == PART_MAIN ? 1.0 : float(part >= PART_FIRST_SPILL) / float(SPILL_RAYS));
+        if (part >= PART_FIRST_SPILL || found.x <= MOSTLY_LIT) continue;
         vec3 to_lamp = normalize(pick.position - middle);
         if (part == PART_BEAM) add_window_lamp(ray, pick.position, pick.radius, pick.lux / dot(to_lamp, ray.normal));
         else add_window_irradiance(ray, estimated_lux(pick) * float(part == PART_OTHER_LAMP ? RAYS_PER_OTHER_LAMP : 1u) / float(WINDOW_SKY_RAYS), to_lamp);

@@ -1,5 +1,6 @@
 //! Starts a frame: checks what the host has given, and records the frame's constants.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -10,7 +11,7 @@ use crate::gpu::{Commands, ConstantsSet, Format, Handle, Image};
 use crate::interiors::inputs::{HostWork, Inputs, Outputs};
 use crate::interiors::kind_on_gpu::KindOnGpu;
 use crate::interiors::layout::{
-    FEATURE_LAMPS_AOV, FEATURE_MIRROR_RAYS, InteriorFrame, InteriorHost, NONE,
+    FEATURE_LAMPS_AOV, FEATURE_MIRROR_RAYS, InteriorFrame, InteriorHost, NONE, OLDEST_LIGHT,
 };
 use crate::interiors::raster::RasterTargets;
 use crate::interiors::shading::Tiers;
@@ -63,9 +64,6 @@ impl Interiors {
         self.upload(commands)?;
         view.reserve(commands, self.tables.capacities())?;
         view.has_floors = self.tables.has_floors;
-        if view.has_floors {
-            view.lists.bays.reserve::<u32>(view.size.element_product() as usize)?;
-        }
         if let Some(aov) = host.lamps_aov {
             view.prepare_lamps_aov(commands, aov.is_first)?;
         }
@@ -85,9 +83,8 @@ impl Interiors {
         let traced_above = if is_raster { NEVER } else { shading.traced_above.max(1e-6) };
         // Nothing tells when the contents of the host's table change.
         let light = inputs.visibility.is_none().then_some(light);
-        if light.is_none() || view.lit_for != light {
-            view.epoch = view.epoch.wrapping_add(1);
-        }
+        let age = light.map_or(OLDEST_LIGHT, |light| light.age(view.lit_for));
+        view.epoch = view.epoch.wrapping_add(age);
         (view.lit_for, view.stamp) = (light, view.stamp.wrapping_add(1));
         view.has_people = shading.people && self.kinds.iter().any(|it| it.record.person_count > 0);
         let constants = InteriorFrame {
@@ -201,6 +198,7 @@ impl Interiors {
             distance_image: index(outputs.distance.as_deref()),
             visibility: inputs.visibility.map(Into::into).unwrap_or_default(),
             relight_circle: host.relight_circle.map_or(Vec3::ZERO, circle),
+            relight_budget: host.relight_budget.map_or(0, NonZeroU32::get).min(1 << 24),
             exit_ray_band: Vec2::new(exit_rays.start, exit_rays.end),
             eye_window: host.eye_window.unwrap_or(NONE),
         }

@@ -5,7 +5,7 @@ mod begin;
 use anyhow::{Result, ensure};
 
 use super::inputs::{HostWork, Outputs};
-use super::layout::{LAUNCH_WINDOW_RAYS, LIST_MIRROR_RAYS, LIST_ROOMS};
+use super::layout::{LAUNCH_MIRROR_RAYS, LAUNCH_WINDOW_RAYS, LIST_ROOMS};
 use super::passes::{self, Lit, TierInputs};
 use super::shading::{DebugView, Tiers};
 use super::tables::Building;
@@ -59,7 +59,7 @@ pub struct Recording<'a> {
 /// [`Access`](crate::Access) of its commands.
 #[non_exhaustive]
 pub struct Handles {
-    /// The lists of stale windows, exit rays and mirror rays.
+    /// The lists of pixels, rooms, stale windows and exit rays.
     pub lists: Handle,
     /// What each window sees of the outdoors.
     pub window_light: Handle,
@@ -72,6 +72,18 @@ pub struct Handles {
 }
 
 impl View {
+    /// For the access of the host's own commands, once a frame has been recorded.
+    pub fn handles(&self) -> Handles {
+        let Self { lists, window_light, room_light, beyond, tiers, .. } = self;
+        Handles {
+            lists: Handle::of(lists),
+            window_light: Handle::of(window_light),
+            room_light: Handle::of(room_light),
+            exit_rays: Handle::of(beyond),
+            tiers: Handle::of(tiers),
+        }
+    }
+
     /// Traces the room of [`HostWork::eye_window`] from within, for `inside_at`. It overwrites the tiers'
     /// results, so it comes after the frame's other steps and the host's pass with `shade_window`.
     ///
@@ -88,7 +100,7 @@ impl View {
         commands.pass("inside");
         let Self { size, lists, window_light, room_light, beyond, tiers, .. } = self;
         if self.has_floors {
-            passes::bays_from_inside(commands, *size, room_light, lists)?;
+            passes::bays_from_inside(commands, *size, room_light, beyond)?;
         }
         passes::inside(commands, self.has_people, lists, window_light, room_light, beyond, tiers)
     }
@@ -141,7 +153,8 @@ impl Recording<'_> {
         let View { lists, launches, window_light, .. } = &mut *self.view;
         passes::count(commands, lists, launches)?;
         commands.pass("window_light");
-        passes::stale_windows(commands, lists, launches, window_light)?;
+        let has_budget = self.host.relight_budget.is_some();
+        passes::stale_windows(commands, has_budget, lists, launches, window_light)?;
         if !self.host.window_rays {
             passes::open_sky(commands, lists, launches, window_light)?;
         }
@@ -160,13 +173,16 @@ impl Recording<'_> {
         let View { lists, launches, window_light, room_light, beyond, has_floors, .. } =
             &mut *self.view;
         commands.pass("room_light");
+        if self.host.relight_budget.is_some() {
+            passes::shared_light(commands, lists, launches, window_light)?;
+        }
         passes::room_light(commands, lists, launches, window_light, room_light)?;
         commands.pass("see_through");
         let lit = Lit { panes: &self.panes, window_light, room_light };
         passes::see_through(commands, &lit, launches, lists, beyond)?;
         if *has_floors && self.tiers != Tiers::Raster {
             commands.pass("bays");
-            passes::bays(commands, &lit, launches, None, lists)?;
+            passes::bays(commands, &lit, launches, None, lists, beyond)?;
         }
         self.next = Step::RunTiers;
         Ok(())
@@ -198,7 +214,7 @@ impl Recording<'_> {
             raster.draw(commands, &TierInputs { lit, lists, launches, beyond, has_sun })?;
             if *has_floors {
                 commands.pass("bays");
-                passes::bays(commands, &lit, launches, Some(raster), lists)?;
+                passes::bays(commands, &lit, launches, Some(raster), lists, beyond)?;
             }
         }
         let inputs = TierInputs { lit, lists, launches, beyond, has_sun };
@@ -227,17 +243,14 @@ impl Recording<'_> {
         if matches!(self.tiers, Tiers::Hybrid | Tiers::Traced) {
             commands.pass("traced");
             passes::traced(commands, &lit, self.shaders, launches, lists, beyond, results)?;
-            if self.host.mirror_rays {
-                passes::count(commands, lists, launches)?;
-            }
         }
         if !self.debug_view.shows_light() {
             commands.pass("debug_view");
-            passes::debug_view(commands, self.tiers, &lit, lists, raster.as_ref(), results)?;
+            passes::debug_view(commands, self.tiers, &lit, beyond, raster.as_ref(), results)?;
         }
         if *has_people {
             commands.pass("people");
-            passes::people(commands, &lit, lists, beyond, results, self.outputs.radiance)?;
+            passes::people(commands, &lit, beyond, results, self.outputs.radiance)?;
         }
         (self.next, self.view.finished_frame) = (Step::Compose, self.constants);
         Ok(())
@@ -262,14 +275,7 @@ impl Recording<'_> {
 
     /// For the access of the host's own commands.
     pub fn handles(&self) -> Handles {
-        let View { lists, window_light, room_light, beyond, tiers, .. } = &*self.view;
-        Handles {
-            lists: Handle::of(lists),
-            window_light: Handle::of(window_light),
-            room_light: Handle::of(room_light),
-            exit_rays: Handle::of(beyond),
-            tiers: Handle::of(tiers),
-        }
+        self.view.handles()
     }
 
     /// A thread for each ray that `window_ray` gives, after [`Self::classify`].
@@ -282,11 +288,11 @@ impl Recording<'_> {
         self.view.launches.of(LIST_ROOMS)
     }
 
-    /// A thread for each ray that `mirror_ray_of` gives, after [`Self::run_tiers`]. `None` if there
+    /// The threads for `mirror_ray_of`, after [`Self::run_tiers`]. `None` if there
     /// can be none.
     pub fn mirror_rays(&self) -> Option<IndirectLaunch<'_>> {
         let has_any = self.host.mirror_rays && matches!(self.tiers, Tiers::Hybrid | Tiers::Traced);
-        has_any.then(|| self.view.launches.of(LIST_MIRROR_RAYS))
+        has_any.then(|| self.view.launches.of(LAUNCH_MIRROR_RAYS))
     }
 
     /// The colour attachment to which a host with [`HostWork::parallax`] adds `shade_parallax`.

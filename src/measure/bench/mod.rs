@@ -196,7 +196,7 @@ impl Benchmark {
                 for place in 0..rivals.len() {
                     listener.progress("timing", turn, total);
                     let case = &mut rivals[(run + place) % rivals.len()];
-                    let frames = self.draw(renderer, &mut view, case)?;
+                    let frames = self.draw_twice(renderer, &mut view, case)?;
                     let allocated_bytes = renderer.device().allocated_bytes();
                     case.runs.push(Run { turn: earlier_turns + turn, frames, allocated_bytes });
                     turn += 1;
@@ -221,6 +221,25 @@ impl Benchmark {
                 renderer.frame(view, shot, &settings, case.variant.samples)?.gpu_ms() / 1000.0;
         }
         Ok(())
+    }
+
+    /// A GPU draws each frame with its passes apart, for their times, and again with them
+    /// overlapping, for its own. On a software driver nothing overlaps.
+    fn draw_twice(
+        &self,
+        renderer: &mut Renderer,
+        view: &mut View,
+        case: &Case,
+    ) -> Result<Vec<FrameTimes>> {
+        let mut frames = self.draw(renderer, view, case)?;
+        if !renderer.device().info().software {
+            view.overlap_passes(true);
+            for (frame, overlapped) in frames.iter_mut().zip(self.draw(renderer, view, case)?) {
+                *frame = FrameTimes { passes: std::mem::take(&mut frame.passes), ..overlapped };
+            }
+            view.overlap_passes(false);
+        }
+        Ok(frames)
     }
 
     fn draw(

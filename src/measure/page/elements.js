@@ -36,6 +36,7 @@ function header(command, report, moreFacts, files) {
     Device: report.device,
     Driver: report.driver + (report.software ? " (software)" : ""),
     "Back end": report.backend,
+    ...(Number(report.options.upscale) > 1 ? { "Sequences upscaled by": report.options.upscale } : {}),
     ...moreFacts,
     Version: report.version,
     Data: files.map((file) => [html("a", { href: file }, file), " "]),

@@ -1,16 +1,18 @@
 //! A finished picture and its AOVs, on the CPU.
 
+mod encoding;
 mod mosaic;
 
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use glam::Vec3;
+use bytemuck::Pod;
+use glam::{UVec2, Vec2, Vec3};
 use half::f16;
 use image::{DynamicImage, ImageBuffer, ImageFormat, Pixel, Rgb, Rgb32FImage, RgbImage, Rgba};
 
+pub(crate) use self::encoding::encoded;
 use crate::files::write_whole;
 use crate::gpu::{Buffer, Gpu, Readback, Submission};
 use crate::hash::Chance;
@@ -35,12 +37,22 @@ pub enum Aov {
     /// The room's cd/m² due to its lamps, before schedule, tint, curtains and glass. It needs
     /// [`Settings::lamps_aov`](crate::Settings::lamps_aov).
     Lamps,
+    /// In a sequence: the pixels to the right and down, as red and green, to where the point seen was
+    /// in the frame before. It is 0 in a still and after a cut.
+    Motion,
 }
 
 impl Aov {
     /// Every AOV.
-    pub const ALL: &[Self] =
-        &[Self::Mask, Self::Furniture, Self::Tier, Self::Room, Self::Depth, Self::Lamps];
+    pub const ALL: &[Self] = &[
+        Self::Mask,
+        Self::Furniture,
+        Self::Tier,
+        Self::Room,
+        Self::Depth,
+        Self::Lamps,
+        Self::Motion,
+    ];
 
     /// Its name on the command line and in file names.
     pub fn name(self) -> &'static str {
@@ -51,12 +63,14 @@ impl Aov {
             Self::Room => "room",
             Self::Depth => "depth",
             Self::Lamps => "lamps",
+            Self::Motion => "motion",
         }
     }
 
     /// Its file beside a picture: `out.depth.exr` for `out.png`.
     pub fn path_beside(self, picture: &Path) -> PathBuf {
-        let format = if matches!(self, Self::Depth | Self::Lamps) { "exr" } else { "png" };
+        let format =
+            if matches!(self, Self::Depth | Self::Lamps | Self::Motion) { "exr" } else { "png" };
         picture.with_extension(format!("{}.{format}", self.name()))
     }
 }
@@ -70,9 +84,12 @@ pub struct PendingCapture {
     display: Readback,
     exposed: Readback,
     matte: Option<Readback>,
-    aovs: Readback,
+    aovs: Option<Readback>,
     windows: Readback,
     lamps: Option<Readback>,
+    motion: Option<Readback>,
+    /// That of the last four, which is less than the picture's if it was upscaled.
+    shaded_size: UVec2,
 }
 
 impl PendingCapture {
@@ -80,6 +97,7 @@ impl PendingCapture {
         gpu: &Arc<Gpu>,
         targets: &Targets,
         lamps: Option<&Buffer>,
+        has_motion: bool,
         white: f32,
     ) -> Result<Self> {
         let mut commands = gpu.record()?;
@@ -91,9 +109,15 @@ impl PendingCapture {
             matte: (targets.matte.as_ref())
                 .map(|it| Readback::of_image(&mut commands, &it.image))
                 .transpose()?,
-            aovs: Readback::of_buffer(&mut commands, &targets.shaded.aovs)?,
+            aovs: (targets.shaded.aovs.bytes() > 0)
+                .then(|| Readback::of_buffer(&mut commands, &targets.shaded.aovs))
+                .transpose()?,
             windows: Readback::of_image(&mut commands, &targets.g_buffer.windows)?,
             lamps: lamps.map(|lamps| Readback::of_buffer(&mut commands, lamps)).transpose()?,
+            motion: has_motion
+                .then(|| Readback::of_image(&mut commands, targets.motion()))
+                .transpose()?,
+            shaded_size: targets.shaded.radiance.size(),
             submission: commands.submit()?,
         })
     }
@@ -108,6 +132,8 @@ impl PendingCapture {
         let (display, exposed) =
             (self.display.contents::<[u8; 4]>()?, self.exposed.contents::<[f16; 4]>()?);
         let matte = self.matte.as_mut().map(Readback::contents::<[f16; 4]>).transpose()?;
+        let sizes = [self.shaded_size, self.size.into()];
+        let scale = sizes[1].as_vec2() / sizes[0].as_vec2();
         Ok(Capture {
             alpha: matte
                 .map(|matte| matte.iter().map(|texel| texel[0].to_f32().clamp(0.0, 1.0)).collect()),
@@ -115,11 +141,31 @@ impl PendingCapture {
             radiance: picture_of(self.size, &exposed, |&[red, green, blue, _]| {
                 [red, green, blue].map(|part| part.to_f32() * self.white)
             }),
-            aovs: self.aovs.contents()?,
-            windows: self.windows.contents()?,
-            lamps: self.lamps.as_mut().map(Readback::contents).transpose()?,
+            aovs: enlarged(self.aovs.as_mut(), sizes)?
+                .unwrap_or_else(|| vec![GpuAovs::default(); display.len()]),
+            windows: enlarged(Some(&mut self.windows), sizes)?.unwrap_or_default(),
+            lamps: enlarged(self.lamps.as_mut(), sizes)?,
+            motion: enlarged::<[f16; 2]>(self.motion.as_mut(), sizes)?.map(|vectors| {
+                vectors.iter().map(|it| Vec2::from(it.map(f16::to_f32)) * scale).collect()
+            }),
         })
     }
+}
+
+/// Gives each pixel of a picture of the size `to` the value that lies under it, in one of the size `from`.
+fn enlarged<T: Pod>(
+    values: Option<&mut Readback>,
+    [from, to]: [UVec2; 2],
+) -> Result<Option<Vec<T>>> {
+    let enlarge = |values: Vec<T>| {
+        let under = |index: u32| (UVec2::new(index % to.x, index / to.x) * from + from / 2) / to;
+        if from == to {
+            return values;
+        }
+        let value = |at: UVec2| values[(at.y * from.x + at.x) as usize];
+        (0..to.element_product()).map(under).map(value).collect()
+    };
+    Ok(values.map(Readback::contents).transpose()?.map(enlarge))
 }
 
 /// A finished picture.
@@ -131,6 +177,7 @@ pub struct Capture {
     aovs: Vec<GpuAovs>,
     windows: Vec<u32>,
     lamps: Option<Vec<Vec3>>,
+    motion: Option<Vec<Vec2>>,
 }
 
 impl Capture {
@@ -174,6 +221,11 @@ impl Capture {
                 if pixel.tiers & AOV_PANE == 0 { [0; 3] } else { room_colour(pixel.room_id) }
             }),
             Aov::Depth => picture_of(size, &self.aovs, |pixel| [pixel.distance; 3]).into(),
+            Aov::Motion => {
+                let still = || Rgb32FImage::new(size[0], size[1]);
+                let moving = |motion: &Vec<Vec2>| picture_of(size, motion, |it| [it.x, it.y, 0.0]);
+                self.motion.as_ref().map_or_else(still, moving).into()
+            }
             Aov::Lamps => {
                 let lamps =
                     self.lamps.as_ref().context("the `lamps` AOV needs `Settings::lamps_aov`")?;
@@ -220,9 +272,7 @@ pub(crate) fn picture_format(path: &Path) -> Result<ImageFormat> {
 }
 
 pub(crate) fn save_picture(picture: &DynamicImage, path: &Path) -> Result<()> {
-    let mut bytes = Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, picture_format(path)?)?;
-    write_whole(path, bytes.get_ref())
+    write_whole(path, &encoded(picture, picture_format(path)?)?)
 }
 
 fn picture_of<T, S>(

@@ -25,6 +25,7 @@ impl Capture {
             aovs: vec![Default::default(); pixels],
             windows: vec![0; pixels],
             lamps: settings.lamps_aov.then(|| vec![Vec3::ZERO; pixels]),
+            motion: None,
         }
     }
 

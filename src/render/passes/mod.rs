@@ -5,4 +5,5 @@ pub mod culling;
 pub mod outdoors;
 pub mod post;
 pub mod raster;
+pub mod rays;
 pub mod reference;

@@ -3,14 +3,15 @@
 use anyhow::Result;
 
 use crate::gpu::{Access, Buffer, Commands, Image, Threads};
-use crate::render::camera::Viewpoint;
+use crate::interiors::Handles;
 use crate::render::layout::{
-    AccumulateArgs, BloomArgs, CURVE_AGX, CURVE_NEUTRAL, CURVE_NONE, LoadArgs, NONE, TaaArgs,
-    ToneArgs,
+    AccumulateArgs, BloomArgs, CURVE_AGX, CURVE_NEUTRAL, CURVE_NONE, LoadArgs, MotionArgs, NONE,
+    TaaArgs, ToneArgs,
 };
 use crate::render::settings::{Settings, ToneMap};
 use crate::render::shaders;
-use crate::render::targets::{Averaged, Developing, Shaded};
+use crate::render::targets::{Averaged, Developing, GBuffer, Shaded};
+use crate::render::traffic::Movables;
 
 /// Of each level of bloom, the share that comes from the wider ones.
 const BLOOM_SPREAD: f32 = 0.65;
@@ -41,29 +42,40 @@ pub fn accumulate(
     )
 }
 
+/// Writes the motion vectors over the G-buffer's normals.
+pub fn motion(
+    commands: &mut Commands,
+    args: &MotionArgs,
+    movables: &Movables,
+    interiors: &Handles,
+    shaded: &Shaded,
+    g_buffer: &mut GBuffer,
+) -> Result<()> {
+    commands.pass("motion");
+    let access = Access::reading(movables).read(shaded).read(&g_buffer.surfaces);
+    let access = access.read(&interiors.room_light).read(&interiors.tiers).write(g_buffer);
+    commands.compute(&shaders::MOTION, Threads::pixels(shaded.radiance.size()), args, access)
+}
+
 /// Unless it `blends`, this only copies `source`, which is one of the images of `shaded`. The result
 /// is drawn in `spare`, which then changes places with the picture.
 pub fn taa(
     commands: &mut Commands,
-    viewpoint: &Viewpoint,
     blends: bool,
-    shaded: &Shaded,
+    (g_buffer, shaded): (&GBuffer, &Shaded),
     source: &Image,
     picture: &mut Averaged,
     spare: &mut Image,
 ) -> Result<()> {
     commands.pass("taa");
-    let before = picture.seen_from;
-    let previous = before.unwrap_or(*viewpoint);
     let args = TaaArgs {
-        previous_camera: previous.camera,
-        eye_moved: (viewpoint.eye - previous.eye).as_vec3(),
+        size: spare.size(),
         source_image: source.storage_index(),
-        has_history: (blends && before.is_some()).into(),
+        has_history: (blends && picture.seen_from.is_some()).into(),
         history_texture: picture.image.texture_index(),
         target_image: spare.storage_index(),
     };
-    let access = Access::reading(shaded).read(&picture.image).write(spare);
+    let access = Access::reading(shaded).read(g_buffer).read(&picture.image).write(spare);
     commands.compute(&shaders::TAA, Threads::pixels(spare.size()), &args, access)?;
     std::mem::swap(&mut picture.image, spare);
     Ok(())

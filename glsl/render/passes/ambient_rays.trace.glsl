@@ -1,0 +1,48 @@
+#version 460
+// The ambient light on each listed texel. For a list of mirror rays, it is the light on what those have found.
+#define BY_REFERENCE
+#include "common/bindings.glsl"
+#define ARGS uint // the list
+#include "common/launch.glsl"
+#include "render/diffuse_paths.glsl"
+#include "render/listed_rays.glsl"
+
+const uint DIFFUSE_LEGS = 2;
+
+// The ambient light that lamps give from beyond their ranges, at the start of a diffuse path.
+FoundLight distant_lamplight(OutdoorPath path, vec3 face) {
+    LampPick pick = pick_distant_lamp(path.origin, face, sobol(path.point, 29u), ALL_LAMPS);
+    return FoundLight(vec3(0.0), estimated_lux(pick) / PI, ray_to_lamp(path.origin, pick.position, pick.radius, vec2(0.0)));
+}
+
+void run(uint thread) {
+    if (thread >= listed_count(args)) return;
+    ivec2 pixel = listed_pixel(args, thread), texel = ray_texel_at(pixel);
+    RayTexels texels = RayTexels(frame.rays.texels);
+    uint index = ray_texel_index(texel);
+    bool is_mirrored = args % RAYS_FROM_GLASS == RAYS_MIRROR;
+    if (is_mirrored && texels.at[index].mirrored_metres == NONE) return;
+    uint count = is_mirrored ? 1u : frame.sky_rays;
+    vec3 sum = vec3(0.0);
+    for (uint ray = 0u; ray < count; ray++) {
+        PixelGeometry geometry = geometry_at(pixel);
+        vec3 origin = ray_start(pixel, geometry), face = unpack_direction(geometry.normal), normal = face;
+        if (is_mirrored) {
+            float metres = uintBitsToFloat(texels.at[index].mirrored_metres);
+            normal = face = normalize(unpack_mirrored_place(texels.at[index].mirrored_place).xyz);
+            // The lift covers the rounding of the direction.
+            origin += (unpack_direction(texels.at[index].to_mirrored) + 1e-4 * face) * metres;
+        } else if (geometry.window != NONE) {
+            normal = unpack_direction(texels.at[index].ambient);
+        }
+        OutdoorPath path = diffuse_path(origin, face, DIFFUSE_LEGS, ambient_point(texel) * count + ray, hash(pack_pixel(pixel), frame.sample_index * count + ray + uint(is_mirrored) * 7919u));
+        path.direction = cosine_direction(normal, sobol(path.point, 11u));
+        path.direction += face * 2.0 * max(-dot(path.direction, face), 0.0);
+        // No pools are drawn on windows, or in reflections.
+        if (geometry.window == NONE && !is_mirrored) path.pooled = pooled_near(origin);
+        sum += follow(path, is_mirrored ? certain_light(vec3(0.0)) : distant_lamplight(path, face), WITH_VEHICLES) / float(count);
+    }
+    uint found = min(pack_colour(sum * frame.exposure), NONE - 1u);
+    if (is_mirrored) texels.at[index].mirrored_ambient = found;
+    else texels.at[index].ambient = found;
+}

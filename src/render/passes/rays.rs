@@ -1,0 +1,160 @@
+//! The passes that trace rays through the outdoors.
+
+use anyhow::Result;
+use glam::uvec2;
+
+use crate::gpu::{Access, Buffer, Commands, Handle, IndirectLaunch, Threads, TracingShader};
+use crate::interiors::Handles;
+use crate::render::camera::Viewpoint;
+use crate::render::layout::{
+    AmbientArgs, RAY_LISTS, RAYS_AMBIENT, RAYS_FROM_GLASS, RAYS_MIRROR, RAYS_MIRROR_ALONE,
+    RAYS_SHADOW,
+};
+use crate::render::ray_buffer::RayBuffer;
+use crate::render::sample::Sample;
+use crate::render::shaders;
+use crate::render::targets::{GBuffer, Temporal};
+use crate::render::traffic::Movables;
+
+/// Traces the rays of the windows that have come into view, or of all in view when the hour has changed.
+pub fn window_light(
+    commands: &mut Commands,
+    rays: IndirectLaunch,
+    movables: &Movables,
+    lists: &Handle,
+    window_light: &mut Handle,
+) -> Result<()> {
+    let access = Access::reading(movables).read(lists).write(window_light).beside_previous();
+    commands.trace(&shaders::WINDOW_LIGHT, rays, &(), access)
+}
+
+/// Lets the cars' lamps shine into the rooms in view.
+pub fn headlights(
+    commands: &mut Commands,
+    rooms: IndirectLaunch,
+    movables: &Movables,
+    interiors: &mut Handles,
+) -> Result<()> {
+    let access = Access::reading(movables).read(&interiors.lists);
+    // The windows' own rays write other fields.
+    let access = access.write(&mut interiors.window_light).beside_previous();
+    commands.trace(&shaders::HEADLIGHTS, rooms, &(), access)
+}
+
+/// Traces the rays that leave a room by a window after a reflection.
+pub fn mirrored_street(
+    commands: &mut Commands,
+    rays: IndirectLaunch,
+    movables: &Movables,
+    interiors: &mut Handles,
+) -> Result<()> {
+    commands.pass("mirrored_street");
+    let access = Access::reading(movables).read(&interiors.lists).read(&interiors.exit_rays);
+    commands.trace(&shaders::MIRRORED_STREET, rays, &(), access.write(&mut interiors.tiers))
+}
+
+/// The passes over the ray buffer, in their order. The kinds of ray write different words of a
+/// texel, so they may run side by side.
+pub struct Tracer<'a> {
+    pub movables: &'a Movables<'a>,
+    pub g_buffer: &'a GBuffer,
+    pub rays: &'a mut RayBuffer,
+}
+
+impl Tracer<'_> {
+    pub fn list(&mut self, commands: &mut Commands) -> Result<()> {
+        commands.pass("ray_lists");
+        // A thread has eight texels.
+        let threads = Threads::pixels((self.rays.size + uvec2(15, 31)) / uvec2(16, 32) * 8);
+        let access = self.access().write(&mut self.rays.counts);
+        commands.compute(&shaders::OUTDOOR_JOBS, threads, &(), access)?;
+        let access = Access::reading(&self.rays.counts).write(&mut self.rays.launch);
+        commands.compute(&shaders::COUNT_RAYS, 0..RAYS_FROM_GLASS, &(), access)
+    }
+
+    pub fn mirrors_and_shadows_of_walls(&mut self, commands: &mut Commands) -> Result<()> {
+        commands.pass("outdoor_light");
+        let access = self.access();
+        self.trace(commands, &shaders::MIRROR_RAYS, RAYS_MIRROR_ALONE, 0, access.clone())?;
+        let beside = access.beside_previous();
+        self.trace(commands, &shaders::SHADOW_RAYS, RAYS_SHADOW, RAYS_SHADOW, beside)
+    }
+
+    /// All the rays that exist because of rooms: the shadows and the ambient light on bars and
+    /// curtains, the glass's reflections, and the interiors' exit rays.
+    pub fn rays_of_glass(
+        &mut self,
+        commands: &mut Commands,
+        interiors: &mut Handles,
+    ) -> Result<()> {
+        commands.pass("glass_rays");
+        let access = Access::reading(&self.rays.counts).read(&interiors.lists);
+        let lists = RAYS_FROM_GLASS..RAY_LISTS;
+        commands.compute(&shaders::COUNT_RAYS, lists, &(), access.write(&mut self.rays.launch))?;
+        let [mirrors, shadows, ambient, mirrored] =
+            [RAYS_MIRROR_ALONE, RAYS_SHADOW, RAYS_AMBIENT, RAYS_MIRROR]
+                .map(|list| RAYS_FROM_GLASS + list);
+        let access = self.access();
+        let with_exits = access.clone().read(&interiors.lists).write(&mut interiors.exit_rays);
+        self.trace(commands, &shaders::MIRROR_RAYS, mirrors, RAYS_FROM_GLASS, with_exits)?;
+        let beside = access.clone().beside_previous();
+        self.trace(commands, &shaders::SHADOW_RAYS, shadows, shadows, beside.clone())?;
+        self.trace(commands, &shaders::AMBIENT_RAYS, ambient, ambient, beside)?;
+        self.trace(commands, &shaders::AMBIENT_RAYS, mirrored, mirrored, access)
+    }
+
+    pub fn ambient_of_walls(&mut self, commands: &mut Commands) -> Result<()> {
+        commands.pass("outdoor_light");
+        let access = self.access();
+        self.trace(commands, &shaders::AMBIENT_RAYS, RAYS_AMBIENT, RAYS_AMBIENT, access.clone())?;
+        let beside = access.beside_previous();
+        self.trace(commands, &shaders::AMBIENT_RAYS, RAYS_MIRROR, RAYS_MIRROR, beside)
+    }
+
+    /// Denoises the lamps' shadows and the ambient light in space. For a sample that stands alone,
+    /// the ambient light is also averaged over time.
+    pub fn filter(
+        &mut self,
+        commands: &mut Commands,
+        sample: Sample,
+        viewpoint: &Viewpoint,
+        history: &mut Temporal<Buffer>,
+    ) -> Result<()> {
+        commands.pass("outdoor_light");
+        let (threads, mut access) = (Threads::pixels(self.rays.size), self.access());
+        commands.compute(&shaders::AMBIENT_BLUR, threads.clone(), &(), access.clone())?;
+        let mut args = AmbientArgs::default();
+        if sample.stands_alone() {
+            if let Some(before) = history.advance(viewpoint) {
+                args.previous_camera = before.camera;
+                args.eye_moved = (viewpoint.eye - before.eye).as_vec3();
+                args.earlier = (&history.previous).into();
+            }
+            args.later = (&history.current).into();
+            access = access.read(&history.previous).write(&mut history.current);
+        }
+        commands.compute(&shaders::AMBIENT_HISTORY, threads, &args, access)
+    }
+
+    /// Traces the pools that rooms' lamps throw through their windows.
+    pub fn pools(&mut self, commands: &mut Commands) -> Result<()> {
+        commands.pass("pools");
+        commands.trace(&shaders::POOLS, Threads::pixels(self.rays.size), &(), self.access())
+    }
+
+    fn access(&mut self) -> Access {
+        Access::reading(self.movables).read(self.g_buffer).write(&mut self.rays.texels)
+    }
+
+    fn trace(
+        &self,
+        commands: &mut Commands,
+        shader: &TracingShader,
+        launch: u32,
+        args: u32,
+        access: Access,
+    ) -> Result<()> {
+        let threads = IndirectLaunch::new(&self.rays.launch, launch);
+        commands.trace(shader, threads, &args, access.read(&self.rays.counts))
+    }
+}
