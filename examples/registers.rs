@@ -43,6 +43,10 @@ fn main() -> Result<()> {
         let name = file.file_name().to_string_lossy().into_owned();
         let endings = [".comp.NO_RAYS.spv", ".trace.glsl.RAY_QUERY.spv"];
         let stem = endings.iter().find_map(|ending| name.strip_suffix(ending));
+        // The build folder may still hold a shader whose source is gone.
+        let source = name.rsplitn(3, '.').last().unwrap_or_default().replacen('.', "/passes/", 1);
+        let stem = stem
+            .filter(|_| Path::new(env!("CARGO_MANIFEST_DIR")).join("glsl").join(source).exists());
         // RADV gets the shader that has not been optimised, where there are both.
         let plain = Some(file.path().with_extension("plain")).filter(|path| path.exists());
         passes.extend(stem.map(|stem| (stem.replace('.', "/"), plain.unwrap_or(file.path()))));

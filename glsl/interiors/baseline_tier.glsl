@@ -28,7 +28,7 @@ void run(uint thread) {
     SheetHit hit = baseline_hit(args, ray);
     reload_records(ray);
     GpuBake bake = bake_of(ray.room);
-    GpuRoomLight light = light_along(ray);
+    GpuRoomLight light = room_light_at(ray.bay);
     FarHit shell = far_shell(bake.far, ray.origin, ray.direction);
 
     RoomSample seen;

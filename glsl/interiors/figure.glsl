@@ -135,6 +135,46 @@ float figure_distance(Figure figure, vec3 point) {
     return nearest_part(figure_parts(figure, point));
 }
 
+// From -1 for a ray that is blocked to 1 for one that is free, at a point this far from a figure where the ray has this width.
+// No figure is more than a few centimetres deep by its field, so a penumbra's dark half is narrowed.
+float clearance_at(float distance, float width) {
+    return distance / min(width, distance > 0.0 ? 0.3 : 0.06);
+}
+
+// A shadow ray, which widens by `spread` metres for each metre.
+struct WideningRay {
+    vec3 origin;
+    vec3 direction;
+    vec2 span;
+    float spread;
+};
+
+// Where the ray comes nearest to a `limb`.
+float past_limb(WideningRay ray, vec3 from, vec3 to, float first, float last) {
+    vec3 bone = to - from, offset = ray.origin - from;
+    float slant = dot(bone, ray.direction), along = (dot(offset, bone) - dot(offset, ray.direction) * slant) / (dot(bone, bone) - slant * slant + 1e-6);
+    float ahead = clamp(dot(bone * clamp(along, 0.0, 1.0) - offset, ray.direction), ray.span.x, ray.span.y);
+    return clearance_at(limb(ray.origin + ray.direction * ahead, from, to, first, last), ray.spread * ahead);
+}
+
+// The least clearance along a ray, with no march: capsules stand for the figure, and leave out its face and its hands.
+float past_figure(Figure figure, WideningRay ray) {
+    GpuPerson pose = figure.pose;
+    float thin = 1.0 - 0.12 * figure.slimness;
+    float least = min(past_limb(ray, pose.head + vec3(0.0, 0.025, 0.0), pose.head - vec3(0.0, max(figure.hair_drop - 0.04, 0.04), 0.0), 0.09, 0.07),
+                      past_limb(ray, pose.chest, pose.head, 0.054, 0.047));
+    [[dont_unroll]] for (int side = 0; side < 2; side++) {
+        vec3 across = vec3(float(2 * side - 1), 0.0, 0.0), shoulder = pose.chest + 0.168 * thin * across - vec3(0.0, 0.048, 0.0);
+        vec3 elbow = side == 0 ? pose.elbows[0] : pose.elbows[1], wrist = side == 0 ? pose.wrists[0] : pose.wrists[1];
+        vec3 knee = side == 0 ? pose.knees[0] : pose.knees[1], ankle = side == 0 ? pose.ankles[0] : pose.ankles[1];
+        least = min(least, past_limb(ray, pose.pelvis + 0.06 * across, mix(pose.pelvis, pose.chest, 0.84) + 0.058 * thin * across, 0.105 + figure.girth, 0.108));
+        least = min(least, min(past_limb(ray, pose.chest, shoulder, 0.06, 0.05), past_limb(ray, shoulder, elbow, 0.051 * thin, 0.044 * thin)));
+        least = min(least, past_limb(ray, elbow, mix(elbow, wrist, 1.45), 0.043 * thin, 0.024));
+        least = min(least, min(past_limb(ray, pose.pelvis + 0.085 * across, knee, 0.088, 0.06 * thin), past_limb(ray, knee, ankle, 0.06 * thin, 0.046)));
+    }
+    return least;
+}
+
 // From the four corners of a tetrahedron round the point. `parts` are those at the point itself.
 vec3 figure_normal(Figure figure, vec3 point, out FigureParts parts) {
     vec3 sum = vec3(0.0);

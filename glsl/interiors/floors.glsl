@@ -53,10 +53,6 @@ RoomRay ray_in_bay(RoomRay ray, uint bay) {
     return ray;
 }
 
-GpuRoomLight light_along(RoomRay ray) {
-    return room_light_at(ray.bay);
-}
-
 // As `find_exit`, for a ray that may leave by another bay's window. The arguments are changed to that bay's.
 Exit exit_from_floor(inout GpuRoom room, inout vec3 origin, inout vec3 direction) {
     for (uint passed = 0u; passed < MOST_BAYS; passed++) {

@@ -32,7 +32,7 @@ struct MirrorRay {
 
 // A thread has a traced pixel. False if that has no ray.
 bool mirror_ray_of(uint thread, out MirrorRay ray) {
-    uint full = 4u * interior_list_length(TIER_TRACED);
+    uint full = quad_threads(TIER_TRACED);
     ivec2 pixel;
     if (!interior_pixel(thread < full ? TIER_TRACED : LIST_PLAIN, thread < full ? thread : thread - full, pixel)) return false;
     GpuMirrorRay listed = MirrorRays(interiors.view.beyond).at[interior_pixel_index(pixel)];

@@ -118,12 +118,12 @@ struct FarDaylight {
 
 FarDaylight far_daylight(inout RoomRay ray, vec3 origin, vec3 direction, FarHit hit, float width) {
     FarDaylight found = FarDaylight(vec3(0.0), AS_BAKED);
-    if (!has_daylight(light_along(ray))) return found;
+    if (!has_daylight(room_light_at(ray.bay))) return found;
     vec3 position = origin + direction * hit.distance, normal = far_sample_normal(bake_of(ray.room), direction, hit, width);
-    Sunbeam beam = sunbeam_at(ray, light_along(ray), position, normal, width);
+    Sunbeam beam = sunbeam_at(ray, room_light_at(ray.bay), position, normal, width);
     found.sun_lux = past_bricks(bake_of(ray.room), beam, position + normal * march_clearance(bake_of(ray.room), hit, normal));
     reload_records(ray);
-    found.daylight = daylight_at(ray, light_along(ray), position, normal);
+    found.daylight = daylight_at(ray, room_light_at(ray.bay), position, normal);
     return found;
 }
 
@@ -134,7 +134,7 @@ TierResult parallax_tier(inout RoomRay ray) {
     vec3 origin = ray.origin, direction = ray.direction, share = vec3(1.0);
     mat2x3 blurred = mat2x3(0.0);
     float reach = 0.0; // of the reflection, once there is one
-    for (bool is_mirrored = false; share != vec3(0.0); is_mirrored = true) {
+    for (bool is_mirrored = false;; is_mirrored = true) {
         FarHit solid = far_hit(bake_of(ray.room).far, origin, direction);
         reload_records(ray);
         float width = footprint_in_room(ray, result.distance + solid.distance);
@@ -161,7 +161,7 @@ TierResult parallax_tier(inout RoomRay ray) {
             }
             FarDaylight found = far_daylight(ray, origin, direction, hit, width);
             reload_records(ray);
-            GpuRoomLight light = light_along(ray);
+            GpuRoomLight light = room_light_at(ray.bay);
             vec3 through = is_panel ? panel_transmittance(bake_of(ray.room), hit, width) : vec3(0.0);
             RoomSample seen = far_sample(ray, light, origin, direction, hit, width);
             seen.sun_lux = found.sun_lux;
@@ -175,7 +175,7 @@ TierResult parallax_tier(inout RoomRay ray) {
             if (!is_mirrored) result.thing = thing_seen(hit.is_furniture, seen.head_on, seen.roughness);
             reload_records(ray);
             FarGloss gloss = FarGloss(mat2x3(0.0), mat2x3(0.0), vec3(0.0));
-            if (seen.head_on != vec3(0.0)) gloss = far_gloss(ray, light_along(ray), seen, found.daylight, other, -direction);
+            if (seen.head_on != vec3(0.0)) gloss = far_gloss(ray, room_light_at(ray.bay), seen, found.daylight, other, -direction);
             float sharp = is_mirrored ? 0.0 : mirror_share(seen.roughness);
             blurred = filtered(gloss.blurred, share * sharp);
             result.light += filtered(gloss.glints + gloss.blurred * (1.0 - sharp), share);
@@ -185,6 +185,8 @@ TierResult parallax_tier(inout RoomRay ray) {
             direction = mirror_direction(direction, seen.normal, seen.normal);
             break;
         }
+        // A share that is not a number would never become zero.
+        if (is_mirrored || share == vec3(0.0)) break;
     }
     return result;
 }

@@ -13,6 +13,7 @@ TABLE(People, GpuPerson);
 // A ray ends within this many metres of a figure. One that leaves it must start further out.
 const float FIGURE_SKIN = 0.0015;
 const float FIGURE_LIFT = 0.006;
+const uint MOST_FIGURE_STEPS = 64;
 
 // A bit for each of the kind's people who is there now. Nobody is in a vacant room, or sits in the dark.
 uint people_in(GpuRoom room) {
@@ -60,37 +61,51 @@ vec3 in_figure_space(Occupant occupant, vec3 point) {
 struct PersonHit {
     float distance; // negative for none
     uint index;
-    float clearance; // from -1 for a ray that is blocked, to 1 for one that passes everyone by more than its width
 };
 
-// Sphere tracing (Hart 1996). The ray widens by `spread` metres for each metre. If that is above 0, it marches on
-// through a figure to find the penumbra, and only `clearance` is of use.
-PersonHit trace_people(GpuRoom room, uint present, vec3 origin, vec3 direction, float reach, float spread) {
-    const uint MOST_STEPS = 64;
-    PersonHit hit = PersonHit(-1.0, 0u, 1.0);
+// Sphere tracing (Hart 1996).
+PersonHit trace_people(GpuRoom room, uint present, vec3 origin, vec3 direction, float reach) {
+    PersonHit hit = PersonHit(-1.0, 0u);
     for (; present != 0u; present &= present - 1u) {
         Occupant occupant = occupant_of(room, uint(findLSB(present)));
         vec3 start = in_figure_space(occupant, origin), along = occupant.turn * direction;
-        float margin = min(spread * length(start - 0.5 * (occupant.low + occupant.high)), 0.3);
-        vec2 span = far_clip(occupant.low - margin, occupant.high + margin, start, along);
-        span = vec2(max(span.x, spread > 0.0 ? 0.03 : 0.0), min(span.y, reach / occupant.stature));
+        vec2 span = far_clip(occupant.low, occupant.high, start, along);
+        span = vec2(max(span.x, 0.0), min(span.y, reach / occupant.stature));
         if (span.x >= span.y) continue;
         Figure figure = figure_of(room, occupant);
-        for (uint step = 0u; step < MOST_STEPS && span.x < span.y && hit.clearance > -1.0; step++) {
-            float distance = figure_distance(figure, start + along * span.x), width = min(spread * span.x, 0.3);
-            if (spread > 0.0) {
-                // No figure is more than a few centimetres deep by its field, so a penumbra's dark half is narrowed.
-                hit.clearance = min(hit.clearance, distance / (distance > 0.0 ? width : min(width, 0.06)));
-                distance = max(0.4 * distance, 0.025);
-            } else if (distance < FIGURE_SKIN) {
+        for (uint step = 0u; step < MOST_FIGURE_STEPS && span.x < span.y; step++) {
+            float distance = figure_distance(figure, start + along * span.x);
+            if (distance < FIGURE_SKIN) {
                 reach = span.x * occupant.stature;
-                hit = PersonHit(reach, occupant.index, 1.0);
+                hit = PersonHit(reach, occupant.index);
                 break;
             }
             span.x += distance;
         }
     }
     return hit;
+}
+
+// The share of a light that people leave a point. `spread` is the light's radius over its distance. A ray from a person
+// marches on through that person's own field, since it might start inside the capsules. `own` is their index, or NONE.
+float past_people(GpuRoom room, uint present, uint own, vec3 origin, vec3 direction, float reach, float spread) {
+    float clearance = 1.0;
+    for (; present != 0u; present &= present - 1u) {
+        Occupant occupant = occupant_of(room, uint(findLSB(present)));
+        vec3 start = in_figure_space(occupant, origin), along = occupant.turn * direction;
+        float margin = min(spread * length(start - 0.5 * (occupant.low + occupant.high)), 0.3);
+        vec2 span = far_clip(occupant.low - margin, occupant.high + margin, start, along);
+        span = vec2(max(span.x, 0.03), min(span.y, reach / occupant.stature));
+        if (span.x >= span.y) continue;
+        Figure figure = figure_of(room, occupant);
+        if (occupant.index != own) clearance = min(clearance, past_figure(figure, WideningRay(start, along, span, spread)));
+        for (uint step = 0u; occupant.index == own && step < MOST_FIGURE_STEPS && span.x < span.y && clearance > -1.0; step++) {
+            float distance = figure_distance(figure, start + along * span.x);
+            clearance = min(clearance, clearance_at(distance, spread * span.x));
+            span.x += max(0.4 * distance, 0.025);
+        }
+    }
+    return smoothstep(-1.0, 1.0, clearance);
 }
 
 struct PersonSurface {

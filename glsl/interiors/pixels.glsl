@@ -53,9 +53,13 @@ ivec2 pixel_in_quad(ivec2 corner, uint member) {
     return corner + ivec2(member & 1u, member >> 1);
 }
 
-// A list has four threads for each quad. False if this one has no pixel.
+uint quad_threads(uint list) {
+    return 4u * interior_list_length(list);
+}
+
+// False if this one of the `quad_threads` has no pixel.
 bool interior_pixel(uint list, uint thread, out ivec2 pixel) {
-    uint entry = thread / 4u < interior_list_length(list) ? Uints(interiors.view.lists[list]).at[thread / 4u] : 0u;
+    uint entry = thread < quad_threads(list) ? Uints(interiors.view.lists[list]).at[thread / 4u] : 0u;
     pixel = pixel_in_quad(2 * ivec2(uvec2(entry, entry >> 14) & 0x3FFFu), thread % 4u);
     return (entry >> 28u + thread % 4u & 1u) != 0u;
 }

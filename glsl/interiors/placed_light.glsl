@@ -25,7 +25,7 @@ void begin_stage(inout PosedKind posed) {
     stage_zero += interiors.zero;
     packed_eye_pixel += interiors.zero;
     reload_records(eye_ray);
-    eye_light = light_along(eye_ray);
+    eye_light = room_light_at(eye_ray.bay);
     posed.kind = kind_of(eye_ray.room);
 }
 

@@ -57,7 +57,7 @@ void run(uint thread) {
     if (!interior_pixel(TIER_PARALLAX, thread, pixel)) return;
     packed_eye_pixel = pack_pixel(pixel);
     eye_ray = ray_in_last_bay(pixel_room_ray(eye_pixel), eye_pixel);
-    eye_light = light_along(eye_ray);
+    eye_light = room_light_at(eye_ray.bay);
     SurfaceSeen first;
     Tracing how = Tracing(has_feature(FEATURE_GLOSS) ? GLOSS_PROBE : GLOSS_NONE, false, false);
     LightSum light = follow_ray(rasterized_kind(eye_ray.room), eye_ray.origin, eye_ray.direction, how, first);

@@ -68,7 +68,8 @@ bool pass_layer(PosedKind posed, inout TintedRay ray, float reach) {
     bool is_all_solid = IS_PLAIN || posed.kind.has_clear == 0u;
     Hit hit = trace_room(posed, ray.origin, ray.direction, reach, is_all_solid);
     if (hit.distance < 0.0) return false;
-    ray.share *= is_all_solid || ray.layers++ == MOST_LAYERS ? vec3(0.0) : through_hit(posed, hit, ray.direction);
+    // The zero is no factor, so that it also ends a ray whose share is not a number.
+    ray.share = is_all_solid || ray.layers++ == MOST_LAYERS ? vec3(0.0) : ray.share * through_hit(posed, hit, ray.direction);
     ray.origin += ray.direction * (hit.distance + LAYER_STEP);
     ray.reach -= hit.distance + LAYER_STEP;
     return true;
@@ -80,15 +81,18 @@ vec3 transmittance(PosedKind posed, vec3 origin, vec3 direction, float reach) {
     return ray.share;
 }
 
-// The share of a lamp's disc that a point sees. The first points lie on its rim, and mostly agree.
-vec3 disc_visibility(PosedKind posed, GpuLight lamp, Incoming light, vec3 origin) {
-    const uint POINTS = 12, RIM_POINTS = 3;
+// The first of the points of a lamp's disc lie on its rim, and mostly agree.
+const uint DISC_POINTS = 12;
+const uint DISC_RIM_POINTS = 3;
+
+// The share of that disc that a point sees, from at most `count` rays. One alone goes to its middle.
+vec3 disc_visibility(PosedKind posed, GpuLight lamp, Incoming light, vec3 origin, uint count) {
     const float GOLDEN_TURN = 0.381966;
     vec3 sum = vec3(0.0);
-    uint count = lamp.radius > 0.0 ? POINTS : 1u;
+    if (lamp.radius == 0.0) count = 1u;
     for (uint point = 0u; point < count; point++) {
-        if (point == RIM_POINTS && (sum == vec3(0.0) || sum == vec3(RIM_POINTS))) return sum / float(RIM_POINTS);
-        vec2 on_disc = vec2(1.0 - (float(point) + 0.5) / float(POINTS), fract(float(point) * GOLDEN_TURN));
+        if (point == DISC_RIM_POINTS && (sum == vec3(0.0) || sum == vec3(DISC_RIM_POINTS))) return sum / float(DISC_RIM_POINTS);
+        vec2 on_disc = vec2(count == 1u ? 0.0 : 1.0 - (float(point) + 0.5) / float(DISC_POINTS), fract(float(point) * GOLDEN_TURN));
         sum += transmittance(posed, origin, towards_lamp(lamp, light, on_disc), reach_to_lamp(lamp, light.distance));
     }
     return sum / float(count);

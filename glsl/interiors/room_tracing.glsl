@@ -80,7 +80,9 @@ LitPoint lit_point(RoomSurface surface, uint chart, vec3 share, bool may_mirror,
     vec3 sharp_coat = bsdf.coat.albedo * float(may_mirror) * mirror_share(bsdf.coat.roughness);
     GlossyLobe sharp = bsdf.base, strongest = strongest_lobe(bsdf);
     if (sharp_coat.g > luminance(sharp_base)) sharp = bsdf.coat;
-    mirrored = Turn(pack_direction(above_face(surface.face_normal, reflect(-surface.to_eye, sharp.normal))), pack_colour(share * (sharp_base + sharp_coat)), sharp.roughness);
+    // A path ends on these two whatever the colours are, even if they are not numbers.
+    mirrored = Turn(pack_direction(above_face(surface.face_normal, reflect(-surface.to_eye, sharp.normal))), may_mirror ? pack_colour(share * (sharp_base + sharp_coat)) : 0u,
+                    uintBitsToFloat(min(floatBitsToUint(sharp.roughness), floatBitsToUint(1.0))));
     LitPoint point = LitPoint(surface.position, surface.rest_position, pack_direction(surface.smooth_normal), pack_direction(bsdf.normal), pack_direction(surface.face_normal),
                               surface.lift, chart, surface.is_back, takes_lamplight(surface), pack_colour(share * (bsdf.diffuse + bsdf.sheen_albedo)),
                               pack_colour(share * (bsdf.base.albedo + bsdf.coat.albedo - sharp_base - sharp_coat)), IS_PLAIN ? 0u : pack_colour(share * bsdf.back), uint[](0u, 0u));

@@ -54,6 +54,10 @@ bool is_baked(GpuRoom room) {
     return record(GpuBake, interiors.tables.bakes, room.kind).far.cells.x != 0u;
 }
 
+float traced_scale(GpuRoom room) {
+    return record(GpuBake, interiors.tables.bakes, room.kind).traced_scale;
+}
+
 // A room's light is up to date only if the room is in view.
 GpuRoomLight room_light_at(uint room) {
     return record(GpuRoomLight, interiors.view.room_lights, room);

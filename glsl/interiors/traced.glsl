@@ -12,7 +12,7 @@ void run(uint thread) {
     packed_eye_pixel = pack_pixel(pixel);
     eye_ray = pixel_room_ray(eye_pixel);
     if (!IS_PLAIN) eye_ray = ray_in_last_bay(eye_ray, eye_pixel);
-    eye_light = light_along(eye_ray);
+    eye_light = room_light_at(eye_ray.bay);
     // Squared, so that a mover is nearly at rest by the time that the bake, which shows the rest pose, fades
     // in.
     float weight = tiers_at(eye_pixel)[TIER_TRACED];

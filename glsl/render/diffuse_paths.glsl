@@ -29,6 +29,10 @@ OutdoorPath diffuse_path(vec3 origin, vec3 direction, uint legs, uint point, uin
     return OutdoorPath(origin, direction, legs, point, seed, 0.0, frame.has_spill != 0u, false, false, vec3(1.0));
 }
 
+bool meets_vehicles(OutdoorPath path) {
+    return !path.is_for_window;
+}
+
 ShadowRay next_leg(inout OutdoorPath path, out float threshold) {
     path.seed = hash(path.seed);
     threshold = path.seeks_spill ? MOSTLY_OPAQUE : unit_float(hash(path.seed, 2u));

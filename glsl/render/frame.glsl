@@ -12,6 +12,7 @@ layout(set = 2, binding = 0, scalar) uniform Constants { Frame frame; };
 RECORDS(GpuInstance);
 TABLE(Shapes, GpuShape);
 TABLE(ProxyFaces, GpuProxyFace);
+TABLE(Vehicles, GpuVehicle);
 TABLE(DrawnTriangles, GpuDrawn);
 MUTABLE_TABLE(Surfaces, GpuSurface);
 MUTABLE_TABLE(Aovs, GpuAovs);

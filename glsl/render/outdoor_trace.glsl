@@ -7,8 +7,6 @@
 #include "common/lights.glsl"
 #include "common/trace.glsl"
 
-TABLE(Vehicles, GpuVehicle);
-
 // The real sun's angular radius, in radians. The visible disc is drawn larger, so that it covers some pixels.
 const float SUN_SHADOW_RADIUS = 0.00465;
 
@@ -19,7 +17,6 @@ const uint MOST_OUTDOOR_LAYERS = 24;
 
 // Whether a ray meets the cars. Light that is kept from one frame to the next must not depend on where they are.
 const bool WITH_VEHICLES = true;
-const bool WITHOUT_VEHICLES = false;
 
 // Offsets a ray's origin along the normal, by `slack` metres plus a rounding margin that grows with the
 // coordinates.

@@ -103,7 +103,7 @@ bool next_room_surface(inout Path path, GpuRoom room, PosedKind posed, float wid
     if (ahead.room != NONE) exit = Exit(NONE, ahead.distance, ahead.distance);
     hit = Hit(0.0, 0u, 0u, 0u, vec2(0.0));
     if (!path.starts_on_sheet) hit = trace_room(posed, path.origin, path.direction, min(exit.clear_distance, ENDLESS), false);
-    PersonHit person = trace_people(room, people_in(room), path.origin, path.direction, hit.distance >= 0.0 ? hit.distance : exit.clear_distance, 0.0);
+    PersonHit person = trace_people(room, people_in(room), path.origin, path.direction, hit.distance >= 0.0 ? hit.distance : exit.clear_distance);
     surface = plain_surface(path.origin, path.direction, vec3(1.0));
     if (path.starts_on_sheet) {
         path.starts_on_sheet = false;

@@ -201,7 +201,7 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
         }
         if (light.radiance == vec3(0.0)) continue;
         vec3 origin = origin_towards(surface, light.direction);
-        if (trace_people(room, present, origin, light.direction, light.reach, 0.0).distance >= 0.0) continue;
+        if (trace_people(room, present, origin, light.direction, light.reach).distance >= 0.0) continue;
         vec3 radiance = light.radiance * floor_transmittance(path.room, posed, origin, light.direction, light.reach);
         if (!is_outdoors) add_room_light(path, room, radiance, light.is_screen);
         else if (radiance != vec3(0.0)) {

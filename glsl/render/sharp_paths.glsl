@@ -31,6 +31,10 @@ OutdoorPath sharp_path(vec3 origin, vec3 direction, uint legs, float width) {
     return OutdoorPath(origin, direction, legs, width, 0.0, vec3(1.0), 0.0, Reflected(vec3(0.0), 0.0, origin, direction, 0.0));
 }
 
+bool meets_vehicles(OutdoorPath path) {
+    return true;
+}
+
 ShadowRay next_leg(inout OutdoorPath path, out float threshold) {
     threshold = MOSTLY_OPAQUE;
     return ShadowRay(path.origin, path.direction, ENDLESS, false);

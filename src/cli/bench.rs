@@ -191,7 +191,9 @@ impl Arguments {
             let scene = match step.blocks {
                 Some(blocks) => Rc::new(with_blocks(name, &changed.scene.load_options(), blocks)?),
                 None if *seed != self.scene.seed => Rc::new(changed.scene.load()?),
-                None => scene.clone(),
+                None => {
+                    step.copies.map_or(scene.clone(), |count| Rc::new(scene.with_copies(count)))
+                }
             };
             let value = Some(step.value.clone());
             Ok(Variant { value, ..changed.variant(scene, &subjects, earlier.as_ref()) })

@@ -243,6 +243,12 @@ pub struct GpuOptions {
     /// The side of the pictures of classic, single and dual [default: --bake-size]
     #[arg(long, value_name = "N", value_parser = bake_size)]
     baseline_size: Option<u32>,
+    /// The GPU memory for what only near rooms need: surface caches and finer bakes.
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(..=1 << 20), default_value_t = RendererOptions::default().pool_bytes >> 20)]
+    pool: u64,
+    /// Give near rooms a second bake of twice the size, and trace them only from twice as near; auto spares a software driver.
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = ["auto", "on", "off"])]
+    finer_bakes: String,
     /// Run the Vulkan validation layer, and fail on any message from it.
     #[arg(long)]
     pub validate: bool,
@@ -296,6 +302,8 @@ impl GpuOptions {
         RendererOptions {
             bake_size: self.bake_size,
             baseline_size: self.baseline_size,
+            pool_bytes: self.pool << 20,
+            finer_bakes: (self.finer_bakes != "auto").then(|| self.finer_bakes == "on"),
             listener: messages::listener(),
             ..RendererOptions::default()
         }

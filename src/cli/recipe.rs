@@ -13,8 +13,7 @@ use crate::{DeviceOptions, RendererOptions, Settings, Shot};
 pub struct Recipe<'a> {
     pub scene: &'a SceneOptions,
     pub device: &'a DeviceOptions,
-    pub bake_size: u32,
-    pub baseline_size: Option<u32>,
+    pub renderer: &'a RendererOptions,
 }
 
 impl Recipe<'_> {
@@ -33,8 +32,14 @@ impl Recipe<'_> {
         words.shot(&photo.shot);
         words.settings(&photo.settings);
         words.optional("--seed", self.scene.seed);
-        words.unless_default("--bake-size", self.bake_size, RendererOptions::default().bake_size);
-        words.optional("--baseline-size", self.baseline_size);
+        let (own, default) = (self.renderer, RendererOptions::default());
+        words.unless_default("--bake-size", own.bake_size, default.bake_size);
+        words.optional("--baseline-size", own.baseline_size);
+        words.unless_default("--pool", own.pool_bytes >> 20, default.pool_bytes >> 20);
+        words.optional(
+            "--finer-bakes",
+            own.finer_bakes.map(|is_on| if is_on { "on" } else { "off" }),
+        );
         words.optional("--device", self.device.device.as_ref());
         words.optional("--backend", self.device.backend.map(|backend| backend.name()));
         shell_command(words.0)
@@ -145,8 +150,7 @@ mod tests {
         let recipe = Recipe {
             scene: &scene,
             device: &DeviceOptions::default(),
-            bake_size: 32,
-            baseline_size: None,
+            renderer: &RendererOptions::default(),
         };
         let command = recipe.command_for(&photo).unwrap();
         assert!(command.contains(" render a.toml --root './-my textures' -o "), "{command}");

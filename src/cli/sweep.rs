@@ -6,7 +6,9 @@ use super::{further, options};
 use crate::import::limits::BLOCKS;
 
 /// The keys beside the options that all commands share.
-const OWN_KEYS: [&str; 4] = ["blocks", "size", "samples", "seed"];
+const OWN_KEYS: [&str; 5] = ["blocks", "copies", "size", "samples", "seed"];
+/// With the built-in rooms, more would run out of bindless textures.
+const MOST_COPIES: u32 = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sweep {
@@ -22,6 +24,8 @@ pub struct Step {
     pub words: Vec<String>,
     /// The city's, which set the number of windows.
     pub blocks: Option<[u32; 2]>,
+    /// Of each kind of room.
+    pub copies: Option<u32>,
 }
 
 impl Sweep {
@@ -48,11 +52,16 @@ impl Sweep {
 
 impl Step {
     fn of(key: &str, text: &str) -> Result<Self> {
-        let mut step = Self { value: text.to_owned(), words: Vec::new(), blocks: None };
+        let mut step =
+            Self { value: text.to_owned(), words: Vec::new(), blocks: None, copies: None };
         match (key, text) {
             ("blocks", _) => {
                 let sides @ [along, across] = blocks(text)?;
                 (step.value, step.blocks) = (format!("{along}x{across}"), Some(sides));
+            }
+            ("copies", _) => {
+                let count = text.parse().ok().filter(|count| (1..=MOST_COPIES).contains(count));
+                step.copies = Some(count.with_context(|| format!("write 1 to {MOST_COPIES}"))?);
             }
             ("without", "nothing") | ("tier-colours", "off") => {}
             ("tier-colours", "on") => step.words.push(format!("--{key}")),

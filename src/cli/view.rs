@@ -48,12 +48,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let scene = arguments.scene.load()?;
     let (shot, renderer) = (arguments.shot.shot_of(&scene)?, arguments.gpu.renderer_options());
     arguments.gpu.with_options(|device| {
-        let recipe = Recipe {
-            scene: &arguments.scene,
-            device,
-            bake_size: renderer.bake_size,
-            baseline_size: renderer.baseline_size,
-        };
+        let recipe = Recipe { scene: &arguments.scene, device, renderer: &renderer };
         display.view(Request {
             scene,
             scene_name: arguments.scene.scene.clone(),
@@ -66,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             size: arguments.size,
             scale: arguments.scale,
             device: device.clone(),
-            renderer,
+            renderer: renderer.clone(),
             report: &|report| tell(report, &recipe),
         })
     })

@@ -75,6 +75,8 @@ pub struct Adapter {
     pub info: DeviceInfo,
     pub queue_family: u32,
     pub queue_count: u32,
+    /// A family that does no graphics, and so runs beside it.
+    pub compute_family: Option<u32>,
     pub limits: vk::PhysicalDeviceLimits,
     pub pipeline_cache_uuid: [u8; vk::UUID_SIZE],
     /// Whether it is layered over another API, as MoltenVK is.
@@ -110,6 +112,10 @@ impl Adapter {
         let queue_family = families.iter().position(|family| {
             family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
         });
+        let compute_family = families.iter().position(|family| {
+            let both = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+            family.queue_flags & both == vk::QueueFlags::COMPUTE && family.timestamp_valid_bits > 0
+        });
         let lacks = match queue_family {
             _ if properties.api_version < vk::API_VERSION_1_3 => vec!["Vulkan 1.3"],
             None => vec!["a queue for graphics and compute"],
@@ -139,6 +145,7 @@ impl Adapter {
             info,
             queue_family: queue_family.unwrap_or(0) as u32,
             queue_count: queue_family.map_or(0, |family| families[family].queue_count),
+            compute_family: compute_family.map(|family| family as u32),
             limits: properties.limits,
             pipeline_cache_uuid: properties.pipeline_cache_uuid,
             is_portability_subset: has(khr::portability_subset::NAME),

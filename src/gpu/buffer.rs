@@ -46,6 +46,8 @@ impl RawBuffer {
             usage | Usage::SHADER_DEVICE_ADDRESS | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         // Vulkan has no empty buffers.
         let info = vk::BufferCreateInfo::default().size(bytes.max(16)).usage(usage);
+        let info =
+            info.sharing_mode(gpu.sharing_mode()).queue_family_indices(&gpu.sharing_families);
         let device = &gpu.device;
         // SAFETY: the buffer is new, and is bound once to memory that meets its requirements.
         unsafe {

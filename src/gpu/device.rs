@@ -38,6 +38,8 @@ pub struct Gpu {
     pub(super) adapter: Adapter,
     pub(super) cache_folder: Option<PathBuf>,
     pub(super) queue: Queue,
+    /// The queue families that share every resource. It is empty if there is only one.
+    pub(super) sharing_families: Vec<u32>,
     pub(super) allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     pub(super) bindless: Bindless,
     pub(super) pipelines: Mutex<Pipelines>,
@@ -102,8 +104,8 @@ impl Gpu {
     /// As [`Device::adopt`](super::Device::adopt).
     pub(super) unsafe fn adopt(host: &HostDevice, cache: Option<&Path>) -> Result<Arc<Self>> {
         let adapter = Adapter::describe(&host.instance, host.physical_device)?;
-        Self::over(host, Adapter { queue_family: host.queue_family, ..adapter }, None, cache)
-            .map(Arc::new)
+        let adapter = Adapter { queue_family: host.queue_family, compute_family: None, ..adapter };
+        Self::over(host, adapter, None, cache).map(Arc::new)
     }
 
     fn over(
@@ -123,9 +125,13 @@ impl Gpu {
             allocation_sizes: gpu_allocator::AllocationSizes::new(64 << 20, 32 << 20),
         });
         let _turn = lock_loader();
+        // SAFETY: an adapter keeps this family only if the device was made with a queue of it.
+        let compute = adapter.compute_family.map(|it| unsafe { device.get_device_queue(it, 0) });
+        let families = adapter.compute_family.map(|compute| vec![adapter.queue_family, compute]);
         Ok(Self {
+            sharing_families: families.unwrap_or_default(),
             allocator: ManuallyDrop::new(Arc::new(Mutex::new(allocator.checked()?))),
-            queue: Queue::new(device, host.queue.clone(), present_queue)?,
+            queue: Queue::new(device, host.queue.clone(), present_queue, compute)?,
             bindless: Bindless::new(device)?,
             pipelines: Mutex::default(),
             pipeline_cache: PipelineCache::load(device, &adapter, backend, cache)?,
@@ -159,6 +165,19 @@ impl Gpu {
     /// Whether block-compressed textures are sampled as they are, rather than decoded first.
     pub fn samples_blocks(&self) -> bool {
         self.samples_blocks
+    }
+
+    /// Whether there is a second queue, for compute work beside the graphics.
+    pub fn has_compute_queue(&self) -> bool {
+        self.adapter.compute_family.is_some()
+    }
+
+    pub(super) fn sharing_mode(&self) -> vk::SharingMode {
+        if self.has_compute_queue() {
+            vk::SharingMode::CONCURRENT
+        } else {
+            vk::SharingMode::EXCLUSIVE
+        }
     }
 
     /// The longest side that a 2D image may have.
@@ -209,9 +228,12 @@ fn create_device(
     extensions.extend(presents.then_some(khr::swapchain::NAME));
     let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
     let count = if presents { adapter.queue_count.min(2) } else { 1 };
-    let queues = [vk::DeviceQueueCreateInfo::default()
-        .queue_family_index(adapter.queue_family)
-        .queue_priorities(&[1.0; 2][..count as usize])];
+    let of_family = |(family, count): (u32, u32)| {
+        let info = vk::DeviceQueueCreateInfo::default().queue_family_index(family);
+        info.queue_priorities(&[1.0; 2][..count as usize])
+    };
+    let families = [(adapter.queue_family, count)].into_iter();
+    let queues = Vec::from_iter(families.chain(adapter.compute_family.zip(Some(1))).map(of_family));
     let info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions);

@@ -157,6 +157,11 @@ impl Image {
             .array_layers(shape.layers())
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST);
+        // Sharing can turn off a depth buffer's compression, and the compute queue reads none.
+        let is_depth = usage.contains(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT);
+        let shared =
+            info.sharing_mode(gpu.sharing_mode()).queue_family_indices(&gpu.sharing_families);
+        let info = if is_depth { info } else { shared };
         let (device, mut image) = (&gpu.device, Self::unbound(gpu, shape, levels, format));
         // SAFETY: the image is new, and is bound once to memory that meets its requirements.
         unsafe {

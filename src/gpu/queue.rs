@@ -1,4 +1,4 @@
-//! The queue, and the timeline semaphore that counts its finished submissions.
+//! The queues, and the timeline semaphore that counts their finished submissions.
 
 use std::sync::{Arc, Mutex};
 
@@ -15,6 +15,10 @@ const PATIENCE: u64 = 100_000_000;
 /// One command buffer, with the binary semaphores of a swapchain image if it fills one.
 pub(super) struct Batch {
     pub commands: vk::CommandBuffer,
+    /// Comes before `commands`, and is the only work that does not wait for the compute queue.
+    pub ahead: Option<vk::CommandBuffer>,
+    /// Comes after `commands`, on the compute queue.
+    pub on_compute: Option<vk::CommandBuffer>,
     pub wait: Option<vk::Semaphore>,
     pub signal: Option<vk::Semaphore>,
 }
@@ -24,6 +28,8 @@ pub(super) struct Queue {
     pub raw: Arc<Mutex<vk::Queue>>,
     /// A second queue, where the device has one.
     for_present: Option<Mutex<vk::Queue>>,
+    /// It is used only while `state` is locked.
+    compute: Option<vk::Queue>,
     timeline: vk::Semaphore,
     state: Mutex<State>,
 }
@@ -32,6 +38,8 @@ pub(super) struct Queue {
 struct State {
     /// The timeline value of the latest submission.
     latest: u64,
+    /// That of the latest one that was sent to the compute queue, or 0.
+    latest_on_compute: u64,
     /// `Some` while a present holds the only queue, which may last until the vertical blank. Other
     /// threads leave their batches here and go on, and the presenting thread submits them.
     backlog: Option<Vec<(Batch, u64)>>,
@@ -44,6 +52,7 @@ impl Queue {
         device: &ash::Device,
         raw: Arc<Mutex<vk::Queue>>,
         for_present: Option<vk::Queue>,
+        compute: Option<vk::Queue>,
     ) -> Result<Self> {
         let mut kind =
             vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
@@ -51,13 +60,13 @@ impl Queue {
         // SAFETY: the description is complete and valid.
         let timeline = unsafe { device.create_semaphore(&info, None) }.checked()?;
         let for_present = for_present.map(Mutex::new);
-        Ok(Self { raw, for_present, timeline, state: Mutex::default() })
+        Ok(Self { raw, for_present, compute, timeline, state: Mutex::default() })
     }
 
     /// Returns the value that the timeline has once the batch has finished.
     pub fn submit(&self, device: &ash::Device, batch: Batch) -> Result<u64> {
         let mut state = lock(&self.state);
-        let value = state.latest + 1;
+        let value = state.latest + 1 + u64::from(batch.on_compute.is_some());
         match &mut state.backlog {
             Some(backlog) => backlog.push((batch, value)),
             None => self.send(device, &mut state, &batch, value),
@@ -76,16 +85,27 @@ impl Queue {
                 .semaphore(raw)
                 .stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
         };
-        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(batch.commands)];
-        let wait = batch.wait.map(semaphore);
-        let mut signals = vec![semaphore(self.timeline).value(value)];
-        signals.extend(batch.signal.map(semaphore));
-        let info = vk::SubmitInfo2::default()
-            .command_buffer_infos(&buffers)
-            .wait_semaphore_infos(wait.as_slice())
-            .signal_semaphore_infos(&signals);
+        let timeline = |value| semaphore(self.timeline).value(value);
+        let listed = |buffer| [vk::CommandBufferSubmitInfo::default().command_buffer(buffer)];
+        let [ahead, own, on_compute] =
+            [batch.ahead, Some(batch.commands), batch.on_compute].map(|buffer| buffer.map(listed));
+        // The timeline's values must be reached in order, so each queue waits for the other's latest.
+        let behind = Some(state.latest_on_compute).filter(|&value| value > 0).map(timeline);
+        let waits = Vec::from_iter(behind.into_iter().chain(batch.wait.map(semaphore)));
+        let (between, last) =
+            ([timeline(value - u64::from(on_compute.is_some()))], [timeline(value)]);
+        let signals = Vec::from_iter(between.into_iter().chain(batch.signal.map(semaphore)));
+        let info = |buffers| vk::SubmitInfo2::default().command_buffer_infos(buffers);
+        let waiting = |it| info(it).wait_semaphore_infos(&waits).signal_semaphore_infos(&signals);
+        let infos = ahead.iter().map(|it| info(it)).chain(own.iter().map(|it| waiting(it)));
         // SAFETY: the queue is locked, and the batch's ticket keeps all that it uses alive.
-        let sent = unsafe { device.queue_submit2(*lock(&self.raw), &[info], vk::Fence::null()) };
+        let submit =
+            |queue, infos: &[_]| unsafe { device.queue_submit2(queue, infos, vk::Fence::null()) };
+        let mut sent = submit(*lock(&self.raw), &Vec::from_iter(infos));
+        if let (Ok(()), Some((buffers, queue))) = (sent, on_compute.as_ref().zip(self.compute)) {
+            let info = info(buffers).wait_semaphore_infos(&between).signal_semaphore_infos(&last);
+            (sent, state.latest_on_compute) = (submit(queue, &[info]), value);
+        }
         state.failure = sent.err();
     }
 

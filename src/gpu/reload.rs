@@ -48,7 +48,14 @@ impl Device {
         };
         let compile = |shader: &Compiled| {
             let is_stale = !sources_of(folder, shader.file)?.is_disjoint(&changed);
-            is_stale.then(|| Ok((shader.spirv_hash.into(), shader.compile(folder)?))).transpose()
+            is_stale
+                .then(|| {
+                    Ok((
+                        shader.spirv_hash.into(),
+                        shader.compile(folder, self.gpu.adapter.is_radv)?,
+                    ))
+                })
+                .transpose()
         };
         let compiled: Vec<_> =
             COMPILED.par_iter().filter(is_used).map(compile).collect::<Result<_>>()?;
@@ -60,9 +67,12 @@ impl Device {
 }
 
 impl Compiled {
-    fn compile(&self, folder: &Path) -> Result<Vec<u8>> {
+    /// It is optimised where the form that this driver got from the build was.
+    fn compile(&self, folder: &Path, is_radv: bool) -> Result<Vec<u8>> {
+        let level =
+            if self.is_optimised && !(is_radv && self.plain.is_some()) { "-O" } else { "-O0" };
         let output = Command::new("glslc")
-            .args(["--target-env=vulkan1.3", "-Werror", "-O", "-I.", "-o-"])
+            .args(["--target-env=vulkan1.3", "-Werror", level, "-I.", "-o-"])
             .args([format!("-fshader-stage={}", self.stage), format!("-D{}", self.define)])
             .arg(self.file)
             .current_dir(folder)

@@ -9,8 +9,9 @@ pub(super) struct Compiled {
     /// The macro that chooses the back end.
     pub define: &'static str,
     pub spirv_hash: [u8; 32],
+    pub is_optimised: bool,
     /// The same without the optimiser, if that ran and RADV may use it.
-    plain: Option<&'static [u8]>,
+    pub plain: Option<&'static [u8]>,
 }
 
 // `COMPILED`, and `SOURCES`, which has the name and hash of every file under `glsl/`.

@@ -25,11 +25,43 @@ pub struct PassTime {
     pub milliseconds: f64,
 }
 
+#[derive(Default)]
+struct CommandPool {
+    raw: vk::CommandPool,
+    buffers: Vec<vk::CommandBuffer>,
+    /// How many of those have been begun since it was last reset.
+    used: usize,
+}
+
+impl CommandPool {
+    fn begin_buffer(&mut self, device: &ash::Device, family: u32) -> Result<vk::CommandBuffer> {
+        let pool_info = vk::CommandPoolCreateInfo::default().queue_family_index(family);
+        let once = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: the pool is ours alone, and has no work running when its first buffer is begun.
+        unsafe {
+            if self.raw == vk::CommandPool::null() {
+                self.raw = device.create_command_pool(&pool_info, None).checked()?;
+            } else if self.used == 0 {
+                device.reset_command_pool(self.raw, Default::default()).checked()?;
+            }
+            if self.used == self.buffers.len() {
+                let one = vk::CommandBufferAllocateInfo::default().command_pool(self.raw);
+                let one = one.command_buffer_count(1);
+                self.buffers.extend(device.allocate_command_buffers(&one).checked()?);
+            }
+            device.begin_command_buffer(self.buffers[self.used], &once).checked()?;
+        }
+        self.used += 1;
+        Ok(self.buffers[self.used - 1])
+    }
+}
+
 /// The Vulkan objects behind a recording, which are used again once its work has finished.
 #[derive(Default)]
 pub(super) struct Pools {
-    commands: vk::CommandPool,
-    buffers: Vec<vk::CommandBuffer>,
+    graphics: CommandPool,
+    compute: CommandPool,
     timestamps: vk::QueryPool,
 }
 
@@ -40,7 +72,8 @@ impl Pools {
         // SAFETY: the caller's promise. Null handles may be destroyed.
         unsafe {
             device.destroy_query_pool(self.timestamps, None);
-            device.destroy_command_pool(self.commands, None);
+            device.destroy_command_pool(self.graphics.raw, None);
+            device.destroy_command_pool(self.compute.raw, None);
         }
     }
 }
@@ -48,7 +81,9 @@ impl Pools {
 pub(super) struct Recorder {
     gpu: Arc<Gpu>,
     pools: Pools,
-    buffers_used: usize,
+    /// The command buffers that have ended, of work that is split between the queues.
+    ahead: Option<vk::CommandBuffer>,
+    before_compute: Option<vk::CommandBuffer>,
     /// The passes' names. Pass i runs from timestamp i to timestamp i + 1.
     passes: Vec<&'static str>,
     /// Whether later passes count as part of the latest.
@@ -58,50 +93,29 @@ pub(super) struct Recorder {
 
 impl Recorder {
     fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let pools = lock(&gpu.idle_pools).pop().unwrap_or_default();
         let mut recorder = Self {
             gpu: gpu.clone(),
-            pools,
-            buffers_used: 0,
+            pools: lock(&gpu.idle_pools).pop().unwrap_or_default(),
+            ahead: None,
+            before_compute: None,
             passes: Vec::new(),
             is_timed_as_one: false,
             waited: Duration::ZERO,
         };
-        let (device, pools) = (&gpu.device, &mut recorder.pools);
-        let pool_info =
-            vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter.queue_family);
-        let query_info = vk::QueryPoolCreateInfo::default()
-            .query_type(vk::QueryType::TIMESTAMP)
-            .query_count(MOST_TIMESTAMPS);
-        // SAFETY: the descriptions are complete and valid, and idle pools have no work running.
-        unsafe {
-            if pools.commands == vk::CommandPool::null() {
-                pools.commands = device.create_command_pool(&pool_info, None).checked()?;
-            }
-            if pools.timestamps == vk::QueryPool::null() {
-                pools.timestamps = device.create_query_pool(&query_info, None).checked()?;
-            }
-            device.reset_command_pool(pools.commands, Default::default()).checked()?;
+        let pools = &mut recorder.pools;
+        (pools.graphics.used, pools.compute.used) = (0, 0);
+        if pools.timestamps == vk::QueryPool::null() {
+            let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP);
+            // SAFETY: the description is complete and valid.
+            let made =
+                unsafe { gpu.device.create_query_pool(&info.query_count(MOST_TIMESTAMPS), None) };
+            pools.timestamps = made.checked()?;
         }
         Ok(recorder)
     }
 
     fn begin_buffer(&mut self) -> Result<vk::CommandBuffer> {
-        let (device, pools) = (&self.gpu.device, &mut self.pools);
-        let one = vk::CommandBufferAllocateInfo::default()
-            .command_pool(pools.commands)
-            .command_buffer_count(1);
-        let once = vk::CommandBufferBeginInfo::default()
-            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the pool is ours alone, and this buffer has not been used since it was reset.
-        unsafe {
-            if self.buffers_used == pools.buffers.len() {
-                pools.buffers.extend(device.allocate_command_buffers(&one).checked()?);
-            }
-            device.begin_command_buffer(pools.buffers[self.buffers_used], &once).checked()?;
-        }
-        self.buffers_used += 1;
-        Ok(pools.buffers[self.buffers_used - 1])
+        self.pools.graphics.begin_buffer(&self.gpu.device, self.gpu.adapter.queue_family)
     }
 }
 
@@ -197,15 +211,52 @@ impl Commands {
     }
 
     fn send(&mut self, wait: Option<vk::Semaphore>, signal: Option<vk::Semaphore>) -> Result<u64> {
-        let gpu = &self.gpu;
-        // SAFETY: the buffer is recording.
-        unsafe { gpu.device.end_command_buffer(self.raw) }.checked()?;
-        self.ticket.submitted =
-            gpu.queue.submit(&gpu.device, Batch { commands: self.raw, wait, signal })?;
+        let last = self.end_buffer()?;
+        let (gpu, recorder) = (&self.gpu, self.recorder.as_mut().expect(OWN));
+        let (ahead, before_compute) = (recorder.ahead.take(), recorder.before_compute.take());
+        let (commands, on_compute) = (before_compute.unwrap_or(last), before_compute.map(|_| last));
+        let batch = Batch { commands, ahead, on_compute, wait, signal };
+        self.ticket.submitted = gpu.queue.submit(&gpu.device, batch)?;
         if gpu.serializes_passes.load(Ordering::Relaxed) {
             gpu.wait_for(self.ticket.submitted)?;
         }
         Ok(self.ticket.submitted)
+    }
+
+    fn end_buffer(&mut self) -> Result<vk::CommandBuffer> {
+        // SAFETY: the buffer is recording.
+        unsafe { self.gpu.device.end_command_buffer(self.raw) }.checked()?;
+        Ok(self.raw)
+    }
+
+    /// Lets what is recorded from the start until [`Self::catch_up`] run beside the work that earlier
+    /// submissions left to the compute queue. So it must touch nothing that those do. It is not timed.
+    pub(crate) fn run_ahead(&mut self) {
+        self.recorder.as_mut().expect(OWN).is_timed_as_one = true;
+    }
+
+    /// What follows waits for the compute queue, and is timed as one pass.
+    pub(crate) fn catch_up(&mut self, name: &'static str) -> Result<()> {
+        self.end_pass();
+        let ended = self.end_buffer()?;
+        let recorder = self.recorder.as_mut().expect(OWN);
+        (recorder.ahead, recorder.is_timed_as_one) = (Some(ended), false);
+        self.raw = recorder.begin_buffer()?;
+        self.full_barrier();
+        self.time_as_one(name);
+        Ok(())
+    }
+
+    /// Leaves what follows to the compute queue, if there is one. None of that may draw.
+    pub(crate) fn go_on_compute(&mut self) -> Result<()> {
+        let Some(family) = self.gpu.adapter.compute_family else { return Ok(()) };
+        self.end_pass();
+        let ended = self.end_buffer()?;
+        let recorder = self.recorder.as_mut().expect(OWN);
+        recorder.before_compute = Some(ended);
+        self.raw = recorder.pools.compute.begin_buffer(&self.gpu.device, family)?;
+        self.full_barrier();
+        Ok(())
     }
 
     /// Launches `threads` at most `most` at a time, each piece in a submission of its own, so that

@@ -26,9 +26,10 @@ pub struct Lists {
     /// For each room, the stamp of the last frame that listed it.
     room_stamps: Buffer,
     stale_windows: Buffer,
+    pub kind_sizes: Buffer,
 }
 
-resource_group!(Lists: counts, quads, exit_rays, rooms, room_stamps, stale_windows);
+resource_group!(Lists: counts, quads, exit_rays, rooms, room_stamps, stale_windows, kind_sizes);
 
 impl Lists {
     pub fn set_rooms(&mut self, commands: &mut Commands, rooms: &[u32]) -> Result<()> {
@@ -114,7 +115,7 @@ impl LitFor {
 }
 
 impl View {
-    pub(super) fn new(gpu: &Arc<Gpu>, owner: u64, size: UVec2) -> Result<Self> {
+    pub(super) fn new(gpu: &Arc<Gpu>, owner: u64, size: UVec2, kinds: usize) -> Result<Self> {
         let pixels = size.element_product() as usize;
         let quads = ((size + 1) / 2).element_product() as usize;
         let seen = Buffer::new::<u32>(gpu, pixels)?;
@@ -131,6 +132,7 @@ impl View {
                 rooms: empty()?,
                 room_stamps: empty()?,
                 stale_windows: empty()?,
+                kind_sizes: Buffer::new::<f32>(gpu, kinds)?,
             },
             launches: Launches(Buffer::new::<LaunchSize>(gpu, INTERIOR_LAUNCHES as usize)?),
             window_light: empty()?,
@@ -167,6 +169,12 @@ impl View {
     /// tint, curtains and glass. It is empty until [`HostWork::lamps_aov`](super::HostWork) asks.
     pub fn lamps_aov(&self) -> &Buffer {
         &self.tiers.lamps
+    }
+
+    /// A float for each kind, after [`Recording::classify`](super::Recording::classify): the greatest
+    /// pixels per metre of its rooms in view, or 0. It is for [`Interiors::stream`](super::Interiors::stream).
+    pub fn kind_sizes(&self) -> &Buffer {
+        &self.lists.kind_sizes
     }
 
     /// Sixteen bytes for each pixel, row by row. Until [`Self::trace_inside`], only the pixels of
@@ -220,6 +228,7 @@ impl View {
             room_lights: (&self.room_light).into(),
             room_stamps: (&self.lists.room_stamps).into(),
             seen_rooms: (&self.lists.rooms).into(),
+            kind_sizes: (&self.lists.kind_sizes).into(),
             list_counts: (&self.lists.counts).into(),
             launches: (&self.launches.0).into(),
             lists: std::array::from_fn(|list| (&self.lists.quads[list]).into()),

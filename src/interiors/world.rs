@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::{Context, Result, ensure};
 use glam::{DVec3, UVec2};
 
-use super::bake::{self, BakeOnGpu};
+use super::bake::{self, BakeOnGpu, Baked, Pool};
 use super::daylight::{Panorama, SkyTextures, SkyView};
 use super::kind::RoomKind;
 use super::kind_on_gpu::KindOnGpu;
@@ -35,6 +35,12 @@ pub struct Options {
     /// The side of the pictures of `classic`, `single` and `dual`, in the same range; `None` is
     /// `bake_size`.
     pub baseline_size: Option<u32>,
+    /// The GPU memory for surface caches and finer bakes, which [`Interiors::stream`] then fills.
+    /// With `None`, the default, there is no limit, and every kind has its surface cache.
+    pub pool_bytes: Option<u64>,
+    /// Whether [`Interiors::stream`] gives near kinds a second bake of twice `bake_size`, with which
+    /// they are traced only from twice [`Shading::traced_above`](super::Shading::traced_above).
+    pub finer_bakes: bool,
     /// The folder that keeps bakes; `None` keeps none. The default is [`default_cache_folder`].
     pub cache: Option<PathBuf>,
     /// Receives progress and warnings.
@@ -49,6 +55,8 @@ impl Default for Options {
         Self {
             bake_size: bake::DEFAULT_SIZE,
             baseline_size: None,
+            pool_bytes: None,
+            finer_bakes: false,
             cache: Some(default_cache_folder()),
             listener: Listener::default(),
             origin: DVec3::ZERO,
@@ -68,7 +76,8 @@ pub struct Interiors {
     pub(super) kinds: Arc<[KindOnGpu]>,
     pub(super) kind_table: Buffer,
     /// Each kind's bake. `bake_table` exists once every kind has one, or there is a `blank_bake`.
-    pub(super) bakes: Vec<Option<BakeOnGpu>>,
+    pub(super) bakes: Vec<Option<Baked>>,
+    pub(super) pool: Pool,
     pub(super) blank_bake: Option<BakeOnGpu>,
     pub(super) bake_table: Option<Buffer>,
     pub(super) tables: Tables,
@@ -114,6 +123,7 @@ impl Interiors {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             options,
             bakes: kinds.iter().map(|_| None).collect(),
+            pool: Pool::new(kinds.len()),
             blank_bake: None,
             bake_table: None,
             kinds: kinds.into(),
@@ -220,7 +230,7 @@ impl Interiors {
     /// If the size is zero or too large, or the device fails.
     pub fn view(&self, size: UVec2) -> Result<View> {
         self.check_size(size)?;
-        let view = View::new(&self.gpu, self.id, size)?;
+        let view = View::new(&self.gpu, self.id, size, self.kinds.len())?;
         self.gpu.flush_uploads()?;
         Ok(view)
     }

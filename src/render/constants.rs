@@ -12,7 +12,7 @@ use super::scenery::Scenery;
 use super::settings::Mode;
 use super::targets::GBuffer;
 use super::view::View;
-use crate::gpu::Image;
+use crate::gpu::{Buffer, Image};
 use crate::interiors::{DebugView, HostWork, Inputs, LampsAov};
 use crate::scene::cells::Cells;
 
@@ -20,7 +20,7 @@ use crate::scene::cells::Cells;
 const RELIT_WINDOWS: u32 = 512;
 
 impl FramePlan<'_> {
-    pub(super) fn constants(self, view: &View, viewpoint: &Viewpoint) -> Frame {
+    pub(super) fn constants(self, view: &View, viewpoint: &Viewpoint, instances: &Buffer) -> Frame {
         let Self { shot, settings, sample, daylight, .. } = self;
         let (targets, district) = (&view.targets, view.stream.district());
         let (eye, eye_residual) = split_precision(viewpoint.eye);
@@ -53,10 +53,7 @@ impl FramePlan<'_> {
             lights: [district.lamps_at(shot.hour), view.traffic.headlights.record],
             pools: pools.filter(|_| self.has_pools()).map(|it| it.record).unwrap_or_default(),
             district: district.tables,
-            world: WorldTables {
-                instances: (&view.stream.instances).into(),
-                ..view.scenery.tables
-            },
+            world: WorldTables { instances: instances.into(), ..view.scenery.tables },
             cull: view.culling.tables(),
             visibility_image: targets.visibility.triangles.storage_index(),
             depth_texture: targets.visibility.depth.texture_index(),

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::camera::Viewpoint;
 use super::exposure;
-use super::in_flight::Account;
+use super::in_flight::{Account, Counts};
 use super::layout::MotionArgs;
 use super::passes::{culling, outdoors, post, raster, rays, reference};
 use super::sample::Sample;
@@ -16,7 +16,7 @@ use super::targets::Targets;
 use super::times::FrameTimes;
 use super::traffic::Movables;
 use super::view::{Latest, View};
-use crate::gpu::{Commands, ConstantsSet, Readback};
+use crate::gpu::{Commands, ConstantsSet};
 use crate::interiors::{Building, Daylight, DebugView, Interiors, Outputs};
 use crate::scene::shot::Shot;
 
@@ -51,7 +51,8 @@ impl<'a> FramePlan<'a> {
         let viewpoint = self.make_room(view)?;
         view.stream.follow(self.shot.eye, true)?;
         view.interiors.relight();
-        let mut commands = self.begin(view, &viewpoint)?;
+        let mut commands = self.begin(view, &viewpoint, false)?;
+        self.update_for_lighting(&mut commands, view, &viewpoint)?;
         let View { scenery, stream, traffic, targets, .. } = view;
         let host = self.host_work(stream.district(), scenery);
         let inputs = self.inputs(scenery, &viewpoint, &targets.g_buffer);
@@ -60,7 +61,7 @@ impl<'a> FramePlan<'a> {
             interiors.begin(&mut commands, &mut view.interiors, &inputs, outputs, host)?;
         windows.list_rooms(&mut commands, building, rooms)?;
         let (mut handles, movables) =
-            (windows.handles(), Movables { instances: &stream.instances, traffic });
+            (windows.handles(), Movables { instances: stream.lit_instances(), traffic });
         let light = &mut handles.window_light;
         rays::window_light(&mut commands, windows.window_rays(), &movables, &handles.lists, light)?;
         commands.submit()?.wait().map(drop)
@@ -80,12 +81,15 @@ impl<'a> FramePlan<'a> {
         let viewpoint = self.make_room(view)?;
         let start = Instant::now();
         let streamed = view.stream.follow(shot.eye, !view.is_live || sample.sequence == 0)?;
-        if sample.index == 0 && (!sample.uses_history || view.targets.picture.seen_from.is_none()) {
-            self.start_afresh(view, &viewpoint)?;
+        let is_cut = !sample.uses_history || view.targets.picture.seen_from.is_none();
+        if sample.index == 0 {
+            if is_cut {
+                self.start_afresh(interiors, view, &viewpoint)?;
+            }
+            self.fill_pool(interiors, view, is_cut)?;
         }
 
-        let mut commands = self.begin(view, &viewpoint)?;
-        let draws = self.shade(&mut commands, interiors, view, &viewpoint)?;
+        let (mut commands, counts) = self.shade(interiors, view, &viewpoint)?;
         if sample.uses_history && sample.is_last() {
             self.find_motion(&mut commands, view, &viewpoint)?;
         }
@@ -103,7 +107,7 @@ impl<'a> FramePlan<'a> {
             ends_frame: sample.is_last(),
             ray_budget: settings.ray_budget,
         };
-        view.in_flight.push(submission, draws, Some(account));
+        view.in_flight.push(submission, counts, Some(account));
         view.latest = Some(Latest {
             shot: shot.clone(),
             settings: settings.clone(),
@@ -116,12 +120,11 @@ impl<'a> FramePlan<'a> {
     pub fn submit_aovs(self, interiors: &mut Interiors, view: &mut View) -> Result<()> {
         let viewpoint = self.make_room(view)?;
         view.stream.follow(self.shot.eye, true)?;
-        let mut commands = self.begin(view, &viewpoint)?;
-        let draws = self.shade(&mut commands, interiors, view, &viewpoint)?;
+        let (mut commands, counts) = self.shade(interiors, view, &viewpoint)?;
         if self.earlier.is_some() {
             self.find_motion(&mut commands, view, &viewpoint)?;
         }
-        view.in_flight.push(commands.submit()?, draws, None);
+        view.in_flight.push(commands.submit()?, counts, None);
         Ok(())
     }
 
@@ -130,75 +133,117 @@ impl<'a> FramePlan<'a> {
         let viewpoint = Viewpoint::new(self.shot, view.scenery.anchor, view.interiors.size())?;
         let finished = view.in_flight.make_room()?;
         view.learn_from(finished)?;
-        view.targets.reserve(&view.scenery.gpu, self.sample, self.settings)?;
+        let spares_visibility = self.spares_visibility(view);
+        view.targets.reserve(&view.scenery.gpu, self.sample, self.settings, spares_visibility)?;
+        if view.is_pipelined {
+            view.stream.keep_a_copy()?;
+        }
         Ok(viewpoint)
     }
 
-    /// After a camera cut: drops the history, and runs culling once to learn what is in view. If
-    /// that could be more than the draw list holds, it waits for the count.
-    fn start_afresh(self, view: &mut View, viewpoint: &Viewpoint) -> Result<()> {
-        view.interiors.relight();
-        loop {
-            let mut commands = self.begin(view, viewpoint)?;
-            view.culling.forget_what_was_seen(&mut commands);
-            let movables = Movables { instances: &view.stream.instances, traffic: &view.traffic };
-            culling::visibility(
-                &mut commands,
-                &movables,
-                &mut view.culling,
-                &mut view.targets.visibility,
-            )?;
-            let draws = view.in_flight.read_back(&mut commands, &view.culling.draw_list.draws)?;
-            view.in_flight.push(commands.submit()?, draws, None);
-            if view.culling.always_fits() {
-                return Ok(());
-            }
-            let finished = view.in_flight.finish()?;
-            if !view.learn_from(finished)? {
-                return Ok(());
-            }
-        }
+    /// Whether the lighting must keep out of the memory of the visibility buffer and the draw list.
+    fn spares_visibility(self, view: &View) -> bool {
+        self.settings.rereads_visibility() || view.is_pipelined
     }
 
-    /// Starts a command buffer with what is new in this sample.
-    fn begin(self, view: &mut View, viewpoint: &Viewpoint) -> Result<Commands> {
+    /// Whether the lighting goes to the compute queue, and the raster runs beside the last frame's.
+    fn uses_two_queues(self, view: &View) -> bool {
+        let draws_later = self.settings.rereads_visibility() || self.settings.mode == Mode::Raster;
+        view.is_pipelined
+            && self.overlaps_passes(view)
+            && self.sample.stands_alone()
+            && !draws_later
+    }
+
+    fn overlaps_passes(self, view: &View) -> bool {
+        view.overlaps_passes && self.settings.ray_budget.is_none()
+    }
+
+    /// Starts a command buffer with all that the raster needs of what is new in this sample.
+    pub(super) fn begin(
+        self,
+        view: &mut View,
+        viewpoint: &Viewpoint,
+        runs_ahead: bool,
+    ) -> Result<Commands> {
         if self.settings.mode == Mode::Reference && self.has_pools() {
             view.stream.district().make_long_pools(&view.scenery)?;
         }
         if self.settings.mode != Mode::Reference {
-            let spent =
-                (!self.settings.rereads_visibility()).then_some(&mut view.culling.draw_list);
+            let spent = (!self.spares_visibility(view)).then_some(&mut view.culling.draw_list);
             view.targets.rays.place(self.sample, view.interiors.size(), spent)?;
         }
         let mut commands = view.scenery.gpu.record()?;
-        if view.overlaps_passes && self.settings.ray_budget.is_none() {
+        if runs_ahead {
+            commands.run_ahead();
+        } else if self.overlaps_passes(view) {
             commands.time_as_one("frame");
         }
         commands.pass("update");
         view.stream.upload(&mut commands);
-        view.traffic.advance(
-            &mut commands,
-            &view.scenery,
-            &mut view.stream,
-            [self.shot, self.earlier.unwrap_or(self.shot)],
-            viewpoint,
-        )?;
-        commands.set_constants(ConstantsSet::Host, &self.constants(view, viewpoint))?;
-        commands.fill(&mut view.targets.rays.counts, 0);
+        let has_motion = self.sample.uses_history || self.earlier.is_some();
+        let shots = (self.shot, has_motion.then(|| self.earlier.unwrap_or(self.shot)));
+        view.traffic.place(&mut commands, &view.scenery, &mut view.stream, shots, viewpoint)?;
+        let constants = self.constants(view, viewpoint, &view.stream.instances);
+        commands.set_constants(ConstantsSet::Host, &constants)?;
         Ok(commands)
     }
 
-    /// From triangles to each pixel's radiance. Returns the readback of the draws.
+    /// Fills the visibility buffer, and reads back how much that drew.
+    pub(super) fn rasterize(self, commands: &mut Commands, view: &mut View) -> Result<Counts> {
+        let movables = Movables { instances: &view.stream.instances, traffic: &view.traffic };
+        culling::visibility(commands, &movables, &mut view.culling, &mut view.targets.visibility)?;
+        view.in_flight.read_back(commands, &view.culling.draw_list.draws, view.kind_sizes.len())
+    }
+
+    /// The rest of what is new, which the last frame's lighting may be reading until now.
+    pub(super) fn update_for_lighting(
+        self,
+        commands: &mut Commands,
+        view: &mut View,
+        viewpoint: &Viewpoint,
+    ) -> Result<()> {
+        commands.pass("update");
+        view.stream.hand_on(commands);
+        view.traffic.upload(commands)?;
+        commands.fill(&mut view.targets.rays.counts, 0);
+        let constants = self.constants(view, viewpoint, view.stream.lit_instances());
+        commands.set_constants(ConstantsSet::Host, &constants)
+    }
+
+    /// From triangles to each pixel's radiance.
     fn shade(
+        self,
+        interiors: &mut Interiors,
+        view: &mut View,
+        viewpoint: &Viewpoint,
+    ) -> Result<(Commands, Counts)> {
+        let uses_two_queues = self.uses_two_queues(view);
+        let mut commands = self.begin(view, viewpoint, uses_two_queues)?;
+        let mut counts = self.rasterize(&mut commands, view)?;
+        if uses_two_queues {
+            commands.catch_up("frame")?;
+        }
+        self.update_for_lighting(&mut commands, view, viewpoint)?;
+        self.light(&mut commands, interiors, view, viewpoint)?;
+        if self.settings.mode == Mode::Hybrid && self.sample.is_last() {
+            counts.add_sizes(&mut commands, view.interiors.kind_sizes());
+        }
+        Ok((commands, counts))
+    }
+
+    /// From the visibility buffer on.
+    fn light(
         self,
         commands: &mut Commands,
         interiors: &mut Interiors,
         view: &mut View,
         viewpoint: &Viewpoint,
-    ) -> Result<Readback> {
-        let View { scenery, stream, traffic, culling, targets, in_flight, .. } = view;
+    ) -> Result<()> {
+        let uses_two_queues = self.uses_two_queues(view);
+        let View { scenery, stream, traffic, culling, targets, .. } = view;
         let Targets { visibility, g_buffer, rays, ambient, shaded, .. } = targets;
-        let movables = &Movables { instances: &stream.instances, traffic };
+        let movables = &Movables { instances: stream.lit_instances(), traffic };
         let host = self.host_work(stream.district(), scenery);
         let (has_fragment_parallax, is_inside) = (host.parallax, host.eye_window.is_some());
         let has_glow = self.has_street_glow(scenery, viewpoint);
@@ -207,10 +252,11 @@ impl<'a> FramePlan<'a> {
         let mut windows = interiors.begin(commands, &mut view.interiors, &inputs, outputs, host)?;
         let mut handles = windows.handles();
 
-        culling::visibility(commands, movables, culling, visibility)?;
         let draw_list = &culling.draw_list;
-        let draws = in_flight.read_back(commands, &draw_list.draws)?;
         outdoors::g_buffer(commands, is_inside, movables, draw_list, visibility, g_buffer)?;
+        if uses_two_queues {
+            commands.go_on_compute()?;
+        }
         if self.settings.mode == Mode::Reference {
             reference::trace(
                 commands,
@@ -224,7 +270,7 @@ impl<'a> FramePlan<'a> {
             if has_glow {
                 outdoors::street_glow(commands, movables, g_buffer, shaded)?;
             }
-            return Ok(draws);
+            return Ok(());
         }
         // Work that waits on a few long threads is followed by the walls' rays, which share nothing
         // with it and so fill the GPU meanwhile.
@@ -273,7 +319,7 @@ impl<'a> FramePlan<'a> {
             view.interiors.trace_inside(commands)?;
             outdoors::room_over_street(commands, &handles, shaded)?;
         }
-        Ok(draws)
+        Ok(())
     }
 
     fn find_motion(self, commands: &mut Commands, view: &mut View, now: &Viewpoint) -> Result<()> {
@@ -287,7 +333,7 @@ impl<'a> FramePlan<'a> {
             has_tiers: (self.settings.mode != Mode::Reference).into(),
         };
         let Targets { g_buffer, shaded, .. } = &mut view.targets;
-        let movables = Movables { instances: &view.stream.instances, traffic: &view.traffic };
+        let movables = Movables { instances: view.stream.lit_instances(), traffic: &view.traffic };
         post::motion(commands, &args, &movables, &view.interiors.handles(), shaded, g_buffer)
     }
 

@@ -22,9 +22,24 @@ pub struct Account {
     pub ray_budget: Option<f32>,
 }
 
+/// What the CPU learns from a sample.
+pub struct Counts {
+    draws: Readback,
+    kind_sizes: Readback,
+    has_sizes: bool,
+}
+
+impl Counts {
+    /// Records a copy of the interiors' `kind_sizes` too.
+    pub fn add_sizes(&mut self, commands: &mut Commands, kind_sizes: &Buffer) {
+        self.kind_sizes.copy_from(commands, kind_sizes);
+        self.has_sizes = true;
+    }
+}
+
 struct Submitted {
     submission: Submission,
-    draws: Readback,
+    counts: Counts,
     account: Option<Account>,
 }
 
@@ -33,6 +48,8 @@ struct Submitted {
 pub struct Finished {
     /// The most triangles that any of them drew.
     pub triangles: u32,
+    /// For each of them, as [`interiors::View::kind_sizes`](crate::interiors::View::kind_sizes).
+    pub kind_sizes: Vec<Vec<f32>>,
     /// Each with its ray budget.
     pub frames: Vec<(FrameTimes, Option<f32>)>,
 }
@@ -41,7 +58,7 @@ pub struct Finished {
 pub struct InFlightSamples {
     queue: VecDeque<Submitted>,
     /// These are used again, so that a frame makes no buffer.
-    idle_readbacks: Vec<Readback>,
+    idle_counts: Vec<Counts>,
     /// The times of the finished samples of a frame that has more to come.
     open_frame: FrameTimes,
     /// When the latest sample of a frame was seen to have finished.
@@ -50,18 +67,25 @@ pub struct InFlightSamples {
 
 impl InFlightSamples {
     /// Records a copy of the indirect `draws` for the CPU.
-    pub fn read_back(&mut self, commands: &mut Commands, draws: &Buffer) -> Result<Readback> {
-        let mut copy = self
-            .idle_readbacks
-            .pop()
-            .map_or_else(|| Readback::new(&commands.gpu, draws.bytes()), Ok)?;
-        copy.copy_from(commands, draws);
-        Ok(copy)
+    pub fn read_back(
+        &mut self,
+        commands: &mut Commands,
+        draws: &Buffer,
+        kinds: usize,
+    ) -> Result<Counts> {
+        let readback = |bytes| Readback::new(&commands.gpu, bytes);
+        let new = || {
+            let kind_sizes = readback((kinds * size_of::<f32>()) as u64)?;
+            anyhow::Ok(Counts { draws: readback(draws.bytes())?, kind_sizes, has_sizes: false })
+        };
+        let mut counts = self.idle_counts.pop().map_or_else(new, Ok)?;
+        counts.draws.copy_from(commands, draws);
+        Ok(Counts { has_sizes: false, ..counts })
     }
 
-    /// `draws` is what [`Self::read_back`] gave, and `account` is `None` for work outside any frame.
-    pub fn push(&mut self, submission: Submission, draws: Readback, account: Option<Account>) {
-        self.queue.push_back(Submitted { submission, draws, account });
+    /// `counts` is what [`Self::read_back`] gave, and `account` is `None` for work outside any frame.
+    pub fn push(&mut self, submission: Submission, counts: Counts, account: Option<Account>) {
+        self.queue.push_back(Submitted { submission, counts, account });
     }
 
     /// Waits until another sample may be submitted. It collects only the samples that it had to
@@ -85,14 +109,17 @@ impl InFlightSamples {
 
     fn wait_until(&mut self, left: usize) -> Result<Finished> {
         let mut finished = Finished::default();
-        for Submitted { submission, mut draws, account } in
+        for Submitted { submission, mut counts, account } in
             self.queue.drain(..self.queue.len().saturating_sub(left))
         {
             let passes = submission.wait()?;
             let triangles =
-                draws.contents::<GpuDraw>()?.iter().map(|draw| draw.vertex_count / 3).sum();
+                counts.draws.contents::<GpuDraw>()?.iter().map(|draw| draw.vertex_count / 3).sum();
             finished.triangles = finished.triangles.max(triangles);
-            self.idle_readbacks.push(draws);
+            if counts.has_sizes {
+                finished.kind_sizes.push(counts.kind_sizes.contents()?);
+            }
+            self.idle_counts.push(counts);
             let Some(Account { mut times, streaming, began, ends_frame, ray_budget }) = account
             else {
                 continue;

@@ -6,6 +6,7 @@ mod camera;
 pub mod capture;
 mod constants;
 mod culling;
+mod cut;
 mod district;
 mod exposure;
 pub mod film;

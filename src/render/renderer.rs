@@ -39,6 +39,12 @@ pub struct RendererOptions {
     /// The side of the pictures of `classic`, `single` and `dual`, in the same range; `None` is
     /// `bake_size`.
     pub baseline_size: Option<u32>,
+    /// The GPU memory for what only near rooms need: surface caches and finer bakes. The modes
+    /// `traced` and `raster` take every cache, whatever this is.
+    pub pool_bytes: u64,
+    /// Whether `hybrid` gives near kinds a second bake of twice `bake_size`, with which they are traced
+    /// only from twice [`Settings::traced_above`]. `None` spares a software driver, which bakes slowly.
+    pub finer_bakes: Option<bool>,
     /// The folder that keeps bakes; `None` keeps none. The default is `LAMPLIGHT_CACHE`, or else
     /// `lamplight` in the user's cache folder.
     pub cache: Option<PathBuf>,
@@ -51,6 +57,8 @@ impl Default for RendererOptions {
         Self {
             bake_size: bake::DEFAULT_SIZE,
             baseline_size: None,
+            pool_bytes: 256 << 20,
+            finer_bakes: None,
             cache: Some(default_cache_folder()),
             listener: Listener::default(),
         }
@@ -58,9 +66,20 @@ impl Default for RendererOptions {
 }
 
 impl RendererOptions {
-    pub(crate) fn for_interiors(&self, origin: DVec3) -> interiors::Options {
-        let Self { bake_size, baseline_size, cache, listener } = self.clone();
-        interiors::Options { bake_size, baseline_size, cache, listener, origin }
+    pub(crate) fn for_interiors(&self, device: &Device, origin: DVec3) -> interiors::Options {
+        let Self { bake_size, baseline_size, pool_bytes, finer_bakes, cache, listener } =
+            self.clone();
+        let (pool_bytes, finer_bakes) =
+            (Some(pool_bytes), finer_bakes.unwrap_or(!device.info().software));
+        interiors::Options {
+            bake_size,
+            baseline_size,
+            pool_bytes,
+            finer_bakes,
+            cache,
+            listener,
+            origin,
+        }
     }
 }
 
@@ -85,7 +104,7 @@ impl Renderer {
     ///
     /// If the options are out of range, or the device runs out of memory.
     pub fn new(device: &Device, scene: &Scene, options: RendererOptions) -> Result<Self> {
-        let for_interiors = options.for_interiors(anchor_of(&scene.world));
+        let for_interiors = options.for_interiors(device, anchor_of(&scene.world));
         let interiors = Interiors::unbaked(device, &scene.world.room_kinds, for_interiors)?;
         Self::with_interiors(device, scene, interiors, options.listener)
     }
@@ -115,6 +134,11 @@ impl Renderer {
     /// The GPU memory of the light that only the traced tier reads; 0 until the rooms are baked.
     pub fn surface_cache_bytes(&self) -> u64 {
         self.interiors.surface_cache_bytes()
+    }
+
+    /// The GPU memory of that and of the finer bakes.
+    pub fn pool_bytes(&self) -> u64 {
+        self.interiors.pool_bytes()
     }
 
     /// Bakes the rooms now, or reads them from the cache, so that the first frame need not. Other

@@ -18,6 +18,8 @@ const STOPPED: &str = "the thread that streams the city has stopped";
 pub struct Stream {
     pub plan: TablePlan,
     pub instances: Buffer,
+    /// A copy for the lighting, where the next frame's raster runs beside that.
+    copy: Option<Buffer>,
     cells: Option<Arc<Cells>>,
     district: Option<Arc<District>>,
     /// The cell that each slot of the table holds.
@@ -62,6 +64,7 @@ impl Stream {
         Ok(Self {
             plan,
             instances,
+            copy: None,
             cells,
             district: None,
             written,
@@ -108,6 +111,26 @@ impl Stream {
 
     pub fn district(&self) -> &District {
         self.district.as_ref().expect("`follow` comes before drawing")
+    }
+
+    /// The table that the passes after the raster read.
+    pub fn lit_instances(&self) -> &Buffer {
+        self.copy.as_ref().unwrap_or(&self.instances)
+    }
+
+    /// From now on they read a copy, which [`Self::hand_on`] makes.
+    pub fn keep_a_copy(&mut self) -> Result<()> {
+        if self.copy.is_none() {
+            let Buffer { gpu, .. } = &self.instances;
+            self.copy = Some(Buffer::new::<u8>(gpu, self.instances.bytes() as usize)?);
+        }
+        Ok(())
+    }
+
+    pub fn hand_on(&mut self, commands: &mut Commands) {
+        if let Some(copy) = &mut self.copy {
+            commands.copy(&self.instances, copy, 0);
+        }
     }
 
     /// Makes the next upload copy every cell.

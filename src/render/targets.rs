@@ -178,8 +178,15 @@ impl Targets {
         }
     }
 
-    /// Some buffers are small or empty until a sample needs more of them.
-    pub fn reserve(&mut self, gpu: &Arc<Gpu>, sample: Sample, settings: &Settings) -> Result<()> {
+    /// Some buffers are small or empty until a sample needs more of them. If it `spares_visibility`,
+    /// the G-buffer keeps out of the visibility buffer.
+    pub fn reserve(
+        &mut self,
+        gpu: &Arc<Gpu>,
+        sample: Sample,
+        settings: &Settings,
+        spares_visibility: bool,
+    ) -> Result<()> {
         let has_matte = settings.transparent;
         let size = self.shaded.radiance.size();
         if has_matte != self.matte.is_some() {
@@ -187,10 +194,10 @@ impl Targets {
             let image = || Image::target(gpu, size, Format::R16G16B16A16_SFLOAT);
             self.shaded.matte = has_matte.then(image).transpose()?;
         }
-        if settings.rereads_visibility() != self.g_buffer.own_normals.is_some() {
+        if spares_visibility != self.g_buffer.own_normals.is_some() {
             let own = || Image::target(gpu, size, Format::R32_UINT);
             let g_buffer = &mut self.g_buffer;
-            g_buffer.own_normals = settings.rereads_visibility().then(own).transpose()?;
+            g_buffer.own_normals = spares_visibility.then(own).transpose()?;
             let normals = g_buffer.own_normals.as_ref().unwrap_or(&self.visibility.triangles);
             (g_buffer.normals, g_buffer.normals_index) =
                 (Handle::of(normals), normals.storage_index());

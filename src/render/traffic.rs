@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::{DVec3, Vec3};
 
 use super::camera::Viewpoint;
-use super::layout::{Address, GpuEarlierPose, GpuInstance, GpuVehicle};
+use super::layout::{Address, GpuEarlierPose, GpuInstance, GpuLamp, GpuVehicle};
 use super::light_grid::LampColumns;
 use super::scenery::Scenery;
 use super::streaming::Stream;
@@ -51,6 +51,8 @@ pub struct Traffic {
     /// For each of those places.
     earlier_poses: Buffer,
     pub headlights: LampColumns,
+    /// What [`Self::place`] has left for [`Self::upload`].
+    pending: (Vec<GpuVehicle>, Vec<GpuEarlierPose>, Vec<GpuLamp>),
 }
 
 resource_group!(Traffic: traced, earlier_poses, headlights);
@@ -67,7 +69,14 @@ impl Traffic {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         let traced = Buffer::new::<GpuVehicle>(gpu, MOST_TRACED)?;
         let (earlier_poses, headlights) = (Buffer::new::<u8>(gpu, 0)?, LampColumns::empty(gpu)?);
-        Ok(Self { placed: 0, traced, traced_count: 0, earlier_poses, headlights })
+        Ok(Self {
+            placed: 0,
+            traced,
+            traced_count: 0,
+            earlier_poses,
+            headlights,
+            pending: Default::default(),
+        })
     }
 
     pub fn earlier_poses(&self) -> Address {
@@ -79,14 +88,14 @@ impl Traffic {
         ((&self.traced).into(), self.traced_count)
     }
 
-    /// Records the writes that put the vehicles where they are at the shot's time, and that say
-    /// where they were at the `earlier` one's.
-    pub fn advance(
+    /// Records the write that puts the vehicles where they are at the shot's time. For motion vectors,
+    /// it also finds where they were at the `earlier` one's.
+    pub fn place(
         &mut self,
         commands: &mut Commands,
         scenery: &Scenery,
         stream: &mut Stream,
-        [shot, earlier]: [&Shot; 2],
+        (shot, earlier): (&Shot, Option<&Shot>),
         view: &Viewpoint,
     ) -> Result<()> {
         let (eye, first) = (view.eye.as_vec3(), stream.plan.first_vehicle());
@@ -102,7 +111,9 @@ impl Traffic {
                 let instance = GpuInstance::new(&vehicle.at(shot.seconds), scenery.anchor);
                 let mut before = instance;
                 if matters(instance.origin, 0.0) {
-                    before = GpuInstance::new(&vehicle.at(earlier.seconds), scenery.anchor);
+                    if let Some(earlier) = earlier {
+                        before = GpuInstance::new(&vehicle.at(earlier.seconds), scenery.anchor);
+                    }
                     near.push((instance.origin.distance(eye), table.len()));
                     if vehicle.instance.glow.level(shot.hour) > 0.0 {
                         lamps.extend(
@@ -115,14 +126,13 @@ impl Traffic {
                     }
                 }
                 let GpuInstance { axis_x, axis_z, origin, .. } = before;
-                poses.push(GpuEarlierPose { axis_x, axis_z, origin });
+                poses.extend(earlier.map(|_| GpuEarlierPose { axis_x, axis_z, origin }));
                 table.push(instance);
             }
         }
         let placed = table.len();
         table.resize(placed.max(self.placed), GpuInstance::none());
         commands.write(&mut stream.instances, first, &table)?;
-        self.earlier_poses.replace(commands, &poses)?;
         self.placed = placed;
 
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -135,7 +145,14 @@ impl Traffic {
                 instance: (first + place) as u32,
             }
         });
-        let traced: Vec<GpuVehicle> = traced.collect();
+        self.pending = (traced.collect(), poses, lamps);
+        Ok(())
+    }
+
+    /// Records the writes of the tables that only the lighting reads.
+    pub fn upload(&mut self, commands: &mut Commands) -> Result<()> {
+        let (traced, poses, lamps) = std::mem::take(&mut self.pending);
+        self.earlier_poses.replace(commands, &poses)?;
         self.traced_count = traced.len() as u32;
         commands.write(&mut self.traced, 0, &traced)?;
         self.headlights.fill(commands, &lamps, HEADLIGHT_COLUMN)

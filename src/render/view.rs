@@ -18,6 +18,10 @@ use crate::gpu::Image;
 use crate::interiors::{self, Interiors};
 use crate::scene::shot::Shot;
 
+/// The factor on a kind's size in each frame that does not show it, which halves that in two seconds at
+/// 60 Hz. So a kind that is at the edge of the picture does not come and go in the pool.
+const SIZE_DECAY: f32 = 0.994;
+
 /// A picture on the GPU, and the history that one frame leaves for the next. Views of one renderer
 /// do not affect each other.
 pub struct View {
@@ -34,6 +38,10 @@ pub struct View {
     pub(super) budget: RayBudget,
     pub(super) is_live: bool,
     pub(super) overlaps_passes: bool,
+    /// Whether the raster has memory of its own, so that it can run beside the last frame's lighting.
+    pub(super) is_pipelined: bool,
+    /// For each kind of room, the greatest pixels per metre at which it has been seen of late.
+    pub(super) kind_sizes: Vec<f32>,
     /// The times of finished frames that the caller has not been given yet.
     finished_frames: Vec<FrameTimes>,
 }
@@ -64,6 +72,8 @@ impl View {
             budget: RayBudget::default(),
             is_live: false,
             overlaps_passes: false,
+            is_pipelined: false,
+            kind_sizes: vec![0.0; scenery.world.room_kinds.len()],
             finished_frames: Vec::new(),
         })
     }
@@ -91,6 +101,9 @@ impl View {
     /// budget needs its passes' times, and keeps them apart.
     pub fn overlap_passes(&mut self, overlaps: bool) {
         self.overlaps_passes = overlaps;
+        self.is_pipelined |= overlaps
+            && self.scenery.gpu.has_compute_queue()
+            && std::env::var_os("ONE_QUEUE").is_none();
     }
 
     /// Makes later samples be shaded at the picture's size over `upscale`. Returns the ratio of the two
@@ -142,6 +155,10 @@ impl View {
 
     /// Returns whether the list of drawn triangles had to grow.
     pub(super) fn learn_from(&mut self, finished: Finished) -> Result<bool> {
+        for sizes in finished.kind_sizes {
+            let known = self.kind_sizes.iter_mut();
+            known.zip(sizes).for_each(|(known, size)| *known = size.max(SIZE_DECAY * *known));
+        }
         let mut later_frames = finished.frames.len() + self.in_flight.frames();
         for (times, ray_budget) in finished.frames {
             later_frames -= 1;

@@ -46,6 +46,19 @@ impl Scene {
         }
     }
 
+    /// The same to look at, but with `count` kinds in the place of each. Every one has triangles and
+    /// bakes of its own on the GPU, and the rooms are dealt out among them.
+    pub(crate) fn with_copies(&self, count: u32) -> Self {
+        let mut world = World::clone(&self.world);
+        let kinds = world.room_kinds.len();
+        world.room_kinds =
+            world.room_kinds.iter().cycle().take(kinds * count as usize).cloned().collect();
+        for (room, copy) in world.rooms.iter_mut().zip((0..count).cycle()) {
+            room.kind += copy * kinds as u32;
+        }
+        Self { world: Arc::new(world), ..self.clone() }
+    }
+
     /// Its shots; the first is the default, and there always is one.
     pub fn shots(&self) -> &[Shot] {
         &self.shots

@@ -65,14 +65,14 @@ pub fn compile(part: &str, out: &Path, list: &mut String) -> Result<String> {
             _ => bail!("{file_name} is of no known stage"),
         }
     }
-    jobs.par_iter().with_max_len(1).try_for_each(Job::run)?;
-    for Job { file, stage, define, output } in jobs {
+    let optimised: Vec<_> = jobs.par_iter().with_max_len(1).map(Job::run).collect::<Result<_>>()?;
+    for (Job { file, stage, define, output }, is_optimised) in jobs.into_iter().zip(optimised) {
         let hash = *blake3::hash(&std::fs::read(&output)?).as_bytes();
         let plain = Some(output.with_extension("plain")).filter(|path| path.exists());
         let plain = plain.map_or("None".into(), |path| format!("Some(include_bytes!({path:?}))"));
         writeln!(
             list,
-            "Compiled {{ file: {file:?}, stage: {stage:?}, define: {define:?}, spirv_hash: {hash:?}, plain: {plain} }},"
+            "Compiled {{ file: {file:?}, stage: {stage:?}, define: {define:?}, spirv_hash: {hash:?}, is_optimised: {is_optimised}, plain: {plain} }},"
         )?;
     }
     if part != "common" {
@@ -82,8 +82,9 @@ pub fn compile(part: &str, out: &Path, list: &mut String) -> Result<String> {
 }
 
 impl Job {
-    /// Leaves the output alone if it was compiled from the same text, includes and all.
-    fn run(&self) -> Result<()> {
+    /// Leaves the output alone if it was compiled from the same text, includes and all. Returns
+    /// whether it is optimised.
+    fn run(&self) -> Result<bool> {
         let Self { file, stage, define, output } = self;
         let named =
             [format!("-fshader-stage={stage}"), format!("-D{define}"), format!("glsl/{file}")];
@@ -98,15 +99,15 @@ impl Job {
             ])
         };
         let (text, text_file) = (run("-E")?, output.with_extension("txt"));
-        if std::fs::read(&text_file).is_ok_and(|known| known == text) {
-            return Ok(());
-        }
         // Mesa compiles the rooms' large shaders in under half the time if they come optimised, and
         // NVIDIA's 580 driver crashes on some that hold references unless they do. That takes a second
         // or two for each, so the others go without.
         let has_references = String::from_utf8_lossy(&text).contains("GL_EXT_buffer_reference2");
         let is_optimised =
             has_references || *define == "RAY_QUERY" && file.starts_with("interiors");
+        if std::fs::read(&text_file).is_ok_and(|known| known == text) {
+            return Ok(is_optimised);
+        }
         std::fs::write(output, run(if is_optimised { "-O" } else { "-O0" })?)?;
         let plain = output.with_extension("plain");
         if is_optimised && ["RAY_QUERY", "NO_RAYS"].contains(define) {
@@ -114,6 +115,7 @@ impl Job {
         } else if plain.exists() {
             std::fs::remove_file(plain)?;
         }
-        Ok(std::fs::write(text_file, text)?)
+        std::fs::write(text_file, text)?;
+        Ok(is_optimised)
     }
 }

@@ -72,6 +72,10 @@ GpuBake bake_of(GpuRoom room) {
     return lit_bake;
 }
 
+float traced_scale(GpuRoom room) {
+    return 1.0;
+}
+
 bool is_baked(GpuRoom room) {
     return true;
 }

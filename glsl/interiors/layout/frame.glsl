@@ -120,6 +120,7 @@ struct InteriorView {
     Address room_lights;
     Address room_stamps;
     Address seen_rooms;
+    Address kind_sizes; // for each kind: the most pixels per metre of its rooms in view
     Address list_counts;
     Address launches;
     Address lists[5];

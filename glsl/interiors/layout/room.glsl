@@ -262,6 +262,7 @@ RECORD GpuBake {
     uint is_open_plan;
     GpuBounceModel bounces[2];
     GpuSurfaceCache cache;
+    float traced_scale; // on a room's size at the hand-over: less for a finer bake, and 0 without the surface cache
     Address baseline; // only once a baseline has been drawn
     Address raster;   // only once the room has been rasterized
 };

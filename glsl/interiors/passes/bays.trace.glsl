@@ -33,7 +33,7 @@ void run(uint thread) {
     for (uint passed = 0u; passed < MOST_BAYS && tiers[TIER_FLAT] < 1.0; passed++) {
         BayAhead ahead = bay_ahead(ray.room, ray.origin, ray.direction);
         if (ahead.room == NONE || meets_furniture(pixel, ray, ahead.distance, tiers[TIER_TRACED])) break;
-        if (trace_people(ray.room, room_light_at(ray.bay).people, ray.origin, ray.direction, ahead.distance, 0.0).distance >= 0.0) break;
+        if (trace_people(ray.room, room_light_at(ray.bay).people, ray.origin, ray.direction, ahead.distance).distance >= 0.0) break;
         ray = ray_in_bay(ray, ahead.room);
     }
     Beyonds(interiors.view.beyond).at[interior_pixel_index(pixel)].bay = ray.bay;

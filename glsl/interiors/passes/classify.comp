@@ -24,6 +24,10 @@ bool list_once(uint room) {
     MutableUints stamps = MutableUints(interiors.view.room_stamps);
     if (stamps.at[room] == interiors.stamp || atomicExchange(stamps.at[room], interiors.stamp) == interiors.stamp) return false;
     MutableUints(interiors.view.seen_rooms).at[atomicAdd(MutableUints(interiors.view.list_counts).at[LIST_ROOMS], 1u)] = room;
+    // Positive floats are in the order of their bits.
+    MutableUints sizes = MutableUints(interiors.view.kind_sizes);
+    uint size = floatBitsToUint(sizes_on_screen(room_at(room), size_of(room_at(room))).y);
+    if (size > sizes.at[room_at(room).kind]) atomicMax(sizes.at[room_at(room).kind], size);
     return true;
 }
 

@@ -44,7 +44,7 @@ void run(uint thread) {
     ivec2 pixel;
     if (!pixel_of(thread, interiors.size, pixel) || room_at_pixel(pixel) == NONE) return;
     RoomRay ray = ray_in_last_bay(pixel_room_ray(pixel), pixel);
-    GpuRoomLight light = light_along(ray);
+    GpuRoomLight light = room_light_at(ray.bay);
     uint tier = heaviest_tier(tiers_at(pixel));
     bool marches = tier == TIER_PARALLAX && args != BASELINE_RASTER;
     RoomSample seen = black_sample(ray.origin, far_normal(far_box_exit(ray.size, ray.origin, ray.direction).face));

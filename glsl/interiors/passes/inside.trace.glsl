@@ -53,7 +53,7 @@ LightSum lamps_on_wall(PosedKind posed) {
         GpuLight lamp = Lights(posed.kind.lamps).at[index];
         Incoming light = above_horizon(lamp, light_at(lamp, wall.point), wall.normal);
         vec3 lux = light.lux * max(dot(wall.normal, light.direction), 0.0);
-        if (lux != vec3(0.0)) sum += lux * disc_visibility(posed, lamp, light, wall.origin);
+        if (lux != vec3(0.0)) sum += lux * disc_visibility(posed, lamp, light, wall.origin, DISC_POINTS);
     }
     return as_lamplight(sum * wall.share / PI, vec3(0.0));
 }
@@ -127,13 +127,13 @@ void run(uint thread) {
     vec3 share = args == 0u ? vec3(1.0) : unpack_colour(Beyonds(interiors.view.beyond).at[interior_pixel_index(eye_pixel)].radiance);
     if (share == vec3(0.0)) return;
     SurfaceSeen first;
-    if (!ray_from_inside(interior_eye_ray(eye_pixel), eye_ray)) {
+    if (!ray_from_inside(interior_eye_ray(eye_pixel), eye_ray) || traced_scale(eye_ray.room) == 0.0) {
         through = ThroughWindow(vec3(1.0), vec3(0.0), 1.0);
         store_direct(vec3(0.0), first);
         return;
     }
     eye_ray = ray_in_last_bay(eye_ray, eye_pixel);
-    eye_light = light_along(eye_ray);
+    eye_light = room_light_at(eye_ray.bay);
     through = ThroughWindow(vec3(0.0), vec3(0.0), 0.0);
     wall = WallSeen(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
     vec3 origin = eye_ray.origin, direction = eye_ray.direction;

@@ -4,10 +4,6 @@
 #include "common/launch.glsl"
 #include "interiors/window_light.glsl"
 
-uint quad_threads(uint list) {
-    return 4u * interior_list_length(list);
-}
-
 void run(uint launch) {
     uint count = launch == LAUNCH_WINDOW_RAYS ? interior_list_length(LIST_WINDOWS) * rays_per_window()
         : launch == LAUNCH_MIRROR_RAYS ? quad_threads(TIER_TRACED) + quad_threads(LIST_PLAIN)

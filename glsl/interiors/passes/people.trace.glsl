@@ -52,8 +52,11 @@ mat2x3 ambient_lux(vec3 point, vec3 normal) {
     return weigh_sample(ray, light, white) * PI;
 }
 
-// Unless the light itself `is_wanted`, all is zero where people take none away.
-Irradiance irradiance_among_people(vec3 point, vec3 normal, bool is_wanted) {
+// `own` is the person that the point lies on. If it is NONE, all is zero where people take no light away.
+Irradiance irradiance_among_people(vec3 point, vec3 normal, uint own) {
+    // Metres: a sample that is wider gets rays only to the rim of a lamp's disc.
+    const float WIDEST_FOR_PENUMBRA = 0.008;
+    bool is_wanted = own != NONE;
     uint sources = min(kind_of(ray.room).lamp_count, LAMPS) + 1u;
     float passed[LAMPS + 1u], openness = openness_among_people(ray.room, present, point, normal), least = openness;
     GpuLight lamp;
@@ -63,7 +66,7 @@ Irradiance irradiance_among_people(vec3 point, vec3 normal, bool is_wanted) {
         passed[source] = -1.0;
         if (incoming.lux == vec3(0.0) || weights == mat2x3(0.0) || dot(normal, incoming.direction) <= 0.0) continue;
         float spread = max(lamp.radius / incoming.distance, 0.02);
-        passed[source] = smoothstep(-1.0, 1.0, trace_people(ray.room, present, point + normal * 0.015, incoming.direction, incoming.distance, spread).clearance);
+        passed[source] = past_people(ray.room, present, own, point + normal * 0.015, incoming.direction, incoming.distance, spread);
         least = min(least, passed[source]);
     }
     if (!is_wanted && least > 0.99) return Irradiance(mat2x3(0.0), mat2x3(0.0));
@@ -73,8 +76,8 @@ Irradiance irradiance_among_people(vec3 point, vec3 normal, bool is_wanted) {
         if (passed[source] < 0.0) continue;
         Incoming incoming = source_at(source, point, normal, lamp, weights);
         // A lamp that people do not hide only thins their shadow, so one ray serves for its whole disc.
-        if (!is_wanted && passed[source] > 0.99) lamp.radius = 0.0;
-        vec3 arriving = incoming.lux * dot(normal, incoming.direction) * disc_visibility(at_rest(kind_of(ray.room)), lamp, incoming, point + normal * FIGURE_LIFT);
+        uint rays = !is_wanted && passed[source] > 0.99 ? 1u : footprint_in_room(ray, 0.0) > WIDEST_FOR_PENUMBRA ? DISC_RIM_POINTS : DISC_POINTS;
+        vec3 arriving = incoming.lux * dot(normal, incoming.direction) * disc_visibility(at_rest(kind_of(ray.room)), lamp, incoming, point + normal * FIGURE_LIFT, rays);
         lux.all += filtered(weights, arriving);
         lux.lost += filtered(weights, arriving * (1.0 - passed[source]));
     }
@@ -119,7 +122,7 @@ PersonSeen person_along_ray(float depth, uint thing) {
         if (leg == 1u) share = turn_at_mirror(origin, direction, depth);
         if (share == vec3(0.0)) break;
         bool has_depth = leg == 0u && depth > 0.0;
-        PersonHit hit = trace_people(ray.room, present, origin, direction, has_depth ? depth : far_box_exit(ray.size, origin, direction).distance, 0.0);
+        PersonHit hit = trace_people(ray.room, present, origin, direction, has_depth ? depth : far_box_exit(ray.size, origin, direction).distance);
         if (hit.distance < 0.0) continue;
         if (!has_depth && trace_room(at_rest(kind_of(ray.room)), origin, direction, hit.distance, true).distance >= 0.0) break;
         return PersonSeen(hit.index, origin + direction * hit.distance, share, leg == 1u);
@@ -148,7 +151,7 @@ void run(uint thread) {
     if (!is_inside) ray = pixel_room_ray(pixel);
     else if (!ray_from_inside(interior_eye_ray(pixel), ray)) return;
     ray = ray_in_last_bay(ray, pixel);
-    light = light_along(ray);
+    light = room_light_at(ray.bay);
     present = light.people;
     if (present == 0u) return;
     vec3 tiers = is_inside || interiors.debug_view > DEBUG_OFF ? vec3(1.0, 0.0, 0.0) : tiers_at(pixel);
@@ -186,7 +189,7 @@ void run(uint thread) {
     float curtain_shadow = 0.0;
     for (uint place = uint(!shows_person && !has_depth); place <= uint(has_curtain); place++) {
         Irradiance found = irradiance_among_people(place == 0u ? point : ray.origin - ray.window.normal * 0.02, place == 0u ? surface.normal : -ray.window.normal,
-                                                   place == 0u && shows_person);
+                                                   place == 0u ? person.index : NONE);
         if (place == 0u) lux = found;
         else curtain_shadow = min(luminance(found.lost[0] * ray.room.tint) / (PI * luminance(light_from_within(ray.room, light, ray.origin)) + 1e-9), 0.85);
     }

@@ -24,7 +24,7 @@ void main() {
     GpuRoom room = room_at(instance.room);
     uint mesh = instance.counts >> 8 & 0xFFu;
     if (mesh != 0u && has_feature(FEATURE_MOTION)) {
-        mat4x3 pose = rest_from_posed(posed_kind(room, 1.0), record(GpuMover, kind_of(room).movers, mesh - 1u));
+        mat4x3 pose = mover_pose(posed_kind(room, 1.0), mesh);
         if (determinant(mat3(pose)) == 0.0) return;
         point = inverse(mat3(pose)) * (point - pose[3]);
     }

@@ -9,8 +9,6 @@
 
 MUTABLE_TABLE(Histories, GpuAmbientHistory);
 
-TABLE(Vehicles, GpuVehicle);
-
 // Frames that are averaged. The shade under a moving car would trail by as many, so round one there are few.
 float longest_history(vec3 point_from_eye) {
     const float LONGEST = 14.0, SHORTEST = 3.0;

@@ -35,12 +35,14 @@ void run(uint thread) {
         } else if (geometry.window != NONE) {
             normal = unpack_direction(texels.at[index].ambient);
         }
-        OutdoorPath path = diffuse_path(origin, face, DIFFUSE_LEGS, ambient_point(texel) * count + ray, hash(pack_pixel(pixel), frame.sample_index * count + ray + uint(is_mirrored) * 7919u));
+        // In a sequence, the second bounce of the light on a reflection is left to the guess.
+        uint legs = is_mirrored && frame.ray_spacing > 1u ? 1u : DIFFUSE_LEGS;
+        OutdoorPath path = diffuse_path(origin, face, legs, ambient_point(texel) * count + ray, hash(pack_pixel(pixel), frame.sample_index * count + ray + uint(is_mirrored) * 7919u));
         path.direction = cosine_direction(normal, sobol(path.point, 11u));
         path.direction += face * 2.0 * max(-dot(path.direction, face), 0.0);
         // No pools are drawn on windows, or in reflections.
         if (geometry.window == NONE && !is_mirrored) path.pooled = pooled_near(origin);
-        sum += follow(path, is_mirrored ? certain_light(vec3(0.0)) : distant_lamplight(path, face), WITH_VEHICLES) / float(count);
+        sum += follow(path, is_mirrored ? certain_light(vec3(0.0)) : distant_lamplight(path, face)) / float(count);
     }
     uint found = min(pack_colour(sum * frame.exposure), NONE - 1u);
     if (is_mirrored) texels.at[index].mirrored_ambient = found;

@@ -56,7 +56,7 @@ void run(uint thread) {
         path.width *= float(frame.ray_spacing);
         if (geometry.window == NONE) light = make_glossy(path, pixel, unpack_direction(geometry.normal));
     }
-    vec3 radiance = follow(path, light, WITH_VEHICLES);
+    vec3 radiance = follow(path, light);
     pixel += int(interiors.zero);
     if (is_exit_ray) add_exit_radiance(pixel, radiance + guessed_ambient_on(path));
     else store_reflection(pixel, radiance, path.reflected);

@@ -10,6 +10,6 @@ void run(uint thread) {
     if (!mirror_ray_of(thread, ray)) return;
     vec3 origin = lifted(ray.origin, ray.normal, GLASS_CLEARANCE);
     OutdoorPath path = sharp_path(origin, ray.direction, 1u, footprint_at(distance(origin, frame.eye)));
-    vec3 radiance = follow(path, certain_light(vec3(0.0)), WITH_VEHICLES);
+    vec3 radiance = follow(path, certain_light(vec3(0.0)));
     add_mirror_radiance(ray, radiance + guessed_ambient_on(path));
 }

@@ -74,6 +74,7 @@ Samples samples_round(ivec2 pixel, vec2 centre, vec2 scale) {
             found.least = distance;
             found.nearest = other;
         }
+        if (args.size == frame.size) continue;
         vec2 offset = vec2(other) + 0.5 + frame.jitter - centre;
         narrow += vec4(colour, 1.0) * (exp(-0.5 * dot(offset * scale, offset * scale) / (DEVIATION * DEVIATION)) + 1e-9);
         wide += vec4(colour, 1.0) * exp(-3.0 * dot(offset, offset));

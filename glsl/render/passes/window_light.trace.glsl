@@ -67,7 +67,7 @@ void run(uint thread) {
             path.meets_spill = path.meets_spill && (all_parts >> PART_FIRST_SPILL & 1u) == 0u;
             light = certain_light(vec3(0.0));
         }
-        vec3 found = follow(path, light, WITHOUT_VEHICLES);
+        vec3 found = follow(path, light);
         radiance += found * (part == PART_MAIN ? 1.0 : float(part >= PART_FIRST_SPILL) / float(SPILL_RAYS));
         if (part >= PART_FIRST_SPILL || found.x <= MOSTLY_LIT) continue;
         vec3 to_lamp = normalize(pick.position - middle);

@@ -7,7 +7,8 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::{Bake, BakeOnGpu, cache};
+use super::on_gpu::BricksOnGpu;
+use super::{Bake, BakeOnGpu, BakeShape, Irradiance, SurfaceCache, cache};
 use crate::gpu::{Gpu, Textures};
 use crate::interiors::kind_on_gpu::KindOnGpu;
 use crate::interiors::{Interiors, Options, Tiers, shaders};
@@ -26,7 +27,21 @@ pub struct Baker {
 pub struct KindBake {
     pub(super) owner: u64,
     pub(super) kind: usize,
-    pub(super) baked: BakeOnGpu,
+    pub(super) baked: Baked,
+}
+
+/// What a kind always keeps of its bake.
+pub struct Baked {
+    pub on_gpu: BakeOnGpu,
+    pub(super) light: Arc<Light>,
+    pub(super) cache_bytes: u64,
+}
+
+/// A bake's light on the CPU, from which the pool is filled.
+pub(super) struct Light {
+    pub shape: BakeShape,
+    pub irradiance: Irradiance,
+    pub cache: SurfaceCache,
 }
 
 impl KindBake {
@@ -70,8 +85,7 @@ impl Baker {
     /// If the device fails.
     pub fn cached(&self, wanted: impl Fn(usize) -> bool + Sync) -> Result<Vec<KindBake>> {
         let kinds = (0..self.kinds.len()).into_par_iter().filter(|&kind| wanted(kind));
-        let found: Vec<_> = kinds.filter_map(|kind| Some((kind, self.load(kind)?))).collect();
-        found.into_iter().map(|(kind, bake)| self.upload(kind, &bake)).collect()
+        kinds.filter_map(|kind| Some(self.upload(kind, &self.load(kind)?))).collect()
     }
 
     /// Bakes one kind whatever the cache holds, and keeps the result there too.
@@ -86,12 +100,10 @@ impl Baker {
         let bake = super::bake(&self.gpu, room, self.options.bake_size)
             .with_context(|| format!("could not bake the room `{}`", room.source.name))?;
         let seconds = start.elapsed().as_secs_f64();
-        if let Some(Err(error)) = self.cache_entry(kind).map(|entry| cache::store(&entry, &bake)) {
-            self.options.listener.warn(&format!("{error:#}"));
-        }
+        self.store(kind, false, &bake);
         let made = self.upload(kind, &bake)?;
         let (gpu_bytes, surface_cache_bytes) =
-            (made.baked.allocated_bytes(), made.baked.cache_bytes());
+            (made.baked.on_gpu.allocated_bytes(), made.baked.cache_bytes);
         Ok((made, FreshBake { bake, seconds, gpu_bytes, surface_cache_bytes }))
     }
 
@@ -109,23 +121,56 @@ impl Baker {
         })
     }
 
+    /// A kind's finer bake, from the cache or by baking it.
+    pub(super) fn finer(&self, kind: usize, light: &Light) -> Result<BricksOnGpu> {
+        let room = &self.kinds[kind];
+        let bake_afresh = || {
+            self.gpu.compile_ahead(shaders::ALL, |stem| stem.starts_with("bake_"))?;
+            super::finer_bake(&self.gpu, room, self.options.bake_size, light)
+                .with_context(|| format!("could not bake the room `{}`", room.source.name))
+                .inspect(|bake| self.store(kind, true, bake))
+        };
+        BricksOnGpu::new(&self.gpu, &self.load_finer(kind).map_or_else(bake_afresh, Ok)?)
+    }
+
     /// `None` if the cache has no sound entry.
     pub(super) fn load(&self, kind: usize) -> Option<Bake> {
+        self.read(kind, false)
+    }
+
+    pub(super) fn load_finer(&self, kind: usize) -> Option<Bake> {
+        self.read(kind, true)
+    }
+
+    fn read(&self, kind: usize, is_finer: bool) -> Option<Bake> {
         let warn = |error: &_| {
             let name = &self.kinds[kind].source.name;
             self.options.listener.warn(&format!(
                 "the cached bake of `{name}` is damaged ({error}), so it is baked again"
             ));
         };
-        cache::load(&self.cache_entry(kind)?).inspect_err(warn).ok()?
+        cache::load(&self.cache_entry(kind, is_finer)?).inspect_err(warn).ok()?
+    }
+
+    fn store(&self, kind: usize, is_finer: bool, bake: &Bake) {
+        let entry = self.cache_entry(kind, is_finer);
+        if let Some(Err(error)) = entry.map(|entry| cache::store(&entry, bake)) {
+            self.options.listener.warn(&format!("{error:#}"));
+        }
     }
 
     fn upload(&self, kind: usize, bake: &Bake) -> Result<KindBake> {
-        Ok(KindBake { owner: self.owner, kind, baked: BakeOnGpu::new(&self.gpu, bake)? })
+        let (irradiance, cache) = (bake.irradiance.clone(), bake.cache.clone());
+        let baked = Baked {
+            on_gpu: BakeOnGpu::new(&self.gpu, bake)?,
+            cache_bytes: cache.bytes(),
+            light: Arc::new(Light { shape: bake.shape, irradiance, cache }),
+        };
+        Ok(KindBake { owner: self.owner, kind, baked })
     }
 
-    fn cache_entry(&self, kind: usize) -> Option<PathBuf> {
-        let folder = self.options.cache.as_deref()?;
-        Some(cache::entry(folder, &self.gpu, &self.kinds[kind].source, self.options.bake_size))
+    fn cache_entry(&self, kind: usize, is_finer: bool) -> Option<PathBuf> {
+        let (folder, source) = (self.options.cache.as_deref()?, &self.kinds[kind].source);
+        Some(cache::entry(folder, &self.gpu, source, self.options.bake_size, is_finer))
     }
 }

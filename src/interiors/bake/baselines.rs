@@ -5,13 +5,15 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{UVec2, Vec3};
 
-use super::on_gpu::{BakeOnGpu, BaselineOnGpu};
+use super::on_gpu::BaselineOnGpu;
 use crate::gpu::{
     Access, Buffer, Commands, ConstantsSet, Format, Gpu, Image, ImageShape, resource_group,
 };
 use crate::interiors::RoomKind;
 use crate::interiors::kind_on_gpu::KindOnGpu;
-use crate::interiors::layout::{self, Address, BakeJob, CHANNELS, GpuBaseline, SHEETS, SheetArgs};
+use crate::interiors::layout::{
+    self, Address, BakeJob, CHANNELS, GpuBake, GpuBaseline, SHEETS, SheetArgs,
+};
 use crate::interiors::shaders;
 
 const TEXELS_AT_ONCE: u32 = 1 << 19;
@@ -42,12 +44,7 @@ impl Baseline {
 }
 
 /// Bakes the baselines' textures for one kind, lit by its main bake, `baked`.
-pub fn bake(
-    gpu: &Arc<Gpu>,
-    room: &KindOnGpu,
-    baked: &BakeOnGpu,
-    side: u32,
-) -> Result<BaselineOnGpu> {
+pub fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, bake: GpuBake, side: u32) -> Result<BaselineOnGpu> {
     let (kind, texels) = (&room.source, side * side);
     let words = |count: u32| Buffer::new::<u32>(gpu, count as usize);
     let (pairs, whole_depth, mut fronts) =
@@ -64,7 +61,7 @@ pub fn bake(
         pairs: (&pairs).into(),
         whole_depth: (&whole_depth).into(),
     };
-    let (kind, bake) = (room.record, baked.record);
+    let kind = room.record;
     let job = BakeJob { kind, bake, baseline, fronts: (&fronts).into() };
     let mut sheets = Sheets::new(gpu, side)?;
     gpu.submit(|commands| {

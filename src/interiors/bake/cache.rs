@@ -14,12 +14,12 @@ use crate::mesh::{Material, Texture, Triangle, Vertex};
 
 /// Where this room's bake belongs. Devices round differently, so each has its own, and a warm
 /// cache never changes a picture.
-pub fn entry(folder: &Path, gpu: &Gpu, kind: &RoomKind, side: u32) -> PathBuf {
+pub fn entry(folder: &Path, gpu: &Gpu, kind: &RoomKind, side: u32, is_finer: bool) -> PathBuf {
     let mut hasher = Hasher::new();
     // The build hashes every source file that the interiors can reach. That stands in for a version,
     // which could be forgotten.
     hasher.update(env!("LAMPLIGHT_BAKER_HASH").as_bytes());
-    hasher.update(format!("{side} {:?} {:?}", gpu.info(), gpu.backend()).as_bytes());
+    hasher.update(format!("{side} {is_finer} {:?} {:?}", gpu.info(), gpu.backend()).as_bytes());
     hash_room(&mut hasher, gpu, kind);
     folder.join(format!("{}.bake", &hasher.finalize().to_hex()[..32]))
 }

@@ -89,6 +89,18 @@ pub struct SurfaceCache {
     pub(super) direct: CacheLevel,
 }
 
+impl SurfaceCache {
+    /// Those with the widest elements come first.
+    pub(super) fn tables(&self) -> [&Vec<u32>; 7] {
+        let Self { charts, bounced, extras, sides, direct } = self;
+        [&bounced.texels, &direct.texels, sides, extras, charts, &bounced.patches, &direct.patches]
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.tables().iter().map(|table| size_of_val(&table[..]) as u64).sum()
+    }
+}
+
 /// The colours of the tiles.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Atlases {

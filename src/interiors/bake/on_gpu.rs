@@ -129,30 +129,100 @@ pub struct RasterOnGpu {
     pub _tables: [Buffer; 6],
 }
 
+/// A surface cache.
+pub struct CacheOnGpu {
+    pub record: GpuSurfaceCache,
+    buffer: Buffer,
+}
+
+impl CacheOnGpu {
+    pub fn new(gpu: &Arc<Gpu>, cache: &SurfaceCache) -> Result<Self> {
+        let (buffer, [texels, direct_texels, sides, extras, charts, patches, direct_patches]) =
+            tables(gpu, cache.tables())?;
+        let direct = GpuCacheLevel { patches: direct_patches, texels: direct_texels };
+        let record = GpuSurfaceCache {
+            charts,
+            bounced: GpuCacheLevel { patches, texels },
+            extras,
+            sides,
+            direct: if cache.direct.texels.is_empty() { GpuCacheLevel::default() } else { direct },
+        };
+        Ok(Self { record, buffer })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.buffer.bytes()
+    }
+}
+
+/// A brick map with its atlases: all that a finer bake has of its own.
+pub struct BricksOnGpu(BakeOnGpu);
+
+impl BricksOnGpu {
+    pub fn new(gpu: &Arc<Gpu>, bake: &Bake) -> Result<Self> {
+        let mut baked = BakeOnGpu::bare(&bake.shape);
+        baked.add_bricks(gpu, bake)?;
+        Ok(Self(baked))
+    }
+
+    /// Another bake's record, with these in the place of its own.
+    pub fn put_in(&self, other: GpuBake) -> GpuBake {
+        let own = &self.0.record;
+        GpuBake {
+            far: own.far,
+            atlas_tiles: own.atlas_tiles,
+            light_bias: own.light_bias,
+            fine_texture: own.fine_texture,
+            coarse_texture: own.coarse_texture,
+            normal_texture: own.normal_texture,
+            gloss_texture: own.gloss_texture,
+            tile_texture: own.tile_texture,
+            panels: own.panels,
+            panel_count: own.panel_count,
+            ..other
+        }
+    }
+
+    pub fn allocated_bytes(&self) -> u64 {
+        self.0.allocated_bytes()
+    }
+}
+
+/// What the far tiers read.
 pub struct BakeOnGpu {
     pub record: GpuBake,
     images: Vec<Image>,
     grid: Option<Buffer>,
-    cache: Buffer,
+    /// Only while it is baked. Later the pool has it.
+    cache: Option<CacheOnGpu>,
     baseline: Option<BaselineOnGpu>,
     raster: Option<RasterOnGpu>,
 }
 
 impl BakeOnGpu {
     pub fn new(gpu: &Arc<Gpu>, bake: &Bake) -> Result<Self> {
-        let mut baked = Self::of_cache(gpu, &bake.shape, &bake.cache)?;
+        let mut baked = Self::bare(&bake.shape);
         baked.add_irradiance(gpu, &bake.shape, &bake.irradiance)?;
-        let [fine, coarse, normals, gloss, per_tile] = BakeTexture::of_atlases(bake);
-        baked.record.fine_texture = baked.add(gpu, &fine)?;
-        baked.record.coarse_texture = baked.add(gpu, &coarse)?;
-        baked.record.normal_texture = baked.add(gpu, &normals)?;
-        baked.record.gloss_texture = baked.add(gpu, &gloss)?;
-        baked.record.tile_texture = baked.add(gpu, &per_tile)?;
+        baked.add_bricks(gpu, bake)?;
         let [table, lamp_map] = BakeTexture::of_flat(&bake.flat);
         baked.record.flat_texture = baked.add(gpu, &table)?;
         baked.record.lamp_map_texture = baked.add(gpu, &lamp_map)?;
-        baked.add_grid(gpu, &bake.grid)?;
         Ok(baked)
+    }
+
+    fn bare(shape: &BakeShape) -> Self {
+        let (record, images) = (bare_record(shape), Vec::new());
+        Self { record, images, grid: None, cache: None, baseline: None, raster: None }
+    }
+
+    fn add_bricks(&mut self, gpu: &Arc<Gpu>, bake: &Bake) -> Result<()> {
+        let [fine, coarse, normals, gloss, per_tile] = BakeTexture::of_atlases(bake);
+        self.record.fine_texture = self.add(gpu, &fine)?;
+        self.record.coarse_texture = self.add(gpu, &coarse)?;
+        self.record.normal_texture = self.add(gpu, &normals)?;
+        self.record.gloss_texture = self.add(gpu, &gloss)?;
+        self.record.tile_texture = self.add(gpu, &per_tile)?;
+        self.add_grid(gpu, &bake.grid)
     }
 
     /// Stands in for a bake that is yet to be made. It has no cells, for which the shaders draw the
@@ -167,7 +237,7 @@ impl BakeOnGpu {
             side_nodes: nodes,
             ..BakeShape::default()
         };
-        let mut blank = Self::of_cache(gpu, &shape, &SurfaceCache::default())?;
+        let mut blank = Self::bare(&shape);
         let mut black = |shape| blank.add(gpu, &BakeTexture::colours("", shape, &[0]));
         let (plane, layers) =
             (black(ImageShape::Flat(UVec2::ONE))?, black(ImageShape::Array(UVec2::ONE, 1))?);
@@ -188,41 +258,9 @@ impl BakeOnGpu {
     /// Only the surface cache. With [`Self::add_irradiance`], that is all that the baker needs to shade
     /// the rest.
     pub fn of_cache(gpu: &Arc<Gpu>, shape: &BakeShape, cache: &SurfaceCache) -> Result<Self> {
-        let SurfaceCache { charts, bounced, extras, sides, direct } = cache;
-        let parts = [
-            &bounced.texels,
-            &direct.texels,
-            sides,
-            extras,
-            charts,
-            &bounced.patches,
-            &direct.patches,
-        ];
-        let (buffer, [texels, direct_texels, sides, extras, charts, patches, direct_patches]) =
-            tables(gpu, parts)?;
-        let direct = GpuCacheLevel { patches: direct_patches, texels: direct_texels };
-        let record = GpuBake {
-            cache: GpuSurfaceCache {
-                charts,
-                bounced: GpuCacheLevel { patches, texels },
-                extras,
-                sides,
-                direct: if cache.direct.texels.is_empty() {
-                    GpuCacheLevel::default()
-                } else {
-                    direct
-                },
-            },
-            ..bare_record(shape)
-        };
-        Ok(Self {
-            record,
-            images: Vec::new(),
-            grid: None,
-            cache: buffer,
-            baseline: None,
-            raster: None,
-        })
+        let (mut baked, cache) = (Self::bare(shape), CacheOnGpu::new(gpu, cache)?);
+        (baked.record.cache, baked.cache) = (cache.record, Some(cache));
+        Ok(baked)
     }
 
     pub fn add_irradiance(
@@ -251,11 +289,6 @@ impl BakeOnGpu {
         self.record.panel_count = (size_of_val(&panels[..]) / size_of::<GpuPanel>()) as u32;
         self.grid = Some(grid);
         Ok(())
-    }
-
-    /// The GPU memory that the surface cache takes.
-    pub fn cache_bytes(&self) -> u64 {
-        self.cache.bytes()
     }
 
     /// The GPU memory that the far tiers' part takes, without the baselines.

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Bake, BakeOnGpu, FreshBake, KindBake, Simplify, baselines, raster};
+use super::{Bake, BakeOnGpu, Baked, FreshBake, KindBake, Simplify, baselines, raster};
 use crate::gpu::Buffer;
 use crate::interiors::kind_on_gpu::KindOnGpu;
 use crate::interiors::{Interiors, Tiers};
@@ -62,6 +62,7 @@ impl Interiors {
         self.bake_table = None;
         for KindBake { kind, baked, .. } in bakes {
             self.bakes[kind] = Some(baked);
+            self.admit(kind)?;
         }
         // Windows are lit by what their rays find in other rooms.
         self.tables.generation += 1;
@@ -92,19 +93,21 @@ impl Interiors {
     pub fn bake_baselines(&mut self) -> Result<()> {
         const TASK: &str = "baking baselines";
         self.bake(|| true)?;
-        if self.bakes.iter().flatten().all(BakeOnGpu::has_baseline) {
+        if self.all_have(BakeOnGpu::has_baseline) {
             return Ok(());
         }
         self.bake_table = None;
         let (listener, count) = (&self.options.listener, self.kinds.len());
         let side = self.options.baseline_size.unwrap_or(self.options.bake_size);
-        for (index, (baked, room)) in self.bakes.iter_mut().flatten().zip(&*self.kinds).enumerate()
-        {
-            listener.progress(TASK, index, count);
-            let baseline = baselines::bake(&self.gpu, room, baked, side).with_context(|| {
+        for (kind, room) in self.kinds.iter().enumerate() {
+            listener.progress(TASK, kind, count);
+            let (lit, _cache) = self.lit_record(kind)?;
+            let baseline = baselines::bake(&self.gpu, room, lit, side).with_context(|| {
                 format!("could not bake the baselines of the room `{}`", room.source.name)
             })?;
-            baked.set_baseline(baseline);
+            if let Some(baked) = &mut self.bakes[kind] {
+                baked.on_gpu.set_baseline(baseline);
+            }
         }
         listener.progress(TASK, count, count);
         self.publish_bakes()
@@ -118,7 +121,7 @@ impl Interiors {
     pub fn bake_raster(&mut self, simplify: Simplify) -> Result<()> {
         const TASK: &str = "making LODs";
         self.bake(|| true)?;
-        if self.bakes.iter().flatten().all(BakeOnGpu::has_raster) {
+        if self.all_have(BakeOnGpu::has_raster) {
             return Ok(());
         }
         self.bake_table = None;
@@ -127,7 +130,7 @@ impl Interiors {
         {
             listener.progress(TASK, index, count);
             let made = raster::bake(&self.gpu, room, 2 * self.options.bake_size, simplify);
-            baked.set_raster(made.with_context(|| {
+            baked.on_gpu.set_raster(made.with_context(|| {
                 format!("could not make the LODs of the room `{}`", room.source.name)
             })?);
         }
@@ -135,9 +138,8 @@ impl Interiors {
         self.publish_bakes()
     }
 
-    /// The GPU memory of all the kinds' surface caches, which only the traced tier reads.
-    pub fn surface_cache_bytes(&self) -> u64 {
-        self.bakes.iter().flatten().map(BakeOnGpu::cache_bytes).sum()
+    fn all_have(&self, has: fn(&BakeOnGpu) -> bool) -> bool {
+        self.is_baked() && self.bakes.iter().flatten().all(|baked| has(&baked.on_gpu))
     }
 
     /// The method that must be called before these tiers can run, if one must.
@@ -146,29 +148,30 @@ impl Interiors {
         tiers: Tiers,
         is_inside: bool,
     ) -> Option<&'static str> {
-        let lacks =
-            |has: fn(&BakeOnGpu) -> bool| !self.is_baked() || !self.bakes.iter().flatten().all(has);
         match tiers {
-            Tiers::Baseline(_) if lacks(BakeOnGpu::has_baseline) => Some("bake_baselines"),
-            Tiers::Raster if lacks(BakeOnGpu::has_raster) => Some("bake_raster"),
+            Tiers::Baseline(_) if !self.all_have(BakeOnGpu::has_baseline) => Some("bake_baselines"),
+            Tiers::Raster if !self.all_have(BakeOnGpu::has_raster) => Some("bake_raster"),
+            Tiers::Traced | Tiers::Raster if self.lacks_a_cache() => Some("stream"),
             _ => (self.bake_table.is_none() || (is_inside && !self.is_baked())).then_some("bake"),
         }
     }
 
     /// Makes the table that shaders read, if every kind has its bake or may do with a blank one.
-    fn publish_bakes(&mut self) -> Result<()> {
+    pub(super) fn publish_bakes(&mut self) -> Result<()> {
         let all = || self.kinds.iter().zip(&self.bakes);
         // A ray goes on from one bay of a floor into the next, so all are shown or none.
         let lacks_bay = all().any(|(kind, baked)| kind.source.is_open_plan && baked.is_none());
-        let record = |(kind, baked): (&KindOnGpu, &Option<BakeOnGpu>)| match baked {
-            Some(baked) if !(kind.source.is_open_plan && lacks_bay) => Some(baked.record),
+        let record = |(index, (kind, baked)): (usize, (&KindOnGpu, &Option<Baked>))| match baked {
+            Some(baked) if !(kind.source.is_open_plan && lacks_bay) => {
+                Some(self.pool.completed(index, baked.on_gpu.record))
+            }
             _ => {
                 let mut record = self.blank_bake.as_ref()?.record;
                 record.far.size = kind.record.size;
                 Some(record)
             }
         };
-        let records: Option<Vec<_>> = all().map(record).collect();
+        let records: Option<Vec<_>> = all().enumerate().map(record).collect();
         self.bake_table = records.map(|records| Buffer::with(&self.gpu, &records)).transpose()?;
         self.gpu.flush_uploads()
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
@@ -73,11 +73,7 @@ impl Interiors {
         snapshot: &Snapshot,
         side: u32,
     ) -> Result<Vec<SnapshotTexel>> {
-        let baked = self
-            .bakes
-            .get(kind)
-            .and_then(Option::as_ref)
-            .with_context(|| format!("kind {kind} has no bake"))?;
+        let (bake, _cache) = self.lit_record(kind)?;
         let &Snapshot { corner, right, down, camera_distance, shows_shell, .. } = snapshot;
         let (forward, spread) = (right.cross(down).normalize(), camera_distance.recip());
         ensure!(side <= LONGEST_SIDE, "a snapshot's side may be at most {LONGEST_SIDE} texels");
@@ -99,7 +95,7 @@ impl Interiors {
             shows_shell: shows_shell.into(),
         };
         self.gpu.submit(|commands| {
-            let job = SnapshotJob { kind: self.kinds[kind].record, bake: baked.record };
+            let job = SnapshotJob { kind: self.kinds[kind].record, bake };
             commands.set_constants(ConstantsSet::Interiors, &job)?;
             commands.in_pieces(0..side.pow(2), TEXELS_AT_ONCE, |commands, piece| {
                 commands.trace(&shaders::SNAPSHOT, piece, &view, Access::writing(&mut texels))

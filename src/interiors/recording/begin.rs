@@ -68,6 +68,7 @@ impl Interiors {
             view.prepare_lamps_aov(commands, aov.is_first)?;
         }
         commands.fill(&mut view.lists.counts, 0);
+        commands.fill(&mut view.lists.kind_sizes, 0);
 
         let &Inputs { hour, daylight, shading, .. } = inputs;
         let light = LitFor {

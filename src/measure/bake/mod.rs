@@ -151,8 +151,10 @@ impl Run<'_> {
     fn bake(&mut self, kind: &Arc<RoomKind>) -> Result<BakedRoom> {
         let name = safe_folder("room", &kind.name);
         let folder = self.folder.join(&name);
-        let (before, options) =
-            (self.device.allocated_bytes(), self.options.renderer.for_interiors(DVec3::ZERO));
+        let (before, options) = (
+            self.device.allocated_bytes(),
+            self.options.renderer.for_interiors(self.device, DVec3::ZERO),
+        );
         let mut interiors = Interiors::unbaked(self.device, std::slice::from_ref(kind), options)?;
         let room_bytes = self.device.allocated_bytes().saturating_sub(before);
         let fresh = interiors.bake_afresh(0)?;

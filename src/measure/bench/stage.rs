@@ -20,7 +20,9 @@ fn is_same_device(one: &DeviceOptions, other: &DeviceOptions) -> bool {
 }
 
 pub fn share_a_renderer(one: &Variant, other: &Variant) -> bool {
-    let sizes = |it: &Variant| (it.options.bake_size, it.options.baseline_size);
+    let sizes = |Variant { options: it, .. }: &Variant| {
+        (it.bake_size, it.baseline_size, it.pool_bytes, it.finer_bakes)
+    };
     Rc::ptr_eq(&one.scene, &other.scene)
         && is_same_device(&one.device, &other.device)
         && sizes(one) == sizes(other)

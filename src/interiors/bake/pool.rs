@@ -1,0 +1,280 @@
+//! The pool: a fixed amount of GPU memory for what only near rooms need. That is a kind's surface
+//! cache, and its finer bake, which has twice the texels along each side.
+
+use std::panic::resume_unwind;
+use std::thread::JoinHandle;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use super::on_gpu::{BricksOnGpu, CacheOnGpu};
+use super::residency::{Choice, Demand, Thresholds, choose};
+use super::{LARGEST_SIZE, budget_bytes};
+use crate::interiors::layout::GpuBake;
+use crate::interiors::{Interiors, Shading, Tiers};
+
+/// The name under which a [`Listener`](crate::Listener) hears of the finer bakes' progress.
+const TASK: &str = "baking near rooms";
+/// A room with a finer bake is traced from this many times the usual size on screen.
+const FINER_HAND_OVER: f32 = 2.0;
+/// A kind gets its finer bake from a pixel per metre for each so many texels across its usual one. A
+/// texel is then a quarter of a pixel wide, so the change does not show.
+const TEXELS_FOR_EACH_PIXEL_PER_METRE: f32 = 20.0;
+/// Of the size at which a room is wholly traced, the share from which its cache is wanted. The
+/// cross-fade starts at a half.
+const CACHE_FROM: f32 = 0.4;
+
+/// How long [`Interiors::stream`] may take over the finer bakes. Another thread makes the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Patience {
+    /// It waits for none.
+    None,
+    /// It waits for those that the bake cache has.
+    ForCached,
+    /// It waits for all, so that pictures do not depend on timing.
+    ForAll,
+}
+
+/// What one kind has in the pool.
+#[derive(Default)]
+struct Slot {
+    cache: Option<CacheOnGpu>,
+    finer: Option<BricksOnGpu>,
+    /// The memory that the finer bake took when it was last there.
+    finer_bytes: u64,
+    /// If not, the finer bake stays only until its memory is needed.
+    shows_finer: bool,
+}
+
+impl Slot {
+    fn bytes(&self) -> u64 {
+        self.cache.as_ref().map_or(0, CacheOnGpu::bytes)
+            + self.finer.as_ref().map_or(0, BricksOnGpu::allocated_bytes)
+    }
+}
+
+pub struct Pool {
+    slots: Vec<Slot>,
+    /// The kind whose finer bake another thread is making.
+    job: Option<(usize, JoinHandle<Result<BricksOnGpu>>)>,
+}
+
+impl Pool {
+    pub fn new(kinds: usize) -> Self {
+        Self { slots: (0..kinds).map(|_| Slot::default()).collect(), job: None }
+    }
+
+    fn bytes(&self) -> u64 {
+        self.slots.iter().map(Slot::bytes).sum()
+    }
+
+    /// A kind's record with what it has in the pool.
+    pub(super) fn completed(&self, kind: usize, mut record: GpuBake) -> GpuBake {
+        let Slot { cache, finer, shows_finer, .. } = &self.slots[kind];
+        record.traced_scale = if cache.is_some() { 1.0 } else { 0.0 };
+        record.cache = cache.as_ref().map(|cache| cache.record).unwrap_or_default();
+        if let Some(finer) = finer.as_ref().filter(|_| *shows_finer) {
+            record = finer.put_in(record);
+            record.traced_scale /= FINER_HAND_OVER;
+        }
+        record
+    }
+
+    fn keep_finer(&mut self, kind: usize, finer: BricksOnGpu) {
+        let slot = &mut self.slots[kind];
+        (slot.finer_bytes, slot.finer) = (finer.allocated_bytes(), Some(finer));
+    }
+
+    /// Takes what the other thread has made, if it has ended or if this `waits`.
+    fn collect(&mut self, waits: bool) -> Result<()> {
+        if let Some((kind, thread)) = self.job.take_if(|(_, it)| waits || it.is_finished()) {
+            self.keep_finer(kind, thread.join().unwrap_or_else(|panic| resume_unwind(panic))?);
+        }
+        Ok(())
+    }
+
+    /// Frees what was not chosen, from the kind that is smallest on screen, until there is room for
+    /// what was. Returns whether a surface cache went.
+    fn evict(&mut self, demands: &[Demand], choices: &[Choice], budget: u64) -> bool {
+        let lacking = |((slot, demand), choice): ((&Slot, &Demand), &Choice)| {
+            u64::from(choice.cache && slot.cache.is_none()) * demand.cache_bytes
+                + u64::from(choice.finer && slot.finer.is_none()) * demand.finer_bytes
+        };
+        let mut total =
+            self.bytes() + self.slots.iter().zip(demands).zip(choices).map(lacking).sum::<u64>();
+        let mut kinds = Vec::from_iter(0..demands.len());
+        kinds.sort_by(|&a, &b| demands[a].size.total_cmp(&demands[b].size));
+        let mut has_lost_cache = false;
+        for kind in kinds {
+            let (slot, choice) = (&mut self.slots[kind], choices[kind]);
+            if total > budget {
+                total -= slot.bytes();
+                slot.finer.take_if(|_| !choice.finer);
+                has_lost_cache |= slot.cache.take_if(|_| !choice.cache).is_some();
+                total += slot.bytes();
+            }
+        }
+        has_lost_cache
+    }
+}
+
+impl Drop for Pool {
+    /// The thread holds the device, which must close before the program ends.
+    fn drop(&mut self) {
+        self.job.take().map(|(_, thread)| thread.join());
+    }
+}
+
+impl Interiors {
+    /// Fills the pool for the frames that follow, the kinds that are largest on screen first. `sizes`
+    /// has each kind's greatest pixels per metre, as [`View::kind_sizes`](crate::interiors::View::kind_sizes)
+    /// gives them, and infinity for that of the room that the eye is in.
+    ///
+    /// A room whose surface cache does not fit stays in the parallax tier. [`Tiers::Traced`] and
+    /// [`Tiers::Raster`] get every cache, whatever the pool's size. It may submit work.
+    ///
+    /// # Errors
+    ///
+    /// If `sizes` does not have one for each kind, or the device fails.
+    pub fn stream(&mut self, sizes: &[f32], shading: &Shading, patience: Patience) -> Result<()> {
+        let count = self.kinds.len();
+        ensure!(sizes.len() == count, "there are {count} kinds, and {} sizes", sizes.len());
+        let budget = self.options.pool_bytes.unwrap_or(u64::MAX);
+        let thresholds = self.thresholds(shading);
+        self.pool.collect(patience == Patience::ForAll)?;
+        let mut demands = self.demands(sizes, shading.tiers);
+        let mut choices = choose(&demands, thresholds, budget);
+        // A finer bake's memory is known only once it is made, so the choice may change.
+        let mut has_changed = self.pool.evict(&demands, &choices, budget);
+        while self.make_finer_bakes(&choices, patience)? {
+            demands = self.demands(sizes, shading.tiers);
+            choices = choose(&demands, thresholds, budget);
+            has_changed |= self.pool.evict(&demands, &choices, budget);
+        }
+        for (kind, choice) in choices.iter().enumerate() {
+            if choice.cache && self.pool.slots[kind].cache.is_none() && self.bakes[kind].is_some() {
+                self.pool.slots[kind].cache = self.upload_cache(kind)?;
+                has_changed = true;
+            }
+            let slot = &mut self.pool.slots[kind];
+            let shows_finer = choice.finer && slot.finer.is_some();
+            has_changed |= std::mem::replace(&mut slot.shows_finer, shows_finer) != shows_finer;
+        }
+        if has_changed { self.publish_bakes() } else { Ok(()) }
+    }
+
+    /// Whether a picture in these tiers can depend on the sizes that [`Self::stream`] is given.
+    pub fn needs_sizes(&self, tiers: Tiers) -> bool {
+        let all = self.bakes.iter().flatten().map(|baked| baked.cache_bytes);
+        let fits = self.options.pool_bytes.is_none_or(|budget| all.sum::<u64>() <= budget);
+        tiers == Tiers::Hybrid && (self.has_finer_bakes() || !fits)
+    }
+
+    /// The GPU memory of all the surface caches that are in the pool, which only the traced tier reads.
+    pub fn surface_cache_bytes(&self) -> u64 {
+        self.pool.slots.iter().flat_map(|slot| &slot.cache).map(CacheOnGpu::bytes).sum()
+    }
+
+    /// The GPU memory of those and of the finer bakes.
+    pub fn pool_bytes(&self) -> u64 {
+        self.pool.bytes()
+    }
+
+    /// Gives a kind that has just got its bake a place for its surface cache, if one is free. A ray
+    /// goes on from one bay of a floor into the next, so a bay always has one.
+    pub(super) fn admit(&mut self, kind: usize) -> Result<()> {
+        self.pool.slots[kind] = Slot::default();
+        let needed = self.pool.bytes() + self.bakes[kind].as_ref().map_or(0, |it| it.cache_bytes);
+        let fits = self.options.pool_bytes.is_none_or(|budget| needed <= budget);
+        if fits || self.kinds[kind].source.is_open_plan {
+            self.pool.slots[kind].cache = self.upload_cache(kind)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a kind has a bake, and not its surface cache.
+    pub(super) fn lacks_a_cache(&self) -> bool {
+        self.bakes
+            .iter()
+            .zip(&self.pool.slots)
+            .any(|(baked, it)| baked.is_some() && it.cache.is_none())
+    }
+
+    fn upload_cache(&self, kind: usize) -> Result<Option<CacheOnGpu>> {
+        let upload = |it: &super::Baked| CacheOnGpu::new(&self.gpu, &it.light.cache);
+        self.bakes[kind].as_ref().map(upload).transpose()
+    }
+
+    /// A kind's usual record with a surface cache, and that cache if it had to be uploaded for it.
+    pub(super) fn lit_record(&self, kind: usize) -> Result<(GpuBake, Option<CacheOnGpu>)> {
+        let baked = self.bakes.get(kind).and_then(Option::as_ref);
+        let record = baked.with_context(|| format!("kind {kind} has no bake"))?.on_gpu.record;
+        let pooled = self.pool.slots[kind].cache.as_ref();
+        let own = if pooled.is_none() { self.upload_cache(kind)? } else { None };
+        let cache = pooled.or(own.as_ref()).map(|cache| cache.record).unwrap_or_default();
+        Ok((GpuBake { cache, ..record }, own))
+    }
+
+    fn has_finer_bakes(&self) -> bool {
+        self.options.finer_bakes && self.options.bake_size < LARGEST_SIZE && self.is_baked()
+    }
+
+    fn thresholds(&self, shading: &Shading) -> Thresholds {
+        let finer = self.options.bake_size as f32 / TEXELS_FOR_EACH_PIXEL_PER_METRE;
+        let is_hybrid = shading.tiers == Tiers::Hybrid;
+        let cache = if is_hybrid { CACHE_FROM * shading.traced_above } else { f32::INFINITY };
+        let finer = (is_hybrid && self.has_finer_bakes()).then_some(finer);
+        Thresholds { cache, cache_beside_finer: FINER_HAND_OVER * cache, finer }
+    }
+
+    fn demands(&self, sizes: &[f32], tiers: Tiers) -> Vec<Demand> {
+        let planned = budget_bytes(2 * self.options.bake_size) as u64;
+        let needs_all =
+            matches!(tiers, Tiers::Traced | Tiers::Raster) || !self.needs_sizes(Tiers::Hybrid);
+        let demand = |(kind, &size): (usize, &f32)| Demand {
+            size,
+            is_pinned: needs_all || size == f32::INFINITY || self.kinds[kind].source.is_open_plan,
+            cache_bytes: self.bakes[kind].as_ref().map_or(0, |baked| baked.cache_bytes),
+            finer_bytes: self.pool.slots[kind].finer_bytes.max(planned),
+            has_finer: self.pool.slots[kind].finer.is_some(),
+        };
+        sizes.iter().enumerate().map(demand).collect()
+    }
+
+    /// Returns whether it has added any to the pool.
+    fn make_finer_bakes(&mut self, choices: &[Choice], patience: Patience) -> Result<bool> {
+        let in_hand = self.pool.job.as_ref().map(|(kind, _)| *kind);
+        let lacks = |&kind: &usize| {
+            choices[kind].finer && self.pool.slots[kind].finer.is_none() && in_hand != Some(kind)
+        };
+        let mut missing = Vec::from_iter((0..choices.len()).filter(lacks));
+        missing.sort_by_key(|&kind| choices[kind].rank);
+        let Some(&first) = missing.first() else { return Ok(false) };
+        let baker = self.baker();
+        if patience != Patience::None {
+            let load = |&kind: &usize| Some((kind, baker.load_finer(kind)?));
+            let cached: Vec<_> = missing.par_iter().filter_map(load).collect();
+            for (kind, bake) in &cached {
+                self.pool.keep_finer(*kind, BricksOnGpu::new(&self.gpu, bake)?);
+            }
+            if !cached.is_empty() {
+                return Ok(true);
+            }
+        }
+        let light = |kind: usize| self.bakes[kind].as_ref().map(|baked| baked.light.clone());
+        let lights: Option<Vec<_>> = missing.iter().map(|&kind| light(kind)).collect();
+        let lights = lights.context("a finer bake needs the usual one")?;
+        if patience == Patience::ForAll {
+            for (done, (&kind, light)) in missing.iter().zip(&lights).enumerate() {
+                self.options.listener.progress(TASK, done, missing.len());
+                self.pool.keep_finer(kind, baker.finer(kind, light)?);
+            }
+            self.options.listener.progress(TASK, missing.len(), missing.len());
+        } else if in_hand.is_none() {
+            let thread = std::thread::spawn(move || baker.finer(first, &lights[0]));
+            self.pool.job = Some((first, thread));
+        }
+        Ok(patience == Patience::ForAll)
+    }
+}
