@@ -14,7 +14,7 @@ void append_entry(uint list, Address entries, uint entry, bool belongs) {
     if (count == 0u) return;
     if (subgroupElect()) first = atomicAdd(MutableUints(interiors.view.list_counts).at[list], count);
     first = subgroupBroadcastFirst(first);
-    if (belongs) MutableUints(entries).at[first + subgroupBallotExclusiveBitCount(members)] = entry;
+    if (belongs) MutableUints(entries).at[list_slot(list, first + subgroupBallotExclusiveBitCount(members))] = entry;
 }
 
 #endif

@@ -53,13 +53,19 @@ ivec2 pixel_in_quad(ivec2 corner, uint member) {
     return corner + ivec2(member & 1u, member >> 1);
 }
 
+// Where a list keeps an entry.
+uint list_slot(uint list, uint place) {
+    uvec2 quads = (interiors.size + 1u) / 2u;
+    return list == LIST_PLAIN ? quads.x * quads.y - 1u - place : place;
+}
+
 uint quad_threads(uint list) {
     return 4u * interior_list_length(list);
 }
 
 // False if this one of the `quad_threads` has no pixel.
 bool interior_pixel(uint list, uint thread, out ivec2 pixel) {
-    uint entry = thread < quad_threads(list) ? Uints(interiors.view.lists[list]).at[thread / 4u] : 0u;
+    uint entry = thread < quad_threads(list) ? Uints(interiors.view.lists[list]).at[list_slot(list, thread / 4u)] : 0u;
     pixel = pixel_in_quad(2 * ivec2(uvec2(entry, entry >> 14) & 0x3FFFu), thread % 4u);
     return (entry >> 28u + thread % 4u & 1u) != 0u;
 }

@@ -75,8 +75,8 @@ pub struct Adapter {
     pub info: DeviceInfo,
     pub queue_family: u32,
     pub queue_count: u32,
-    /// A family that does no graphics, and so runs beside it.
-    pub compute_family: Option<u32>,
+    /// A family that does no graphics, and so runs beside it, with how many of its queues are used.
+    pub compute_queues: Option<(u32, u32)>,
     pub limits: vk::PhysicalDeviceLimits,
     pub pipeline_cache_uuid: [u8; vk::UUID_SIZE],
     /// Whether it is layered over another API, as MoltenVK is.
@@ -145,7 +145,7 @@ impl Adapter {
             info,
             queue_family: queue_family.unwrap_or(0) as u32,
             queue_count: queue_family.map_or(0, |family| families[family].queue_count),
-            compute_family: compute_family.map(|family| family as u32),
+            compute_queues: compute_family.map(|it| (it as u32, families[it].queue_count.min(2))),
             limits: properties.limits,
             pipeline_cache_uuid: properties.pipeline_cache_uuid,
             is_portability_subset: has(khr::portability_subset::NAME),

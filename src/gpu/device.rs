@@ -104,7 +104,7 @@ impl Gpu {
     /// As [`Device::adopt`](super::Device::adopt).
     pub(super) unsafe fn adopt(host: &HostDevice, cache: Option<&Path>) -> Result<Arc<Self>> {
         let adapter = Adapter::describe(&host.instance, host.physical_device)?;
-        let adapter = Adapter { queue_family: host.queue_family, compute_family: None, ..adapter };
+        let adapter = Adapter { queue_family: host.queue_family, compute_queues: None, ..adapter };
         Self::over(host, adapter, None, cache).map(Arc::new)
     }
 
@@ -125,9 +125,11 @@ impl Gpu {
             allocation_sizes: gpu_allocator::AllocationSizes::new(64 << 20, 32 << 20),
         });
         let _turn = lock_loader();
-        // SAFETY: an adapter keeps this family only if the device was made with a queue of it.
-        let compute = adapter.compute_family.map(|it| unsafe { device.get_device_queue(it, 0) });
-        let families = adapter.compute_family.map(|compute| vec![adapter.queue_family, compute]);
+        let (family, count) = adapter.compute_queues.unwrap_or_default();
+        // SAFETY: an adapter keeps these only if the device was made with them.
+        let compute =
+            Vec::from_iter((0..count).map(|it| unsafe { device.get_device_queue(family, it) }));
+        let families = (count > 0).then(|| vec![adapter.queue_family, family]);
         Ok(Self {
             sharing_families: families.unwrap_or_default(),
             allocator: ManuallyDrop::new(Arc::new(Mutex::new(allocator.checked()?))),
@@ -169,7 +171,7 @@ impl Gpu {
 
     /// Whether there is a second queue, for compute work beside the graphics.
     pub fn has_compute_queue(&self) -> bool {
-        self.adapter.compute_family.is_some()
+        self.adapter.compute_queues.is_some()
     }
 
     pub(super) fn sharing_mode(&self) -> vk::SharingMode {
@@ -233,7 +235,7 @@ fn create_device(
         info.queue_priorities(&[1.0; 2][..count as usize])
     };
     let families = [(adapter.queue_family, count)].into_iter();
-    let queues = Vec::from_iter(families.chain(adapter.compute_family.zip(Some(1))).map(of_family));
+    let queues = Vec::from_iter(families.chain(adapter.compute_queues).map(of_family));
     let info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions);

@@ -74,6 +74,7 @@ pub use mesh::{MeshOnGpu, MeshSource, gpu_triangle};
 #[cfg(feature = "app")]
 pub use overlay::Overlay;
 pub use pipeline::{ComputeShader, Shader, TracingShader};
+pub(crate) use queue::Lane;
 pub use raster::{Attachments, Blend, DepthUse, Draw, RasterShader};
 pub use readback::Readback;
 #[cfg(feature = "app")]

@@ -12,15 +12,36 @@ use super::error::Checked;
 /// The timeout of a wait, in nanoseconds, after which it checks whether a submission has failed.
 const PATIENCE: u64 = 100_000_000;
 
-/// One command buffer, with the binary semaphores of a swapchain image if it fills one.
+/// Where a part of a batch runs, and what it waits for. The parts are recorded in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    /// On the graphics queue, beside whatever earlier batches have left to the compute queues. So it
+    /// must touch nothing that those do.
+    Ahead,
+    /// On that queue, after all earlier work. Most batches have only this part.
+    Graphics,
+    /// On a compute queue, after `Graphics`.
+    Left,
+    /// On another, beside `Left`.
+    Right,
+    /// After both.
+    Joined,
+}
+
+/// Command buffers, with the binary semaphores of a swapchain image if they fill one.
 pub(super) struct Batch {
-    pub commands: vk::CommandBuffer,
-    /// Comes before `commands`, and is the only work that does not wait for the compute queue.
-    pub ahead: Option<vk::CommandBuffer>,
-    /// Comes after `commands`, on the compute queue.
-    pub on_compute: Option<vk::CommandBuffer>,
+    /// One for `Graphics` alone, or one for every lane.
+    pub parts: Vec<(Lane, vk::CommandBuffer)>,
     pub wait: Option<vk::Semaphore>,
     pub signal: Option<vk::Semaphore>,
+}
+
+impl Batch {
+    /// How far it advances the timeline.
+    fn steps(&self) -> u64 {
+        self.parts.iter().filter(|(lane, _)| !matches!(lane, Lane::Ahead | Lane::Right)).count()
+            as u64
+    }
 }
 
 pub(super) struct Queue {
@@ -28,8 +49,8 @@ pub(super) struct Queue {
     pub raw: Arc<Mutex<vk::Queue>>,
     /// A second queue, where the device has one.
     for_present: Option<Mutex<vk::Queue>>,
-    /// It is used only while `state` is locked.
-    compute: Option<vk::Queue>,
+    /// None, one or two. They are used only while `state` is locked.
+    compute: Vec<vk::Queue>,
     timeline: vk::Semaphore,
     state: Mutex<State>,
 }
@@ -38,7 +59,7 @@ pub(super) struct Queue {
 struct State {
     /// The timeline value of the latest submission.
     latest: u64,
-    /// That of the latest one that was sent to the compute queue, or 0.
+    /// That of the latest one that was sent to a compute queue, or 0.
     latest_on_compute: u64,
     /// `Some` while a present holds the only queue, which may last until the vertical blank. Other
     /// threads leave their batches here and go on, and the presenting thread submits them.
@@ -52,7 +73,7 @@ impl Queue {
         device: &ash::Device,
         raw: Arc<Mutex<vk::Queue>>,
         for_present: Option<vk::Queue>,
-        compute: Option<vk::Queue>,
+        compute: Vec<vk::Queue>,
     ) -> Result<Self> {
         let mut kind =
             vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
@@ -66,7 +87,7 @@ impl Queue {
     /// Returns the value that the timeline has once the batch has finished.
     pub fn submit(&self, device: &ash::Device, batch: Batch) -> Result<u64> {
         let mut state = lock(&self.state);
-        let value = state.latest + 1 + u64::from(batch.on_compute.is_some());
+        let value = state.latest + batch.steps();
         match &mut state.backlog {
             Some(backlog) => backlog.push((batch, value)),
             None => self.send(device, &mut state, &batch, value),
@@ -77,36 +98,43 @@ impl Queue {
     }
 
     fn send(&self, device: &ash::Device, state: &mut State, batch: &Batch, value: u64) {
-        if state.failure.is_some() {
-            return;
-        }
         let semaphore = |raw| {
             vk::SemaphoreSubmitInfo::default()
                 .semaphore(raw)
                 .stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
         };
-        let timeline = |value| semaphore(self.timeline).value(value);
-        let listed = |buffer| [vk::CommandBufferSubmitInfo::default().command_buffer(buffer)];
-        let [ahead, own, on_compute] =
-            [batch.ahead, Some(batch.commands), batch.on_compute].map(|buffer| buffer.map(listed));
-        // The timeline's values must be reached in order, so each queue waits for the other's latest.
-        let behind = Some(state.latest_on_compute).filter(|&value| value > 0).map(timeline);
-        let waits = Vec::from_iter(behind.into_iter().chain(batch.wait.map(semaphore)));
-        let (between, last) =
-            ([timeline(value - u64::from(on_compute.is_some()))], [timeline(value)]);
-        let signals = Vec::from_iter(between.into_iter().chain(batch.signal.map(semaphore)));
-        let info = |buffers| vk::SubmitInfo2::default().command_buffer_infos(buffers);
-        let waiting = |it| info(it).wait_semaphore_infos(&waits).signal_semaphore_infos(&signals);
-        let infos = ahead.iter().map(|it| info(it)).chain(own.iter().map(|it| waiting(it)));
-        // SAFETY: the queue is locked, and the batch's ticket keeps all that it uses alive.
-        let submit =
-            |queue, infos: &[_]| unsafe { device.queue_submit2(queue, infos, vk::Fence::null()) };
-        let mut sent = submit(*lock(&self.raw), &Vec::from_iter(infos));
-        if let (Ok(()), Some((buffers, queue))) = (sent, on_compute.as_ref().zip(self.compute)) {
-            let info = info(buffers).wait_semaphore_infos(&between).signal_semaphore_infos(&last);
-            (sent, state.latest_on_compute) = (submit(queue, &[info]), value);
+        let (graphics, first) = (lock(&self.raw), value + 1 - batch.steps());
+        for &(lane, commands) in &batch.parts {
+            // The timeline's values must be reached in order, so a part that signals one waits for the
+            // one before, unless that was on its own queue.
+            let (queue, after, done) = match lane {
+                Lane::Ahead => (Some(&*graphics), 0, 0),
+                Lane::Graphics => (Some(&*graphics), state.latest_on_compute, first),
+                Lane::Left => (self.compute.last(), first, first + 1),
+                Lane::Right => (self.compute.first(), first, 0),
+                Lane::Joined => (self.compute.first(), first + 1, value),
+            };
+            let listed = |value: u64, binary: Option<vk::Semaphore>| {
+                let timeline = (value > 0).then(|| semaphore(self.timeline).value(value));
+                let binary = binary.filter(|_| lane == Lane::Graphics).map(semaphore);
+                Vec::from_iter(timeline.into_iter().chain(binary))
+            };
+            let (waits, signals) = (listed(after, batch.wait), listed(done, batch.signal));
+            let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(commands)];
+            let info = vk::SubmitInfo2::default()
+                .command_buffer_infos(&buffers)
+                .wait_semaphore_infos(&waits)
+                .signal_semaphore_infos(&signals);
+            let queue = *queue.expect("only a device with a compute queue records for one");
+            if state.failure.is_none() {
+                // SAFETY: the queue is locked, and the batch's ticket keeps all that it uses alive.
+                state.failure =
+                    unsafe { device.queue_submit2(queue, &[info], vk::Fence::null()) }.err();
+            }
+            if lane == Lane::Joined {
+                state.latest_on_compute = value;
+            }
         }
-        state.failure = sent.err();
     }
 
     /// Lends `present` a queue, without keeping any other thread from submitting meanwhile.

@@ -121,6 +121,7 @@ impl Features {
             core.shader_int64,
             core.shader_sampled_image_array_dynamic_indexing,
             core.shader_storage_image_array_dynamic_indexing,
+            core.shader_storage_image_extended_formats,
             core_12.buffer_device_address,
             core_12.scalar_block_layout,
             core_12.runtime_descriptor_array,

@@ -11,7 +11,7 @@ use ash::vk::{self, PipelineStageFlags2 as Stage};
 use super::commands::Commands;
 use super::device::{Gpu, lock};
 use super::error::Checked;
-use super::queue::Batch;
+use super::queue::{Batch, Lane};
 
 const MOST_TIMESTAMPS: u32 = 64;
 
@@ -81,9 +81,9 @@ impl Pools {
 pub(super) struct Recorder {
     gpu: Arc<Gpu>,
     pools: Pools,
-    /// The command buffers that have ended, of work that is split between the queues.
-    ahead: Option<vk::CommandBuffer>,
-    before_compute: Option<vk::CommandBuffer>,
+    /// That of the command buffer which is recording, and the earlier ones of its batch.
+    lane: Lane,
+    parts: Vec<(Lane, vk::CommandBuffer)>,
     /// The passes' names. Pass i runs from timestamp i to timestamp i + 1.
     passes: Vec<&'static str>,
     /// Whether later passes count as part of the latest.
@@ -96,8 +96,8 @@ impl Recorder {
         let mut recorder = Self {
             gpu: gpu.clone(),
             pools: lock(&gpu.idle_pools).pop().unwrap_or_default(),
-            ahead: None,
-            before_compute: None,
+            lane: Lane::Graphics,
+            parts: Vec::new(),
             passes: Vec::new(),
             is_timed_as_one: false,
             waited: Duration::ZERO,
@@ -115,7 +115,13 @@ impl Recorder {
     }
 
     fn begin_buffer(&mut self) -> Result<vk::CommandBuffer> {
-        self.pools.graphics.begin_buffer(&self.gpu.device, self.gpu.adapter.queue_family)
+        let Gpu { device, adapter, .. } = &*self.gpu;
+        match (self.lane, adapter.compute_queues) {
+            (Lane::Left | Lane::Right | Lane::Joined, Some((family, _))) => {
+                self.pools.compute.begin_buffer(device, family)
+            }
+            _ => self.pools.graphics.begin_buffer(device, adapter.queue_family),
+        }
     }
 }
 
@@ -211,11 +217,9 @@ impl Commands {
     }
 
     fn send(&mut self, wait: Option<vk::Semaphore>, signal: Option<vk::Semaphore>) -> Result<u64> {
-        let last = self.end_buffer()?;
-        let (gpu, recorder) = (&self.gpu, self.recorder.as_mut().expect(OWN));
-        let (ahead, before_compute) = (recorder.ahead.take(), recorder.before_compute.take());
-        let (commands, on_compute) = (before_compute.unwrap_or(last), before_compute.map(|_| last));
-        let batch = Batch { commands, ahead, on_compute, wait, signal };
+        self.end_buffer()?;
+        let parts = std::mem::take(&mut self.recorder.as_mut().expect(OWN).parts);
+        let (gpu, batch) = (&self.gpu, Batch { parts, wait, signal });
         self.ticket.submitted = gpu.queue.submit(&gpu.device, batch)?;
         if gpu.serializes_passes.load(Ordering::Relaxed) {
             gpu.wait_for(self.ticket.submitted)?;
@@ -223,39 +227,33 @@ impl Commands {
         Ok(self.ticket.submitted)
     }
 
-    fn end_buffer(&mut self) -> Result<vk::CommandBuffer> {
-        // SAFETY: the buffer is recording.
-        unsafe { self.gpu.device.end_command_buffer(self.raw) }.checked()?;
-        Ok(self.raw)
-    }
-
-    /// Lets what is recorded from the start until [`Self::catch_up`] run beside the work that earlier
-    /// submissions left to the compute queue. So it must touch nothing that those do. It is not timed.
-    pub(crate) fn run_ahead(&mut self) {
-        self.recorder.as_mut().expect(OWN).is_timed_as_one = true;
-    }
-
-    /// What follows waits for the compute queue, and is timed as one pass.
-    pub(crate) fn catch_up(&mut self, name: &'static str) -> Result<()> {
-        self.end_pass();
-        let ended = self.end_buffer()?;
+    fn end_buffer(&mut self) -> Result<()> {
         let recorder = self.recorder.as_mut().expect(OWN);
-        (recorder.ahead, recorder.is_timed_as_one) = (Some(ended), false);
+        recorder.parts.push((recorder.lane, self.raw));
+        // SAFETY: the buffer is recording.
+        unsafe { self.gpu.device.end_command_buffer(self.raw) }.checked()
+    }
+
+    /// Spreads new commands over the device's queues. They start in [`Lane::Ahead`], which is not timed,
+    /// and must go on in each later lane. The rest is [timed as one](Self::time_as_one).
+    pub(crate) fn spread(&mut self) {
+        let recorder = self.recorder.as_mut().expect(OWN);
+        (recorder.lane, recorder.is_timed_as_one) = (Lane::Ahead, true);
+    }
+
+    /// It does nothing unless the commands were [spread](Self::spread). No compute queue can draw.
+    pub(crate) fn go_on_in(&mut self, lane: Lane) -> Result<()> {
+        if self.recorder.as_ref().is_none_or(|it| it.parts.is_empty() && it.lane != Lane::Ahead) {
+            return Ok(());
+        }
+        self.end_pass();
+        self.end_buffer()?;
+        let recorder = self.recorder.as_mut().expect(OWN);
+        recorder.lane = lane;
+        recorder.is_timed_as_one &= lane != Lane::Graphics;
         self.raw = recorder.begin_buffer()?;
         self.full_barrier();
-        self.time_as_one(name);
-        Ok(())
-    }
-
-    /// Leaves what follows to the compute queue, if there is one. None of that may draw.
-    pub(crate) fn go_on_compute(&mut self) -> Result<()> {
-        let Some(family) = self.gpu.adapter.compute_family else { return Ok(()) };
-        self.end_pass();
-        let ended = self.end_buffer()?;
-        let recorder = self.recorder.as_mut().expect(OWN);
-        recorder.before_compute = Some(ended);
-        self.raw = recorder.pools.compute.begin_buffer(&self.gpu.device, family)?;
-        self.full_barrier();
+        self.time_as_one();
         Ok(())
     }
 
@@ -283,10 +281,10 @@ impl Commands {
         Ok(())
     }
 
-    /// Times all that follows as one pass. A timestamp waits for the work before it, so passes can
+    /// Times all that follows as the one pass `frame`. A timestamp waits for the work before it, so passes can
     /// overlap only without them.
-    pub(crate) fn time_as_one(&mut self, name: &'static str) {
-        self.mark_time(Some(name));
+    pub(crate) fn time_as_one(&mut self) {
+        self.mark_time(Some("frame"));
         self.recorder.as_mut().expect(OWN).is_timed_as_one = true;
     }
 

@@ -8,7 +8,7 @@ use glam::{UVec2, Vec3};
 use super::daylight::Daylight;
 use super::layout::{
     EPOCHS_PER_DEGREE, GpuBeyond, GpuRoomLight, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView,
-    LIST_ROOMS, LISTS, OLDEST_LIGHT, QUAD_LISTS, URGENCIES,
+    LIST_ROOMS, LISTS, OLDEST_LIGHT, URGENCIES,
 };
 use super::raster::RasterTargets;
 use crate::gpu::{
@@ -19,7 +19,8 @@ use crate::gpu::{
 /// The lists that passes leave for later ones, with their lengths.
 pub struct Lists {
     pub counts: Buffer,
-    quads: Vec<Buffer>,
+    /// For each tier, and for `LIST_OPEN_SIDES`. `LIST_PLAIN` shares the traced tier's.
+    quads: [Buffer; 4],
     /// The exit rays are listed where the tiers later keep the points seen.
     exit_rays: Handle,
     rooms: Buffer,
@@ -119,15 +120,14 @@ impl View {
         let pixels = size.element_product() as usize;
         let quads = ((size + 1) / 2).element_product() as usize;
         let seen = Buffer::new::<u32>(gpu, pixels)?;
+        let list = || Buffer::new::<u32>(gpu, quads);
         let empty = || Buffer::new::<u32>(gpu, 0);
         Ok(Self {
             owner,
             size,
             lists: Lists {
                 counts: Buffer::new::<u32>(gpu, (LISTS + URGENCIES) as usize)?,
-                quads: (0..QUAD_LISTS)
-                    .map(|_| Buffer::new::<u32>(gpu, quads))
-                    .collect::<Result<_>>()?,
+                quads: [list()?, list()?, list()?, list()?],
                 exit_rays: Handle::of(&seen),
                 rooms: empty()?,
                 room_stamps: empty()?,
@@ -222,6 +222,7 @@ impl View {
     }
 
     pub(super) fn record(&self) -> InteriorView {
+        let [traced, parallax, flat, open_sides] = &self.lists.quads;
         InteriorView {
             window_lights: (&self.window_light).into(),
             stale_windows: (&self.lists.stale_windows).into(),
@@ -231,7 +232,7 @@ impl View {
             kind_sizes: (&self.lists.kind_sizes).into(),
             list_counts: (&self.lists.counts).into(),
             launches: (&self.launches.0).into(),
-            lists: std::array::from_fn(|list| (&self.lists.quads[list]).into()),
+            lists: [traced, parallax, flat, traced, open_sides].map(Into::into),
             beyond: (&self.beyond).into(),
             seen: (&self.tiers.seen).into(),
             lamps: (&self.tiers.lamps).into(),

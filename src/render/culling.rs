@@ -15,9 +15,10 @@ use crate::gpu::{Buffer, Commands, Gpu, LaunchSize, resource_group};
 
 /// The most that one phase draws. At 32 triangles each, this is over 250 million.
 const MOST_CLUSTERS: usize = 1 << 23;
-/// The draw list starts with this many places and one for every four pixels. It doubles when it is
-/// nearly full.
+/// The draw list starts with this many places, and doubles when it is nearly full. That takes two frames,
+/// so it must also have room for a sudden turn. The ray buffer gives it that where they share memory.
 const FEWEST_DRAWN: usize = 1 << 17;
+const AMPLE_DRAWN: usize = 1 << 19;
 const MOST_DRAWN: usize = 1 << 25;
 
 pub struct Culling {
@@ -105,10 +106,7 @@ impl Culling {
                 .map(|level| Buffer::new::<f32>(gpu, tiles(level)))
                 .collect::<Result<_>>()?,
             draw_list: DrawList {
-                triangles: Buffer::new::<GpuDrawn>(
-                    gpu,
-                    FEWEST_DRAWN + size.element_product() as usize / 4,
-                )?,
+                triangles: Buffer::new::<GpuDrawn>(gpu, FEWEST_DRAWN)?,
                 draws: Buffer::zeroed::<GpuDraw>(gpu, (PHASES * COVERAGES) as usize)?,
             },
         })
@@ -133,6 +131,12 @@ impl Culling {
     /// Whether the draw list could hold every triangle of the scene.
     pub fn always_fits(&self) -> bool {
         self.most_clusters() * CLUSTER_TRIANGLES as usize <= self.draw_list.capacity()
+    }
+
+    /// For a draw list that shares no memory with the ray buffer.
+    pub fn make_ample(&mut self) -> Result<()> {
+        let most = self.most_clusters() * CLUSTER_TRIANGLES as usize;
+        self.draw_list.triangles.reserve::<GpuDrawn>(most.min(AMPLE_DRAWN)).map(drop)
     }
 
     pub fn forget_what_was_seen(&mut self, commands: &mut Commands) {

@@ -16,7 +16,7 @@ use super::targets::Targets;
 use super::times::FrameTimes;
 use super::traffic::Movables;
 use super::view::{Latest, View};
-use crate::gpu::{Commands, ConstantsSet};
+use crate::gpu::{Commands, ConstantsSet, Lane};
 use crate::interiors::{Building, Daylight, DebugView, Interiors, Outputs};
 use crate::scene::shot::Shot;
 
@@ -138,6 +138,9 @@ impl<'a> FramePlan<'a> {
         if view.is_pipelined {
             view.stream.keep_a_copy()?;
         }
+        if spares_visibility {
+            view.culling.make_ample()?;
+        }
         Ok(viewpoint)
     }
 
@@ -146,8 +149,8 @@ impl<'a> FramePlan<'a> {
         self.settings.rereads_visibility() || view.is_pipelined
     }
 
-    /// Whether the lighting goes to the compute queue, and the raster runs beside the last frame's.
-    fn uses_two_queues(self, view: &View) -> bool {
+    /// Whether the lighting goes to the compute queues, and the raster runs beside the last frame's.
+    fn is_spread(self, view: &View) -> bool {
         let draws_later = self.settings.rereads_visibility() || self.settings.mode == Mode::Raster;
         view.is_pipelined
             && self.overlaps_passes(view)
@@ -164,7 +167,7 @@ impl<'a> FramePlan<'a> {
         self,
         view: &mut View,
         viewpoint: &Viewpoint,
-        runs_ahead: bool,
+        is_spread: bool,
     ) -> Result<Commands> {
         if self.settings.mode == Mode::Reference && self.has_pools() {
             view.stream.district().make_long_pools(&view.scenery)?;
@@ -174,10 +177,10 @@ impl<'a> FramePlan<'a> {
             view.targets.rays.place(self.sample, view.interiors.size(), spent)?;
         }
         let mut commands = view.scenery.gpu.record()?;
-        if runs_ahead {
-            commands.run_ahead();
+        if is_spread {
+            commands.spread();
         } else if self.overlaps_passes(view) {
-            commands.time_as_one("frame");
+            commands.time_as_one();
         }
         commands.pass("update");
         view.stream.upload(&mut commands);
@@ -218,12 +221,9 @@ impl<'a> FramePlan<'a> {
         view: &mut View,
         viewpoint: &Viewpoint,
     ) -> Result<(Commands, Counts)> {
-        let uses_two_queues = self.uses_two_queues(view);
-        let mut commands = self.begin(view, viewpoint, uses_two_queues)?;
+        let mut commands = self.begin(view, viewpoint, self.is_spread(view))?;
         let mut counts = self.rasterize(&mut commands, view)?;
-        if uses_two_queues {
-            commands.catch_up("frame")?;
-        }
+        commands.go_on_in(Lane::Graphics)?;
         self.update_for_lighting(&mut commands, view, viewpoint)?;
         self.light(&mut commands, interiors, view, viewpoint)?;
         if self.settings.mode == Mode::Hybrid && self.sample.is_last() {
@@ -240,7 +240,6 @@ impl<'a> FramePlan<'a> {
         view: &mut View,
         viewpoint: &Viewpoint,
     ) -> Result<()> {
-        let uses_two_queues = self.uses_two_queues(view);
         let View { scenery, stream, traffic, culling, targets, .. } = view;
         let Targets { visibility, g_buffer, rays, ambient, shaded, .. } = targets;
         let movables = &Movables { instances: stream.lit_instances(), traffic };
@@ -254,9 +253,6 @@ impl<'a> FramePlan<'a> {
 
         let draw_list = &culling.draw_list;
         outdoors::g_buffer(commands, is_inside, movables, draw_list, visibility, g_buffer)?;
-        if uses_two_queues {
-            commands.go_on_compute()?;
-        }
         if self.settings.mode == Mode::Reference {
             reference::trace(
                 commands,
@@ -272,11 +268,10 @@ impl<'a> FramePlan<'a> {
             }
             return Ok(());
         }
-        // Work that waits on a few long threads is followed by the walls' rays, which share nothing
-        // with it and so fill the GPU meanwhile.
+        // Each pass of rays ends on a few long threads. The rooms and the outdoors share nothing until
+        // the glass, so on two queues each fills the GPU while the other waits for those.
         let has_rooms = self.settings.mode != Mode::None;
-        let mut tracer = rays::Tracer { movables, g_buffer, rays };
-        tracer.list(commands)?;
+        commands.go_on_in(Lane::Left)?;
         if has_rooms {
             windows.classify(commands)?;
             let (launch, light) = (windows.window_rays(), &mut handles.window_light);
@@ -284,25 +279,26 @@ impl<'a> FramePlan<'a> {
             if movables.traffic.headlights.record.lamp_count > 0 {
                 rays::headlights(commands, windows.seen_rooms(), movables, &mut handles)?;
             }
-        }
-        tracer.mirrors_and_shadows_of_walls(commands)?;
-        if has_rooms {
             windows.light_rooms(commands)?;
-            tracer.rays_of_glass(commands, &mut handles)?;
+            rays::exit_rays(commands, windows.exit_rays(), movables, g_buffer, &mut handles)?;
             if has_fragment_parallax {
                 let target = windows.tiers_image();
                 raster::parallax(commands, draw_list, g_buffer, visibility, &mut handles, target)?;
             }
             windows.run_tiers(commands)?;
+            if let Some(launch) = windows.mirror_rays() {
+                rays::mirrored_street(commands, launch, movables, &mut handles)?;
+            }
         }
-        tracer.ambient_of_walls(commands)?;
-        if let Some(launch) = windows.mirror_rays().filter(|_| has_rooms) {
-            rays::mirrored_street(commands, launch, movables, &mut handles)?;
-        }
+        commands.go_on_in(Lane::Right)?;
+        let mut tracer = rays::Tracer { movables, g_buffer, rays };
+        tracer.list(commands)?;
+        tracer.trace(commands, has_rooms)?;
         tracer.filter(commands, self.sample, viewpoint, ambient)?;
         if self.has_pools() && !stream.district().pools.is_empty() {
             tracer.pools(commands)?;
         }
+        commands.go_on_in(Lane::Joined)?;
         if has_rooms {
             outdoors::glass(commands, movables, g_buffer, rays, &handles, shaded)?;
         }

@@ -9,7 +9,7 @@ use crate::interiors::bake::Baker;
 
 /// The renderer's own passes that [`Mode::None`] does without.
 const FOR_ROOMS: [&str; 6] =
-    ["window_light", "headlights", "pools", "mirrored_street", "glass", "room_over_street"];
+    ["window_light", "headlights", "pools", "leaving_rays", "glass", "room_over_street"];
 
 pub fn compile(gpu: &Gpu, baker: &Baker, settings: &Settings) -> Result<()> {
     let has_rooms = settings.mode != Mode::None;

@@ -111,7 +111,7 @@ pub struct Developing<'a> {
 /// Its first level has half of the picture's size.
 pub fn bloom_pyramid(gpu: &Arc<Gpu>, picture: UVec2) -> Result<Vec<Image>> {
     let level = |level: u32| {
-        Image::target(gpu, (picture >> level).max(UVec2::ONE), Format::R16G16B16A16_SFLOAT)
+        Image::target(gpu, (picture >> level).max(UVec2::ONE), Format::B10G11R11_UFLOAT_PACK32)
     };
     (1..=(picture.y / BLOOM_FLOOR).max(2).ilog2()).map(level).collect()
 }

@@ -89,21 +89,22 @@ impl View {
         self.targets.display.size().to_array()
     }
 
-    /// Lets frames go on while the city's cells load, as in a game, instead of waiting for them.
-    /// Pictures then depend on timing. The first frame after a cut still waits.
+    /// Lets frames go on while the city's cells and the finer bakes load, as in a game, instead of
+    /// waiting for them. Pictures then depend on timing. The first frame after a cut still waits for
+    /// all but new bakes.
     #[must_use]
     pub fn live(self) -> Self {
-        Self { is_live: true, ..self }
+        Self { is_live: true, is_pipelined: self.scenery.gpu.has_compute_queue(), ..self }
     }
 
     /// Lets the passes of later frames overlap, which is faster on a GPU. A timestamp waits for the
     /// work before it, so each such frame is timed as the one pass `frame`. A frame with a ray
     /// budget needs its passes' times, and keeps them apart.
+    ///
+    /// A [live](Self::live) view then also uses the device's compute queues, if it has any. Its raster
+    /// runs beside the frame before, and is not part of `frame`.
     pub fn overlap_passes(&mut self, overlaps: bool) {
         self.overlaps_passes = overlaps;
-        self.is_pipelined |= overlaps
-            && self.scenery.gpu.has_compute_queue()
-            && std::env::var_os("ONE_QUEUE").is_none();
     }
 
     /// Makes later samples be shaded at the picture's size over `upscale`. Returns the ratio of the two

@@ -12,7 +12,7 @@ const uint TIER_FLAT = 2;
 const uint TIERS = 3;
 
 // Passes build work lists for later passes. The first five hold quads of 2 x 2 pixels, and lists 0 to 2 are each tier's.
-const uint LIST_PLAIN = 3;      // traced pixels that need neither layered materials nor motion
+const uint LIST_PLAIN = 3;      // traced pixels that need neither layered materials nor motion; it fills list 0's memory from the end
 const uint LIST_OPEN_SIDES = 4; // pixels of rooms with windows or other bays at their sides
 const uint QUAD_LISTS = 5;
 const uint LIST_EXIT_RAYS = 5; // pixels whose rays leave by a second window, for the host to trace on

@@ -64,6 +64,8 @@ void run(uint thread) {
         lists[member] = repeats ? lists[member - 1u] : lists_of(rooms[member]);
         if (args != 0u && rooms[member] != NONE) imageStore(half_images[interiors.view.tiers_image], pixel_in_quad(corner, member), vec4(0.0));
     }
+    // No quad may be in both traced lists, and the full shader can draw a plain room.
+    if (((lists.x | lists.y | lists.z | lists.w) >> TIER_TRACED & 1u) != 0u) lists = lists & ~(1u << LIST_PLAIN) | (lists >> LIST_PLAIN & 1u) << TIER_TRACED;
     for (uint list = 0u; list < QUAD_LISTS; list++) {
         uvec4 bits = (lists >> list & 1u) << uvec4(0, 1, 2, 3);
         uint members = bits.x | bits.y | bits.z | bits.w;

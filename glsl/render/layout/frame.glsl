@@ -12,7 +12,7 @@ const uint RAYS_AMBIENT = 1;
 const uint RAYS_MIRROR = 2;       // whose texels also send an ambient ray from what those find
 const uint RAYS_MIRROR_ALONE = 3;
 // The rays from windows are part of the rooms' cost, so they are listed and timed apart, this many lists later. Each
-// list has a launch at its own index, but that of RAYS_MIRROR_ALONE is for all the mirror rays, and the exit rays.
+// list has a launch at its own index, but that of RAYS_MIRROR_ALONE is for all the mirror rays.
 const uint RAYS_FROM_GLASS = 4;
 const uint RAY_LISTS = 8;
 

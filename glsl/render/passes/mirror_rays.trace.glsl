@@ -1,9 +1,8 @@
 #version 460
-// The reflection of each listed texel, but for the ambient light on what it shows. For the glass, also the rays that go on
-// through a second window of a room.
+// The reflection of each listed texel, but for the ambient light on what it shows.
 #define BY_REFERENCE
 #include "common/bindings.glsl"
-#define ARGS uint // 0 for the walls, or RAYS_FROM_GLASS
+#define ARGS uint // the first of the two lists
 #include "common/launch.glsl"
 #include "render/sharp_paths.glsl"
 #include "render/glossy_rays.glsl"
@@ -37,27 +36,15 @@ void store_reflection(ivec2 pixel, vec3 radiance, Reflected reflected) {
 }
 
 void run(uint thread) {
-    // The exit rays are the longest, and start first.
-    uint exit_rays = args == RAYS_FROM_GLASS ? exit_ray_count() : 0u, list = args + RAYS_MIRROR;
-    bool is_exit_ray = thread < exit_rays;
-    if (!is_exit_ray) {
-        thread -= exit_rays;
-        if (thread >= listed_count(list)) thread -= listed_count(list++);
-        if (thread >= listed_count(list)) return;
-    }
-    ivec2 pixel = is_exit_ray ? exit_ray_pixel(thread) : listed_pixel(list, thread);
+    uint list = args;
+    if (thread >= listed_count(list)) thread -= listed_count(list++);
+    if (thread >= listed_count(list)) return;
+    ivec2 pixel = listed_pixel(list, thread);
     PixelGeometry geometry = geometry_at(pixel);
-    OutdoorPath path = sharp_path(ray_start(pixel, geometry), pixel_ray(pixel), SHARP_LEGS, footprint_at(geometry.distance));
+    vec3 direction = unpack_direction(RayTexels(frame.rays.texels).at[ray_texel_index(ray_texel_at(pixel))].reflected);
+    OutdoorPath path = sharp_path(ray_start(pixel, geometry), direction, SHARP_LEGS, footprint_at(geometry.distance) * float(frame.ray_spacing));
     FoundLight light = certain_light(vec3(0.0));
-    if (is_exit_ray) {
-        path.origin = frame.eye + pixel_point(pixel, exit_ray_start(pixel));
-    } else {
-        path.direction = unpack_direction(RayTexels(frame.rays.texels).at[ray_texel_index(ray_texel_at(pixel))].reflected);
-        path.width *= float(frame.ray_spacing);
-        if (geometry.window == NONE) light = make_glossy(path, pixel, unpack_direction(geometry.normal));
-    }
+    if (geometry.window == NONE) light = make_glossy(path, pixel, unpack_direction(geometry.normal));
     vec3 radiance = follow(path, light);
-    pixel += int(interiors.zero);
-    if (is_exit_ray) add_exit_radiance(pixel, radiance + guessed_ambient_on(path));
-    else store_reflection(pixel, radiance, path.reflected);
+    store_reflection(pixel + int(interiors.zero), radiance, path.reflected);
 }

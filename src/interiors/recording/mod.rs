@@ -5,7 +5,7 @@ mod begin;
 use anyhow::{Result, ensure};
 
 use super::inputs::{HostWork, Outputs};
-use super::layout::{LAUNCH_MIRROR_RAYS, LAUNCH_WINDOW_RAYS, LIST_ROOMS};
+use super::layout::{LAUNCH_MIRROR_RAYS, LAUNCH_WINDOW_RAYS, LIST_EXIT_RAYS, LIST_ROOMS};
 use super::passes::{self, Lit, TierInputs};
 use super::shading::{DebugView, Tiers};
 use super::tables::Building;
@@ -180,6 +180,9 @@ impl Recording<'_> {
         commands.pass("see_through");
         let lit = Lit { panes: &self.panes, window_light, room_light };
         passes::see_through(commands, &lit, launches, lists, beyond)?;
+        if self.host.exit_rays.is_some() {
+            passes::count(commands, lists, launches)?;
+        }
         if *has_floors && self.tiers != Tiers::Raster {
             commands.pass("bays");
             passes::bays(commands, &lit, launches, None, lists, beyond)?;
@@ -286,6 +289,11 @@ impl Recording<'_> {
     /// A thread for each room whose windows `seen_window` gives, after [`Self::classify`].
     pub fn seen_rooms(&self) -> IndirectLaunch<'_> {
         self.view.launches.of(LIST_ROOMS)
+    }
+
+    /// A thread for each exit ray, after [`Self::light_rooms`].
+    pub fn exit_rays(&self) -> IndirectLaunch<'_> {
+        self.view.launches.of(LIST_EXIT_RAYS)
     }
 
     /// The threads for `mirror_ray_of`, after [`Self::run_tiers`]. `None` if there

@@ -40,10 +40,10 @@ pub struct Cities {
     pub small: Scene,
 }
 
-/// The most frames of a path that is drawn at its own pace: enough for a 99th percentile in one run.
-const MOST_PACED_FRAMES: usize = 120;
+/// The frames from the middle of a path that is drawn at its own pace: enough for a 99th percentile in one run.
+const MOST_PACED_FRAMES: u32 = 120;
 
-/// The frames in a run of a shot, and those that span a path. `None` lets a path that moves keep its pace.
+/// The frames in a run of a shot, and those that span a path. `None` lets a path keep its pace.
 #[derive(Clone, Copy)]
 pub struct Frames {
     pub shot: u32,
@@ -62,18 +62,10 @@ pub fn variants(
         scene.shots().iter().map(|shot| Subject::held(shot, frames.shot, STEP_SECONDS)).collect()
     };
     let along = |path: &CameraPath| {
-        // Only streaming needs a path's own pace, and a camera that stands still streams nothing.
-        let stands_still = path.shots.iter().all(|shot| shot.eye == path.shots[0].eye);
-        let given = frames.path.or(stands_still.then_some(frames.shot));
-        let count = given.map_or_else(|| path.frame_count(STEP_SECONDS), Ok)?;
-        Ok(Subject {
-            name: path.name.clone(),
-            kind: Kind::Path,
-            frames: path
-                .frames(count)
-                .take(given.map_or(MOST_PACED_FRAMES, |it| it as usize))
-                .collect(),
-        })
+        let count = frames.path.map_or_else(|| path.frame_count(STEP_SECONDS), Ok)?;
+        let taken = if frames.path.is_some() { count } else { count.min(MOST_PACED_FRAMES) };
+        let middle = path.frames(count).skip((count - taken) as usize / 2).take(taken as usize);
+        Ok(Subject { name: path.name.clone(), kind: Kind::Path, frames: middle.collect() })
     };
     let in_all_modes = |scene: &Rc<Scene>, paths: &[CameraPath]| -> Result<Variant> {
         let subjects = shots(scene).into_iter().map(Ok).chain(paths.iter().map(along));

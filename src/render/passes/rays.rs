@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::uvec2;
 
-use crate::gpu::{Access, Buffer, Commands, Handle, IndirectLaunch, Threads, TracingShader};
+use crate::gpu::{Access, Buffer, Commands, Handle, IndirectLaunch, Threads};
 use crate::interiors::Handles;
 use crate::render::camera::Viewpoint;
 use crate::render::layout::{
@@ -41,6 +41,19 @@ pub fn headlights(
     commands.trace(&shaders::HEADLIGHTS, rooms, &(), access)
 }
 
+/// Traces the eye's rays that go on through a second window of a room.
+pub fn exit_rays(
+    commands: &mut Commands,
+    rays: IndirectLaunch,
+    movables: &Movables,
+    g_buffer: &GBuffer,
+    interiors: &mut Handles,
+) -> Result<()> {
+    commands.pass("see_through");
+    let access = Access::reading(movables).read(g_buffer).read(&interiors.lists);
+    commands.trace(&shaders::LEAVING_RAYS, rays, &1_u32, access.write(&mut interiors.exit_rays))
+}
+
 /// Traces the rays that leave a room by a window after a reflection.
 pub fn mirrored_street(
     commands: &mut Commands,
@@ -50,7 +63,7 @@ pub fn mirrored_street(
 ) -> Result<()> {
     commands.pass("mirrored_street");
     let access = Access::reading(movables).read(&interiors.lists).read(&interiors.exit_rays);
-    commands.trace(&shaders::MIRRORED_STREET, rays, &(), access.write(&mut interiors.tiers))
+    commands.trace(&shaders::LEAVING_RAYS, rays, &0_u32, access.write(&mut interiors.tiers))
 }
 
 /// The passes over the ray buffer, in their order. The kinds of ray write different words of a
@@ -69,46 +82,33 @@ impl Tracer<'_> {
         let access = self.access().write(&mut self.rays.counts);
         commands.compute(&shaders::OUTDOOR_JOBS, threads, &(), access)?;
         let access = Access::reading(&self.rays.counts).write(&mut self.rays.launch);
-        commands.compute(&shaders::COUNT_RAYS, 0..RAYS_FROM_GLASS, &(), access)
+        commands.compute(&shaders::COUNT_RAYS, 0..RAY_LISTS, &(), access)
     }
 
-    pub fn mirrors_and_shadows_of_walls(&mut self, commands: &mut Commands) -> Result<()> {
-        commands.pass("outdoor_light");
-        let access = self.access();
-        self.trace(commands, &shaders::MIRROR_RAYS, RAYS_MIRROR_ALONE, 0, access.clone())?;
-        let beside = access.beside_previous();
-        self.trace(commands, &shaders::SHADOW_RAYS, RAYS_SHADOW, RAYS_SHADOW, beside)
-    }
-
-    /// All the rays that exist because of rooms: the shadows and the ambient light on bars and
-    /// curtains, the glass's reflections, and the interiors' exit rays.
-    pub fn rays_of_glass(
-        &mut self,
-        commands: &mut Commands,
-        interiors: &mut Handles,
-    ) -> Result<()> {
-        commands.pass("glass_rays");
-        let access = Access::reading(&self.rays.counts).read(&interiors.lists);
-        let lists = RAYS_FROM_GLASS..RAY_LISTS;
-        commands.compute(&shaders::COUNT_RAYS, lists, &(), access.write(&mut self.rays.launch))?;
-        let [mirrors, shadows, ambient, mirrored] =
-            [RAYS_MIRROR_ALONE, RAYS_SHADOW, RAYS_AMBIENT, RAYS_MIRROR]
-                .map(|list| RAYS_FROM_GLASS + list);
-        let access = self.access();
-        let with_exits = access.clone().read(&interiors.lists).write(&mut interiors.exit_rays);
-        self.trace(commands, &shaders::MIRROR_RAYS, mirrors, RAYS_FROM_GLASS, with_exits)?;
-        let beside = access.clone().beside_previous();
-        self.trace(commands, &shaders::SHADOW_RAYS, shadows, shadows, beside.clone())?;
-        self.trace(commands, &shaders::AMBIENT_RAYS, ambient, ambient, beside)?;
-        self.trace(commands, &shaders::AMBIENT_RAYS, mirrored, mirrored, access)
-    }
-
-    pub fn ambient_of_walls(&mut self, commands: &mut Commands) -> Result<()> {
-        commands.pass("outdoor_light");
-        let access = self.access();
-        self.trace(commands, &shaders::AMBIENT_RAYS, RAYS_AMBIENT, RAYS_AMBIENT, access.clone())?;
-        let beside = access.beside_previous();
-        self.trace(commands, &shaders::AMBIENT_RAYS, RAYS_MIRROR, RAYS_MIRROR, beside)
+    /// The rays of the walls, and those that exist because of rooms: the shadows and the ambient light
+    /// on bars and curtains, and the glass's reflections.
+    pub fn trace(&mut self, commands: &mut Commands, has_rooms: bool) -> Result<()> {
+        // A shader, its launch and its list. The longest rays start first. The light on what the mirror
+        // rays have found must wait for them.
+        let first = [
+            (&shaders::MIRROR_RAYS, RAYS_MIRROR_ALONE, RAYS_MIRROR),
+            (&shaders::AMBIENT_RAYS, RAYS_AMBIENT, RAYS_AMBIENT),
+            (&shaders::SHADOW_RAYS, RAYS_SHADOW, RAYS_SHADOW),
+        ];
+        let second = [(&shaders::AMBIENT_RAYS, RAYS_MIRROR, RAYS_MIRROR)];
+        let sources = [("glass_rays", RAYS_FROM_GLASS), ("outdoor_light", 0)];
+        for launches in [&first[..], &second] {
+            let mut access = self.access().read(&self.rays.counts);
+            for &(pass, offset) in &sources[usize::from(!has_rooms)..] {
+                commands.pass(pass);
+                for &(shader, launch, list) in launches {
+                    let threads = IndirectLaunch::new(&self.rays.launch, offset + launch);
+                    commands.trace(shader, threads, &(offset + list), access.clone())?;
+                    access = access.beside_previous();
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Denoises the lamps' shadows and the ambient light in space. For a sample that stands alone,
@@ -144,17 +144,5 @@ impl Tracer<'_> {
 
     fn access(&mut self) -> Access {
         Access::reading(self.movables).read(self.g_buffer).write(&mut self.rays.texels)
-    }
-
-    fn trace(
-        &self,
-        commands: &mut Commands,
-        shader: &TracingShader,
-        launch: u32,
-        args: u32,
-        access: Access,
-    ) -> Result<()> {
-        let threads = IndirectLaunch::new(&self.rays.launch, launch);
-        commands.trace(shader, threads, &args, access.read(&self.rays.counts))
     }
 }

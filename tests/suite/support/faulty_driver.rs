@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `hide=WORD` | no extension has this in its name |
 //! | `discrete=1` | it claims to be a discrete GPU |
+//! | `compute-queues=N` | it has a second family of one or two queues, without graphics |
 //! | `descriptors=N` | the most update-after-bind descriptors that it allows |
 //! | `memory=MIB` | allocations fail past so much, of which others hold `taken=MIB` |
 //! | `budget=MIB` | the budget that it reports, less what is `taken` |
@@ -14,7 +15,7 @@
 //! | `full=N` | the Nth allocation fails, and all after it |
 //! | `watchdog=RAYS` | the device is lost if a submission launches more |
 //! | `stale-present=N`, `stale-acquire=N`, `suboptimal-acquire=N` | the Nth call says so |
-//! | `log=WORD` | it reports each `submission`, `allocation`, `frame`, `pipeline`, `pipeline-cache` or `timing`, which is a read of timestamps |
+//! | `log=WORD` | it reports each `submission`, `compute-submission`, `allocation`, `frame`, `pipeline`, `pipeline-cache` or `timing`, which is a read of timestamps |
 
 #![allow(non_snake_case, clippy::too_many_arguments, reason = "Vulkan's names and signatures")]
 
@@ -63,6 +64,9 @@ static MEMORY: Mutex<BTreeMap<Word, u64>> = Mutex::new(BTreeMap::new());
 static OBJECTS: AtomicU64 = AtomicU64::new(0);
 static RAYS: AtomicU64 = AtomicU64::new(0);
 static LOSSES: AtomicU64 = AtomicU64::new(0);
+/// The handles of the compute queues point to these, which stand for lavapipe's only one.
+static COMPUTE_QUEUES: [AtomicU64; 2] = [const { AtomicU64::new(0) }; 2];
+static REAL_QUEUE: AtomicU64 = AtomicU64::new(0);
 
 fn values(fault: &str) -> impl Iterator<Item = &'static str> {
     FAULTS.split(' ').filter_map(move |word| word.strip_prefix(fault)?.strip_prefix('='))
@@ -161,6 +165,32 @@ unsafe fn offer(
     result
 }
 
+/// Adds the compute family to a list whose first entry has been filled in. An entry's own fields start
+/// at the word `first`, and it has `WORDS` in all.
+///
+/// # Safety
+/// `room` and `out` are as Vulkan's functions that list queue families take them, and `given` is what
+/// `room` held at first.
+unsafe fn add_compute_family<const WORDS: usize>(
+    given: u32,
+    room: *mut u32,
+    out: *mut [u32; WORDS],
+    first: usize,
+) {
+    const COMPUTE_AND_TRANSFER: u32 = 6;
+    let Some(count) = number("compute-queues").filter(|_| out.is_null() || given > 1) else {
+        return;
+    };
+    // SAFETY: the caller's promise.
+    unsafe {
+        *room = 2;
+        if !out.is_null() {
+            let added = &mut *out.add(1);
+            added[first..].copy_from_slice(&[COMPUTE_AND_TRANSFER, count as u32, 64, 1, 1, 1]);
+        }
+    }
+}
+
 fn made(result: i32) -> i32 {
     OBJECTS.fetch_add((result == 0).into(), Relaxed);
     result
@@ -204,6 +234,31 @@ wrappers! {
             *link.cast::<u64>().add(18) = allocated();
         }
     }
+    vkGetPhysicalDeviceQueueFamilyProperties(device: Word, room: *mut u32, out: *mut [u32; 6]) = |real| {
+        let given = *room;
+        real(device, room, out);
+        add_compute_family(given, room, out, 0);
+    }
+    vkGetPhysicalDeviceQueueFamilyProperties2(device: Word, room: *mut u32, out: *mut [u32; 10]) = |real| {
+        let given = *room;
+        real(device, room, out);
+        add_compute_family(given, room, out, 4);
+    }
+    vkCreateDevice(device: Word, info: *const [Word; 9], host: Word, out: Word) -> i32 = |real| {
+        // The number of queue families is the high half of the third word.
+        let mut info = *info;
+        info[2] = info[2] & 0xFFFF_FFFF | 1 << 32;
+        real(device, &info, host, out)
+    }
+    vkGetDeviceQueue(device: Word, family: u32, index: u32, out: *mut Word) = |real| {
+        real(device, 0, 0, out);
+        REAL_QUEUE.store(*out as u64, Relaxed);
+        if family == 1 {
+            // The loader expects this value in a new handle.
+            COMPUTE_QUEUES[index as usize].store(0x01CD_C0DE, Relaxed);
+            *out = COMPUTE_QUEUES[index as usize].as_ptr() as Word;
+        }
+    }
     vkCreateComputePipelines(device: Word, cache: Word, length: u32, infos: Word, host: Word, out: Word) -> i32 = |real| {
         count("pipeline", "");
         real(device, cache, length, infos, host, out)
@@ -239,7 +294,11 @@ wrappers! {
         let (call, rays) = (count("submission", ""), RAYS.swap(0, Relaxed));
         let is_lost = strikes("lost", |nth| call == nth) || strikes("watchdog", |most| rays > most);
         LOSSES.fetch_add(is_lost.into(), Relaxed);
-        real(queue, length, work, fence)
+        let Some(index) = COMPUTE_QUEUES.iter().position(|it| it.as_ptr() as Word == queue) else {
+            return real(queue, length, work, fence);
+        };
+        count("compute-submission", &format!(" to queue {index}"));
+        real(REAL_QUEUE.load(Relaxed) as Word, length, work, fence)
     }
     vkWaitSemaphores(device: Word, info: Word, patience: u64) -> i32 = |real| {
         let result = real(device, info, patience);
