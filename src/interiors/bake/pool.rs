@@ -16,7 +16,7 @@ use crate::interiors::{Interiors, Shading, Tiers};
 /// The name under which a [`Listener`](crate::Listener) hears of the finer bakes' progress.
 const TASK: &str = "baking near rooms";
 /// A room with a finer bake is traced from this many times the usual size on screen.
-const FINER_HAND_OVER: f32 = 2.0;
+const FINER_HAND_OVER: f32 = 1.875;
 /// A kind gets its finer bake from a pixel per metre for each so many texels across its usual one. A
 /// texel is then a quarter of a pixel wide, so the change does not show.
 const TEXELS_FOR_EACH_PIXEL_PER_METRE: f32 = 20.0;
