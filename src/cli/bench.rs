@@ -67,8 +67,8 @@ pub struct Arguments {
     #[arg(long, value_name = "S", value_parser = options::within(0.0, 600.0))]
     spin_up: Option<f32>,
     /// Time each value of an option, and measure its window FLIP. A key is any option of the camera,
-    /// look or device, or size, samples, seed or blocks (the city's: 4 or 4x2). Write + for a comma
-    /// within a value, as in without=nothing,sun+spill.
+    /// look or device, or size, samples, seed, blocks (the city's: 4 or 4x2) or copies (of each kind of room).
+    /// Write + for a comma within a value, as in without=nothing,sun+spill.
     #[arg(long, value_name = "KEY=a,b,..", value_parser = Sweep::parse)]
     sweep: Option<Sweep>,
     /// Samples for each pixel in the stills that FLIP comes from [default: 16 in a sweep, 4 in the suite]

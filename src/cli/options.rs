@@ -246,7 +246,7 @@ pub struct GpuOptions {
     /// The GPU memory for what only near rooms need: surface caches and finer bakes.
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(..=1 << 20), default_value_t = RendererOptions::default().pool_bytes >> 20)]
     pool: u64,
-    /// Give near rooms a second bake of twice the size, and trace them only from twice as near; auto spares a software driver.
+    /// Give near rooms a second bake of twice the size, and trace them only from nearly twice as near; auto spares a software driver.
     #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = ["auto", "on", "off"])]
     finer_bakes: String,
     /// Run the Vulkan validation layer, and fail on any message from it.

@@ -1,6 +1,6 @@
 //! A thin layer over Vulkan. It knows nothing of rooms or buildings.
 //!
-//! Work is recorded into [`Commands`] and submitted without a wait, to one queue with a timeline
+//! Work is recorded into [`Commands`] and submitted without a wait, under one timeline
 //! semaphore. A resource may be dropped at any time: it is destroyed once the GPU has finished all
 //! that could have used it. Each command declares its [`Access`], from which the barriers follow.
 //!

@@ -6,9 +6,8 @@ use glam::UVec2;
 
 use super::inputs::Outputs;
 use super::layout::{
-    BASELINE_RASTER, BAYS_BY_EYE_ROOM, BAYS_BY_RASTER, BAYS_BY_TIER, INTERIOR_LAUNCHES,
-    LAUNCH_WINDOW_RAYS, LIST_OPEN_SIDES, LIST_PLAIN, LIST_ROOMS, LIST_WINDOWS, NONE, TIER_FLAT,
-    TIER_PARALLAX, TIER_TRACED,
+    BASELINE_RASTER, INTERIOR_LAUNCHES, LAUNCH_WINDOW_RAYS, LIST_OPEN_SIDES, LIST_PLAIN,
+    LIST_ROOMS, LIST_WINDOWS, NONE, TIER_FLAT, TIER_PARALLAX, TIER_TRACED,
 };
 use super::raster::RasterTargets;
 use super::shaders;
@@ -118,15 +117,20 @@ pub fn see_through(
 /// baseline, that is the bay that has been `drawn` there.
 pub fn bays(
     commands: &mut Commands,
+    tiers: Tiers,
     lit: &Lit,
     launches: &Launches,
     drawn: Option<&RasterTargets>,
     lists: &Lists,
     beyond: &mut Buffer,
 ) -> Result<()> {
-    let method = if drawn.is_some() { BAYS_BY_RASTER } else { BAYS_BY_TIER };
+    let threads = launches.of(LIST_OPEN_SIDES);
     let access = Access::reading(lit).read(&drawn).read(lists).write(beyond);
-    commands.trace(&shaders::BAYS, launches.of(LIST_OPEN_SIDES), &method, access)
+    commands.compute(&shaders::BAYS, threads, &u32::from(drawn.is_some()), access.clone())?;
+    if matches!(tiers, Tiers::Hybrid | Tiers::Traced) {
+        commands.trace(&shaders::TRACED_BAYS, threads, &0_u32, access.beside_previous())?;
+    }
+    Ok(())
 }
 
 /// The same at every pixel, for an eye that may be on such a floor.
@@ -137,7 +141,7 @@ pub fn bays_from_inside(
     beyond: &mut Buffer,
 ) -> Result<()> {
     let access = Access::reading(room_light).write(beyond);
-    commands.trace(&shaders::BAYS, Threads::pixels(size), &BAYS_BY_EYE_ROOM, access)
+    commands.trace(&shaders::TRACED_BAYS, Threads::pixels(size), &1_u32, access)
 }
 
 /// What the tiers read.

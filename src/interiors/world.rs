@@ -39,7 +39,7 @@ pub struct Options {
     /// With `None`, the default, there is no limit, and every kind has its surface cache.
     pub pool_bytes: Option<u64>,
     /// Whether [`Interiors::stream`] gives near kinds a second bake of twice `bake_size`, with which
-    /// they are traced only from twice [`Shading::traced_above`](super::Shading::traced_above).
+    /// they are traced only from 15/8 of [`Shading::traced_above`](super::Shading::traced_above).
     pub finer_bakes: bool,
     /// The folder that keeps bakes; `None` keeps none. The default is [`default_cache_folder`].
     pub cache: Option<PathBuf>,

@@ -43,7 +43,7 @@ pub struct RendererOptions {
     /// `traced` and `raster` take every cache, whatever this is.
     pub pool_bytes: u64,
     /// Whether `hybrid` gives near kinds a second bake of twice `bake_size`, with which they are traced
-    /// only from twice [`Settings::traced_above`]. `None` spares a software driver, which bakes slowly.
+    /// only from 15/8 of [`Settings::traced_above`]. `None` spares a software driver, which bakes slowly.
     pub finer_bakes: Option<bool>,
     /// The folder that keeps bakes; `None` keeps none. The default is `LAMPLIGHT_CACHE`, or else
     /// `lamplight` in the user's cache folder.

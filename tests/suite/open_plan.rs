@@ -1,10 +1,10 @@
 //! Open-plan floors behind a user's curtain wall.
 
 use lamplight::glam::Vec3;
-use lamplight::{Mode, Renderer, Shot};
+use lamplight::{Aov, Mode, Renderer, Shot};
 
 use crate::support::model::{Model, paint};
-use crate::support::pictures::{assert_near, share, window_luminance};
+use crate::support::pictures::{aov, assert_near, depths, flags, share, window_luminance};
 use crate::support::sight::{building, coarse_renderer, glowing, points_seen};
 use crate::support::{Folder, Lab, settings, shot};
 
@@ -51,6 +51,27 @@ fn every_mode_looks_along_the_floor_to_its_back_wall_and_stops_at_its_end() {
         assert_eq!(share(points(&from_within).into_iter().map(on_back)), 1.0, "{mode:?} within");
         let on_end = |point: Vec3| (point.x - 8.0).abs() < 0.05;
         assert_eq!(share(points(&at_the_end).into_iter().map(on_end)), 1.0, "{mode:?} at the end");
+    }
+}
+
+#[test]
+fn a_floor_that_is_traced_at_its_near_end_alone_has_the_right_depth_all_along() {
+    let lab = Lab::new();
+    let mut renderer = block(&lab);
+    let shot = shot([-9.0, 4.8, 2.0], [2.0, 4.8, -5.0], 30.0, 21.0);
+    let [traced, hybrid] = [Mode::Traced, Mode::Hybrid].map(|mode| {
+        let mut settings = settings(mode);
+        (settings.traced_above, settings.flat_below) = (16.0, 0.5);
+        renderer.still(&shot, &settings, [192, 32], 1).unwrap()
+    });
+    let (true_depths, found) = (depths(&traced), depths(&hybrid));
+    let (glass, weights) = (flags(&hybrid, Aov::Mask), aov(&hybrid, Aov::Tier));
+    for is_traced in [true, false] {
+        let in_tier =
+            (0..glass.len()).filter(|&at| glass[at] && (weights[at].x > 0.0) == is_traced);
+        let agree = Vec::from_iter(in_tier.map(|at| (found[at] - true_depths[at]).abs() < 0.15));
+        assert!(agree.len() > 50, "{} pixels", agree.len());
+        assert!(share(agree) > 0.95, "traced: {is_traced}");
     }
 }
 

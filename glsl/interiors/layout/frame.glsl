@@ -25,11 +25,6 @@ const uint LAUNCH_WINDOW_RAYS = 8;
 const uint LAUNCH_MIRROR_RAYS = 9;
 const uint INTERIOR_LAUNCHES = 10;
 
-// How the pass `bays` follows the eye's ray.
-const uint BAYS_BY_TIER = 0;
-const uint BAYS_BY_RASTER = 1;
-const uint BAYS_BY_EYE_ROOM = 2;
-
 const uint BASELINE_CLASSIC = 0;
 const uint BASELINE_SINGLE = 1;
 const uint BASELINE_DUAL = 2;

@@ -95,7 +95,7 @@ impl Pool {
     }
 
     /// Frees what was not chosen, from the kind that is smallest on screen, until there is room for
-    /// what was. Returns whether a surface cache went.
+    /// what was. Returns whether anything went that shaders may read.
     fn evict(&mut self, demands: &[Demand], choices: &[Choice], budget: u64) -> bool {
         let lacking = |((slot, demand), choice): ((&Slot, &Demand), &Choice)| {
             u64::from(choice.cache && slot.cache.is_none()) * demand.cache_bytes
@@ -105,17 +105,17 @@ impl Pool {
             self.bytes() + self.slots.iter().zip(demands).zip(choices).map(lacking).sum::<u64>();
         let mut kinds = Vec::from_iter(0..demands.len());
         kinds.sort_by(|&a, &b| demands[a].size.total_cmp(&demands[b].size));
-        let mut has_lost_cache = false;
+        let mut has_changed = false;
         for kind in kinds {
             let (slot, choice) = (&mut self.slots[kind], choices[kind]);
             if total > budget {
                 total -= slot.bytes();
-                slot.finer.take_if(|_| !choice.finer);
-                has_lost_cache |= slot.cache.take_if(|_| !choice.cache).is_some();
+                has_changed |= slot.finer.take_if(|_| !choice.finer).is_some() && slot.shows_finer;
+                has_changed |= slot.cache.take_if(|_| !choice.cache).is_some();
                 total += slot.bytes();
             }
         }
-        has_lost_cache
+        has_changed
     }
 }
 

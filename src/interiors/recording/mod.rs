@@ -185,7 +185,7 @@ impl Recording<'_> {
         }
         if *has_floors && self.tiers != Tiers::Raster {
             commands.pass("bays");
-            passes::bays(commands, &lit, launches, None, lists, beyond)?;
+            passes::bays(commands, self.tiers, &lit, launches, None, lists, beyond)?;
         }
         self.next = Step::RunTiers;
         Ok(())
@@ -217,7 +217,7 @@ impl Recording<'_> {
             raster.draw(commands, &TierInputs { lit, lists, launches, beyond, has_sun })?;
             if *has_floors {
                 commands.pass("bays");
-                passes::bays(commands, &lit, launches, Some(raster), lists, beyond)?;
+                passes::bays(commands, self.tiers, &lit, launches, Some(raster), lists, beyond)?;
             }
         }
         let inputs = TierInputs { lit, lists, launches, beyond, has_sun };
