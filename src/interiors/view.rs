@@ -120,7 +120,8 @@ impl View {
         let pixels = size.element_product() as usize;
         let quads = ((size + 1) / 2).element_product() as usize;
         let seen = Buffer::new::<u32>(gpu, pixels)?;
-        let list = || Buffer::new::<u32>(gpu, quads);
+        // The lists and the rooms' light lead shaders to addresses, so they never hold what the memory did before.
+        let list = || Buffer::zeroed::<u32>(gpu, quads);
         let empty = || Buffer::new::<u32>(gpu, 0);
         Ok(Self {
             owner,
@@ -197,7 +198,9 @@ impl View {
     ) -> Result<()> {
         self.lists.rooms.reserve::<u32>(rooms)?;
         self.lists.stale_windows.reserve::<u32>(windows)?;
-        self.room_light.reserve::<GpuRoomLight>(rooms)?;
+        if self.room_light.reserve::<GpuRoomLight>(rooms)? {
+            commands.fill(&mut self.room_light, 0);
+        }
         if self.lists.room_stamps.reserve::<u32>(rooms)? {
             commands.fill(&mut self.lists.room_stamps, 0);
         }
