@@ -113,9 +113,7 @@ impl FramePlan<'_> {
             exit_rays: Some(0.0..f32::EPSILON),
             mirror_rays: settings.reflections && settings.debug_view == DebugView::Off,
             parallax: settings.has_fragment_parallax(),
-            eye_window: shot
-                .point_of_view()
-                .and_then(|eye| Some(scenery.rooms.inside(eye)?.window)),
+            eye_window: scenery.rooms.around_eye(shot).map(|inside| inside.window),
             lamps_aov: settings.lamps_aov.then(|| LampsAov {
                 weight: 1.0 / sample.count as f32,
                 is_first: sample.index == 0,

@@ -20,7 +20,7 @@ pub fn gain(rooms: &RoomFinder, shot: &Shot, white: f32, settings: &Settings) ->
     if let Some(ev100) = settings.exposure {
         return white / white_at(ev100);
     }
-    let Some(inside) = shot.point_of_view().and_then(|eye| rooms.inside(eye)) else {
+    let Some(inside) = rooms.around_eye(shot) else {
         return 1.0;
     };
     let lamps = luminance(inside.room.lamp_tint) * inside.room.schedule.level(shot.hour);

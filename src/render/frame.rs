@@ -20,6 +20,14 @@ use crate::gpu::{Commands, ConstantsSet, Lane};
 use crate::interiors::{Building, Daylight, DebugView, Interiors, Outputs};
 use crate::scene::shot::Shot;
 
+/// How far [`FramePlan::light`] goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Until {
+    /// The rooms in view and their sizes on screen are known.
+    RoomsListed,
+    Shaded,
+}
+
 /// One sample of a picture.
 #[derive(Clone, Copy)]
 pub struct FramePlan<'a> {
@@ -135,7 +143,7 @@ impl<'a> FramePlan<'a> {
         view.learn_from(finished)?;
         let spares_visibility = self.spares_visibility(view);
         view.targets.reserve(&view.scenery.gpu, self.sample, self.settings, spares_visibility)?;
-        if view.is_pipelined {
+        if view.is_pipelined() {
             view.stream.keep_a_copy()?;
         }
         if spares_visibility {
@@ -146,13 +154,13 @@ impl<'a> FramePlan<'a> {
 
     /// Whether the lighting must keep out of the memory of the visibility buffer and the draw list.
     fn spares_visibility(self, view: &View) -> bool {
-        self.settings.rereads_visibility() || view.is_pipelined
+        self.settings.rereads_visibility() || view.is_pipelined()
     }
 
     /// Whether the lighting goes to the compute queues, and the raster runs beside the last frame's.
     fn is_spread(self, view: &View) -> bool {
         let draws_later = self.settings.rereads_visibility() || self.settings.mode == Mode::Raster;
-        view.is_pipelined
+        view.is_pipelined()
             && self.overlaps_passes(view)
             && self.sample.stands_alone()
             && !draws_later
@@ -200,7 +208,7 @@ impl<'a> FramePlan<'a> {
     }
 
     /// The rest of what is new, which the last frame's lighting may be reading until now.
-    pub(super) fn update_for_lighting(
+    fn update_for_lighting(
         self,
         commands: &mut Commands,
         view: &mut View,
@@ -224,8 +232,7 @@ impl<'a> FramePlan<'a> {
         let mut commands = self.begin(view, viewpoint, self.is_spread(view))?;
         let mut counts = self.rasterize(&mut commands, view)?;
         commands.go_on_in(Lane::Graphics)?;
-        self.update_for_lighting(&mut commands, view, viewpoint)?;
-        self.light(&mut commands, interiors, view, viewpoint)?;
+        self.light(&mut commands, interiors, view, viewpoint, Until::Shaded)?;
         if self.settings.mode == Mode::Hybrid && self.sample.is_last() {
             counts.add_sizes(&mut commands, view.interiors.kind_sizes());
         }
@@ -233,13 +240,15 @@ impl<'a> FramePlan<'a> {
     }
 
     /// From the visibility buffer on.
-    fn light(
+    pub(super) fn light(
         self,
         commands: &mut Commands,
         interiors: &mut Interiors,
         view: &mut View,
         viewpoint: &Viewpoint,
+        until: Until,
     ) -> Result<()> {
+        self.update_for_lighting(commands, view, viewpoint)?;
         let View { scenery, stream, traffic, culling, targets, .. } = view;
         let Targets { visibility, g_buffer, rays, ambient, shaded, .. } = targets;
         let movables = &Movables { instances: stream.lit_instances(), traffic };
@@ -253,6 +262,9 @@ impl<'a> FramePlan<'a> {
 
         let draw_list = &culling.draw_list;
         outdoors::g_buffer(commands, is_inside, movables, draw_list, visibility, g_buffer)?;
+        if until == Until::RoomsListed {
+            return windows.classify(commands);
+        }
         if self.settings.mode == Mode::Reference {
             reference::trace(
                 commands,

@@ -168,8 +168,7 @@ impl Renderer {
 
     /// Whether a frame can do with the bakes that have been accepted so far.
     pub(crate) fn can_draw_at_once(&self, shot: &Shot, settings: &Settings) -> bool {
-        let is_inside =
-            shot.point_of_view().and_then(|eye| self.scenery.rooms.inside(eye)).is_some();
+        let is_inside = self.scenery.rooms.around_eye(shot).is_some();
         let needs_all =
             is_inside || matches!(settings.shading().tiers, Tiers::Raster | Tiers::Baseline(_));
         let needs_none = matches!(settings.mode, Mode::None | Mode::Reference);

@@ -23,7 +23,7 @@ use crate::scene::shot::Shot;
 const SIZE_DECAY: f32 = 0.994;
 
 /// A picture on the GPU, and the history that one frame leaves for the next. Views of one renderer
-/// do not affect each other.
+/// share only its pool of surface caches and finer bakes.
 pub struct View {
     pub(super) scenery: Arc<Scenery>,
     pub(super) interiors: interiors::View,
@@ -38,8 +38,6 @@ pub struct View {
     pub(super) budget: RayBudget,
     pub(super) is_live: bool,
     pub(super) overlaps_passes: bool,
-    /// Whether the raster has memory of its own, so that it can run beside the last frame's lighting.
-    pub(super) is_pipelined: bool,
     /// For each kind of room, the greatest pixels per metre at which it has been seen of late.
     pub(super) kind_sizes: Vec<f32>,
     /// The times of finished frames that the caller has not been given yet.
@@ -72,7 +70,6 @@ impl View {
             budget: RayBudget::default(),
             is_live: false,
             overlaps_passes: false,
-            is_pipelined: false,
             kind_sizes: vec![0.0; scenery.world.room_kinds.len()],
             finished_frames: Vec::new(),
         })
@@ -94,7 +91,12 @@ impl View {
     /// all but new bakes.
     #[must_use]
     pub fn live(self) -> Self {
-        Self { is_live: true, is_pipelined: self.scenery.gpu.has_compute_queue(), ..self }
+        Self { is_live: true, ..self }
+    }
+
+    /// Whether the raster has memory of its own, so that it can run beside the last frame's lighting.
+    pub(super) fn is_pipelined(&self) -> bool {
+        self.is_live && self.scenery.gpu.has_compute_queue()
     }
 
     /// Lets the passes of later frames overlap, which is faster on a GPU. A timestamp waits for the

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
+use super::shot::Shot;
 use super::world::{Room, Window, World};
 
 /// Metres before its glass from which a point counts as in a room, so that the near plane never
@@ -50,6 +51,11 @@ impl RoomFinder {
             *windows = if windows.end == 0 { index } else { windows.start }..index + 1;
         }
         Self { world, runs }
+    }
+
+    /// The room that a shot's eye is in.
+    pub fn around_eye(&self, shot: &Shot) -> Option<Inside<'_>> {
+        self.inside(shot.point_of_view()?)
     }
 
     /// Where boxes overlap, it is the room with the nearest window.

@@ -4,7 +4,7 @@
 #define BY_REFERENCE
 #include "common/bindings.glsl"
 #include "common/launch.glsl"
-#include "render/half_res_rays.glsl"
+#include "render/listed_rays.glsl"
 #include "render/pools.glsl"
 
 // Pre-exposed lux. A pool under the first gets no rays and counts as half hidden. Its shadows fade in up to the second.
@@ -16,7 +16,7 @@ void run(uint thread) {
     PixelGeometry geometry = ray_geometry(texel);
     if (geometry.distance == 0.0 || geometry.window != NONE) return;
     vec3 face = unpack_direction(geometry.normal);
-    vec3 to_eye = -pixel_ray(ray_pixel(texel)), origin = lifted(frame.eye + pixel_point(ray_pixel(texel), geometry.distance), face, pixel_metres(geometry.distance));
+    vec3 to_eye = -pixel_ray(ray_pixel(texel)), origin = ray_start(ray_pixel(texel), geometry);
     vec3 sum = vec3(0.0), glints = vec3(0.0);
     float width = footprint_at(geometry.distance) * float(frame.ray_spacing), pooled = pooled_near(origin);
     uvec2 run = pooled > 0.0 ? pools_near(origin) : uvec2(0u);

@@ -34,7 +34,13 @@ pub struct KindBake {
 pub struct Baked {
     pub on_gpu: BakeOnGpu,
     pub(super) light: Arc<Light>,
-    pub(super) cache_bytes: u64,
+}
+
+impl Baked {
+    /// The GPU memory that its surface cache takes in the pool.
+    pub(super) fn cache_bytes(&self) -> u64 {
+        self.light.cache.bytes()
+    }
 }
 
 /// A bake's light on the CPU, from which the pool is filled.
@@ -103,7 +109,7 @@ impl Baker {
         self.store(kind, false, &bake);
         let made = self.upload(kind, &bake)?;
         let (gpu_bytes, surface_cache_bytes) =
-            (made.baked.on_gpu.allocated_bytes(), made.baked.cache_bytes);
+            (made.baked.on_gpu.allocated_bytes(), made.baked.cache_bytes());
         Ok((made, FreshBake { bake, seconds, gpu_bytes, surface_cache_bytes }))
     }
 
@@ -163,7 +169,6 @@ impl Baker {
         let (irradiance, cache) = (bake.irradiance.clone(), bake.cache.clone());
         let baked = Baked {
             on_gpu: BakeOnGpu::new(&self.gpu, bake)?,
-            cache_bytes: cache.bytes(),
             light: Arc::new(Light { shape: bake.shape, irradiance, cache }),
         };
         Ok(KindBake { owner: self.owner, kind, baked })

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::on_gpu::{BricksOnGpu, CacheOnGpu};
 use super::residency::{Choice, Demand, Thresholds, choose};
-use super::{LARGEST_SIZE, budget_bytes};
+use super::{Baked, LARGEST_SIZE, budget_bytes};
 use crate::interiors::layout::GpuBake;
 use crate::interiors::{Interiors, Shading, Tiers};
 
@@ -166,7 +166,7 @@ impl Interiors {
 
     /// Whether a picture in these tiers can depend on the sizes that [`Self::stream`] is given.
     pub fn needs_sizes(&self, tiers: Tiers) -> bool {
-        let all = self.bakes.iter().flatten().map(|baked| baked.cache_bytes);
+        let all = self.bakes.iter().flatten().map(Baked::cache_bytes);
         let fits = self.options.pool_bytes.is_none_or(|budget| all.sum::<u64>() <= budget);
         tiers == Tiers::Hybrid && (self.has_finer_bakes() || !fits)
     }
@@ -185,7 +185,7 @@ impl Interiors {
     /// goes on from one bay of a floor into the next, so a bay always has one.
     pub(super) fn admit(&mut self, kind: usize) -> Result<()> {
         self.pool.slots[kind] = Slot::default();
-        let needed = self.pool.bytes() + self.bakes[kind].as_ref().map_or(0, |it| it.cache_bytes);
+        let needed = self.pool.bytes() + self.bakes[kind].as_ref().map_or(0, Baked::cache_bytes);
         let fits = self.options.pool_bytes.is_none_or(|budget| needed <= budget);
         if fits || self.kinds[kind].source.is_open_plan {
             self.pool.slots[kind].cache = self.upload_cache(kind)?;
@@ -202,7 +202,7 @@ impl Interiors {
     }
 
     fn upload_cache(&self, kind: usize) -> Result<Option<CacheOnGpu>> {
-        let upload = |it: &super::Baked| CacheOnGpu::new(&self.gpu, &it.light.cache);
+        let upload = |it: &Baked| CacheOnGpu::new(&self.gpu, &it.light.cache);
         self.bakes[kind].as_ref().map(upload).transpose()
     }
 
@@ -235,7 +235,7 @@ impl Interiors {
         let demand = |(kind, &size): (usize, &f32)| Demand {
             size,
             is_pinned: needs_all || size == f32::INFINITY || self.kinds[kind].source.is_open_plan,
-            cache_bytes: self.bakes[kind].as_ref().map_or(0, |baked| baked.cache_bytes),
+            cache_bytes: self.bakes[kind].as_ref().map_or(0, Baked::cache_bytes),
             finer_bytes: self.pool.slots[kind].finer_bytes.max(planned),
             has_finer: self.pool.slots[kind].finer.is_some(),
         };

@@ -16,7 +16,7 @@ use crate::render::shaders;
 use crate::render::targets::{GBuffer, Temporal};
 use crate::render::traffic::Movables;
 
-/// Traces the rays of the windows that have come into view, or of all in view when the hour has changed.
+/// Traces the rays of the windows that have come into view, or whose turn has come as the hour moves.
 pub fn window_light(
     commands: &mut Commands,
     rays: IndirectLaunch,
