@@ -1,7 +1,6 @@
 // Finds the bay of an open-plan floor in which a pixel's ray ends. The tiers then shade that bay alone.
 //
-// Traced rooms have a pass of their own, so that no subgroup both marches and traces. With driver 580, one pass for
-// both has hung an H100 on a floor that was partly traced.
+// Traced rooms have a pass of their own, so that the march need not hold the registers of a ray.
 
 #ifndef INTERIORS_LAST_BAY
 #define INTERIORS_LAST_BAY

@@ -19,6 +19,8 @@ pub(super) const COUNTS: [u32; 2] = [8192, 1024];
 pub(super) const CONSTANT_SETS: u32 = 2;
 const TEXTURES: usize = 0;
 const STORAGE_IMAGES: usize = 1;
+/// The index of the device's blank image in both, which is never freed.
+const BLANK: u32 = 0;
 
 /// What a texture does beyond its edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -193,6 +195,8 @@ impl Slot {
 impl Drop for Slot {
     fn drop(&mut self) {
         let (binding, index) = (self.binding, self.index);
-        self.gpu.retire(move |gpu| lock(&gpu.bindless.free_indices)[binding].push(index));
+        if index != BLANK {
+            self.gpu.retire(move |gpu| lock(&gpu.bindless.free_indices)[binding].push(index));
+        }
     }
 }

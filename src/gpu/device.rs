@@ -18,8 +18,9 @@ use super::bindless::Bindless;
 use super::constants::ConstantBlock;
 use super::disk_cache;
 use super::error::{CannotPresent, Checked};
-use super::garbage::Garbage;
+use super::garbage::{Destructor, Garbage};
 use super::handle::{DeviceOptions, HostDevice};
+use super::image::Image;
 use super::instance::{Instance, lock_loader};
 use super::pipeline::Pipelines;
 use super::pipeline_cache::PipelineCache;
@@ -42,6 +43,8 @@ pub struct Gpu {
     pub(super) sharing_families: Vec<u32>,
     pub(super) allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     pub(super) bindless: Bindless,
+    /// Of what [`Image::keep_blank`] has made.
+    pub(super) blank_image: Mutex<Option<Destructor>>,
     pub(super) pipelines: Mutex<Pipelines>,
     pub(super) pipeline_cache: PipelineCache,
     pub(super) garbage: Mutex<Garbage>,
@@ -97,7 +100,7 @@ impl Gpu {
             gpu.samples_blocks = wanted && gpu.adapter.has_block_textures;
         }
         gpu.own_instance = Some(instance);
-        Ok(Arc::new(gpu))
+        gpu.shared()
     }
 
     /// # Safety
@@ -105,7 +108,13 @@ impl Gpu {
     pub(super) unsafe fn adopt(host: &HostDevice, cache: Option<&Path>) -> Result<Arc<Self>> {
         let adapter = Adapter::describe(&host.instance, host.physical_device)?;
         let adapter = Adapter { queue_family: host.queue_family, compute_queues: None, ..adapter };
-        Self::over(host, adapter, None, cache).map(Arc::new)
+        Self::over(host, adapter, None, cache)?.shared()
+    }
+
+    fn shared(self) -> Result<Arc<Self>> {
+        let gpu = Arc::new(self);
+        Image::keep_blank(&gpu)?;
+        Ok(gpu)
     }
 
     fn over(
@@ -135,6 +144,7 @@ impl Gpu {
             allocator: ManuallyDrop::new(Arc::new(Mutex::new(allocator.checked()?))),
             queue: Queue::new(device, host.queue.clone(), present_queue, compute)?,
             bindless: Bindless::new(device)?,
+            blank_image: Mutex::default(),
             pipelines: Mutex::default(),
             pipeline_cache: PipelineCache::load(device, &adapter, backend, cache)?,
             garbage: Mutex::default(),
@@ -276,7 +286,8 @@ impl Drop for Gpu {
                 let _ = self.queue.wait(&self.device, self.queue.submitted());
             }
             let garbage = lock(&self.garbage).due(u64::MAX);
-            garbage.into_iter().for_each(|destructor| destructor(self));
+            let blank = lock(&self.blank_image).take();
+            garbage.into_iter().chain(blank).for_each(|destructor| destructor(self));
             lock(&self.idle_pools).drain(..).for_each(|pools| pools.destroy(&self.device));
             lock(&self.idle_constants).drain(..).for_each(|mut block| block.destroy(self));
             lock(&self.pipelines).destroy(self);

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::device::{Gpu, lock};
 
-type Destructor = Box<dyn FnOnce(&Gpu) + Send>;
+pub(super) type Destructor = Box<dyn FnOnce(&Gpu) + Send>;
 
 /// Stands for the timeline value of work that is still being recorded, or that a host submits.
 const UNKNOWN: u64 = u64::MAX;

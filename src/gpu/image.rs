@@ -11,8 +11,9 @@ use gpu_allocator::vulkan::Allocation;
 use super::barriers::{ResourceId, resource_group};
 use super::bindless::{Addressing, Slot};
 use super::buffer::Buffer;
-use super::device::Gpu;
+use super::device::{Gpu, lock};
 use super::error::Checked;
+use super::garbage::Destructor;
 use super::handle::Device;
 use super::uploads::Upload;
 
@@ -266,19 +267,36 @@ pub fn texel_bytes(format: vk::Format) -> usize {
     }
 }
 
-impl Drop for Image {
-    fn drop(&mut self) {
-        if self.raw == vk::Image::null() {
-            return;
-        }
-        let (raw, view, allocation) = (self.raw, self.view, std::mem::take(&mut self.allocation));
-        self.gpu.retire(move |gpu| {
-            // SAFETY: `retire` waits until the GPU is past the image.
+impl Image {
+    /// Fills index 0 of the bindless arrays for the device's whole life, so it must be the first image.
+    ///
+    /// A record names that index for an image that it lacks. NVIDIA's compiler can move a fetch out of
+    /// the branch that guards it, and the GPU then stops for good if that image's memory has been freed.
+    pub(super) fn keep_blank(gpu: &Arc<Gpu>) -> Result<()> {
+        let mut blank = Self::target(gpu, UVec2::ONE, vk::Format::R16G16B16A16_SFLOAT)?;
+        *lock(&gpu.blank_image) = blank.take_destructor();
+        Ok(())
+    }
+
+    /// Gives up the Vulkan objects, if they are its own.
+    fn take_destructor(&mut self) -> Option<Destructor> {
+        let raw = Some(std::mem::take(&mut self.raw)).filter(|&raw| raw != vk::Image::null())?;
+        let (view, allocation) = (self.view, std::mem::take(&mut self.allocation));
+        Some(Box::new(move |gpu| {
+            // SAFETY: a destructor runs once the GPU is past the image.
             unsafe {
                 gpu.device.destroy_image_view(view, None);
                 gpu.device.destroy_image(raw, None);
             }
             gpu.free(allocation);
-        });
+        }))
+    }
+}
+
+impl Drop for Image {
+    fn drop(&mut self) {
+        if let Some(destructor) = self.take_destructor() {
+            self.gpu.retire(destructor);
+        }
     }
 }

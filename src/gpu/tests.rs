@@ -4,9 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use ash::vk;
+use glam::UVec2;
 
 use super::device::lock;
-use super::{Backend, Buffer, DeviceError, DeviceOptions, Gpu, ValidationLog};
+use super::{Backend, Buffer, DeviceError, DeviceOptions, Gpu, Image, ValidationLog};
 
 /// The validation layer keeps state for the whole process, so its devices take turns.
 pub fn take_turn() -> MutexGuard<'static, ()> {
@@ -59,6 +60,18 @@ fn lavapipe_has_memory_to_read_after_a_tables_last_record() {
         let before = held();
         let table = Buffer::new::<[u32; 64]>(gpu, 4).unwrap();
         assert!(held() - before >= table.bytes() + 256);
+    });
+}
+
+#[test]
+fn the_index_that_stands_for_no_image_is_never_that_of_one_that_can_be_freed() {
+    on(Backend::Compute, |gpu| {
+        for _ in 0..2 {
+            let image = Image::target(gpu, UVec2::ONE, vk::Format::R16G16B16A16_SFLOAT).unwrap();
+            assert_eq!([image.texture_index(), image.storage_index()], [1, 1]);
+            drop(image);
+            gpu.wait_idle().unwrap();
+        }
     });
 }
 
