@@ -80,6 +80,24 @@ fn a_full_pool_serves_the_nearer_room_and_never_passes_its_size() {
 }
 
 #[test]
+fn the_two_sides_of_a_split_do_not_evict_each_others_caches() {
+    let (lab, scene) = (Lab::new(), two_huts());
+    let mut renderer = renderer(&lab, &scene, 0, false);
+    let mut views = [(); 2].map(|()| renderer.view(SIZE).unwrap().live());
+    let mut held_after = |mode| {
+        let view = &mut views[usize::from(mode == Mode::Traced)];
+        renderer.frame(view, &from(0.0), &settings(mode), 1).unwrap();
+        renderer.pool_bytes()
+    };
+    assert_eq!(held_after(Mode::Hybrid), 0);
+    let all = held_after(Mode::Traced);
+    assert!(all > 0);
+    assert_eq!([Mode::Hybrid, Mode::Traced, Mode::Hybrid].map(&mut held_after), [all; 3]);
+    // Once the other side has gone, the pool comes back within its size.
+    assert_eq!([Mode::Hybrid; 4].map(held_after)[3], 0);
+}
+
+#[test]
 fn an_empty_pool_changes_neither_the_yardsticks_nor_the_room_that_the_eye_is_in() {
     let (lab, scene) = (Lab::new(), two_huts());
     let inside = shot([-3.0, 1.5, -0.8], [-3.0, 1.0, -3.0], 70.0, 21.0);

@@ -23,6 +23,9 @@ const TEXELS_FOR_EACH_PIXEL_PER_METRE: f32 = 20.0;
 /// Of the size at which a room is wholly traced, the share from which its cache is wanted. The
 /// cross-fade starts at a half.
 const CACHE_FROM: f32 = 0.4;
+/// Tiers that need every cache keep them through so many frames that wait for nothing. Views that take
+/// turns, as in a split screen, would otherwise evict and upload them in each frame.
+const FRAMES_KEPT: u32 = 4;
 
 /// How long [`Interiors::stream`] may take over the finer bakes. Another thread makes the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,11 +61,13 @@ pub struct Pool {
     slots: Vec<Slot>,
     /// The kind whose finer bake another thread is making.
     job: Option<(usize, JoinHandle<Result<BricksOnGpu>>)>,
+    /// For how many more frames every cache is kept.
+    keeps_all: u32,
 }
 
 impl Pool {
     pub fn new(kinds: usize) -> Self {
-        Self { slots: (0..kinds).map(|_| Slot::default()).collect(), job: None }
+        Self { slots: (0..kinds).map(|_| Slot::default()).collect(), job: None, keeps_all: 0 }
     }
 
     fn bytes(&self) -> u64 {
@@ -143,12 +148,17 @@ impl Interiors {
         let budget = self.options.pool_bytes.unwrap_or(u64::MAX);
         let thresholds = self.thresholds(shading);
         self.pool.collect(patience == Patience::ForAll)?;
-        let mut demands = self.demands(sizes, shading.tiers);
+        self.pool.keeps_all = match (shading.tiers, patience) {
+            (Tiers::Traced | Tiers::Raster, _) => FRAMES_KEPT,
+            (_, Patience::None) => self.pool.keeps_all.saturating_sub(1),
+            _ => 0,
+        };
+        let mut demands = self.demands(sizes);
         let mut choices = choose(&demands, thresholds, budget);
         // A finer bake's memory is known only once it is made, so the choice may change.
         let mut has_changed = self.pool.evict(&demands, &choices, budget);
         while self.make_finer_bakes(&choices, patience)? {
-            demands = self.demands(sizes, shading.tiers);
+            demands = self.demands(sizes);
             choices = choose(&demands, thresholds, budget);
             has_changed |= self.pool.evict(&demands, &choices, budget);
         }
@@ -228,10 +238,9 @@ impl Interiors {
         Thresholds { cache, cache_beside_finer: FINER_HAND_OVER * cache, finer }
     }
 
-    fn demands(&self, sizes: &[f32], tiers: Tiers) -> Vec<Demand> {
+    fn demands(&self, sizes: &[f32]) -> Vec<Demand> {
         let planned = budget_bytes(2 * self.options.bake_size) as u64;
-        let needs_all =
-            matches!(tiers, Tiers::Traced | Tiers::Raster) || !self.needs_sizes(Tiers::Hybrid);
+        let needs_all = self.pool.keeps_all > 0 || !self.needs_sizes(Tiers::Hybrid);
         let demand = |(kind, &size): (usize, &f32)| Demand {
             size,
             is_pinned: needs_all || size == f32::INFINITY || self.kinds[kind].source.is_open_plan,
