@@ -29,6 +29,11 @@ pub fn g_buffer(
     }
 }
 
+/// Reads the walls' surfaces, and the light that the rays have found there.
+fn lit_walls(movables: &Movables, g_buffer: &GBuffer, rays: &RayBuffer) -> Access {
+    Access::reading(movables).read(g_buffer).read(&rays.texels).read(&g_buffer.surfaces)
+}
+
 /// Shades sky and walls.
 pub fn compose(
     commands: &mut Commands,
@@ -38,11 +43,7 @@ pub fn compose(
     shaded: &mut Shaded,
 ) -> Result<()> {
     commands.pass("compose");
-    let access = Access::reading(movables)
-        .read(g_buffer)
-        .read(&rays.texels)
-        .read(&g_buffer.surfaces)
-        .write(shaded);
+    let access = lit_walls(movables, g_buffer, rays).write(shaded);
     commands.compute(&shaders::COMPOSE, Threads::pixels(shaded.radiance.size()), &(), access)
 }
 
@@ -78,11 +79,7 @@ pub fn blended(
     shaded: &mut Shaded,
 ) -> Result<()> {
     commands.pass("blended");
-    let access = Access::reading(movables)
-        .read(g_buffer)
-        .read(&rays.texels)
-        .read(&g_buffer.surfaces)
-        .write(shaded);
+    let access = lit_walls(movables, g_buffer, rays).write(shaded);
     commands.trace(&shaders::BLENDED, Threads::pixels(shaded.radiance.size()), &(), access)
 }
 
