@@ -15,6 +15,7 @@ struct Figure {
     float hair_drop; // below the middle of the head; 0 for short hair
     bool has_sleeves;
     mat3 to_head;    // from the figure's axes to those of its head
+    float detail;    // beyond this many metres, a ball stands for the head and one for each hand
 };
 
 // The least and the greatest factor on a figure's size.
@@ -22,6 +23,11 @@ const vec2 STATURES = vec2(0.95, 1.04);
 
 float stature_of(uint seed) {
     return mix(STATURES.x, STATURES.y, unit_float(hash(seed, 1u)));
+}
+
+// The sign of a figure's X. Half of all are mirrored, so that they do not all lean on one leg.
+float mirror_of(uint seed) {
+    return (seed & 1u) == 0u ? 1.0 : -1.0;
 }
 
 // Those of less stature are slimmer, and have longer hair. A `seconds` of 0 is the pose at rest.
@@ -32,11 +38,13 @@ Figure figure_of(GpuPerson pose, uint seed, float seconds) {
     bool has_sleeves = random(state) < 0.7;
     // The head rests for some seconds between glances.
     float glance = smoothstep(0.3, 0.7, value_noise(vec2(phase + 0.22 * seconds, 0.0), seed)) - 0.5;
-    float turn = glance * (pose.hand_travel > 0.0 ? 0.4 : 1.1), nod = pose.nod + 0.04 * sin(phase + 0.9 * seconds);
+    // One who is idle and side on to the window looks away from it, since no face bears a close look.
+    float turn = pose.hand_travel > 0.0 ? 0.4 * glance : 0.7 * glance + 0.75 * mirror_of(seed) * pose.front.x;
+    float nod = pose.nod + 0.04 * sin(phase + 0.9 * seconds);
     mat3 to_head = mat3(1.0, 0.0, 0.0, 0.0, cos(nod), -sin(nod), 0.0, sin(nod), cos(nod)) * mat3(cos(turn), 0.0, sin(turn), 0.0, 1.0, 0.0, -sin(turn), 0.0, cos(turn));
     pose.wrists[0] += pose.hand_travel * sin(phase + vec3(1.3, 3.1, 0.7) * seconds);
     pose.wrists[1] += pose.hand_travel * sin(phase + vec3(0.9, 3.7, 1.1) * seconds + 2.0);
-    return Figure(pose, seed, girth, slimness, hair_drop, has_sleeves, to_head);
+    return Figure(pose, seed, girth, slimness, hair_drop, has_sleeves, to_head, 0.04);
 }
 
 // A capsule whose radius changes along it.
@@ -72,7 +80,7 @@ struct FigureParts {
 // The distances to the skin and the hair of a head, from a point in its own space.
 vec2 head_parts(Figure figure, vec3 point) {
     float near = length(point - vec3(0.0, -0.04, -0.01)) - 0.25;
-    if (near > 0.05) return vec2(near);
+    if (near > figure.detail) return vec2(near);
     point.x = abs(point.x);
     float skin = filleted(ellipsoid(point - vec3(0.0, 0.02, -0.004), vec3(0.073, 0.086, 0.093)),
                           ellipsoid(point - vec3(0.0, -0.042, 0.027), vec3(0.057 - 0.004 * figure.slimness, 0.068, 0.061)), 0.025);
@@ -81,12 +89,14 @@ vec2 head_parts(Figure figure, vec3 point) {
     skin = filleted(skin, limb(point, vec3(0.0, 0.008, 0.082), vec3(0.0, -0.026, 0.097), 0.006, 0.011), 0.014);
     skin = min(skin, ellipsoid(point - vec3(0.072, -0.005, -0.005), vec3(0.009, 0.027, 0.017)));
     // The hairline slopes from the forehead to the nape.
-    float hair = -filleted(-ellipsoid(point - vec3(0.0, 0.018, -0.009), vec3(0.083, 0.106, 0.105)), -dot(point - vec3(0.0, 0.064, 0.07), vec3(0.0, -0.67, 0.74)), 0.025);
+    float hair = -filleted(-ellipsoid(point - vec3(0.0, 0.018, -0.009), vec3(0.081, 0.101, 0.103)), -dot(point - vec3(0.0, 0.064, 0.07), vec3(0.0, -0.67, 0.74)), 0.025);
     if (figure.hair_drop > 0.0) {
         float fall = limb(point, vec3(0.0, 0.02, -0.022), vec3(0.0, 0.04 - figure.hair_drop, -0.048), 0.086, 0.074);
         hair = filleted(hair, -filleted(-fall, 0.03 + 0.2 * point.y - point.z, 0.03), 0.015);
     }
-    return vec2(skin, hair);
+    // Locks break up the outline. The slope that they add is under a half.
+    float locks = sin(70.0 * point.x + 31.0 * point.z + float(figure.seed & 7u)) * sin(47.0 * point.z - 23.0 * point.y);
+    return vec2(skin, hair + 0.0035 * locks);
 }
 
 FigureParts figure_parts(Figure figure, vec3 point) {
@@ -118,7 +128,14 @@ FigureParts figure_parts(Figure figure, vec3 point) {
         // A hand is flat across X when it hangs, and level when it reaches out.
         vec3 palm = normalize(mix(vec3(0.0, 1.0, 0.0), vec3(outwards, 0.0, 0.0), 0.2 + 0.8 * abs(reach.y)));
         vec3 flattened = point + palm * dot(point - wrist, palm) * 0.9;
-        float hand = limb(flattened, wrist + 0.05 * reach, wrist + 0.125 * reach - 0.035 * palm, 0.038 * thin, 0.026 * thin) / 1.9;
+        vec3 knuckles = wrist + 0.075 * reach - 0.012 * palm, inwards = cross(reach, palm) * outwards;
+        float hand = distance(point, knuckles) - 0.105;
+        if (hand < figure.detail) {
+            // The palm, the curled fingers and the thumb.
+            hand = min(limb(flattened, wrist + 0.035 * reach, knuckles, 0.029 * thin, 0.034 * thin),
+                       limb(flattened, knuckles, knuckles + 0.055 * reach - 0.065 * palm, 0.034 * thin, 0.02 * thin)) / 1.9;
+            hand = min(hand, limb(point, wrist + 0.03 * reach + 0.016 * inwards, knuckles + 0.02 * reach + 0.042 * inwards - 0.014 * palm, 0.013, 0.008));
+        }
         parts.skin = min(parts.skin, filleted(forearm, hand, 0.012));
         float thigh = limb(point, pose.pelvis + vec3(0.085 * outwards, -0.005, 0.0), knee, 0.088, 0.06 * thin);
         parts.trousers = min(parts.trousers, min(filleted(seat, thigh, 0.03), limb(point, knee, ankle + vec3(0.0, 0.03, 0.0), 0.06 * thin, 0.046 * thin)));
@@ -201,6 +218,12 @@ vec3 skin_albedo(float darkness, vec3 hair, vec3 on_head) {
     return mix(skin * (1.0 - 0.75 * spot(on_face - vec2(0.031, 0.006), vec2(0.013, 0.005))), hair, 0.7 * spot(on_face - vec2(0.034, 0.027), vec2(0.021, 0.005)));
 }
 
+// The height of loose cloth from 0 to 1, with round folds between sharp creases.
+float fold_at(vec2 point, uint seed) {
+    vec2 along = vec2(5.0 * (point.x + point.y), 15.0 * (point.y - 0.8 * point.x));
+    return 1.5 * abs(value_noise(along, seed) - 0.5) + 0.25 * value_noise(2.3 * along.yx, seed + 7u);
+}
+
 // The linear albedo at a point of the surface. Creases and strands of hair bend `normal`.
 vec3 figure_albedo(Figure figure, FigureParts parts, vec3 point, inout vec3 normal) {
     const vec3 TOPS[] = vec3[](vec3(0.025, 0.035, 0.07), vec3(0.04, 0.04, 0.045), vec3(0.68, 0.68, 0.66), vec3(0.22, 0.22, 0.23), vec3(0.1, 0.11, 0.06),
@@ -210,13 +233,24 @@ vec3 figure_albedo(Figure figure, FigureParts parts, vec3 point, inout vec3 norm
     float nearest = nearest_part(parts), darkness = pow(unit_float(hash(figure.seed, 2u)), 2.5);
     vec3 hair = HAIRS[hash(figure.seed, 3u) % (darkness > 0.3 ? 2u : uint(HAIRS.length()))], on_head = figure.to_head * (point - figure.pose.head);
     if (nearest == parts.shoes) return vec3(0.025, 0.02, 0.018);
-    if (nearest == parts.skin) return skin_albedo(darkness, hair, on_head);
-    bool is_hair = nearest == parts.hair;
-    vec2 grain = is_hair ? vec2(14.0 * atan(on_head.x, abs(on_head.z - 0.03) + 0.02), 9.0 * on_head.y) : vec2(11.0 * (point.x + point.z), 19.0 * point.y + 14.0 * (point.x - point.z));
-    vec2 noise = vec2(value_noise(grain, figure.seed), value_noise(1.9 * grain.yx, figure.seed + 7u)) - 0.5;
-    normal = normalize(normal + 0.42 * vec3(noise.y, noise.x, 0.5 * noise.y));
-    if (is_hair) return hair * (1.0 + 0.9 * noise.x);
-    return (nearest == parts.top ? TOPS[hash(figure.seed, 4u) % uint(TOPS.length())] : TROUSERS[hash(figure.seed, 5u) % uint(TROUSERS.length())]) * (1.0 + 0.2 * noise.x);
+    // Hair thins out at its edge, and a collar or a cuff shades the skin beside it.
+    vec3 skin = skin_albedo(darkness, hair, on_head) * mix(0.55, 1.0, smoothstep(0.0, 0.02, parts.top));
+    if (nearest == parts.skin || nearest == parts.hair) {
+        float strands = value_noise(vec2(24.0 * atan(on_head.x, abs(on_head.z - 0.03) + 0.02), 14.0 * on_head.y), figure.seed) - 0.5;
+        float cover = smoothstep(-0.007, 0.004, parts.skin - parts.hair + 0.008 * strands);
+        normal = normalize(normal + cover * strands * vec3(0.5, 0.0, 0.3));
+        return mix(skin, hair * (1.0 + 0.9 * strands), cover);
+    }
+    // Folds run aslant, the other way on each side of the body.
+    const float STEP = 0.004;
+    vec2 flat_point = vec2(abs(point.x - figure.pose.pelvis.x) + point.z, point.y + 0.5 * point.x);
+    vec3 heights = vec3(fold_at(flat_point, figure.seed), fold_at(flat_point + vec2(STEP, 0.0), figure.seed), fold_at(flat_point + vec2(0.0, STEP), figure.seed));
+    vec2 slope = 0.009 * (heights.yz - heights.x) / STEP;
+    vec3 tilt = vec3(slope.x * sign(point.x - figure.pose.pelvis.x), slope.y, slope.x);
+    normal = normalize(normal - tilt + normal * dot(tilt, normal));
+    vec3 cloth = nearest == parts.top ? TOPS[hash(figure.seed, 4u) % uint(TOPS.length())]
+                                      : TROUSERS[hash(figure.seed, 5u) % uint(TROUSERS.length())] * mix(0.5, 1.0, smoothstep(0.0, 0.03, parts.top));
+    return cloth * (0.86 + 0.22 * heights.x);
 }
 
 #endif

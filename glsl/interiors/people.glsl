@@ -44,8 +44,7 @@ Occupant occupant_of(GpuRoom room, uint index) {
     People people = People(kind_of(room).people);
     uint seed = hash(room.id, index + 200u);
     vec2 front = people.at[index].front;
-    // Half of all figures are mirrored, so that they do not all lean on one leg.
-    float mirror = (seed & 1u) == 0u ? 1.0 : -1.0;
+    float mirror = mirror_of(seed);
     mat3 turn = mat3(mirror * front.y, 0.0, front.x, 0.0, 1.0, 0.0, -mirror * front.x, 0.0, front.y);
     return Occupant(index, seed, people.at[index].position, turn, stature_of(seed), people.at[index].low, people.at[index].high);
 }
@@ -132,6 +131,8 @@ float openness_among_people(GpuRoom room, uint present, vec3 point, vec3 normal)
         vec3 start = in_figure_space(occupant, point), up = occupant.turn * normal;
         if (distance(start, clamp(start, occupant.low, occupant.high)) > HEIGHTS.z) continue;
         Figure figure = figure_of(room, occupant);
+        // The step in the field where the detail ends would draw rings.
+        figure.detail = HEIGHTS.z;
         for (int tap = 0; tap < 3; tap++) openness *= mix(0.7, 1.0, clamp(figure_distance(figure, start + up * HEIGHTS[tap]) / HEIGHTS[tap], 0.0, 1.0));
     }
     return openness;

@@ -12,7 +12,6 @@ use super::layout::{
     GpuEmitter, GpuLight, GpuMover, GpuPose, GpuRoomKind, GpuTriangle, ROUGHEST_MIRROR, TAG_CLEAR,
     TAG_SCREEN, TAG_SHELL, TERM_GROUND, TERM_LAMPS, TERM_SCREENS, TERM_SKY, TRACED_LAMPS,
 };
-use super::people::Person;
 use super::variation;
 use crate::gpu::{
     Buffer, Commands, Gpu, MeshOnGpu, MeshSource, Textures, Tlas, TlasInstance, gpu_triangle,
@@ -125,7 +124,8 @@ impl KindOnGpu {
         let has = |test: fn(&Material) -> bool| kind.mesh.materials.iter().any(test);
         let (emitters, emitter_weight) = emitters(&kind.mesh, &parts);
         let meshes: Vec<_> = parts.iter().map(|part| part.mesh.record()).collect();
-        let people: Vec<_> = kind.people.iter().map(Person::record).collect();
+        let people =
+            Vec::from_iter(kind.people.iter().enumerate().map(|(index, it)| it.record(index)));
         let (varied_albedos, varied_shares) =
             variation::classes(&kind.mesh, &parts[0].mesh.albedos);
         let record = GpuRoomKind {

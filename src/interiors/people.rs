@@ -27,10 +27,10 @@ const FLESH: f32 = 0.21;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Pose {
-    /// At ease.
+    /// At ease, or with folded arms.
     #[default]
     Standing,
-    /// Standing, and looking at something in one hand.
+    /// Standing, and looking at something in the hands.
     Reading,
     /// Standing, with both hands busy on a counter.
     Working,
@@ -40,7 +40,7 @@ pub enum Pose {
     Leaning,
     /// Sitting at a desk of that height.
     Typing,
-    /// Sitting back, with the legs stretched out.
+    /// Sitting back, with the legs stretched out or crossed.
     Lounging,
 }
 
@@ -95,7 +95,8 @@ impl Person {
         Ok(())
     }
 
-    fn stance(&self) -> Stance {
+    /// Some poses have a second form, so that neighbours differ.
+    fn stance(&self, is_second: bool) -> Stance {
         let seat = self.seat;
         let standing = |lean, nod, wrists| Stance {
             pelvis: vec3(0.02, 0.908, 0.0),
@@ -114,11 +115,16 @@ impl Person {
             ankles: [vec3(-0.11, feet, reach), vec3(0.07, feet, reach - 0.1)],
         };
         match self.pose {
-            Pose::Standing => standing(0.0, 4.0, [vec3(-0.18, 0.84, 0.08), vec3(0.23, 0.84, 0.05)]),
-            Pose::Reading => standing(2.0, 26.0, [vec3(-0.05, 1.17, 0.25), vec3(0.21, 0.89, 0.08)]),
+            Pose::Standing if is_second => {
+                standing(1.0, 6.0, [vec3(0.07, 1.12, 0.15), vec3(-0.05, 1.16, 0.14)])
+            }
+            Pose::Standing => {
+                standing(0.0, 4.0, [vec3(-0.19, 0.825, 0.03), vec3(0.24, 0.825, 0.02)])
+            }
+            Pose::Reading => standing(2.0, 26.0, [vec3(-0.07, 1.15, 0.22), vec3(0.11, 1.12, 0.2)]),
             Pose::Working => standing(9.0, 26.0, [vec3(-0.1, 1.06, 0.34), vec3(0.17, 1.03, 0.33)]),
             Pose::Sitting => {
-                seated(-2.0, 6.0, [vec3(-0.12, 0.19, 0.24), vec3(0.08, 0.2, 0.2)], 0.42)
+                seated(3.0, 8.0, [vec3(-0.13, 0.165, 0.25), vec3(0.08, 0.175, 0.2)], 0.42)
             }
             Pose::Leaning => {
                 seated(15.0, 5.0, [vec3(-0.09, 0.33, 0.43), vec3(0.07, 0.34, 0.39)], 0.36)
@@ -126,14 +132,19 @@ impl Person {
             Pose::Typing => {
                 seated(10.0, 9.0, [vec3(-0.12, 0.33, 0.42), vec3(0.13, 0.33, 0.42)], 0.42)
             }
+            Pose::Lounging if is_second => Stance {
+                ankles: [vec3(-0.02, feet, 0.47), vec3(-0.13, feet + 0.17, 0.6)],
+                ..seated(-21.0, 12.0, [vec3(-0.1, 0.2, 0.11), vec3(0.1, 0.22, 0.12)], 0.0)
+            },
             Pose::Lounging => {
-                seated(-17.0, 5.0, [vec3(-0.2, 0.16, 0.2), vec3(0.07, 0.22, 0.12)], 0.62)
+                seated(-24.0, 9.0, [vec3(-0.27, 0.11, 0.07), vec3(0.11, 0.19, 0.11)], 0.62)
             }
         }
     }
 
-    pub(super) fn record(&self) -> GpuPerson {
-        let Stance { pelvis, lean, nod, wrists, ankles } = self.stance();
+    /// `index` is its place among the kind's people.
+    pub(super) fn record(&self, index: usize) -> GpuPerson {
+        let Stance { pelvis, lean, nod, wrists, ankles } = self.stance(index % 2 == 1);
         let up = |degrees: f32| Quat::from_rotation_x(degrees.to_radians()) * Vec3::Y;
         let chest = pelvis + up(lean) * SPINE;
         let head = chest + up(9.0 + 0.5 * (lean + nod)) * NECK;
@@ -187,8 +198,8 @@ mod tests {
     fn bones_keep_their_lengths_in_every_pose_and_on_every_seat() {
         use Pose::{Leaning, Lounging, Reading, Sitting, Standing, Typing, Working};
         for pose in [Standing, Reading, Working, Sitting, Leaning, Typing, Lounging] {
-            for seat in [0.35, 0.47, 0.8] {
-                let it = Person { seat, ..Person::new(Vec3::ZERO, 0.0, pose) }.record();
+            for (index, seat) in [0.35, 0.35, 0.47, 0.47, 0.8, 0.8].into_iter().enumerate() {
+                let it = Person { seat, ..Person::new(Vec3::ZERO, 0.0, pose) }.record(index);
                 for (side, mirror) in [(0, vec3(-1.0, 1.0, 1.0)), (1, Vec3::ONE)] {
                     let arm = [it.chest + SHOULDER * mirror, it.elbows[side], it.wrists[side]];
                     let leg = [it.pelvis + HIP * mirror, it.knees[side], it.ankles[side]];

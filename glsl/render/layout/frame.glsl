@@ -192,7 +192,7 @@ struct ToneArgs {
     uint matte_image; // or NONE
     uint bloom_texture;
     uint target_image;
-    float exposure;
+    vec3 exposure;
     float bloom;
     uint curve;
 };

@@ -55,7 +55,7 @@ impl Capture {
         &mut self,
         gpu: &Arc<Gpu>,
         white: f32,
-        gain: f32,
+        gain: Vec3,
         settings: &Settings,
     ) -> Result<()> {
         let size = UVec2::from(self.display.dimensions());

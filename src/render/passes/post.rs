@@ -1,6 +1,7 @@
 //! From samples of radiance to a picture.
 
 use anyhow::Result;
+use glam::Vec3;
 
 use crate::gpu::{Access, Buffer, Commands, Image, Threads};
 use crate::interiors::Handles;
@@ -122,7 +123,7 @@ fn resample(
 /// From the exposed picture to the one on display. `gain` multiplies its exposure.
 pub fn develop(
     commands: &mut Commands,
-    gain: f32,
+    gain: Vec3,
     settings: &Settings,
     Developing { picture, matte, bloom: levels, display }: Developing,
 ) -> Result<()> {
@@ -134,7 +135,7 @@ pub fn develop(
         matte_image: matte.map_or(NONE, Image::storage_index),
         bloom_texture: levels[0].texture_index(),
         target_image: display.storage_index(),
-        exposure: if is_light { gain } else { 1.0 },
+        exposure: if is_light { gain } else { Vec3::ONE },
         bloom: if is_light { settings.bloom } else { 0.0 },
         curve: match settings.tone_map {
             _ if !is_light => CURVE_NONE,

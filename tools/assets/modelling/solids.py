@@ -111,6 +111,14 @@ def lathe(profile: Sequence[Vec2], finish: Finish, sides: int = 12, crease: floa
     return loft(rings, finish, crease, caps=False)
 
 
+def turned(profile: Sequence[Vec2], finish: Finish, sides: int = 16) -> Mesh:
+    """As `lathe`, with the corners between the two ends cut into curves (Chaikin 1974)."""
+    points = floats(profile)
+    cuts = np.stack([3 * points[:-1] + points[1:], points[:-1] + 3 * points[1:]], axis=1) / 4
+    curve = [(float(radius), float(height)) for radius, height in cuts.reshape(-1, 2)[1:-1]]
+    return lathe([profile[0], *curve, profile[-1]], finish, sides, crease=65)
+
+
 def cylinder(radius: float, height: float, finish: Finish, sides: int = 12) -> Mesh:
     return lathe([(radius, 0), (radius, height)], finish, sides, crease=70)
 

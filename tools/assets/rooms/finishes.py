@@ -74,6 +74,7 @@ METAL = Material("metal", metallic=1, roughness=0.4)
 MIRROR = Material("mirror", linear("#bec3c6"), metallic=1, roughness=0.02)
 
 BRASS, COPPER, STEEL = METAL("#cba867"), METAL("#c58562"), METAL("#b5b8bb")
+BRONZE = METAL("#6b5636")
 IRON, IVORY, CHINA = SATIN("#2a2a2b"), SATIN("#dfdbd2"), GLAZE("#eae9e6")
 LINEN, SOOT = MATT("#e2dfd9"), PAINT("#151413")
 

@@ -10,9 +10,21 @@ import math
 
 from modelling.material import Colour, Finish, Material
 from modelling.mesh import Light, Mesh, Vec3, join
-from modelling.solids import ball, bezier, box, cylinder, lathe, tube
+from modelling.solids import ball, bezier, box, cylinder, lathe, tube, turned
 
-from ..finishes import BRASS, CREAM_SHADE, DIFFUSER, IRON, METAL, OPAL, PAINT, SATIN, darker
+from ..finishes import (
+    BRASS,
+    BRONZE,
+    CREAM_SHADE,
+    DIFFUSER,
+    IRON,
+    IVORY,
+    METAL,
+    OPAL,
+    PAINT,
+    SATIN,
+    darker,
+)
 
 WARM_WHITE: Colour = (1.0, 0.94, 0.84)
 LINING = PAINT("#45423c")
@@ -39,33 +51,32 @@ def _shade(lower: float, upper: float, height: float, glow: Material) -> Mesh:
         (upper - 0.012, height - 0.003),
         (lower - 0.012, 0.003),
     ]
-    return lathe(outline, glow, 24).fitted() + lathe(lining, LINING, 24)
+    return lathe(outline, glow, 32).fitted() + lathe(lining, LINING, 32)
 
 
 def table_lamp(base: Finish, glow: Material = CREAM_SHADE, candela: float = 0) -> Mesh:
-    urn = [(0.07, 0), (0.05, 0.03), (0.1, 0.13), (0.09, 0.21), (0.025, 0.29), (0.016, 0.36)]
-    return (
-        lathe(urn, base, 16, 70)
-        + _shade(0.21, 0.14, 0.25, glow).moved(y=0.35)
-        + bulb(candela, 0.49)
-    )
+    urn = [(0.07, 0), (0.05, 0.03), (0.11, 0.13), (0.1, 0.21), (0.018, 0.29), (0.016, 0.36)]
+    return turned(urn, base) + _shade(0.21, 0.14, 0.25, glow).moved(y=0.35) + bulb(candela, 0.49)
 
 
 def floor_lamp(stem: Finish, glow: Material = CREAM_SHADE, candela: float = 0) -> Mesh:
     pole = [
         (0.16, 0),
         (0.15, 0.03),
-        (0.025, 0.07),
-        (0.018, 0.7),
-        (0.035, 0.76),
-        (0.018, 0.82),
-        (0.017, 1.45),
+        (0.025, 0.05),
+        (0.012, 0.1),
+        (0.012, 0.73),
+        (0.022, 0.75),
+        (0.022, 0.77),
+        (0.012, 0.79),
+        (0.011, 1.45),
     ]
-    return lathe(pole, stem, 8) + _shade(0.27, 0.18, 0.32, glow).moved(y=1.44) + bulb(candela, 1.61)
+    shade = _shade(0.27, 0.18, 0.32, glow).moved(y=1.44)
+    return lathe(pole, stem, 14) + shade + bulb(candela, 1.61)
 
 
 def _candle_shade(glow: Material) -> Mesh:
-    return lathe([(0.075, 0), (0.042, 0.12)], glow, 12).fitted()
+    return lathe([(0.075, 0), (0.042, 0.12)], glow, 18).fitted()
 
 
 def small_lamp(glow: Material) -> Mesh:
@@ -91,22 +102,30 @@ def _cord(drop: float, finish: Finish) -> Mesh:
 
 
 def chandelier(
-    drop: float, candela: float, glow: Material = CREAM_SHADE, arms: int = 6, metal: Finish = BRASS
+    drop: float,
+    candela: float,
+    glow: Material = CREAM_SHADE,
+    arms: int = 6,
+    metal: Finish = BRONZE,
 ) -> Mesh:
-    sweep = [(0.03, -0.2, 0), (0.2, -0.08, 0), (0.2, -0.42, 0), (0.42, -0.36, 0), (0.4, -0.13, 0)]
-    arm = tube(bezier(sweep, 9), 0.008, metal, 5) + _candle_shade(glow).moved(0.4, -0.14)
+    sweep = [(0.02, -0.27, 0), (0.17, -0.1, 0), (0.2, -0.44, 0), (0.41, -0.4, 0), (0.4, -0.23, 0)]
+    drip_pan = lathe([(0.008, -0.24), (0.036, -0.225)], metal, 10)
+    candle = drip_pan + cylinder(0.01, 0.09, IVORY, 6).moved(y=-0.228)
+    arm = tube(bezier(sweep, 16), 0.005, metal, 5)
+    arm += (candle + _candle_shade(glow).moved(y=-0.14)).moved(0.4)
     baluster = [
-        (0.01, -0.4),
-        (0.075, -0.33),
-        (0.03, -0.25),
-        (0.06, -0.19),
-        (0.02, -0.1),
-        (0.035, -0.03),
-        (0.01, 0.02),
+        (0.002, -0.41),
+        (0.014, -0.395),
+        (0.005, -0.375),
+        (0.055, -0.35),
+        (0.055, -0.3),
+        (0.008, -0.26),
+        (0.008, -0.22),
+        (0.034, -0.17),
+        (0.008, -0.08),
+        (0.006, 0.02),
     ]
-    body = join(arm.turned(360 * (n + 0.5) / arms) for n in range(arms)) + lathe(
-        baluster, metal, 8, 70
-    )
+    body = join(arm.turned(360 * (n + 0.5) / arms) for n in range(arms)) + turned(baluster, metal)
     return _slung(body + bulb(candela, -0.1, 0.5), drop)
 
 
@@ -116,12 +135,12 @@ def _slung(body: Mesh, drop: float) -> Mesh:
 
 
 def _dark_lid(radius: float, finish: Finish) -> Mesh:
-    return lathe([(radius, -0.02), (radius + 0.008, -0.008), (radius, 0.006)], finish, 16)
+    return lathe([(radius, -0.02), (radius + 0.008, -0.008), (radius, 0.006)], finish, 28)
 
 
 def bowl_pendant(drop: float, candela: float, glow: Material = OPAL, radius: float = 0.28) -> Mesh:
-    bowl = lathe(
-        [(0.02, -0.17), (radius * 0.55, -0.145), (radius * 0.88, -0.08), (radius, -0.01)], glow, 16
+    bowl = turned(
+        [(0.02, -0.17), (radius * 0.6, -0.16), (radius * 0.92, -0.08), (radius, -0.01)], glow, 28
     )
     body = (
         bowl.fitted()
@@ -134,8 +153,8 @@ def bowl_pendant(drop: float, candela: float, glow: Material = OPAL, radius: flo
 def drum_pendant(
     drop: float, candela: float, glow: Material, radius: float = 0.27, flare: float = 1
 ) -> Mesh:
-    drum = lathe([(radius * flare, -0.22), (radius, -0.01)], glow, 16).fitted()
-    drum += cylinder(radius * flare - 0.025, 0.02, DIFFUSER, 16).moved(y=-0.23)
+    drum = lathe([(radius * flare, -0.22), (radius, -0.01)], glow, 28).fitted()
+    drum += cylinder(radius * flare - 0.025, 0.02, DIFFUSER, 28).moved(y=-0.23)
     reach = math.hypot(radius * max(flare, 1), 0.13) + 0.02
     return _slung(drum + _dark_lid(radius, PAINT("#8c8478")) + bulb(candela, -0.11, reach), drop)
 

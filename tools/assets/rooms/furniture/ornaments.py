@@ -10,7 +10,19 @@ from random import Random
 import numpy as np
 from modelling.material import Finish, Material
 from modelling.mesh import Mesh, floats, join
-from modelling.solids import arc, ball, bezier, box, cylinder, lathe, loft, panel, prism, tube
+from modelling.solids import (
+    arc,
+    ball,
+    bezier,
+    box,
+    cylinder,
+    lathe,
+    loft,
+    panel,
+    prism,
+    tube,
+    turned,
+)
 
 from ..finishes import (
     BRASS,
@@ -56,7 +68,7 @@ def round_mirror(radius: float, rim: Finish = GILT) -> Mesh:
         (radius - 0.01, 0),
         (radius + 0.06, 0),
     ]
-    return lathe(section, rim, 20).turned(pitch=90) + roundel(radius, MIRROR, 0.016, 20).moved(
+    return lathe(section, rim, 36).turned(pitch=90) + roundel(radius, MIRROR, 0.016, 36).moved(
         z=0.002
     )
 
@@ -79,8 +91,8 @@ def rug(design: Finish, width: float, length: float) -> Mesh:
 
 
 def vase(finish: Finish, height: float = 0.26) -> Mesh:
-    shape = [(0.17, 0), (0.33, 0.35), (0.3, 0.6), (0.13, 0.82), (0.19, 1)]
-    return lathe(shape, finish, 12, crease=70).scaled(height)
+    shape = [(0.17, 0), (0.35, 0.35), (0.32, 0.62), (0.1, 0.82), (0.19, 1)]
+    return turned(shape, finish, 12).scaled(height)
 
 
 def jar(finish: Finish, lid: Finish = BRASS, height: float = 0.2, radius: float = 0.06) -> Mesh:
@@ -97,13 +109,13 @@ def bottle(colour: str) -> Mesh:
 
 
 def candlestick() -> Mesh:
-    stick = lathe([(0.05, 0), (0.016, 0.03), (0.016, 0.15), (0.03, 0.17)], BRASS, 6)
-    return stick + cylinder(0.015, 0.15, LINEN, 5).moved(y=0.165)
+    stick = lathe([(0.045, 0), (0.01, 0.02), (0.008, 0.15), (0.022, 0.17)], BRASS, 10)
+    return stick + cylinder(0.01, 0.15, LINEN, 5).moved(y=0.165)
 
 
 def plate(design: Finish = WILLOW, radius: float = 0.115) -> Mesh:
     """On edge."""
-    return roundel(radius, design, 0.024, 10).moved(y=radius)
+    return roundel(radius, design, 0.024, 18).moved(y=radius)
 
 
 def teapot(finish: Finish) -> Mesh:
@@ -144,12 +156,22 @@ def bush(radius: float, seed: int = 0) -> Mesh:
 
 
 def bouquet(pot: Finish, blooms: Sequence[str], size: float = 1) -> Mesh:
-    def bloom(n: int) -> Mesh:
-        head = ball(0.02 + n % 3 * 0.004, PAINT(blooms[n % len(blooms)]), 6).scaled(1, 0.6, 1)
-        return head.moved(y=0.14 + n * 7 % 5 * 0.014).turned(n * 137.5, 8 + n * 3.2)
+    """Tulips, whose stems bow outwards by different amounts."""
+    random = Random(len(blooms))
 
-    heads = join(map(bloom, range(28)))
-    return (vase(pot) + (bush(0.14) + heads).moved(y=0.36)).scaled(size)
+    def tulip(n: int) -> Mesh:
+        reach, height = 0.03 + 0.015 * n, random.uniform(0.24, 0.33) - 0.008 * n
+        stem = bezier([(0, 0, 0), (0, 0.7 * height, 0.25 * reach), (0, height, reach)], 3)
+        cup = [(0.004, 0), (0.018, 0.012), (0.019, 0.034), (0.011, 0.054)]
+        head = lathe(cup, PAINT(blooms[n % len(blooms)]), 7, 80).turned(pitch=8 + 5 * n)
+        stalk = tube(stem, 0.003, SATIN(_GREENS[2]), 3)
+        return (stalk + head.moved(0, height - 0.003, reach)).turned(n * 137.5)
+
+    leaves = join(
+        _leaf(0.3 - 0.012 * n, 0.045, 1 - 0.025 * n, SATIN(_GREENS[n % 3])).turned(n * 137.5 + 60)
+        for n in range(9)
+    )
+    return (vase(pot) + (join(map(tulip, range(11))) + leaves).moved(y=0.22)).scaled(size)
 
 
 def _leaf(length: float, width: float, rise: float, finish: Finish) -> Mesh:
@@ -221,11 +243,15 @@ def globe() -> Mesh:
 
 
 def bust(finish: Finish) -> Mesh:
-    """A smooth, abstract one."""
-    foot = [(0.07, 0), (0.065, 0.02), (0.04, 0.04), (0.045, 0.08)]
-    chest = [(0.1, 0.13), (0.13, 0.18), (0.12, 0.22), (0.05, 0.25), (0.035, 0.27), (0.035, 0.3)]
-    head = ball(0.07, finish, 14).scaled(0.9, 1.2, 1).moved(0, 0.35, 0.01)
-    return lathe(foot + chest, finish, 14, 70).scaled(1.15, 1, 0.7) + head
+    """On a socle, with its head turned a little."""
+    socle = turned([(0.06, 0), (0.06, 0.025), (0.025, 0.04), (0.03, 0.1)], finish, 12)
+    chest = [(0.03, 0.09), (0.09, 0.13), (0.15, 0.22), (0.05, 0.245), (0.03, 0.26)]
+    head = ball(0.056, finish, 12).scaled(0.85, 1, 1.08).moved(y=0.06)
+    head += ball(0.042, finish, 10).scaled(0.92, 1.25, 1).moved(0, 0.02, 0.017)
+    head += ball(0.008, finish, 6).scaled(0.9, 2.1, 1.5).moved(0, 0.031, 0.058)
+    neck = cylinder(0.025, 0.07, finish, 10).moved(y=0.24)
+    shoulders = turned(chest, finish, 14).scaled(1, 1, 0.5)
+    return socle + shoulders + neck + head.turned(-25, 6).moved(0, 0.3, 0.005)
 
 
 def sleeping_cat(fur: Finish) -> Mesh:

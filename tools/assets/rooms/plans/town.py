@@ -53,7 +53,7 @@ def living() -> Room:
             x,
         )
     room.put(rug(f.RED_RUG, 3.2, 2.5), 0, 2.2)
-    room.person("reading", 0.9, 0.75, 250, chance=0.6)
+    room.person("reading", 0.9, 0.75, 195, chance=0.6)
     room.left(seating.sofa(2.0, gold, [crimson, f.CHINTZ, f.MATT("#42585a")]), 2.25)
     room.left(picture(f.LOCH, 1.3, 0.85, border=0.09), 2.25, 1.9)
     room.put(lamps.floor_lamp(f.BRASS, candela=560), -2.3, 3.6)
@@ -76,7 +76,7 @@ def living() -> Room:
     room.right(topped(commode, (lamp, -0.35, 0.05), (ornaments.bust(f.CHINA), 0.35)), 2.7)
     room.right(picture(f.SHIP, 0.95, 0.7), 2.7, 2.0)
     room.right(architecture.door(f.IVORY), 1.15)
-    room.hang(lamps.chandelier(0.98, 240), 0, 2.0)
+    room.hang(lamps.chandelier(0.98, 110), 0, 2.0)
     return room
 
 
