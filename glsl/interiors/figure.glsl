@@ -127,14 +127,15 @@ FigureParts figure_parts(Figure figure, vec3 point) {
         parts.top = min(parts.top, filleted(trunk, sleeve, 0.018));
         // A hand is flat across X when it hangs, and level when it reaches out.
         vec3 palm = normalize(mix(vec3(0.0, 1.0, 0.0), vec3(outwards, 0.0, 0.0), 0.2 + 0.8 * abs(reach.y)));
-        vec3 flattened = point + palm * dot(point - wrist, palm) * 0.9;
-        vec3 knuckles = wrist + 0.075 * reach - 0.012 * palm, inwards = cross(reach, palm) * outwards;
-        float hand = distance(point, knuckles) - 0.105;
+        vec3 offset = point - wrist;
+        float hand = length(offset) - 0.16;
         if (hand < figure.detail) {
-            // The palm, the curled fingers and the thumb.
-            hand = min(limb(flattened, wrist + 0.035 * reach, knuckles, 0.029 * thin, 0.034 * thin),
-                       limb(flattened, knuckles, knuckles + 0.055 * reach - 0.065 * palm, 0.034 * thin, 0.02 * thin)) / 1.9;
-            hand = min(hand, limb(point, wrist + 0.03 * reach + 0.016 * inwards, knuckles + 0.02 * reach + 0.042 * inwards - 0.014 * palm, 0.013, 0.008));
+            // The thumb, and then the palm and the curled fingers, which are flattened.
+            const vec3 KNUCKLES = vec3(0.075, -0.012, 0.0);
+            vec3 local = vec3(dot(offset, reach), dot(offset, palm), outwards * dot(offset, cross(reach, palm)));
+            hand = limb(local, vec3(0.03, 0.0, 0.016), vec3(0.095, -0.026, 0.042), 0.013, 0.008);
+            local.y *= 1.9;
+            hand = min(hand, min(limb(local, vec3(0.035, 0.0, 0.0), KNUCKLES, 0.028, 0.032), limb(local, KNUCKLES, vec3(0.13, -0.077, 0.0), 0.032, 0.019)) / 1.9);
         }
         parts.skin = min(parts.skin, filleted(forearm, hand, 0.012));
         float thigh = limb(point, pose.pelvis + vec3(0.085 * outwards, -0.005, 0.0), knee, 0.088, 0.06 * thin);

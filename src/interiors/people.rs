@@ -27,7 +27,7 @@ const FLESH: f32 = 0.21;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Pose {
-    /// At ease, or with folded arms.
+    /// At ease, or with the hands in the pockets.
     #[default]
     Standing,
     /// Standing, and looking at something in the hands.
@@ -116,12 +116,12 @@ impl Person {
         };
         match self.pose {
             Pose::Standing if is_second => {
-                standing(1.0, 6.0, [vec3(0.07, 1.12, 0.15), vec3(-0.05, 1.16, 0.14)])
+                standing(1.0, 6.0, [vec3(-0.155, 0.9, 0.02), vec3(0.195, 0.9, 0.02)])
             }
             Pose::Standing => {
                 standing(0.0, 4.0, [vec3(-0.19, 0.825, 0.03), vec3(0.24, 0.825, 0.02)])
             }
-            Pose::Reading => standing(2.0, 26.0, [vec3(-0.07, 1.15, 0.22), vec3(0.11, 1.12, 0.2)]),
+            Pose::Reading => standing(2.0, 26.0, [vec3(-0.1, 1.15, 0.27), vec3(0.15, 1.12, 0.25)]),
             Pose::Working => standing(9.0, 26.0, [vec3(-0.1, 1.06, 0.34), vec3(0.17, 1.03, 0.33)]),
             Pose::Sitting => {
                 seated(3.0, 8.0, [vec3(-0.13, 0.165, 0.25), vec3(0.08, 0.175, 0.2)], 0.42)
