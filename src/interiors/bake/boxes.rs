@@ -73,8 +73,8 @@ pub struct Brick {
     /// The same in room space, and with any triangles that lie just outside the cell.
     pub bounds: [Vec3; 2],
     pub is_furniture: bool,
-    /// How far the colours of its triangles differ, from 0 to about 1. Textures are not counted.
-    pub contrast: f32,
+    /// The least and the greatest square root of its triangles' base colours. Textures are not counted.
+    pub colours: [Vec3; 2],
     /// Whether some of its triangles emit light and others do not, as in a lamp's fitting.
     pub is_partly_emissive: bool,
 }
@@ -136,13 +136,12 @@ pub fn bricks(kind: &RoomKind, is_panel: &[bool], cells: Cells) -> Vec<Brick> {
         let near = Vec3::splat(2.0 * GRID_OFFSET);
         let bounds = [from.min(low).max(from - near), to.max(high).min(to + near)];
         let bounds = bounds.map(|corner| cells.point(corner / count));
-        let contrast = (colours[1] - colours[0]).max_element();
         Some(Brick {
             cell,
             corners: [first, last],
             bounds,
             is_furniture: furniture >= 0.0,
-            contrast,
+            colours,
             is_partly_emissive: has_emission == [true; 2],
         })
     };

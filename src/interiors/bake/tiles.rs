@@ -66,16 +66,24 @@ pub fn paint(
     let lenders: Vec<usize> = (0..bricks.len()).filter(|&brick| words[brick] != 0).collect();
     grid.bricks.par_chunks_mut(4).enumerate().for_each(|(brick, record)| {
         let unlikeness = |&other: &usize| {
-            let [own, others] =
-                [brick, other].map(|at| bricks[at].bounds[0] + bricks[at].bounds[1]);
             let lacks_face = words[other] >> most_seen(&seen[brick], u32::MAX) & 1 == 0;
-            (own.distance_squared(others) * if lacks_face { 4.0 } else { 1.0 }).to_bits()
+            (difference(&bricks[brick], &bricks[other]) * if lacks_face { 4.0 } else { 1.0 })
+                .to_bits()
         };
         // If no brick has a tile, all use the shell's first tile.
         let borrowed = || lenders.iter().copied().min_by_key(unlikeness).map_or(1, |at| words[at]);
         record[3] = if words[brick] == 0 { borrowed() } else { words[brick] };
     });
     Ok(tiles)
+}
+
+/// The square of how far apart two bricks are, in metres, with their colours as further axes.
+fn difference(a: &Brick, b: &Brick) -> f32 {
+    /// From black to white.
+    const COLOUR_METRES: f32 = 3.0;
+    let [own, other] = [a, b].map(|it| it.bounds[0].midpoint(it.bounds[1]));
+    let colours = a.colours.iter().zip(b.colours).map(|(a, b)| a.distance_squared(b));
+    own.distance_squared(other) + COLOUR_METRES * COLOUR_METRES * colours.sum::<f32>() / 6.0
 }
 
 /// The face that most rays hit, among those whose bits are set in `faces`.
@@ -90,7 +98,8 @@ fn choose(bricks: &[Brick], seen: &[[Sightings; 6]], count: usize) -> Vec<(usize
     for (brick, seen) in seen.iter().enumerate() {
         let (main, all) =
             (most_seen(seen, u32::MAX), seen.iter().map(|face| face.total()).sum::<u32>());
-        let Brick { contrast, is_partly_emissive, .. } = bricks[brick];
+        let Brick { colours: [darkest, lightest], is_partly_emissive, .. } = bricks[brick];
+        let contrast = if is_partly_emissive { 1.0 } else { (lightest - darkest).max_element() };
         for (face, seen) in (0..).zip(seen) {
             // The edge of a thin fitting is hardly seen in the survey, but at a grazing angle it is as
             // large as the face that shines, whose tile would then double the room's light.
@@ -100,7 +109,6 @@ fn choose(bricks: &[Brick], seen: &[[Sightings; 6]], count: usize) -> Vec<(usize
                 false if is_edge => all,
                 false => seen.total(),
             };
-            let contrast = if is_partly_emissive { 1.0 } else { contrast };
             let worth = worth as f32 * (1.0 + CONTRAST_WORTH * contrast);
             ranked.extend((worth > 0.0).then_some((Reverse(worth.to_bits()), brick, face)));
         }
@@ -110,4 +118,28 @@ fn choose(bricks: &[Brick], seen: &[[Sightings; 6]], count: usize) -> Vec<(usize
         ranked.into_iter().take(count).map(|(_, brick, face)| (brick, face)).collect();
     chosen.sort_unstable();
     chosen
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{UVec3, Vec3};
+
+    use super::*;
+
+    #[test]
+    fn a_white_rail_is_more_like_itself_a_metre_on_than_like_the_dark_frame_under_it() {
+        let brick = |place: Vec3, colour: f32| Brick {
+            cell: 0,
+            corners: [UVec3::ZERO; 2],
+            bounds: [place, place + 0.1],
+            is_furniture: false,
+            colours: [Vec3::splat(colour); 2],
+            is_partly_emissive: false,
+        };
+        let rail = brick(Vec3::ZERO, 0.85);
+        let [beside, further, frame] =
+            [(Vec3::X * 0.2, 0.8), (Vec3::X, 0.85), (Vec3::Y * -0.3, 0.45)]
+                .map(|(place, colour)| difference(&rail, &brick(place, colour)));
+        assert!(beside < further && further < frame);
+    }
 }
