@@ -27,7 +27,7 @@ const FLESH: f32 = 0.21;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Pose {
-    /// At ease, or with the hands in the pockets.
+    /// At ease, or with the hands at the pockets.
     #[default]
     Standing,
     /// Standing, and looking at something in the hands.
