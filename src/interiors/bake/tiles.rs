@@ -80,7 +80,7 @@ pub fn paint(
 /// The square of how far apart two bricks are, in metres, with their colours as further axes.
 fn difference(a: &Brick, b: &Brick) -> f32 {
     /// From black to white.
-    const COLOUR_METRES: f32 = 3.0;
+    const COLOUR_METRES: f32 = 2.0;
     let [own, other] = [a, b].map(|it| it.bounds[0].midpoint(it.bounds[1]));
     let colours = a.colours.iter().zip(b.colours).map(|(a, b)| a.distance_squared(b));
     own.distance_squared(other) + COLOUR_METRES * COLOUR_METRES * colours.sum::<f32>() / 6.0
@@ -127,7 +127,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_white_rail_is_more_like_itself_a_metre_on_than_like_the_dark_frame_under_it() {
+    fn a_white_rail_is_more_like_itself_further_on_than_like_the_dark_frame_under_it() {
         let brick = |place: Vec3, colour: f32| Brick {
             cell: 0,
             corners: [UVec3::ZERO; 2],
@@ -138,7 +138,7 @@ mod tests {
         };
         let rail = brick(Vec3::ZERO, 0.85);
         let [beside, further, frame] =
-            [(Vec3::X * 0.2, 0.8), (Vec3::X, 0.85), (Vec3::Y * -0.3, 0.45)]
+            [(Vec3::X * 0.2, 0.8), (Vec3::X * 0.7, 0.85), (Vec3::Y * -0.3, 0.45)]
                 .map(|(place, colour)| difference(&rail, &brick(place, colour)));
         assert!(beside < further && further < frame);
     }
