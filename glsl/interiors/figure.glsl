@@ -234,9 +234,9 @@ vec3 figure_albedo(Figure figure, FigureParts parts, vec3 point, inout vec3 norm
     float nearest = nearest_part(parts), darkness = pow(unit_float(hash(figure.seed, 2u)), 2.5);
     vec3 hair = HAIRS[hash(figure.seed, 3u) % (darkness > 0.3 ? 2u : uint(HAIRS.length()))], on_head = figure.to_head * (point - figure.pose.head);
     if (nearest == parts.shoes) return vec3(0.025, 0.02, 0.018);
-    // Hair thins out at its edge, and a collar or a cuff shades the skin beside it.
-    vec3 skin = skin_albedo(darkness, hair, on_head) * mix(0.55, 1.0, smoothstep(0.0, 0.02, parts.top));
     if (nearest == parts.skin || nearest == parts.hair) {
+        // Hair thins out at its edge, and a collar or a cuff shades the skin beside it.
+        vec3 skin = skin_albedo(darkness, hair, on_head) * mix(0.55, 1.0, smoothstep(0.0, 0.02, parts.top));
         float strands = value_noise(vec2(24.0 * atan(on_head.x, abs(on_head.z - 0.03) + 0.02), 14.0 * on_head.y), figure.seed) - 0.5;
         float cover = smoothstep(-0.007, 0.004, parts.skin - parts.hair + 0.008 * strands);
         normal = normalize(normal + cover * strands * vec3(0.5, 0.0, 0.3));

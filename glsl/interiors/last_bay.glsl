@@ -1,6 +1,6 @@
 // Finds the bay of an open-plan floor in which a pixel's ray ends. The tiers then shade that bay alone.
 //
-// Traced rooms have a pass of their own, so that the march need not hold the registers of a ray.
+// `bays.comp` serves the rooms that are marched or rasterized, and `traced_bays.trace.glsl` those that are traced.
 
 #ifndef INTERIORS_LAST_BAY
 #define INTERIORS_LAST_BAY

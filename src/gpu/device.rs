@@ -43,7 +43,7 @@ pub struct Gpu {
     pub(super) sharing_families: Vec<u32>,
     pub(super) allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     pub(super) bindless: Bindless,
-    /// Of what [`Image::keep_blank`] has made.
+    /// Destroys the image that [`Image::keep_blank`] has made, when the device closes.
     pub(super) blank_image: Mutex<Option<Destructor>>,
     pub(super) pipelines: Mutex<Pipelines>,
     pub(super) pipeline_cache: PipelineCache,

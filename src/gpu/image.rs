@@ -270,8 +270,8 @@ pub fn texel_bytes(format: vk::Format) -> usize {
 impl Image {
     /// Fills index 0 of the bindless arrays for the device's whole life, so it must be the first image.
     ///
-    /// A record names that index for an image that it lacks. NVIDIA's compiler can move a fetch out of
-    /// the branch that guards it, and the GPU then stops for good if that image's memory has been freed.
+    /// A record names that index for an image that it lacks. With NVIDIA's driver 580, the GPU hangs if the image
+    /// there has been freed, most likely because the compiler hoists a fetch out of the branch that guards it.
     pub(super) fn keep_blank(gpu: &Arc<Gpu>) -> Result<()> {
         let mut blank = Self::target(gpu, UVec2::ONE, vk::Format::R16G16B16A16_SFLOAT)?;
         *lock(&gpu.blank_image) = blank.take_destructor();

@@ -111,7 +111,7 @@ def lathe(profile: Sequence[Vec2], finish: Finish, sides: int = 12, crease: floa
     return loft(rings, finish, crease, caps=False)
 
 
-def turned(profile: Sequence[Vec2], finish: Finish, sides: int = 16) -> Mesh:
+def smooth_lathe(profile: Sequence[Vec2], finish: Finish, sides: int = 16) -> Mesh:
     """As `lathe`, with the corners between the two ends cut into curves (Chaikin 1974)."""
     points = floats(profile)
     cuts = np.stack([3 * points[:-1] + points[1:], points[:-1] + 3 * points[1:]], axis=1) / 4

@@ -10,7 +10,7 @@ import math
 
 from modelling.material import Colour, Finish, Material
 from modelling.mesh import Light, Mesh, Vec3, join
-from modelling.solids import ball, bezier, box, cylinder, lathe, tube, turned
+from modelling.solids import ball, bezier, box, cylinder, lathe, smooth_lathe, tube
 
 from ..finishes import (
     BRASS,
@@ -56,7 +56,9 @@ def _shade(lower: float, upper: float, height: float, glow: Material) -> Mesh:
 
 def table_lamp(base: Finish, glow: Material = CREAM_SHADE, candela: float = 0) -> Mesh:
     urn = [(0.07, 0), (0.05, 0.03), (0.11, 0.13), (0.1, 0.21), (0.018, 0.29), (0.016, 0.36)]
-    return turned(urn, base) + _shade(0.21, 0.14, 0.25, glow).moved(y=0.35) + bulb(candela, 0.49)
+    return (
+        smooth_lathe(urn, base) + _shade(0.21, 0.14, 0.25, glow).moved(y=0.35) + bulb(candela, 0.49)
+    )
 
 
 def floor_lamp(stem: Finish, glow: Material = CREAM_SHADE, candela: float = 0) -> Mesh:
@@ -125,7 +127,9 @@ def chandelier(
         (0.008, -0.08),
         (0.006, 0.02),
     ]
-    body = join(arm.turned(360 * (n + 0.5) / arms) for n in range(arms)) + turned(baluster, metal)
+    body = join(arm.turned(360 * (n + 0.5) / arms) for n in range(arms)) + smooth_lathe(
+        baluster, metal
+    )
     return _slung(body + bulb(candela, -0.1, 0.5), drop)
 
 
@@ -139,7 +143,7 @@ def _dark_lid(radius: float, finish: Finish) -> Mesh:
 
 
 def bowl_pendant(drop: float, candela: float, glow: Material = OPAL, radius: float = 0.28) -> Mesh:
-    bowl = turned(
+    bowl = smooth_lathe(
         [(0.02, -0.17), (radius * 0.6, -0.16), (radius * 0.92, -0.08), (radius, -0.01)], glow, 28
     )
     body = (

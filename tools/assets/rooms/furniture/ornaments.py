@@ -20,8 +20,8 @@ from modelling.solids import (
     loft,
     panel,
     prism,
+    smooth_lathe,
     tube,
-    turned,
 )
 
 from ..finishes import (
@@ -92,7 +92,7 @@ def rug(design: Finish, width: float, length: float) -> Mesh:
 
 def vase(finish: Finish, height: float = 0.26) -> Mesh:
     shape = [(0.17, 0), (0.35, 0.35), (0.32, 0.62), (0.1, 0.82), (0.19, 1)]
-    return turned(shape, finish, 12).scaled(height)
+    return smooth_lathe(shape, finish, 12).scaled(height)
 
 
 def jar(finish: Finish, lid: Finish = BRASS, height: float = 0.2, radius: float = 0.06) -> Mesh:
@@ -244,13 +244,13 @@ def globe() -> Mesh:
 
 def bust(finish: Finish) -> Mesh:
     """On a socle, with its head turned a little."""
-    socle = turned([(0.06, 0), (0.06, 0.025), (0.025, 0.04), (0.03, 0.1)], finish, 12)
+    socle = smooth_lathe([(0.06, 0), (0.06, 0.025), (0.025, 0.04), (0.03, 0.1)], finish, 12)
     chest = [(0.03, 0.09), (0.09, 0.13), (0.15, 0.22), (0.05, 0.245), (0.03, 0.26)]
     head = ball(0.056, finish, 12).scaled(0.85, 1, 1.08).moved(y=0.06)
     head += ball(0.042, finish, 10).scaled(0.92, 1.25, 1).moved(0, 0.02, 0.017)
     head += ball(0.008, finish, 6).scaled(0.9, 2.1, 1.5).moved(0, 0.031, 0.058)
     neck = cylinder(0.025, 0.07, finish, 10).moved(y=0.24)
-    shoulders = turned(chest, finish, 14).scaled(1, 1, 0.5)
+    shoulders = smooth_lathe(chest, finish, 14).scaled(1, 1, 0.5)
     return socle + shoulders + neck + head.turned(-25, 6).moved(0, 0.3, 0.005)
 
 
