@@ -27,8 +27,25 @@ ivec2 ray_texel_at(ivec2 pixel) {
     return pixel >> (frame.ray_spacing - 1u);
 }
 
+// A filter in the band's margin reads past it, and gets the last row. No finished pixel depends on that.
 uint ray_texel_index(ivec2 texel) {
-    return uint(texel.y) * ray_buffer_size().x + uint(texel.x);
+    uvec2 rows = frame.rays.band.texel_rows;
+    return min(uint(texel.y) - rows.x, rows.y - 1u) * ray_buffer_size().x + uint(texel.x);
+}
+
+// As `pixel_of`, for `rows.y` rows from `rows.x` on.
+bool place_in_rows(uint thread, uint width, uvec2 rows, out ivec2 place) {
+    bool is_within = pixel_of(thread, uvec2(width, rows.y), place);
+    place.y += int(rows.x);
+    return is_within;
+}
+
+bool texel_of_band(uint thread, out ivec2 texel) {
+    return place_in_rows(thread, ray_buffer_size().x, frame.rays.band.texel_rows, texel);
+}
+
+bool pixel_of_band(uint thread, out ivec2 pixel) {
+    return place_in_rows(thread, frame.size.x, frame.rays.band.pixel_rows, pixel);
 }
 
 // No texel is both wall and glass, so their lists of one kind of ray share a buffer, which the glass fills from its end.

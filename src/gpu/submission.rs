@@ -13,7 +13,7 @@ use super::device::{Gpu, lock};
 use super::error::Checked;
 use super::queue::{Batch, Lane};
 
-const MOST_TIMESTAMPS: u32 = 64;
+const MOST_TIMESTAMPS: u32 = 256;
 
 /// The GPU time of one named pass.
 #[derive(Clone, Copy, Debug, PartialEq)]

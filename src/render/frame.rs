@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::camera::Viewpoint;
 use super::exposure;
 use super::in_flight::{Account, Counts};
-use super::layout::MotionArgs;
+use super::layout::{Frame, MotionArgs};
 use super::passes::{culling, outdoors, post, raster, rays, reference};
 use super::sample::Sample;
 use super::scenery::Scenery;
@@ -207,19 +207,20 @@ impl<'a> FramePlan<'a> {
         view.in_flight.read_back(commands, &view.culling.draw_list.draws, view.kind_sizes.len())
     }
 
-    /// The rest of what is new, which the last frame's lighting may be reading until now.
+    /// The rest of what is new, which the last frame's lighting may be reading until now. Returns the constants.
     fn update_for_lighting(
         self,
         commands: &mut Commands,
         view: &mut View,
         viewpoint: &Viewpoint,
-    ) -> Result<()> {
+    ) -> Result<Frame> {
         commands.pass("update");
         view.stream.hand_on(commands);
         view.traffic.upload(commands)?;
         commands.fill(&mut view.targets.rays.counts, 0);
         let constants = self.constants(view, viewpoint, view.stream.lit_instances());
-        commands.set_constants(ConstantsSet::Host, &constants)
+        commands.set_constants(ConstantsSet::Host, &constants)?;
+        Ok(constants)
     }
 
     /// From triangles to each pixel's radiance.
@@ -248,7 +249,7 @@ impl<'a> FramePlan<'a> {
         viewpoint: &Viewpoint,
         until: Until,
     ) -> Result<()> {
-        self.update_for_lighting(commands, view, viewpoint)?;
+        let constants = self.update_for_lighting(commands, view, viewpoint)?;
         let View { scenery, stream, traffic, culling, targets, .. } = view;
         let Targets { visibility, g_buffer, rays, ambient, shaded, .. } = targets;
         let movables = &Movables { instances: stream.lit_instances(), traffic };
@@ -302,23 +303,36 @@ impl<'a> FramePlan<'a> {
                 rays::mirrored_street(commands, launch, movables, &mut handles)?;
             }
         }
-        commands.go_on_in(Lane::Right)?;
-        let mut tracer = rays::Tracer { movables, g_buffer, rays };
-        tracer.list(commands)?;
-        tracer.trace(commands, has_rooms)?;
-        tracer.filter(commands, self.sample, viewpoint, ambient)?;
-        if self.has_pools() && !stream.district().pools.is_empty() {
-            tracer.pools(commands)?;
+        let is_debug_view = self.settings.debug_view != DebugView::Off;
+        for band in 0..rays.band_count() {
+            if band > 0 {
+                rays.go_to_band(band);
+                commands.pass("update");
+                commands.fill(&mut rays.counts, 0);
+                commands.set_constants(
+                    ConstantsSet::Host,
+                    &Frame { rays: rays.record(), ..constants },
+                )?;
+            }
+            commands.go_on_in(Lane::Right)?;
+            let mut tracer = rays::Tracer { movables, g_buffer, rays };
+            tracer.list(commands)?;
+            tracer.trace(commands, has_rooms)?;
+            tracer.filter(commands, self.sample, viewpoint, ambient)?;
+            if self.has_pools() && !stream.district().pools.is_empty() {
+                tracer.pools(commands)?;
+            }
+            commands.go_on_in(Lane::Joined)?;
+            if has_rooms {
+                outdoors::glass(commands, movables, g_buffer, rays, &handles, shaded)?;
+            }
+            outdoors::compose(commands, movables, g_buffer, rays, shaded)?;
+            if scenery.tables.has_clear != 0 && !is_debug_view {
+                outdoors::blended(commands, movables, g_buffer, rays, shaded)?;
+            }
         }
-        commands.go_on_in(Lane::Joined)?;
-        if has_rooms {
-            outdoors::glass(commands, movables, g_buffer, rays, &handles, shaded)?;
-        }
-        outdoors::compose(commands, movables, g_buffer, rays, shaded)?;
-        if self.settings.debug_view != DebugView::Off {
+        if is_debug_view {
             outdoors::debug_view(commands, g_buffer, shaded)?;
-        } else if scenery.tables.has_clear != 0 {
-            outdoors::blended(commands, movables, g_buffer, rays, shaded)?;
         }
         if has_glow {
             outdoors::street_glow(commands, movables, g_buffer, shaded)?;

@@ -12,6 +12,8 @@ use crate::scene::shot::Shot;
 
 /// A still of more pixels is tiled however much memory there is.
 const MOST_PIXELS: u64 = 3840 * 2160;
+/// The GPU memory that is reckoned for each pixel of a still: a view's, and an allowance for AOVs.
+const PIXEL_BYTES: u64 = View::PIXEL_BYTES + 22;
 /// Where memory cannot hold a tile of this side, the driver is left to page or to fail.
 const SHORTEST_SIDE: u32 = 128;
 /// The pixels round a tile that are drawn and dropped. The denoiser reaches no further.
@@ -19,7 +21,7 @@ const MARGIN: u32 = 16;
 
 /// The pixels that each tile of a still supplies. `None` if it can be drawn in one piece.
 pub fn tile_size(picture: UVec2, spare_bytes: u64) -> Option<UVec2> {
-    let most_pixels = MOST_PIXELS.min(spare_bytes / View::pixel_bytes(true));
+    let most_pixels = MOST_PIXELS.min(spare_bytes / PIXEL_BYTES);
     let side = (most_pixels.isqrt() as u32).max(SHORTEST_SIDE) - 2 * MARGIN;
     let counts = picture.map(|length| length.div_ceil(side));
     let is_needed = picture.as_u64vec2().element_product() > most_pixels && counts != UVec2::ONE;
@@ -82,12 +84,12 @@ mod tests {
         assert_eq!(tile_size(UVec2::new(3840, 2160), 8 << 30), None);
         assert_eq!(tile_size(UVec2::new(64, 48), 0), None);
         for (picture, spare) in
-            [([7680, 4320], 80 << 30), ([3840, 2160], 1 << 30), ([16_384, 9], 9 << 20)]
+            [([7680, 4320], 80 << 30), ([3840, 2160], 1 << 29), ([16_384, 9], 9 << 20)]
         {
             let picture = UVec2::from(picture);
             let size = (tile_size(picture, spare).unwrap() + 2 * MARGIN).min(picture);
             let pixels = size.as_u64vec2().element_product();
-            assert!(pixels <= MOST_PIXELS && pixels * View::pixel_bytes(true) <= spare, "{size}");
+            assert!(pixels <= MOST_PIXELS && pixels * PIXEL_BYTES <= spare, "{size}");
         }
     }
 }

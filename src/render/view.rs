@@ -75,11 +75,8 @@ impl View {
         })
     }
 
-    /// The most GPU memory that a view takes for each of its pixels: in a sequence, or where it
-    /// `averages` samples, as a still does.
-    pub(crate) fn pixel_bytes(averages: bool) -> u64 {
-        if averages { 155 } else { 90 }
-    }
+    /// The most GPU memory that a view takes for each of its pixels, without AOVs or a matte.
+    pub(crate) const PIXEL_BYTES: u64 = 90;
 
     /// Its width and height in pixels.
     pub fn size(&self) -> [u32; 2] {

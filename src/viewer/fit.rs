@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::stage::Wanted;
-use crate::{Mode, View};
+use crate::View;
 
 /// A picture of fewer pixels is of no use, and memory that cannot hold one is an error.
 const FEWEST_PIXELS: u64 = 160 * 90;
@@ -20,9 +20,7 @@ pub struct Fit {
 impl Fit {
     /// `spare_bytes` is asked only when the wish has changed. Returns whether it has.
     pub fn follow(&mut self, wanted: &Wanted, spare_bytes: impl FnOnce() -> u64) -> bool {
-        let of_sides =
-            wanted.sides.iter().map(|side| View::pixel_bytes(side.mode == Mode::Reference));
-        let asked @ (_, pixel_bytes) = (wanted.size, of_sides.sum());
+        let asked @ (_, pixel_bytes) = (wanted.size, wanted.sides.len() as u64 * View::PIXEL_BYTES);
         let is_new = self.asked.replace(asked) != Some(asked);
         if is_new {
             self.limit_to((spare_bytes() + self.bytes) / pixel_bytes);

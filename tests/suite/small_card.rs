@@ -20,16 +20,38 @@ fn a_view_takes_no_more_for_each_pixel_than_is_reckoned() {
     let (lab, folder) = (Lab::new(), Folder::new());
     let mut renderer = coarse_renderer(&lab, &folder.scene(&house(&folder)));
     let sky = shot([0.0, 2.0, 9.0], [0.0, 90.0, 30.0], 30.0, 12.0);
-    for (samples, most) in [(1, 90), (2, 155)] {
-        let [small, large] = [512, 1024].map(|width| {
-            let mut view = renderer.view([width, 512]).unwrap();
+    for samples in [1, 2] {
+        // Smaller views than these have a ray buffer of a fixed size.
+        let [small, large] = [768, 1280].map(|height| {
+            let mut view = renderer.view([1024, height]).unwrap();
             renderer.frame(&mut view, &sky, &settings(Mode::Hybrid), samples).unwrap();
             lab.device().allocated_bytes()
         });
-        let bytes = (large - small) / (512 * 512);
-        println!("a view with {samples} samples takes {bytes} bytes a pixel");
-        assert!(bytes <= most);
+        let bytes = (large - small) as f64 / (1024.0 * 512.0);
+        println!("a view with {samples} samples takes {bytes:.1} bytes a pixel");
+        assert!(bytes < 90.5);
     }
+}
+
+#[test]
+fn a_picture_does_not_depend_on_the_bands_in_which_its_outdoor_rays_are_traced() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let lamp = "light = [{ position = [3, 4, 6], candela = 500 }]\n[ground]\n";
+    let mut renderer = coarse_renderer(&lab, &folder.scene(&(house(&folder) + lamp)));
+    let (mut shot, settings) =
+        (shot([-5.0, 1.7, 12.0], [0.0, 1.0, 0.0], 50.0, 20.0), settings(Mode::Hybrid));
+    shot.wet = 1.0;
+    // A frame of one sample leaves a larger ray buffer, which later frames fill with fewer bands.
+    let [narrow, wide] = [None, Some(1)].map(|first| {
+        let mut view = renderer.view([480, 1200]).unwrap();
+        for samples in first.into_iter().chain([2]) {
+            view.drop_history();
+            renderer.frame(&mut view, &shot, &settings, samples).unwrap();
+        }
+        let bytes = lab.device().allocated_bytes();
+        (bytes, renderer.capture(&mut view).unwrap().radiance().clone())
+    });
+    assert!(narrow.0 < wide.0 && narrow.1 == wide.1);
 }
 
 #[test]

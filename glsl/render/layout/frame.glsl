@@ -16,6 +16,9 @@ const uint RAYS_MIRROR_ALONE = 3;
 const uint RAYS_FROM_GLASS = 4;
 const uint RAY_LISTS = 8;
 
+// The rows of texels over which the filters of the ray buffer reach, all told.
+const uint RAY_FILTER_REACH = 12;
+
 // Metres to the near plane, and to the far one, which only an orthographic camera has. Depth is reversed.
 const float NEAR = 0.01;
 const float ORTHOGRAPHIC_FAR = 1e4;
@@ -89,7 +92,14 @@ struct GBuffer {
     Address surfaces;
 };
 
+// The rows of the picture that the ray buffer serves at a time. Each pair is the first row and their number.
+struct RayBand {
+    uvec2 texel_rows; // that it holds
+    uvec2 pixel_rows; // that are finished from those
+};
+
 struct RayTables {
+    RayBand band;
     Address texels;
     Address geometry; // for each texel: as `store_ray_geometry` packs it
     Address lists[4]; // each holds two; see `ray_list_slot`

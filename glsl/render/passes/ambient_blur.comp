@@ -29,7 +29,7 @@ void light_reflection(ivec2 texel) {
 
 void run(uint thread) {
     ivec2 texel;
-    if (!pixel_of(thread, ray_buffer_size(), texel)) return;
+    if (!texel_of_band(thread, texel)) return;
     light_reflection(texel);
     PixelGeometry centre = ray_geometry(texel);
     RayTexels texels = RayTexels(frame.rays.texels);

@@ -66,7 +66,7 @@ vec4 reprojected(vec3 point_from_eye, Plane plane) {
 
 void run(uint thread) {
     ivec2 texel;
-    if (!pixel_of(thread, ray_buffer_size(), texel)) return;
+    if (!texel_of_band(thread, texel)) return;
     ivec2 pixel = ray_pixel(texel);
     PixelGeometry centre = ray_geometry(texel);
     GpuAmbientHistory history = GpuAmbientHistory(0u, 0u);

@@ -38,7 +38,7 @@ vec3 shade_layer(ivec2 pixel, PixelGeometry solid, OutdoorSurface surface, vec3 
 
 void run(uint thread) {
     ivec2 pixel;
-    if (!pixel_of(thread, frame.size, pixel)) return;
+    if (!pixel_of_band(thread, pixel)) return;
     PixelGeometry solid = geometry_at(pixel);
     vec3 direction = pixel_ray(pixel), sum = vec3(0.0);
     float travelled = NEAR, passed = 1.0;

@@ -12,7 +12,7 @@ vec3 reflection(UpsampledLight outdoors, vec3 mirrored) {
 
 void run(uint thread) {
     ivec2 pixel;
-    if (!pixel_of(thread, frame.size, pixel)) return;
+    if (!pixel_of_band(thread, pixel)) return;
     PixelGeometry geometry = geometry_at(pixel);
     vec3 direction = pixel_ray(pixel);
     // The sky behind a room's glass is part of the window.

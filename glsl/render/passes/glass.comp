@@ -15,7 +15,7 @@ vec3 untraced_reflection(uint window, vec3 mirrored) {
 
 void run(uint thread) {
     ivec2 pixel;
-    if (!pixel_of(thread, frame.size, pixel) || imageLoad(id_images[frame.g_buffer.window_image], pixel).x == NONE) return;
+    if (!pixel_of_band(thread, pixel) || imageLoad(id_images[frame.g_buffer.window_image], pixel).x == NONE) return;
     PixelGeometry geometry = geometry_at(pixel);
     UpsampledLight outdoors = upsample_light(pixel, geometry);
     vec3 direction = pixel_ray(pixel), face = unpack_direction(geometry.normal), reflected = outdoors.reflected, direct = vec3(0.0);

@@ -31,10 +31,14 @@ uint cover_normal(ivec2 pixel, PixelGeometry geometry) {
     return min(pack_direction(tilted_normal(ray.room, ray.window, unpack_direction(geometry.normal), layers.frame.bar_slope)), NONE - 1u);
 }
 
+uvec2 band_size() {
+    return uvec2(ray_buffer_size().x, frame.rays.band.texel_rows.y);
+}
+
 // Starts a texel of the ray buffer, and returns which rays it sends.
 bvec4 start_texel(ivec2 texel, out bool is_glass) {
     is_glass = false;
-    if (any(greaterThanEqual(uvec2(texel), ray_buffer_size()))) return bvec4(false);
+    if (any(greaterThanEqual(uvec2(texel.x, uint(texel.y) - frame.rays.band.texel_rows.x), band_size()))) return bvec4(false);
     ivec2 pixel = ray_pixel(texel);
     PixelGeometry geometry = geometry_at(pixel);
     is_glass = geometry.window != NONE;
@@ -81,8 +85,8 @@ void list_rays(uint list, ivec2 first, uint wanted) {
 
 void run(uint thread) {
     ivec2 first;
-    if (!pixel_of(thread, (ray_buffer_size() + uvec2(15u, 31u)) / uvec2(16u, 32u) * 8u, first)) return;
-    first += (first & ivec2(~7, ~3)) * ivec2(1, 3);
+    if (!pixel_of(thread, (band_size() + uvec2(15u, 31u)) / uvec2(16u, 32u) * 8u, first)) return;
+    first += (first & ivec2(~7, ~3)) * ivec2(1, 3) + ivec2(0, frame.rays.band.texel_rows.x);
     uvec4 wanted = uvec4(0u);
     uint glass = 0u;
     for (int tile = 0; tile < TILES; tile++) {

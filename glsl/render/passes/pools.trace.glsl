@@ -12,7 +12,7 @@ const vec2 FAINT_POOL = vec2(0.004, 0.008);
 
 void run(uint thread) {
     ivec2 texel;
-    if (!pixel_of(thread, ray_buffer_size(), texel)) return;
+    if (!texel_of_band(thread, texel)) return;
     PixelGeometry geometry = ray_geometry(texel);
     if (geometry.distance == 0.0 || geometry.window != NONE) return;
     vec3 face = unpack_direction(geometry.normal);

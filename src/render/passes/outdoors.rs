@@ -44,7 +44,7 @@ pub fn compose(
 ) -> Result<()> {
     commands.pass("compose");
     let access = lit_walls(movables, g_buffer, rays).write(shaded);
-    commands.compute(&shaders::COMPOSE, Threads::pixels(shaded.radiance.size()), &(), access)
+    commands.compute(&shaders::COMPOSE, Threads::pixels(rays.band_pixels()), &(), access)
 }
 
 /// Puts curtains, frames and glass over the rooms.
@@ -60,7 +60,7 @@ pub fn glass(
     let Handles { window_light, room_light, tiers, .. } = interiors;
     let access = Access::reading(movables).read(g_buffer).read(&rays.texels);
     let access = access.read(window_light).read(room_light).read(tiers).write(shaded);
-    commands.compute(&shaders::GLASS, Threads::pixels(shaded.radiance.size()), &(), access)
+    commands.compute(&shaders::GLASS, Threads::pixels(rays.band_pixels()), &(), access)
 }
 
 /// Carries a debug view on over all that is not a room.
@@ -80,7 +80,7 @@ pub fn blended(
 ) -> Result<()> {
     commands.pass("blended");
     let access = lit_walls(movables, g_buffer, rays).write(shaded);
-    commands.trace(&shaders::BLENDED, Threads::pixels(shaded.radiance.size()), &(), access)
+    commands.trace(&shaders::BLENDED, Threads::pixels(rays.band_pixels()), &(), access)
 }
 
 /// Adds the lanterns and the lit haze of a city's distant streets.

@@ -66,7 +66,7 @@ pub fn mirrored_street(
     commands.trace(&shaders::LEAVING_RAYS, rays, &0_u32, access.write(&mut interiors.tiers))
 }
 
-/// The passes over the ray buffer, in their order. The kinds of ray write different words of a
+/// The passes over a band of the ray buffer, in their order. The kinds of ray write different words of a
 /// texel, so they may run side by side.
 pub struct Tracer<'a> {
     pub movables: &'a Movables<'a>,
@@ -78,7 +78,8 @@ impl Tracer<'_> {
     pub fn list(&mut self, commands: &mut Commands) -> Result<()> {
         commands.pass("ray_lists");
         // A thread has eight texels.
-        let threads = Threads::pixels((self.rays.size + uvec2(15, 31)) / uvec2(16, 32) * 8);
+        let threads =
+            Threads::pixels((self.rays.band_texels() + uvec2(15, 31)) / uvec2(16, 32) * 8);
         let access = self.access().write(&mut self.rays.counts);
         commands.compute(&shaders::OUTDOOR_JOBS, threads, &(), access)?;
         let access = Access::reading(&self.rays.counts).write(&mut self.rays.launch);
@@ -121,7 +122,7 @@ impl Tracer<'_> {
         history: &mut Temporal<Buffer>,
     ) -> Result<()> {
         commands.pass("outdoor_light");
-        let (threads, mut access) = (Threads::pixels(self.rays.size), self.access());
+        let (threads, mut access) = (Threads::pixels(self.rays.band_texels()), self.access());
         commands.compute(&shaders::AMBIENT_BLUR, threads.clone(), &(), access.clone())?;
         let mut args = AmbientArgs::default();
         if sample.stands_alone() {
@@ -139,7 +140,12 @@ impl Tracer<'_> {
     /// Traces the pools that rooms' lamps throw through their windows.
     pub fn pools(&mut self, commands: &mut Commands) -> Result<()> {
         commands.pass("pools");
-        commands.trace(&shaders::POOLS, Threads::pixels(self.rays.size), &(), self.access())
+        commands.trace(
+            &shaders::POOLS,
+            Threads::pixels(self.rays.band_texels()),
+            &(),
+            self.access(),
+        )
     }
 
     fn access(&mut self) -> Access {
