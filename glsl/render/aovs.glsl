@@ -27,6 +27,9 @@ void store_matte(ivec2 pixel, float coverage) {
 
 // `motion_distance` is how far away whatever dominates the pixel is; 0 for the sky.
 void store_radiance(ivec2 pixel, vec3 radiance, float motion_distance) {
+    // One sample that is not finite would leave a white dot in the mean, and on an H100 `reference` gives about one in
+    // three million. The bits are compared, since a compiler may assume that no float is NaN.
+    if ((floatBitsToUint(radiance.r + radiance.g + radiance.b) & 0x7FFFFFFFu) >= 0x7F800000u) radiance = vec3(0.0);
     imageStore(half_images[frame.radiance_image], pixel, min(vec4(radiance * frame.exposure, motion_distance), BRIGHTEST));
 }
 

@@ -24,6 +24,14 @@ vec3 lifted(vec3 position, vec3 normal, float slack) {
     return position + normal * (0.002 + slack + 1e-6 * length(position));
 }
 
+// Where a ray starts that leaves a window at `position`. It stays on its own line unless it grazes the glass, or else the
+// reveal would seem shallower by the clearance.
+vec3 past_glass(vec3 position, vec3 normal, vec3 direction) {
+    const float GRAZING = 1.0 / 3.0; // a cosine
+    float cosine = dot(direction, normal);
+    return lifted(position + (direction - normal * cosine) * GLASS_CLEARANCE / max(cosine, GRAZING), normal, GLASS_CLEARANCE);
+}
+
 // The first vehicle from `first` on that the ray comes near.
 uint next_vehicle(uint first, vec3 origin, vec3 direction, float reach) {
     for (; first < frame.vehicle_count; first++) {

@@ -135,7 +135,7 @@ Connection through_window(GpuRoom room, RoomSurface surface, vec3 lux, float wid
     vec3 to_light = direction;
     Exit exit = exit_from_floor(room, origin, direction);
     if (exit.window == NONE) return Connection(to_light, 0.0, vec3(0.0), false);
-    outdoors.origin = lifted(world_position(room, origin + direction * exit.distance), world_direction(room, window_at(exit.window).normal), GLASS_CLEARANCE);
+    outdoors.origin = past_glass(world_position(room, origin + direction * exit.distance), world_direction(room, window_at(exit.window).normal), outdoors.direction);
     if (outdoors.reach != ENDLESS) outdoors.reach -= exit.distance * room.scale + 3.0 * GLASS_CLEARANCE;
     lux *= beam_transparency(room, exit, origin, direction, width);
     // Smooth lobes find the outdoor emitters by themselves.

@@ -61,8 +61,10 @@ uint leave_by_window(inout Path path, GpuRoom room, GpuWindow window, vec3 point
 }
 
 void go_outdoors(inout Path path, GpuRoom room, GpuWindow window, vec3 point) {
-    path.origin = lifted(world_position(room, point), world_direction(room, window.normal), GLASS_CLEARANCE);
+    vec3 normal = world_direction(room, window.normal);
     path.direction = world_direction(room, path.direction);
+    // Near a window's edge such a line starts inside the wall, which would darken diffuse light more than the lift brightens it.
+    path.origin = past_glass(world_position(room, point), normal, path.bounces == 0u ? path.direction : normal);
     path.room = NONE;
     path.pooled = 0.0;
     path.has_left = true;

@@ -101,6 +101,13 @@ fn a_lintels_shadow_ends_within_a_thirtieth_of_the_window() {
             let found = [under, over].map(|point| is_sunlit(&mut renderer, mode, point));
             assert_eq!(found, [true, false], "under a lintel of {reach} m in {mode:?}");
         }
+        // The path tracer has no grid, so the edge itself gets half of the sun's disc.
+        let edge = on_floor(vec3(0.0, 2.6 - reach * fall, 0.0), SUN);
+        let [lit, half, shaded] = [under, edge, over].map(|point| {
+            let shot = look_at(point, 0.004, SUN);
+            luminance(mean_radiance(&mut renderer, &shot, &settings(Mode::Reference), 16))
+        });
+        assert_near((half - shaded) / (lit - shaded), 0.5, 0.2, "the sun on the edge");
     }
 }
 

@@ -17,7 +17,7 @@ void run(uint thread) {
         width = footprint_at(geometry_at(ray.pixel).distance);
     } else {
         if (!mirror_ray_of(thread, ray)) return;
-        ray.origin = lifted(ray.origin, ray.normal, GLASS_CLEARANCE);
+        ray.origin = past_glass(ray.origin, ray.normal, ray.direction);
         width = footprint_at(distance(ray.origin, frame.eye));
     }
     OutdoorPath path = sharp_path(ray.origin, ray.direction, args != 0u ? SHARP_LEGS : 1u, width);

@@ -159,9 +159,6 @@ void run(uint thread) {
     if (is_inside) radiance *= start.ray.room.tint;
     else radiance = solid.distance < 0.0 ? background(direction) : through_haze(interiors.sky, radiance, direction, solid.distance);
     if (blended.distance >= 0.0) radiance = mix(through_haze(interiors.sky, stashed_leg(LEG_BLENDED), direction, blended.distance), radiance, passed);
-    // One sample that is not finite would leave a white dot in the mean, and an H100 gives about one in three million. The bits
-    // are compared, since a compiler may assume that no float is NaN.
-    if ((floatBitsToUint(radiance.r + radiance.g + radiance.b) & 0x7FFFFFFFu) >= 0x7F800000u) radiance = vec3(0.0);
     store_matte(pixel, is_inside || solid.distance >= 0.0 ? 1.0 : 1.0 - passed);
     store_pixel(pixel, radiance, max(solid.distance, 0.0), aovs);
 }

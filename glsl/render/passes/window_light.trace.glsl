@@ -44,7 +44,7 @@ void run(uint thread) {
     WindowRay ray;
     if (!window_ray(thread, ray)) return;
     uint all_parts = parts_of(ray);
-    vec3 origin = lifted(ray.origin, ray.normal, GLASS_CLEARANCE), middle = window_middle(ray), radiance = vec3(0.0);
+    vec3 origin = past_glass(ray.origin, ray.normal, ray.is_to_sun ? ray.direction : ray.normal), middle = window_middle(ray), radiance = vec3(0.0);
     LampPick pick = LampPick(middle, 0.0, vec3(0.0), vec3(0.0));
     for (uint parts = all_parts; parts != 0u; parts &= parts - 1u) {
         uint part = uint(findLSB(parts));
