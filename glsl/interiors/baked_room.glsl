@@ -11,6 +11,16 @@
 #include "common/packing.glsl"
 #include "common/sampling.glsl"
 
+// Where the march along a ray ends: at a brick, or else on the shell.
+FarHit far_hit(FarRoom far, vec3 origin, vec3 direction) {
+    FarHit hit = far_march(far, origin, direction, far_box_exit(far.size, origin, direction).distance);
+    return hit.distance < 0.0 ? far_shell(far, origin, direction) : hit;
+}
+
+bool is_front_wall(FarHit hit) {
+    return !hit.is_brick && hit.face == FAR_FRONT_WALL;
+}
+
 vec3 read_atlas(GpuBake bake, FarTexel at, uint layer, float bias) {
     vec3 fine = vec3(0.0), coarse = vec3(0.0);
     if (at.coarseness < 1.0) fine = sample_layer(bake.fine_texture, vec3(at.fine, layer)).rgb;

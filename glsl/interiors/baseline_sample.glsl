@@ -31,7 +31,14 @@ RoomSample read_sheet(GpuBaseline room, SheetHit hit, RoomRay ray, GpuRoomLight 
         seen.normal = normalize(2.0 * READ(CHANNEL_NORMAL) - vec3(1.0, 0.999, 1.0));
     }
 #undef READ
-    if (is_varied(ray.room)) vary_sample(seen, baked_variation(ray.room, likeness_to_classes(ray.room, seen.albedo)));
+    if (!is_varied(ray.room)) return seen;
+    // The room's colours tint its bounced light alone, and the sheets do not keep that apart.
+    if (has_term(light.terms, TERM_LAMPS)) {
+        GpuBake bake = bake_of(ray.room);
+        vec3 bounced = seen.albedo / PI * irradiance_at(bake, light_place(bake, seen.position, seen.normal), TERM_LAMPS);
+        seen.bounced_share = min(luminance(bounced) / (luminance(seen.terms[TERM_LAMPS]) + 1e-9), 1.0);
+    }
+    vary_sample(seen, baked_variation(ray.room, likeness_to_classes(ray.room, seen.albedo)));
     return seen;
 }
 

@@ -7,10 +7,6 @@
 #include "interiors/panels.glsl"
 #include "interiors/tier.glsl"
 
-bool is_front_wall(FarHit hit) {
-    return !hit.is_brick && hit.face == FAR_FRONT_WALL;
-}
-
 // The coarse normal of a mirror is mixed with its frame's, which would bend the reflection.
 vec3 squared_normal(vec3 normal, bool is_glossy, FarHit hit) {
     return is_glossy && dot(normal, far_normal(hit.face)) > 0.98 ? far_normal(hit.face) : normal;
@@ -67,7 +63,7 @@ FarGloss far_gloss(RoomRay ray, GpuRoomLight light, RoomSample seen, Daylight da
     by_day[0] += other;
     for (uint term = TERM_LAMPS; term < TERMS; term++) lux[term] = has_term(light.terms, term) ? irradiance_at(bake, place, term) : vec3(0.0);
     mat2x3 gains = scaled_gains(probe_gains(bake, seen.position, seen.normal, seen.roughness, to_eye, light.terms), seen.probe_scale);
-    mat2x3 blurred = filtered(by_day, gains[BY_DAY]) + filtered(weigh_lamplight(light, lux[TERM_LAMPS] * light.bounce_gain, lux[TERM_SCREENS]), gains[BY_LAMPS]);
+    mat2x3 blurred = filtered(by_day, gains[BY_DAY]) + filtered(weigh_lamplight(light, lux[TERM_LAMPS] * lamps_gain(light, 1.0), lux[TERM_SCREENS]), gains[BY_LAMPS]);
 
     // Where gloss and matt texels are mixed, the gloss is weaker at all angles.
     float weight = min(luminance(seen.head_on) / 0.04, 1.0);
@@ -102,12 +98,6 @@ float march_clearance(GpuBake bake, FarHit hit, vec3 normal) {
 // A window in a reflection, as the mean of the daylight that it lets in.
 vec3 blurred_window(uint window, vec3 direction) {
     return unpack_colour(window_passed(window)) * window_daylight(window)[direction.y > 0.0 ? 0 : 1];
-}
-
-// Where the march along a ray ends: at a brick, or else on the shell.
-FarHit far_hit(FarRoom far, vec3 origin, vec3 direction) {
-    FarHit hit = far_march(far, origin, direction, far_box_exit(far.size, origin, direction).distance);
-    return hit.distance < 0.0 ? far_shell(far, origin, direction) : hit;
 }
 
 // The sun and the daylight at a hit. They take most of the registers, so they are found before its sample is read.

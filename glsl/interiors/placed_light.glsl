@@ -69,8 +69,8 @@ float lamplight_in(LightSum sum) {
     return luminance(sum[1]);
 }
 
-float traced_bounce_gain() {
-    return eye_light.bounce_gain;
+vec3 traced_bounce_gain() {
+    return lamps_gain(eye_light, 1.0);
 }
 
 vec3 traced_variation(uint variation) {

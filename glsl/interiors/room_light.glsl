@@ -70,13 +70,24 @@ vec3 quarter_of(vec4 corners, uint quarter) {
     return vec3(mix(corners.xy, corners.zw, 0.25 + 0.5 * vec2(quarter & 1u, quarter >> 1)), 0.0);
 }
 
-// Bounced sunlight is baked for a patch from the whole front. This is the albedo under the windows' own patch, over that.
-vec3 patch_albedo_gain(GpuBake bake, uint aperture, vec3 to_sun) {
+// The shares of the classes of varied material where a beam from this point of the front lands. A wall is taken to have the
+// mean of all that daylight falls on, less the floor, which takes about half.
+vec3 varied_under_beam(GpuBake bake, vec3 on_front, vec3 to_sun) {
+    FarHit hit = far_box_exit(bake.far.size, on_front, -to_sun);
+    vec3 shares = bake.bounces[BY_DAY].varied[0];
+    return vec3(hit.face / 2u == 1u ? 0.0 : min(2.0 * shares.x, 1.0 - shares.y - shares.z), shares.yz);
+}
+
+// Bounced sunlight is baked for a patch from the whole front, in the modelled colours. This is the albedo under the windows' own
+// patch, over that.
+vec3 patch_albedo_gain(GpuRoom room, uint aperture, vec3 to_sun) {
+    GpuBake bake = bake_of(room);
     mat2x3 sums = mat2x3(vec3(0.02), vec3(0.02));
     for (uint each = 0u; each < 8u; each++) {
-        vec4 corners = unpack_aperture(each < 4u ? aperture : WHOLE_FRONT, bake.far.size);
-        vec3 albedo = read_flat(bake, CHANNEL_ALBEDO, quarter_of(corners, each % 4u), -to_sun);
-        sums += mat2x3(albedo * float(each < 4u), albedo * float(each >= 4u));
+        vec3 on_front = quarter_of(unpack_aperture(each < 4u ? aperture : WHOLE_FRONT, bake.far.size), each % 4u);
+        vec3 albedo = read_flat(bake, CHANNEL_ALBEDO, on_front, -to_sun);
+        if (each < 4u) sums[0] += albedo * variation_of_shares(room, varied_under_beam(bake, on_front, to_sun));
+        else sums[1] += albedo;
     }
     return sums[0] / sums[1];
 }
@@ -94,10 +105,10 @@ void light_front(inout GpuRoomLight light, GpuRoom room, vec3 albedo) {
     mat4x3 lit = mat4x3(0.0);
     for (uint quarter = 0u; quarter < 4u; quarter++) {
         RoomSample seen = lit_front(bake_of(room), quarter_of(unpack_aperture(WHOLE_FRONT, size_of(room)), quarter), (1u << TERM_SCREENS) - 1u);
-        lit += mat4x3(seen.terms[TERM_SKY], seen.terms[TERM_GROUND], seen.terms[TERM_LAMPS] * partial_gain(light.bounce_gain, seen.bounced_share), vec3(0.0)) / 4.0;
+        lit += mat4x3(seen.terms[TERM_SKY], seen.terms[TERM_GROUND], seen.terms[TERM_LAMPS] * lamps_gain(light, seen.bounced_share), vec3(0.0)) / 4.0;
     }
     // What the front sends out comes back to it again and again.
-    vec3 gain = albedo / max(1.0 - albedo * (lit[TERM_SKY] + lit[TERM_GROUND]) * light.bounce_gain, 0.1);
+    vec3 gain = albedo / max(1.0 - albedo * (lit[TERM_SKY] + lit[TERM_GROUND]) * lamps_gain(light, 1.0), 0.1);
     vec3 by_day = lit[TERM_SKY] * light.weights[TERM_SKY] + lit[TERM_GROUND] * light.weights[TERM_GROUND] + side_light_returned(light);
     // The sun falls on the floor as the sky's light does, and as much of it comes back.
     by_day += light.sun_bounce * 2.0 * lit[TERM_SKY] / PI;
@@ -166,12 +177,11 @@ GpuRoomLight light_room(GpuRoom room) {
     }
     GpuBounceModel bounces[2] = bake_of(room).bounces;
     float by_day = sides_gain(bounces[BY_DAY], room), lifted = daylight_gain(room) / (kind.size.x * kind.size.y);
-    vec3 varied = variation_of_light(room, bounces[BY_DAY]);
-    vec3 daylight = lifted * partial_gain(by_day, bounces[BY_DAY].share) * GLASS_DIFFUSE_TRANSMISSION * varied;
+    vec3 daylight = lifted * mix(vec3(1.0), by_day * variation_of_bounces(room, bounces[BY_DAY]), bounces[BY_DAY].share) * GLASS_DIFFUSE_TRANSMISSION;
     vec3 lamps = room_lamps(room);
 
     GpuRoomLight light;
-    light.weights = vec3[](front[0] * daylight, front[1] * daylight, lamps * variation_of_light(room, bounces[BY_LAMPS]), screen_light(room, lamps));
+    light.weights = vec3[](front[0] * daylight, front[1] * daylight, lamps, screen_light(room, lamps));
     light.aperture = pack_aperture(open, kind.size);
     light.sunlit_aperture = pack_aperture(sunlit, kind.size);
     light.side_apertures = uvec2(pack_aperture(left, kind.size.zyx), pack_aperture(right, kind.size.zyx));
@@ -190,9 +200,9 @@ GpuRoomLight light_room(GpuRoom room) {
     lean /= vec2(luminance(front[0]), luminance(front[1])) + 1e-9;
     lean.x = (lean.x - 0.85 * light.aureole_share * unpack_direction(beam.direction).x) / (1.0 - light.aureole_share);
     light.lean = clamp(4.0 * lean, -1.2, 1.2);
-    light.bounce_gain = sides_gain(bounces[BY_LAMPS], room);
-    light.sun_bounce = sun * lifted * by_day * varied;
-    if (sun != vec3(0.0)) light.sun_bounce *= patch_albedo_gain(bake_of(room), light.sunlit_aperture, unpack_direction(beam.direction));
+    light.bounce_gain = pack_colour(sides_gain(bounces[BY_LAMPS], room) * variation_of_bounces(room, bounces[BY_LAMPS]));
+    light.sun_bounce = sun * lifted * by_day * variation_of_later_bounces(room, bounces[BY_DAY]);
+    if (sun != vec3(0.0)) light.sun_bounce *= patch_albedo_gain(room, light.sunlit_aperture, unpack_direction(beam.direction));
     light.beam = GpuBeam(beam.direction, beam.size, sun == vec3(0.0) ? 0u : pack_colour(unpack_colour(beam.lux) * beam_share));
     if (interiors.debug_view < DEBUG_OFF) keep_only(light, interiors.debug_view);
     light_front(light, room, max(albedo, 0.0));

@@ -45,8 +45,8 @@ float lamplight_in(LightSum sum) {
     return luminance(sum[TERM_LAMPS]);
 }
 
-float traced_bounce_gain() {
-    return 1.0;
+vec3 traced_bounce_gain() {
+    return vec3(1.0);
 }
 
 vec3 traced_variation(uint variation) {

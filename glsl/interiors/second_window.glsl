@@ -11,7 +11,7 @@ vec3 mirrored_room(GpuRoom room, GpuRoomLight light, vec3 point, vec3 direction)
     GpuBake bake = bake_of(room);
     direction = probe_direction(bake.far.size, point, direction);
     vec3 daylight = light.weights[TERM_SKY] + weigh_front(light, vec3(1.0))[0] + (side_weights(light) * vec4(0.5, 0.0, 0.5, 0.0));
-    vec3 lamps = light.weights[TERM_LAMPS] * partial_gain(light.bounce_gain, bake.bounced_share);
+    vec3 lamps = light.weights[TERM_LAMPS] * lamps_gain(light, bake.bounced_share);
     return room.tint * (daylight * read_probe(bake, BY_DAY, direction, 0.0) + lamps * read_probe(bake, BY_LAMPS, direction, 0.0));
 }
 

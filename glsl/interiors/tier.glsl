@@ -126,7 +126,7 @@ vec3 other_daylight(RoomRay ray, GpuRoomLight light, Daylight daylight, RoomSamp
 // `other_daylight`.
 mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen, Daylight daylight, vec3 lux) {
     if (is_sunlit(light)) lux += seen.sun_lux * max(dot(seen.normal, beam_at(light.beam, ray.size, seen.position).direction), 0.0);
-    mat2x3 sum = weigh_lamplight(light, seen.terms[TERM_LAMPS] * partial_gain(light.bounce_gain, seen.bounced_share), seen.terms[TERM_SCREENS]);
+    mat2x3 sum = weigh_lamplight(light, seen.terms[TERM_LAMPS] * lamps_gain(light, seen.bounced_share), seen.terms[TERM_SCREENS]);
     sum[0] += seen.albedo / PI * lux;
     return sum + weigh_daylight(light, daylight, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]);
 }

@@ -18,7 +18,7 @@ LightSum as_daylight(CachedLight cached, Daylight daylight);
 LightSum as_lamplight(vec3 lamps, vec3 screens);
 LightSum as_sunlight(vec3 radiance);
 float lamplight_in(LightSum sum);
-float traced_bounce_gain();
+vec3 traced_bounce_gain();
 // The factor on the albedo of a class of varied material.
 vec3 traced_variation(uint variation);
 // The direction to the sun from a point, or zero if there is no sun.

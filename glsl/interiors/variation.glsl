@@ -57,11 +57,16 @@ void vary_sample(inout RoomSample seen, vec3 factor) {
     seen.albedo *= factor;
 }
 
-// The factor on all of a room's light, for what its own colours change in the bounced part. Each bounce is changed by
-// the mean factor, and there are 1 / (1 - albedo) of them on average.
-vec3 variation_of_light(GpuRoom room, GpuBounceModel model) {
-    vec3 change = variation_of_shares(room, kind_of(room).varied_shares) - 1.0;
-    return 1.0 + model.share * change / max(1.0 - model.albedo - model.returned.x * (1.0 - unpackUnorm4x8(room.open_shares).x), 0.3);
+// The factor that a room's own colours put on its bounces after the first, which form a geometric series. The front
+// wall has its part in those, and keeps its colour.
+vec3 variation_of_later_bounces(GpuRoom room, GpuBounceModel model) {
+    float lost = max(1.0 - model.albedo - model.returned.x * (1.0 - unpackUnorm4x8(room.open_shares).x), 0.2);
+    return lost / max(lost - model.albedo * (variation_of_shares(room, model.varied[1]) - 1.0), 0.5 * lost);
+}
+
+// The same on all of its bounced light.
+vec3 variation_of_bounces(GpuRoom room, GpuBounceModel model) {
+    return variation_of_shares(room, model.varied[0]) * variation_of_later_bounces(room, model);
 }
 
 #endif

@@ -237,4 +237,9 @@ float partial_gain(float gain, float share) {
     return mix(1.0, gain, share);
 }
 
+// A placed room's factor on its lamps' term, where that is the `share` that is bounced.
+vec3 lamps_gain(GpuRoomLight light, float share) {
+    return mix(vec3(1.0), unpack_colour(light.bounce_gain), share);
+}
+
 #endif

@@ -4,6 +4,7 @@
 #define INTERIORS_WINDOW_GLOW
 
 #include "interiors/baked_room.glsl"
+#include "interiors/variation.glsl"
 #include "interiors/window.glsl"
 
 // How the lamps' direct light at a point of a window varies with the direction, as a factor on its mean. Each lamp
@@ -42,19 +43,35 @@ vec3 window_spill(uint index, vec3 position, vec3 direction, float width, float 
     return passed * lamps * room.tint * GLASS_DIFFUSE_TRANSMISSION;
 }
 
-// The same for a reflection, as the flat tier would show it along `direction`.
+// The lamps' term that a march through the brick map finds, and in W the share of the flat table's that it replaces. That is 0
+// for a ray too wide to show the furniture, and on an open-plan floor, whose next bays it would need.
+vec4 marched_lamplight(inout RoomRay ray, float width) {
+    const vec2 WIDEST_MARCHED = vec2(0.06, 0.12); // metres in room space
+    width /= ray.room.scale;
+    if (width >= WIDEST_MARCHED.y || ray.room.floor != NONE || !is_baked(ray.room)) return vec4(0.0);
+    FarHit hit = far_hit(bake_of(ray.room).far, ray.origin, ray.direction);
+    if (is_front_wall(hit)) return vec4(0.0);
+    reload_records(ray);
+    GpuBake bake = bake_of(ray.room);
+    vec3 radiance = read_atlas(bake, far_texel(hit, bake.atlas_tiles, width), ATLAS_LIGHT, bake.light_bias);
+    return vec4(radiance * variation_of_tile(ray.room, bake, hit, width), 1.0 - smoothstep(WIDEST_MARCHED.x, WIDEST_MARCHED.y, width));
+}
+
+// As `window_spill`, for a reflection: what the far tiers would show along `direction`.
 vec3 window_glow(uint index, vec3 position, vec3 direction, float width) {
+    RoomRay ray = enter_window(index, interior_from_eye(position), direction);
+    if (room_lamps(ray.room) == vec3(0.0)) return vec3(0.0);
+    vec4 marched = marched_lamplight(ray, width);
+    // What is found again here holds no registers during the march.
     GpuWindow window = window_at(index);
-    GpuRoom room = room_at(window.room);
-    vec3 lamps = room_lamps(room);
-    if (lamps == vec3(0.0)) return lamps;
+    GpuRoom room = ray.room;
     GpuBake bake = bake_of(room);
     vec3 point = room_direction(room, position - room.position) / room.scale, inwards = room_direction(room, direction);
     WindowLayers layers = window_layers(window, room.scale, point, inwards, width);
-    WindowLight light = WindowLight(read_flat(bake, TERM_LAMPS, point, inwards), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+    WindowLight light = WindowLight(mix(read_flat(bake, TERM_LAMPS, point, inwards), marched.rgb, marched.w), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
     if (layers.curtain.coverage > 0.0) light.inside = lit_front(bake, point, 1u << TERM_LAMPS).terms[TERM_LAMPS];
     float gain = partial_gain(bounce_gain(bake.bounces[BY_LAMPS], room), bake.bounced_share);
-    return compose_window(layers, light, glass_reflectance(-dot(inwards, window.normal), layers.frame.coating, 0.0)) * lamps * room.tint * gain;
+    return compose_window(layers, light, glass_reflectance(-dot(inwards, window.normal), layers.frame.coating, 0.0)) * room_lamps(room) * room.tint * gain;
 }
 
 // What a window does with the light that falls on it from outdoors.
@@ -90,7 +107,7 @@ vec3 side_light_returned(GpuRoomLight light) {
 // The cd/m² that a room's light gives a white sheet behind one of its windows, at a point in room space.
 vec3 light_from_within(GpuRoom room, GpuRoomLight light, vec3 point) {
     RoomSample front = lit_front(bake_of(room), point, light.terms);
-    front.terms[TERM_LAMPS] *= partial_gain(light.bounce_gain, front.bounced_share);
+    front.terms[TERM_LAMPS] *= lamps_gain(light, front.bounced_share);
     vec3 sum = side_light_returned(light) + light.sun_bounce * SUNLIGHT_RETURNED / PI + weigh_front(light, front.terms[TERM_SKY] + front.terms[TERM_GROUND])[0];
     for (uint term = 0u; term < TERMS; term++) sum += light.weights[term] * front.terms[term];
     return room.tint * sum;

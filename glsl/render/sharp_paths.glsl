@@ -3,16 +3,33 @@
 #ifndef RENDER_SHARP_PATHS
 #define RENDER_SHARP_PATHS
 
+#include "common/stash.glsl"
+
 const uint SHARP_LEGS = 3;
 
 // What a reflection shows, but for the ambient light on it. That is found at the surface that shows most.
 struct Reflected {
     vec3 albedo; // of all its surfaces, each times its share
     float most;  // the luminance of that one's part
+};
+
+// Where that surface is. It waits in the stash, which has it once `most` is above 0.
+struct ReflectedPlace {
     vec3 origin;
     vec3 face;
     float distance; // metres along the path
 };
+
+void stash_place(ReflectedPlace place) {
+    float words[7] = float[](place.origin.x, place.origin.y, place.origin.z, place.face.x, place.face.y, place.face.z, place.distance);
+    for (uint word = 0u; word < 7u; word++) stashed(word) = floatBitsToUint(words[word]);
+}
+
+ReflectedPlace stashed_place() {
+    float words[7];
+    for (uint word = 0u; word < 7u; word++) words[word] = uintBitsToFloat(stashed(word));
+    return ReflectedPlace(vec3(words[0], words[1], words[2]), vec3(words[3], words[4], words[5]), words[6]);
+}
 
 struct OutdoorPath {
     vec3 origin;
@@ -28,7 +45,7 @@ struct OutdoorPath {
 #include "render/outdoor_paths.glsl"
 
 OutdoorPath sharp_path(vec3 origin, vec3 direction, uint legs, float width) {
-    return OutdoorPath(origin, direction, legs, width, 0.0, vec3(1.0), 0.0, Reflected(vec3(0.0), 0.0, origin, direction, 0.0));
+    return OutdoorPath(origin, direction, legs, width, 0.0, vec3(1.0), 0.0, Reflected(vec3(0.0), 0.0));
 }
 
 bool meets_vehicles(OutdoorPath path) {
@@ -61,9 +78,9 @@ vec3 leave_sharply(inout OutdoorPath path, PathVertex vertex, vec3 origin) {
     float followed = path.legs > 1u ? smoothstep(FAINT_REFLECTION.x, FAINT_REFLECTION.y, mirrored.g) : 0.0;
     // The more steeply a reflection rises, the likelier it is to clear the roofs.
     float to_sky = smoothstep(0.0, 0.8, direction.y);
-    vec3 albedo = path.share * vertex.albedo + mirrored * (1.0 - followed) * (1.0 - to_sky), sum = path.reflected.albedo + albedo;
-    if (luminance(albedo) > path.reflected.most) path.reflected = Reflected(sum, luminance(albedo), origin, vertex.face, path.travelled);
-    path.reflected.albedo = sum;
+    vec3 albedo = path.share * vertex.albedo + mirrored * (1.0 - followed) * (1.0 - to_sky);
+    if (luminance(albedo) > path.reflected.most) stash_place(ReflectedPlace(origin, vertex.face, path.travelled));
+    path.reflected = Reflected(path.reflected.albedo + albedo, max(path.reflected.most, luminance(albedo)));
     path.origin = origin;
     path.direction = direction;
     path.share = mirrored * followed;

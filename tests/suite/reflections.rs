@@ -65,6 +65,28 @@ fn glass_mirrors_the_street_at_any_size() {
 }
 
 #[test]
+fn a_mirror_outdoors_shows_the_things_in_a_lit_room() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    // Stripes from wall to wall, so that mirroring the room changes nothing.
+    Model::default()
+        .cuboid(glowing("red", [1.0, 0.0, 0.0]), [-1.9, 2.0, -1.1], [1.9, 2.2, -1.0])
+        .cuboid(glowing("green", [0.0, 1.0, 0.0]), [-1.9, 2.2, -1.1], [1.9, 2.4, -1.0])
+        .save(&folder.path("stripes.gltf"));
+    let puddle = Model::default().cuboid(silver(), [-3.0, -0.1, 1.0], [3.0, 0.0, 9.0]);
+    let street = building(&folder, "hut", &hut()) + &scenery(&folder, "puddle", &puddle);
+    let scene =
+        folder.scene(&format!("{BLACK_ROOM}item = [{{ model = 'stripes.gltf' }}]\n{street}"));
+    let mut renderer = coarse_renderer(&lab, &scene);
+    for mode in [Mode::Hybrid, Mode::Reference] {
+        for (channel, height) in [(0, 2.1), (1, 2.3)] {
+            let shot = shot([0.1, 0.3, 9.0], [0.1, -height, -1.0], 0.2, 21.0);
+            let found = mean_radiance(&mut renderer, &shot, &settings(mode), 4);
+            assert!(is_mostly(channel, found), "{found} at {height} m in {mode:?}");
+        }
+    }
+}
+
+#[test]
 fn each_antique_pane_bends_the_reflection_its_own_way() {
     let lab = Lab::new();
     let shot = shot([0.0, 1.7, 9.0], [0.0, 1.7, 0.0], 10.0, 23.0);

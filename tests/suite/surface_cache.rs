@@ -129,6 +129,43 @@ fn each_of_forty_lamps_is_shadowed() {
     }
 }
 
+/// A dado stands 7 mm off each side wall, and a panel covers the back wall but for a strip in each
+/// corner. So the strip's texels lie behind the dado, or wholly or partly under the panel.
+#[test]
+fn a_strip_between_a_dado_and_a_panel_has_no_blotch() {
+    let sides = |x: f32| {
+        let side =
+            |x: f32| [(0.0, 0.0), (0.0, -4.0), (2.0, -4.0), (2.0, 0.0)].map(|(y, z)| vec3(x, y, z));
+        let mut right = side(x);
+        right.reverse();
+        [side(-x), right]
+    };
+    let keys = "wall = [0.5, 0.5, 0.5]\nfloor = [0, 0, 0]\nceiling = [0, 0, 0]\n\
+        lamp = [{ position = [0, 1, -1], candela = 400, radius = 0.1 }]";
+    let lab = Lab::new();
+    // Without walls of its own, the room is closed only where nothing covers its box.
+    for has_walls in [false, true] {
+        let mut things = Model::default().quads(paint("dado", [0.0; 3]), &sides(1.993)).sheet(
+            paint("panel", [0.0; 3]),
+            [-1.96, 1.96],
+            [0.0, 2.0],
+            -3.993,
+        );
+        if has_walls {
+            let wall = || paint("wall", [0.5; 3]);
+            things = things.quads(wall(), &sides(2.0)).sheet(wall(), [-2.0, 2.0], [0.0, 3.0], -4.0);
+        }
+        let mut renderer = coarse_renderer(&lab, &scene(&things, keys));
+        for step in 0..8_u8 {
+            let point =
+                vec3([-1.978, 1.978][usize::from(step % 2)], 0.4 + 0.15 * f32::from(step), -4.0);
+            let direct = 0.5 / PI * 400.0 * 3.0 / point.distance(vec3(0.0, 1.0, -1.0)).powi(3);
+            let found = lamplight_at(&mut renderer, point, Mode::Traced).x;
+            assert_near(found, direct, 0.3, &format!("the strip at {point}, walled: {has_walls}"));
+        }
+    }
+}
+
 /// A full room merges its small pieces, and each group shares one texel.
 #[test]
 fn thousands_of_small_pieces_are_lit_where_they_show() {

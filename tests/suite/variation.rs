@@ -26,6 +26,9 @@ fn rooms_of_one_kind_differ_in_their_varied_materials_alike_in_every_tier() {
     };
     let mut furniture = block(-1.0, material("varied-fabric", vec3(0.3, 0.25, 0.2)));
     furniture.append(block(1.0, material("chest", Vec3::splat(0.3))));
+    let mut glowing = material("panel", Vec3::ZERO);
+    glowing.emissive = Vec3::splat(20.0);
+    furniture.append(Mesh::cuboid(vec3(0.9, 1.8, -3.9), vec3(1.7, 2.6, -3.8), &glowing));
     let mut shell = RoomKind::plain_shell(SIZE, &material("varied-wall", Vec3::splat(0.5)));
     shell.materials.push(material("floor and ceiling", Vec3::splat(0.5)));
     for triangle in &mut shell.triangles {
@@ -56,6 +59,14 @@ fn rooms_of_one_kind_differ_in_their_varied_materials_alike_in_every_tier() {
     // The chest keeps its colour, and shows only what the walls do to the light.
     let of_light = changes(chest, Mode::Reference, 16);
     assert!(of_light.iter().all(|change| change.abs_diff_eq(Vec3::ONE, 0.3)), "{of_light:?}");
+    // Paint changes only the light that bounces, and not what a thing emits.
+    for mode in [Mode::Traced, Mode::Parallax] {
+        let found = changes(vec3(1.3, 2.2, -3.8), mode, 1);
+        assert!(
+            found.iter().all(|change| change.abs_diff_eq(Vec3::ONE, 0.02)),
+            "{mode:?}: {found:?}"
+        );
+    }
     for point in [wall, sofa, chest] {
         let truth = changes(point, Mode::Reference, 16);
         for (change, of_light) in truth.into_iter().zip(of_light) {

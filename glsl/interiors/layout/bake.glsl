@@ -48,6 +48,7 @@ struct TexelPaint {
     vec3 emission; // cd/m²
     float stops;   // the share of links that stop
     uint tag;
+    uint variation; // its class of varied material, or NONE
 };
 
 // One batch's share of the daylight that reaches a texel without a bounce, in lux.

@@ -87,7 +87,7 @@ RECORD GpuRoom {
 RECORD GpuRoomLight {
     vec3 weights[4]; // one for each light term
     uint sides[4];   // RGB9E5, pre-exposed: the weights of the side terms
-    float bounce_gain; // on bounced lamplight, for the glass in the side walls
+    uint bounce_gain; // RGB9E5: on bounced lamplight, for the glass in the side walls and the room's own colours
     uvec2 low_weights; // RGB9E5, pre-exposed: of the sky and the ground, if each were all as bright as near the horizon
     vec2 lean;         // the share by which the sky and the ground brighten, for each unit of a direction's X
     uint front_by_day;   // RGB9E5, pre-exposed: the radiance of the wall and curtains round the glass, over the whole front

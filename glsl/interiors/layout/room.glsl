@@ -215,13 +215,14 @@ struct GpuSurfaceCache {
     GpuCacheLevel direct;  // emissive surfaces, screens, and the visibility of lamps without rays; 0 if all are absent
 };
 
-// How bounced light changes with the room's walls, which is baked with the front open and the sides closed.
+// How bounced light changes with the room's walls and colours, which is baked with the front open and the sides closed.
 // The vectors have an entry for the front, the left and the right wall.
 struct GpuBounceModel {
     vec3 first;    // the share of the first bounce that each wall gives, or would give
     vec3 returned; // what each adds to `albedo`
     float albedo;  // the share of bounced light that bounces again
     float share;   // of all irradiance that is bounced
+    vec3 varied[2]; // the share of the first bounce, and of the later ones, that each class of varied material gives
 };
 
 // A large clear surface, as the parallax tier draws it: a plane, cut to a box.

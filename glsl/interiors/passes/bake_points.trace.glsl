@@ -14,6 +14,8 @@ MUTABLE_TABLE(TexelPaints, TexelPaint);
 const float CLIP_HEIGHT = 0.012;
 // A texel with something solid this few metres above it, such as a rug or a poster, is hidden.
 const float COVER_REACH = 0.02;
+// So is one between two walls that are each this near, if one shows its back: the gap behind a dado, say.
+const float HOLLOW_REACH = 0.02;
 const uint MOVES_TRIED = 12;
 // Texels. A slanted wall that is further away than one may still cross a neighbouring cell.
 const float CLIP_REACH = 2.0;
@@ -37,6 +39,24 @@ bool is_hidden(vec3 position, vec3 face, uint chart) {
     return hit.distance < COVER_REACH || (is_back && Patches(args.patches).at[other & CHART_INDEX].first[1] >= PATCH_IS_BORROWED);
 }
 
+// No ray along the normal finds such a hollow, which runs the same way.
+bool is_in_hollow(vec3 position, mat2x3 axes) {
+    bool has_back = false;
+    for (uint way = 0u; way < 4u; way++) {
+        bool is_second = way % 2u == 1u;
+        vec3 direction = normalize(way < 2u ? axes[0] : axes[1]) * (is_second ? -1.0 : 1.0);
+        Hit hit = nearest_hit(room_space(job.kind), position, direction, HOLLOW_REACH);
+        if (hit.distance < 0.0) {
+            way |= 1u;
+            continue;
+        }
+        GpuTriangle triangle = room_triangle(job.kind, hit);
+        has_back = (has_back && is_second) || ((triangle.tag & TAG_CLEAR) == 0u && dot(unpack_direction(triangle.normal), direction) > 0.0);
+        if (is_second && has_back) return true;
+    }
+    return false;
+}
+
 // Moves a hidden texel to a point of its own area that is in the open, since a gap between two pieces of
 // furniture may be narrower than the texels' spacing. False if there is none.
 bool find_open_point(inout TexelSite site, inout TexelPoint point, uint chart) {
@@ -46,10 +66,20 @@ bool find_open_point(inout TexelSite site, inout TexelPoint point, uint chart) {
         vec2 offset = tried == 0u ? vec2(0.0) : mix(-reach.yw, reach.xz, sobol(tried - 1u, 3u));
         vec3 position = point.position + mat2x3(point.axis_u, point.axis_v) * (offset * site.spacing);
         if (is_hidden(position, point.face_normal, chart)) continue;
+        if (point.spread != vec2(0.0) && is_in_hollow(position, mat2x3(point.axis_u, point.axis_v))) continue;
         if (tried > 0u) point.spread = vec2(0.0);
         point.position = position;
         site.offset += offset;
         return true;
+    }
+    return false;
+}
+
+// Whether part of a texel's area lies under a cover, which may be too thin for its clip distances to find.
+bool is_partly_covered(TexelPoint point) {
+    for (uint corner = 0u; corner < 4u; corner++) {
+        vec2 offset = 0.8 * (vec2(corner & 1u, corner >> 1) - 0.5) * point.spread;
+        if (is_blocked(room_space(job.kind), point.position + mat2x3(point.axis_u, point.axis_v) * offset, point.face_normal, CLIP_HEIGHT)) return true;
     }
     return false;
 }
@@ -81,7 +111,7 @@ uint clip_word(TexelSite site, TexelPoint point, uint chart) {
 void run(uint texel) {
     TexelSite site = TexelSites(args.sites).at[texel];
     TexelPoint point = TexelPoint(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec2(0.0), NONE);
-    TexelPaint paint = TexelPaint(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 1.0, 0u);
+    TexelPaint paint = TexelPaint(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 1.0, 0u, NONE);
     if (site.mesh != NONE) {
         Hit hit = Hit(0.0, 0u, site.mesh, site.triangle, site.barycentrics);
         uint chart = chart_word(job.kind, job.bake.cache, hit);
@@ -92,8 +122,10 @@ void run(uint texel) {
         bool is_spread = (chart & CHART_IS_FLAT) != 0u && dot(site.offset, site.offset) < 0.01;
         point = TexelPoint(ray_origin(surface), surface.smooth_normal, face, chart_step(chart, 0u, face), chart_step(chart, 1u, face), site.spacing * float(is_spread), 0u);
         point.clip = find_open_point(site, point, chart) ? clip_word(site, point, chart) : NONE;
+        // Rays from under the cover would darken what shows beside it.
+        if (point.spread != vec2(0.0) && is_partly_covered(point)) point.spread = vec2(0.0);
         float passes = min(far_least(surface.bsdf.through), 0.99), stops = 1.0 - passes;
-        paint = TexelPaint(reflectance_of(surface.bsdf) / stops, surface.bsdf.back / stops, (surface.bsdf.through - passes) / stops, surface.emission / stops, stops, surface.tag);
+        paint = TexelPaint(reflectance_of(surface.bsdf) / stops, surface.bsdf.back / stops, (surface.bsdf.through - passes) / stops, surface.emission / stops, stops, surface.tag, variation_of(job.kind, surface.tag));
     }
     TexelPoints(args.points).at[texel] = point;
     MutableUints(args.clips).at[texel] = point.clip;

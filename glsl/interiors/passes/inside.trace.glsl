@@ -43,7 +43,7 @@ LightSum lit_white(vec3 point, vec3 origin, vec3 normal, vec3 share) {
     // All daylight reaches this wall by way of the whole room, so the place of the windows does not matter.
     vec3 daylight = eye_light.weights[TERM_SKY] * seen.terms[TERM_SKY] + eye_light.weights[TERM_GROUND] * seen.terms[TERM_GROUND]
         + side_light_returned(eye_light) + eye_light.sun_bounce * SUNLIGHT_RETURNED / PI;
-    vec3 lamps = seen.terms[TERM_LAMPS] * partial_gain(eye_light.bounce_gain, seen.bounced_share);
+    vec3 lamps = seen.terms[TERM_LAMPS] * lamps_gain(eye_light, seen.bounced_share);
     return as_sunlight(daylight) + as_lamplight(lamps, seen.terms[TERM_SCREENS]) + weigh_front(eye_light, seen.terms[TERM_SKY] + seen.terms[TERM_GROUND]);
 }
 

@@ -27,10 +27,11 @@ void store_reflection(ivec2 pixel, vec3 radiance, Reflected reflected) {
     uint index = ray_texel_index(ray_texel_at(pixel));
     texels.at[index].reflected = min(pack_colour(radiance * frame.exposure), NONE - 1u);
     if (reflected.most == 0.0) return;
+    ReflectedPlace place = stashed_place();
     texels.at[index].mirrored_albedo = pack_colour(reflected.albedo);
-    texels.at[index].mirrored_place = pack_mirrored_place(reflected.face, reflected.distance);
+    texels.at[index].mirrored_place = pack_mirrored_place(place.face, place.distance);
     if (!sends_ambient_ray(ray_texel_at(pixel))) return;
-    vec3 offset = reflected.origin - ray_start(pixel, geometry_at(pixel));
+    vec3 offset = place.origin - ray_start(pixel, geometry_at(pixel));
     texels.at[index].to_mirrored = pack_direction(offset + 1e-9);
     texels.at[index].mirrored_metres = floatBitsToUint(length(offset));
 }

@@ -55,6 +55,9 @@ pub struct BounceModel {
     pub albedo: f32,
     /// The share of all irradiance that is bounced.
     pub share: f32,
+    /// The share of the first bounce, and of the later ones, that each class of varied material gives.
+    #[serde(skip)]
+    pub(in crate::interiors) varied: [Vec3; 2],
 }
 
 /// Irradiance in RGB9E5, for the far tiers.

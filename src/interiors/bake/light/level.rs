@@ -174,10 +174,39 @@ impl Level {
         });
     }
 
+    /// A point that sees none of its four texels reads them all the same, as where two curved things
+    /// pass through each other. So each hidden texel takes the values of a neighbour: the darkest, since
+    /// a wall may stand between that and the point.
+    fn dilate<const N: usize>(&self, clips: &[u32], values: &mut [[Vec3A; N]]) {
+        const PASSES: usize = 3;
+        let mut is_known = Vec::from_iter(clips.iter().map(|&clip| clip != NONE));
+        for _ in 0..PASSES {
+            let lent = |index: usize| {
+                let (row, edges) = (self.texels[index].row as isize, self.sites[index].edges);
+                let ways = [1, -1, row, -row].into_iter().zip(edges.to_le_bytes());
+                let neighbours = ways
+                    .filter(|&(_, edge)| edge == 0)
+                    .map(|(step, _)| index.wrapping_add_signed(step));
+                let total = |other: &usize| values[*other].iter().sum::<Vec3A>().element_sum();
+                let darkest = neighbours
+                    .filter(|&other| is_known[other])
+                    .min_by(|a, b| total(a).total_cmp(&total(b)))?;
+                Some((index, values[darkest]))
+            };
+            let is_hidden = |&index: &usize| !is_known[index] && self.sites[index].mesh != NONE;
+            for (index, lent) in
+                Vec::from_iter((0..self.texels.len()).filter(is_hidden).filter_map(lent))
+            {
+                (values[index], is_known[index]) = (lent, true);
+            }
+        }
+    }
+
     /// Takes the noise out of each texel's values, with `passes` of a binomial filter along each
     /// axis. A texel is filtered only between two neighbours that it sees, so nothing crosses a
-    /// wall, and a steady gradient keeps its ends.
+    /// wall, and a steady gradient keeps its ends. Hidden texels are filled in first.
     pub fn smooth<const N: usize>(&self, clips: &[u32], passes: u32, values: &mut [[Vec3A; N]]) {
+        self.dilate(clips, values);
         let sees = |texel: usize, way: usize| clips[texel].to_le_bytes()[way] < CLIPPED;
         for (pass, axis) in (0..passes).flat_map(|pass| [(pass, 0), (pass, 1)]) {
             let filtered = |(index, texel): (usize, &Texel)| {
