@@ -166,6 +166,30 @@ fn a_strip_between_a_dado_and_a_panel_has_no_blotch() {
     }
 }
 
+/// The post is shorter than the texels' spacing, so they all lie at its ends, inside the blocks.
+#[test]
+fn a_round_post_with_both_ends_buried_is_lit() {
+    let corner = |step: u8, y: f32| {
+        let (sine, cosine) = (f32::from(step % 12) * PI / 6.0 + 0.1).sin_cos();
+        vec3(0.04 * sine, y, 0.04 * cosine - 2.0)
+    };
+    let side = |step| {
+        [(step, 1.46), (step + 1, 1.46), (step + 1, 1.54), (step, 1.54)]
+            .map(|(step, y)| corner(step, y))
+    };
+    let things = Model::default()
+        .quads(paint("post", [0.5; 3]), &Vec::from_iter((0..12).map(side)))
+        .cuboid(paint("base", [0.0; 3]), [-0.1, 1.3, -2.1], [0.1, 1.48, -1.9])
+        .cuboid(paint("cap", [0.0; 3]), [-0.1, 1.52, -2.1], [0.1, 1.7, -1.9]);
+    let lamp = format!(
+        "{BLACK_WALLS}lamp = [{{ position = [0, 1.5, -0.2], candela = 400, radius = 0.06 }}]"
+    );
+    let lab = Lab::new();
+    let mut renderer = coarse_renderer(&lab, &scene(&things, &lamp));
+    let found = lamplight_at(&mut renderer, vec3(0.0, 1.5, -1.96), Mode::Traced).x;
+    assert_near(found, 0.5 / PI * 400.0 / 1.76_f32.powi(2), 0.15, "the post");
+}
+
 /// A full room merges its small pieces, and each group shares one texel.
 #[test]
 fn thousands_of_small_pieces_are_lit_where_they_show() {

@@ -28,14 +28,16 @@ vec3 chart_step(uint chart, uint coordinate, vec3 normal) {
     return along - far_normal(2u * axis) * dot(along, normal) / facing;
 }
 
-// Whether a point is under a cover, or inside something whose inner side has no texels.
-bool is_hidden(vec3 position, vec3 face, uint chart) {
+// Whether a point is under a cover, or inside something whose inner side has no texels. One that `has_moved` along its tangent
+// may also have sunk under its own chart.
+bool is_hidden(vec3 position, vec3 face, uint chart, bool has_moved) {
     Hit hit = nearest_hit(room_space(job.kind), position, face, ENDLESS);
     if (hit.distance < 0.0) return false;
     GpuTriangle triangle = room_triangle(job.kind, hit);
     uint other = chart_word(job.kind, job.bake.cache, hit);
-    if (other == chart || (triangle.tag & TAG_CLEAR) != 0u) return false;
     bool is_back = dot(unpack_direction(triangle.normal), face) > 0.0;
+    if (other == chart) return has_moved && is_back;
+    if ((triangle.tag & TAG_CLEAR) != 0u) return false;
     return hit.distance < COVER_REACH || (is_back && Patches(args.patches).at[other & CHART_INDEX].first[1] >= PATCH_IS_BORROWED);
 }
 
@@ -57,15 +59,21 @@ bool is_in_hollow(vec3 position, mat2x3 axes) {
     return false;
 }
 
+bool is_on_chart(TexelSite site) {
+    return dot(site.offset, site.offset) < 0.01;
+}
+
 // Moves a hidden texel to a point of its own area that is in the open, since a gap between two pieces of
 // furniture may be narrower than the texels' spacing. False if there is none.
 bool find_open_point(inout TexelSite site, inout TexelPoint point, uint chart) {
     vec4 reach = 0.5 - 0.5 * unpackUnorm4x8(site.edges);
     reach += 0.45 * vec4(equal(reach.xxzz + reach.yyww, vec4(0.0)));
-    for (uint tried = 0u; tried <= (point.spread != vec2(0.0) ? MOVES_TRIED : 0u); tried++) {
+    // A texel beyond its chart's outline stays, since it might pass through a wall.
+    uint moves = is_on_chart(site) ? MOVES_TRIED : 0u;
+    for (uint tried = 0u; tried <= moves; tried++) {
         vec2 offset = tried == 0u ? vec2(0.0) : mix(-reach.yw, reach.xz, sobol(tried - 1u, 3u));
         vec3 position = point.position + mat2x3(point.axis_u, point.axis_v) * (offset * site.spacing);
-        if (is_hidden(position, point.face_normal, chart)) continue;
+        if (is_hidden(position, point.face_normal, chart, tried > 0u)) continue;
         if (point.spread != vec2(0.0) && is_in_hollow(position, mat2x3(point.axis_u, point.axis_v))) continue;
         if (tried > 0u) point.spread = vec2(0.0);
         point.position = position;
@@ -119,7 +127,7 @@ void run(uint texel) {
         // Seen at 48 degrees, which is about the mean for diffuse light.
         vec3 direction = basis_around(face) * vec3(0.745, 0.0, -0.667);
         RoomSurface surface = room_surface(at_rest(job.kind), hit, direction, max(site.spacing.x, site.spacing.y), 0.0, false);
-        bool is_spread = (chart & CHART_IS_FLAT) != 0u && dot(site.offset, site.offset) < 0.01;
+        bool is_spread = (chart & CHART_IS_FLAT) != 0u && is_on_chart(site);
         point = TexelPoint(ray_origin(surface), surface.smooth_normal, face, chart_step(chart, 0u, face), chart_step(chart, 1u, face), site.spacing * float(is_spread), 0u);
         point.clip = find_open_point(site, point, chart) ? clip_word(site, point, chart) : NONE;
         // Rays from under the cover would darken what shows beside it.
