@@ -48,8 +48,9 @@ pub struct Swapchain {
 }
 
 impl Swapchain {
-    /// The GPU must have been opened with the window's [`surface_extensions`].
-    pub fn new<W>(gpu: &Arc<Gpu>, window: Arc<W>) -> Result<Self>
+    /// The GPU must have been opened with the window's [`surface_extensions`]. The first images are
+    /// made at once, since some drivers only then say that they cannot present.
+    pub fn new<W>(gpu: &Arc<Gpu>, window: Arc<W>, window_size: UVec2) -> Result<Self>
     where
         W: HasDisplayHandle + HasWindowHandle + 'static,
     {
@@ -58,7 +59,10 @@ impl Swapchain {
         let Instance { entry, raw: instance, .. } = instance_of(gpu)?;
         // SAFETY: the handles are those of a window that is kept for as long as the surface.
         let surface = unsafe { ash_window::create_surface(entry, instance, display, handle, None) };
-        Self::over(gpu, surface.context("could not draw in the window")?, window)
+        let mut swapchain =
+            Self::over(gpu, surface.context("the driver made no surface")?, window)?;
+        swapchain.remake(window_size).context("the driver made no swapchain")?;
+        Ok(swapchain)
     }
 
     fn over(gpu: &Arc<Gpu>, surface: vk::SurfaceKHR, window: Arc<dyn Any>) -> Result<Self> {
@@ -89,14 +93,15 @@ impl Swapchain {
 
     fn choose_format(&self) -> Result<vk::Format> {
         let (adapter, surface) = (&self.gpu.adapter, self.surface);
-        let (device, family, name) = (adapter.raw, adapter.queue_family, &adapter.info.name);
+        let (device, family) = (adapter.raw, adapter.queue_family);
         // SAFETY: the surface and the device are of one instance, and these calls only read.
         let offered = unsafe {
             ensure!(
-                self.surfaces.get_physical_device_surface_support(device, family, surface)?,
-                "{name} cannot draw on this display; choose another device with --device"
+                self.surfaces.get_physical_device_surface_support(device, family, surface)
+                    == Ok(true),
+                "the driver does not support this display"
             );
-            self.surfaces.get_physical_device_surface_formats(device, surface)?
+            self.surfaces.get_physical_device_surface_formats(device, surface).unwrap_or_default()
         };
         let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
         let is_offered =
@@ -104,7 +109,7 @@ impl Swapchain {
         FORMATS
             .into_iter()
             .find(is_offered)
-            .with_context(|| format!("{name} offers this window no format of 8 bits a channel"))
+            .context("the driver offers no format of 8 bits a channel")
     }
 
     /// Lets `fill` record the window's next image, and presents it. Returns whether that went

@@ -40,10 +40,8 @@ impl<'a> App<'a> {
         (request.report)(Report::Opened(&device))?;
         let screen =
             Screen::open(events, &device, lack, &title(&request.scene_name), request.size)?;
-        if let Some(lack) = lack.filter(|_| !device.info().software) {
-            (request.report)(Report::Warning(&format!(
-                "{lack}, so pictures are copied to the window by the CPU; a newer driver may be faster"
-            )))?;
+        if let Some(warning) = screen.warning.as_ref().filter(|_| !device.info().software) {
+            (request.report)(Report::Warning(warning))?;
         }
         let controls = Controls::new(&request, device.info().software);
         let status = Status::new(&request.scene_name, &request.scene, &device);

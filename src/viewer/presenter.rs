@@ -7,28 +7,43 @@ use anyhow::{Result, anyhow};
 use glam::UVec2;
 use winit::window::Window;
 
-use crate::gpu::{CannotPresent, Canvas, Commands, Format, Gpu, Swapchain};
+use crate::gpu::{CannotPresent, Canvas, Commands, DeviceError, Format, Gpu, Swapchain};
+
+const REMEDY: &str = "install your GPU's full driver (mesa-vulkan-drivers for AMD and Intel), or choose the display's own GPU with --device";
 
 pub enum Presenter {
     Swapchain(Box<Swapchain>),
-    /// By way of the CPU, for a driver that cannot present on this window system.
+    /// By way of the CPU, for a driver that cannot present on this display, such as NVIDIA's on a virtual one.
     Copies(Arc<Gpu>, softbuffer::Surface<Arc<Window>, Arc<Window>>),
 }
 
 impl Presenter {
-    pub fn new(gpu: &Arc<Gpu>, window: &Arc<Window>, lack: Option<CannotPresent>) -> Result<Self> {
-        let Some(lack) = lack else {
-            return Ok(Self::Swapchain(Box::new(Swapchain::new(gpu, window.clone())?)));
+    /// Also gives a warning, with its remedy, if the CPU has to copy.
+    pub fn new(
+        gpu: &Arc<Gpu>,
+        window: &Arc<Window>,
+        lack: Option<CannotPresent>,
+    ) -> Result<(Self, Option<String>)> {
+        let size = UVec2::from_array(window.inner_size().into());
+        let swapchain = match lack {
+            Some(lack) => Err(lack.into()),
+            None => Swapchain::new(gpu, window.clone(), size),
+        };
+        let obstacle = match swapchain {
+            Ok(swapchain) => return Ok((Self::Swapchain(Box::new(swapchain)), None)),
+            Err(error) if error.is::<DeviceError>() => return Err(error),
+            Err(error) => {
+                format!("{} cannot draw in this window ({error:#})", gpu.info().name)
+            }
         };
         let surface = softbuffer::Context::new(window.clone())
             .and_then(|context| softbuffer::Surface::new(&context, window.clone()))
-            .map_err(|_| {
-                anyhow!(
-                    "{lack}, so it cannot draw in a window here: install your GPU's full driver \
-                     (mesa-vulkan-drivers for AMD and Intel); `lamplight render` needs no window"
-                )
+            .map_err(|error| {
+                anyhow!("{obstacle}, and the CPU cannot either ({error}): {REMEDY}; `lamplight render` needs no window")
             })?;
-        Ok(Self::Copies(gpu.clone(), surface))
+        let warning =
+            format!("{obstacle}, so the CPU copies its pictures there, which is slower: {REMEDY}");
+        Ok((Self::Copies(gpu.clone(), surface), Some(warning)))
     }
 
     pub fn format(&self) -> Format {

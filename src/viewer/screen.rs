@@ -32,6 +32,8 @@ pub struct Screen {
     /// What the latest pass of the interface left to be drawn.
     shapes: Vec<ClippedShape>,
     has_new_glyphs: bool,
+    /// Why the CPU copies the pictures to the window, if it does.
+    pub warning: Option<String>,
 }
 
 impl Screen {
@@ -46,7 +48,7 @@ impl Screen {
             size.map_or(DEFAULT_SIZE.into(), |size| PhysicalSize::<u32>::from(size).into());
         let attributes = Window::default_attributes().with_title(title).with_inner_size(size);
         let window = Arc::new(events.create_window(attributes).context("could not open a window")?);
-        let presenter = Presenter::new(&device.gpu, &window, lack)?;
+        let (presenter, warning) = Presenter::new(&device.gpu, &window, lack)?;
         let (context, scale) = (egui::Context::default(), window.scale_factor() as f32);
         Ok(Self {
             overlay: Overlay::new(&device.gpu, presenter.format())?,
@@ -62,6 +64,7 @@ impl Screen {
             window,
             shapes: Vec::new(),
             has_new_glyphs: false,
+            warning,
         })
     }
 

@@ -176,16 +176,21 @@ fn on_wayland_it_has_a_title_bar_takes_input_and_needs_no_surface_from_the_drive
 }
 
 #[test]
-fn a_driver_that_cannot_draw_in_the_window_is_named_with_a_remedy() {
+fn a_driver_that_cannot_draw_in_the_window_is_named_with_a_remedy_and_the_room_still_shows() {
     let folder = Folder::new();
-    for (fault, extension) in [("xlib", "VK_KHR_xlib_surface"), ("swapchain", "VK_KHR_swapchain")] {
-        let mut command = viewer(&folder, "--size 64x48");
-        let (status, messages) =
-            Desktop::start(&folder, with_faults(&mut command, &format!("hide={fault}"))).end();
-        assert!(
-            !status.success() && messages.contains(extension) && messages.contains("install"),
-            "{messages}"
-        );
+    for (fault, cause) in [
+        ("hide=xlib", "VK_KHR_xlib_surface"),
+        ("hide=swapchain", "VK_KHR_swapchain"),
+        ("refuse=formats", "no format"),
+        ("refuse=swapchain", "no swapchain"),
+    ] {
+        let mut command = viewer(&folder, "--size 400x300 --scale 0.1");
+        let mut desktop =
+            Desktop::open(&folder, with_faults(&mut command, &format!("discrete=1 {fault}")));
+        desktop.wait_to_see("the room", |picture| count_tinted(picture, GREEN) > 10_000);
+        let messages = desktop.messages();
+        assert!(messages.contains(cause) && messages.contains("install"), "{messages}");
+        desktop.quit();
     }
 }
 

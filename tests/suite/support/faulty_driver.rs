@@ -14,6 +14,7 @@
 //! | `lost=N` | the device is lost in the Nth submission |
 //! | `full=N` | the Nth allocation fails, and all after it |
 //! | `watchdog=RAYS` | the device is lost if a submission launches more |
+//! | `refuse=formats`, `refuse=swapchain` | asking for a surface's formats, or for a swapchain, ends in an unknown error |
 //! | `stale-present=N`, `stale-acquire=N`, `suboptimal-acquire=N` | the Nth call says so |
 //! | `log=WORD` | it reports each `submission`, `compute-submission`, `allocation`, `frame`, `pipeline`, `pipeline-cache` or `timing`, which is a read of timestamps |
 
@@ -30,6 +31,7 @@ type Word = usize;
 const SUBOPTIMAL: i32 = 1_000_001_003;
 const OUT_OF_DEVICE_MEMORY: i32 = -2;
 const DEVICE_LOST: i32 = -4;
+const UNKNOWN: i32 = -13;
 const OUT_OF_DATE: i32 = -1_000_001_004;
 const ACCELERATION_STRUCTURE_PROPERTIES: u32 = 1_000_150_014;
 const VULKAN_12_PROPERTIES: u32 = 52;
@@ -303,6 +305,12 @@ wrappers! {
     vkWaitSemaphores(device: Word, info: Word, patience: u64) -> i32 = |real| {
         let result = real(device, info, patience);
         if LOSSES.load(Relaxed) > 0 { DEVICE_LOST } else { result }
+    }
+    vkGetPhysicalDeviceSurfaceFormatsKHR(device: Word, surface: Word, room: Word, out: Word) -> i32 = |real| {
+        if values("refuse").any(|it| it == "formats") { UNKNOWN } else { real(device, surface, room, out) }
+    }
+    vkCreateSwapchainKHR(device: Word, info: Word, host: Word, out: Word) -> i32 = |real| {
+        if values("refuse").any(|it| it == "swapchain") { UNKNOWN } else { real(device, info, host, out) }
     }
     vkAcquireNextImageKHR(
         device: Word, swapchain: Word, patience: u64, semaphore: Word, fence: Word, out: Word
