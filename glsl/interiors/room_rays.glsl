@@ -85,14 +85,15 @@ vec3 transmittance(PosedKind posed, vec3 origin, vec3 direction, float reach) {
 const uint DISC_POINTS = 12;
 const uint DISC_RIM_POINTS = 3;
 
-// The share of that disc that a point sees, from at most `count` rays. One alone goes to its middle.
-vec3 disc_visibility(PosedKind posed, GpuLight lamp, Incoming light, vec3 origin, uint count) {
+// The share of that disc that a point sees, from at most `count` rays. One alone goes to its middle. `turn` is
+// the share of a full turn by which the points are rotated.
+vec3 disc_visibility(PosedKind posed, GpuLight lamp, Incoming light, vec3 origin, uint count, float turn) {
     const float GOLDEN_TURN = 0.381966;
     vec3 sum = vec3(0.0);
     if (lamp.radius == 0.0) count = 1u;
     for (uint point = 0u; point < count; point++) {
         if (point == DISC_RIM_POINTS && (sum == vec3(0.0) || sum == vec3(DISC_RIM_POINTS))) return sum / float(DISC_RIM_POINTS);
-        vec2 on_disc = vec2(count == 1u ? 0.0 : 1.0 - (float(point) + 0.5) / float(DISC_POINTS), fract(float(point) * GOLDEN_TURN));
+        vec2 on_disc = vec2(count == 1u ? 0.0 : 1.0 - (float(point) + 0.5) / float(DISC_POINTS), fract(turn + float(point) * GOLDEN_TURN));
         sum += transmittance(posed, origin, towards_lamp(lamp, light, on_disc), reach_to_lamp(lamp, light.distance));
     }
     return sum / float(count);

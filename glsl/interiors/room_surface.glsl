@@ -128,6 +128,14 @@ float reach_to_lamp(GpuLight lamp, float distance) {
     return distance - max(lamp.radius, LAMP_RADIUS);
 }
 
+// A point of the unit square that changes with each 2 mm of room space. Shadow rays that are shifted by it leave a fine
+// grain that stays in place, instead of steps.
+vec2 grain_at(vec3 position) {
+    uvec3 cell = uvec3(ivec3(floor(position * 500.0 + 0.37)));
+    uint bits = hash(cell.x, hash(cell.y, cell.z));
+    return vec2(unit_float(bits), unit_float(bits << 16));
+}
+
 // The direction to a point of the disc that a lamp shows. `u` lies in the unit square.
 vec3 towards_lamp(GpuLight lamp, Incoming light, vec2 u) {
     return normalize(basis_around(light.direction) * vec3(point_on_disc(u) * apparent_size(lamp, light), 1.0));

@@ -46,6 +46,14 @@ bool tests_glints(GpuRoomKind kind, uint lamp) {
 #endif
 }
 
+// A lamp with a radius shares its glint among so many shadow rays, so that a shade cuts it off softly.
+const uint GLINT_RAYS = 3;
+
+// One of their points on the lamp's disc, for `towards_lamp`.
+vec2 glint_point(vec3 position, uint index) {
+    return fract(grain_at(position) + float(index) / float(GLINT_RAYS));
+}
+
 // What the lamps and the sun would give a pixel, before their shadows are known. Colours are RGB9E5. The light that
 // depends on a lamp's own shadow ray is `stashed` at its index.
 struct Unshadowed {
@@ -173,7 +181,7 @@ void add_direct_light(inout LightSum sum, inout PosedKind posed, LitPoint point,
         float tested = smoothstep(FAINT_LAMP.x, FAINT_LAMP.y, luminance(doubtful) / lamplight);
         lamps += doubtful * (1.0 - tested) * guess;
         if (tested == 0.0) continue;
-        stashed(lamp) = pack_colour(doubtful * tested);
+        stashed(lamp) = pack_colour(doubtful * tested / float(Lights(posed.kind.lamps).at[lamp].radius > 0.0 ? GLINT_RAYS : 1u));
         rays |= 1u << lamp;
     }
     sum += as_lamplight(lamps, vec3(0.0));
@@ -186,19 +194,22 @@ void add_direct_light(inout LightSum sum, inout PosedKind posed, LitPoint point,
     }
 
     // Every thread goes straight to its next ray, whichever light that is for, so a subgroup waits for no more
-    // rays than its busiest thread has.
-    for (; rays != 0u; rays &= rays - 1u) {
+    // rays than its busiest thread has. To save a register, the high half of `rays` counts the rays to one lamp.
+    const uint ONE_SENT = 1u << 16;
+    while (rays != 0u) {
         begin_stage(posed);
         uint ray = uint(findLSB(rays));
         vec3 normal = unpack_direction(afresh(point.face_normal)), origin = point.position + normal * point.lift, direction;
         float reach = sun_reach;
         if (ray == SUN_RAY) {
             direction = traced_to_sun(point.position);
+            rays = 0u;
         } else {
             GpuLight lamp = Lights(posed.kind.lamps).at[ray];
             Incoming light = light_at(lamp, origin);
-            direction = light.direction;
+            direction = lamp.radius > 0.0 ? towards_lamp(lamp, light, glint_point(afresh(point.position), rays / ONE_SENT)) : light.direction;
             reach = reach_to_lamp(lamp, light.distance);
+            rays = lamp.radius > 0.0 && rays / ONE_SENT < GLINT_RAYS - 1u ? rays + ONE_SENT : rays & (rays - 1u) & (ONE_SENT - 1u);
         }
         if (!IS_PLAIN && point.back != 0u && dot(direction, normal) < 0.0) {
             normal = -normal;

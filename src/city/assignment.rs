@@ -81,6 +81,7 @@ impl Assigner<'_> {
             assigned.rooms.extend(planned.rooms);
             assigned.windows.extend(planned.windows);
             assigned.pictured.extend(planned.pictured);
+            assigned.is_named.extend(planned.is_named);
         }
         Ok(places
             .iter()
@@ -119,7 +120,7 @@ fn candidates(offers: &[Offer], set: &str, uses: &[String]) -> Vec<usize> {
     let rank = |offer: &Offer| {
         let has_use = uses.contains(&offer.usage);
         let in_set = offer.sets.iter().any(|other| other == set);
-        (!offer.sets.is_empty(), has_use, has_use || in_set)
+        (!offer.is_variant, !offer.sets.is_empty(), has_use, has_use || in_set)
     };
     let best = offers.iter().map(rank).max();
     (0..offers.len()).filter(|&index| Some(rank(&offers[index])) == best).collect()

@@ -38,6 +38,7 @@ impl Survey {
             proxy.add_building(assigner.kit, forms, building, &own);
             first_windows.extend(own);
         }
+        assigned.vary(assigner.offers);
         proxy.add_street_lamps(assigner.kit, forms, &block.ground);
         let ground = (!block.is_landmark).then_some(&block.ground);
         if let Some((ground, floors)) = ground.zip(block.floors) {

@@ -119,6 +119,43 @@ fn wrong_names_are_answered_with_those_that_exist() {
     }
 }
 
+#[test]
+fn a_variant_stands_in_for_its_original_unless_that_is_named() {
+    let rooms = "version = 1\n[[room]]\nname = 'cell'\nsize = [4, 3, 4]
+        [[room]]\nname = 'twin'\nvariant_of = 'cell'\nsize = [4.0, 3, 4]
+        [[building]]\nmodel = 'house.glb'\nglass = 'glass'\n";
+    let placed = |keys: &str| {
+        let kinds = (0..12).map(|seed| {
+            let world = load(&format!("seed = {seed}\n{rooms}{keys}")).unwrap().world;
+            world.room_kinds[world.rooms[0].kind as usize].name.clone()
+        });
+        Vec::from_iter(kinds.collect::<std::collections::BTreeSet<_>>())
+    };
+    assert_eq!(placed(""), ["cell", "twin"]);
+    assert_eq!(placed("rooms = ['twin']"), ["twin"]);
+    assert_eq!(placed("window = [{ near = [0, 1, 0], room = 'cell' }]"), ["cell"]);
+    for (from, to, words) in [
+        ("[4.0, 3, 4]", "[4, 3, 5]", "the size of `cell`"),
+        ("of = 'cell'", "of = 'sell'", "no room `sell`"),
+        ("of = 'cell'", "of = 'twin'", "a variant itself"),
+        ("of = 'cell'", "of = 'cell'\nsets = ['town']", "takes no `sets`"),
+    ] {
+        let message = format!("{:#}", load(&rooms.replace(from, to)).unwrap_err());
+        assert!(message.contains("line 5: room `twin`") && message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn a_room_that_replaces_a_built_in_one_does_not_get_its_variants() {
+    let variants_of_living = |rooms: &str| {
+        let file = parse(&folder(), &format!("version = 1\n{rooms}")).unwrap();
+        let catalogue = Catalogue::new(&file).unwrap();
+        catalogue.entries()[catalogue.find("living").unwrap()].variants.len()
+    };
+    assert!(variants_of_living("") > 0);
+    assert_eq!(variants_of_living("[[room]]\nname = 'living'\nsize = [4, 3, 4]"), 0);
+}
+
 /// A model with one triangle for each of `pictures`, which it embeds.
 fn textured(pictures: impl Iterator<Item = RgbaImage>) -> Draft {
     let mut draft = Draft::new();

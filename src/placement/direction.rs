@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::assignment::{Assignment, Opening, Purpose, Slot};
+use super::variants;
 use crate::hash::Chance;
 use crate::interiors::{Curtain, Frame, Pictured, Room, Window, WindowPicture};
 use crate::rooms::{Catalogue, Offer};
@@ -92,9 +93,16 @@ pub struct Planned {
     pub rooms: Vec<Room>,
     pub windows: Vec<Window>,
     pub pictured: Vec<Pictured>,
+    /// For each room, whether an override named it.
+    pub is_named: Vec<bool>,
 }
 
 impl Planned {
+    /// Lets variants stand in for the rooms, all of which must have been planned.
+    pub fn vary(&mut self, offers: &[Offer]) {
+        variants::spread(offers, &mut self.rooms, &self.is_named);
+    }
+
     /// For lists that already hold so many rooms and windows.
     pub fn renumber(&mut self, first_room: u32, first_window: u32) {
         self.windows.iter_mut().for_each(|window| window.room += first_room);
@@ -150,7 +158,8 @@ pub fn plan(offers: &[Offer], mut parts: Vec<Part>, mut aims: Vec<Aim>) -> Resul
         let (rooms, windows) = part.assignment.plan(offers, &part.slots, &part.openings)?;
         let pictured =
             pictured.into_iter().map(|(window, it)| Pictured { window: window as u32, ..it });
-        Ok(Planned { rooms, windows, pictured: pictured.collect() })
+        let is_named = part.slots.iter().map(|slot| matches!(slot.purpose, Purpose::Exactly(_)));
+        Ok(Planned { rooms, windows, pictured: pictured.collect(), is_named: is_named.collect() })
     };
     parts.into_iter().zip(pictured).map(plan_part).collect()
 }

@@ -3,6 +3,7 @@
 pub mod assignment;
 pub mod building;
 pub mod direction;
+mod variants;
 
 use anyhow::{Result, ensure};
 use glam::DVec3;

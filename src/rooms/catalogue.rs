@@ -22,8 +22,11 @@ use crate::scene::world::{Room, World};
 /// The scene file that lists the built-in rooms, among the assets.
 pub const BUILT_IN_ROOMS: &str = "rooms.toml";
 
+/// Metres by which a variant's sides may differ from its original's.
+const SIZE_TOLERANCE: f32 = 0.002;
+
 /// What placement needs to know of a room.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Offer {
     pub name: String,
     /// Width, height and depth in metres.
@@ -31,6 +34,10 @@ pub struct Offer {
     /// The scene file's `use`.
     pub usage: String,
     pub sets: Vec<String>,
+    /// The offers that may stand in for it.
+    pub variants: Vec<usize>,
+    /// A variant is placed only for its original, or where it is named.
+    pub is_variant: bool,
 }
 
 #[derive(Debug)]
@@ -67,7 +74,30 @@ impl Catalogue {
         catalogue.add(file)?;
         catalogue.own = catalogue.offers.len();
         catalogue.add(&SceneFile::read(&Source::asset(BUILT_IN_ROOMS))?)?;
+        for offer in 0..catalogue.offers.len() {
+            let linked = catalogue.link_to_original(offer);
+            linked.with_context(|| catalogue.recipes[offer].place.clone())?;
+        }
         Ok(catalogue)
+    }
+
+    fn link_to_original(&mut self, offer: usize) -> Result<()> {
+        let Some(name) = &self.recipes[offer].entry.variant_of else { return Ok(()) };
+        let original = self.find(name).context("in `variant_of`")?;
+        // A scene file that replaces a built-in room does not want the built-in variants of it.
+        if offer >= self.own && original < self.own {
+            return Ok(());
+        }
+        let (own_size, Offer { size, usage, is_variant, .. }) =
+            (self.offers[offer].size, self.offers[original].clone());
+        ensure!(!is_variant, "`variant_of` names `{name}`, which is a variant itself");
+        ensure!(
+            own_size.abs_diff_eq(size, SIZE_TOLERANCE),
+            "a variant must have the size of `{name}`, {size:.3} m, and this has {own_size:.3}"
+        );
+        self.offers[offer].usage = usage;
+        self.offers[original].variants.push(offer);
+        Ok(())
     }
 
     /// The picture of a frame or a curtain, by its path in the scene file.
@@ -96,7 +126,8 @@ impl Catalogue {
                 Builder { entry, source: &file.source, models: &mut self.models, place: &place };
             let siting = builder.site().context(place.clone())?;
             let (name, usage, sets) = (entry.name.clone(), entry.usage.clone(), entry.sets.clone());
-            self.offers.push(Offer { name, size: siting.size, usage, sets });
+            let (size, is_variant) = (siting.size, entry.variant_of.is_some());
+            self.offers.push(Offer { name, size, usage, sets, variants: Vec::new(), is_variant });
             let (entry, source) = (entry.clone(), file.source.clone());
             self.recipes.push(Recipe { entry, source, place, siting, kind: None });
         }
@@ -116,10 +147,14 @@ impl Catalogue {
             .ok_or_else(|| names::unknown("room", name, names))
     }
 
-    /// The rooms called `names`; with no names, the file's own rooms, or else the built-in ones.
+    /// The rooms called `names`; with no names, the file's own rooms, or else the built-in ones,
+    /// without variants.
     pub fn choices(&self, names: &[String]) -> Result<Vec<usize>> {
         if names.is_empty() {
-            return Ok((0..if self.own > 0 { self.own } else { self.offers.len() }).collect());
+            let originals =
+                |count| Vec::from_iter((0..count).filter(|&n| !self.offers[n].is_variant));
+            let own = originals(self.own);
+            return Ok(if own.is_empty() { originals(self.offers.len()) } else { own });
         }
         names.iter().map(|name| self.find(name)).collect()
     }

@@ -38,6 +38,24 @@ fn room_of(lab: &Lab, room: &str, things: &Model) -> Renderer {
 }
 
 #[test]
+fn the_glint_of_a_wide_lamp_fades_across_the_shadow_of_an_edge() {
+    let lamps = "lamp = [{ position = [0, 2, -3], candela = 200, radius = 0.3 },
+        { position = [1.8, 2.8, -0.3], candela = 1, radius = 0.1 }]";
+    let things = Model::default()
+        .cuboid(polished([0.0; 3], 0.0, 0.4), [-1.0, 0.0, -1.6], [1.0, 0.06, -0.5])
+        .cuboid(paint("screen", [0.0; 3]), [-1.9, 0.0, -2.02], [0.0, 1.6, -2.0]);
+    let lab = Lab::new();
+    let mut renderer = room_of(&lab, &format!("{DARK_ROOM}{lamps}"), &things);
+    // The lamp's middle is hidden from the first point alone, and they see a quarter and three quarters of it.
+    let [dim, bright] = [-0.12, 0.12].map(|x| {
+        [Mode::Traced, Mode::Reference]
+            .map(|mode| luminance(lamplight_at(&mut renderer, vec3(x, 0.06, -1.1), mode)))
+    });
+    let [traced, reference] = [0, 1].map(|mode| dim[mode] / bright[mode]);
+    assert!(reference > 0.2 && (traced / reference - 1.0).abs() < 0.2, "{dim:?} {bright:?}");
+}
+
+#[test]
 fn glass_and_gauze_tint_what_is_behind_them_and_their_shadows() {
     let mut glass = with_extension(
         paint("glass", [0.2, 0.8, 0.4]),

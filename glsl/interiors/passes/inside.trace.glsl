@@ -53,7 +53,7 @@ LightSum lamps_on_wall(PosedKind posed) {
         GpuLight lamp = Lights(posed.kind.lamps).at[index];
         Incoming light = above_horizon(lamp, light_at(lamp, wall.point), wall.normal);
         vec3 lux = light.lux * max(dot(wall.normal, light.direction), 0.0);
-        if (lux != vec3(0.0)) sum += lux * disc_visibility(posed, lamp, light, wall.origin, DISC_POINTS);
+        if (lux != vec3(0.0)) sum += lux * disc_visibility(posed, lamp, light, wall.origin, DISC_POINTS, grain_at(wall.point).x);
     }
     return as_lamplight(sum * wall.share / PI, vec3(0.0));
 }

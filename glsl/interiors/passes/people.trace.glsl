@@ -77,7 +77,7 @@ Irradiance irradiance_among_people(vec3 point, vec3 normal, uint own) {
         Incoming incoming = source_at(source, point, normal, lamp, weights);
         // A lamp that people do not hide only thins their shadow, so one ray serves for its whole disc.
         uint rays = !is_wanted && passed[source] > 0.99 ? 1u : footprint_in_room(ray, 0.0) > WIDEST_FOR_PENUMBRA ? DISC_RIM_POINTS : DISC_POINTS;
-        vec3 arriving = incoming.lux * dot(normal, incoming.direction) * disc_visibility(at_rest(kind_of(ray.room)), lamp, incoming, point + normal * FIGURE_LIFT, rays);
+        vec3 arriving = incoming.lux * dot(normal, incoming.direction) * disc_visibility(at_rest(kind_of(ray.room)), lamp, incoming, point + normal * FIGURE_LIFT, rays, 0.0);
         lux.all += filtered(weights, arriving);
         lux.lost += filtered(weights, arriving * (1.0 - passed[source]));
     }

@@ -60,10 +60,9 @@ impl<'a> Probe<'a> {
 
     /// What a lattice of rays over the picture meets. Its steps are irrational, so that it cannot
     /// fall into step with the storeys.
-    fn picture(&self, shot: &Shot) -> Vec<Option<Hit>> {
-        const RAYS: u32 = 1500;
+    fn picture(&self, shot: &Shot, rays: u32) -> Vec<Option<Hit>> {
         let world_from_view = world_from_view(shot);
-        let rays = (0..RAYS).map(|n| {
+        let rays = (0..rays).map(|n| {
             let [x, y] = [0.754_877_666, 0.569_840_291].map(|step| (f64::from(n) * step).fract());
             let towards = DVec3::new((x - 0.5) * ASPECT, y - 0.5, -focal_lines(shot, 1.0));
             self.cast(shot.eye, world_from_view.transform_vector3(towards).normalize())
@@ -73,7 +72,7 @@ impl<'a> Probe<'a> {
 
     /// The share of the picture that is windows at these pixels per metre, at 1080 lines.
     fn window_share(&self, shot: &Shot, sizes: std::ops::Range<f64>) -> f64 {
-        let picture = self.picture(shot);
+        let picture = self.picture(shot, 1500);
         let counts = |hit: &&Hit| {
             hit.window.is_some() && sizes.contains(&(focal_lines(shot, 1080.0) / hit.distance))
         };
@@ -138,9 +137,31 @@ fn facade_and_curtain_wall_are_full_of_mid_distance_windows() {
 }
 
 #[test]
+fn no_two_rooms_that_are_large_in_a_picture_have_the_same_furniture() {
+    // Of 6,000 over the picture, so many rays cover 72 x 72 pixels at 1920x1080.
+    const LEAST_RAYS: usize = 15;
+    let (world, probe) = (&STREET.world, Probe::new(&STREET.world));
+    for name in ["night", "rain", "dusk", "facade"] {
+        let shot = STREET.shot(name).unwrap();
+        let windows = probe.picture(shot, 6000).into_iter().filter_map(|hit| hit?.window);
+        let lit = windows.filter(|&window| probe.is_lit(window, shot.hour));
+        let mut rooms = Vec::from_iter(lit.map(|window| world.windows[window as usize].room));
+        rooms.sort_unstable();
+        let large = rooms.chunk_by(|a, b| a == b).filter(|rays| rays.len() >= LEAST_RAYS);
+        let kinds =
+            large.map(|rays| &world.room_kinds[world.rooms[rays[0] as usize].kind as usize]);
+        // The bays of an open-plan floor are meant to match.
+        let mut names = Vec::from_iter(kinds.filter(|it| !it.is_open_plan).map(|it| &it.name));
+        names.sort();
+        println!("{name}: {names:?}");
+        assert!(names.len() >= 5 && names.windows(2).all(|pair| pair[0] != pair[1]), "{name}");
+    }
+}
+
+#[test]
 fn one_lit_room_fills_close() {
     let (probe, shot) = (Probe::new(&STREET.world), STREET.shot("close").unwrap());
-    let picture = probe.picture(shot);
+    let picture = probe.picture(shot, 1500);
     let windows: Vec<u32> = picture.iter().flatten().filter_map(|hit| hit.window).collect();
     assert!(windows.len() * 100 >= picture.len() * 95, "{} rays meet glass", windows.len());
     assert!(windows.iter().all(|&window| window == windows[0]));

@@ -12,7 +12,8 @@ const FLATS_OVER_SHOPS: &[usize] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 const OFFICES: &[usize] = &[10];
 
 fn offer(usage: &str, set: &str, size: [f32; 3]) -> Offer {
-    Offer { name: usage.into(), size: size.into(), usage: usage.into(), sets: vec![set.into()] }
+    let sets = vec![set.into()];
+    Offer { name: usage.into(), size: size.into(), usage: usage.into(), sets, ..Offer::default() }
 }
 
 fn offers() -> Vec<Offer> {

@@ -93,7 +93,9 @@ impl Furnishing<'_> {
             ..Assignment::new(self.chance, &style.rooms)
         };
         let part = Part { assignment, slots: layout.slots.clone(), openings: self.openings() };
-        let mut planned = direction::plan(&self.offers(catalogue), vec![part], aims)?.remove(0);
+        let offers = self.offers(catalogue);
+        let mut planned = direction::plan(&offers, vec![part], aims)?.remove(0);
+        planned.vary(&offers);
         self.load_kinds(world, catalogue, kinds, &mut planned.rooms, &planned.windows)?;
         warn_of_misfits(world, &planned.rooms, layout, assignment.least_scale, warnings);
 
@@ -113,8 +115,8 @@ impl Furnishing<'_> {
     fn offers<'c>(&self, catalogue: &'c Catalogue) -> Cow<'c, [Offer]> {
         let mut offers = Cow::Borrowed(catalogue.entries());
         for kind in &self.layout.kept {
-            let (name, usage, sets) = (kind.name.clone(), String::new(), Vec::new());
-            offers.to_mut().push(Offer { name, size: kind.size, usage, sets });
+            let name = kind.name.clone();
+            offers.to_mut().push(Offer { name, size: kind.size, ..Offer::default() });
         }
         offers
     }

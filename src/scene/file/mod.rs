@@ -149,6 +149,9 @@ impl SceneFile {
 }
 
 fn check_room(room: &RoomEntry) -> Result<()> {
+    if room.variant_of.is_some() && !room.sets.is_empty() {
+        bail!("a variant goes where its original does, so it takes no `sets`");
+    }
     match (&room.model, room.size) {
         (None, None) => bail!("give it a `model` or a `size`"),
         (Some(_), Some(_)) => {

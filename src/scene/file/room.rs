@@ -36,6 +36,8 @@ pub struct RoomEntry {
     pub usage: String,
     #[serde(default, deserialize_with = "values::names")]
     pub sets: Vec<String>,
+    /// The room for which this one may stand in, and whose use it has.
+    pub variant_of: Option<String>,
     /// cd/m² for an emissive value of 1.
     #[serde(default = "default_emission", deserialize_with = "values::not_negative")]
     pub emission: f32,

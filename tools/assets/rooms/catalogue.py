@@ -41,7 +41,7 @@ def _entry(room: Room) -> str:
         "front": "+z",
         "bounds": [[-room.width / 2, 0.0, -room.depth], [room.width / 2, room.height, 0.0]],
         "use": room.use,
-        "sets": list(room.sets),
+        **({"variant_of": room.variant_of} if room.variant_of else {"sets": list(room.sets)}),
         "emission": 1.0,
     }
     lists = _list("lamp", list(map(_lamp, room.mesh.lights))) + _list("person", people(room))

@@ -28,6 +28,12 @@ class Room:
     moving: list[Node] = field(default_factory=list)
     wall: Finish | None = None
     """The finish whose colour changes from one placed room to the next."""
+    variant_of: str | None = None
+
+    def emptied(self, suffix: str) -> Room:
+        """A bare variant, to be furnished afresh."""
+        size = (self.width, self.height, self.depth)
+        return Room(f"{self.name}-{suffix}", self.use, [], *size, variant_of=self.name)
 
     def line(
         self, floor: Finish, walls: Finish, ceiling: Finish, back: Finish | None = None

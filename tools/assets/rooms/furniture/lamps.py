@@ -13,6 +13,7 @@ from modelling.mesh import Light, Mesh, Vec3, join
 from modelling.solids import ball, bezier, box, cylinder, lathe, smooth_lathe, tube
 
 from ..finishes import (
+    AMBER_SHADE,
     BRASS,
     BRONZE,
     CREAM_SHADE,
@@ -175,6 +176,58 @@ def dome_pendant(drop: float, finish: Finish, candela: float = 0) -> Mesh:
     dome = lathe([(0.21, 0), (0.19, 0.07), (0.12, 0.15), (0.04, 0.18), (0.035, 0.25)], finish, 20)
     lens = lathe([(0.05, -0.05), (0.13, -0.03), (0.19, 0.01)], DIFFUSER, 12)
     return _cord(drop - 0.24, IRON) + (dome + lens + spot(candela).moved(y=-0.18)).moved(y=-drop)
+
+
+def paper_lantern(drop: float, radius: float, candela: float, squash: float = 0.85) -> Mesh:
+    globe = ball(radius, CREAM_SHADE, 24).scaled(1, squash, 1).fitted()
+    body = globe + bulb(candela, 0, radius + 0.05)
+    return _cord(drop - radius * squash + 0.02, IVORY) + body.moved(y=-drop)
+
+
+def starburst(drop: float, candela: float, metal: Finish = BRASS) -> Mesh:
+    """Rods that end in small globes."""
+    rod = cylinder(0.006, 0.3, metal, 5) + ball(0.05, OPAL, 10).fitted().moved(y=0.33)
+    rods = join(rod.turned(137.5 * n, 50 + 9.5 * n) for n in range(10))
+    return _slung(rods + ball(0.05, metal, 10) + bulb(candela, 0, 0.42), drop)
+
+
+def cluster(drop: float, candela: float, glow: Material = AMBER_SHADE) -> Mesh:
+    """Five small globes, each on a flex of its own length."""
+
+    def globe(n: int) -> Mesh:
+        length = drop + 0.085 * (n * 2 % 5 - 2)
+        flex = cylinder(0.004, length, IRON, 4) + ball(0.075, glow, 14).fitted()
+        return flex.moved(0.16, -length - 0.01).turned(72 * n)
+
+    plate = cylinder(0.2, 0.02, IRON, 20).moved(y=-0.02)
+    return plate + join(map(globe, range(5))) + bulb(candela, -drop, 0.36)
+
+
+def hall_lantern(drop: float, candela: float) -> Mesh:
+    """A hexagonal cage of frosted glass."""
+    bar = tube([(0.15, -0.42, 0), (0.21, -0.1, 0), (0.02, 0.01, 0)], 0.009, BRONZE, 4)
+    glass = lathe([(0.14, -0.41), (0.2, -0.1)], AMBER_SHADE, 6).fitted()
+    cage = join(bar.turned(30 + 60 * n) for n in range(6))
+    return _slung(glass + cage + bulb(candela, -0.22, 0.32), drop)
+
+
+def light_bar(length: float, drop: float, candela: float) -> Mesh:
+    """Along X, on two wires."""
+    wires = cylinder(0.003, drop, IRON, 4).moved(length * 0.4).paired()
+    bar = box((length, 0.05, 0.07), IRON) + box((length - 0.04, 0.02, 0.05), DIFFUSER).moved(
+        y=-0.015
+    )
+    beams = spot(candela / 2, 85).moved(length / 4, -0.16).paired()
+    return (wires + bar + beams).moved(y=-drop)
+
+
+def string_lights(length: float) -> Mesh:
+    """Bulbs on z = 0, along two swags from y = 0."""
+    points = [
+        (length * (n / 16 - 0.5), -0.22 * abs(math.sin(n * math.pi / 8)), 0.02) for n in range(17)
+    ]
+    bulbs = join(ball(0.018, OPAL, 6).fitted().moved(x, y - 0.02, z) for x, y, z in points)
+    return tube(points, 0.003, IRON, 3) + bulbs
 
 
 def light_panel(width: float = 0.56, length: float = 1.16) -> Mesh:

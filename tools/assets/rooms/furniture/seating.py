@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from modelling.material import Finish
 from modelling.mesh import Mesh, Place, join
-from modelling.solids import arc, box, cylinder, lathe, prism, span, tube
+from modelling.solids import arc, box, cylinder, lathe, prism, smooth_lathe, span, tube
 
 from ..finishes import IRON, STEEL, WALNUT, darker
 from .joinery import at_corners, cushion, pillow, spread, tapered_leg, turned_leg
@@ -111,7 +111,8 @@ def stool(height: float, wood: Finish, cloth: Finish) -> Mesh:
 
 
 def pouffe(cloth: Finish) -> Mesh:
-    return lathe([(0.22, 0), (0.29, 0.09), (0.3, 0.24), (0.24, 0.35), (0.1, 0.37)], cloth, 14)
+    outline = [(0.22, 0), (0.3, 0.06), (0.31, 0.26), (0.24, 0.37), (0.02, 0.36)]
+    return smooth_lathe(outline, cloth, 20)
 
 
 def office_chair(cloth: Finish) -> Mesh:

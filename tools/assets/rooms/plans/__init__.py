@@ -3,7 +3,19 @@
 from collections.abc import Callable
 
 from ..room import Room
-from . import bedrooms, halls, hospitality, offices, open_plan, rural, shops, town
+from . import (
+    bedroom_variants,
+    bedrooms,
+    halls,
+    hospitality,
+    offices,
+    open_plan,
+    rural,
+    shops,
+    town,
+    town_variants,
+    work_variants,
+)
 
 PLANS: list[Callable[[], Room]] = [
     *(town.living, town.lounge, town.parlour, town.dining, town.kitchen, town.library),
@@ -15,4 +27,8 @@ PLANS: list[Callable[[], Room]] = [
     *(shops.shop, shops.bookshop, shops.dress_display, shops.cake_display),
     *(hospitality.restaurant, hospitality.pub, hospitality.cafe),
     *(open_plan.desks, open_plan.desks_narrow, open_plan.loft, open_plan.loft_narrow),
+    # Placement draws its lots by index, so these come last.
+    *town_variants.PLANS,
+    *bedroom_variants.PLANS,
+    *work_variants.PLANS,
 ]

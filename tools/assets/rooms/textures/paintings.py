@@ -115,6 +115,49 @@ def botanical(ink: str, petals: Sequence[str] = ()) -> Image:
     return canvas.finish()
 
 
+def portrait(ground: str, coat: str, hair: str) -> Image:
+    """A sitter in three-quarter view, darkened by its varnish."""
+    x, y = coordinates(SIZE)
+    glow = np.exp(-6 * ((x - 0.62) ** 2 + (y - 0.35) ** 2))
+    canvas = Canvas(blend(rgb(dimmed(ground, 0.45)), rgb(ground), glow))
+    canvas.polygon(bezier([(0.08, 1), (0.1, 0.42), (0.9, 0.42), (0.92, 1)], 16), coat)
+    canvas.polygon([(0.43, 0.5), (0.56, 0.5), (0.57, 0.6), (0.51, 0.76), (0.42, 0.6)], "#c4b79c")
+    canvas.disc(0.48, 0.34, 0.14, hair, 0.95)
+    canvas.disc(0.51, 0.39, 0.105, "#96704f", 1.1)
+    canvas.disc(0.535, 0.385, 0.075, "#bd9670", 1.35)
+    for eye in (0.49, 0.57):
+        canvas.disc(eye, 0.365, 0.016, "#5a402d", 0.5)
+    canvas.line([(0.51, 0.455), (0.56, 0.455)], 0.01, "#7f4d3b")
+    return canvas.finish(0.06)
+
+
+def colour_field(ground: str, upper: str, lower: str, seed: int) -> Image:
+    """Two blocks of thin paint with brushed edges."""
+    x, y = coordinates(SIZE)
+    ragged = 0.012 * fractal(SIZE, 7, seed)
+    view = rgb(ground) * (1 + 0.04 * noise(SIZE, (3, 30), seed))[..., None]
+    for colour, middle, half in ((upper, 0.33, 0.25), (lower, 0.78, 0.14)):
+        inside = np.minimum(0.42 - np.abs(x - 0.5), half - np.abs(y - middle)) + ragged
+        wash = rgb(colour) * (1 + 0.05 * noise(SIZE, (25, 4), seed + 1))[..., None]
+        view = blend(view, wash, inside * 35)
+    return picture(view)
+
+
+def rooftops(high: str, low: str, walls: str, seed: int) -> Image:
+    """Rows of gables and a spire, which fade with distance."""
+    canvas, random = Canvas(_sky(high, low, seed)), Random(seed)
+    for row, shade in enumerate((1.5, 1.0, 0.55)):
+        x, eaves = -0.05, 0.52 + 0.15 * row
+        while x < 1:
+            width, top = random.uniform(0.07, 0.13) * (1 + row / 2), eaves + random.gauss(0, 0.03)
+            ridge = (x + width / 2, top - (0.3 if random.random() < 0.08 else 0.05))
+            house = [(x, 1), (x, top), ridge, (x + width, top), (x + width, 1)]
+            canvas.polygon(house, dimmed(walls, shade * random.uniform(0.8, 1.15)))
+            canvas.rectangle(x + width / 3, top + 0.04, width / 4, 0.04, dimmed(low, 0.8))
+            x += width
+    return canvas.finish(0.03)
+
+
 def chart() -> Image:
     """An old map of islands."""
     x, y = coordinates(SIZE)
