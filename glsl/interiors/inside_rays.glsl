@@ -44,7 +44,8 @@ float distance_to_outdoors(vec3 direction) {
     return ray.distance + max(exit.distance, 0.0) * ray.room.scale;
 }
 
-// The wall round the windows, which no room's mesh has. It is plain but for a skirting board and architraves.
+// The wall round the windows, which no room's mesh has. It is plain but for a skirting board, architraves, and a
+// panel under each window.
 // `exit` is what `exit_or_wall` has found.
 RoomSurface front_surface(GpuRoom room, Exit exit, vec3 point) {
     const float ARCHITRAVE = 0.1, SKIRTING = 0.19; // metres
@@ -53,17 +54,26 @@ RoomSurface front_surface(GpuRoom room, Exit exit, vec3 point) {
     // Metres to the outer edge of the trim, and the way there.
     float to_edge = SKIRTING - point.y;
     vec3 outwards = vec3(0.0, 1.0, 0.0);
+    bool is_under_window = false;
     for (uint entry = 0u; entry < room.window_count; entry++) {
         GpuWindow window = window_at(window_of(room, entry));
         vec2 offset = (window_uv(window, point) - 0.5) * window.size, beside = abs(offset) - 0.5 * window.size;
-        if (dot(window.normal, normal) < 0.99 || ARCHITRAVE - max(beside.x, beside.y) < to_edge) continue;
-        to_edge = ARCHITRAVE - max(beside.x, beside.y);
+        if (dot(window.normal, normal) < 0.99) continue;
+        float to_own_edge = ARCHITRAVE - max(beside.x, beside.y), apron = window.centre.y - 0.5 * window.size.y - ARCHITRAVE - SKIRTING;
+        if (to_own_edge < 0.0 && offset.y < 0.0 && beside.x < ARCHITRAVE && apron > 3.0 * ARCHITRAVE && apron < 1.0) {
+            is_under_window = true;
+            offset.y = point.y - SKIRTING - 0.5 * apron;
+            beside.y = abs(offset.y) - 0.5 * apron + 0.7 * ARCHITRAVE;
+            to_own_edge = -max(beside.x, beside.y);
+        }
+        if (to_own_edge < to_edge) continue;
+        to_edge = to_own_edge;
         outwards = beside.x > beside.y ? sign(offset.x) * window_right(window) : vec3(0.0, sign(offset.y), 0.0);
     }
     // A bead runs along that edge, with a shadow line on either side.
     float bead = to_edge / 0.03, slope = bead > 0.0 && bead < 1.0 ? 1.0 - 2.0 * bead : 0.0;
     float shade = 1.0 - 0.45 * (1.0 - smoothstep(0.0, 0.4, abs(bead))) - 0.3 * (1.0 - smoothstep(0.0, 0.2, abs(bead - 1.0)));
-    RoomSurface surface = plain_surface(point, -normal, (to_edge > 0.0 ? PAINT : vec3(FRONT_WALL_ALBEDO)) * shade);
+    RoomSurface surface = plain_surface(point, -normal, (to_edge > 0.0 || is_under_window ? PAINT : vec3(FRONT_WALL_ALBEDO)) * shade);
     surface.bsdf.normal = normalize(outwards * slope - normal);
     return surface;
 }

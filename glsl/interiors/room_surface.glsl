@@ -128,10 +128,10 @@ float reach_to_lamp(GpuLight lamp, float distance) {
     return distance - max(lamp.radius, LAMP_RADIUS);
 }
 
-// A point of the unit square that changes with each 2 mm of room space. Shadow rays that are shifted by it leave a fine
-// grain that stays in place, instead of steps.
+// A point of the unit square that changes with each quarter of a millimetre of room space. Shadow rays that are shifted
+// by it leave no steps, but a fine grain that a pixel's samples average out.
 vec2 grain_at(vec3 position) {
-    uvec3 cell = uvec3(ivec3(floor(position * 500.0 + 0.37)));
+    uvec3 cell = uvec3(ivec3(floor(position * 4000.0 + 0.37)));
     uint bits = hash(cell.x, hash(cell.y, cell.z));
     return vec2(unit_float(bits), unit_float(bits << 16));
 }

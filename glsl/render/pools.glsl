@@ -71,6 +71,28 @@ bool is_in_pool(uint entry, vec3 position, vec3 face, vec2 u, out Crossing cross
         && lamp_level(pools.at[index].hours, frame.hour) > 0.0;
 }
 
+// The share of a pool's lamp that a point sees through the glass, taking the lamp for a square of the same spread. The way
+// goes to the middle of that part.
+float share_in_pool(uint entry, vec3 position, vec3 face, out Crossing crossing) {
+    Pools pools = Pools(frame.pools.pools);
+    uint index = Uints(frame.pools.entries).at[entry];
+    vec3 offset = pools.at[index].apex - position, to_centre = pools.at[index].centre - position;
+    vec2 normal = pools.at[index].normal, half_size = pools.at[index].half_size;
+    vec3 right = vec3(normal.y, 0.0, -normal.x);
+    float distance = length(offset), depth = -dot(to_centre.xz, normal), of_way = depth / -dot(offset.xz, normal);
+    if (depth <= 0.0 || of_way <= 0.0 || depth < 0.02 * of_way * distance) return 0.0;
+    vec3 off_centre = offset * of_way - to_centre;
+    vec2 middle = vec2(dot(off_centre, right), off_centre.y);
+    // Half the side of the lamp's image on the glass, which a slant stretches.
+    vec2 reach = 0.87 * pools.at[index].lamp.radius * of_way * sqrt(1.0 + pow(abs(vec2(dot(offset, right), offset.y)) * of_way / depth, vec2(2.0))) + 1e-3;
+    vec2 low = max(middle - reach, -half_size), high = min(middle + reach, half_size), shares = max(high - low, 0.0) / (2.0 * reach);
+    vec3 way = to_centre + 0.5 * (right * (low.x + high.x) + vec3(0.0, low.y + high.y, 0.0));
+    float to_glass = length(way);
+    crossing = Crossing(index, way / to_glass, to_glass, distance, depth / to_glass);
+    bool is_lit = to_glass < frame.pools.reach && dot(way, face) > 0.0 && lamp_level(pools.at[index].hours, frame.hour) > 0.0;
+    return is_lit ? shares.x * shares.y : 0.0;
+}
+
 // `width` is the metres that the point stands for. If the lamp's disc `is_sampled`, it does not blur the bars.
 PoolPath pool_path(Crossing crossing, vec3 position, float width, bool is_sampled) {
     Pools pools = Pools(frame.pools.pools);

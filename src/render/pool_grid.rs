@@ -130,10 +130,15 @@ fn pools_of(world: &World, anchor: DVec3, index: u32) -> impl Iterator<Item = Gp
     )
 }
 
-/// The corners of a pool's window, in order around it.
+/// The corners of a pool's window, in order around it, with a margin for the penumbra.
 fn corners(pool: &GpuPool) -> [Vec3; 4] {
-    let right = Vec3::new(pool.normal.y, 0.0, -pool.normal.x) * pool.half_size.x;
-    let up = Vec3::Y * pool.half_size.y;
+    // A slant stretches the lamp's image on the glass. Little light passes at more than this one.
+    const MOST_STRETCH: f32 = 3.0;
+    let way = pool.centre - pool.apex;
+    let stretch = (way.length() + pool.half_size.length()) / way.xz().dot(pool.normal).max(1e-3);
+    let half_size = pool.half_size + pool.lamp.radius * stretch.min(MOST_STRETCH);
+    let right = Vec3::new(pool.normal.y, 0.0, -pool.normal.x) * half_size.x;
+    let up = Vec3::Y * half_size.y;
     [-right - up, right - up, right + up, up - right].map(|offset| pool.centre + offset)
 }
 

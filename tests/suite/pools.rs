@@ -53,6 +53,27 @@ fn a_lamp_throws_the_shape_of_its_window_and_bars_on_the_pavement() {
 }
 
 #[test]
+fn the_pool_of_a_wide_lamp_fades_at_its_edge_as_the_path_tracers_does() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let shop = hut().cuboid(paint("stone", [0.5; 3]), [-8.0, -0.1, -0.01], [8.0, 0.0, 8.0]);
+    let shop = building(&folder, "shop", &shop);
+    let mut renderers = [4000, 0].map(|candela| {
+        let lamp = format!(
+            "floor = [0, 0, 0]\nlamp = [{{ position = [0, 2.3, -2], candela = {candela}, radius = 0.5 }}]\n"
+        );
+        coarse_renderer(&lab, &folder.scene(&format!("{BLACK_ROOM}{lamp}{shop}")))
+    });
+    // Sideways along the pavement, from within the pool to beyond it.
+    let [hybrid, exact] = [Mode::Hybrid, Mode::Reference].map(|mode| {
+        [1.5, 2.0, 2.3, 2.6, 2.9, 3.2, 3.5, 3.8]
+            .map(|x| added_light(&mut renderers, vec3(x, 1.0, 2.1), vec3(x, 0.0, 2.0), mode))
+    });
+    println!("cd/m² across the edge: {hybrid:?} against {exact:?}");
+    assert!(exact[7] < 0.05 * exact[0]);
+    assert!(std::iter::zip(hybrid, exact).all(|(a, b)| (a - b).abs() < 0.1 * exact[0]));
+}
+
+#[test]
 fn a_street_lamp_throws_a_patch_into_a_dark_room() {
     let (lab, folder, lamp) = (Lab::new(), Folder::new(), vec3(0.0, 5.0, 4.0));
     let hut = building(&folder, "hut", &hut());

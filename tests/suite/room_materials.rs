@@ -46,13 +46,10 @@ fn the_glint_of_a_wide_lamp_fades_across_the_shadow_of_an_edge() {
         .cuboid(paint("screen", [0.0; 3]), [-1.9, 0.0, -2.02], [0.0, 1.6, -2.0]);
     let lab = Lab::new();
     let mut renderer = room_of(&lab, &format!("{DARK_ROOM}{lamps}"), &things);
-    // The lamp's middle is hidden from the first point alone, and they see a quarter and three quarters of it.
-    let [dim, bright] = [-0.12, 0.12].map(|x| {
-        [Mode::Traced, Mode::Reference]
-            .map(|mode| luminance(lamplight_at(&mut renderer, vec3(x, 0.06, -1.1), mode)))
-    });
-    let [traced, reference] = [0, 1].map(|mode| dim[mode] / bright[mode]);
-    assert!(reference > 0.2 && (traced / reference - 1.0).abs() < 0.2, "{dim:?} {bright:?}");
+    // The edge passes 0.44 radii from the lamp's middle, so these points see 23% and 77% of its disc.
+    let [dim, bright] = [-0.12, 0.12]
+        .map(|x| luminance(lamplight_at(&mut renderer, vec3(x, 0.06, -1.1), Mode::Traced)));
+    assert!((dim / bright - 23.0 / 77.0).abs() < 0.05, "{dim} against {bright}");
 }
 
 #[test]

@@ -28,10 +28,11 @@ void run(uint thread) {
         vec3 at_stake = vec3(0.0), glint = at_stake; // the radiance for each lux
         for (; run.x < run.y && at_stake == vec3(0.0); run.x++) {
             Crossing crossing;
-            if (!is_in_pool(run.x, origin, face, vec2(0.0), crossing)) continue;
+            float share = share_in_pool(run.x, origin, face, crossing);
+            if (share == 0.0) continue;
             path = pool_path(crossing, origin, width, false);
             float cosine = dot(face, crossing.direction);
-            vec3 lux = path.lux * cosine;
+            vec3 lux = path.lux * cosine * share;
             glint = reflected_share(gloss, to_eye, crossing.direction) / cosine;
             at_stake = lux * smoothstep(FAINT_POOL.x, FAINT_POOL.y, luminance(lux * (1.0 + PI * glint)) * frame.exposure);
             sum += 0.5 * (lux - at_stake);

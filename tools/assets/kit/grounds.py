@@ -126,15 +126,16 @@ def _edge_corner() -> Module:
 def _country() -> Module:
     """Fields and hills round a square hole from -1 to 1, which the generator stretches over the
     town. Heights have the same unit: normals would not survive a stretch far from uniform."""
-    reaches, around = floats((1, 1.6, 2.4, 3.2, 4, 5, 6, 7.5, 9, 12, 20, 150)), 96
-    relief = fractal(around, 4, 9, octaves=3)
+    reaches, around = floats((1, 1.6, 2.2, 2.8, 3.4, 4, 5, 6, 7.5, 9, 12, 20, 150)), 384
+    relief = fractal(around, 9, 9, octaves=4)
     rows = []
     for row, reach in enumerate(reaches):
         angles = np.arange(around + 1) * math.tau / around
         ring = np.stack([np.sin(angles), np.zeros_like(angles), np.cos(angles)], axis=1)
         ring /= np.abs(ring).max(axis=1, keepdims=True) if row < 2 else 0.9
-        upland = float(np.interp(reach, (1.6, 6, 12, 20), (0, 1, 1, 0)))
-        heights = np.maximum(relief[row * 2, np.arange(around + 1) % around] + 1.3, 0) * upland
+        upland = float(np.interp(reach, (1.6, 2.2, 9, 12, 20), (0, 0.13, 1, 1, 0)))
+        # Rows lie far apart in the noise, so that each ridge stands out against the next.
+        heights = np.maximum(relief[row * 14, np.arange(around + 1) % around] + 1.3, 0) * upland
         rows.append(ring * reach + np.outer(heights, (0, 0.18, 0)))
     mesh = sheet(floats(rows[::-1]), FIELDS, crease=180)
     from_above = mesh.each(lambda part: replace(part, uvs=part.positions[:, ::2]))
