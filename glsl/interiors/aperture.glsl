@@ -22,6 +22,8 @@ struct Moments {
     vec2 second;
 };
 
+const Moments NO_MOMENTS = Moments(0.0, vec2(0.0), vec2(0.0));
+
 void add_rectangle(inout Moments moments, float weight, vec2 centre, vec2 size) {
     moments = Moments(moments.weight + weight, moments.first + weight * centre, moments.second + weight * (centre * centre + size * size / 12.0));
 }

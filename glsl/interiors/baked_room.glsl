@@ -92,14 +92,29 @@ vec3 read_flat_sun(GpuBake bake, uint band, vec3 to_sun, vec3 direction) {
     return mix(read_flat_table(bake, floor(view.y), uv, vec2(view.x, band)), read_flat_table(bake, floor(view.y) + 1.0, uv, vec2(view.x, band)), fract(view.y));
 }
 
+// One channel of `lit_front`, which may also be FRONT_DIRECT_LAMPS.
+vec3 read_front(GpuBake bake, uint channel, vec3 on_front) {
+    const vec2 PLACES = vec2(FRONT_COLUMNS, FRONT_ROWS);
+    const float FOLD = float(FLAT_COLUMNS - 1u);
+    vec2 place = clamp(flat_place(bake, on_front) * PLACES - 0.5, vec2(0.0), PLACES - 1.001);
+    float row = floor(place.x / FOLD);
+    vec2 uv = (vec2(place.x - row * FOLD, row) + 0.5) / vec2(FLAT_COLUMNS, FLAT_ROWS);
+    return read_flat_table(bake, channel, uv, vec2(float(FLAT_FINE_FRONT) + place.y, FLAT_IRRADIANCE));
+}
+
 // The radiance of a white diffuse surface on the front that faces into the room: irradiance over pi.
 RoomSample lit_front(GpuBake bake, vec3 on_front, uint terms) {
     RoomSample seen = black_sample(on_front, vec3(0.0, 0.0, -1.0));
     seen.bounced_share = bake.bounces[BY_LAMPS].share;
     for (uint term = 0u; term < TERMS; term++) {
-        if (has_term(terms, term)) seen.terms[term] = read_flat_table(bake, term, flat_place(bake, on_front), vec2(0.0, FLAT_IRRADIANCE));
+        if (has_term(terms, term)) seen.terms[term] = read_front(bake, term, on_front);
     }
     return seen;
+}
+
+// The same for one term, as its mean over a metre or so.
+vec3 mean_on_front(GpuBake bake, uint term, vec3 on_front) {
+    return read_flat_table(bake, term, flat_place(bake, on_front), vec2(0.0, FLAT_IRRADIANCE));
 }
 
 #endif

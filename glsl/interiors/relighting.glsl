@@ -4,6 +4,7 @@
 #ifndef INTERIORS_RELIGHTING
 #define INTERIORS_RELIGHTING
 
+#include "interiors/aperture.glsl"
 #include "interiors/hand_over.glsl"
 #include "interiors/pixels.glsl"
 
@@ -75,21 +76,27 @@ uint urgency_of(Leader leader, uint age) {
     return min(uint(2.0 * log2(float(age) * max(on_screen(leader.window) / SHARES_BELOW, 1.0))), URGENCIES - 2u);
 }
 
-// How much of a window's light its bars and curtains let through, and how much they send back.
+// How much of a window's light its bars and curtains let through and where, and how much they send back.
 void measure_openness(uint index) {
-    const uint SAMPLES = 16;
+    const uint SAMPLES = 32;
     GpuWindow window = window_at(index);
     float scale = room_at(window.room).scale;
     vec3 passed = vec3(0.0), straight = vec3(0.0), albedo = vec3(0.0);
+    Moments opening = NO_MOMENTS;
     for (uint each = 0u; each < SAMPLES; each++) {
-        vec3 point = point_on_window(window, sobol(each, 3u));
-        WindowLayers layers = window_layers(window, scale, point, -window.normal, 0.2 * window.size.x * scale);
+        // A Hammersley set has the very mean and variance of the whole window.
+        vec2 uv = (vec2(each, bitfieldReverse(each) >> 32 - findLSB(SAMPLES)) + 0.5) / float(SAMPLES);
+        WindowLayers layers = window_layers(window, scale, point_on_window(window, uv), -window.normal, 0.1 * window.size.x * scale);
+        vec3 clear = window_transparency(layers, layers.frame.coating);
+        // Cloth counts only where no glass is bare, since the opening also marks where the front sends no light back.
+        add_rectangle(opening, luminance(clear) + 1e-3, uv - vec2(0.5, 0.0), vec2(1.0 / float(SAMPLES)));
         passed += diffuse_transparency(layers);
         albedo += inner_albedo(layers);
-        straight += window_transparency(layers, layers.frame.coating);
+        straight += clear;
     }
     MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
     lights.at[index].passed = pack_colour(passed / float(SAMPLES));
+    lights.at[index].opening = pack_aperture(opening, vec3(1.0));
     lights.at[index].albedo = pack_colour(albedo / float(SAMPLES));
     lights.at[index].diffused = pack_colour(max(passed - straight, 0.0) / float(SAMPLES));
 }

@@ -41,7 +41,7 @@ GpuBeam beam_of(GpuRoom room, vec3 size, out float share) {
         if (lux > most) strongest = lamp;
         most = max(most, lux);
     }
-    float own_lux = PI * luminance(room_lamps(room) * lit_front(bake_of(room), front_middle(size), 1u << TERM_LAMPS).terms[TERM_LAMPS]);
+    float own_lux = PI * luminance(room_lamps(room) * mean_on_front(bake_of(room), TERM_LAMPS, front_middle(size)));
     share *= smoothstep(VISIBLE_BEAM.x, VISIBLE_BEAM.y, most / (own_lux + 1e-9));
     return strongest;
 }
@@ -63,6 +63,26 @@ bool lighting_window(GpuRoom room, uint entry, out uint index, out float weight)
     if (entry >= owner.window_count) return false;
     index = window_of(owner, entry);
     return true;
+}
+
+// Adds a part of a window to the aperture of its wall. `part` has the low and then the high corner, as `window_uv` gives them.
+void add_part(inout Moments moments, float weight, GpuWindow window, vec4 part, vec3 size) {
+    vec3 centre = point_on_window(window, 0.5 * (part.xy + part.zw));
+    add_rectangle(moments, weight, vec2(is_in_side_wall(window) ? centre.z + 0.5 * size.z : centre.x, centre.y), (part.zw - part.xy) * window.size);
+}
+
+// Narrows such a part to where the beam falls, as under an awning.
+vec4 sunlit_part(uint window, vec4 part) {
+    uvec2 bits = window_shadows(window, sunlit);
+    vec3 across = vec3(1e-6), up = across;
+    for (uint line = 0u; line < 8u; line++) {
+        float at = (float(line) + 0.5) / 8.0;
+        uvec2 column = bits >> line & 0x01010101u;
+        across += float(bitCount(column.x | column.y << 1)) * vec3(1.0, at, at * at);
+        up += float(bitCount((line < 4u ? bits.x : bits.y) >> line % 4u * 8u & 0xFFu)) * vec3(1.0, at, at * at);
+    }
+    vec2 centre = vec2(across.y, up.y) / up.x, reach = sqrt(3.0 * max(vec2(across.z, up.z) / up.x - centre * centre, 0.0) + 1.0 / 256.0);
+    return clamp(vec4(centre - reach, centre + reach), part.xyxy, part.zwzw);
 }
 
 // The middle of a quarter of a rectangle of the front.
@@ -100,19 +120,35 @@ float aureole_share(vec3 sun, vec3 sky) {
     return min(SCATTERED / max(interiors.sky.to_sun.y, 0.1) * luminance(sun) / (0.5 * PI * GLASS_DIFFUSE_TRANSMISSION * luminance(sky) + 1e-6), 0.65);
 }
 
+// The mean of `lit_front` over an aperture, for the sky, the ground and the lamps.
+mat3 lit_aperture(GpuBake bake, uint aperture) {
+    // On the whole front each read falls between four entries, so all are counted.
+    const uint ACROSS = FLAT_COLUMNS / 2u, READS = ACROSS * FLAT_ROWS / 2u;
+    vec4 corners = unpack_aperture(aperture, bake.far.size);
+    mat3 lit = mat3(0.0);
+    for (uint read = 0u; read < READS; read++) {
+        vec3 point = vec3(mix(corners.xy, corners.zw, (vec2(read % ACROSS, read / ACROSS) + 0.5) / vec2(ACROSS, READS / ACROSS)), 0.0);
+        lit += mat3(mean_on_front(bake, TERM_SKY, point), mean_on_front(bake, TERM_GROUND, point), mean_on_front(bake, TERM_LAMPS, point)) / float(READS);
+    }
+    return lit;
+}
+
 // Lights the front from within. `albedo` is its mean, with the glass as black.
 void light_front(inout GpuRoomLight light, GpuRoom room, vec3 albedo) {
-    mat4x3 lit = mat4x3(0.0);
-    for (uint quarter = 0u; quarter < 4u; quarter++) {
-        RoomSample seen = lit_front(bake_of(room), quarter_of(unpack_aperture(WHOLE_FRONT, size_of(room)), quarter), (1u << TERM_SCREENS) - 1u);
-        lit += mat4x3(seen.terms[TERM_SKY], seen.terms[TERM_GROUND], seen.terms[TERM_LAMPS] * lamps_gain(light, seen.bounced_share), vec3(0.0)) / 4.0;
-    }
+    GpuBake bake = bake_of(room);
+    mat3 lit = lit_aperture(bake, WHOLE_FRONT), on_glass = lit_aperture(bake, light.aperture);
+    // More light falls where the windows are than on the wall round them, so they lose more than their area's share.
+    vec3 weights = vec3(luminance(light.weights[TERM_SKY]), luminance(light.weights[TERM_GROUND]), luminance(light.weights[TERM_LAMPS]));
+    float on_windows = (luminance(on_glass * weights) + 1e-9) / (luminance(lit * weights) + 1e-9);
+    albedo = max(FRONT_WALL_ALBEDO + (albedo - FRONT_WALL_ALBEDO) * on_windows, 0.5 * albedo);
+    lit[TERM_LAMPS] *= lamps_gain(light, bake.bounces[BY_LAMPS].share);
     // What the front sends out comes back to it again and again.
     vec3 gain = albedo / max(1.0 - albedo * (lit[TERM_SKY] + lit[TERM_GROUND]) * lamps_gain(light, 1.0), 0.1);
     vec3 by_day = lit[TERM_SKY] * light.weights[TERM_SKY] + lit[TERM_GROUND] * light.weights[TERM_GROUND] + side_light_returned(light);
     // The sun falls on the floor as the sky's light does, and as much of it comes back.
     by_day += light.sun_bounce * 2.0 * lit[TERM_SKY] / PI;
-    light.front_contrast = FRONT_WALL_ALBEDO / max(luminance(albedo), 0.05) - 1.0;
+    // However pale the curtains are, a point that faces bare glass alone gets nothing back.
+    light.front_contrast = max(FRONT_WALL_ALBEDO / max(luminance(albedo), 0.05), 1.0 / max(1.0 - unpackUnorm4x8(room.open_shares).x, 0.1)) - 1.0;
     light.front_by_day = pack_colour(gain * by_day * interiors.exposure);
     light.front_by_lamps = kind_of(room).is_prelit != 0u ? 0u : pack_colour(gain * lit[TERM_LAMPS]);
 }
@@ -136,7 +172,7 @@ GpuRoomLight light_room(GpuRoom room) {
     mat2x3 front = mat2x3(0.0), low = front;
     mat4x3 sides = mat4x3(0.0);
     vec3 sun = vec3(0.0), albedo = vec3(FRONT_WALL_ALBEDO);
-    Moments open = Moments(0.0, vec2(0.0), vec2(0.0)), sunlit = open, left = open, right = open;
+    Moments open = NO_MOMENTS, sunlit = open, left = open, right = open;
     vec2 lean = vec2(0.0);
     uint window_index;
     float weight;
@@ -155,19 +191,19 @@ GpuRoomLight light_room(GpuRoom room) {
         daylight[unpack_direction(seen.lamp.direction).y > 0.0 ? 0 : 1] += rest * per_lux / GLASS_DIFFUSE_TRANSMISSION;
         mat2x3 passing = mat2x3(unpack_colour(seen.passing.x), unpack_colour(seen.passing.y)) * per_lux / interiors.exposure;
         daylight += passing;
+        vec4 open_part = unpackUnorm4x8(seen.opening);
         if (is_in_side_wall(window)) {
             uint term = window.normal.x < 0.0 ? 0u : 2u;
             sides[term] += opening * daylight[0];
             sides[term + 1u] += opening * daylight[1];
-            vec2 centre = vec2(window.centre.z + 0.5 * kind.size.z, window.centre.y);
-            if (term == 0u) add_rectangle(left, luminance(opening), centre, window.size);
-            else add_rectangle(right, luminance(opening), centre, window.size);
+            if (term == 0u) add_part(left, luminance(opening), window, open_part, kind.size);
+            else add_part(right, luminance(opening), window, open_part, kind.size);
         } else {
             front += mat2x3(opening * daylight[0], opening * daylight[1]);
             // A neighbour may be mirrored.
             lean += luminance(opening) * vec2(ivec2(seen.lean)) * 2.0 / (DAYLIGHT_STEPS * interiors.exposure) * room.mirror * room_at(window.room).mirror;
-            add_rectangle(open, luminance(opening), window.centre.xy, window.size);
-            add_rectangle(sunlit, luminance(opening * (1.0 - diffused) * of_beam), window.centre.xy, window.size);
+            add_part(open, luminance(opening), window, open_part, kind.size);
+            add_part(sunlit, luminance(opening * (1.0 - diffused) * of_beam), window, sunlit_part(window_index, open_part), kind.size);
             float per_step = float(WINDOW_SKY_RAYS / 2u) / (float(max(seen.low_rays, 1u)) * DAYLIGHT_STEPS * interiors.exposure);
             // Moving lamps are taken to be near the horizon, which fills a quarter of the view.
             mat2x3 near_level = mat2x3(seen.low_sky, seen.low_ground) * per_step + 4.0 * passing;

@@ -33,7 +33,7 @@ vec3 window_spill(uint index, vec3 position, vec3 direction, float width, float 
     GpuBake bake = bake_of(room);
     vec3 point = room_direction(room, position - room.position) / room.scale;
     vec3 direct = read_flat_table(bake, TERM_LAMPS, flat_place(bake, point), vec2(FLAT_DIRECT_LAMPS, FLAT_IRRADIANCE));
-    vec3 rest = max(lit_front(bake, point, 1u << TERM_LAMPS).terms[TERM_LAMPS] - direct, 0.0), along_ray = rest;
+    vec3 rest = max(mean_on_front(bake, TERM_LAMPS, point) - direct, 0.0), along_ray = rest;
     if (!is_side_window(window)) along_ray = read_flat(bake, TERM_LAMPS, point, room_direction(room, direction));
     float unpooled = pooled < 1.0 ? (1.0 - pooled) * towards_lamps(kind_of(room), window, point, room_direction(room, direction)) : 0.0;
     WindowLayers layers = window_layers(window, room.scale, point, -window.normal, width);
@@ -69,7 +69,7 @@ vec3 window_glow(uint index, vec3 position, vec3 direction, float width) {
     vec3 point = room_direction(room, position - room.position) / room.scale, inwards = room_direction(room, direction);
     WindowLayers layers = window_layers(window, room.scale, point, inwards, width);
     WindowLight light = WindowLight(mix(read_flat(bake, TERM_LAMPS, point, inwards), marched.rgb, marched.w), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
-    if (layers.curtain.coverage > 0.0) light.inside = lit_front(bake, point, 1u << TERM_LAMPS).terms[TERM_LAMPS];
+    if (layers.curtain.coverage > 0.0) light.inside = read_front(bake, TERM_LAMPS, point);
     float gain = partial_gain(bounce_gain(bake.bounces[BY_LAMPS], room), bake.bounced_share);
     return compose_window(layers, light, glass_reflectance(-dot(inwards, window.normal), layers.frame.coating, 0.0)) * room_lamps(room) * room.tint * gain;
 }

@@ -16,6 +16,7 @@ mod engines;
 mod exports;
 mod films;
 mod first_picture;
+mod front;
 mod guide;
 mod hand_over;
 mod in_flight;

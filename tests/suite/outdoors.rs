@@ -116,3 +116,28 @@ fn a_sign_lights_the_ground_from_its_front() {
         }
     }
 }
+
+#[test]
+fn dark_rough_ground_has_the_sheen_of_the_twilight_ahead() {
+    let mut builder = SceneBuilder::default();
+    let slate = Material { roughness: 0.55, metallic: 0.0, ..grey(0.04, 1.0) };
+    builder.add_mesh(level(50.0, 0.0, slate), &[DAffine3::IDENTITY]).unwrap();
+    let looking = |z: f64| {
+        let mut view = shot([0.0, 1.0, -4.0 * z], [0.0; 3], 2.0, 20.0);
+        view.sun = Some([0.0, -3.0]);
+        view
+    };
+    builder.add_shot(looking(1.0));
+    let lab = Lab::new();
+    let mut renderer = lab.renderer(&builder.build().unwrap());
+    let [towards, away] = [1.0, -1.0].map(|z| {
+        let [found, truth] = [Mode::Hybrid, Mode::Reference].map(|mode| {
+            let capture = renderer.still(&looking(z), &settings(mode), [16, 16], 16).unwrap();
+            luminance(mean(colours(capture.radiance())))
+        });
+        println!("looking along {z}: {found} of {truth} cd/m²");
+        assert_near(found, truth, 0.06, "the ground");
+        found
+    });
+    assert!(towards > 1.5 * away, "{towards} and {away} cd/m²");
+}

@@ -48,6 +48,7 @@ struct ForwardCovering {
     uint passed;
     uint diffused;
     uint albedo;
+    uint opening;
 };
 
 // The rest of it. Radiance is RGB9E5, and `lean` is two halves; both are pre-exposed.

@@ -40,6 +40,7 @@ struct GpuWindowLight {
     uint passed;  // RGB9E5: the share of light that gets through bars and curtains
     uint diffused; // the part of that which the cloth scatters
     uint albedo;  // RGB9E5: of the window, from within
+    uint opening; // the rectangle of it that stands for its bare glass, packed as an aperture
     uvec2 sunlit; // a bit for each of 8 x 8 points on the glass, which sees the sun or else `lamp`
     uvec2 sunlit_lines; // the same for the sun alone, at 32 points along one row of those and along one column
     GpuBeam lamp; // the strongest outdoor lamp while the sun is down

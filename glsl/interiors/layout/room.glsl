@@ -52,6 +52,13 @@ const uint FLAT_ELEVATIONS = 9;
 const uint FLAT_IRRADIANCE = 9;
 // That band has the whole irradiance at its first azimuth, and at this one the part that is straight from lamps.
 const uint FLAT_DIRECT_LAMPS = 1;
+// From this azimuth on it has the irradiance at finer places, with an azimuth for each of their rows from the top. Such a row
+// is folded into the band's own rows, of which each starts with the last place of the one before.
+const uint FLAT_FINE_FRONT = 2;
+const uint FRONT_COLUMNS = 21;
+const uint FRONT_ROWS = 13;
+// There, the channel after the terms has the part that is straight from lamps.
+const uint FRONT_DIRECT_LAMPS = 4;
 // In the two sun bands, position stands for the sun's direction, and the channel for the view's elevation.
 const uint FLAT_SUN_PATCH = 10;
 const uint FLAT_SUN_REST = 11;

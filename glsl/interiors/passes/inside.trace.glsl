@@ -36,7 +36,7 @@ LightSum lit_white(vec3 point, vec3 origin, vec3 normal, vec3 share) {
     vec3 on_front = vec3(point.x * pow(abs(normal.z), 4.0), point.yz);
     RoomSample seen = lit_front(bake, on_front, eye_light.terms);
     if (has_term(eye_light.terms, TERM_LAMPS) && kind_of(eye_ray.room).lamp_count <= TRACED_LAMPS && wall.share == vec3(0.0)) {
-        seen.terms[TERM_LAMPS] = max(seen.terms[TERM_LAMPS] - read_flat_table(bake, TERM_LAMPS, flat_place(bake, on_front), vec2(FLAT_DIRECT_LAMPS, FLAT_IRRADIANCE)), 0.0);
+        seen.terms[TERM_LAMPS] = max(seen.terms[TERM_LAMPS] - read_front(bake, FRONT_DIRECT_LAMPS, on_front), 0.0);
         seen.bounced_share = 1.0;
         wall = WallSeen(point, origin, normal, share);
     }

@@ -5,14 +5,25 @@
 #define ARGS uint // the list
 #include "common/launch.glsl"
 #include "render/diffuse_paths.glsl"
+#include "render/glossy_rays.glsl"
 #include "render/listed_rays.glsl"
 
 const uint DIFFUSE_LEGS = 2;
+// A reflection keeps only the albedo of what it shows, which is taken to be as rough as paving.
+const float MIRRORED_ROUGHNESS = 0.7;
 
 // The ambient light that lamps give from beyond their ranges, at the start of a diffuse path.
 FoundLight distant_lamplight(OutdoorPath path, vec3 face) {
     LampPick pick = pick_distant_lamp(path.origin, face, sobol(path.point, 29u), ALL_LAMPS);
     return FoundLight(vec3(0.0), estimated_lux(pick) / PI, ray_to_lamp(path.origin, pick.position, pick.radius, vec2(0.0)));
+}
+
+// Gives a path and its distant lamp the part that a surface's rough gloss has in its ambient light.
+void aim_for_material(inout OutdoorPath path, inout FoundLight light, Material material, vec3 face, vec3 to_eye, vec2 u) {
+    vec4 picked = ambient_direction(material, face, to_eye, u);
+    path.direction = picked.xyz;
+    path.share *= picked.w;
+    if (light.if_unoccluded != vec3(0.0)) light.if_unoccluded *= lamp_as_ambient(material, face, to_eye, light.shadow_ray.direction);
 }
 
 void run(uint thread) {
@@ -38,11 +49,19 @@ void run(uint thread) {
         // In a sequence, the second bounce of the light on a reflection is left to the guess.
         uint legs = is_mirrored && frame.ray_spacing > 1u ? 1u : DIFFUSE_LEGS;
         OutdoorPath path = diffuse_path(origin, face, legs, ambient_point(texel) * count + ray, hash(pack_pixel(pixel), frame.sample_index * count + ray + uint(is_mirrored) * 7919u));
-        path.direction = cosine_direction(normal, sobol(path.point, 11u));
+        vec2 u = sobol(path.point, 11u);
+        FoundLight light = distant_lamplight(path, face);
+        path.direction = cosine_direction(normal, u);
+        if (is_mirrored) {
+            Material material = Material(unpack_colour(texels.at[index].mirrored_albedo), MIRRORED_ROUGHNESS, 0.0, face);
+            aim_for_material(path, light, material, face, -unpack_direction(texels.at[index].to_mirrored), u);
+        } else if (geometry.window == NONE) {
+            aim_for_material(path, light, stored_material(pixel), face, -pixel_ray(pixel), u);
+            // No pools are drawn on windows, or in reflections.
+            path.pooled = pooled_near(origin);
+        }
         path.direction += face * 2.0 * max(-dot(path.direction, face), 0.0);
-        // No pools are drawn on windows, or in reflections.
-        if (geometry.window == NONE && !is_mirrored) path.pooled = pooled_near(origin);
-        sum += follow(path, is_mirrored ? certain_light(vec3(0.0)) : distant_lamplight(path, face)) / float(count);
+        sum += follow(path, light) / float(count);
     }
     uint found = min(pack_colour(sum * frame.exposure), NONE - 1u);
     if (is_mirrored) texels.at[index].mirrored_ambient = found;

@@ -15,7 +15,7 @@ FoundLight make_glossy(inout OutdoorPath path, ivec2 pixel, vec3 face) {
     if (path.blur == 0.0) return certain_light(vec3(0.0));
     vec3 to_eye = -pixel_ray(pixel);
     float alpha = material.roughness * material.roughness;
-    vec3 direction = visible_reflection(material.normal, alpha * path.blur, normalize(to_eye + material.normal * max(0.02 - dot(material.normal, to_eye), 0.0)), sobol(ambient_point(ray_texel_at(pixel)), 37u));
+    vec3 direction = lobe_direction(material.normal, alpha * path.blur, to_eye, sobol(ambient_point(ray_texel_at(pixel)), 37u));
     path.direction = normalize(direction + face * (1e-3 + 2.0 * max(-dot(direction, face), 0.0)));
     path.width += 10.0 * alpha;
     LampPick pick = pick_distant_glint(material, path.origin, to_eye, lamp_choice(ray_texel_at(pixel)));

@@ -104,7 +104,8 @@ fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
     let detail = detail_of(side);
     let mut shape = shape_of(&room.record, detail);
     let charts = light::charts(room, detail);
-    let (mut irradiance, mut cache, survey) = light::solve(gpu, room, &charts, detail, &mut shape)?;
+    let (mut irradiance, mut cache, front, survey) =
+        light::solve(gpu, room, &charts, detail, &mut shape)?;
     // The probe is shaded with the cache, and the cache then learns how to correct the probe.
     let mut lit = BakeOnGpu::of_cache(gpu, &shape, &cache)?;
     irradiance.probe = probe::prefilter(&rays_in(gpu, room, &lit).probe(detail)?);
@@ -114,7 +115,8 @@ fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
     lit.add_irradiance(gpu, &shape, &irradiance)?;
 
     let rays = rays_in(gpu, room, &lit);
-    let (table, bounced_share) = rays.flat_table(detail)?;
+    let (mut table, bounced_share) = rays.flat_table(detail)?;
+    front.write(&mut table);
     shape.bounced_share = bounced_share;
     let flat = Flat { table, lamp_map: rays.lamp_map(detail)? };
     let textures = BakeTexture::of_irradiance(&shape, &irradiance)

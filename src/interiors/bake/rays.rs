@@ -12,7 +12,7 @@ use super::texels::pack_halves;
 use crate::gpu::{Access, Buffer, ConstantsSet, Gpu, TracingShader};
 use crate::interiors::layout::{
     BakeBox, BakeJob, BoxArgs, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS,
-    FLAT_IRRADIANCE, FLAT_ROWS, FlatArgs, PROBE_SIDE, TileCheck, TileTexel,
+    FLAT_ELEVATIONS, FLAT_ROWS, FlatArgs, PROBE_SIDE, TileCheck, TileTexel,
 };
 use crate::interiors::shaders;
 
@@ -84,8 +84,8 @@ impl Rays<'_> {
         map.read()
     }
 
-    /// The flat table, and the bounced share of its lamplight. `detail` is the bake's size over the
-    /// default.
+    /// The flat table without its irradiance, and the bounced share of its lamplight. `detail` is the
+    /// bake's size over the default.
     pub fn flat_table(&self, detail: f32) -> Result<(Vec<u32>, f32)> {
         let band = FLAT_COLUMNS * FLAT_ROWS * FLAT_AZIMUTHS;
         let mut table = Buffer::new::<u32>(self.gpu, (band * FLAT_BANDS * FLAT_CHANNELS) as usize)?;
@@ -94,7 +94,7 @@ impl Rays<'_> {
         // A sun entry averages the whole front, and not just one part of it, so it gets more
         // samples.
         let passes = [
-            (&shaders::BAKE_FLAT, FLAT_IRRADIANCE + 1, samples),
+            (&shaders::BAKE_FLAT, FLAT_ELEVATIONS, samples),
             (&shaders::BAKE_FLAT_SUN, FLAT_CHANNELS, 4 * samples),
         ];
         self.gpu.submit(|commands| {

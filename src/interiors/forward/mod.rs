@@ -137,8 +137,10 @@ impl ForwardPacker {
         );
         let colour = |steps: UVec3| pack_colour(steps.as_vec3() / DAYLIGHT_STEPS);
         for window in windows.iter().map(|&window| window as usize) {
-            let light @ GpuWindowLight { low_rays, passed, diffused, albedo, .. } = lights[window];
-            self.coverings[window] = ForwardCovering { low_rays, passed, diffused, albedo };
+            let light @ GpuWindowLight { low_rays, passed, diffused, albedo, opening, .. } =
+                lights[window];
+            self.coverings[window] =
+                ForwardCovering { low_rays, passed, diffused, albedo, opening };
             self.keys[window * FORWARD_KEYS as usize + key] = ForwardKey {
                 sky: colour(light.sky),
                 ground: colour(light.ground),

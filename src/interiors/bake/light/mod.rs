@@ -3,6 +3,7 @@
 
 mod bounce_model;
 mod discs;
+mod front;
 mod lamplight;
 mod level;
 mod radiosity;
@@ -18,6 +19,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use glam::{UVec2, UVec3, Vec2, Vec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
+pub use self::front::FrontLight;
 use self::lamplight::Lamplight;
 use self::level::{EASILY_MISSED, Level, Reach};
 use self::radiosity::{Field, LINKS, Light, Radiosity};
@@ -47,8 +49,6 @@ const VOLUME_CELLS: f32 = 1_400.0;
 const SIDE_CELLS: f32 = 200.0;
 const SUN_CELLS: f32 = 170.0;
 const MOST_CELLS_ALONG: u32 = 127;
-/// The points on the front at which the light that leaves the room is measured.
-const FRONT_POINTS: UVec2 = UVec2::new(12, 8);
 
 /// How many links each bounce but the last follows. Early bounces are averaged by the later ones,
 /// so they need few.
@@ -94,7 +94,7 @@ pub fn solve(
     charts: &Charts,
     detail: f32,
     shape: &mut BakeShape,
-) -> Result<(Irradiance, SurfaceCache, Survey)> {
+) -> Result<(Irradiance, SurfaceCache, FrontLight, Survey)> {
     let (scale, words) = (scale_of(detail), charts.words());
     let chart_words = Buffer::with(gpu, &words)?;
     let mut rays = TexelRays { gpu, job: BakeJob { kind: room.record, ..BakeJob::default() } };
@@ -207,7 +207,19 @@ pub fn solve(
         sides: sides[..texels.len()].iter().flatten().copied().map(pack).collect(),
         direct: lamps.direct_level(&rays, charts, &survey, &room.source.lamp_radii, scale)?,
     };
-    Ok((irradiance, cache, survey))
+    let front = front_light(texels.len(), &day, &night, &lamps);
+    Ok((irradiance, cache, front, survey))
+}
+
+/// The front's points start at `first`. `night` has all lamplight but that of lamps and discs.
+fn front_light(first: usize, day: &Field<6>, night: &Field<2>, lamps: &Lamplight) -> FrontLight {
+    let parts = |at: usize| {
+        let emitted = lamps.of_discs[at][0] + lamps.of_broad[at][0];
+        let [of_lamps, of_screens] = [0, 1].map(|it| night[at][it] + lamps.of_discs[at][it]);
+        ([day[at][0], day[at][1], of_lamps, of_screens], lamps.direct[at][0] - emitted)
+    };
+    let (soft, direct): (Vec<_>, Vec<_>) = (first..first + front::COUNT).map(parts).unzip();
+    FrontLight::new(&soft, &direct)
 }
 
 impl Survey {
@@ -253,18 +265,7 @@ impl Survey {
         let spacing = (UPRIGHT_SPACING * level.factor * 1.2 / scale).min(0.25 * size.min_element());
         let (located, clips, paints) = rays.locate(&level, true)?;
         let mut points: Vec<TexelPoint> = located.buffer.read()?;
-        points.extend((0..FRONT_POINTS.element_product()).map(|index| {
-            let share = (UVec2::new(index % FRONT_POINTS.x, index / FRONT_POINTS.x).as_vec2()
-                + 0.5)
-                / FRONT_POINTS.as_vec2();
-            let position = (share - Vec2::new(0.5, 0.0)).extend(0.0) * size;
-            TexelPoint {
-                position,
-                normal: Vec3::NEG_Z,
-                face_normal: Vec3::NEG_Z,
-                ..TexelPoint::default()
-            }
-        }));
+        points.extend(front::points(size));
         let air = Air::new(size, scale, &mut points);
         let on_gpu = Points { buffer: Buffer::with(rays.gpu, &points)?, count: points.len() };
         Ok(Self {
