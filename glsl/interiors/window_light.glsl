@@ -117,8 +117,6 @@ void add_window_radiance(WindowRay ray, vec3 radiance) {
     // A limit on a ray's pre-exposed radiance, which keeps the fixed-point sum within 32 bits.
     const float BRIGHTEST_RAY = 200.0;
     if (ray.direction.y > 0.0 && ray.direction.y < LOW_SKY_SINE) atomicAdd(MutableWindowLights(interiors.view.window_lights).at[ray.window].low_rays, 1u);
-    // The glass passes less of what comes at a slant, such as the light of a sunlit sill.
-    radiance *= (1.0 - pane_reflectance(dot(ray.direction, ray.normal))) / GLASS_DIFFUSE_TRANSMISSION;
     add_to_view(ray.window, ray.direction, min(radiance * interiors.exposure, BRIGHTEST_RAY) * 2.0 / float(WINDOW_SKY_RAYS));
 }
 

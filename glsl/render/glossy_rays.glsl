@@ -40,12 +40,10 @@ vec4 ambient_direction(Material material, vec3 face, vec3 to_eye, vec2 u) {
     return vec4(direction, fresnel * cosines.y * (cosines.x + roots.x) / (dot(cosines.yx, roots) * once));
 }
 
-// What a surface reflects of a lamp, over what it would if that were ambient light. The limit keeps the filter from
-// showing single rays.
+// What a surface reflects of a lamp, over what it would if that were ambient light.
 float lamp_as_ambient(Material material, vec3 face, vec3 to_eye, vec3 to_lamp) {
-    const float GREATEST = 8.0;
     float as_ambient = luminance(surrounded(material, to_eye, vec3(1.0), vec3(1.0))) * dot(face, to_lamp) / PI;
-    return mix(min(luminance(reflected_share(material, to_eye, to_lamp)) / max(as_ambient, 1e-6), GREATEST), 1.0, traced_share(material.roughness));
+    return mix(luminance(reflected_share(material, to_eye, to_lamp)) / max(as_ambient, 1e-6), 1.0, traced_share(material.roughness));
 }
 
 // Picks one of the lamps that glint on a surface from beyond their ranges. Its `total_lux` is the mean radiance that

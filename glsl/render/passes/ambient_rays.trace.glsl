@@ -11,6 +11,8 @@
 const uint DIFFUSE_LEGS = 2;
 // A reflection keeps only the albedo of what it shows, which is taken to be as rough as paving.
 const float MIRRORED_ROUGHNESS = 0.7;
+// Gloss raises a distant lamp's light to no more than this, pre-exposed. A headlight is seldom picked, and would leave specks.
+const float BRIGHTEST_SHEEN = 1.5;
 
 // The ambient light that lamps give from beyond their ranges, at the start of a diffuse path.
 FoundLight distant_lamplight(OutdoorPath path, vec3 face) {
@@ -23,7 +25,9 @@ void aim_for_material(inout OutdoorPath path, inout FoundLight light, Material m
     vec4 picked = ambient_direction(material, face, to_eye, u);
     path.direction = picked.xyz;
     path.share *= picked.w;
-    if (light.if_unoccluded != vec3(0.0)) light.if_unoccluded *= lamp_as_ambient(material, face, to_eye, light.shadow_ray.direction);
+    if (light.if_unoccluded == vec3(0.0)) return;
+    float greatest_gain = max(BRIGHTEST_SHEEN / (luminance(light.if_unoccluded) * frame.exposure), 1.0);
+    light.if_unoccluded *= min(lamp_as_ambient(material, face, to_eye, light.shadow_ray.direction), greatest_gain);
 }
 
 void run(uint thread) {
