@@ -18,6 +18,7 @@ struct OutdoorPath {
     bool meets_spill;   // whether its next ray takes the light of lit windows
     bool seeks_spill;   // whether that is all that it takes
     bool is_for_window; // such light is kept for many frames, so it must not depend on the cars
+    bool is_glossy;     // such rays crowd on one window, where the lobes of its lamps would leave specks, so they take none
     vec3 share;
 };
 
@@ -26,7 +27,7 @@ struct OutdoorPath {
 
 // With no legs, it serves for a shadow ray alone.
 OutdoorPath diffuse_path(vec3 origin, vec3 direction, uint legs, uint point, uint seed) {
-    return OutdoorPath(origin, direction, legs, point, seed, 0.0, frame.has_spill != 0u, false, false, vec3(1.0));
+    return OutdoorPath(origin, direction, legs, point, seed, 0.0, frame.has_spill != 0u, false, false, false, vec3(1.0));
 }
 
 bool meets_vehicles(OutdoorPath path) {
@@ -64,7 +65,7 @@ PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
     uint window = record(GpuInstance, frame.world.instances, hit.instance).first_window + (tag & TAG_INDEX);
     PathVertex vertex = pane_vertex(window, position, face, path.direction, WINDOW_BLUR);
     if (frame.has_rooms != 0u && path.meets_spill) {
-        vertex.emitted = spill_along(window, position, face, path.direction, path.pooled > 0.0 ? path.pooled * pooled_from(window, hit.distance) : 0.0);
+        vertex.emitted = spill_along(window, position, face, path.direction, path.is_glossy ? 1.0 : path.pooled > 0.0 ? path.pooled * pooled_from(window, hit.distance) : 0.0);
     }
     return vertex;
 }
@@ -81,6 +82,7 @@ vec3 leave_diffusely(inout OutdoorPath path, PathVertex vertex, vec3 origin, flo
     path.origin = origin;
     path.direction = is_mirrored ? reflect(path.direction, vertex.face) : cosine_direction(vertex.face, sobol(path.point, 23u + path.legs));
     path.pooled = 0.0;
+    path.is_glossy = false;
     path.meets_spill = frame.has_spill != 0u;
     return vec3(0.0);
 }

@@ -11,8 +11,10 @@
 const uint DIFFUSE_LEGS = 2;
 // A reflection keeps only the albedo of what it shows, which is taken to be as rough as paving.
 const float MIRRORED_ROUGHNESS = 0.7;
-// Gloss raises a distant lamp's light to no more than this, pre-exposed. A headlight is seldom picked, and would leave specks.
-const float BRIGHTEST_SHEEN = 1.5;
+// Gloss raises a distant lamp's light to no more than this, pre-exposed, and by no more than the factor after it. A
+// headlight is seldom picked, and would leave specks.
+const float BRIGHTEST_SHEEN = 0.5;
+const float GREATEST_SHEEN_GAIN = 6.0;
 
 // The ambient light that lamps give from beyond their ranges, at the start of a diffuse path.
 FoundLight distant_lamplight(OutdoorPath path, vec3 face) {
@@ -25,8 +27,9 @@ void aim_for_material(inout OutdoorPath path, inout FoundLight light, Material m
     vec4 picked = ambient_direction(material, face, to_eye, u);
     path.direction = picked.xyz;
     path.share *= picked.w;
+    path.is_glossy = picked.w != 1.0;
     if (light.if_unoccluded == vec3(0.0)) return;
-    float greatest_gain = max(BRIGHTEST_SHEEN / (luminance(light.if_unoccluded) * frame.exposure), 1.0);
+    float greatest_gain = clamp(BRIGHTEST_SHEEN / (luminance(light.if_unoccluded) * frame.exposure), 1.0, GREATEST_SHEEN_GAIN);
     light.if_unoccluded *= min(lamp_as_ambient(material, face, to_eye, light.shadow_ray.direction), greatest_gain);
 }
 
