@@ -22,22 +22,27 @@ vec3 lobe_direction(vec3 normal, float alpha, vec3 to_eye, vec2 u) {
     return visible_reflection(normal, alpha, normalize(to_eye + normal * max(0.02 - dot(normal, to_eye), 0.0)), u);
 }
 
+struct AmbientRay {
+    vec3 direction;
+    float weight; // its mean is 1
+    bool is_glossy;
+};
+
 // Gloss that is too rough for a mirror ray shows the ambient light. So an ambient ray follows that lobe as often as its
-// share of the surface's albedo, which gives slate and asphalt the sheen of the sky ahead at no cost in rays. W has the
-// ray's weight, whose mean is 1.
-vec4 ambient_direction(Material material, vec3 face, vec3 to_eye, vec2 u) {
+// share of the surface's albedo, which gives slate and asphalt the sheen of the sky ahead at no cost in rays.
+AmbientRay ambient_ray(Material material, vec3 face, vec3 to_eye, vec2 u) {
     float eye_cosine = clamp(dot(material.normal, to_eye), 0.02, 1.0), head_on = luminance(head_on_colour(material));
     vec2 albedos = ggx_albedos(eye_cosine, material.roughness);
     // What the lobe scatters more than once is about as wide as diffuse light.
     float once = mix(albedos.y, albedos.x, head_on), untraced = 1.0 - traced_share(material.roughness);
     float chance = untraced * once / (untraced * gloss_albedo(vec3(head_on), albedos).x + luminance(diffuse_colour(material, albedos)) + 1e-6);
-    if (!takes_place(chance, u.x)) return vec4(cosine_direction(face, u), 1.0);
+    if (!takes_place(chance, u.x)) return AmbientRay(cosine_direction(face, u), 1.0, false);
     float alpha = material.roughness * material.roughness;
     vec3 direction = lobe_direction(material.normal, alpha, to_eye, u);
     // Fresnel's term, times the masking that sampling the visible normals leaves over.
     vec2 cosines = vec2(eye_cosine, max(dot(material.normal, direction), 0.0)), roots = sqrt(mix(cosines * cosines, vec2(1.0), alpha * alpha));
     float rise = clamp(1.0 - sqrt(0.5 + 0.5 * dot(direction, to_eye)), 0.0, 1.0), fresnel = mix(head_on, 1.0, rise * rise * rise * rise * rise);
-    return vec4(direction, fresnel * cosines.y * (cosines.x + roots.x) / (dot(cosines.yx, roots) * once));
+    return AmbientRay(direction, fresnel * cosines.y * (cosines.x + roots.x) / (dot(cosines.yx, roots) * once), true);
 }
 
 // What a surface reflects of a lamp, over what it would if that were ambient light.

@@ -26,6 +26,8 @@ uint ambient_point(ivec2 texel) {
     // Turning the members round gives each texel all directions in time.
     uint members = 16u / frame.ray_spacing;
     uint member = ((within.x * 4u + within.y) / frame.ray_spacing + 7u * frame.sample_index) % members;
+    // Blocks that are not averaged all take the same directions. Each would otherwise keep an error of its own, and draw a grid.
+    if (frame.sample_weight * LONE_BLOCKS_FROM <= 1.0) return frame.sample_index * members + member;
     // The blocks change places by twice the sample's index in GF(16). The index itself would cancel
     // in Sobol's second dimension, and leave each block with the same few directions.
     uint shuffle = (frame.sample_index << 1 ^ (frame.sample_index >> 3 & 1u) * 3u) % 16u;

@@ -24,10 +24,10 @@ FoundLight distant_lamplight(OutdoorPath path, vec3 face) {
 
 // Gives a path and its distant lamp the part that a surface's rough gloss has in its ambient light.
 void aim_for_material(inout OutdoorPath path, inout FoundLight light, Material material, vec3 face, vec3 to_eye, vec2 u) {
-    vec4 picked = ambient_direction(material, face, to_eye, u);
-    path.direction = picked.xyz;
-    path.share *= picked.w;
-    path.is_glossy = picked.w != 1.0;
+    AmbientRay picked = ambient_ray(material, face, to_eye, u);
+    path.direction = picked.direction;
+    path.share *= picked.weight;
+    path.is_glossy = picked.is_glossy;
     if (light.if_unoccluded == vec3(0.0)) return;
     float greatest_gain = clamp(BRIGHTEST_SHEEN / (luminance(light.if_unoccluded) * frame.exposure), 1.0, GREATEST_SHEEN_GAIN);
     light.if_unoccluded *= min(lamp_as_ambient(material, face, to_eye, light.shadow_ray.direction), greatest_gain);
@@ -44,21 +44,18 @@ void run(uint thread) {
     vec3 sum = vec3(0.0);
     for (uint ray = 0u; ray < count; ray++) {
         PixelGeometry geometry = geometry_at(pixel);
-        vec3 origin = ray_start(pixel, geometry), face = unpack_direction(geometry.normal), normal = face;
+        vec3 origin = ray_start(pixel, geometry), face = unpack_direction(geometry.normal);
         if (is_mirrored) {
             float metres = uintBitsToFloat(texels.at[index].mirrored_metres);
-            normal = face = normalize(unpack_mirrored_place(texels.at[index].mirrored_place).xyz);
+            face = normalize(unpack_mirrored_place(texels.at[index].mirrored_place).xyz);
             // The lift covers the rounding of the direction.
             origin += (unpack_direction(texels.at[index].to_mirrored) + 1e-4 * face) * metres;
-        } else if (geometry.window != NONE) {
-            normal = unpack_direction(texels.at[index].ambient);
         }
         // In a sequence, the second bounce of the light on a reflection is left to the guess.
         uint legs = is_mirrored && frame.ray_spacing > 1u ? 1u : DIFFUSE_LEGS;
         OutdoorPath path = diffuse_path(origin, face, legs, ambient_point(texel) * count + ray, hash(pack_pixel(pixel), frame.sample_index * count + ray + uint(is_mirrored) * 7919u));
         vec2 u = sobol(path.point, 11u);
         FoundLight light = distant_lamplight(path, face);
-        path.direction = cosine_direction(normal, u);
         if (is_mirrored) {
             Material material = Material(unpack_colour(texels.at[index].mirrored_albedo), MIRRORED_ROUGHNESS, 0.0, face);
             aim_for_material(path, light, material, face, -unpack_direction(texels.at[index].to_mirrored), u);
@@ -66,6 +63,8 @@ void run(uint thread) {
             aim_for_material(path, light, stored_material(pixel), face, -pixel_ray(pixel), u);
             // No pools are drawn on windows, or in reflections.
             path.pooled = pooled_near(origin);
+        } else {
+            path.direction = cosine_direction(unpack_direction(texels.at[index].ambient), u);
         }
         path.direction += face * 2.0 * max(-dot(path.direction, face), 0.0);
         sum += follow(path, light) / float(count);
