@@ -56,6 +56,10 @@ uint ray_list_slot(uint list, uint place) {
 // From this many samples a pixel, a block's ambient light is not averaged with that of the blocks round it.
 const float LONE_BLOCKS_FROM = 32.0;
 
+bool has_lone_blocks() {
+    return frame.sample_weight * LONE_BLOCKS_FROM <= 1.0;
+}
+
 // One of the 4 x 4 texels round another. The block swaps sides from sample to sample, having no middle.
 ivec2 block_member(ivec2 texel, int member) {
     ivec2 count = ivec2(ray_buffer_size()), corner = texel - 2 + ivec2(uvec2(frame.sample_index, frame.sample_index >> 1) & 1u);

@@ -78,7 +78,7 @@ void run(uint thread) {
         // The fewer samples a texel has, the wider the spatial filter.
         float samples = light.a + 1.0 / frame.sample_weight;
         light.a = min(light.a + 1.0, longest_history(pixel_point(pixel, centre.distance)));
-        light.rgb = mix(light.rgb, around(texel, centre.window, plane, samples < 8.0 ? 2 : samples < LONE_BLOCKS_FROM ? 1 : 0), 1.0 / light.a);
+        light.rgb = mix(light.rgb, around(texel, centre.window, plane, has_lone_blocks() ? 0 : samples < 8.0 ? 2 : 1), 1.0 / light.a);
         RayTexels(frame.rays.texels).at[ray_texel_index(texel)].ambient = pack_colour(light.rgb);
         history = pack_history(light, plane.normal, pixel_point(pixel, centre.distance));
     }
