@@ -6,6 +6,15 @@
 #include "common/launch.glsl"
 #include "render/sharp_paths.glsl"
 
+// The ambient light on what shows through a second window is taken from what that window sees itself.
+vec3 ambient_beyond(ivec2 pixel, OutdoorPath path) {
+    // Metres over which the window's own building ceases to hide a part of the view.
+    const vec2 NEARBY = vec2(2.0, 20.0);
+    if (path.reflected.most == 0.0) return vec3(0.0);
+    ReflectedPlace place = stashed_place();
+    return path.reflected.albedo * ambient_outside(pixel, place.face.y) * mix(0.85, 1.0, smoothstep(NEARBY.x, NEARBY.y, place.distance));
+}
+
 void run(uint thread) {
     MirrorRay ray;
     float width;
@@ -22,7 +31,6 @@ void run(uint thread) {
     }
     OutdoorPath path = sharp_path(ray.origin, ray.direction, args != 0u ? SHARP_LEGS : 1u, width);
     vec3 radiance = follow(path, certain_light(vec3(0.0)));
-    radiance += guessed_ambient_on(path);
-    if (args != 0u) add_exit_radiance(ray.pixel, radiance);
-    else add_mirror_radiance(ray, radiance);
+    if (args != 0u) add_exit_radiance(ray.pixel, radiance + ambient_beyond(ray.pixel, path));
+    else add_mirror_radiance(ray, radiance + guessed_ambient_on(path));
 }
