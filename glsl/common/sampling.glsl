@@ -84,6 +84,11 @@ vec3 cosine_direction(vec3 normal, vec2 u) {
     return normalize(basis_around(normal) * vec3(sqrt(u.x) * vec2(cos(angle), sin(angle)), height));
 }
 
+// A shading normal may face away from the eye, which is then moved just above its horizon.
+vec3 eye_above(vec3 normal, vec3 to_eye) {
+    return normalize(to_eye + normal * max(0.02 - dot(normal, to_eye), 0.0));
+}
+
 // Mirrors the eye's ray in one of GGX's visible normals (Dupuy and Benyoub 2023, "Sampling Visible GGX Normals
 // with Spherical Caps").
 vec3 visible_reflection(vec3 normal, float alpha, vec3 to_eye, vec2 u) {

@@ -67,7 +67,8 @@ vec3 window_radiance(uint index, vec3 direction, float distance) {
     for (uint room = window.room;; room = ray.bay) {
         GpuRoom placed = room_at(room);
         turn_to(placed);
-        lit_room = light_room(placed);
+        lit_room = light_room(placed, 0.0);
+        lit_room.solution = turn_to_solution(room, band(SOLVED_FROM * vec2(1.0, 2.0), sizes_on_screen(placed, size_of(placed)).x));
         if (room == window.room) {
             vec3 reflected = visible_sky(interiors.sky, mirror_direction(direction, glass_normal(hit), hit.face));
             light = light_on_window(hit, lit_room, reflected, direct_light(hit), mean_daylight(index));

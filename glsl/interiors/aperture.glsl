@@ -24,15 +24,23 @@ struct Moments {
 
 const Moments NO_MOMENTS = Moments(0.0, vec2(0.0), vec2(0.0));
 
-void add_rectangle(inout Moments moments, float weight, vec2 centre, vec2 size) {
-    moments = Moments(moments.weight + weight, moments.first + weight * centre, moments.second + weight * (centre * centre + size * size / 12.0));
+// `weights` are for the sums across and up. Over all rectangles they must come to the same.
+void add_rectangle(inout Moments moments, vec2 weights, vec2 centre, vec2 size) {
+    moments = Moments(moments.weight + weights.x, moments.first + weights * centre, moments.second + weights * (centre * centre + size * size / 12.0));
 }
 
-// The one rectangle with the same mean and variance.
-uint pack_aperture(Moments moments, vec3 size) {
-    if (moments.weight <= 0.0) return WHOLE_FRONT;
+void add_rectangle(inout Moments moments, float weight, vec2 centre, vec2 size) {
+    add_rectangle(moments, vec2(weight), centre, size);
+}
+
+// The low and the high corner of the one rectangle with the same mean and variance.
+vec4 corners_of(Moments moments) {
     vec2 centre = moments.first / moments.weight, reach = sqrt(3.0 * max(moments.second / moments.weight - centre * centre, 1e-3));
-    return packUnorm4x8(vec4(centre - reach, centre + reach) / size.xyxy + vec2(0.5, 0.0).xyxy);
+    return vec4(centre - reach, centre + reach);
+}
+
+uint pack_aperture(Moments moments, vec3 size) {
+    return moments.weight <= 0.0 ? WHOLE_FRONT : packUnorm4x8(corners_of(moments) / size.xyxy + vec2(0.5, 0.0).xyxy);
 }
 
 vec4 unpack_aperture(uint aperture, vec3 size) {

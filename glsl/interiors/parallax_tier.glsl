@@ -62,6 +62,8 @@ FarGloss far_gloss(RoomRay ray, GpuRoomLight light, RoomSample seen, Daylight da
     mat2x3 by_day = weigh_daylight(light, daylight, lux[TERM_SKY], lux[TERM_GROUND]) * seen.openness.x;
     by_day[0] += other;
     for (uint term = TERM_LAMPS; term < TERMS; term++) lux[term] = has_term(light.terms, term) ? irradiance_at(bake, place, term) : vec3(0.0);
+    // The volume does not tell bounced lamplight from that of emissive surfaces, so neither changes.
+    by_day[0] += solved_change(light, daylight, by_day[0], vec3(0.0));
     mat2x3 gains = scaled_gains(probe_gains(bake, seen.position, seen.normal, seen.roughness, to_eye, light.terms), seen.probe_scale);
     mat2x3 blurred = filtered(by_day, gains[BY_DAY]) + filtered(weigh_lamplight(light, lux[TERM_LAMPS] * lamps_gain(light, 1.0), lux[TERM_SCREENS]), gains[BY_LAMPS]);
 
@@ -111,7 +113,8 @@ FarDaylight far_daylight(inout RoomRay ray, vec3 origin, vec3 direction, FarHit 
     if (!has_daylight(room_light_at(ray.bay))) return found;
     vec3 position = origin + direction * hit.distance, normal = far_sample_normal(bake_of(ray.room), direction, hit, width);
     Sunbeam beam = sunbeam_at(ray, room_light_at(ray.bay), position, normal, width);
-    found.sun_lux = past_bricks(bake_of(ray.room), beam, position + normal * march_clearance(bake_of(ray.room), hit, normal));
+    // A step towards the sun as well keeps the next stair of a slanted surface from shading this one.
+    found.sun_lux = past_bricks(bake_of(ray.room), beam, position + (normal + beam.to_sun) * march_clearance(bake_of(ray.room), hit, normal));
     reload_records(ray);
     found.daylight = daylight_at(ray, room_light_at(ray.bay), position, normal);
     return found;

@@ -52,8 +52,10 @@ Daylight traced_daylight(vec3 position, vec3 normal) {
 LightSum as_daylight(CachedLight cached, Daylight daylight) {
     LightSum lux = weigh_daylight(eye_light, daylight, cached.terms[TERM_SKY], cached.terms[TERM_GROUND]);
     lux[0] += cached.sun_factor * daylight.bounced_sun;
-    if (!has_side_light(eye_light)) return lux;
-    for (uint term = 0u; term < SIDE_TERMS; term++) lux[0] += cached_side_light(traced_bake(), cached.taps, term) * side_weight(eye_light, term) * daylight.side_gains[term];
+    if (has_side_light(eye_light)) {
+        for (uint term = 0u; term < SIDE_TERMS; term++) lux[0] += cached_side_light(traced_bake(), cached.taps, term) * side_weight(eye_light, term) * daylight.side_gains[term];
+    }
+    lux[0] += solved_change(eye_light, daylight, lux[0], cached.bounced);
     return lux;
 }
 

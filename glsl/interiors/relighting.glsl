@@ -109,6 +109,8 @@ void set_found_light(uint index, GpuWindowLight found) {
     lights.at[index].low_sky = found.low_sky;
     lights.at[index].low_ground = found.low_ground;
     lights.at[index].lean = found.lean;
+    lights.at[index].squareness = found.squareness;
+    lights.at[index].of_lamps = found.of_lamps;
     lights.at[index].low_rays = found.low_rays;
     lights.at[index].sunlit = found.sunlit;
     lights.at[index].sunlit_lines = found.sunlit_lines;

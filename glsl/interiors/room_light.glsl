@@ -46,6 +46,23 @@ GpuBeam beam_of(GpuRoom room, vec3 size, out float share) {
     return strongest;
 }
 
+// The cd/m² of half of a window's view for each lux that a lamp gives it. As in `add_window_irradiance`.
+float radiance_per_lux(GpuRoom room) {
+    return 2.0 * unlifted_share(room) / PI;
+}
+
+// What a window's own lamp gives beyond the lux `of_beam` is diffuse. This is its cd/m² above the horizon and below it.
+mat2x3 beamless_lamplight(GpuRoom room, uint index, GpuWindowLight seen, vec3 of_beam) {
+    vec3 rest = max(lux_let_in(seen.lamp, size_of(room), index) - of_beam, 0.0) * radiance_per_lux(room) / GLASS_DIFFUSE_TRANSMISSION;
+    float is_above = float(unpack_direction(seen.lamp.direction).y > 0.0);
+    return mat2x3(rest * is_above, rest * (1.0 - is_above));
+}
+
+// The same for moving lamps.
+mat2x3 passing_lamplight(GpuRoom room, GpuWindowLight seen) {
+    return mat2x3(unpack_colour(seen.passing.x), unpack_colour(seen.passing.y)) * radiance_per_lux(room) / interiors.exposure;
+}
+
 // Daylight spreads along an open-plan floor, so a bay takes this share of its own from each neighbour's windows.
 const float NEIGHBOURS_SHARE = 0.3;
 
@@ -74,15 +91,14 @@ void add_part(inout Moments moments, float weight, GpuWindow window, vec4 part, 
 // Narrows such a part to where the beam falls, as under an awning.
 vec4 sunlit_part(uint window, vec4 part) {
     uvec2 bits = window_shadows(window, sunlit);
-    vec3 across = vec3(1e-6), up = across;
+    Moments lit = NO_MOMENTS;
+    // The sums across and up are apart, so each line serves as a column and as a row.
     for (uint line = 0u; line < 8u; line++) {
-        float at = (float(line) + 0.5) / 8.0;
         uvec2 column = bits >> line & 0x01010101u;
-        across += float(bitCount(column.x | column.y << 1)) * vec3(1.0, at, at * at);
-        up += float(bitCount((line < 4u ? bits.x : bits.y) >> line % 4u * 8u & 0xFFu)) * vec3(1.0, at, at * at);
+        vec2 counts = vec2(bitCount(column.x | column.y << 1), bitCount((line < 4u ? bits.x : bits.y) >> line % 4u * 8u & 0xFFu));
+        add_rectangle(lit, counts, vec2(float(line) + 0.5) / 8.0, vec2(1.0 / 8.0));
     }
-    vec2 centre = vec2(across.y, up.y) / up.x, reach = sqrt(3.0 * max(vec2(across.z, up.z) / up.x - centre * centre, 0.0) + 1.0 / 256.0);
-    return clamp(vec4(centre - reach, centre + reach), part.xyxy, part.zwzw);
+    return clamp(corners_of(lit), part.xyxy, part.zwzw);
 }
 
 // The middle of a quarter of a rectangle of the front.
@@ -163,8 +179,8 @@ void keep_only(inout GpuRoomLight light, uint shown) {
     light.beam.lux *= uint(shown == DEBUG_SUN);
 }
 
-// All but its people.
-GpuRoomLight light_room(GpuRoom room) {
+// All but its people and its radiosity. `of_passing` is a factor on the light of moving lamps.
+GpuRoomLight light_room(GpuRoom room, float of_passing) {
     GpuRoomKind kind = kind_of(room);
     float beam_share;
     GpuBeam beam = beam_of(room, kind.size, beam_share);
@@ -185,12 +201,8 @@ GpuRoomLight light_room(GpuRoom room) {
         // Cloth that a beam falls on shines into the room as an even sky would.
         vec3 of_cloth = diffused * of_beam / (PI * GLASS_DIFFUSE_TRANSMISSION);
         mat2x3 daylight = mat2x3(seen.sky, seen.ground) / (DAYLIGHT_STEPS * interiors.exposure) + mat2x3(of_cloth, of_cloth);
-        // What a window's own lamp gives beyond the room's beam is diffuse. As in `add_window_irradiance`.
-        vec3 rest = max(lux_let_in(seen.lamp, kind.size, window_index) - of_beam, 0.0);
-        float per_lux = (1.0 + 1.0 / daylight_gain(room)) / PI;
-        daylight[unpack_direction(seen.lamp.direction).y > 0.0 ? 0 : 1] += rest * per_lux / GLASS_DIFFUSE_TRANSMISSION;
-        mat2x3 passing = mat2x3(unpack_colour(seen.passing.x), unpack_colour(seen.passing.y)) * per_lux / interiors.exposure;
-        daylight += passing;
+        mat2x3 passing = passing_lamplight(room, seen) * of_passing;
+        daylight += beamless_lamplight(room, window_index, seen, of_beam) + passing;
         vec4 open_part = unpackUnorm4x8(seen.opening);
         if (is_in_side_wall(window)) {
             uint term = window.normal.x < 0.0 ? 0u : 2u;
@@ -203,7 +215,7 @@ GpuRoomLight light_room(GpuRoom room) {
             // A neighbour may be mirrored.
             lean += luminance(opening) * vec2(ivec2(seen.lean)) * 2.0 / (DAYLIGHT_STEPS * interiors.exposure) * room.mirror * room_at(window.room).mirror;
             add_part(open, luminance(opening), window, open_part, kind.size);
-            add_part(sunlit, luminance(opening * (1.0 - diffused) * of_beam), window, sunlit_part(window_index, open_part), kind.size);
+            if (of_beam != vec3(0.0)) add_part(sunlit, luminance(opening * (1.0 - diffused) * of_beam), window, sunlit_part(window_index, open_part), kind.size);
             float per_step = float(WINDOW_SKY_RAYS / 2u) / (float(max(seen.low_rays, 1u)) * DAYLIGHT_STEPS * interiors.exposure);
             // Moving lamps are taken to be near the horizon, which fills a quarter of the view.
             mat2x3 near_level = mat2x3(seen.low_sky, seen.low_ground) * per_step + 4.0 * passing;
@@ -250,7 +262,7 @@ GpuRoomLight light_room(GpuRoom room) {
     }
     if (light.front_by_day != 0u || (light.front_by_lamps != 0u && has_term(light.terms, TERM_LAMPS))) light.terms |= 1u << TERM_SKY | 1u << TERM_GROUND;
     light.terms &= kind.terms;
-    light.people = 0u;
+    light.people = light.solution = 0u;
     light.glow = light_from_within(room, light, front_middle(kind.size));
     return light;
 }

@@ -54,9 +54,10 @@ struct Daylight {
     vec2 of_wall;  // the gains on what the front sends back
     vec4 side_gains;
     vec3 bounced_sun; // lux
+    uint solved;      // RGB9E5: the factor that its radiosity solution puts on all that and on bounced lamplight; 0 for none
 };
 
-const Daylight AS_BAKED = Daylight(vec2(1.0), 0.0, vec2(1.0), vec4(1.0), vec3(0.0));
+const Daylight AS_BAKED = Daylight(vec2(1.0), 0.0, vec2(1.0), vec4(1.0), vec3(0.0), 0u);
 
 // Where a ray from inside leaves by a window, if nothing is in its way.
 struct Exit {

@@ -116,19 +116,19 @@ struct LitPoint {
     uint probe_gains[2];
 };
 
-// In half precision, but for the last word.
+// In half precision, but for the last two words.
 struct PackedDaylight {
-    uint words[6];
+    uint words[7];
 };
 
 PackedDaylight pack_daylight(Daylight it) {
     return PackedDaylight(uint[](packHalf2x16(it.gains), packHalf2x16(vec2(it.lowness)), packHalf2x16(it.of_wall), packHalf2x16(it.side_gains.xy),
-                                 packHalf2x16(it.side_gains.zw), pack_colour(it.bounced_sun)));
+                                 packHalf2x16(it.side_gains.zw), pack_colour(it.bounced_sun), it.solved));
 }
 
 Daylight unpack_daylight(PackedDaylight it) {
     return Daylight(unpackHalf2x16(it.words[0]), unpackHalf2x16(it.words[1]).x, unpackHalf2x16(it.words[2]),
-                    vec4(unpackHalf2x16(it.words[3]), unpackHalf2x16(it.words[4])), unpack_colour(it.words[5]));
+                    vec4(unpackHalf2x16(it.words[3]), unpackHalf2x16(it.words[4])), unpack_colour(it.words[5]), it.words[6]);
 }
 
 // What the light that needs no ray leaves for later. Colours are RGB9E5.

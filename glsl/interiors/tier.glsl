@@ -7,6 +7,7 @@
 #include "interiors/aperture.glsl"
 #include "interiors/baked_room.glsl"
 #include "interiors/light_volume.glsl"
+#include "interiors/solved_light.glsl"
 #include "interiors/variation.glsl"
 
 // A pass that defines SUNLESS is compiled without the sun and the street lamps, whose code would hold registers
@@ -83,7 +84,8 @@ vec2 side_gains(RoomRay ray, uint aperture, float outwards, vec3 position, vec3 
     return daylight_gains(aperture, vec2(0.0), Aureole(0.0, WHOLE_FRONT, normal), ray.size.zyx, mean_albedo(ray), turned, vec3(normal.zy, outwards * normal.x)).xy;
 }
 
-Daylight daylight_at(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal) {
+// Without the room's radiosity solution.
+Daylight estimated_daylight(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal) {
     Daylight daylight = AS_BAKED;
     if (has_front_light(light)) correct_front(daylight, ray, light, position, normal);
     if (has_side_light(light)) {
@@ -97,6 +99,13 @@ Daylight daylight_at(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal
     return daylight;
 }
 
+Daylight daylight_at(RoomRay ray, GpuRoomLight light, vec3 position, vec3 normal) {
+    uint solved = light.solution == 0u ? 0u : pack_colour(solved_gain(bake_of(ray.room), light.solution, position, normal));
+    Daylight daylight = estimated_daylight(ray, light, position, normal);
+    daylight.solved = solved;
+    return daylight;
+}
+
 // Weighs the two daylight terms of the front.
 mat2x3 weigh_daylight(GpuRoomLight light, Daylight daylight, vec3 sky, vec3 ground) {
     mat2x3 sum = weigh_front(light, sky * daylight.of_wall.x + ground * daylight.of_wall.y);
@@ -107,6 +116,11 @@ mat2x3 weigh_daylight(GpuRoomLight light, Daylight daylight, vec3 sky, vec3 grou
 
 mat2x3 weigh_lamplight(GpuRoomLight light, vec3 lamps, vec3 screens) {
     return mat2x3(lamps * light.weights[TERM_LAMPS] + screens * light.weights[TERM_SCREENS], lamps + screens);
+}
+
+// What a room's radiosity solution adds to its `ambient` light and its `bounced` lamplight, of which that is the baked term.
+vec3 solved_change(GpuRoomLight light, Daylight daylight, vec3 ambient, vec3 bounced) {
+    return daylight.solved == 0u ? vec3(0.0) : (unpack_colour(daylight.solved) - 1.0) * (ambient + bounced * lamps_gain(light, 1.0) * light.weights[TERM_LAMPS]);
 }
 
 // The lux that the light terms leave out: daylight by the side walls, and bounced sunlight.
@@ -125,10 +139,11 @@ vec3 other_daylight(RoomRay ray, GpuRoomLight light, Daylight daylight, RoomSamp
 // Relights a sample: the radiance for any hour and lamp state is a weighted sum of the light terms. `lux` is its
 // `other_daylight`.
 mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen, Daylight daylight, vec3 lux) {
-    if (is_sunlit(light)) lux += seen.sun_lux * max(dot(seen.normal, beam_at(light.beam, ray.size, seen.position).direction), 0.0);
-    mat2x3 sum = weigh_lamplight(light, seen.terms[TERM_LAMPS] * lamps_gain(light, seen.bounced_share), seen.terms[TERM_SCREENS]);
+    mat2x3 sum = weigh_daylight(light, daylight, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]);
     sum[0] += seen.albedo / PI * lux;
-    return sum + weigh_daylight(light, daylight, seen.terms[TERM_SKY], seen.terms[TERM_GROUND]);
+    sum[0] += solved_change(light, daylight, sum[0], seen.terms[TERM_LAMPS] * seen.bounced_share);
+    if (is_sunlit(light)) sum[0] += seen.albedo / PI * seen.sun_lux * max(dot(seen.normal, beam_at(light.beam, ray.size, seen.position).direction), 0.0);
+    return sum + weigh_lamplight(light, seen.terms[TERM_LAMPS] * lamps_gain(light, seen.bounced_share), seen.terms[TERM_SCREENS]);
 }
 
 mat2x3 weigh_sample(RoomRay ray, GpuRoomLight light, RoomSample seen) {

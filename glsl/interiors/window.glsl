@@ -7,8 +7,6 @@
 #include "interiors/compose.glsl"
 #include "interiors/brick_map.glsl"
 
-// Rays through a pane in a side wall start and end this many metres inside it, past the shell.
-const float SIDE_WALL_CLEARANCE = 0.06;
 // A ray that leaves by a front pane ends so far before it, or it would tie with the box's front.
 const float FRONT_CLEARANCE = 0.005;
 
@@ -194,6 +192,12 @@ Incoming beam_at(GpuBeam beam, vec3 size, vec3 point) {
 // not, so daylight may be raised towards that of a fully glazed front, and beyond.
 float daylight_gain(GpuRoom room) {
     return pow(clamp(room.glazed_share, 0.08, 1.0), -interiors.daylight_lift);
+}
+
+// Daylight may be lifted, and the direct light of a lamp is not. Where a room takes that as daylight, about half of it is
+// direct, so it is first multiplied by this.
+float unlifted_share(GpuRoom room) {
+    return 0.5 + 0.5 / daylight_gain(room);
 }
 
 // The factor on a room's bounced light for the walls that it has where it is placed: the part of its front

@@ -4,6 +4,7 @@
 #define INTERIORS_WINDOW_GLOW
 
 #include "interiors/baked_room.glsl"
+#include "interiors/solved_light.glsl"
 #include "interiors/variation.glsl"
 #include "interiors/window.glsl"
 
@@ -110,7 +111,7 @@ vec3 light_from_within(GpuRoom room, GpuRoomLight light, vec3 point) {
     front.terms[TERM_LAMPS] *= lamps_gain(light, front.bounced_share);
     vec3 sum = side_light_returned(light) + light.sun_bounce * SUNLIGHT_RETURNED / PI + weigh_front(light, front.terms[TERM_SKY] + front.terms[TERM_GROUND])[0];
     for (uint term = 0u; term < TERMS; term++) sum += light.weights[term] * front.terms[term];
-    return room.tint * sum;
+    return room.tint * sum * solved_front_gain(bake_of(room), light.solution, point);
 }
 
 #endif

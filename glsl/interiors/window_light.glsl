@@ -29,6 +29,13 @@ vec2 sun_ray_place(uint bit, bool is_sun_on_right) {
     return bit < 96u ? vec2(along, 2.5 / 8.0) : vec2(is_sun_on_right ? 0.5 / 8.0 : 7.5 / 8.0, along);
 }
 
+// The rays that gather radiance come in pairs mirrored about the horizon. This is the upper one of a pair, in room space.
+// All windows use the same directions, so neighbours agree.
+vec3 upper_ray_direction(GpuWindow window, uint pair) {
+    vec3 local = cosine_direction(vec3(0.0, 0.0, 1.0), sobol(pair, 5u) * vec2(1.0, 0.5));
+    return window_right(window) * local.x + window.normal * local.z + vec3(0.0, local.y, 0.0);
+}
+
 // False for a thread past the last ray.
 bool window_ray(uint thread, out WindowRay ray) {
     uint place = thread / rays_per_window();
@@ -45,11 +52,7 @@ bool window_ray(uint thread, out WindowRay ray) {
         ray.direction = interiors.sky.to_sun;
         uv = sun_ray_place(ray.index - WINDOW_SKY_RAYS, dot(world_direction(room, window_right(window)), ray.direction) > 0.0);
     } else {
-        // Rays come in pairs mirrored about the horizon. All windows use the same directions, so neighbours
-        // agree.
-        vec3 local = cosine_direction(vec3(0.0, 0.0, 1.0), sobol(ray.index / 2u, 5u) * vec2(1.0, 0.5));
-        ray.direction = world_direction(room, window_right(window) * local.x + window.normal * local.z);
-        ray.direction.y = ray.index % 2u == 0u ? local.y : -local.y;
+        ray.direction = world_direction(room, upper_ray_direction(window, ray.index / 2u)) * vec3(1.0, ray.index % 2u == 0u ? 1.0 : -1.0, 1.0);
         uv = 0.04 + 0.92 * sobol(ray.index * 11u % WINDOW_SKY_RAYS, 9u);
     }
     ray.origin = world_position(room, point_on_window(window, uv));
@@ -101,9 +104,10 @@ void add_to_view(uint window, vec3 direction, vec3 exposed) {
     MutableWindowLights lights = MutableWindowLights(interiors.view.window_lights);
     uvec3 steps = uvec3(exposed * DAYLIGHT_STEPS + 0.5);
     bool is_up = direction.y > 0.0, is_low = abs(direction.y) < LOW_SKY_SINE;
+    vec3 in_room = room_direction(room_at(window_at(window).room), direction);
     // Half of the range is lost to the sign.
-    float across = room_direction(room_at(window_at(window).room), direction).x;
-    atomicAdd(lights.at[window].lean[uint(!is_up)], uint(int(0.5 * luminance(vec3(steps)) * across)));
+    atomicAdd(lights.at[window].lean[uint(!is_up)], uint(int(0.5 * luminance(vec3(steps)) * in_room.x)));
+    atomicAdd(lights.at[window].squareness[uint(!is_up)], uint(luminance(vec3(steps)) * max(dot(in_room, window_at(window).normal), 0.0)));
     for (uint channel = 0u; channel < 3u; channel++) {
         if (is_low && is_up) atomicAdd(lights.at[window].low_sky[channel], steps[channel]);
         if (is_low && !is_up) atomicAdd(lights.at[window].low_ground[channel], steps[channel]);
@@ -123,9 +127,9 @@ void add_window_radiance(WindowRay ray, vec3 radiance) {
 // Adds the light of any other lamp, which the room takes as diffuse. `lux` is on the window, and `to_lamp` is a
 // world-space direction. All that a window's rays add is summed.
 void add_window_irradiance(WindowRay ray, vec3 lux, vec3 to_lamp) {
-    // Daylight may be lifted, and about half of this light is direct, which is not.
-    float unlifted = 0.5 + 0.5 / daylight_gain(room_at(window_at(ray.window).room));
-    add_to_view(ray.window, to_lamp, min(lux * unlifted * 2.0 / PI * interiors.exposure, 2.0));
+    vec3 exposed = min(lux * unlifted_share(room_at(window_at(ray.window).room)) * 2.0 / PI * interiors.exposure, 2.0);
+    add_to_view(ray.window, to_lamp, exposed);
+    atomicAdd(MutableWindowLights(interiors.view.window_lights).at[ray.window].of_lamps, uint(luminance(exposed) * DAYLIGHT_STEPS + 0.5));
 }
 
 #endif

@@ -19,7 +19,7 @@ float blurriness(float roughness) {
 
 // A direction of the GGX lobe of this width.
 vec3 lobe_direction(vec3 normal, float alpha, vec3 to_eye, vec2 u) {
-    return visible_reflection(normal, alpha, normalize(to_eye + normal * max(0.02 - dot(normal, to_eye), 0.0)), u);
+    return visible_reflection(normal, alpha, eye_above(normal, to_eye), u);
 }
 
 struct AmbientRay {

@@ -20,11 +20,6 @@ float smith_root(float alpha, float cosine) {
     return sqrt(alpha * alpha + (1.0 - alpha * alpha) * cosine * cosine);
 }
 
-// A shading normal may face away from the eye, which is then moved just above its horizon.
-vec3 eye_above(vec3 normal, vec3 to_eye) {
-    return normalize(to_eye + normal * max(0.02 - dot(normal, to_eye), 0.0));
-}
-
 // RGB is the BRDF of appendix B of glTF's specification times the cosine, and W the PDF of `visible_reflection`.
 vec4 glossy_value(GlossyLobe lobe, vec3 to_eye, vec3 to_light) {
     to_eye = eye_above(lobe.normal, to_eye);

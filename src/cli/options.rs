@@ -144,6 +144,8 @@ enum Feature {
     SeeThrough,
     Motion,
     People,
+    /// Solving a near room's ambient light for its own windows and colours
+    Radiosity,
     Taa,
 }
 
@@ -220,6 +222,7 @@ impl LookOptions {
             see_through: has(Feature::SeeThrough),
             motion: has(Feature::Motion),
             people: has(Feature::People),
+            radiosity: has(Feature::Radiosity),
             tier_colours: self.tier_colours,
             taa: has(Feature::Taa),
             debug_view: self.debug_view,

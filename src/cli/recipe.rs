@@ -201,6 +201,7 @@ mod tests {
             see_through: false,
             motion: false,
             people: false,
+            radiosity: false,
             tier_colours: true,
             taa: false,
             debug_view: crate::interiors::DebugView::Steps,

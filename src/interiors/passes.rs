@@ -6,13 +6,14 @@ use glam::UVec2;
 
 use super::inputs::Outputs;
 use super::layout::{
-    BASELINE_RASTER, INTERIOR_LAUNCHES, LAUNCH_WINDOW_RAYS, LIST_OPEN_SIDES, LIST_PLAIN,
-    LIST_ROOMS, LIST_WINDOWS, NONE, TIER_FLAT, TIER_PARALLAX, TIER_TRACED,
+    BASELINE_RASTER, INTERIOR_LAUNCHES, LAUNCH_ELEMENT_SLICES, LAUNCH_WINDOW_RAYS, LIST_OPEN_SIDES,
+    LIST_PLAIN, LIST_ROOMS, LIST_SOLVED, LIST_WINDOWS, NONE, SOLVED_BOUNCES, TIER_FLAT,
+    TIER_PARALLAX, TIER_TRACED,
 };
 use super::raster::RasterTargets;
 use super::shaders;
 use super::shading::Tiers;
-use super::view::{Launches, Lists, TierResults};
+use super::view::{Launches, Lists, RoomLight, TierResults};
 use crate::gpu::{Access, Buffer, Commands, Handle, Image, Threads, resource_group};
 
 /// Lists the rooms in view and each tier's pixels. `cleared` is zeroed on the windows, if given.
@@ -78,16 +79,34 @@ pub fn shared_light(
     commands.compute(&shaders::SHARED_LIGHT, launches.of(LIST_ROOMS), &(), access)
 }
 
-/// Weighs the light terms and the tiers of each room in view.
+/// Weighs the light terms and the tiers of each room in view, and lists the near ones.
 pub fn room_light(
+    commands: &mut Commands,
+    lists: &mut Lists,
+    launches: &Launches,
+    window_light: &Buffer,
+    room_light: &mut RoomLight,
+) -> Result<()> {
+    let access = Access::reading(window_light).write(lists).write(room_light);
+    commands.compute(&shaders::ROOM_LIGHT, launches.of(LIST_ROOMS), &(), access)
+}
+
+/// Solves the radiosity of those.
+pub fn radiosity(
     commands: &mut Commands,
     lists: &Lists,
     launches: &Launches,
     window_light: &Buffer,
-    room_light: &mut Buffer,
+    room_light: &mut RoomLight,
 ) -> Result<()> {
-    let access = Access::reading(lists).read(window_light).write(room_light);
-    commands.compute(&shaders::ROOM_LIGHT, launches.of(LIST_ROOMS), &(), access)
+    let mut access = || Access::reading(lists).read(window_light).write(room_light);
+    let slices = || launches.of(LAUNCH_ELEMENT_SLICES);
+    commands.compute(&shaders::RADIOSITY_SOURCES, slices(), &(), access())?;
+    commands.compute(&shaders::RADIOSITY_DIRECT, slices(), &(), access())?;
+    for bounce in 0..SOLVED_BOUNCES {
+        commands.compute(&shaders::RADIOSITY_BOUNCE, slices(), &bounce, access())?;
+    }
+    commands.compute(&shaders::RADIOSITY_GAINS, launches.of(LIST_SOLVED), &(), access())
 }
 
 /// What every pass that shades a pixel reads.
@@ -96,7 +115,7 @@ pub struct Lit<'a> {
     /// The host's images of window ids and distances.
     pub panes: &'a Handle,
     pub window_light: &'a Buffer,
-    pub room_light: &'a Buffer,
+    pub room_light: &'a RoomLight,
 }
 
 resource_group!(Lit<'_>: panes, window_light, room_light);
@@ -137,7 +156,7 @@ pub fn bays(
 pub fn bays_from_inside(
     commands: &mut Commands,
     size: UVec2,
-    room_light: &Buffer,
+    room_light: &RoomLight,
     beyond: &mut Buffer,
 ) -> Result<()> {
     let access = Access::reading(room_light).write(beyond);
@@ -233,7 +252,7 @@ pub fn inside(
     has_people: bool,
     lists: &Lists,
     window_light: &Buffer,
-    room_light: &Buffer,
+    room_light: &RoomLight,
     beyond: &mut Buffer,
     results: &mut TierResults,
 ) -> Result<()> {

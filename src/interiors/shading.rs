@@ -132,6 +132,8 @@ pub struct Shading {
     pub motion: bool,
     /// Whether rooms have their people.
     pub people: bool,
+    /// Whether a near room's ambient light is solved for its own windows and colours.
+    pub radiosity: bool,
     /// Whether panes are coloured by tier: traced red, parallax green and flat blue.
     pub tier_colours: bool,
     /// What is shown in place of the picture.
@@ -151,6 +153,7 @@ impl Default for Shading {
             see_through: true,
             motion: true,
             people: true,
+            radiosity: true,
             tier_colours: false,
             debug_view: DebugView::Off,
         }
@@ -173,6 +176,11 @@ impl Shading {
         }
     }
 
+    /// A solution is of all the light together, so the debug views of its terms have none.
+    pub(super) fn has_radiosity(&self) -> bool {
+        self.radiosity && self.debug_view == DebugView::Off && self.tiers != Tiers::Flat
+    }
+
     pub(super) fn feature_bits(&self) -> u32 {
         let switches = [
             (self.sun_in_rooms, layout::FEATURE_SUN_IN_ROOMS),
@@ -180,6 +188,7 @@ impl Shading {
             (self.see_through && self.debug_view == DebugView::Off, layout::FEATURE_SEE_THROUGH),
             (self.motion, layout::FEATURE_MOTION),
             (self.people, layout::FEATURE_PEOPLE),
+            (self.has_radiosity(), layout::FEATURE_RADIOSITY),
             (self.tier_colours, layout::FEATURE_TIER_COLOURS),
         ];
         switches.iter().filter(|(is_on, _)| *is_on).map(|(_, bit)| bit).sum()

@@ -7,8 +7,9 @@ use glam::{UVec2, Vec3};
 
 use super::daylight::Daylight;
 use super::layout::{
-    EPOCHS_PER_DEGREE, GpuBeyond, GpuRoomLight, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView,
-    LIST_ROOMS, LISTS, OLDEST_LIGHT, URGENCIES,
+    EPOCHS_PER_DEGREE, FIRST_URGENCY, GpuBeyond, GpuElementLight, GpuRoomLight, GpuSolution,
+    GpuUnsolved, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView, LIST_ROOMS, MOST_ELEMENTS, NONE,
+    OLDEST_LIGHT, SIZES_TO_SOLVE, SOLVED_ROOMS, URGENCIES,
 };
 use super::raster::RasterTargets;
 use crate::gpu::{
@@ -35,6 +36,7 @@ resource_group!(Lists: counts, quads, exit_rays, rooms, room_stamps, stale_windo
 impl Lists {
     pub fn set_rooms(&mut self, commands: &mut Commands, rooms: &[u32]) -> Result<()> {
         commands.write(&mut self.rooms, 0, rooms)?;
+        commands.write(&mut self.counts, SIZES_TO_SOLVE as usize, &[NONE])?;
         commands.write(&mut self.counts, LIST_ROOMS as usize, &[rooms.len() as u32])
     }
 }
@@ -49,6 +51,32 @@ impl Launches {
 
     pub fn buffer(&mut self) -> &mut Buffer {
         &mut self.0
+    }
+}
+
+/// The light of the rooms in view.
+pub struct RoomLight {
+    pub records: Buffer,
+    /// The slots of the near rooms' radiosity.
+    solutions: Buffer,
+    pub solved_gains: Buffer,
+    /// The rooms that are solved in this frame, and their elements' light.
+    unsolved: Buffer,
+    element_lights: Buffer,
+}
+
+resource_group!(RoomLight: records, solutions, solved_gains, unsolved, element_lights);
+
+impl RoomLight {
+    fn new(gpu: &Arc<Gpu>) -> Result<Self> {
+        let (rooms, elements) = (SOLVED_ROOMS as usize, (SOLVED_ROOMS * MOST_ELEMENTS) as usize);
+        Ok(Self {
+            records: Buffer::new::<u32>(gpu, 0)?,
+            solutions: Buffer::zeroed::<GpuSolution>(gpu, rooms)?,
+            solved_gains: Buffer::new::<UVec2>(gpu, elements)?,
+            unsolved: Buffer::new::<GpuUnsolved>(gpu, rooms)?,
+            element_lights: Buffer::new::<GpuElementLight>(gpu, elements)?,
+        })
     }
 }
 
@@ -72,7 +100,7 @@ pub struct View {
     pub(super) lists: Lists,
     pub(super) launches: Launches,
     pub(super) window_light: Buffer,
-    pub(super) room_light: Buffer,
+    pub(super) room_light: RoomLight,
     /// What each pixel of a corner room sees through a second window, and the bay in which the ray of a
     /// pixel of an open-plan floor ends.
     pub(super) beyond: Buffer,
@@ -127,7 +155,7 @@ impl View {
             owner,
             size,
             lists: Lists {
-                counts: Buffer::new::<u32>(gpu, (LISTS + URGENCIES) as usize)?,
+                counts: Buffer::new::<u32>(gpu, (FIRST_URGENCY + URGENCIES) as usize)?,
                 quads: [list()?, list()?, list()?, list()?],
                 exit_rays: Handle::of(&seen),
                 rooms: empty()?,
@@ -137,7 +165,7 @@ impl View {
             },
             launches: Launches(Buffer::new::<LaunchSize>(gpu, INTERIOR_LAUNCHES as usize)?),
             window_light: empty()?,
-            room_light: empty()?,
+            room_light: RoomLight::new(gpu)?,
             beyond: Buffer::new::<GpuBeyond>(gpu, pixels)?,
             tiers: TierResults {
                 image: Image::target(gpu, size, Format::R16G16B16A16_SFLOAT)?,
@@ -198,8 +226,8 @@ impl View {
     ) -> Result<()> {
         self.lists.rooms.reserve::<u32>(rooms)?;
         self.lists.stale_windows.reserve::<u32>(windows)?;
-        if self.room_light.reserve::<GpuRoomLight>(rooms)? {
-            commands.fill(&mut self.room_light, 0);
+        if self.room_light.records.reserve::<GpuRoomLight>(rooms)? {
+            commands.fill(&mut self.room_light.records, 0);
         }
         if self.lists.room_stamps.reserve::<u32>(rooms)? {
             commands.fill(&mut self.lists.room_stamps, 0);
@@ -229,7 +257,11 @@ impl View {
         InteriorView {
             window_lights: (&self.window_light).into(),
             stale_windows: (&self.lists.stale_windows).into(),
-            room_lights: (&self.room_light).into(),
+            room_lights: (&self.room_light.records).into(),
+            solutions: (&self.room_light.solutions).into(),
+            solved_gains: (&self.room_light.solved_gains).into(),
+            unsolved: (&self.room_light.unsolved).into(),
+            element_lights: (&self.room_light.element_lights).into(),
             room_stamps: (&self.lists.room_stamps).into(),
             seen_rooms: (&self.lists.rooms).into(),
             kind_sizes: (&self.lists.kind_sizes).into(),

@@ -35,8 +35,8 @@ pub struct Options {
     /// The side of the pictures of `classic`, `single` and `dual`, in the same range; `None` is
     /// `bake_size`.
     pub baseline_size: Option<u32>,
-    /// The GPU memory for surface caches and finer bakes, which [`Interiors::stream`] then fills.
-    /// With `None`, the default, there is no limit, and every kind has its surface cache.
+    /// The GPU memory for surface caches, radiosity systems and finer bakes, which [`Interiors::stream`]
+    /// then fills. With `None`, the default, there is no limit, and every kind has the first two.
     pub pool_bytes: Option<u64>,
     /// Whether [`Interiors::stream`] gives near kinds a second bake of twice `bake_size`, with which
     /// they are traced only from 15/8 of [`Shading::traced_above`](super::Shading::traced_above).

@@ -7,7 +7,8 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::frame::FramePlan;
 use super::sample::Sample;
-use super::{Renderer, Settings};
+use super::{Mode, Renderer, Settings};
+use crate::interiors::bake::Patience;
 use crate::interiors::{ForwardData, ForwardPacker};
 use crate::scene::shot::Shot;
 
@@ -25,6 +26,11 @@ impl Renderer {
         let mut packer =
             ForwardPacker::new(&mut self.interiors, building, &settings.shading(), daylight)?;
         self.bake()?;
+        // The parallax tier gets every kind's radiosity system, whatever the pool's size. The
+        // exported rooms have no people to take light from them.
+        let settings = Settings { mode: Mode::Parallax, people: false, ..settings.clone() };
+        let sizes = vec![0.0; world.room_kinds.len()];
+        self.interiors.stream(&sizes, &settings.shading(), Patience::ForAll)?;
 
         let mut squares = BTreeMap::<[i32; 2], Vec<u32>>::new();
         for (index, window) in (0..).zip(&world.windows) {
@@ -42,8 +48,11 @@ impl Renderer {
             for (key, hour) in ForwardPacker::key_hours().enumerate() {
                 self.listener.progress(TASK, square * keys + key, squares.len() * keys);
                 let shot = Shot { hour, ..Shot::new("", eye, eye + DVec3::Z) };
-                let plan = FramePlan::new(&scenery, &shot, settings, Sample::CENTRE);
-                plan.submit_window_light(&mut self.interiors, &mut view, &self.building, &rooms)?;
+                let plan = FramePlan::new(&scenery, &shot, &settings, Sample::CENTRE);
+                for rooms in rooms.chunks(ForwardPacker::ROOMS_AT_ONCE) {
+                    plan.submit_room_light(&mut self.interiors, &mut view, &self.building, rooms)?;
+                    packer.keep_solutions(key, &view.interiors, &self.building, rooms)?;
+                }
                 packer.keep_light(key, &view.interiors, self.building.window_ids(), windows)?;
             }
         }

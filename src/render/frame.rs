@@ -48,8 +48,8 @@ impl<'a> FramePlan<'a> {
         Self { earlier, ..self }
     }
 
-    /// Lights the windows of these rooms of `building`, as they are lit with the camera at the shot's eye.
-    pub fn submit_window_light(
+    /// Lights these rooms of `building` and their windows, as they are lit with the camera at the shot's eye.
+    pub fn submit_room_light(
         self,
         interiors: &mut Interiors,
         view: &mut View,
@@ -72,6 +72,7 @@ impl<'a> FramePlan<'a> {
             (windows.handles(), Movables { instances: stream.lit_instances(), traffic });
         let light = &mut handles.window_light;
         rays::window_light(&mut commands, windows.window_rays(), &movables, &handles.lists, light)?;
+        windows.light_rooms(&mut commands)?;
         commands.submit()?.wait().map(drop)
     }
 

@@ -39,8 +39,8 @@ pub struct RendererOptions {
     /// The side of the pictures of `classic`, `single` and `dual`, in the same range; `None` is
     /// `bake_size`.
     pub baseline_size: Option<u32>,
-    /// The GPU memory for what only near rooms need: surface caches and finer bakes. The modes
-    /// `traced` and `raster` take every cache, whatever this is.
+    /// The GPU memory for what only near rooms need: surface caches, radiosity systems and finer
+    /// bakes. Whatever this is, `traced` and `raster` take every cache, and all modes but `hybrid` every system.
     pub pool_bytes: u64,
     /// Whether `hybrid` gives near kinds a second bake of twice `bake_size`, with which they are traced
     /// only from 15/8 of [`Settings::traced_above`]. `None` spares a software driver, which bakes slowly.
@@ -136,7 +136,7 @@ impl Renderer {
         self.interiors.surface_cache_bytes()
     }
 
-    /// The GPU memory of that and of the finer bakes.
+    /// The GPU memory of that, the radiosity systems and the finer bakes.
     pub fn pool_bytes(&self) -> u64 {
         self.interiors.pool_bytes()
     }

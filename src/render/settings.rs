@@ -141,6 +141,8 @@ pub struct Settings {
     pub motion: bool,
     /// Whether rooms have their people.
     pub people: bool,
+    /// Whether a near room's ambient light is solved for its own windows and colours.
+    pub radiosity: bool,
     /// Whether panes are coloured by tier: traced red, parallax green and flat blue.
     pub tier_colours: bool,
     /// Whether a frame of a sequence is blended with those before it. If not, it has no jitter either.
@@ -177,6 +179,7 @@ impl Default for Settings {
             see_through: true,
             motion: true,
             people: true,
+            radiosity: true,
             tier_colours: false,
             taa: true,
             upscale: 1.0,
@@ -214,6 +217,7 @@ impl Settings {
             see_through,
             motion,
             people,
+            radiosity,
             tier_colours,
             taa,
             upscale,
@@ -229,6 +233,7 @@ impl Settings {
             ("see-through", see_through),
             ("motion", motion),
             ("people", people),
+            ("radiosity", radiosity),
             ("taa", taa),
         ];
         let off =
@@ -298,6 +303,7 @@ impl Settings {
             see_through: self.see_through,
             motion: self.motion,
             people: self.people,
+            radiosity: self.radiosity,
             tier_colours: self.tier_colours,
             debug_view: self.debug_view,
         }

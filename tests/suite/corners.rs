@@ -152,6 +152,50 @@ fn looking_in_at_one_pane_and_out_at_another_shows_the_outside() {
     }
 }
 
+/// The luminance along a line through both panes at noon, in `traced` and in `reference`.
+fn through_both(renderer: &mut Renderer, target: Vec3, sun: [f32; 2]) -> [f32; 2] {
+    let mut shot = sight(FRONT_PANE, target, 0.5, 0.1, 12.0);
+    shot.sun = Some(sun);
+    let found = [(Mode::Traced, 4), (Mode::Reference, 64)]
+        .map(|(mode, samples)| luminance(mean_radiance(renderer, &shot, &settings(mode), samples)));
+    println!("{target} with the sun at {sun:?}: {found:?}");
+    found
+}
+
+#[test]
+fn the_blind_of_a_second_window_takes_the_sun_that_comes_by_the_first() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let house = building(&folder, "house", &corner_house());
+    let windows =
+        format!("[[building.window]]\nnear = {SIDE_PANE}\ncurtains = 'roller'\nopening = 0\n");
+    let scene = folder.scene(&format!("{}{house}{windows}", room_with_a_chair(&folder)));
+    let mut renderer = coarse_renderer(&lab, &scene);
+    let [sunlit, shaded] =
+        [[-45.0, 10.0], [-150.0, 40.0]].map(|sun| through_both(&mut renderer, SIDE_PANE, sun));
+    assert!(sunlit[1] > 2.0 * shaded[1], "{sunlit:?} against {shaded:?}");
+    for [found, truth] in [sunlit, shaded] {
+        assert_near(found, truth, 0.15, "the blind");
+    }
+}
+
+#[test]
+fn the_shade_beyond_a_second_window_is_lit_by_what_that_window_sees() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let [open, covered] = [0.01, 40.0].map(|reach| {
+        // A low shed, which the house shades, and a black canopy that may reach over it.
+        let things = Model::default()
+            .cuboid(paint("roof", [0.6; 3]), [7.0, 0.0, -5.0], [9.5, 0.6, -2.0])
+            .cuboid(paint("black", [0.0; 3]), [6.0, 3.0, -reach], [6.0 + reach, 3.1, reach]);
+        let street =
+            building(&folder, "house", &corner_house()) + &scenery(&folder, "shed", &things);
+        let scene = folder.scene(&format!("{}{street}", room_with_a_chair(&folder)));
+        through_both(&mut coarse_renderer(&lab, &scene), vec3(8.0, 0.6, -3.4), [-90.0, 25.0])
+    });
+    assert_near(open[0], open[1], 0.15, "the roof");
+    assert!((covered[0] - covered[1]).abs() < 0.15 * open[1], "{covered:?} against {open:?}");
+    assert!(covered[1] < 0.6 * open[1]);
+}
+
 #[test]
 #[ignore = "needs LAMPLIGHT_SHARED"]
 fn the_apartments_bay_shows_one_room() {

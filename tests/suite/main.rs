@@ -36,6 +36,7 @@ mod people;
 mod pools;
 mod printing;
 mod queues;
+mod radiosity;
 mod rain;
 mod reflections;
 mod released;

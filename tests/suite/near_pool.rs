@@ -60,7 +60,7 @@ fn a_full_pool_serves_the_nearer_room_and_never_passes_its_size() {
     let whole = roomy.still(&from(-3.0), &all_traced, SIZE, 1).unwrap();
     assert_eq!(traced_shares(&whole), [1.0, 1.0]);
 
-    let budget = roomy.pool_bytes() * 3 / 4;
+    let budget = roomy.surface_cache_bytes() * 3 / 4;
     let mut tight = renderer(&lab, &scene, budget, false);
     let [left, right, left_again] = [-3.0, 3.0, -3.0].map(|x| {
         let capture = tight.still(&from(x), &all_traced, SIZE, 1).unwrap();

@@ -5,7 +5,7 @@ use lamplight::{Aov, Capture, Mode, Renderer, Scene, Settings, Shot};
 
 use crate::support::model::{Model, paint};
 use crate::support::pictures::{aov, assert_near, colours, luminance, mean, selected, share};
-use crate::support::sight::{building, coarse_renderer, glowing, points_seen};
+use crate::support::sight::{building, coarse_renderer, glowing, mean_radiance, points_seen};
 use crate::support::{Folder, Lab, settings, shot};
 
 const SIZE: [u32; 2] = [64, 48];
@@ -172,4 +172,22 @@ fn a_person_that_cannot_be_is_refused_with_the_cause() {
         let error = Scene::load(path.to_str().unwrap(), None).err().unwrap();
         assert!(format!("{error:#}").contains(&cause), "{error:#}");
     }
+}
+
+#[test]
+fn someone_who_throws_no_shadow_on_a_blind_takes_only_a_little_of_its_bounced_light() {
+    let (lab, blind) = (Lab::new(), "curtains = 'roller'\nopening = 0");
+    let mut renderer = house(&lab, "{ position = [1.6, 0, -3.6] }", blind);
+    let shot = shot([0.0, 1.4, 2.0], [0.0, 1.4, 0.0], 14.0, 21.0);
+    let mut blind = |settings: Settings, samples| {
+        luminance(mean_radiance(&mut renderer, &shot, &settings, samples))
+    };
+    let [with, without] = [settings, empty].map(|of| blind(of(Mode::Traced), 1));
+    let [true_with, true_without] = [settings, empty].map(|of| blind(of(Mode::Reference), 256));
+    println!("the blind: {with} and {without}, and truly {true_with} and {true_without}");
+    assert!(with < 0.99 * without);
+    assert_near(with / without, true_with / true_without, 0.02, "the share that is left");
+    let mut unsolved = settings(Mode::Traced);
+    unsolved.radiosity = false;
+    assert!(with != blind(unsolved, 1), "the room has lost its solution");
 }

@@ -144,7 +144,9 @@ fn a_compressed_bake_is_small_and_looks_as_the_decoded_one_does() {
             let capture = renderer.still(&shot, &settings(mode), picture, 1).unwrap();
             let cache = renderer.surface_cache_bytes();
             assert!((1..4 << 20).contains(&cache), "a surface cache of {cache} bytes");
-            (capture, lab.device().allocated_bytes() - before - cache)
+            let elements = renderer.pool_bytes() - cache;
+            assert!((1..3 << 19).contains(&elements), "a radiosity system of {elements} bytes");
+            (capture, lab.device().allocated_bytes() - before - cache - elements)
         };
         let (capture, bytes) = draw(Mode::Parallax);
         if keeps_blocks {

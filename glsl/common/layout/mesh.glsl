@@ -9,7 +9,7 @@
 
 // A RECORD is a large structure that passes only read. A compiler loads a structure's fields where it is copied, and holds
 // them in registers until they are used. So in a pass that first defines BY_REFERENCE, a record is the address of one, with
-// the same fields, and each field is loaded where it is used.
+// the same fields, and each field is loaded where it is used. Never assign to a field there: that compiles, and writes the table.
 #ifdef BY_REFERENCE
 #define RECORD layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer
 #else

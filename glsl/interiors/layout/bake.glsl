@@ -10,11 +10,10 @@ const uint WALK_STEPS = 8;
 const uint BATCHES = 8;
 const uint BATCH_LINKS = 32;
 
-// A link is a cosine-weighted ray. Its low bits are the texel that it hit, or one of the three codes. Above them
+// A link is a cosine-weighted ray. Its low bits are the texel that it hit, or one of the two codes. Above them
 // are two signed fields of 6 bits: its slope along the chart's axes, in eighths.
 const uint LINK_TARGET = 0x000FFFFF;
-const uint LINK_SKY = 0x000FFFFD;
-const uint LINK_GROUND = 0x000FFFFE;
+const uint LINK_FRONT = 0x000FF000; // plus twice the cell of the radiosity grid by which it left, plus 1 if it went down
 const uint LINK_LOST = 0x000FFFFF; // it hit a side that has no texels
 
 // The point of a chart that stands for a texel.
@@ -47,6 +46,7 @@ struct TexelPaint {
     vec3 stained;  // what goes straight on beyond the least channel
     vec3 emission; // cd/m²
     float stops;   // the share of links that stop
+    float roughness; // of its strongest lobe
     uint tag;
     uint variation; // its class of varied material, or NONE
 };

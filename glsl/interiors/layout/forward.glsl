@@ -12,6 +12,9 @@ const uint FORWARD_ROW = 4096;
 // The sky is kept for each minute of the day, and the light on each window for each half hour.
 const uint FORWARD_MOMENTS = 1440;
 const uint FORWARD_KEYS = 48;
+// A radiosity solution has a word for each element. Its four bytes are logarithms: of the three gains, from LEAST_GAIN to
+// GREATEST_GAIN, and of their weight, over this many stops.
+const float FORWARD_WEIGHT_STOPS = 16.0;
 
 // The list starts with this.
 struct ForwardHeader {
@@ -27,6 +30,7 @@ struct ForwardHeader {
     uint windows;
     uint coverings; // one for each window
     uint keys;      // FORWARD_KEYS for each window
+    uint solutions; // for each room: where its FORWARD_KEYS solutions start, or 0
 };
 
 // Where a texture lies in the atlas. Each word has two numbers of 16 bits. The next mip level, if it has any, follows it.

@@ -18,12 +18,17 @@ const uint QUAD_LISTS = 5;
 const uint LIST_EXIT_RAYS = 5; // pixels whose rays leave by a second window, for the host to trace on
 const uint LIST_ROOMS = 6;     // the rooms in view
 const uint LIST_WINDOWS = 7;   // the windows whose light is out of date
-const uint LISTS = 8;          // their lengths are followed by a sum for each of the URGENCIES
+const uint LIST_SOLVED = 8;    // the rooms whose radiosity must be solved
+const uint LISTS = 9;
+// Their lengths are followed by the sum of the sizes of the rooms that want one, and by a sum for each of the URGENCIES.
+const uint SIZES_TO_SOLVE = 9;
+const uint FIRST_URGENCY = 10;
 
 // Each list has an indirect launch size at its own index, and these follow.
-const uint LAUNCH_WINDOW_RAYS = 8;
-const uint LAUNCH_MIRROR_RAYS = 9;
-const uint INTERIOR_LAUNCHES = 10;
+const uint LAUNCH_WINDOW_RAYS = 9;
+const uint LAUNCH_MIRROR_RAYS = 10;
+const uint LAUNCH_ELEMENT_SLICES = 11;
+const uint INTERIOR_LAUNCHES = 12;
 
 const uint BASELINE_CLASSIC = 0;
 const uint BASELINE_SINGLE = 1;
@@ -50,6 +55,7 @@ const uint FEATURE_TIER_COLOURS = 16;
 const uint FEATURE_LAMPS_AOV = 32;
 const uint FEATURE_MIRROR_RAYS = 64;
 const uint FEATURE_PEOPLE = 128;
+const uint FEATURE_RADIOSITY = 256;
 
 // What a pixel sees through a second window of its room.
 struct GpuBeyond {
@@ -113,6 +119,10 @@ struct InteriorView {
     Address window_lights;
     Address stale_windows;
     Address room_lights;
+    Address solutions;
+    Address solved_gains; // two words for each of their elements
+    Address unsolved;
+    Address element_lights; // for each of their elements
     Address room_stamps;
     Address seen_rooms;
     Address kind_sizes; // for each kind: the most pixels per metre of its rooms in view

@@ -36,7 +36,9 @@ struct GpuWindowLight {
     uvec3 low_sky; // the part of `sky` from rays whose elevation's sine is under LOW_SKY_SINE
     uvec3 low_ground; // the part of `ground` from their mirror images
     uvec2 lean;   // signed: the luminances of `sky` and `ground`, with each ray's times its X in room space
-    uint low_rays; // the number of each
+    uvec2 squareness; // the same luminances, with each ray's times its cosine to the window's normal
+    uint of_lamps; // the part of the sum of those luminances that outdoor lamps give directly
+    uint low_rays; // the number of rays in `low_sky`, and in `low_ground`
     uint passed;  // RGB9E5: the share of light that gets through bars and curtains
     uint diffused; // the part of that which the cloth scatters
     uint albedo;  // RGB9E5: of the window, from within
@@ -104,6 +106,7 @@ RECORD GpuRoomLight {
     vec3 tiers;
     uint terms; // a bit for each light term that is bright enough to fetch
     uint people; // as `people_in` gives them
+    uint solution; // as `solved_light.glsl` reads it; 0 for none
 };
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef INTERIORS_LAYOUT_ROOM
 #define INTERIORS_LAYOUT_ROOM
 
-#include "common/layout/mesh.glsl"
+#include "interiors/layout/radiosity.glsl"
 
 // The linear terms of a room's light. The first two are for unit luminance over the upper and the
 // lower half of all that lies beyond the front; the others are in cd/m².
@@ -84,6 +84,8 @@ const uint FAR_GLINTS = 8;
 
 // Daylight by a side wall has a term for the sky and one for the ground: first for the left wall, then the right.
 const uint SIDE_TERMS = 4;
+// Rays through a pane in a side wall start and end this many metres inside it, past the shell.
+const float SIDE_WALL_CLEARANCE = 0.06;
 // Metres: the width of a box that stands for an endless open-plan floor.
 const float ENDLESS_FLOOR = 1e4;
 // The albedo of the front wall, which a room's model does not have.
@@ -270,6 +272,7 @@ RECORD GpuBake {
     uint is_open_plan;
     GpuBounceModel bounces[2];
     GpuSurfaceCache cache;
+    GpuRadiosity radiosity;
     float traced_scale; // on a room's size at the hand-over: less for a finer bake, and 0 without the surface cache
     Address baseline; // only once a baseline has been drawn
     Address raster;   // only once the room has been rasterized

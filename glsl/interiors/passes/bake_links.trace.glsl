@@ -36,6 +36,11 @@ uint texel_at(Hit hit, vec3 position, vec3 direction) {
     return taps.is_borrowed ? LINK_LOST : weights.x == most ? taps.texels.x : weights.y == most ? taps.texels.y : weights.z == most ? taps.texels.z : taps.texels.w;
 }
 
+uint front_cell(vec3 on_front) {
+    uvec2 cells = job.bake.radiosity.cells.xy, cell = uvec2(clamp(far_share(job.kind.size, on_front).xy, 0.0, 0.9999) * vec2(cells));
+    return cell.y * cells.x + cell.x;
+}
+
 // Near the direction of one of the sun's terms.
 vec3 sun_direction(uint term, vec2 u) {
     vec2 angles = FIRST_SUN_ANGLES + (vec2(term % SUN_AZIMUTHS, term / SUN_AZIMUTHS) + 0.4 * (u - 0.5)) * SUN_ANGLE_STEPS;
@@ -62,7 +67,7 @@ void run(uint thread) {
         end = in_last_copy(end, direction);
         Hit hit = stopping_hit(end, direction, unit_float(hash(scramble, batch * 128u + ray)));
 
-        uint target = direction.y > 0.0 ? LINK_SKY : LINK_GROUND, half_of_sky = uint(direction.y <= 0.0);
+        uint half_of_sky = uint(direction.y <= 0.0), target = LINK_FRONT + 2u * front_cell(on_front) + half_of_sky;
         if (hit.distance >= 0.0) {
             if (!is_link) continue;
             target = texel_at(hit, end, direction);

@@ -5,6 +5,7 @@
 #define ARGS PointArgs
 #include "common/launch.glsl"
 #include "interiors/bake_job.glsl"
+#include "interiors/gloss.glsl"
 #include "interiors/room_rays.glsl"
 #include "interiors/surface_cache.glsl"
 
@@ -119,7 +120,7 @@ uint clip_word(TexelSite site, TexelPoint point, uint chart) {
 void run(uint texel) {
     TexelSite site = TexelSites(args.sites).at[texel];
     TexelPoint point = TexelPoint(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec2(0.0), NONE);
-    TexelPaint paint = TexelPaint(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 1.0, 0u, NONE);
+    TexelPaint paint = TexelPaint(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 1.0, 1.0, 0u, NONE);
     if (site.mesh != NONE) {
         Hit hit = Hit(0.0, 0u, site.mesh, site.triangle, site.barycentrics);
         uint chart = chart_word(job.kind, job.bake.cache, hit);
@@ -133,7 +134,8 @@ void run(uint texel) {
         // Rays from under the cover would darken what shows beside it.
         if (point.spread != vec2(0.0) && is_partly_covered(point)) point.spread = vec2(0.0);
         float passes = min(far_least(surface.bsdf.through), 0.99), stops = 1.0 - passes;
-        paint = TexelPaint(reflectance_of(surface.bsdf) / stops, surface.bsdf.back / stops, (surface.bsdf.through - passes) / stops, surface.emission / stops, stops, surface.tag, variation_of(job.kind, surface.tag));
+        paint = TexelPaint(reflectance_of(surface.bsdf) / stops, surface.bsdf.back / stops, (surface.bsdf.through - passes) / stops, surface.emission / stops, stops,
+                           strongest_lobe(surface.bsdf).roughness, surface.tag, variation_of(job.kind, surface.tag));
     }
     TexelPoints(args.points).at[texel] = point;
     MutableUints(args.clips).at[texel] = point.clip;

@@ -6,8 +6,8 @@
 #define ARGS uint // whether to clear the tiers' image, for a host that blends the parallax tier onto it
 #include "common/launch.glsl"
 #include "interiors/appending.glsl"
-#include "interiors/hand_over.glsl"
 #include "interiors/inside.glsl"
+#include "interiors/solved_rooms.glsl"
 
 // A bit for each list that a room's pixels belong in.
 uint lists_of(uint room_index) {
@@ -28,6 +28,7 @@ bool list_once(uint room) {
     MutableUints sizes = MutableUints(interiors.view.kind_sizes);
     uint size = floatBitsToUint(sizes_on_screen(room_at(room), size_of(room_at(room))).y);
     if (size > sizes.at[room_at(room).kind]) atomicMax(sizes.at[room_at(room).kind], size);
+    count_to_solve(room_at(room));
     return true;
 }
 

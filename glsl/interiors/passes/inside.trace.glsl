@@ -33,10 +33,11 @@ WallSeen wall;
 LightSum lit_white(vec3 point, vec3 origin, vec3 normal, vec3 share) {
     GpuBake bake = traced_bake();
     // The side of a bay stands further in than the front beside it, and faces the middle of the room.
-    vec3 on_front = vec3(point.x * pow(abs(normal.z), 4.0), point.yz);
+    vec3 on_front = vec3(point.x * pow(abs(normal.z), 4.0), point.yz), of_lamps = vec3(0.0);
     RoomSample seen = lit_front(bake, on_front, eye_light.terms);
     if (has_term(eye_light.terms, TERM_LAMPS) && kind_of(eye_ray.room).lamp_count <= TRACED_LAMPS && wall.share == vec3(0.0)) {
-        seen.terms[TERM_LAMPS] = max(seen.terms[TERM_LAMPS] - read_front(bake, FRONT_DIRECT_LAMPS, on_front), 0.0);
+        of_lamps = min(read_front(bake, FRONT_DIRECT_LAMPS, on_front), seen.terms[TERM_LAMPS]);
+        seen.terms[TERM_LAMPS] -= of_lamps;
         seen.bounced_share = 1.0;
         wall = WallSeen(point, origin, normal, share);
     }
@@ -44,7 +45,10 @@ LightSum lit_white(vec3 point, vec3 origin, vec3 normal, vec3 share) {
     vec3 daylight = eye_light.weights[TERM_SKY] * seen.terms[TERM_SKY] + eye_light.weights[TERM_GROUND] * seen.terms[TERM_GROUND]
         + side_light_returned(eye_light) + eye_light.sun_bounce * SUNLIGHT_RETURNED / PI;
     vec3 lamps = seen.terms[TERM_LAMPS] * lamps_gain(eye_light, seen.bounced_share);
-    return as_sunlight(daylight) + as_lamplight(lamps, seen.terms[TERM_SCREENS]) + weigh_front(eye_light, seen.terms[TERM_SKY] + seen.terms[TERM_GROUND]);
+    LightSum sum = as_sunlight(daylight) + as_lamplight(lamps, seen.terms[TERM_SCREENS]) + weigh_front(eye_light, seen.terms[TERM_SKY] + seen.terms[TERM_GROUND]);
+    // The solution's factor is on all the light, but it changes only what is bounced.
+    sum[0] += (solved_front_gain(bake, eye_light.solution, on_front) - 1.0) * (sum[0] + of_lamps * eye_light.weights[TERM_LAMPS]);
+    return sum;
 }
 
 LightSum lamps_on_wall(PosedKind posed) {

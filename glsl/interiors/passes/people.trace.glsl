@@ -49,7 +49,9 @@ mat2x3 ambient_lux(vec3 point, vec3 normal) {
     for (uint term = 0u; term < TERMS; term++) {
         if (has_term(light.terms, term)) white.terms[term] = irradiance_at(bake, place, term) / PI;
     }
-    return weigh_sample(ray, light, white) * PI;
+    // A radiosity solution holds on the room's own surfaces, and not in the open air where people stand.
+    Daylight daylight = estimated_daylight(ray, light, point, normal);
+    return weigh_sample(ray, light, white, daylight, other_daylight(ray, light, daylight, white)) * PI;
 }
 
 // `own` is the person that the point lies on. If it is NONE, all is zero where people take no light away.

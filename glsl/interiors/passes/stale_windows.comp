@@ -10,9 +10,9 @@
 // quarters of it from the others.
 float share_relit(uint urgency) {
     Uints sums = Uints(interiors.view.list_counts);
-    float budget = float(interiors.host.relight_budget * SHARING_RUN), left = max(budget - float(sums.at[LISTS + URGENCIES - 1u]), 0.25 * budget);
-    for (uint above = URGENCIES - 2u; above > urgency; above--) left -= float(sums.at[LISTS + above]);
-    return urgency == URGENCIES - 1u ? 1.0 : left / float(sums.at[LISTS + urgency]);
+    float budget = float(interiors.host.relight_budget * SHARING_RUN), left = max(budget - float(sums.at[FIRST_URGENCY + URGENCIES - 1u]), 0.25 * budget);
+    for (uint above = URGENCIES - 2u; above > urgency; above--) left -= float(sums.at[FIRST_URGENCY + above]);
+    return urgency == URGENCIES - 1u ? 1.0 : left / float(sums.at[FIRST_URGENCY + urgency]);
 }
 
 void run(uint thread) {
@@ -28,7 +28,7 @@ void run(uint thread) {
         if (age == 0u) continue;
         uint urgency = urgency_of(leader, age);
         if (args != 0u) {
-            atomicAdd(counts.at[LISTS + urgency], SHARING_RUN / max(leader.members, 1u));
+            atomicAdd(counts.at[FIRST_URGENCY + urgency], SHARING_RUN / max(leader.members, 1u));
         } else if (unit_float(hash(leader.window, interiors.stamp)) < share_relit(urgency) && atomicExchange(lights.at[leader.window].epoch, fresh) != fresh) {
             GpuWindowLight dark = {};
             set_found_light(leader.window, dark);

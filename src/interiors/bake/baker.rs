@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::on_gpu::BricksOnGpu;
-use super::{Bake, BakeOnGpu, BakeShape, Irradiance, SurfaceCache, cache};
+use super::{Bake, BakeOnGpu, BakeShape, Elements, Irradiance, SurfaceCache, cache};
 use crate::gpu::{Gpu, Textures};
 use crate::interiors::kind_on_gpu::KindOnGpu;
 use crate::interiors::{Interiors, Options, Tiers, shaders};
@@ -41,6 +41,11 @@ impl Baked {
     pub(super) fn cache_bytes(&self) -> u64 {
         self.light.cache.bytes()
     }
+
+    /// The same for its radiosity system.
+    pub(super) fn elements_bytes(&self) -> u64 {
+        self.light.elements.bytes()
+    }
 }
 
 /// A bake's light on the CPU, from which the pool is filled.
@@ -48,6 +53,7 @@ pub(super) struct Light {
     pub shape: BakeShape,
     pub irradiance: Irradiance,
     pub cache: SurfaceCache,
+    pub elements: Elements,
 }
 
 impl KindBake {
@@ -167,9 +173,10 @@ impl Baker {
 
     fn upload(&self, kind: usize, bake: &Bake) -> Result<KindBake> {
         let (irradiance, cache) = (bake.irradiance.clone(), bake.cache.clone());
+        let elements = bake.elements.clone();
         let baked = Baked {
             on_gpu: BakeOnGpu::new(&self.gpu, bake)?,
-            light: Arc::new(Light { shape: bake.shape, irradiance, cache }),
+            light: Arc::new(Light { shape: bake.shape, irradiance, cache, elements }),
         };
         Ok(KindBake { owner: self.owner, kind, baked })
     }

@@ -7,6 +7,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec3, Vec3};
 use serde::Serialize;
 
+use crate::interiors::layout::{GpuElement, GpuRadiosity};
+
 /// Texels along each side of a tile in the fine atlas.
 pub const FINE_TEXELS: u32 = 8;
 /// Texels along each side of a tile in the coarse atlas.
@@ -104,6 +106,36 @@ impl SurfaceCache {
     }
 }
 
+/// The coarse radiosity system that is solved for each near room, as `GpuRadiosity` in the shaders
+/// describes it. It is empty for a kind that needs none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Elements {
+    /// The cells along each axis, and the number of elements on the front and the side walls.
+    pub(super) shape: Vec<u32>,
+    pub(super) records: Vec<u32>,
+    pub(super) sites: Vec<u32>,
+    pub(super) form_factors: Vec<u32>,
+    pub(in crate::interiors) by_cell: Vec<u32>,
+}
+
+impl Elements {
+    /// Those with the widest elements come first.
+    pub(super) fn tables(&self) -> [&Vec<u32>; 4] {
+        [&self.form_factors, &self.records, &self.sites, &self.by_cell]
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.tables().iter().map(|table| size_of_val(&table[..]) as u64).sum()
+    }
+
+    /// Without any table. Its `count` is 0 if it is empty.
+    pub(in crate::interiors) fn bare_record(&self) -> GpuRadiosity {
+        let [x, y, z, wall_count] = self.shape[..] else { return GpuRadiosity::default() };
+        let count = (size_of_val(&self.records[..]) / size_of::<GpuElement>()) as u32;
+        GpuRadiosity { cells: UVec3::new(x, y, z), count, wall_count, ..GpuRadiosity::default() }
+    }
+}
+
 /// The colours of the tiles.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Atlases {
@@ -169,11 +201,13 @@ pub struct Bake {
     pub irradiance: Irradiance,
     /// The traced tier's light.
     pub cache: SurfaceCache,
+    /// What corrects the light of both tiers for a near room's own windows and colours.
+    pub elements: Elements,
     /// The tables of the flat tier.
     pub flat: Flat,
 }
 
-const PARTS: usize = 24;
+const PARTS: usize = 29;
 
 /// The start of a stored bake.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -190,6 +224,7 @@ impl Bake {
         let Irradiance { shell, volume, sun, sides, probe } = &mut self.irradiance;
         let Flat { table, lamp_map } = &mut self.flat;
         let SurfaceCache { charts, bounced, extras, sides: cached_sides, direct } = &mut self.cache;
+        let Elements { shape, records, sites, form_factors, by_cell } = &mut self.elements;
         [
             cells,
             runs,
@@ -215,6 +250,11 @@ impl Bake {
             cached_sides,
             &mut direct.patches,
             &mut direct.texels,
+            shape,
+            records,
+            sites,
+            form_factors,
+            by_cell,
         ]
     }
 

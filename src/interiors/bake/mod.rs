@@ -37,8 +37,8 @@ pub use self::baselines::Baseline;
 use self::boxes::Cells;
 use self::charts::Charts;
 pub use self::data::{
-    Atlases, Bake, BakeShape, BounceModel, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance,
-    SurfaceCache,
+    Atlases, Bake, BakeShape, BounceModel, COARSE_TEXELS, Elements, FINE_TEXELS, Flat, Grid,
+    Irradiance, SurfaceCache,
 };
 pub use self::lods::Simplify;
 pub use self::on_gpu::BakeTexture;
@@ -104,7 +104,7 @@ fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
     let detail = detail_of(side);
     let mut shape = shape_of(&room.record, detail);
     let charts = light::charts(room, detail);
-    let (mut irradiance, mut cache, front, survey) =
+    let (mut irradiance, mut cache, elements, front, survey) =
         light::solve(gpu, room, &charts, detail, &mut shape)?;
     // The probe is shaded with the cache, and the cache then learns how to correct the probe.
     let mut lit = BakeOnGpu::of_cache(gpu, &shape, &cache)?;
@@ -124,7 +124,7 @@ fn bake(gpu: &Arc<Gpu>, room: &KindOnGpu, side: u32) -> Result<Bake> {
         .chain(BakeTexture::of_flat(&flat));
     let spent = textures.map(|texture| texture.padded_bytes()).sum();
     let (grid, atlases) = bricks(gpu, room, &charts, lit, side, spent, &mut shape)?;
-    Ok(Bake { shape, grid, atlases, irradiance, cache, flat })
+    Ok(Bake { shape, grid, atlases, irradiance, cache, elements, flat })
 }
 
 /// Bricks and atlases of twice the `side`, in the light of a bake of that side. The rest is empty.

@@ -7,15 +7,15 @@ use bytemuck::cast_slice;
 use glam::{UVec2, UVec3};
 
 use super::data::{
-    Bake, BakeShape, COARSE_TEXELS, FINE_TEXELS, Flat, Grid, Irradiance, SurfaceCache,
+    Bake, BakeShape, COARSE_TEXELS, Elements, FINE_TEXELS, Flat, Grid, Irradiance, SurfaceCache,
 };
 use super::texels;
 use crate::gpu::{Buffer, Format, Gpu, Image, ImageShape, texel_bytes};
 use crate::interiors::layout::{
     ATLAS_LAYERS, AXES, Address, FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS,
-    FLAT_ELEVATIONS, FLAT_ROWS, FarRoom, GpuBake, GpuCacheLevel, GpuPanel, GpuSurfaceCache,
-    LAMP_MAP_COLUMNS, LAMP_MAP_ROWS, NONE, PROBE_LEVELS, PROBE_SIDE, SHELL_FACES, SIDE_TERMS,
-    SUN_TERMS,
+    FLAT_ELEVATIONS, FLAT_ROWS, FarRoom, GpuBake, GpuCacheLevel, GpuPanel, GpuRadiosity,
+    GpuSurfaceCache, LAMP_MAP_COLUMNS, LAMP_MAP_ROWS, NONE, PROBE_LEVELS, PROBE_SIDE, SHELL_FACES,
+    SIDE_TERMS, SUN_TERMS,
 };
 
 /// A texture of a bake, as the GPU and the `layers` export both hold it.
@@ -147,6 +147,25 @@ impl CacheOnGpu {
             sides,
             direct: if cache.direct.texels.is_empty() { GpuCacheLevel::default() } else { direct },
         };
+        Ok(Self { record, buffer })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.buffer.bytes()
+    }
+}
+
+/// A radiosity system.
+pub struct ElementsOnGpu {
+    pub record: GpuRadiosity,
+    buffer: Buffer,
+}
+
+impl ElementsOnGpu {
+    pub fn new(gpu: &Arc<Gpu>, system: &Elements) -> Result<Self> {
+        let (buffer, [form_factors, elements, sites, by_cell]) = tables(gpu, system.tables())?;
+        let record =
+            GpuRadiosity { elements, sites, form_factors, by_cell, ..system.bare_record() };
         Ok(Self { record, buffer })
     }
 

@@ -1,5 +1,5 @@
 //! The pool: a fixed amount of GPU memory for what only near rooms need. That is a kind's surface
-//! cache, and its finer bake, which has twice the texels along each side.
+//! cache, its radiosity system, and its finer bake, which has twice the texels along each side.
 
 use std::panic::resume_unwind;
 use std::thread::JoinHandle;
@@ -7,10 +7,10 @@ use std::thread::JoinHandle;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::on_gpu::{BricksOnGpu, CacheOnGpu};
+use super::on_gpu::{BricksOnGpu, CacheOnGpu, ElementsOnGpu};
 use super::residency::{Choice, Demand, Thresholds, choose};
 use super::{Baked, LARGEST_SIZE, budget_bytes};
-use crate::interiors::layout::GpuBake;
+use crate::interiors::layout::{GpuBake, SOLVED_FROM};
 use crate::interiors::{Interiors, Shading, Tiers};
 
 /// The name under which a [`Listener`](crate::Listener) hears of the finer bakes' progress.
@@ -23,7 +23,9 @@ const TEXELS_FOR_EACH_PIXEL_PER_METRE: f32 = 20.0;
 /// Of the size at which a room is wholly traced, the share from which its cache is wanted. The
 /// cross-fade starts at a half.
 const CACHE_FROM: f32 = 0.4;
-/// Tiers that need every cache keep them through so many frames that wait for nothing. Views that take
+/// The pixels per metre from which a kind wants its radiosity system, a little before that shows.
+const ELEMENTS_FROM: f32 = 0.8 * SOLVED_FROM;
+/// Tiers that need every cache or system keep them through so many frames that wait for nothing. Views that take
 /// turns, as in a split screen, would otherwise evict and upload them in each frame.
 const FRAMES_KEPT: u32 = 4;
 
@@ -43,6 +45,7 @@ pub enum Patience {
 #[derive(Default)]
 struct Slot {
     cache: Option<CacheOnGpu>,
+    elements: Option<ElementsOnGpu>,
     finer: Option<BricksOnGpu>,
     /// The memory that the finer bake took when it was last there.
     finer_bytes: u64,
@@ -53,6 +56,7 @@ struct Slot {
 impl Slot {
     fn bytes(&self) -> u64 {
         self.cache.as_ref().map_or(0, CacheOnGpu::bytes)
+            + self.elements.as_ref().map_or(0, ElementsOnGpu::bytes)
             + self.finer.as_ref().map_or(0, BricksOnGpu::allocated_bytes)
     }
 }
@@ -61,13 +65,19 @@ pub struct Pool {
     slots: Vec<Slot>,
     /// The kind whose finer bake another thread is making.
     job: Option<(usize, JoinHandle<Result<BricksOnGpu>>)>,
-    /// For how many more frames every cache is kept.
-    keeps_all: u32,
+    /// For how many more frames every cache is kept, and every radiosity system.
+    keeps_caches: u32,
+    keeps_elements: u32,
 }
 
 impl Pool {
     pub fn new(kinds: usize) -> Self {
-        Self { slots: (0..kinds).map(|_| Slot::default()).collect(), job: None, keeps_all: 0 }
+        Self {
+            slots: (0..kinds).map(|_| Slot::default()).collect(),
+            job: None,
+            keeps_caches: 0,
+            keeps_elements: 0,
+        }
     }
 
     fn bytes(&self) -> u64 {
@@ -76,9 +86,10 @@ impl Pool {
 
     /// A kind's record with what it has in the pool.
     pub(super) fn completed(&self, kind: usize, mut record: GpuBake) -> GpuBake {
-        let Slot { cache, finer, shows_finer, .. } = &self.slots[kind];
+        let Slot { cache, elements, finer, shows_finer, .. } = &self.slots[kind];
         record.traced_scale = if cache.is_some() { 1.0 } else { 0.0 };
         record.cache = cache.as_ref().map(|cache| cache.record).unwrap_or_default();
+        record.radiosity = elements.as_ref().map(|it| it.record).unwrap_or_default();
         if let Some(finer) = finer.as_ref().filter(|_| *shows_finer) {
             record = finer.put_in(record);
             record.traced_scale /= FINER_HAND_OVER;
@@ -104,6 +115,7 @@ impl Pool {
     fn evict(&mut self, demands: &[Demand], choices: &[Choice], budget: u64) -> bool {
         let lacking = |((slot, demand), choice): ((&Slot, &Demand), &Choice)| {
             u64::from(choice.cache && slot.cache.is_none()) * demand.cache_bytes
+                + u64::from(choice.elements && slot.elements.is_none()) * demand.elements_bytes
                 + u64::from(choice.finer && slot.finer.is_none()) * demand.finer_bytes
         };
         let mut total =
@@ -117,6 +129,7 @@ impl Pool {
                 total -= slot.bytes();
                 has_changed |= slot.finer.take_if(|_| !choice.finer).is_some() && slot.shows_finer;
                 has_changed |= slot.cache.take_if(|_| !choice.cache).is_some();
+                has_changed |= slot.elements.take_if(|_| !choice.elements).is_some();
                 total += slot.bytes();
             }
         }
@@ -137,7 +150,8 @@ impl Interiors {
     /// gives them, and infinity for that of the room that the eye is in.
     ///
     /// A room whose surface cache does not fit stays in the parallax tier. [`Tiers::Traced`] and
-    /// [`Tiers::Raster`] get every cache, whatever the pool's size. It may submit work.
+    /// [`Tiers::Raster`] get every cache, whatever the pool's size. Only [`Tiers::Hybrid`] goes without
+    /// a radiosity system that does not fit. It may submit work.
     ///
     /// # Errors
     ///
@@ -148,11 +162,15 @@ impl Interiors {
         let budget = self.options.pool_bytes.unwrap_or(u64::MAX);
         let thresholds = self.thresholds(shading);
         self.pool.collect(patience == Patience::ForAll)?;
-        self.pool.keeps_all = match (shading.tiers, patience) {
-            (Tiers::Traced | Tiers::Raster, _) => FRAMES_KEPT,
-            (_, Patience::None) => self.pool.keeps_all.saturating_sub(1),
+        let kept = |frames: u32, needs_all: bool| match (needs_all, patience) {
+            (true, _) => FRAMES_KEPT,
+            (_, Patience::None) => frames.saturating_sub(1),
             _ => 0,
         };
+        let Pool { keeps_caches, keeps_elements, .. } = &mut self.pool;
+        *keeps_caches = kept(*keeps_caches, matches!(shading.tiers, Tiers::Traced | Tiers::Raster));
+        *keeps_elements =
+            kept(*keeps_elements, shading.tiers != Tiers::Hybrid && shading.has_radiosity());
         let mut demands = self.demands(sizes);
         let mut choices = choose(&demands, thresholds, budget);
         // A finer bake's memory is known only once it is made, so the choice may change.
@@ -167,6 +185,10 @@ impl Interiors {
                 self.pool.slots[kind].cache = self.upload_cache(kind)?;
                 has_changed = true;
             }
+            if choice.elements && self.pool.slots[kind].elements.is_none() {
+                self.pool.slots[kind].elements = self.upload_elements(kind)?;
+                has_changed |= self.pool.slots[kind].elements.is_some();
+            }
             let slot = &mut self.pool.slots[kind];
             let shows_finer = choice.finer && slot.finer.is_some();
             has_changed |= std::mem::replace(&mut slot.shows_finer, shows_finer) != shows_finer;
@@ -176,7 +198,7 @@ impl Interiors {
 
     /// Whether a picture in these tiers can depend on the sizes that [`Self::stream`] is given.
     pub fn needs_sizes(&self, tiers: Tiers) -> bool {
-        let all = self.bakes.iter().flatten().map(Baked::cache_bytes);
+        let all = self.bakes.iter().flatten().map(|it| it.cache_bytes() + it.elements_bytes());
         let fits = self.options.pool_bytes.is_none_or(|budget| all.sum::<u64>() <= budget);
         tiers == Tiers::Hybrid && (self.has_finer_bakes() || !fits)
     }
@@ -186,19 +208,24 @@ impl Interiors {
         self.pool.slots.iter().flat_map(|slot| &slot.cache).map(CacheOnGpu::bytes).sum()
     }
 
-    /// The GPU memory of those and of the finer bakes.
+    /// The GPU memory of those, the radiosity systems and the finer bakes.
     pub fn pool_bytes(&self) -> u64 {
         self.pool.bytes()
     }
 
-    /// Gives a kind that has just got its bake a place for its surface cache, if one is free. A ray
-    /// goes on from one bay of a floor into the next, so a bay always has one.
+    /// Gives a kind that has just got its bake a place for its surface cache and its radiosity system,
+    /// if those are free. A ray goes on from one bay of a floor into the next, so a bay always has a cache.
     pub(super) fn admit(&mut self, kind: usize) -> Result<()> {
         self.pool.slots[kind] = Slot::default();
-        let needed = self.pool.bytes() + self.bakes[kind].as_ref().map_or(0, Baked::cache_bytes);
-        let fits = self.options.pool_bytes.is_none_or(|budget| needed <= budget);
-        if fits || self.kinds[kind].source.is_open_plan {
+        let fits = |this: &Self, bytes: fn(&Baked) -> u64| {
+            let needed = this.pool.bytes() + this.bakes[kind].as_ref().map_or(0, bytes);
+            this.options.pool_bytes.is_none_or(|budget| needed <= budget)
+        };
+        if fits(self, Baked::cache_bytes) || self.kinds[kind].source.is_open_plan {
             self.pool.slots[kind].cache = self.upload_cache(kind)?;
+        }
+        if fits(self, Baked::elements_bytes) {
+            self.pool.slots[kind].elements = self.upload_elements(kind)?;
         }
         Ok(())
     }
@@ -214,6 +241,11 @@ impl Interiors {
     fn upload_cache(&self, kind: usize) -> Result<Option<CacheOnGpu>> {
         let upload = |it: &Baked| CacheOnGpu::new(&self.gpu, &it.light.cache);
         self.bakes[kind].as_ref().map(upload).transpose()
+    }
+
+    fn upload_elements(&self, kind: usize) -> Result<Option<ElementsOnGpu>> {
+        let baked = self.bakes[kind].as_ref().filter(|it| it.elements_bytes() > 0);
+        baked.map(|it| ElementsOnGpu::new(&self.gpu, &it.light.elements)).transpose()
     }
 
     /// A kind's usual record with a surface cache, and that cache if it had to be uploaded for it.
@@ -235,15 +267,19 @@ impl Interiors {
         let is_hybrid = shading.tiers == Tiers::Hybrid;
         let cache = if is_hybrid { CACHE_FROM * shading.traced_above } else { f32::INFINITY };
         let finer = (is_hybrid && self.has_finer_bakes()).then_some(finer);
-        Thresholds { cache, cache_beside_finer: FINER_HAND_OVER * cache, finer }
+        let elements = (is_hybrid && shading.has_radiosity()).then_some(ELEMENTS_FROM);
+        Thresholds { cache, cache_beside_finer: FINER_HAND_OVER * cache, elements, finer }
     }
 
     fn demands(&self, sizes: &[f32]) -> Vec<Demand> {
         let planned = budget_bytes(2 * self.options.bake_size) as u64;
-        let needs_all = self.pool.keeps_all > 0 || !self.needs_sizes(Tiers::Hybrid);
+        let [all_caches, all_elements] = [self.pool.keeps_caches, self.pool.keeps_elements]
+            .map(|frames| frames > 0 || !self.needs_sizes(Tiers::Hybrid));
         let demand = |(kind, &size): (usize, &f32)| Demand {
             size,
-            is_pinned: needs_all || size == f32::INFINITY || self.kinds[kind].source.is_open_plan,
+            pins_cache: all_caches || size == f32::INFINITY || self.kinds[kind].source.is_open_plan,
+            pins_elements: all_elements || size == f32::INFINITY,
+            elements_bytes: self.bakes[kind].as_ref().map_or(0, Baked::elements_bytes),
             cache_bytes: self.bakes[kind].as_ref().map_or(0, Baked::cache_bytes),
             finer_bytes: self.pool.slots[kind].finer_bytes.max(planned),
             has_finer: self.pool.slots[kind].finer.is_some(),

@@ -1,6 +1,7 @@
 //! Rooms, windows and bakes as the two plain textures that `glsl/forward/window.frag` reads.
 
 mod atlas;
+mod solutions;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -17,12 +18,14 @@ use super::daylight::{self, Daylight, Equirect, SkyTextures, SkyView};
 use super::kind_on_gpu::lamps;
 use super::layout::{
     Address, DAYLIGHT_STEPS, FORWARD_KEYS, FORWARD_MOMENTS, FORWARD_ROW, ForwardCovering,
-    ForwardHeader, ForwardKey, ForwardMoment, GpuBake, GpuPanel, GpuRoomKind, GpuWindowLight,
+    ForwardHeader, ForwardKey, ForwardMoment, GpuBake, GpuPanel, GpuRoomKind, GpuRoomLight,
+    GpuWindowLight, MOST_ELEMENTS, SOLUTION_SLOT_SHIFT, SOLVED_ROOMS,
 };
 use super::records::Placing;
-use super::{Interiors, Pictured, Room, Shading, View, Window, WindowPicture};
+use super::{Building, Interiors, Pictured, Room, Shading, View, Window, WindowPicture};
 use crate::gpu::ImageShape;
 use atlas::Part;
+use solutions::{MergedGrid, OwnGrid, merged_grids};
 
 /// The most texels along the width of a panorama.
 const PANORAMA_WIDTH: u32 = 2048;
@@ -44,6 +47,8 @@ pub struct ForwardData {
 
 /// Gathers [`ForwardData`]. For each of [`Self::key_hours`], a host lights the windows with
 /// [`Recording::list_rooms`](super::Recording::list_rooms), and calls [`Self::keep_light`].
+/// Near rooms get their radiosity if it also calls [`Recording::light_rooms`](super::Recording::light_rooms)
+/// and [`Self::keep_solutions`].
 pub struct ForwardPacker {
     header: ForwardHeader,
     words: Vec<u32>,
@@ -51,9 +56,15 @@ pub struct ForwardPacker {
     parts: Vec<(u32, Part)>,
     coverings: Vec<ForwardCovering>,
     keys: Vec<ForwardKey>,
+    /// For each kind, and each room's index among those.
+    grids: Vec<MergedGrid>,
+    room_kinds: Vec<u32>,
 }
 
 impl ForwardPacker {
+    /// The most rooms whose radiosity one frame solves.
+    pub const ROOMS_AT_ONCE: usize = SOLVED_ROOMS as usize;
+
     /// Packs one building and the bakes of all kinds, which it makes if the cache lacks them.
     /// `daylight` gives that of any hour.
     ///
@@ -83,14 +94,18 @@ impl ForwardPacker {
             parts: Vec::new(),
             coverings: vec![ForwardCovering::default(); windows.len()],
             keys: vec![ForwardKey::default(); windows.len() * FORWARD_KEYS as usize],
+            grids: Vec::new(),
+            room_kinds: rooms.iter().map(|room| room.kind).collect(),
         };
         // A picture's index is kept in a float, so the pictures come while the list is short.
         packer.add_building(interiors, rooms, windows, pictured)?;
         packer.add_moments(interiors, daylight);
-        let (mut kinds, mut bakes) = (Vec::new(), Vec::new());
+        let (mut kinds, mut bakes, mut grids) = (Vec::new(), Vec::new(), Vec::new());
         for index in 0..count {
             interiors.options.listener.progress(TASK, index, count);
-            bakes.push(packer.add_bake(&interiors.bake_data(index)?)?);
+            let bake = interiors.bake_data(index)?;
+            bakes.push(packer.add_bake(&bake)?);
+            grids.push(OwnGrid::new(&bake.elements));
             let kind = &interiors.kinds[index];
             // The device's addresses are left out, so that the data is the same on every run.
             let none = Address::default();
@@ -106,6 +121,7 @@ impl ForwardPacker {
             });
         }
         interiors.options.listener.progress(TASK, count, count);
+        packer.add_grids(&grids, &mut bakes);
         (packer.header.kinds, packer.header.bakes) = (packer.push(&kinds), packer.push(&bakes));
         Ok(packer)
     }
@@ -152,6 +168,49 @@ impl ForwardPacker {
                 sunlit_lines: light.sunlit_lines,
                 lamp: light.lamp,
             };
+        }
+        Ok(())
+    }
+
+    /// Keeps the radiosity of the rooms that were listed in the same frame, and lit. There may be
+    /// [`Self::ROOMS_AT_ONCE`] of them. The pool must hold their systems, as [`Interiors::stream`]
+    /// makes it do for [`Tiers::Parallax`](super::Tiers::Parallax).
+    ///
+    /// # Errors
+    ///
+    /// If the key or a room is out of range, or the device fails.
+    pub fn keep_solutions(
+        &mut self,
+        key: usize,
+        view: &View,
+        building: &Building,
+        rooms: &[u32],
+    ) -> Result<()> {
+        let lights: Vec<GpuRoomLight> = view.room_light.records.read()?;
+        let ids = building.room_ids(view.owner, rooms)?;
+        let count = self.room_kinds.len();
+        ensure!(
+            key < FORWARD_KEYS as usize
+                && rooms.last().is_none_or(|&it| (it as usize) < count)
+                && ids.last().is_none_or(|&it| (it as usize) < lights.len()),
+            "the key or a room is out of range"
+        );
+        let gains: Vec<[f16; 4]> = view.room_light.solved_gains.read()?;
+        for (&room, id) in rooms.iter().zip(ids) {
+            let solution = lights[id as usize].solution;
+            if solution == 0 {
+                continue;
+            }
+            let grid = &self.grids[self.room_kinds[room as usize] as usize];
+            let place = (self.header.solutions + room) as usize;
+            if self.words[place] == 0 {
+                self.words[place] = self.words.len() as u32;
+                self.words.resize(self.words.len() + grid.room_words(), 0);
+            }
+            let words =
+                grid.words(&gains[((solution >> SOLUTION_SLOT_SHIFT) * MOST_ELEMENTS) as usize..]);
+            let first = self.words[place] as usize + key * words.len();
+            self.words[first..][..words.len()].copy_from_slice(&words);
         }
         Ok(())
     }
@@ -223,6 +282,19 @@ impl ForwardPacker {
         self.header.room_windows = self.push(&records.room_windows);
         self.header.windows = self.push(&records.windows);
         Ok(())
+    }
+
+    fn add_grids(&mut self, own: &[OwnGrid], bakes: &mut [GpuBake]) {
+        let mut rooms = vec![0; own.len()];
+        self.room_kinds.iter().for_each(|&kind| rooms[kind as usize] += 1);
+        let grids = merged_grids(own, &rooms);
+        for (bake, (record, by_cell)) in bakes.iter_mut().zip(grids.iter().map(MergedGrid::record))
+        {
+            bake.radiosity = record;
+            bake.radiosity.by_cell = self.address_of(&by_cell);
+        }
+        (self.grids, self.header.solutions) =
+            (grids, self.push(&vec![0u32; self.room_kinds.len()]));
     }
 
     fn add_moments(&mut self, interiors: &Interiors, daylight: impl Fn(f32) -> Daylight) {

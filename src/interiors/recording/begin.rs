@@ -129,6 +129,7 @@ impl Interiors {
                 full: self.tables.has_floors || !self.kinds.iter().all(is_plain),
                 plain: self.kinds.iter().any(is_plain),
             },
+            has_radiosity: shading.has_radiosity(),
             missing_bake: self.missing_bake(shading.tiers, host.eye_window.is_some()),
             host,
             tiers: shading.tiers,

@@ -17,6 +17,7 @@ pub const PASSES: &[&str] = &[
     "classify",
     "window_light",
     "room_light",
+    "radiosity",
     "see_through",
     "bays",
     "raster_cull",
@@ -49,6 +50,7 @@ pub struct Recording<'a> {
     tiers: Tiers,
     debug_view: DebugView,
     shaders: passes::TracedShaders,
+    has_radiosity: bool,
     /// Why the tiers cannot run, if they cannot.
     missing_bake: Option<&'static str>,
     constants: Option<ResourceId>,
@@ -125,6 +127,8 @@ impl Recording<'_> {
 
     /// As [`Self::classify`], but lists no pixels, and these rooms whether they are in view or not.
     /// They count from the first of `building`. It serves a [`ForwardPacker`](super::ForwardPacker).
+    /// [`Self::light_rooms`] solves the radiosity of them all, if there are no more than
+    /// [`ForwardPacker::ROOMS_AT_ONCE`](super::ForwardPacker::ROOMS_AT_ONCE).
     ///
     /// # Errors
     ///
@@ -177,6 +181,11 @@ impl Recording<'_> {
             passes::shared_light(commands, lists, launches, window_light)?;
         }
         passes::room_light(commands, lists, launches, window_light, room_light)?;
+        if self.has_radiosity {
+            commands.pass("radiosity");
+            passes::count(commands, lists, launches)?;
+            passes::radiosity(commands, lists, launches, window_light, room_light)?;
+        }
         commands.pass("see_through");
         let lit = Lit { panes: &self.panes, window_light, room_light };
         passes::see_through(commands, &lit, launches, lists, beyond)?;

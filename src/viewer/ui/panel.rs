@@ -270,6 +270,7 @@ fn features(ui: &mut Ui, settings: &mut Settings) {
     ui.checkbox(&mut settings.see_through, "Seeing through corner rooms");
     ui.checkbox(&mut settings.motion, "Motion in rooms");
     ui.checkbox(&mut settings.people, "People");
+    ui.checkbox(&mut settings.radiosity, "Radiosity in near rooms");
     for (name, value, most) in [
         ("Grazing boost", &mut settings.grazing_boost, 1.0),
         ("Daylight lift", &mut settings.daylight_lift, 2.0),

@@ -7,12 +7,17 @@ use glam::{UVec2, Vec2, Vec3, Vec3A};
 
 use crate::interiors::bake::texels::pack_colour;
 use crate::interiors::layout::{
-    FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS, FLAT_DIRECT_LAMPS, FLAT_FINE_FRONT, FLAT_IRRADIANCE,
-    FLAT_ROWS, FRONT_COLUMNS, FRONT_DIRECT_LAMPS, FRONT_ROWS, TERM_LAMPS, TERMS, TexelPoint,
+    FLAT_AZIMUTHS, FLAT_BANDS, FLAT_CHANNELS, FLAT_COLUMNS, FLAT_DIRECT_LAMPS, FLAT_FINE_FRONT,
+    FLAT_IRRADIANCE, FLAT_ROWS, FRONT_COLUMNS, FRONT_DIRECT_LAMPS, FRONT_ROWS, TERM_LAMPS, TERMS,
+    TexelPoint,
 };
 
 const PLACES: UVec2 = UVec2::new(FRONT_COLUMNS, FRONT_ROWS);
 pub const COUNT: usize = (FRONT_COLUMNS * FRONT_ROWS) as usize;
+
+// The flat table's band has a slice for each row, which is folded into it.
+const _: () = assert!(FRONT_COLUMNS == FLAT_ROWS * (FLAT_COLUMNS - 1) + 1);
+const _: () = assert!(FLAT_FINE_FRONT + FRONT_ROWS <= FLAT_AZIMUTHS);
 
 /// Lux for each light term, and last the part of the lamps' term that comes straight from lamps.
 type Channels = [Vec3A; FLAT_CHANNELS as usize];

@@ -3,6 +3,8 @@
 
 mod bounce_model;
 mod discs;
+mod elements;
+mod form_factors;
 mod front;
 mod lamplight;
 mod level;
@@ -19,6 +21,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use glam::{UVec2, UVec3, Vec2, Vec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
+use self::elements::{BakedLight, ElementGrid};
 pub use self::front::FrontLight;
 use self::lamplight::Lamplight;
 use self::level::{EASILY_MISSED, Level, Reach};
@@ -26,12 +29,12 @@ use self::radiosity::{Field, LINKS, Light, Radiosity};
 use self::rays::{Points, TexelRays};
 use self::volumes::{Air, Volume, shell_maps};
 use super::charts::Charts;
-use super::data::{BakeShape, CacheLevel, Irradiance, SurfaceCache};
+use super::data::{BakeShape, CacheLevel, Elements, Irradiance, SurfaceCache};
 use super::texels::{pack_colour, pack_shares};
 use crate::gpu::{Buffer, Gpu};
 use crate::interiors::kind_on_gpu::KindOnGpu;
 use crate::interiors::layout::{
-    BATCHES, BakeJob, BatchDaylight, GROUND_SHARE, GpuCacheExtras, LINK_GROUND, LINK_SKY, NONE,
+    BATCHES, BakeJob, BatchDaylight, GROUND_SHARE, GpuCacheExtras, LINK_FRONT, NONE,
     PROBE_SCALE_RANGE, SUN_TERMS, TexelPaint, TexelPoint,
 };
 use crate::mesh::luminance;
@@ -94,11 +97,13 @@ pub fn solve(
     charts: &Charts,
     detail: f32,
     shape: &mut BakeShape,
-) -> Result<(Irradiance, SurfaceCache, FrontLight, Survey)> {
+) -> Result<(Irradiance, SurfaceCache, Elements, FrontLight, Survey)> {
     let (scale, words) = (scale_of(detail), charts.words());
     let chart_words = Buffer::with(gpu, &words)?;
     let mut rays = TexelRays { gpu, job: BakeJob { kind: room.record, ..BakeJob::default() } };
     rays.job.bake.cache.charts = (&chart_words).into();
+    let grid = ElementGrid::new(room.record.size, scale);
+    rays.job.bake.radiosity.cells = grid.cells;
     let mut survey = Survey::new(&rays, charts, scale)?;
     let (links, batches) = rays.link(&survey.on_gpu, &survey.level, &survey.clips)?;
     let is_linked = survey.points.iter().map(|point| point.normal != Vec3::ZERO).collect();
@@ -124,10 +129,9 @@ pub fn solve(
     let outgoing = radiosity.converge(Light::Day, &direct_day, BOUNCES);
     let bounced_day = radiosity.gather(&outgoing, 0..LINKS);
     let overcast = |terms: &[Vec3A; 6]| terms[0] + GROUND_SHARE * terms[1];
-    let day_slopes = radiosity.slopes(|target| match target {
-        LINK_SKY => Vec3A::splat(PI),
-        LINK_GROUND => Vec3A::splat(PI * GROUND_SHARE),
-        texel => overcast(&outgoing[texel as usize]),
+    let day_slopes = radiosity.slopes(|target| match target.checked_sub(LINK_FRONT) {
+        Some(code) => Vec3A::splat([PI, PI * GROUND_SHARE][code as usize % 2]),
+        None => overcast(&outgoing[target as usize]),
     });
     let sun_of = |batches: &[BatchDaylight]| {
         std::array::from_fn(|term| Vec3A::splat(batches[term / 2].sun[term % 2]))
@@ -183,17 +187,20 @@ pub fn solve(
 
     let pack = |colour: Vec3A| pack_colour(colour.into());
     let texel = |at: usize| [clips[at], pack(day[at][0]), pack(day[at][1]), pack(night[at][0])];
+    let sun_factor = |at: usize| {
+        let (Some([.., sunlit]), point) = (extras.get(at), &survey.points[at]) else { return 1.0 };
+        (brightness(*sunlit) / brightness(sun.total_at(point.position, point.normal)).max(1e-12))
+            .min(4.0)
+    };
     let extra = |at: usize| {
-        let ([by_day, u, v, sunlit], point) = (extras[at], &survey.points[at]);
+        let [by_day, u, v, _] = extras[at];
         let gradients = [by_day.x, by_day.y, u.x, v.x, u.y, v.y, u.z, v.z]
             .map(|it| (it * 127.0 / 4.0).round() as i8);
-        let sun_factor =
-            brightness(sunlit) / brightness(sun.total_at(point.position, point.normal)).max(1e-12);
         GpuCacheExtras {
             screens: pack(night[at][1]),
             gradients: cast(gradients),
             probe_scale: pack_shares(Vec4::splat(PROBE_SCALE_RANGE.powf(-0.5))),
-            sun_factor: sun_factor.min(4.0),
+            sun_factor: sun_factor(at),
         }
     };
     let cache = SurfaceCache {
@@ -208,7 +215,17 @@ pub fn solve(
         direct: lamps.direct_level(&rays, charts, &survey, &room.source.lamp_radii, scale)?,
     };
     let front = front_light(texels.len(), &day, &night, &lamps);
-    Ok((irradiance, cache, front, survey))
+    let baked = |at: usize| BakedLight {
+        day: day[at],
+        bounced_day: bounced_day[at].iter().sum(),
+        lamps: lamps.direct[at][0] + lamps.bounced[at][0],
+        bounced_lamps: night[at][0],
+        sun_factor: sun_factor(at),
+    };
+    // A bay is lit along its whole floor, and painted light does not change with a room's walls.
+    let is_solved = room.record.is_open_plan == 0 && room.record.is_prelit == 0;
+    let elements = is_solved.then(|| grid.elements(&survey, &radiosity.links, baked));
+    Ok((irradiance, cache, elements.unwrap_or_default(), front, survey))
 }
 
 /// The front's points start at `first`. `night` has all lamplight but that of lamps and discs.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::level::Texel;
 use crate::interiors::layout::{
-    BATCH_LINKS, BATCHES, LINK_LOST, LINK_SKY, LINK_TARGET, TAG_PRELIT, TexelPaint, TexelPoint,
+    BATCH_LINKS, BATCHES, LINK_FRONT, LINK_LOST, LINK_TARGET, TAG_PRELIT, TexelPaint, TexelPoint,
 };
 
 pub const LINKS: usize = (BATCHES * BATCH_LINKS) as usize;
@@ -48,7 +48,7 @@ impl Radiosity<'_> {
             for link in links.get(range.clone()).unwrap_or_default() {
                 let target = link & LINK_TARGET;
                 count += u32::from(target != LINK_LOST);
-                if target < LINK_SKY {
+                if target < LINK_FRONT {
                     sums.iter_mut()
                         .zip(&outgoing[target as usize])
                         .for_each(|(sum, it)| *sum += *it);
