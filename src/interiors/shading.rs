@@ -145,7 +145,7 @@ impl Default for Shading {
         Self {
             tiers: Tiers::default(),
             traced_above: 64.0,
-            flat_below: 1.5,
+            flat_below: 0.75,
             grazing_boost: 0.25,
             daylight_lift: 1.0,
             sun_in_rooms: true,

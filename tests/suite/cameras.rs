@@ -89,7 +89,7 @@ fn an_elevation_has_its_exact_scale_and_parallel_rays_in_every_mode() {
     }
     // The tier follows the scale, and not the distance.
     for (height, distance, tier) in
-        [(1.0, 900.0, Vec3::X), (8.0, 2.0, Vec3::Y), (80.0, 2.0, Vec3::Z)]
+        [(1.0, 900.0, Vec3::X), (8.0, 2.0, Vec3::Y), (160.0, 2.0, Vec3::Z)]
     {
         (shot.ortho, shot.shift, shot.eye, shot.target) =
             (Some(height), [0.0; 2], DVec3::new(0.0, 2.0, distance), DVec3::Y * 2.0);

@@ -115,7 +115,7 @@ fn an_earlier_run_is_a_regression_gate() {
 #[test]
 fn a_path_is_scored_frame_by_frame() {
     let folder = study();
-    let path = "--path approach --frames 6 --size 48x32 --traced-above 6";
+    let path = "--path approach --frames 6 --size 48x32 --traced-above 6 --flat-below 1.5";
     let arguments = format!(
         "-o out {path} --modes hybrid --against traced --converged-samples 4 --fail-step-above 0"
     );
