@@ -67,6 +67,18 @@ RoomSample read_tile(GpuBake bake, FarHit hit, vec3 position, float width, uint 
     return seen;
 }
 
+// White paint at a point of a room, with all of its light but the direct light of the lamps and the sun.
+RoomSample white_in_volume(GpuBake bake, vec3 position, vec3 normal, uint terms) {
+    RoomSample white = black_sample(position, normal);
+    white.albedo = vec3(1.0);
+    white.bounced_share = 1.0;
+    LightPlace place = light_place(bake, position, normal);
+    for (uint term = 0u; term < TERMS; term++) {
+        if (has_term(terms, term)) white.terms[term] = irradiance_at(bake, place, term) / PI;
+    }
+    return white;
+}
+
 // Samples the flat table. `view.x` is the azimuth's index, which may be fractional, and `view.y` is the band.
 vec3 read_flat_table(GpuBake bake, float channel, vec2 uv, vec2 view) {
     const vec2 PLACES = vec2(FLAT_COLUMNS, FLAT_ROWS);

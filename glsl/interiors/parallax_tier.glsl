@@ -90,11 +90,14 @@ vec3 past_bricks(GpuBake bake, Sunbeam beam, vec3 start) {
     return far_march(bake.far, start, beam.to_sun, reach).distance < 0.0 ? beam.lux * past_panels(bake, start, beam.to_sun, reach) : vec3(0.0);
 }
 
-// A march's bias, in metres. A brick's surface is exact where it faces along an axis, but slanted
-// surfaces are stair-stepped and need more.
+// A march's bias on a brick, in metres. Its surface is exact where it faces along an axis, but slanted
+// surfaces are stair-stepped and need more. `slant` is 1 less the normal's greatest component.
+float brick_clearance(GpuBake bake, float slant) {
+    return bake.far.size.x / float(8u * bake.far.cells.x) * min(0.3 + 20.0 * slant, 1.3);
+}
+
 float march_clearance(GpuBake bake, FarHit hit, vec3 normal) {
-    float slant = 1.0 + far_least(-abs(normal));
-    return hit.is_brick ? bake.far.size.x / float(8u * bake.far.cells.x) * min(0.3 + 20.0 * slant, 1.3) : 0.0;
+    return hit.is_brick ? brick_clearance(bake, 1.0 + far_least(-abs(normal))) : 0.0;
 }
 
 // A window in a reflection, as the mean of the daylight that it lets in.

@@ -46,11 +46,6 @@ GpuBeam beam_of(GpuRoom room, vec3 size, out float share) {
     return strongest;
 }
 
-// The cd/m² of half of a window's view for each lux that a lamp gives it. As in `add_window_irradiance`.
-float radiance_per_lux(GpuRoom room) {
-    return 2.0 * unlifted_share(room) / PI;
-}
-
 // What a window's own lamp gives beyond the lux `of_beam` is diffuse. This is its cd/m² above the horizon and below it.
 mat2x3 beamless_lamplight(GpuRoom room, uint index, GpuWindowLight seen, vec3 of_beam) {
     vec3 rest = max(lux_let_in(seen.lamp, size_of(room), index) - of_beam, 0.0) * radiance_per_lux(room) / GLASS_DIFFUSE_TRANSMISSION;

@@ -19,13 +19,7 @@ vec3 mirrored_room(GpuRoom room, GpuRoomLight light, vec3 point, vec3 direction)
 vec3 glow_on(RoomRay ray, GpuRoomLight light, GpuWindow window, vec3 point) {
     if (window.normal.z > 0.1) return light.glow;
     GpuBake bake = bake_of(ray.room);
-    RoomSample white = black_sample(within_walls(ray.size, point), -window.normal);
-    white.albedo = vec3(1.0);
-    white.bounced_share = bake.bounced_share;
-    LightPlace place = light_place(bake, white.position, white.normal);
-    for (uint term = 0u; term < TERMS; term++) {
-        if (has_term(light.terms, term)) white.terms[term] = irradiance_at(bake, place, term) / PI;
-    }
+    RoomSample white = white_in_volume(bake, within_walls(ray.size, point), -window.normal, light.terms);
     if (has_term(light.terms, TERM_LAMPS)) {
         // The lamps' direct light has no map, so that on the front stands in for it.
         vec3 direct = read_front(bake, FRONT_DIRECT_LAMPS, vec3(0.0, point.y, 0.0));

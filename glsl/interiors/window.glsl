@@ -200,6 +200,11 @@ float unlifted_share(GpuRoom room) {
     return 0.5 + 0.5 / daylight_gain(room);
 }
 
+// The cd/m² of half of a window's view for each lux that a lamp gives it.
+float radiance_per_lux(GpuRoom room) {
+    return 2.0 * unlifted_share(room) / PI;
+}
+
 // The factor on a room's bounced light for the walls that it has where it is placed: the part of its front
 // that is not glass sends light back, and glass in its sides lets light out. Each bounce is `albedo` times the
 // last, as in an integrating sphere.

@@ -127,7 +127,7 @@ void add_window_radiance(WindowRay ray, vec3 radiance) {
 // Adds the light of any other lamp, which the room takes as diffuse. `lux` is on the window, and `to_lamp` is a
 // world-space direction. All that a window's rays add is summed.
 void add_window_irradiance(WindowRay ray, vec3 lux, vec3 to_lamp) {
-    vec3 exposed = min(lux * unlifted_share(room_at(window_at(ray.window).room)) * 2.0 / PI * interiors.exposure, 2.0);
+    vec3 exposed = min(lux * radiance_per_lux(room_at(window_at(ray.window).room)) * interiors.exposure, 2.0);
     add_to_view(ray.window, to_lamp, exposed);
     atomicAdd(MutableWindowLights(interiors.view.window_lights).at[ray.window].of_lamps, uint(luminance(exposed) * DAYLIGHT_STEPS + 0.5));
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ash::vk::{self, PipelineStageFlags2 as Stage};
 use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
@@ -63,6 +63,34 @@ impl Buffer {
     pub(crate) fn read<T: Pod>(&self) -> Result<Vec<T>> {
         let mut commands = self.gpu.record()?;
         let mut readback = Readback::of_buffer(&mut commands, self)?;
+        commands.submit()?.wait()?;
+        readback.contents()
+    }
+
+    /// As [`Self::read`], for only the values with these indices.
+    pub(crate) fn read_at<T: Pod>(&self, indices: &[u32]) -> Result<Vec<T>> {
+        let size = size_of::<T>() as u64;
+        ensure!(
+            indices.iter().all(|&index| (u64::from(index) + 1) * size <= self.bytes()),
+            "an index is past the end of its buffer"
+        );
+        if indices.is_empty() {
+            return Ok(Vec::new());
+        }
+        let region = |(place, &index): (u64, &u32)| vk::BufferCopy {
+            src_offset: u64::from(index) * size,
+            dst_offset: place * size,
+            size,
+        };
+        let regions = Vec::from_iter((0..).zip(indices).map(region));
+        let mut commands = self.gpu.record()?;
+        let mut readback = Readback::new(&self.gpu, regions.len() as u64 * size)?;
+        commands.declare(&[(Stage::ALL_TRANSFER, &Access::reading(self).write(&mut readback.0))]);
+        // SAFETY: the regions are inside both buffers, as checked above.
+        unsafe {
+            self.gpu.device.cmd_copy_buffer(commands.raw, self.raw(), readback.0.raw(), &regions);
+        }
+        commands.barrier([Stage::ALL_TRANSFER, Stage::HOST]);
         commands.submit()?.wait()?;
         readback.contents()
     }

@@ -19,8 +19,7 @@ const uint LIST_EXIT_RAYS = 5; // pixels whose rays leave by a second window, fo
 const uint LIST_ROOMS = 6;     // the rooms in view
 const uint LIST_WINDOWS = 7;   // the windows whose light is out of date
 const uint LIST_SOLVED = 8;    // the rooms whose radiosity must be solved
-const uint LISTS = 9;
-// Their lengths are followed by the sum of the sizes of the rooms that want one, and by a sum for each of the URGENCIES.
+// Their lengths are followed by the sum of the sizes of the rooms that want a radiosity solution, and by a sum for each of the URGENCIES.
 const uint SIZES_TO_SOLVE = 9;
 const uint FIRST_URGENCY = 10;
 

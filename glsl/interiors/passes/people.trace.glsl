@@ -41,14 +41,7 @@ Incoming source_at(uint source, vec3 point, vec3 normal, out GpuLight lamp, out 
 
 // All but the direct light of the lamps and the sun.
 mat2x3 ambient_lux(vec3 point, vec3 normal) {
-    GpuBake bake = bake_of(ray.room);
-    RoomSample white = black_sample(point, normal);
-    white.albedo = vec3(1.0);
-    white.bounced_share = 1.0;
-    LightPlace place = light_place(bake, point, normal);
-    for (uint term = 0u; term < TERMS; term++) {
-        if (has_term(light.terms, term)) white.terms[term] = irradiance_at(bake, place, term) / PI;
-    }
+    RoomSample white = white_in_volume(bake_of(ray.room), point, normal, light.terms);
     // A radiosity solution holds on the room's own surfaces, and not in the open air where people stand.
     Daylight daylight = estimated_daylight(ray, light, point, normal);
     return weigh_sample(ray, light, white, daylight, other_daylight(ray, light, daylight, white)) * PI;

@@ -27,10 +27,15 @@ uvec2 gain_for(uint index, vec3 lux) {
     return uvec2(packHalf2x16(gain.xy), packHalf2x16(gain.zw));
 }
 
+shared GpuRoomLight steady_light;
+
 void run(uint thread) {
     uint element = thread % MOST_ELEMENTS;
-    if (!turn_to_entry(thread / MOST_ELEMENTS) || element >= radiosity.count) return;
-    solved_light = light_room(solved.room, 0.0);
+    if (!turn_to_entry(thread / MOST_ELEMENTS) || element - gl_LocalInvocationIndex >= radiosity.count) return;
+    if (gl_LocalInvocationIndex == 0u) steady_light = light_room(solved.room, 0.0);
+    barrier();
+    if (element >= radiosity.count) return;
+    solved_light = steady_light;
     uint slot = Unsolved(interiors.view.unsolved).at[solved_entry].slot;
     SolvedGains(interiors.view.solved_gains).at[slot * MOST_ELEMENTS + element] = gain_for(element, unpack_lux(light_of(element).received));
 }

@@ -61,8 +61,7 @@ GlazedPart glazing_of(uint element) {
 mat2x3 beam_on_slice() {
     if (!is_sunlit(solved_light)) return mat2x3(0.0);
     GpuBake bake = bake_of(solved.room);
-    // As `march_clearance` for a slanted surface.
-    float clearance = 1.3 * solved.size.x / float(8u * bake.far.cells.x), width = cell_size().y * inversesqrt(float(ELEMENT_SITES));
+    float clearance = brick_clearance(bake, 1.0), width = cell_size().y * inversesqrt(float(ELEMENT_SITES));
     mat2x3 sums = mat2x3(0.0);
     for (uint index = own_slice; index < ELEMENT_SITES; index += ELEMENT_SLICES) {
         GpuElementSite site = ElementSites(radiosity.sites).at[own_element * ELEMENT_SITES + index];

@@ -102,7 +102,7 @@ impl SurfaceCache {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.tables().iter().map(|table| size_of_val(&table[..]) as u64).sum()
+        bytes_of(&self.tables())
     }
 }
 
@@ -125,7 +125,7 @@ impl Elements {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.tables().iter().map(|table| size_of_val(&table[..]) as u64).sum()
+        bytes_of(&self.tables())
     }
 
     /// Without any table. Its `count` is 0 if it is empty.
@@ -134,6 +134,10 @@ impl Elements {
         let count = (size_of_val(&self.records[..]) / size_of::<GpuElement>()) as u32;
         GpuRadiosity { cells: UVec3::new(x, y, z), count, wall_count, ..GpuRadiosity::default() }
     }
+}
+
+fn bytes_of(tables: &[&Vec<u32>]) -> u64 {
+    tables.iter().map(|table| size_of_val(&table[..]) as u64).sum()
 }
 
 /// The colours of the tiles.

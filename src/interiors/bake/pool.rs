@@ -273,8 +273,9 @@ impl Interiors {
 
     fn demands(&self, sizes: &[f32]) -> Vec<Demand> {
         let planned = budget_bytes(2 * self.options.bake_size) as u64;
+        let has_sizes = self.needs_sizes(Tiers::Hybrid);
         let [all_caches, all_elements] = [self.pool.keeps_caches, self.pool.keeps_elements]
-            .map(|frames| frames > 0 || !self.needs_sizes(Tiers::Hybrid));
+            .map(|frames| frames > 0 || !has_sizes);
         let demand = |(kind, &size): (usize, &f32)| Demand {
             size,
             pins_cache: all_caches || size == f32::INFINITY || self.kinds[kind].source.is_open_plan,

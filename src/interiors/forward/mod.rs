@@ -144,17 +144,16 @@ impl ForwardPacker {
         ids: Range<u32>,
         windows: &[u32],
     ) -> Result<()> {
-        let all: Vec<GpuWindowLight> = view.window_light.read()?;
-        let lights = all.get(ids.start as usize..ids.end as usize).unwrap_or_default();
-        let count = lights.len().min(self.coverings.len());
+        let count = ids.len().min(self.coverings.len());
         ensure!(
             key < FORWARD_KEYS as usize && windows.iter().all(|&it| (it as usize) < count),
             "the key or a window is out of range"
         );
+        let lights: Vec<GpuWindowLight> =
+            view.window_light.read_at(&Vec::from_iter(windows.iter().map(|it| ids.start + it)))?;
         let colour = |steps: UVec3| pack_colour(steps.as_vec3() / DAYLIGHT_STEPS);
-        for window in windows.iter().map(|&window| window as usize) {
-            let light @ GpuWindowLight { low_rays, passed, diffused, albedo, opening, .. } =
-                lights[window];
+        for (window, light) in windows.iter().map(|&window| window as usize).zip(lights) {
+            let GpuWindowLight { low_rays, passed, diffused, albedo, opening, .. } = light;
             self.coverings[window] =
                 ForwardCovering { low_rays, passed, diffused, albedo, opening };
             self.keys[window * FORWARD_KEYS as usize + key] = ForwardKey {
@@ -186,18 +185,15 @@ impl ForwardPacker {
         building: &Building,
         rooms: &[u32],
     ) -> Result<()> {
-        let lights: Vec<GpuRoomLight> = view.room_light.records.read()?;
         let ids = building.room_ids(view.owner, rooms)?;
         let count = self.room_kinds.len();
         ensure!(
-            key < FORWARD_KEYS as usize
-                && rooms.last().is_none_or(|&it| (it as usize) < count)
-                && ids.last().is_none_or(|&it| (it as usize) < lights.len()),
+            key < FORWARD_KEYS as usize && rooms.last().is_none_or(|&it| (it as usize) < count),
             "the key or a room is out of range"
         );
         let gains: Vec<[f16; 4]> = view.room_light.solved_gains.read()?;
-        for (&room, id) in rooms.iter().zip(ids) {
-            let solution = lights[id as usize].solution;
+        let lights: Vec<GpuRoomLight> = view.room_light.records.read_at(&ids)?;
+        for (&room, GpuRoomLight { solution, .. }) in rooms.iter().zip(lights) {
             if solution == 0 {
                 continue;
             }

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use bytemuck::cast_slice;
+use bytemuck::{cast_slice, pod_collect_to_vec};
 use glam::{UVec3, Vec4, Vec4Swizzles};
 use half::f16;
 
@@ -92,9 +92,8 @@ impl MergedGrid {
     /// Its record, and the words to which the record's `by_cell` must lead.
     pub fn record(&self) -> (GpuRadiosity, Vec<u32>) {
         let (cells, count) = (self.cells, self.members.len() as u32);
-        let word = |pair: &[u16]| u32::from(pair[0]) | u32::from(pair[1]) << 16;
-        let by_cell = self.by_cell.chunks(2).map(word).collect();
-        (GpuRadiosity { cells, count, ..GpuRadiosity::default() }, by_cell)
+        let record = GpuRadiosity { cells, count, ..GpuRadiosity::default() };
+        (record, pod_collect_to_vec(&self.by_cell))
     }
 
     /// One key's words, from the weighted gains of a room's own elements.

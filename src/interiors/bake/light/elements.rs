@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use bytemuck::cast_slice;
+use bytemuck::{cast_slice, pod_collect_to_vec};
 use glam::{UVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 
@@ -215,7 +215,7 @@ impl ElementGrid {
             own.unwrap_or_else(|| nearest(groups, &centres, front_cells, face, middle)) as u16
         };
         let indices: Vec<u16> = largest.into_par_iter().enumerate().map(element).collect();
-        indices.chunks(2).map(|pair| u32::from(pair[0]) | u32::from(pair[1]) << 16).collect()
+        pod_collect_to_vec(&indices)
     }
 }
 
