@@ -38,7 +38,8 @@ vec3 wrapped_transmittance(vec3 origin, vec3 direction, float reach) {
         share *= transmittance(at_rest(job.kind), origin, direction, min(distance, reach));
         if (distance >= reach || share == vec3(0.0)) break;
         origin = wrapped(origin + direction * distance, direction);
-        reach -= distance;
+        // The ray has skipped both insets, and would otherwise end that far inside a light.
+        reach = max(reach - distance - 2.0 * WRAP_INSET / max(abs(direction.x), 0.02), 0.0);
     }
     return share;
 }

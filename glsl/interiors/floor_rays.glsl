@@ -19,7 +19,9 @@ vec3 floor_transmittance(uint bay, PosedKind posed, vec3 origin, vec3 direction,
         bay = ahead.room;
         move_to_bay(bay, room, ray.origin, ray.direction);
         posed = posed_kind(room, posed.liveliness);
-        ray = TintedRay(within_walls(posed.kind.size, ray.origin + ray.direction * ahead.distance), ray.direction, ray.reach - ahead.distance, ray.share, 0u);
+        // A ray that was pushed sideways into the next box would end inside the light that it is aimed at.
+        float lead = min(ahead.distance + 2.0 * ROOM_RAY_OFFSET / max(abs(ray.direction.x), 0.02), ray.reach);
+        ray = TintedRay(within_walls(posed.kind.size, ray.origin + ray.direction * lead), ray.direction, ray.reach - lead, ray.share, 0u);
         passed++;
     }
     return ray.share;

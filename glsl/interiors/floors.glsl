@@ -14,6 +14,11 @@ float open_side(GpuRoom room, uint side) {
     return 0.5 * size_of(room).x * unpackSnorm2x16(room.open_sides)[side];
 }
 
+// Bays may overlap. No ray finds what lies beyond an open side.
+bool is_in_next_bay(GpuRoom room, vec3 point) {
+    return (room.neighbours.x != NONE && point.x < open_side(room, 0u)) || (room.neighbours.y != NONE && point.x > open_side(room, 1u));
+}
+
 struct BayAhead {
     uint room; // NONE if the ray ends in its own
     float distance;

@@ -45,6 +45,7 @@ void leave_room_surface(inout Path path, GpuRoom room, RoomSurface surface) {
     path.density = value.w;
     path.unsampled = smooth_share(surface.bsdf, surface.face_normal, surface.to_eye, path.direction, value.rgb);
     path.travelled = 0.0;
+    path.has_changed_bay = false;
     if (mirror_share(roughness) < 0.5) path.bounces++;
     else path.is_mirrored = true;
 }
@@ -58,13 +59,14 @@ RoomSurface surface_of_person(GpuRoom room, PersonHit hit, vec3 point) {
     return surface;
 }
 
-// The last vertex sampled only its own bay's emitters, so the ray takes all the light of those that it finds further on.
+// The last vertex sampled the emitters of its own bay and the next, so the ray takes all the light of those that it finds further on.
 void go_to_bay(inout Path path, GpuRoom room, BayAhead ahead) {
     move_to_bay(ahead.room, room, path.origin, path.direction);
     path.room = ahead.room;
     path.origin = within_walls(size_of(room), path.origin + path.direction * ahead.distance);
     path.travelled += ahead.distance;
-    path.density = 0.0;
+    if (path.has_changed_bay || path.density == THROUGH_BALL) path.density = 0.0;
+    path.has_changed_bay = true;
 }
 
 // Returns one of the WINDOW_ outcomes. Unless the window stops the path, at `surface`, it moves the path on.

@@ -78,9 +78,15 @@ vec3 sample_emitter(PosedKind posed, float choice, vec2 u, out MeshPoint point) 
     return emission_at(source, point, 0.0) * (source.is_blended != 0u ? alpha : float(alpha >= source.alpha_cutoff));
 }
 
-Connection emitter_connection(PosedKind posed, RoomSurface surface, float choice, vec2 u) {
+// To an emitter of the room `source`, from a vertex in the room `own`. They may be two bays of one floor.
+Connection emitter_connection(uint source, uint own, RoomSurface surface, float choice, vec2 u) {
+    GpuRoom room = room_at(source);
+    PosedKind posed = posed_kind(room, 1.0);
     MeshPoint point;
-    vec3 emission = sample_emitter(posed, choice, u, point), offset = point.position - origin_towards(surface, point.position - surface.position);
+    vec3 emission = sample_emitter(posed, choice, u, point);
+    if (is_in_next_bay(room, point.position)) emission = vec3(0.0);
+    if (source != own) move_to_bay(own, room, point.position, point.face_normal);
+    vec3 offset = point.position - origin_towards(surface, point.position - surface.position);
     float distance = max(length(offset), 1e-5);
     vec3 direction = offset / distance;
     float density = emitter_density(posed.kind, point.tag, distance, abs(dot(direction, point.face_normal)));
@@ -174,17 +180,22 @@ vec3 pick_outdoor_light(GpuRoom room, RoomSurface surface, vec2 choices, float s
     return lux * (total / max(picked_weight, 1e-20));
 }
 
+// The lamps AOV wants the lamps of the first room even while they are off.
+bool wants_lamps(Path path, GpuRoom room) {
+    return room_lamps(room) != vec3(0.0) || (!path.has_left && has_feature(FEATURE_LAMPS_AOV));
+}
+
 // All sources share one call of `transmittance`, since each call site is expensive in a ray-tracing pipeline.
 void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float width) {
     PosedKind posed = posed_kind(room, 1.0);
     bool picks_lamp = path.bounces > 0u || posed.kind.lamp_count > SURE_LAMPS;
-    // The lamps AOV wants the lamps of the first room even while they are off.
-    bool is_lit = room_lamps(room) != vec3(0.0) || (!path.has_left && has_feature(FEATURE_LAMPS_AOV));
-    uint lamps = !is_lit ? 0u : picks_lamp ? min(posed.kind.lamp_count, 1u) : posed.kind.lamp_count;
-    uint emitters = is_lit ? min(posed.kind.emitter_count, 1u) : 0u, present = people_in(room);
+    uint lamps = !wants_lamps(path, room) ? 0u : picks_lamp ? min(posed.kind.lamp_count, 1u) : posed.kind.lamp_count;
+    // The emitters of its own room, and on an open-plan floor those of the bay on either side.
+    uint emitters = room.floor == NONE ? 1u : 3u, present = people_in(room);
     vec2 choices = next_2d(path.points), on_lamp = next_2d(path.points), on_source = next_2d(path.points);
     for (uint source = 0u; source <= lamps + emitters; source++) {
         bool is_outdoors = source == lamps + emitters;
+        uint lit_by = source <= lamps || is_outdoors ? path.room : room.neighbours[source - lamps - 1u];
         ShadowRay outdoors = {};
         Connection light;
         if (is_outdoors) {
@@ -194,8 +205,9 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
             vec3 lux = float(turns) * pick_outdoor_light(room, surface, choices, next_1d(path.points), on_source, outdoors);
             if (lux == vec3(0.0)) break;
             light = through_window(room, surface, lux, width, outdoors);
-        } else if (source == lamps) {
-            light = emitter_connection(posed, surface, choices.y, on_source);
+        } else if (source >= lamps) {
+            if (lit_by == NONE || kind_of(room_at(lit_by)).emitter_count == 0u || !wants_lamps(path, room_at(lit_by))) continue;
+            light = emitter_connection(lit_by, path.room, surface, choices.y, on_source);
         } else {
             light = picks_lamp ? picked_lamp(posed.kind, surface, choices.x, on_lamp) : lamp_connection(posed.kind, source, surface, on_lamp);
         }
@@ -203,7 +215,7 @@ void light_room_vertex(inout Path path, GpuRoom room, RoomSurface surface, float
         vec3 origin = origin_towards(surface, light.direction);
         if (trace_people(room, present, origin, light.direction, light.reach).distance >= 0.0) continue;
         vec3 radiance = light.radiance * floor_transmittance(path.room, posed, origin, light.direction, light.reach);
-        if (!is_outdoors) add_room_light(path, room, radiance, light.is_screen);
+        if (!is_outdoors) add_room_light(path, room_at(lit_by), radiance, light.is_screen);
         else if (radiance != vec3(0.0)) {
             path.radiance += path.throughput * radiance * outdoor_visibility(outdoors, WITH_VEHICLES) * (path.bounces > 0u ? daylight_gain(room) : 1.0);
         }

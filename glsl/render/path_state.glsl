@@ -22,6 +22,7 @@ struct Path {
     float travelled;   // metres from the last vertex to `origin`, through clear surfaces
     float pooled;      // the share of the rooms' lamps that the last vertex sampled by their pools
     bool is_mirrored;  // whether it has taken a sharp reflection in a room
+    bool has_changed_bay; // since the last vertex
     bool has_left;     // whether it has left the room that it began in, or began outdoors
     bool takes_lamplight; // false once it has left a surface whose lamplight is painted in
     bool starts_on_sheet; // whether its next vertex is a white sheet at `origin` that faces along `direction`
@@ -32,7 +33,7 @@ struct Path {
 };
 
 Path begin_path(uint room, vec3 origin, vec3 direction, Sampler points) {
-    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, vec3(1.0), 0.0, 0.0, false, room == NONE, true, false, vec3(0.0), vec3(0.0), SeenPoint(-1.0, SEEN_SHELL), points);
+    return Path(room, origin, direction, vec3(1.0), 0u, 0.0, vec3(1.0), 0.0, 0.0, false, false, room == NONE, true, false, vec3(0.0), vec3(0.0), SeenPoint(-1.0, SEEN_SHELL), points);
 }
 
 float least_roughness(Path path) {
