@@ -35,13 +35,18 @@ def _bay(name: str, look: str, width: float, floor: Finish, ceiling: Finish, cor
     return room
 
 
+def _troffer(width: float, length: float) -> Mesh:
+    """The frame closes the gap above the diffuser, which shines from both of its sides."""
+    frame = joinery.frame(width, length, 0.03, 0.012, f.SATIN("#c7c7c5"))
+    return architecture.overhead(frame + panel(width, length, TUBE).moved(z=0.007))
+
+
 def _fitted(name: str, width: float) -> Room:
     """Carpet, and a tiled ceiling with recessed lights."""
     room = _bay(
         name, "fitted", width, CARPET("#74777b"), CEILING_TILES("#dcdcd9"), f.PLASTER("#aeb2b3")
     )
-    fitting = box((0.3, 0.008, 1.24), f.SATIN("#c7c7c5")).moved(y=-0.008)
-    fitting += architecture.overhead(panel(0.24, 1.18, TUBE)).moved(y=-0.012)
+    fitting = _troffer(0.24, 1.18)
     for x in spread(width, round(width / GRID)):
         for depth in (1.125, 2.625, 4.125, 6.375):
             room.hang(fitting, x, depth)
@@ -92,7 +97,7 @@ def _meeting_room(width: float, depth: float) -> Mesh:
     screen = posts + box((width * 0.66, 0.35, 0.012), f.SATIN("#cfd3d2")).moved(-width / 6, 1.0)
     walls = box((0.08, 2.5, depth), WHITE).moved(width / 2 + 0.06, 0, depth / 2).paired()
     lid = box((width + 0.2, 0.08, depth + 0.03), WHITE).moved(0, 2.501, depth / 2 + 0.015)
-    light = architecture.overhead(panel(1.4, 0.3, TUBE)).moved(0, 2.495, depth / 2)
+    light = _troffer(1.4, 0.3).moved(0, 2.501, depth / 2)
     chair = seating.office_chair(f.SATIN("#8a6a52"))
     seats = join(chair.at(x, 0, 0.42) for x in (-0.45, 0.45)) + chair.at(-1.15, 0, 1.1, 80)
     table = tables.modern_table(1.7, 0.8, f.OAK, f.IRON).moved(z=1.15)
