@@ -1,4 +1,6 @@
 // Lights a room's real triangles by the placed room's light in this frame, for the traced tier and for `raster`.
+//
+// A pass defines GATHERS_LIGHT if its rays start on a surface of the room, and not at the eye.
 
 #ifndef INTERIORS_PLACED_LIGHT
 #define INTERIORS_PLACED_LIGHT
@@ -41,8 +43,15 @@ uint traced_terms() {
     return eye_light.terms;
 }
 
+// The metres of a surface that a gathering ray stands for.
+const float GATHERED_WIDTH = 0.03;
+
 float traced_width(float distance) {
+#ifdef GATHERS_LIGHT
+    return GATHERED_WIDTH;
+#else
     return footprint_in_room(eye_ray, distance);
+#endif
 }
 
 Daylight traced_daylight(vec3 position, vec3 normal) {
@@ -64,6 +73,10 @@ LightSum as_lamplight(vec3 lamps, vec3 screens) {
 }
 
 LightSum as_sunlight(vec3 radiance) {
+#ifdef GATHERS_LIGHT
+    // Sunlight is lifted once it has bounced.
+    radiance *= daylight_gain(eye_ray.room);
+#endif
     return LightSum(radiance, vec3(0.0));
 }
 
@@ -121,7 +134,7 @@ vec3 window_from_within(RoomRay ray, vec3 glow, uint index, vec3 point, vec3 dir
     return compose_from_within(layers, around, reflectance);
 }
 
-#ifndef EYE_IS_INSIDE
+#if !defined(EYE_IS_INSIDE) && !defined(GATHERS_LIGHT)
 Exit traced_exit(vec3 origin, vec3 direction) {
     return find_exit(eye_ray.room, origin, direction);
 }

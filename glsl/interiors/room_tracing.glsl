@@ -8,7 +8,7 @@
 #include "interiors/surface_light.glsl"
 
 // A pass defines EYE_IS_INSIDE if the eye's own ray may leave by a window.
-#ifdef EYE_IS_INSIDE
+#if defined(EYE_IS_INSIDE) || defined(GATHERS_LIGHT)
 const bool EVERY_RAY_MAY_EXIT = true;
 #else
 const bool EVERY_RAY_MAY_EXIT = false;

@@ -118,8 +118,6 @@ void add_to_view(uint window, vec3 direction, vec3 exposed) {
 
 // `radiance` is the cd/m² that the ray found, without the sun's disc.
 void add_window_radiance(WindowRay ray, vec3 radiance) {
-    // A limit on a ray's pre-exposed radiance, which keeps the fixed-point sum within 32 bits.
-    const float BRIGHTEST_RAY = 200.0;
     if (ray.direction.y > 0.0 && ray.direction.y < LOW_SKY_SINE) atomicAdd(MutableWindowLights(interiors.view.window_lights).at[ray.window].low_rays, 1u);
     add_to_view(ray.window, ray.direction, min(radiance * interiors.exposure, BRIGHTEST_RAY) * 2.0 / float(WINDOW_SKY_RAYS));
 }

@@ -8,12 +8,12 @@ use super::inputs::Outputs;
 use super::layout::{
     BASELINE_RASTER, INTERIOR_LAUNCHES, LAUNCH_ELEMENT_SLICES, LAUNCH_WINDOW_RAYS, LIST_OPEN_SIDES,
     LIST_PLAIN, LIST_ROOMS, LIST_SOLVED, LIST_WINDOWS, NONE, SOLVED_BOUNCES, TIER_FLAT,
-    TIER_PARALLAX, TIER_TRACED,
+    TIER_PARALLAX, TIER_TRACED, WALL_NODE_THREADS,
 };
 use super::raster::RasterTargets;
 use super::shaders;
 use super::shading::Tiers;
-use super::view::{Launches, Lists, RoomLight, TierResults};
+use super::view::{Launches, Lists, RoomLight, TierResults, WALL_NODES};
 use crate::gpu::{Access, Buffer, Commands, Handle, Image, Threads, resource_group};
 
 /// Lists the rooms in view and each tier's pixels. `cleared` is zeroed on the windows, if given.
@@ -244,6 +244,21 @@ pub fn traced(
         commands.trace(plain, launches.of(LIST_PLAIN), &(), access)?;
     }
     Ok(())
+}
+
+/// The light maps on the slanted and the side walls of the room that the eye is in.
+pub fn wall_light(
+    commands: &mut Commands,
+    size: UVec2,
+    window_light: &Buffer,
+    room_light: &mut RoomLight,
+) -> Result<()> {
+    /// A thread sends a ray for so many pixels, which keeps the cost in step with the picture's.
+    const PIXELS_PER_RAY: u32 = 1 << 15;
+    let rays = (size.element_product() / PIXELS_PER_RAY).next_power_of_two().clamp(2, 16);
+    commands.fill(&mut room_light.wall_nodes, 0);
+    let access = Access::reading(window_light).write(room_light);
+    commands.trace(&shaders::WALL_LIGHT, 0..WALL_NODES * WALL_NODE_THREADS, &rays, access)
 }
 
 /// The room that the eye is in, at every pixel. It leaves what the windows let through in `beyond`.

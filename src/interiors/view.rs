@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{UVec2, Vec3};
+use glam::{UVec2, UVec4, Vec3};
 
 use super::daylight::Daylight;
 use super::layout::{
     EPOCHS_PER_DEGREE, FIRST_URGENCY, GpuBeyond, GpuElementLight, GpuRoomLight, GpuSolution,
     GpuUnsolved, GpuWindowLight, INTERIOR_LAUNCHES, InteriorView, LIST_ROOMS, MOST_ELEMENTS, NONE,
-    OLDEST_LIGHT, SIZES_TO_SOLVE, SOLVED_ROOMS, URGENCIES,
+    OLDEST_LIGHT, SIZES_TO_SOLVE, SOLVED_ROOMS, URGENCIES, WALL_MAP_NODES, WALL_MAPS,
 };
 use super::raster::RasterTargets;
 use crate::gpu::{
@@ -63,9 +63,14 @@ pub struct RoomLight {
     /// The rooms that are solved in this frame, and their elements' light.
     unsolved: Buffer,
     element_lights: Buffer,
+    /// The light maps of the room that the eye is in.
+    pub wall_nodes: Buffer,
 }
 
-resource_group!(RoomLight: records, solutions, solved_gains, unsolved, element_lights);
+resource_group!(RoomLight: records, solutions, solved_gains, unsolved, element_lights, wall_nodes);
+
+/// Of all those maps.
+pub const WALL_NODES: u32 = WALL_MAPS * WALL_MAP_NODES * WALL_MAP_NODES;
 
 impl RoomLight {
     fn new(gpu: &Arc<Gpu>) -> Result<Self> {
@@ -76,6 +81,7 @@ impl RoomLight {
             solved_gains: Buffer::new::<UVec2>(gpu, elements)?,
             unsolved: Buffer::new::<GpuUnsolved>(gpu, rooms)?,
             element_lights: Buffer::new::<GpuElementLight>(gpu, elements)?,
+            wall_nodes: Buffer::new::<UVec4>(gpu, WALL_NODES as usize)?,
         })
     }
 }
@@ -262,6 +268,7 @@ impl View {
             solved_gains: (&self.room_light.solved_gains).into(),
             unsolved: (&self.room_light.unsolved).into(),
             element_lights: (&self.room_light.element_lights).into(),
+            wall_nodes: (&self.room_light.wall_nodes).into(),
             room_stamps: (&self.lists.room_stamps).into(),
             seen_rooms: (&self.lists.rooms).into(),
             kind_sizes: (&self.lists.kind_sizes).into(),

@@ -122,6 +122,7 @@ struct InteriorView {
     Address solved_gains; // two words for each of their elements
     Address unsolved;
     Address element_lights; // for each of their elements
+    Address wall_nodes;     // see `wall_light.glsl`
     Address room_stamps;
     Address seen_rooms;
     Address kind_sizes; // for each kind: the most pixels per metre of its rooms in view

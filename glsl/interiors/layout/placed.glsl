@@ -61,6 +61,8 @@ const uint OLDEST_LIGHT = 1024;
 const uint URGENCIES = 32;
 
 const float DAYLIGHT_STEPS = 16777216.0;
+// A limit on a ray's pre-exposed radiance, which keeps a mean in those steps within 32 bits.
+const float BRIGHTEST_RAY = 200.0;
 const uint WINDOW_SKY_RAYS = 64;
 const float LOW_SKY_SINE = 0.2; // a quarter of the sky's light on a wall comes from lower than this
 const uint WINDOW_SUN_RAYS = 128;

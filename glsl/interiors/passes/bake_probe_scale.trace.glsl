@@ -8,6 +8,8 @@
 #include "interiors/room_shading.glsl"
 
 const uint RAYS = 16;
+// A metal shows nothing but its reflection, so a small light that few rays find would leave it blotchy.
+const uint METAL_RAYS = 128;
 // The scale must serve other views too, so it is found for a lobe of at least this roughness.
 const float LEAST_ROUGHNESS = 0.35;
 // Reflections are strongest at grazing angles, so those views matter most.
@@ -26,7 +28,7 @@ void run(uint texel) {
         GlossyLobe lobe = strongest_lobe(surface.bsdf);
         lobe.normal = surface.smooth_normal;
         vec3 view = usual_view(surface.position, lobe.normal, LEAST_COSINE);
-        uint rays = lobe.roughness > ROUGHEST_PROBED || lobe.albedo == vec3(0.0) ? 0u : RAYS;
+        uint rays = lobe.roughness > ROUGHEST_PROBED || lobe.albedo == vec3(0.0) ? 0u : luminance(lobe.head_on) > 0.2 ? METAL_RAYS : RAYS;
         float total = 0.0;
         for (uint ray = 0u; ray < rays; ray++) {
             vec3 direction = visible_reflection(lobe.normal, lobe.roughness * lobe.roughness, -view, sobol(ray, hash(texel)));

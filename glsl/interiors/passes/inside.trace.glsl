@@ -8,6 +8,7 @@
 #include "interiors/placed_light.glsl"
 #include "interiors/debug_colours.glsl"
 #include "interiors/inside_rays.glsl"
+#include "interiors/wall_light.glsl"
 #include "interiors/window_glow.glsl"
 
 // What the eye's own ray finds at a window, as shares of the pixel.
@@ -28,15 +29,15 @@ struct WallSeen {
 ThroughWindow through;
 WallSeen wall;
 
-// The cd/m² of white in the place of the front or of a window, which have no texels in the surface cache. The strongest
-// lamps are left to `lamps_on_wall`, for a surface that has this `share` of the pixel, and the rest comes from the flat table.
-LightSum lit_white(vec3 point, vec3 origin, vec3 normal, vec3 share) {
+// The cd/m² of white in the place of a window or of the wall round it, which have no texels in the surface cache. `window` is NONE
+// for the front wall. The strongest lamps are left to `lamps_on_wall`, for a surface that has this `share` of the pixel.
+LightSum lit_white(uint window, vec3 point, vec3 origin, vec3 normal, vec3 share) {
     GpuBake bake = traced_bake();
-    // The side of a bay stands further in than the front beside it, and faces the middle of the room.
-    vec3 on_front = vec3(point.x * pow(abs(normal.z), 4.0), point.yz), of_lamps = vec3(0.0);
-    RoomSample seen = lit_front(bake, on_front, eye_light.terms);
+    vec3 of_lamps = vec3(0.0), direct = vec3(0.0);
+    RoomSample seen = lit_front(bake, point, eye_light.terms);
+    if (has_term(eye_light.terms, TERM_LAMPS)) direct = min(read_front(bake, FRONT_DIRECT_LAMPS, point), seen.terms[TERM_LAMPS]);
     if (has_term(eye_light.terms, TERM_LAMPS) && kind_of(eye_ray.room).lamp_count <= TRACED_LAMPS && wall.share == vec3(0.0)) {
-        of_lamps = min(read_front(bake, FRONT_DIRECT_LAMPS, on_front), seen.terms[TERM_LAMPS]);
+        of_lamps = direct;
         seen.terms[TERM_LAMPS] -= of_lamps;
         seen.bounced_share = 1.0;
         wall = WallSeen(point, origin, normal, share);
@@ -47,7 +48,9 @@ LightSum lit_white(vec3 point, vec3 origin, vec3 normal, vec3 share) {
     vec3 lamps = seen.terms[TERM_LAMPS] * lamps_gain(eye_light, seen.bounced_share);
     LightSum sum = as_sunlight(daylight) + as_lamplight(lamps, seen.terms[TERM_SCREENS]) + weigh_front(eye_light, seen.terms[TERM_SKY] + seen.terms[TERM_GROUND]);
     // The solution's factor is on all the light, but it changes only what is bounced.
-    sum[0] += (solved_front_gain(bake, eye_light.solution, on_front) - 1.0) * (sum[0] + of_lamps * eye_light.weights[TERM_LAMPS]);
+    sum[0] += (solved_front_gain(bake, eye_light.solution, point) - 1.0) * (sum[0] + of_lamps * eye_light.weights[TERM_LAMPS]);
+    uint map = wall_map_of(eye_ray.room, window);
+    if (map != NONE) sum[0] = read_wall_map(eye_ray.room, map, point) + (direct - of_lamps) * eye_light.weights[TERM_LAMPS];
     return sum;
 }
 
@@ -72,7 +75,7 @@ vec3 window_ahead(Exit exit, vec3 point, vec3 direction, float width, vec3 share
     through = ThroughWindow(share * window_transparency(layers, reflectance), share * bare * reflectance, bare);
     vec3 albedo = inner_albedo(layers);
     vec3 origin = point - window.normal * (exit.distance - exit.clear_distance) * cosine;
-    vec3 inside = lit_white(point, origin, -window.normal, share * albedo)[0] * room.tint, outside = mean_daylight(exit.window);
+    vec3 inside = lit_white(exit.window, point, origin, -window.normal, share * albedo)[0] * room.tint, outside = mean_daylight(exit.window);
     if (is_sunlit(eye_light)) {
         Incoming beam = beam_at(eye_light.beam, eye_ray.size, point);
         outside += beam.lux * max(dot(beam.direction, window.normal), 0.0) * window_sunlit(exit.window, window_uv(window, point)) / PI;
@@ -87,7 +90,9 @@ Exit traced_exit(vec3 origin, vec3 direction) {
 LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share, float depth) {
     if (!is_glass(exit)) {
         RoomSurface surface = front_surface(eye_ray.room, exit, point);
-        return tinted(lit_white(point, ray_origin(surface), surface.bsdf.normal, share * surface.bsdf.diffuse), surface.bsdf.diffuse);
+        // A moulding's slope loses the part of its view that lies in the wall.
+        float open = 0.5 + 0.5 * dot(surface.bsdf.normal, surface.face_normal);
+        return tinted(lit_white(exit.window, point, ray_origin(surface), surface.bsdf.normal, share * surface.bsdf.diffuse), surface.bsdf.diffuse * open);
     }
     // The host has traced its mirror rays already, so none may be left for it.
     bool is_direct = args == 0u && dot(direction, eye_ray.direction) > 0.99999;

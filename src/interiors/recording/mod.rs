@@ -104,6 +104,7 @@ impl View {
         if self.has_floors {
             passes::bays_from_inside(commands, *size, room_light, beyond)?;
         }
+        passes::wall_light(commands, *size, window_light, room_light)?;
         passes::inside(commands, self.has_people, lists, window_light, room_light, beyond, tiers)
     }
 }
