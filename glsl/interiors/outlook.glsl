@@ -15,65 +15,74 @@ mat2x3 diffuse_lamps(uint window) {
 
 // Its radiances are pre-exposed.
 struct Outlook {
-    mat4x3 bands; // high above the horizon, just above it, just below and far below; all without the clear sky
-    vec3 lean;    // as in `GpuRoomLight`, and last that of the clear sky, where something hides one side of it
+    mat4x3 bands; // of all but the clear sky: high above the horizon, just above it, just below and far below
+    uvec4 skyline;
+    float of_sky; // the factor on the clear sky, which is under 1 if a host's own is darker
+    vec3 right;   // of the window
+    vec2 lean;    // as in `GpuRoomLight`, but along `right`
     vec2 powers;  // of the cosine to the window's normal, with which they go; below 0 where a sunlit reveal gives most
-    vec2 open;    // the share of the first two that is clear sky
     vec2 lifts;   // the factors on all this light: where it first lands, and where it bounces
 };
+
+// A direction that sees the sky has this share of the other light too, since lamps may stand before it.
+const float BEFORE_SKY = 0.1;
 
 vec3 sky_towards(vec3 direction) {
     return clear_sky(interiors.sky, world_direction(solved.room, direction)) * interiors.exposure;
 }
 
-// A window keeps only sums over its rays. As much of those as the clear sky can account for is taken to be that sky, whose
-// shape is known.
+// A window keeps where it sees the sky, whose shape is known. Of the rest it keeps only sums.
 Outlook outlook_of(uint index) {
-    const float PAIRS = float(WINDOW_SKY_RAYS / 2u);
     GpuWindowLight seen = window_light_at(index);
     GpuWindow window = window_at(index);
+    uvec4 skyline = uvec4(seen.skyline[0], seen.skyline[1], seen.skyline[2], seen.skyline[3]);
+    // Sums over the upper half. For the high and the low band: the sky, and the share that the rest fills. For the cosines to the
+    // window's right and to its normal: the sky's luminance, and that share.
     mat2x3 sky = mat2x3(0.0);
-    // For each band: the sums that `lean` and `squareness` would have.
-    mat2 of_sky = mat2(0.0);
-    for (uint pair = 0u; pair < WINDOW_SKY_RAYS / 2u; pair++) {
-        vec3 direction = upper_ray_direction(window, pair), radiance = sky_towards(direction) / PAIRS;
-        vec2 band = direction.y < LOW_SKY_SINE ? vec2(0.0, 1.0) : vec2(1.0, 0.0);
+    vec2 filled = vec2(1e-6), sky_moments = vec2(0.0), filled_moments = vec2(0.0);
+    for (uint block = 0u; block < SKYLINE_BLOCKS; block++) {
+        vec2 place;
+        float is_sky = skyline_block(skyline, block, place), weight = mix(1.0, BEFORE_SKY, is_sky) / float(SKYLINE_BLOCKS);
+        vec3 direction = skyline_direction(window, place), radiance = sky_towards(direction) * is_sky / float(SKYLINE_BLOCKS);
+        vec2 band = direction.y < LOW_SKY_SINE ? vec2(0.0, 1.0) : vec2(1.0, 0.0), cosines = vec2(dot(direction, window_right(window)), dot(direction, window.normal));
         sky += outerProduct(radiance, band);
-        of_sky += outerProduct(luminance(radiance) * vec2(direction.x, dot(direction, window.normal)), band);
+        sky_moments += luminance(radiance) * cosines;
+        filled += weight * band;
+        filled_moments += weight * cosines;
     }
+    float of_sky = min(luminance(vec3(seen.sky)) / DAYLIGHT_STEPS / (luminance(sky[0] + sky[1]) + 1e-12), 1.0);
     mat4x3 sums = mat4x3(seen.sky - seen.low_sky, seen.low_sky, seen.low_ground, seen.ground - seen.low_ground) / DAYLIGHT_STEPS;
-    vec2 open = min(vec2(far_least(sums[0] / (sky[0] + 1e-12)), far_least(sums[1] / (sky[1] + 1e-12))), 1.0);
-    sums[0] -= open.x * sky[0];
-    sums[1] -= open.y * sky[1];
+    sums[0] = max(sums[0] - of_sky * sky[0], 0.0);
+    sums[1] = max(sums[1] - of_sky * sky[1], 0.0);
     vec2 totals = vec2(luminance(sums[0] + sums[1]), luminance(sums[2] + sums[3]));
     // What is left beside an open sky is mostly rounding, which this much even light steadies.
     float even = 0.03 * luminance(sky[0] + sky[1]) + 1e-12;
-    vec2 moments = 2.0 * vec2(ivec2(seen.lean)) / DAYLIGHT_STEPS - vec2((of_sky * open).x, 0.0);
-    // The rest can lean only so far, even if it all comes from one side. A little more than that is due to the sky's height.
-    float unexplained = max(abs(moments.x) - 0.8 * totals.x, 0.0) / (luminance(sky * open) + even);
-    vec3 lean = vec3(moments / (totals + even), sign(moments.x) * unexplained * smoothstep(0.15, 0.3, unexplained));
-    vec2 cosines = clamp((vec2(seen.squareness) / DAYLIGHT_STEPS - vec2((of_sky * open).y, 0.0) + even * 2.0 / 3.0) / (totals + even), 0.4, 0.8);
-    float low_share = clamp(float(seen.low_rays) / PAIRS, 0.03, 0.97);
+    // For each half: how far the mean cosines of that light are from those of even light.
+    vec2 upper = (vec2(2 * int(seen.lean.x), seen.squareness.x) / DAYLIGHT_STEPS - of_sky * sky_moments - totals.x * filled_moments / (filled.x + filled.y)) / (totals.x + even);
+    vec2 lower = (vec2(2 * int(seen.lean.y), seen.squareness.y) / DAYLIGHT_STEPS - totals.y * vec2(0.0, 2.0 / 3.0)) / (totals.y + even);
+    vec2 cosines = clamp(vec2(upper.y, lower.y) + 2.0 / 3.0, 0.4, 0.8);
+    float low_share = clamp(float(seen.low_rays) / float(WINDOW_SKY_RAYS / 2u), 0.03, 0.97);
     mat2x3 lamps = diffuse_lamps(index) * interiors.exposure;
-    mat4x3 bands = mat4x3(sums[0] / (1.0 - low_share) + lamps[0], sums[1] / low_share + lamps[0], sums[2] / low_share + lamps[1], sums[3] / (1.0 - low_share) + lamps[1]);
+    vec3 upper_lamps = lamps[0] / (filled.x + filled.y);
+    mat4x3 bands = mat4x3(sums[0] / filled.x + upper_lamps, sums[1] / filled.y + upper_lamps, sums[2] / low_share + lamps[1], sums[3] / (1.0 - low_share) + lamps[1]);
     // Here the two parts of a lamp's light are apart, so each gets its own lift.
     float of_lamps = luminance(lamps[0] + lamps[1]), gain = daylight_gain(solved.room);
     float share = min((float(seen.of_lamps) / DAYLIGHT_STEPS + of_lamps) / (luminance(vec3(seen.sky) + vec3(seen.ground)) / DAYLIGHT_STEPS + of_lamps + 1e-12), 1.0);
     vec2 lifts = mix(vec2(gain), vec2(1.0, gain) / unlifted_share(solved.room), share);
-    return Outlook(bands, window.normal.z > 0.95 ? clamp(4.0 * lean, -1.2, 1.2) : vec3(0.0), (3.0 * cosines - 2.0) / (1.0 - cosines), open, lifts);
+    return Outlook(bands, skyline, of_sky, window_right(window), clamp(4.0 * vec2(upper.x, lower.x), -1.2, 1.2), (3.0 * cosines - 2.0) / (1.0 - cosines), lifts);
 }
 
 // The radiance that an element sees through bare glass, which lies at `offset` from it and is seen at this cosine.
 vec3 radiance_through(Outlook outlook, vec3 offset, float cosine) {
-    float distance = max(length(offset), 0.05), height = cell_size().y;
-    vec3 direction = offset / distance;
+    float distance = max(length(offset), 0.05), height = cell_size().y, across = dot(offset, outlook.right) / distance;
     // Both elements have a height, so the glass may lie in several bands.
     vec3 above = smoothstep(-0.9 * height, 0.9 * height, offset.y - length(offset.xz) * LOW_SKY_SINE * vec3(1.0, 0.0, -1.0));
     vec4 shares = vec4(above, 1.0) - vec4(0.0, above);
-    vec3 leaning = max(1.0 + outlook.lean * direction.x, 0.1);
-    vec2 gains = leaning.xy * (1.0 + 0.5 * outlook.powers) * pow(vec2(max(cosine, 0.2)), outlook.powers);
-    return outlook.bands * (shares * gains.xxyy)
-        + leaning.z * dot(outlook.open, shares.xy) * sky_towards(normalize(vec3(offset.x, max(offset.y, 0.4 * height), offset.z)));
+    vec3 upwards = normalize(vec3(offset.x, max(offset.y, 0.4 * height), offset.z));
+    float open = read_skyline(outlook.skyline, place_in_skyline(outlook.right, upwards));
+    vec2 gains = max(1.0 + outlook.lean * across, 0.1) * (1.0 + 0.5 * outlook.powers) * pow(vec2(max(cosine, 0.2)), outlook.powers);
+    gains.x *= mix(1.0, BEFORE_SKY, open);
+    return outlook.bands * (shares * gains.xxyy) + open * outlook.of_sky * above.y * sky_towards(upwards);
 }
 
 // The rectangle that stands for a window's bare glass.

@@ -112,6 +112,7 @@ void set_found_light(uint index, GpuWindowLight found) {
     lights.at[index].squareness = found.squareness;
     lights.at[index].of_lamps = found.of_lamps;
     lights.at[index].low_rays = found.low_rays;
+    lights.at[index].skyline = found.skyline;
     lights.at[index].sunlit = found.sunlit;
     lights.at[index].sunlit_lines = found.sunlit_lines;
     lights.at[index].lamp = found.lamp;

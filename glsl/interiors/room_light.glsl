@@ -207,8 +207,9 @@ GpuRoomLight light_room(GpuRoom room, float of_passing) {
             else add_part(right, luminance(opening), window, open_part, kind.size);
         } else {
             front += mat2x3(opening * daylight[0], opening * daylight[1]);
-            // A neighbour may be mirrored.
-            lean += luminance(opening) * vec2(ivec2(seen.lean)) * 2.0 / (DAYLIGHT_STEPS * interiors.exposure) * room.mirror * room_at(window.room).mirror;
+            // The mean cosine to a window's normal is about two thirds. A neighbour may be mirrored.
+            vec2 along_x = 2.0 * vec2(ivec2(seen.lean)) * window.normal.z + vec2(luminance(vec3(seen.sky)), luminance(vec3(seen.ground))) * window.normal.x * 2.0 / 3.0;
+            lean += luminance(opening) * along_x / (DAYLIGHT_STEPS * interiors.exposure) * room.mirror * room_at(window.room).mirror;
             add_part(open, luminance(opening), window, open_part, kind.size);
             if (of_beam != vec3(0.0)) add_part(sunlit, luminance(opening * (1.0 - diffused) * of_beam), window, sunlit_part(window_index, open_part), kind.size);
             float per_step = float(WINDOW_SKY_RAYS / 2u) / (float(max(seen.low_rays, 1u)) * DAYLIGHT_STEPS * interiors.exposure);

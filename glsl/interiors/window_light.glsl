@@ -5,6 +5,7 @@
 #define INTERIORS_WINDOW_LIGHT
 
 #include "interiors/pixels.glsl"
+#include "interiors/skyline.glsl"
 
 // In world space. It starts in the plane of its window, so the tracer must lift it along `normal`.
 struct WindowRay {
@@ -29,11 +30,22 @@ vec2 sun_ray_place(uint bit, bool is_sun_on_right) {
     return bit < 96u ? vec2(along, 2.5 / 8.0) : vec2(is_sun_on_right ? 0.5 / 8.0 : 7.5 / 8.0, along);
 }
 
-// The rays that gather radiance come in pairs mirrored about the horizon. This is the upper one of a pair, in room space.
-// All windows use the same directions, so neighbours agree.
-vec3 upper_ray_direction(GpuWindow window, uint pair) {
-    vec3 local = cosine_direction(vec3(0.0, 0.0, 1.0), sobol(pair, 5u) * vec2(1.0, 0.5));
-    return window_right(window) * local.x + window.normal * local.z + vec3(0.0, local.y, 0.0);
+// A point on a window's glass, in world space. `uv` runs from 0 to 1 across it and up it.
+vec3 window_point(uint index, vec2 uv) {
+    GpuWindow window = window_at(index);
+    return world_position(room_at(window.room), point_on_window(window, uv));
+}
+
+// Makes it the ray with this index, of those that gather radiance. They come in pairs mirrored about the horizon, and go on past
+// WINDOW_SKY_RAYS for a host that wants more. All windows use the same ones, so neighbours agree.
+WindowRay view_ray(WindowRay ray, uint index) {
+    GpuWindow window = window_at(ray.window);
+    uint pair = index / 2u, side = index % 2u;
+    ray.index = index;
+    // The points are shuffled, or a ray's direction would decide which half of the window it starts on.
+    ray.origin = window_point(ray.window, 0.04 + 0.92 * sobol(owen_scramble(pair, hash(side)), 9u));
+    ray.direction = world_direction(room_at(window.room), skyline_direction(window, skyline_place(pair))) * vec3(1.0, side == 0u ? 1.0 : -1.0, 1.0);
+    return ray;
 }
 
 // False for a thread past the last ray.
@@ -47,15 +59,12 @@ bool window_ray(uint thread, out WindowRay ray) {
     GpuWindow window = window_at(ray.window);
     GpuRoom room = room_at(window.room);
     ray.normal = world_direction(room, window.normal);
-    vec2 uv;
+    ray.origin = ray.direction = interiors.sky.to_sun;
     if (ray.is_to_sun) {
-        ray.direction = interiors.sky.to_sun;
-        uv = sun_ray_place(ray.index - WINDOW_SKY_RAYS, dot(world_direction(room, window_right(window)), ray.direction) > 0.0);
+        ray.origin = window_point(ray.window, sun_ray_place(ray.index - WINDOW_SKY_RAYS, dot(world_direction(room, window_right(window)), ray.direction) > 0.0));
     } else {
-        ray.direction = world_direction(room, upper_ray_direction(window, ray.index / 2u)) * vec3(1.0, ray.index % 2u == 0u ? 1.0 : -1.0, 1.0);
-        uv = 0.04 + 0.92 * sobol(ray.index * 11u % WINDOW_SKY_RAYS, 9u);
+        ray = view_ray(ray, ray.index);
     }
-    ray.origin = world_position(room, point_on_window(window, uv));
     return true;
 }
 
@@ -67,10 +76,19 @@ void add_window_sun(WindowRay ray) {
     else atomicOr(lights.at[ray.window].sunlit_lines[bit / 32u - 2u], 1u << bit % 32u);
 }
 
-// A point on a window's glass, in world space. `uv` runs from 0 to 1 across it and up it.
-vec3 window_point(uint index, vec2 uv) {
-    GpuWindow window = window_at(index);
-    return world_position(room_at(window.room), point_on_window(window, uv));
+// A host may give each ray that gathers radiance so many more parts: shadow rays that find where the sky shows.
+const uint SKY_RAYS_FOR_EACH = SKYLINE_RAYS / WINDOW_SKY_RAYS;
+
+// One of them. False if the window has no use for it, since only a radiosity solution reads them.
+bool window_sky_ray(WindowRay of, uint part, out WindowRay ray) {
+    ray = view_ray(of, 2u * (part * WINDOW_SKY_RAYS + of.index));
+    return !of.is_shared && kind_of(room_at(window_at(of.window).room)).is_open_plan == 0u;
+}
+
+// Records that such a ray reached the sky.
+void add_window_sky(WindowRay ray) {
+    uint bit = skyline_bit(skyline_place(ray.index / 2u));
+    atomicOr(MutableWindowLights(interiors.view.window_lights).at[ray.window].skyline[bit / 32u], 1u << bit % 32u);
 }
 
 // While the sun is down, a host may let one lamp shine into each window. It gives each of the window's rays a
@@ -106,7 +124,7 @@ void add_to_view(uint window, vec3 direction, vec3 exposed) {
     bool is_up = direction.y > 0.0, is_low = abs(direction.y) < LOW_SKY_SINE;
     vec3 in_room = room_direction(room_at(window_at(window).room), direction);
     // Half of the range is lost to the sign.
-    atomicAdd(lights.at[window].lean[uint(!is_up)], uint(int(0.5 * luminance(vec3(steps)) * in_room.x)));
+    atomicAdd(lights.at[window].lean[uint(!is_up)], uint(int(0.5 * luminance(vec3(steps)) * dot(in_room, window_right(window_at(window))))));
     atomicAdd(lights.at[window].squareness[uint(!is_up)], uint(luminance(vec3(steps)) * max(dot(in_room, window_at(window).normal), 0.0)));
     for (uint channel = 0u; channel < 3u; channel++) {
         if (is_low && is_up) atomicAdd(lights.at[window].low_sky[channel], steps[channel]);
@@ -116,9 +134,10 @@ void add_to_view(uint window, vec3 direction, vec3 exposed) {
     }
 }
 
-// `radiance` is the cd/m² that the ray found, without the sun's disc.
+// `radiance` is the cd/m² that the ray found, without the sun's disc. A host that sends several `view_ray`s for each gives them their shares of it.
 void add_window_radiance(WindowRay ray, vec3 radiance) {
-    if (ray.direction.y > 0.0 && ray.direction.y < LOW_SKY_SINE) atomicAdd(MutableWindowLights(interiors.view.window_lights).at[ray.window].low_rays, 1u);
+    bool is_low = ray.direction.y > 0.0 && ray.direction.y < LOW_SKY_SINE;
+    if (is_low && ray.index < WINDOW_SKY_RAYS) atomicAdd(MutableWindowLights(interiors.view.window_lights).at[ray.window].low_rays, 1u);
     add_to_view(ray.window, ray.direction, min(radiance * interiors.exposure, BRIGHTEST_RAY) * 2.0 / float(WINDOW_SKY_RAYS));
 }
 

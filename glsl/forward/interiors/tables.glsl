@@ -106,7 +106,7 @@ mat2x3 window_daylight(uint window) {
 GpuWindowLight window_light_at(uint window) {
     ForwardCovering covering = element(ForwardCovering, header.coverings, window);
     return GpuWindowLight(in_steps(window, sky), in_steps(window, ground), in_steps(window, low_sky), in_steps(window, low_ground),
-                          uvec2(ivec2(blended(unpackHalf2x16, window, lean) * DAYLIGHT_STEPS)), uvec2(0u), 0u, covering.low_rays, covering.passed, covering.diffused,
+                          uvec2(ivec2(blended(unpackHalf2x16, window, lean) * DAYLIGHT_STEPS)), uvec2(0u), 0u, covering.low_rays, uint[](0u, 0u, 0u, 0u), covering.passed, covering.diffused,
                           covering.albedo, covering.opening, uvec2(0u), uvec2(0u), window_shadows(window, lamp), uvec2(0u), 0u, 0u);
 }
 

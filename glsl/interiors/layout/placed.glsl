@@ -35,10 +35,11 @@ struct GpuWindowLight {
     uvec3 ground; // the same below the horizon
     uvec3 low_sky; // the part of `sky` from rays whose elevation's sine is under LOW_SKY_SINE
     uvec3 low_ground; // the part of `ground` from their mirror images
-    uvec2 lean;   // signed: the luminances of `sky` and `ground`, with each ray's times its X in room space
+    uvec2 lean;   // signed: the luminances of `sky` and `ground`, with each ray's times its cosine to the window's right
     uvec2 squareness; // the same luminances, with each ray's times its cosine to the window's normal
     uint of_lamps; // the part of the sum of those luminances that outdoor lamps give directly
     uint low_rays; // the number of rays in `low_sky`, and in `low_ground`
+    uint skyline[4]; // a bit for each direction of a grid in which it sees the sky; see `skyline.glsl`
     uint passed;  // RGB9E5: the share of light that gets through bars and curtains
     uint diffused; // the part of that which the cloth scatters
     uint albedo;  // RGB9E5: of the window, from within

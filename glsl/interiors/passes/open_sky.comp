@@ -12,6 +12,11 @@ void run(uint thread) {
     vec2 visibility = interiors.host.visibility == Address(0u) ? vec2(1.0) : clamp(Visibilities(interiors.host.visibility).at[ray.window], 0.0, 1.0);
     if (!ray.is_to_sun) {
         add_window_radiance(ray, mix(interiors.sky.street, clear_sky(interiors.sky, ray.direction), visibility.x));
+        // A share of the sky does not say where it lies.
+        WindowRay to_sky;
+        for (uint part = 0u; part < SKY_RAYS_FOR_EACH && visibility.x == 1.0; part++) {
+            if (window_sky_ray(ray, part, to_sky)) add_window_sky(to_sky);
+        }
         return;
     }
     // The grid's points are numbered upwards, and the shadow of the houses opposite rises from the sill.

@@ -75,11 +75,13 @@ mat2x3 beam_on_slice() {
 }
 
 // The share of each bounce that passes the room's people. Wherever a body is, it meets the share of the light that its surface has
-// of the room's (as in Sabine's formula for sound), and it is darker than most walls.
+// of the room's (as in Sabine's formula for sound), and sends back less of that than the room would.
 float past_bodies() {
-    const float ABSORBING_AREA = 1.2; // square metres for each person
+    const float BODY_AREA = 1.8; // square metres
+    const float BODY_ALBEDO = 0.2;
+    float absorbing = BODY_AREA * max(1.0 - BODY_ALBEDO / mean_albedo(solved), 0.0) * float(bitCount(solved_light.people));
     float area = 2.0 * dot(solved.size, solved.size.yzx) * solved.room.scale * solved.room.scale;
-    return exp(-ABSORBING_AREA * float(bitCount(solved_light.people)) / area);
+    return exp(-absorbing / area);
 }
 
 void run(uint thread) {

@@ -19,12 +19,17 @@ const float MOSTLY_LIT = 0.5;
 // for them alone.
 const uint SPILL_RAYS = 8;
 
+// By day, sunlit ground and reveals give much of the light, and 64 paths would leave a room about 5% off. So near the camera each
+// ray is split into this many.
+const uint DAY_PATHS = 4;
+
 // The parts of a thread's work, which share one call of `follow`. Each has a bit in a mask.
 const uint PART_BEAM = 0;       // a shadow ray to the window's strongest lamp
 const uint PART_OTHER_LAMP = 1;
 const uint PART_DISTANT_LAMP = 2; // one that shines from beyond its range
-const uint PART_FIRST_SPILL = 3;
-const uint PART_MAIN = PART_FIRST_SPILL + SPILL_RAYS;
+const uint PART_FIRST_SKY = 3;
+const uint PART_FIRST_SPILL = PART_FIRST_SKY + SKY_RAYS_FOR_EACH;
+const uint PART_MAIN = PART_FIRST_SPILL + SPILL_RAYS; // and the further paths
 
 // A ray for lit windows stays on its main ray's side of the horizon.
 vec3 spill_direction(WindowRay ray, uint index) {
@@ -36,44 +41,62 @@ uint parts_of(WindowRay ray) {
     if (ray.is_to_sun) return uint(dot(ray.normal, ray.direction) > 0.0) << PART_MAIN;
     // While the sun is up it is the room's beam, and all lamps are diffuse.
     bool has_beam = !sun_is_up(interiors.sky) && !ray.is_shared, tries_other = ray.index % RAYS_PER_OTHER_LAMP == ray.index / RAYS_PER_OTHER_LAMP;
+    uint paths = sun_is_up(interiors.sky) && !ray.is_shared && metres_in_detail(window_middle(ray)) > 0.0 ? DAY_PATHS : 1u;
     uint spill = pooled_near(ray.origin) > 0.0 ? (1u << SPILL_RAYS) - 1u : 0u;
-    return uint(has_beam) << PART_BEAM | uint(tries_other) << PART_OTHER_LAMP | 1u << PART_DISTANT_LAMP | spill << PART_FIRST_SPILL | 1u << PART_MAIN;
+    return uint(has_beam) << PART_BEAM | uint(tries_other) << PART_OTHER_LAMP | 1u << PART_DISTANT_LAMP | (1u << SKY_RAYS_FOR_EACH) - 1u << PART_FIRST_SKY
+        | spill << PART_FIRST_SPILL | (1u << paths) - 1u << PART_MAIN;
+}
+
+// For a part whose shadow ray has reached its lamp.
+void add_lamp(WindowRay ray, uint part, LampPick pick) {
+    vec3 to_lamp = normalize(pick.position - window_middle(ray));
+    if (part == PART_BEAM) add_window_lamp(ray, pick.position, pick.radius, pick.lux / dot(to_lamp, ray.normal));
+    else add_window_irradiance(ray, estimated_lux(pick) * float(part == PART_OTHER_LAMP ? RAYS_PER_OTHER_LAMP : 1u) / float(WINDOW_SKY_RAYS), to_lamp);
 }
 
 void run(uint thread) {
     WindowRay ray;
     if (!window_ray(thread, ray)) return;
     uint all_parts = parts_of(ray);
-    vec3 origin = past_glass(ray.origin, ray.normal, ray.is_to_sun ? ray.direction : ray.normal), middle = window_middle(ray), radiance = vec3(0.0);
+    vec3 origin = past_glass(ray.origin, ray.normal, ray.is_to_sun ? ray.direction : ray.normal), middle = window_middle(ray), spill = vec3(0.0);
     LampPick pick = LampPick(middle, 0.0, vec3(0.0), vec3(0.0));
     for (uint parts = all_parts; parts != 0u; parts &= parts - 1u) {
         uint part = uint(findLSB(parts));
         OutdoorPath path = diffuse_path(origin, ray.direction, 0u, ray.index, ray.index);
         path.is_for_window = true;
         FoundLight light = FoundLight(vec3(0.0), vec3(1.0), ray_to_sun(origin, vec2(0.0)));
-        if (part < PART_FIRST_SPILL) {
+        WindowRay own = ray;
+        if (part < PART_FIRST_SKY) {
             float choice = (float(ray.index / RAYS_PER_OTHER_LAMP) + 0.5) * float(RAYS_PER_OTHER_LAMP) / float(WINDOW_SKY_RAYS);
             if (part == PART_DISTANT_LAMP) pick = pick_distant_lamp(origin, ray.normal, sobol(ray.index, 29u), FIXED_LAMPS);
             else pick = pick_other_lamp(middle, ray.normal, part == PART_BEAM ? STRONGEST : choice, FIXED_LAMPS, pick.position);
             if (pick.total_lux == vec3(0.0)) continue;
             light.shadow_ray = ray_to_lamp(lifted(window_lamp_point(ray), ray.normal, GLASS_CLEARANCE), pick.position, pick.radius, vec2(0.0));
+        } else if (part < PART_FIRST_SPILL) {
+            if (!window_sky_ray(ray, part - PART_FIRST_SKY, own)) continue;
+            light.shadow_ray = ShadowRay(past_glass(own.origin, ray.normal, ray.normal), own.direction, AMBIENT_REACH, false);
         } else if (part < PART_MAIN) {
             path.direction = spill_direction(ray, part - PART_FIRST_SPILL);
             path.legs = 1u;
             path.seeks_spill = true;
             light = certain_light(vec3(0.0));
         } else if (!ray.is_to_sun) {
-            path.legs = WINDOW_LEGS;
+            own = view_ray(ray, ray.index + (part - PART_MAIN) * WINDOW_SKY_RAYS);
+            path = diffuse_path(past_glass(own.origin, ray.normal, ray.normal), own.direction, WINDOW_LEGS, owen_scramble(own.index / 2u, hash(2u + own.index % 2u)), own.index);
+            path.is_for_window = true;
             path.meets_spill = path.meets_spill && (all_parts >> PART_FIRST_SPILL & 1u) == 0u;
             light = certain_light(vec3(0.0));
         }
         vec3 found = follow(path, light);
-        radiance += found * (part == PART_MAIN ? 1.0 : float(part >= PART_FIRST_SPILL) / float(SPILL_RAYS));
-        if (part >= PART_FIRST_SPILL || found.x <= MOSTLY_LIT) continue;
-        vec3 to_lamp = normalize(pick.position - middle);
-        if (part == PART_BEAM) add_window_lamp(ray, pick.position, pick.radius, pick.lux / dot(to_lamp, ray.normal));
-        else add_window_irradiance(ray, estimated_lux(pick) * float(part == PART_OTHER_LAMP ? RAYS_PER_OTHER_LAMP : 1u) / float(WINDOW_SKY_RAYS), to_lamp);
+        if (part >= PART_MAIN && !ray.is_to_sun) {
+            add_window_radiance(own, spill + min(found, BRIGHTEST_RAY / frame.exposure) / float(bitCount(all_parts >> PART_MAIN)));
+            spill = vec3(0.0);
+            continue;
+        }
+        if (part >= PART_FIRST_SPILL && part < PART_MAIN) spill += found / float(SPILL_RAYS);
+        else if (found.x <= MOSTLY_LIT) continue;
+        else if (ray.is_to_sun) add_window_sun(ray);
+        else if (part >= PART_FIRST_SKY) add_window_sky(own);
+        else add_lamp(ray, part, pick);
     }
-    if (!ray.is_to_sun) add_window_radiance(ray, radiance);
-    else if (radiance.x > MOSTLY_LIT) add_window_sun(ray);
 }
