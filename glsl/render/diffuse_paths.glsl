@@ -50,19 +50,27 @@ vec3 spill_along(uint window, vec3 position, vec3 face, vec3 direction, float po
     return passed * window_spill(window, position, direction, WINDOW_BLUR, pooled);
 }
 
-// A diffuse ray reads no textures. It leaves out emissive surfaces, which are lamps.
+// A diffuse ray reads no textures. It leaves out emissive surfaces, which are lamps, but takes the lamplight that is painted on the HLOD proxy.
 PathVertex vertex_at(OutdoorPath path, Hit hit, vec3 position) {
     // What the gloss of a rough dielectric reflects, over all directions. A smoother surface would show the sun too seldom.
     const float GLOSS_ALBEDO = 0.04, LEAST_ROUGHNESS = 0.5;
     uint tag = tag_of(hit);
     vec3 face = outdoor_face(hit, path.direction);
-    if ((tag & TAG_WINDOW) == 0u) {
-        GpuMaterial material = material_of(record(GpuMesh, frame.world.meshes, hit.mesh), (tag & TAG_PROXY) != 0u ? 0u : tag);
-        Material mean = Material(material.mean_colour * instance_tint(hit.instance, material.tint) * wet_darkening(face), max(material.roughness, LEAST_ROUGHNESS), 0.0, face);
-        vec3 sunlit = sun_is_up(interiors.sky) ? interiors.sky.sun_lux * reflected_share(mean, -path.direction, interiors.sky.to_sun) : vec3(0.0);
-        return PathVertex(face, vec3(0.0), mix(mean.albedo, vec3(1.0), GLOSS_ALBEDO), sunlit, 0.0);
+    OutdoorSurface surface = OutdoorSurface(NONE, face, Material(vec3(0.0), 1.0, 0.0, face), 1.0, vec3(0.0));
+    if ((tag & TAG_WINDOW) != 0u) {
+        surface.window = record(GpuInstance, frame.world.instances, hit.instance).first_window + (tag & TAG_INDEX);
+    } else if ((tag & TAG_PROXY) != 0u) {
+        MeshPoint point = mesh_point(record(GpuMesh, frame.world.meshes, hit.mesh), hit.triangle, hit.barycentrics);
+        shade_proxy(surface, point, lamp_level(record(GpuInstance, frame.world.instances, hit.instance).hours, frame.hour));
+    } else {
+        GpuMaterial material = material_of(record(GpuMesh, frame.world.meshes, hit.mesh), tag);
+        surface.material = Material(material.mean_colour * instance_tint(hit.instance, material.tint) * wet_darkening(face), max(material.roughness, LEAST_ROUGHNESS), 0.0, face);
     }
-    uint window = record(GpuInstance, frame.world.instances, hit.instance).first_window + (tag & TAG_INDEX);
+    uint window = surface.window;
+    if (window == NONE) {
+        vec3 sunlit = sun_is_up(interiors.sky) ? interiors.sky.sun_lux * reflected_share(surface.material, -path.direction, interiors.sky.to_sun) : vec3(0.0);
+        return PathVertex(face, path.seeks_spill ? vec3(0.0) : surface.emission, mix(surface.material.albedo, vec3(1.0), GLOSS_ALBEDO), sunlit, 0.0);
+    }
     PathVertex vertex = pane_vertex(window, position, face, path.direction, WINDOW_BLUR);
     if (frame.has_rooms != 0u && path.meets_spill) {
         vertex.emitted = spill_along(window, position, face, path.direction, path.is_glossy ? 1.0 : path.pooled > 0.0 ? path.pooled * pooled_from(window, hit.distance) : 0.0);
