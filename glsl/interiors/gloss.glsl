@@ -19,6 +19,12 @@ float sharp_reach(float roughness) {
     return WIDEST_BLUR / max(2.0 * roughness * roughness, 1e-6);
 }
 
+// The share of a lobe for which a ray is sent. One that reflects much, as a floor does at a slant, may be rougher, since it matters
+// more what stands close by.
+float traced_gloss_share(float roughness, vec3 albedo) {
+    return mirror_share(roughness - 0.2 * smoothstep(0.045, 0.075, luminance(albedo)));
+}
+
 // GGX with height-correlated masking, times the cosine, for a lamp or the sun. `size` is the
 // light's angular radius.
 vec3 glint(GlossyLobe lobe, vec3 to_eye, vec3 to_light, float size) {

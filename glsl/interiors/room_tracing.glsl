@@ -14,6 +14,13 @@ const bool EVERY_RAY_MAY_EXIT = true;
 const bool EVERY_RAY_MAY_EXIT = false;
 #endif
 
+// Rays that gather light would find a sharp glint too seldom.
+#ifdef GATHERS_LIGHT
+const float LEAST_TRACED_ROUGHNESS = 0.5;
+#else
+const float LEAST_TRACED_ROUGHNESS = 0.0;
+#endif
+
 const uint GLOSS_NONE = 0;   // surfaces are matt
 const uint GLOSS_PROBE = 1;  // no ray is reflected
 const uint GLOSS_TRACED = 2;
@@ -76,8 +83,8 @@ struct Turn {
 // `mirrored` gets the surface's sharp reflection, if it has one.
 LitPoint lit_point(RoomSurface surface, uint chart, vec3 share, bool may_mirror, out Turn mirrored) {
     Bsdf bsdf = surface.bsdf;
-    vec3 sharp_base = bsdf.base.albedo * float(may_mirror) * mirror_share(bsdf.base.roughness);
-    vec3 sharp_coat = bsdf.coat.albedo * float(may_mirror) * mirror_share(bsdf.coat.roughness);
+    vec3 sharp_base = bsdf.base.albedo * float(may_mirror) * traced_gloss_share(bsdf.base.roughness, bsdf.base.albedo);
+    vec3 sharp_coat = bsdf.coat.albedo * float(may_mirror) * traced_gloss_share(bsdf.coat.roughness, bsdf.coat.albedo);
     GlossyLobe sharp = bsdf.base, strongest = strongest_lobe(bsdf);
     if (sharp_coat.g > luminance(sharp_base)) sharp = bsdf.coat;
     // A path ends on these two whatever the colours are, even if they are not numbers.
@@ -169,7 +176,7 @@ LightSum follow_ray(PosedKind posed, vec3 origin, vec3 direction, Tracing how, o
             layers = 0u;
             continue;
         }
-        RoomSurface surface = room_surface(posed, hit, leg.direction, width, 0.0, true);
+        RoomSurface surface = room_surface(posed, hit, leg.direction, width, LEAST_TRACED_ROUGHNESS, true);
         uint chart = chart_at(posed.kind, hit);
         vec3 emitted = surface.emission * share;
         sum += (surface.tag & TAG_SCREEN) != 0u ? as_lamplight(vec3(0.0), emitted) : as_lamplight(emitted, vec3(0.0));

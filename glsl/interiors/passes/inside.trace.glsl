@@ -83,6 +83,21 @@ vec3 window_ahead(Exit exit, vec3 point, vec3 direction, float width, vec3 share
     return compose_from_within(layers, WindowLight(vec3(0.0), inside, outside, vec3(0.0), layers.frame.albedo * inside), reflectance);
 }
 
+// The ambient light on a moulding's slope over that on the flat wall, from the irradiance volume. What lies in the wall gives none.
+float slope_gain(vec3 point, vec3 face, vec3 normal) {
+    float cosine = dot(normal, face);
+    if (cosine > 0.999) return 1.0;
+    vec3 along = normalize(normal - face * cosine), lux = vec3(1e-9);
+    for (uint way = 0u; way < 3u; way++) {
+        GpuBake bake = traced_bake();
+        LightPlace place = place_in_volume(bake.light_nodes, bake.light_terms, far_share(bake.far.size, point), way == 0u ? face : way == 1u ? along : -along);
+        for (uint term = 0u; term <= TERM_LAMPS; term++) {
+            if (has_term(eye_light.terms, term)) lux[way] += luminance(irradiance_at(bake, place, term) * eye_light.weights[term]);
+        }
+    }
+    return max(0.5 + 0.5 * cosine + 0.5 * dot(normal, along) * (lux.y - lux.z) / lux.x, 0.2);
+}
+
 Exit traced_exit(vec3 origin, vec3 direction) {
     return exit_or_wall(eye_ray.room, origin, direction);
 }
@@ -90,8 +105,7 @@ Exit traced_exit(vec3 origin, vec3 direction) {
 LightSum light_beyond(Exit exit, vec3 point, vec3 direction, float width, vec3 share, float depth) {
     if (!is_glass(exit)) {
         RoomSurface surface = front_surface(eye_ray.room, exit, point);
-        // A moulding's slope loses the part of its view that lies in the wall.
-        float open = 0.5 + 0.5 * dot(surface.bsdf.normal, surface.face_normal);
+        float open = slope_gain(point, surface.face_normal, surface.bsdf.normal);
         return tinted(lit_white(exit.window, point, ray_origin(surface), surface.bsdf.normal, share * surface.bsdf.diffuse), surface.bsdf.diffuse * open);
     }
     // The host has traced its mirror rays already, so none may be left for it.

@@ -1,6 +1,5 @@
 #version 460
-// Gathers the light maps of `wall_light.glsl`. Its rays show the room as the traced tier would, but matt, since they would find
-// a glint too seldom.
+// Gathers the light maps of `wall_light.glsl`. Its rays show the room as the traced tier would.
 #define BY_REFERENCE
 #include "common/bindings.glsl"
 #define ARGS uint // the rays of each thread
@@ -10,6 +9,14 @@
 #include "interiors/wall_light.glsl"
 #include "interiors/window_glow.glsl"
 
+// The mean cd/m² of the band of a window's view in which a direction with this Y lies.
+vec3 daylight_towards(uint window, float rise) {
+    GpuWindowLight seen = window_light_at(window);
+    uvec3 all = rise > 0.0 ? seen.sky : seen.ground, low = rise > 0.0 ? seen.low_sky : seen.low_ground;
+    float low_share = clamp(float(seen.low_rays) / float(WINDOW_SKY_RAYS / 2u), 0.03, 0.97);
+    return (abs(rise) < LOW_SKY_SINE ? vec3(low) / low_share : vec3(all - low) / (1.0 - low_share)) / (DAYLIGHT_STEPS * interiors.exposure);
+}
+
 // The cd/m² of the front, or of a window, before the room's tint.
 vec3 boundary_radiance(Exit exit, vec3 point, vec3 direction) {
     GpuRoom room = eye_ray.room;
@@ -17,8 +24,8 @@ vec3 boundary_radiance(Exit exit, vec3 point, vec3 direction) {
     if (exit.window == NONE) return FRONT_WALL_ALBEDO * inside;
     GpuWindow window = window_at(exit.window);
     WindowLayers layers = window_layers(window, room.scale, point, direction, GATHERED_WIDTH);
-    mat2x3 daylight = window_daylight(exit.window) * daylight_gain(room);
-    WindowLight around = WindowLight(direction.y > 0.0 ? daylight[0] : daylight[1], inside, daylight * vec2(0.5), vec3(0.0), layers.frame.albedo * inside);
+    float lift = daylight_gain(room);
+    WindowLight around = WindowLight(lift * daylight_towards(exit.window, direction.y), inside, lift * mean_daylight(exit.window), vec3(0.0), layers.frame.albedo * inside);
     return compose_from_within(layers, around, glass_reflectance(dot(direction, window.normal), layers.frame.coating, 0.0));
 }
 
@@ -43,7 +50,7 @@ void run(uint thread) {
         vec3 origin = wall_node_position(eye_ray.window, eye_ray.size, uvec2(index, index / WALL_MAP_NODES) % WALL_MAP_NODES);
         vec3 direction = cosine_direction(-eye_ray.window.normal, sobol(thread % WALL_NODE_THREADS * args + each, 0u));
         SurfaceSeen first;
-        vec3 radiance = follow_ray(at_rest(kind_of(eye_ray.room)), origin, direction, Tracing(GLOSS_NONE, false, false), first)[0];
+        vec3 radiance = follow_ray(at_rest(kind_of(eye_ray.room)), origin, direction, Tracing(has_feature(FEATURE_GLOSS) ? GLOSS_PROBE : GLOSS_NONE, false, false), first)[0];
         sum += vec4(min(radiance * interiors.exposure, BRIGHTEST_RAY), first.distance > OPEN_FROM);
     }
     uvec4 steps = uvec4(sum * DAYLIGHT_STEPS / float(WALL_NODE_THREADS * args) + 0.5);

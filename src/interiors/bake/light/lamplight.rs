@@ -148,10 +148,10 @@ impl Lamplight {
         let screens = rays.direct(&points, Sources::Discs(&self.discs[1]), SCREEN_RAYS)?;
         let mut lux = pairs(&emitters, &screens, |a, b| [a.shadowed, b.shadowed].map(Vec3A::from));
         lux.iter_mut().zip(&unshaded).for_each(|(sum, it)| sum[0] += Vec3A::from(it.shadowed));
-        level.smooth(&clips, 2, &mut lux);
+        level.smooth_sharply(&clips, 2, 1.0, &mut lux);
         let mut lamps: Field<2> =
             shaded.iter().map(|it| [it.shadowed, it.unshadowed].map(Vec3A::from)).collect();
-        level.smooth(&clips, 1, &mut lamps);
+        level.smooth_sharply(&clips, 1, 1.5, &mut lamps);
         let texel = |((&clip, [emitters, screens]), [shadowed, unshadowed]): (
             (&u32, [Vec3A; 2]),
             [Vec3A; 2],

@@ -227,6 +227,25 @@ impl Level {
             values[..filtered.len()].copy_from_slice(&filtered);
         }
     }
+
+    /// As [`Self::smooth`], but then adds back `gain` times what smoothing again would take away
+    /// (Tukey's twicing). At 1 a penumbra keeps its width, and more makes up for the blur of reading
+    /// between texels.
+    pub fn smooth_sharply<const N: usize>(
+        &self,
+        clips: &[u32],
+        passes: u32,
+        gain: f32,
+        values: &mut [[Vec3A; N]],
+    ) {
+        self.smooth(clips, passes, values);
+        let mut again = values.to_vec();
+        self.smooth(clips, passes, &mut again);
+        for (once, twice) in values.as_flattened_mut().iter_mut().zip(again.as_flattened()) {
+            // The dark side of a hard edge would otherwise go below zero.
+            *once = (*once + gain * (*once - *twice)).max(0.5 * *once);
+        }
+    }
 }
 
 /// For each chart, the factor on its spacing. The error on screen is least if the spacing goes
