@@ -188,6 +188,21 @@ fn a_far_cell_keeps_its_windows_and_their_light() {
 }
 
 #[test]
+fn the_lit_walls_and_windows_of_a_far_cell_light_what_stands_before_them() {
+    let lab = Lab::new();
+    let mut renderer = long_street(&lab);
+    // The houses across the street from the office.
+    let shot = shot([400.0, 500.0, -600.0], [-47.8, 10.0, 14.0], 1.5, 21.0);
+    let [hybrid, reference] = [(Mode::Hybrid, 16), (Mode::Reference, 48)].map(|(mode, samples)| {
+        let capture = renderer.still(&shot, &settings(mode), [48, 27], samples).unwrap();
+        let is_wall: Vec<_> = flags(&capture, Aov::Mask).iter().map(|is_pane| !is_pane).collect();
+        luminance(mean(selected(colours(capture.radiance()), &is_wall)))
+    });
+    println!("a far cell's walls: {:.3}", hybrid / reference);
+    assert_near(hybrid, reference, 0.08, "the walls");
+}
+
+#[test]
 fn distant_windows_hold_still_at_300_miles_an_hour() {
     const STEP: f64 = 134.0 / 60.0;
     let lab = Lab::new();

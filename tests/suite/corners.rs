@@ -1,6 +1,6 @@
 //! Rooms whose panes face several ways.
 
-use lamplight::glam::{Vec3, vec3};
+use lamplight::glam::{DVec3, Vec3, vec3};
 use lamplight::{Aov, Capture, Mode, Renderer, Scene, Shot};
 
 use crate::support::model::{Model, paint};
@@ -116,6 +116,25 @@ fn all_panes_of_a_round_tower_show_one_chair() {
     let panes = [0.0_f32, 60.0, 90.0, 180.0, 210.0, 270.0]
         .map(|degrees| vec3(0.0, 2.3, 1.74).rotate_y(degrees.to_radians()));
     assert_one_chair(&mut lab.renderer(&scene), vec3(0.0, 0.45, 0.0), &panes);
+}
+
+#[test]
+fn from_within_a_slanted_wall_is_as_bright_as_the_path_tracer_finds() {
+    let (lab, folder) = (Lab::new(), Folder::new());
+    let tower = building(&folder, "tower", &round_tower());
+    let mut renderer =
+        coarse_renderer(&lab, &folder.scene(&(room_with_a_chair(&folder).to_owned() + &tower)));
+    for (hour, degrees) in [(21.0, 30.0_f64), (21.0, -60.0), (12.0, 30.0), (12.0, -60.0)] {
+        // Under a pane.
+        let target = (DVec3::Z * 1.74).rotate_y(degrees.to_radians()).with_y(0.45);
+        let view = shot([0.0, 1.2, 0.5], target.into(), 8.0, hour);
+        let [found, expected] =
+            [(Mode::Hybrid, 1), (Mode::Reference, 96)].map(|(mode, samples)| {
+                luminance(mean_radiance(&mut renderer, &view, &settings(mode), samples))
+            });
+        println!("the wall at {degrees} degrees, at {hour}: {:.3}", found / expected);
+        assert_near(found, expected, 0.1, &format!("the wall at {degrees} degrees, at {hour}"));
+    }
 }
 
 #[test]

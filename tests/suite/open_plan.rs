@@ -4,7 +4,9 @@ use lamplight::glam::Vec3;
 use lamplight::{Aov, Mode, Renderer, Shot};
 
 use crate::support::model::{Model, paint};
-use crate::support::pictures::{aov, assert_near, depths, flags, share, window_luminance};
+use crate::support::pictures::{
+    aov, assert_near, colours, depths, flags, luminance, share, window_luminance,
+};
 use crate::support::sight::{building, coarse_renderer, glowing, points_seen};
 use crate::support::{Folder, Lab, settings, shot};
 
@@ -91,6 +93,26 @@ fn a_floor_is_lit_as_the_path_tracer_finds_by_lamps_and_by_a_slanting_sun() {
             assert_near(found, truth, 0.1, &format!("{mode:?} at {hour}"));
         }
     }
+}
+
+#[test]
+fn the_path_tracer_finds_the_lights_of_the_next_bay_without_much_noise() {
+    let lab = Lab::new();
+    // The back wall, where two bays meet.
+    let shot = shot([0.0, 4.8, 3.0], [0.0, 4.8, -5.0], 2.0, 23.0);
+    let mut renderer = block(&lab);
+    let [reference, traced] = [(Mode::Reference, 32), (Mode::Traced, 1)].map(|(mode, samples)| {
+        let capture = renderer.still(&shot, &settings(mode), [24, 24], samples).unwrap();
+        Vec::from_iter(colours(capture.radiance()).into_iter().map(luminance))
+    });
+    let total: f32 = reference.iter().sum();
+    let noise = reference.windows(2).map(|pair| (pair[0] - pair[1]).abs()).sum::<f32>() / total;
+    println!(
+        "between two bays: noise {noise:.3}, and traced has {:.3}",
+        traced.iter().sum::<f32>() / total
+    );
+    assert!(noise < 0.2, "{noise}");
+    assert_near(traced.iter().sum(), total, 0.06, "traced against the path tracer");
 }
 
 #[test]

@@ -5,14 +5,15 @@ use lamplight::{Mode, Renderer, Scene, Settings, Shot};
 
 use crate::support::model::{Model, paint};
 use crate::support::pictures::colours;
-use crate::support::sight::{building, coarse_renderer, mean_radiance, sight};
+use crate::support::sight::{building, coarse_renderer, mean_radiance, scenery, sight};
 use crate::support::{Folder, Lab, settings, shot};
 
 /// The middle of the hut's window, which is in the left half of its front.
 const PANE: Vec3 = vec3(-1.2, 1.7, 0.0);
 
 /// A white room with a red rug under its window, and a screen that stands beside that.
-fn hut(folder: &Folder) -> Scene {
+/// `more` is added to the scene file.
+fn hut(folder: &Folder, more: &str) -> Scene {
     let furniture = Model::default()
         .cuboid(paint("rug", [0.8, 0.1, 0.1]), [-2.0, 0.0, -3.5], [-0.2, 0.02, -0.3])
         .cuboid(paint("screen", [0.7; 3]), [0.3, 0.0, -1.6], [0.35, 2.0, -0.1]);
@@ -23,16 +24,16 @@ fn hut(folder: &Folder) -> Scene {
     folder.scene(&format!(
         "[[room]]\nname = 'white'\nsize = [4, 3, 4]\nfloor = [0.6, 0.6, 0.6]\nwall = [0.6, 0.6, 0.6]\n\
          item = [{{ model = 'furniture.gltf' }}]\nlamp = [{{ position = [0, 2, -2], candela = 0 }}]\n\
-         {}frame = 'none'\n[[building.window]]\nnear = {PANE}\nmirror = false\n",
+         {}frame = 'none'\n[[building.window]]\nnear = {PANE}\nmirror = false\n{more}",
         building(folder, "hut", &walls)
     ))
 }
 
 /// The mean and the worst error of a colour at points all round the room: in `traced` and in
 /// `parallax`, and last in `traced` without radiosity.
-fn errors(sun: [f32; 2]) -> [[f32; 2]; 3] {
-    let (lab, folder) = (Lab::new(), Folder::new());
-    let mut renderer = lab.renderer_with_bakes_of(&hut(&folder), 128);
+fn errors(scene: &Scene, sun: [f32; 2]) -> [[f32; 2]; 3] {
+    let lab = Lab::new();
+    let mut renderer = lab.renderer_with_bakes_of(scene, 128);
     let points = [
         vec3(-1.2, 3.0, -1.5),
         vec3(-2.0, 1.9, -2.0),
@@ -65,12 +66,24 @@ fn errors(sun: [f32; 2]) -> [[f32; 2]; 3] {
 #[test]
 fn daylight_comes_from_a_rooms_own_window_and_from_where_the_sun_falls() {
     for sun in [[0.0, 40.0], [180.0, 40.0]] {
-        let [traced, parallax, unsolved] = errors(sun);
+        let [traced, parallax, unsolved] = errors(&hut(&Folder::new(), ""), sun);
         println!("sun at {sun:?}: {traced:.3?}, {parallax:.3?}; {unsolved:.3?} without radiosity");
         for [mean, worst] in [traced, parallax] {
             assert!(mean < 0.1 && worst < 0.15 && mean < 0.5 * unsolved[0]);
         }
     }
+}
+
+#[test]
+fn the_house_opposite_hides_the_sky_from_the_back_of_a_room_more_than_from_its_floor() {
+    let folder = Folder::new();
+    // It ends before the window, so one side wall still sees the sky down to the horizon.
+    let house =
+        Model::default().cuboid(paint("wall", [0.05; 3]), [-4.0, 0.0, 10.0], [30.0, 8.0, 11.0]);
+    let [traced, parallax, _] =
+        errors(&hut(&folder, &scenery(&folder, "house", &house)), [180.0, 40.0]);
+    println!("before a dark house: {traced:.3?}, {parallax:.3?}");
+    assert!([traced, parallax].iter().all(|&[mean, worst]| mean < 0.1 && worst < 0.15));
 }
 
 /// The last of these frames of one view.
@@ -87,7 +100,7 @@ fn last_frame(renderer: &mut Renderer, shots: &[&Shot], size: [u32; 2]) -> Vec<V
 #[test]
 fn a_solution_is_kept_only_while_it_holds() {
     let (lab, folder) = (Lab::new(), Folder::new());
-    let mut renderer = coarse_renderer(&lab, &hut(&folder));
+    let mut renderer = coarse_renderer(&lab, &hut(&folder, ""));
     let mut left = sight(PANE, vec3(-1.0, 2.0, -4.0), 0.3, 2.0, 12.0);
     let (mut right, away) = (left.clone(), shot([0.0, 2.0, 9.0], [0.0, 90.0, 30.0], 30.0, 12.0));
     (left.sun, right.sun) = (Some([-30.0, 40.0]), Some([30.0, 40.0]));

@@ -9,7 +9,9 @@ use lamplight::{Aov, Capture, Mode, Scene};
 
 use crate::support::model::{Model, paint};
 use crate::support::pictures::{aov, assert_near, colours, luminance, mean, share};
-use crate::support::sight::{coarse_renderer, glowing, lamplight_at, points_seen};
+use crate::support::sight::{
+    coarse_renderer, glowing, lamplight_at, mean_radiance, points_seen, sight,
+};
 use crate::support::{Folder, Lab, settings, shared, shot};
 
 const ROOM: &str =
@@ -273,4 +275,28 @@ fn a_lamp_shade_is_as_bright_as_the_path_tracer_finds() {
         println!("{what}: {traced}, and {exact} by paths");
         assert!(traced.abs_diff_eq(exact, 0.12 * exact.max_element()));
     }
+}
+
+#[test]
+fn at_a_slant_a_rough_floor_mirrors_the_chest_that_hides_a_lit_wall() {
+    let mut boards = paint("boards", [0.0; 3]);
+    boards["pbrMetallicRoughness"]["roughnessFactor"] = 0.35.into();
+    boards["extensions"] = serde_json::json!({});
+    let things = Model::default()
+        .cuboid(boards, [-1.9, 0.0, -3.9], [1.9, 0.03, -0.3])
+        .cuboid(glowing("wall", [1.0; 3]), [1.9, 0.0, -3.9], [1.95, 2.9, -0.3])
+        .cuboid(paint("chest", [0.0; 3]), [1.2, 0.0, -3.0], [1.6, 0.8, -1.0]);
+    let keys =
+        format!("{BLACK_WALLS}emission = 100\nlamp = [{{ position = [0, 2, -2], candela = 0 }}]");
+    let lab = Lab::new();
+    let mut renderer = coarse_renderer(&lab, &scene(&things, &keys));
+    let view = sight(vec3(-1.8, 1.2, 0.0), vec3(1.0, 0.03, -1.8), 0.1, 0.05, 23.0);
+    let [reference, traced, parallax] =
+        [(Mode::Reference, 64), (Mode::Traced, 1), (Mode::Parallax, 1)].map(|(mode, samples)| {
+            luminance(mean_radiance(&mut renderer, &view, &settings(mode), samples))
+        });
+    println!(
+        "the floor before a chest: {traced} and {parallax} cd/m², and {reference} in `reference`"
+    );
+    assert!(traced.max(parallax) < 0.0);
 }

@@ -4,7 +4,7 @@
 #define INTERIORS_LAYOUT_WALL_LIGHT
 
 // So many of a room's windows can have a map.
-const uint WALL_MAPS = 8;
+const uint WALL_MAPS = 12;
 // Along each side of one.
 const uint WALL_MAP_NODES = 6;
 // So many threads share the rays of a node.
