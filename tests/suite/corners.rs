@@ -1,6 +1,6 @@
 //! Rooms whose panes face several ways.
 
-use lamplight::glam::{DVec3, Vec3, vec3};
+use lamplight::glam::{Vec3, vec3};
 use lamplight::{Aov, Capture, Mode, Renderer, Scene, Shot};
 
 use crate::support::model::{Model, paint};
@@ -58,6 +58,19 @@ fn round_tower() -> Model {
     Model::default()
         .quads(paint("wall", [0.4; 3]), &walls.chain(roof).collect::<Vec<_>>())
         .quads(paint("glass", [0.1; 3]), &panes)
+}
+
+/// A bay window: a wide pane at z = 0, and one at 45 degrees on either side of it.
+fn bay_house() -> Model {
+    let plan = [(-1.9, -0.9), (-1.0, 0.0), (1.0, 0.0), (1.9, -0.9)].map(|(x, z)| vec3(x, 0.0, z));
+    let behind = plan.map(|corner| corner - Vec3::Z * 0.01);
+    let walls = behind.windows(2).map(|it| [it[0], it[1], it[1].with_y(3.0), it[0].with_y(3.0)]);
+    let walls = Vec::from_iter(walls.chain([behind.map(|corner| corner.with_y(3.0))]));
+    let panes = plan.windows(2).map(|it| pane(it[0].lerp(it[1], 0.1), it[1].lerp(it[0], 0.1)));
+    Model::default()
+        .cuboid(paint("wall", [0.4; 3]), [-2.2, 0.0, -6.0], [2.2, 3.0, -0.91])
+        .quads(paint("wall", [0.4; 3]), &walls)
+        .quads(paint("glass", [0.1; 3]), &Vec::from_iter(panes))
 }
 
 fn draw(renderer: &mut Renderer, shot: &Shot, mode: Mode, side: u32, samples: u32) -> Capture {
@@ -121,19 +134,22 @@ fn all_panes_of_a_round_tower_show_one_chair() {
 #[test]
 fn from_within_a_slanted_wall_is_as_bright_as_the_path_tracer_finds() {
     let (lab, folder) = (Lab::new(), Folder::new());
-    let tower = building(&folder, "tower", &round_tower());
-    let mut renderer =
-        coarse_renderer(&lab, &folder.scene(&(room_with_a_chair(&folder).to_owned() + &tower)));
-    for (hour, degrees) in [(21.0, 30.0_f64), (21.0, -60.0), (12.0, 30.0), (12.0, -60.0)] {
-        // Under a pane.
-        let target = (DVec3::Z * 1.74).rotate_y(degrees.to_radians()).with_y(0.45);
-        let view = shot([0.0, 1.2, 0.5], target.into(), 8.0, hour);
+    let house = building(&folder, "house", &bay_house());
+    let scene = folder.scene(&format!("{}{house}", room_with_a_chair(&folder)));
+    assert_eq!((scene.window_count(), scene.room_count()), (3, 1));
+    let mut renderer = coarse_renderer(&lab, &scene);
+    // Under a pane, and above one.
+    for (hour, target) in [21.0, 12.0]
+        .into_iter()
+        .flat_map(|it| [(it, [1.45, 0.5, -0.45]), (it, [-1.45, 2.8, -0.45])])
+    {
+        let view = shot([0.0, 1.5, -1.5], target, 4.0, hour);
         let [found, expected] =
             [(Mode::Hybrid, 1), (Mode::Reference, 96)].map(|(mode, samples)| {
                 luminance(mean_radiance(&mut renderer, &view, &settings(mode), samples))
             });
-        println!("the wall at {degrees} degrees, at {hour}: {:.3}", found / expected);
-        assert_near(found, expected, 0.1, &format!("the wall at {degrees} degrees, at {hour}"));
+        println!("the wall at {target:?}, at {hour}: {:.3}", found / expected);
+        assert_near(found, expected, 0.1, &format!("the wall at {target:?}, at {hour}"));
     }
 }
 

@@ -298,5 +298,6 @@ fn at_a_slant_a_rough_floor_mirrors_the_chest_that_hides_a_lit_wall() {
     println!(
         "the floor before a chest: {traced} and {parallax} cd/m², and {reference} in `reference`"
     );
-    assert!(traced.max(parallax) < 0.0);
+    // The probe alone gives it 0.3 cd/m² or more.
+    assert!([traced, parallax].iter().all(|found| (found - reference).abs() < 0.05));
 }
