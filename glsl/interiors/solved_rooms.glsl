@@ -4,7 +4,7 @@
 #define INTERIORS_SOLVED_ROOMS
 
 #include "interiors/hand_over.glsl"
-#include "interiors/pixels.glsl"
+#include "interiors/inside.glsl"
 #include "interiors/solved_light.glsl"
 
 MUTABLE_TABLE(Solutions, GpuSolution);
@@ -18,15 +18,16 @@ bool can_be_solved(GpuRoom room) {
     return has_feature(FEATURE_RADIOSITY) && bake_of(room).radiosity.count != 0u;
 }
 
-// A room's pixels per metre, or 0 if it wants no solution.
-float size_to_solve(GpuRoom room) {
-    float size = min(sizes_on_screen(room, size_of(room)).x, LARGEST_COUNTED);
+// A room's pixels per metre, or 0 if it wants no solution. The one that the eye is in fills the picture, however far its front is.
+float size_to_solve(uint index) {
+    GpuRoom room = room_at(index);
+    float size = index == eye_room() ? LARGEST_COUNTED : min(sizes_on_screen(room, size_of(room)).x, LARGEST_COUNTED);
     return size > SOLVED_FROM && can_be_solved(room) ? size : 0.0;
 }
 
 // Every room in view is counted once, before any takes a slot.
-void count_to_solve(GpuRoom room) {
-    uint size = uint(ceil(size_to_solve(room)));
+void count_to_solve(uint index) {
+    uint size = uint(ceil(size_to_solve(index)));
     if (size != 0u) atomicAdd(MutableUints(interiors.view.list_counts).at[SIZES_TO_SOLVE], size);
 }
 
@@ -42,17 +43,17 @@ uint signature_of(GpuRoom room, GpuRoomLight light) {
 }
 
 // No more than SOLVED_ROOMS have a weight above zero, so none goes without a slot, whatever order they come in.
-float solution_weight(GpuRoom room) {
+float solution_weight(uint index) {
     uint sizes = Uints(interiors.view.list_counts).at[SIZES_TO_SOLVE];
     // Rooms that a host has listed by itself have no size on screen.
-    if (sizes == NONE) return float(can_be_solved(room) && interior_list_length(LIST_ROOMS) <= SOLVED_ROOMS);
-    return band(max(SOLVED_FROM, float(sizes) / float(SOLVED_ROOMS)) * vec2(1.0, 2.0), max(size_to_solve(room), 1e-9));
+    if (sizes == NONE) return float(can_be_solved(room_at(index)) && interior_list_length(LIST_ROOMS) <= SOLVED_ROOMS);
+    return band(max(SOLVED_FROM, float(sizes) / float(SOLVED_ROOMS)) * vec2(1.0, 2.0), max(size_to_solve(index), 1e-9));
 }
 
 // Returns the room's `GpuRoomLight.solution`, and lists the room if that is out of date. `last` is the one that it had
 // when it was last in view.
 uint keep_solution(uint index, GpuRoomLight light, uint last) {
-    uint weight = uint(solution_weight(room_at(index)) * float(SOLUTION_WEIGHT));
+    uint weight = uint(solution_weight(index) * float(SOLUTION_WEIGHT));
     if (weight == 0u) return 0u;
     uint slot = last >> SOLUTION_SLOT_SHIFT, signature = signature_of(room_at(index), light);
     Solutions solutions = Solutions(interiors.view.solutions);

@@ -28,7 +28,7 @@ bool list_once(uint room) {
     MutableUints sizes = MutableUints(interiors.view.kind_sizes);
     uint size = floatBitsToUint(sizes_on_screen(room_at(room), size_of(room_at(room))).y);
     if (size > sizes.at[room_at(room).kind]) atomicMax(sizes.at[room_at(room).kind], size);
-    count_to_solve(room_at(room));
+    count_to_solve(room);
     return true;
 }
 

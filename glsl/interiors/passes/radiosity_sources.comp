@@ -69,7 +69,9 @@ mat2x3 beam_on_slice() {
         vec3 normal = unpack_direction(site.normal);
         Sunbeam beam = sunbeam_at(solved, solved_light, position, normal, width);
         vec3 lux = past_bricks(bake, beam, within_walls(solved.size, position + normal * clearance)) * max(dot(normal, beam.to_sun), 0.0);
-        sums += mat2x3(lux, lux * max(unpack_colour(site.albedo) - ELEMENT_GLOSS, 0.0) * variation_of_material(solved.room, site.place >> 30));
+        // The diffuse part loses only what the element's glint carries on, which on a rough one is about half of ELEMENT_GLOSS.
+        vec2 albedos = ggx_albedos(clamp(dot(normal, beam.to_sun), 0.02, 1.0), element_at(own_element).roughness);
+        sums += mat2x3(lux, lux * max(unpack_colour(site.albedo) - mix(albedos.y, albedos.x, ELEMENT_GLOSS), 0.0) * variation_of_material(solved.room, site.place >> 30));
     }
     return sums * interiors.exposure / float(ELEMENT_SITES);
 }
