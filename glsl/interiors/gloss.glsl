@@ -19,10 +19,11 @@ float sharp_reach(float roughness) {
     return WIDEST_BLUR / max(2.0 * roughness * roughness, 1e-6);
 }
 
-// The share of a lobe for which a ray is sent. One that reflects much, as a floor does at a slant, may be rougher, since it matters
-// more what stands close by.
-float traced_gloss_share(float roughness, vec3 albedo) {
-    return mirror_share(roughness - 0.2 * smoothstep(0.045, 0.075, luminance(albedo)));
+// The share of a lobe for which a ray is sent. A dielectric at a slant, such as a floor, may be rougher: it reflects much, and
+// its lobe is narrow from side to side. A rough metal would show the error of a single ray.
+float traced_gloss_share(float roughness, vec3 head_on, vec3 albedo) {
+    float at_slant = smoothstep(0.045, 0.075, luminance(albedo)) * (1.0 - smoothstep(0.08, 0.15, luminance(head_on)));
+    return mirror_share(roughness - 0.2 * at_slant);
 }
 
 // GGX with height-correlated masking, times the cosine, for a lamp or the sun. `size` is the

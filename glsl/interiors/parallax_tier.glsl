@@ -172,7 +172,7 @@ TierResult parallax_tier(inout RoomRay ray) {
             reload_records(ray);
             FarGloss gloss = FarGloss(mat2x3(0.0), mat2x3(0.0), vec3(0.0));
             if (seen.head_on != vec3(0.0)) gloss = far_gloss(ray, room_light_at(ray.bay), seen, found.daylight, other, -direction);
-            float sharp = is_mirrored ? 0.0 : traced_gloss_share(seen.roughness, gloss.albedo);
+            float sharp = is_mirrored ? 0.0 : traced_gloss_share(seen.roughness, seen.head_on, gloss.albedo);
             blurred = filtered(gloss.blurred, share * sharp);
             result.light += filtered(gloss.glints + gloss.blurred * (1.0 - sharp), share);
             share *= gloss.albedo * sharp;

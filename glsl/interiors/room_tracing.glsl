@@ -83,8 +83,8 @@ struct Turn {
 // `mirrored` gets the surface's sharp reflection, if it has one.
 LitPoint lit_point(RoomSurface surface, uint chart, vec3 share, bool may_mirror, out Turn mirrored) {
     Bsdf bsdf = surface.bsdf;
-    vec3 sharp_base = bsdf.base.albedo * float(may_mirror) * traced_gloss_share(bsdf.base.roughness, bsdf.base.albedo);
-    vec3 sharp_coat = bsdf.coat.albedo * float(may_mirror) * traced_gloss_share(bsdf.coat.roughness, bsdf.coat.albedo);
+    vec3 sharp_base = bsdf.base.albedo * float(may_mirror) * traced_gloss_share(bsdf.base.roughness, bsdf.base.head_on, bsdf.base.albedo);
+    vec3 sharp_coat = bsdf.coat.albedo * float(may_mirror) * traced_gloss_share(bsdf.coat.roughness, bsdf.coat.head_on, bsdf.coat.albedo);
     GlossyLobe sharp = bsdf.base, strongest = strongest_lobe(bsdf);
     if (sharp_coat.g > luminance(sharp_base)) sharp = bsdf.coat;
     // A path ends on these two whatever the colours are, even if they are not numbers.
